@@ -1,0 +1,46 @@
+package dev.chandler.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/** Names that are part of Chandler's public contract with Kubernetes. */
+public final class Api {
+  public static final String GROUP = "chandler.dev";
+  public static final String VERSION = "v1";
+  public static final String API_VERSION = GROUP + "/" + VERSION;
+  public static final String CATEGORY = "chandler";
+
+  /** Leaves room for the suffix that a Secret's name adds. */
+  public static final int MAX_NAME_LENGTH = 200;
+
+  private Api() {}
+
+  /** The Secret whose keys a pod gets as files. */
+  public static String filesSecret(String kind, String name) {
+    return name + "-" + kind.toLowerCase(Locale.ROOT);
+  }
+
+  /** The Secret whose keys a pod gets as variables. */
+  public static String variablesSecret(String kind, String name) {
+    return filesSecret(kind, name) + "-env";
+  }
+
+  /** The spelling of a key, or of a binding's name, inside a variable's name. */
+  public static String variable(String text) {
+    return text.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
+  }
+
+  /** The generated CRD of the kind with this plural, as YAML. */
+  public static String crd(String plural) {
+    var path = "/META-INF/fabric8/" + plural + "." + GROUP + "-v1.yml";
+    try (var in = requireNonNull(Api.class.getResourceAsStream(path), path)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

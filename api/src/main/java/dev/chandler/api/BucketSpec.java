@@ -1,0 +1,133 @@
+package dev.chandler.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A bucket's settings. The defaults suit data that must not be lost or seen. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record BucketSpec(
+    String account,
+    @Nullable String region,
+    @Pattern("^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$")
+        @Size(max = 63)
+        @JsonPropertyDescription(
+            "The bucket's name in AWS: 3 to 63 lower-case letters, digits, dots and hyphens. Default: one that Chandler derives. Fixed once set.")
+        @Nullable String name,
+    Map<String, String> tags,
+    @Default("true")
+        @JsonPropertyDescription(
+            "Whether overwritten and deleted objects are kept as old versions. Turning it off keeps the versions that exist.")
+        Boolean versioning,
+    @Pattern("^arn:aws[a-z-]*:kms:[a-z0-9-]+:[0-9]{12}:key/[A-Za-z0-9-]+$")
+        @JsonPropertyDescription(
+            "The ARN of the KMS key (not of an alias) that encrypts new objects. Default: keys that S3 manages.")
+        @Nullable String kmsKeyArn,
+    @Size(max = 100)
+        @JsonPropertyDescription(
+            "Rules that expire objects or move them to cheaper storage. Default: none, so nothing expires.")
+        List<LifecycleRule> lifecycle,
+    @Size(max = 100)
+        @JsonPropertyDescription(
+            "Which web pages may call the bucket from a browser. Default: none.")
+        List<CorsRule> cors)
+    implements CloudSpec {
+  public BucketSpec {
+    account = requireNonNullElse(account, DEFAULT_ACCOUNT);
+    tags = requireNonNullElse(tags, Map.of());
+    versioning = requireNonNullElse(versioning, true);
+    lifecycle = requireNonNullElse(lifecycle, List.of());
+    cors = requireNonNullElse(cors, List.of());
+  }
+
+  /** What happens to objects as they age. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record LifecycleRule(
+      @Size(max = 1024)
+          @JsonPropertyDescription("The start of the keys that the rule covers. Default: all keys.")
+          @Nullable String prefix,
+      @Min(1)
+          @Max(MAX_DAYS)
+          @JsonPropertyDescription("Deletes objects this many days after they were written.")
+          @Nullable Integer expireAfterDays,
+      @Min(1)
+          @Max(MAX_DAYS)
+          @JsonPropertyDescription(
+              "Deletes old versions for good, this many days after they were replaced.")
+          @Nullable Integer expireOldVersionsAfterDays,
+      @Min(1)
+          @Max(MAX_DAYS)
+          @JsonPropertyDescription(
+              "Drops multipart uploads that are unfinished after this many days.")
+          @Nullable Integer abortUploadsAfterDays,
+      @Size(max = 6) @JsonPropertyDescription("Moves to other storage classes.")
+          List<Transition> transitions) {
+    public LifecycleRule {
+      transitions = requireNonNullElse(transitions, List.of());
+    }
+  }
+
+  /** A move to another storage class. */
+  public record Transition(
+      @Required
+          @Min(0)
+          @Max(MAX_DAYS)
+          @JsonPropertyDescription("The object's age. At least 30 for STANDARD_IA and ONEZONE_IA.")
+          int afterDays,
+      @Required @JsonPropertyDescription("Where the object goes.") StorageClass storageClass) {}
+
+  /** The classes that a lifecycle rule can move to. */
+  public enum StorageClass {
+    STANDARD_IA,
+    ONEZONE_IA,
+    INTELLIGENT_TIERING,
+    GLACIER_IR,
+    GLACIER,
+    DEEP_ARCHIVE
+  }
+
+  /** One set of allowed cross-origin requests. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record CorsRule(
+      @Required
+          @Size(min = 1)
+          @JsonPropertyDescription(
+              "Origins such as https://shop.example.com, each with at most one *.")
+          List<String> origins,
+      @Required @Size(min = 1) @JsonPropertyDescription("The HTTP methods that they may use.")
+          List<Method> methods,
+      @JsonPropertyDescription("The request headers that they may send.") List<String> headers,
+      @JsonPropertyDescription("The response headers that their scripts may read.")
+          List<String> exposeHeaders,
+      @Min(0)
+          @Max(Integer.MAX_VALUE)
+          @JsonPropertyDescription(
+              "How long a browser may remember the answer to its preflight request.")
+          @Nullable Integer maxAgeSeconds) {
+    public CorsRule {
+      headers = requireNonNullElse(headers, List.of());
+      exposeHeaders = requireNonNullElse(exposeHeaders, List.of());
+    }
+  }
+
+  /** The methods that S3 accepts in a CORS rule. */
+  public enum Method {
+    GET,
+    HEAD,
+    PUT,
+    POST,
+    DELETE
+  }
+
+  private static final int MAX_DAYS = 36_500;
+}

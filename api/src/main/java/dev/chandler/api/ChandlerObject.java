@@ -1,0 +1,53 @@
+package dev.chandler.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the objects of every kind share: a spec of their own, and one form of status. */
+@AdditionalPrinterColumn(
+    name = "Ready",
+    jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(
+    name = "Reason",
+    jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")
+@AdditionalPrinterColumn(
+    name = "Message",
+    jsonPath = ".status.conditions[?(@.type==\"Ready\")].message",
+    priority = 1)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+@ValidationRule(
+    value = "size(self.metadata.name) <= " + Api.MAX_NAME_LENGTH,
+    message = "metadata.name may have at most " + Api.MAX_NAME_LENGTH + " characters")
+public abstract class ChandlerObject<S> extends CustomResource<S, Status> {
+  @Override
+  @JsonPropertyDescription("What is wanted.")
+  public S getSpec() {
+    return super.getSpec();
+  }
+
+  @Override
+  @JsonPropertyDescription("What Chandler last saw. Only Chandler writes it.")
+  public @Nullable Status getStatus() {
+    return super.getStatus();
+  }
+
+  /** The status, which is empty until Chandler has seen the object. */
+  public Status status() {
+    return requireNonNullElse(getStatus(), Status.NONE);
+  }
+
+  /** Whether the status speaks of the present spec, and has this condition true. */
+  public boolean currently(String conditionType) {
+    return Objects.equals(status().observedGeneration(), getMetadata().getGeneration())
+        && status().is(conditionType);
+  }
+}

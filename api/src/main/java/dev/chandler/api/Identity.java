@@ -1,0 +1,21 @@
+package dev.chandler.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+/** An IAM role, and credentials for the pods of one service account. */
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@Categories(Api.CATEGORY)
+@JsonClassDescription(
+    "An IAM role with just the access listed, and credentials for pods that are renewed before they expire.")
+public final class Identity extends CloudObject<IdentitySpec> {
+  /** The service account whose pods may use this Identity. */
+  public String serviceAccount() {
+    return requireNonNullElse(getSpec().serviceAccount(), getMetadata().getName());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.chandler.core;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** What a plan would do. Plans with the same id do the same things to the same resources. */
+public record Change(String id, List<Action> actions) {
+  public static final Change NONE = new Change("", List.of());
+
+  public boolean isEmpty() {
+    return actions.isEmpty();
+  }
+
+  public String summary() {
+    return actions.stream().map(Action::toString).collect(joining("; "));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.chandler.core;
+
+import java.util.List;
+
+/** Turns a spec into work. Every method but {@link #issue} is pure. */
+public interface Kind<S> {
+  /** The objects that must be Available first. Their outputs arrive in the {@link Context}. */
+  List<Reference> references(S spec);
+
+  /** What is wrong with the spec on its own, beyond what the CRD's schema can say. */
+  List<Problem> problems(S spec);
+
+  /**
+   * The work for a spec that has no problems.
+   *
+   * @throws Failure if the spec does not fit what it refers to
+   */
+  Blueprint blueprint(S spec, Context context);
+
+  /** Issues the short-lived files of a {@link Binding} that has a lease. */
+  default Grant issue(Outputs lease, Tools tools) {
+    throw new IllegalStateException(getClass().getSimpleName() + " makes no leases");
+  }
+}

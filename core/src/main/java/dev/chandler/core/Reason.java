@@ -1,0 +1,22 @@
+package dev.chandler.core;
+
+/** Why an object is where it is. These names appear in status and Events, and never change. */
+public enum Reason {
+  Proven,
+  NotProven,
+  Planning,
+  Applying,
+  WaitingForDependency,
+  WaitingForCloud,
+  Retrying,
+  InvalidSpec,
+  NamespaceNotAdmitted,
+  AccountChanged,
+  NameTaken,
+  SecretConflict,
+  DestructivePlan,
+  Vanished,
+  CloudRefused,
+  TimedOut,
+  LedgerUnreadable
+}
