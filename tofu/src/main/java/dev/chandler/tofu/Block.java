@@ -1,0 +1,30 @@
+package dev.chandler.tofu;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arguments and nested blocks. Names are the kind's own; values may be anyone's.
+ *
+ * <p>A value is a string, number, boolean, enum, map of strings, {@link Expression}, block, or a
+ * list of these. Only an expression is ever evaluated.
+ */
+public record Block(Map<String, Object> values) {
+  public static final Block EMPTY = new Block(Map.of());
+
+  public static Block of(String name, @Nullable Object value) {
+    return EMPTY.and(name, value);
+  }
+
+  /** Adds a value, unless it is null or an empty list. */
+  public Block and(String name, @Nullable Object value) {
+    if (value == null || (value instanceof List<?> list && list.isEmpty())) {
+      return this;
+    }
+    var more = new TreeMap<>(values);
+    more.put(name, value);
+    return new Block(more);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.chandler.tofu;
+
+import dev.chandler.core.Failure;
+import dev.chandler.core.Job;
+import dev.chandler.core.Json;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Step;
+
+/** A step that OpenTofu carries out. */
+public interface StackStep extends Step {
+  Stack stack();
+
+  /** Says whether retrying can help with an error that the provider reported. */
+  Failure triage(String error);
+
+  @Override
+  default String fingerprint() {
+    return Json.digest(Rendering.of(stack()));
+  }
+
+  @Override
+  default Plan plan(Job job) {
+    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.PRESENT, job, this::triage);
+  }
+
+  @Override
+  default Plan planRemoval(Job job) {
+    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.REMOVED, job, this::triage);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.chandler.tofu.engine;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state that one run sees. While planning, writes stay in memory; once it applies, each goes to
+ * the Ledger before OpenTofu is told that it was saved.
+ */
+final class RunState {
+  private final Consumer<State> store;
+  private State state;
+  private boolean durable;
+  private @Nullable RuntimeException refusal;
+
+  RunState(State state, Consumer<State> store) {
+    this.state = state;
+    this.store = store;
+  }
+
+  synchronized State current() {
+    return state;
+  }
+
+  synchronized void write(State next) {
+    if (durable) {
+      try {
+        store.accept(next);
+      } catch (RuntimeException e) {
+        refusal = e;
+        throw e;
+      }
+    }
+    state = next;
+  }
+
+  /** Stores what planning changed, such as a lifted taint, and all that follows. */
+  synchronized void makeDurable() {
+    durable = true;
+    if (state.exists()) {
+      write(state);
+    }
+  }
+
+  /** Why the Ledger refused a write, if it did. */
+  synchronized Optional<RuntimeException> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+}

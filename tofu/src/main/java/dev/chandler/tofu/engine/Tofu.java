@@ -1,0 +1,110 @@
+package dev.chandler.tofu.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The one gateway to the {@code tofu} program. */
+final class Tofu implements AutoCloseable {
+  private static final Duration GRACE = Duration.ofSeconds(20);
+
+  private final Path program;
+  private final Path home;
+  private final Set<Process> running = new HashSet<>();
+  private boolean closed;
+
+  /** How a command ended. The output may hold secrets. */
+  record Result(int exitCode, String output) {
+    /** The errors in {@code -json} output, without the source lines that OpenTofu quotes. */
+    List<String> errors() {
+      return output
+          .lines()
+          .filter(line -> line.startsWith("{\"@level\":\"error\""))
+          .map(line -> Json.read(line).path("diagnostic"))
+          .map(
+              it ->
+                  Stream.of(it.path("summary").asText(), it.path("detail").asText())
+                      .filter(text -> !text.isBlank())
+                      .collect(joining(": ")))
+          .map(text -> text.replaceAll("\\s+", " ").strip())
+          .distinct()
+          .toList();
+    }
+
+    @Override
+    public String toString() {
+      return "exit code " + exitCode;
+    }
+  }
+
+  Tofu(Path program, Path home) {
+    this.program = program;
+    this.home = home;
+  }
+
+  /** Runs a command with nothing of our own environment: it needs no credentials. */
+  Result run(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+    var builder =
+        new ProcessBuilder(Lists.asList(program.toString(), arguments))
+            .directory(folder.toFile())
+            .redirectErrorStream(true);
+    builder.environment().clear();
+    builder.environment().put("HOME", home.toString());
+    builder.environment().put("TF_DATA_DIR", home.resolve("data").toString());
+    builder.environment().put("TF_IN_AUTOMATION", "1");
+    builder.environment().put("TF_INPUT", "0");
+    // A run is short and small, so collecting its garbage is wasted time.
+    builder.environment().put("GOGC", "off");
+    builder.environment().put("GOMEMLIMIT", "96MiB");
+    builder.environment().putAll(environment);
+    var process = start(builder);
+    try (var output = process.getInputStream()) {
+      process.getOutputStream().close();
+      var text = new String(output.readAllBytes(), UTF_8);
+      return new Result(process.onExit().join().exitValue(), text);
+    } finally {
+      synchronized (this) {
+        running.remove(process);
+      }
+    }
+  }
+
+  private synchronized Process start(ProcessBuilder builder) throws IOException {
+    if (closed) {
+      throw Failure.temporary("The operator is stopping");
+    }
+    var process = builder.start();
+    running.add(process);
+    return process;
+  }
+
+  /** Asks each run to finish its call in flight and save, and waits for that. */
+  @Override
+  public void close() {
+    List<Process> remaining;
+    synchronized (this) {
+      closed = true;
+      remaining = List.copyOf(running);
+    }
+    // Process.destroy would close the pipes too, and the run would die of that before saving.
+    remaining.forEach(process -> process.toHandle().destroy());
+    var exits = remaining.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new);
+    CompletableFuture.allOf(exits)
+        .completeOnTimeout(null, GRACE.toSeconds(), TimeUnit.SECONDS)
+        .join();
+    remaining.forEach(process -> process.toHandle().destroyForcibly());
+  }
+}

@@ -1,0 +1,71 @@
+package dev.chandler.tofu.engine;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.chandler.core.Job;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The folder of one run. It is removed afterwards, unless OpenTofu left state in it that it could
+ * not save; the next run of that stage starts from that state.
+ */
+final class Workspace implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
+  private static final String UNSAVED = "errored.tfstate";
+
+  private final Path folder;
+  private final List<Path> earlier;
+
+  Workspace(Path runs, Job job) throws IOException {
+    var prefix = job.ledger().address().digest().substring(0, 32) + "-" + job.stage() + ".";
+    try (var folders = Files.list(runs)) {
+      earlier = folders.filter(each -> each.getFileName().toString().startsWith(prefix)).toList();
+    }
+    folder = Files.createTempDirectory(runs, prefix);
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** The latest of the given state and any that earlier runs could not save. */
+  State latest(State stored) throws IOException {
+    var latest = stored;
+    for (var each : earlier) {
+      if (Files.exists(each.resolve(UNSAVED))) {
+        try {
+          var unsaved = State.of(Files.readString(each.resolve(UNSAVED)));
+          latest = unsaved.isLaterThan(latest) ? unsaved : latest;
+        } catch (IllegalArgumentException cutShort) {
+          // Its run was killed while writing it. What it made is found again by lookup.
+        }
+      }
+    }
+    return latest;
+  }
+
+  /** Call once the result of {@link #latest} is in the Ledger. */
+  void forgetEarlier() {
+    earlier.forEach(Workspace::delete);
+  }
+
+  @Override
+  public void close() {
+    if (!Files.exists(folder.resolve(UNSAVED))) {
+      delete(folder);
+    }
+  }
+
+  private static void delete(Path path) {
+    try {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      LOG.warn("Could not remove {}: {}", path, e.toString());
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** OpenTofu as a step of the line: stacks as values, and how they are rendered. */
+@NullMarked
+package dev.chandler.tofu;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,115 @@
+package dev.chandler.tofu.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import com.google.protobuf.ByteString;
+import io.grpc.CallOptions;
+import io.grpc.ManagedChannel;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
+import io.grpc.stub.ClientCalls;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a provider's program, and the connection to it. */
+final class ProviderProcess implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ProviderProcess.class);
+
+  /** Not a secret: it tells a plugin that a plugin host started it. */
+  private static final String COOKIE =
+      "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+  private static final Pattern HANDSHAKE = Pattern.compile("1\\|5\\|unix\\|([^|]+)\\|grpc\\|.*");
+
+  private final Process process;
+  private final ManagedChannel channel;
+
+  ProviderProcess(Path program, Map<String, String> environment, Path sockets, EventLoopGroup loop)
+      throws IOException {
+    var builder = new ProcessBuilder(program.toString());
+    builder.environment().clear();
+    builder.environment().putAll(Maps.filterKeys(environment, name -> !name.startsWith("TF_")));
+    builder.environment().put("TF_PLUGIN_MAGIC_COOKIE", COOKIE);
+    builder.environment().put("PLUGIN_PROTOCOL_VERSIONS", "5");
+    builder.environment().put("PLUGIN_UNIX_SOCKET_DIR", sockets.toString());
+    // Left on, these write every request, secrets included, to stderr. TF_LOG does not stop them.
+    builder.environment().put("TF_LOG_SDK", "off");
+    builder.environment().put("TF_LOG_PROVIDER_AWS", "off");
+    process = builder.start();
+    endWithThisProcess(process);
+    Thread.ofPlatform().daemon().name("provider-log").start(() -> logPanics(process));
+    var handshake =
+        HANDSHAKE.matcher(requireNonNullElse(process.inputReader(UTF_8).readLine(), ""));
+    if (!handshake.matches()) {
+      process.destroyForcibly();
+      throw new IOException(program + " did not start as a provider of protocol 5");
+    }
+    channel =
+        NettyChannelBuilder.forAddress(new DomainSocketAddress(handshake.group(1)))
+            .channelType(EpollDomainSocketChannel.class)
+            .eventLoopGroup(loop)
+            .overrideAuthority("provider")
+            .usePlaintext()
+            .maxInboundMessageSize(Rpc.MAX_MESSAGE_BYTES)
+            .build();
+  }
+
+  /**
+   * A provider outlives a parent that is killed. This shell waits on a pipe from us, which closes
+   * however we end, and then ends the provider.
+   */
+  private static void endWithThisProcess(Process provider) throws IOException {
+    var watcher =
+        new ProcessBuilder(
+                "/bin/sh",
+                "-c",
+                "trap '' INT TERM; read -r _; kill -9 \"$0\"",
+                Long.toString(provider.pid()))
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    var _ = provider.onExit().thenRun(watcher.toHandle()::destroyForcibly);
+  }
+
+  /** Even with its logs off it prints stray debug lines, which no one has checked for secrets. */
+  private static void logPanics(Process provider) {
+    try (var lines = provider.errorReader(UTF_8).lines()) {
+      lines
+          .filter(line -> line.startsWith("panic:") || line.startsWith("fatal error:"))
+          .forEach(line -> LOG.error("A provider crashed: {}", line));
+    } catch (UncheckedIOException closed) {
+      // The provider has been ended.
+    }
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  ByteString call(String method, ByteString request) {
+    // Forked, so that a run that is killed does not cancel a create half-way.
+    var forked = io.grpc.Context.current().fork();
+    var previous = forked.attach();
+    try {
+      return ClientCalls.blockingUnaryCall(
+          channel, Rpc.method(method), CallOptions.DEFAULT, request);
+    } finally {
+      forked.detach(previous);
+    }
+  }
+
+  @Override
+  public void close() {
+    channel.shutdownNow();
+    process.destroyForcibly();
+  }
+}

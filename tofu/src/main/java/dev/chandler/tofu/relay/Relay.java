@@ -1,0 +1,87 @@
+package dev.chandler.tofu.relay;
+
+import com.google.protobuf.ByteString;
+import io.grpc.HandlerRegistry;
+import io.grpc.Server;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
+import io.grpc.stub.ServerCalls;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A socket on which OpenTofu finds a warm provider that seems to have only some resource types. */
+final class Relay implements AutoCloseable {
+  private final Path socket;
+  private final WarmProvider provider;
+  private final Set<String> types;
+  private final Server server;
+  private volatile @Nullable ByteString schema;
+
+  Relay(Path socket, WarmProvider provider, Set<String> types, EventLoopGroup loop)
+      throws IOException {
+    this.socket = socket;
+    this.provider = provider;
+    this.types = types;
+    server =
+        NettyServerBuilder.forAddress(new DomainSocketAddress(socket.toString()))
+            .channelType(EpollServerDomainSocketChannel.class)
+            .bossEventLoopGroup(loop)
+            .workerEventLoopGroup(loop)
+            .withChildOption(ChannelOption.SO_KEEPALIVE, null)
+            .executor(task -> Thread.ofVirtual().start(task))
+            .maxInboundMessageSize(Rpc.MAX_MESSAGE_BYTES)
+            .fallbackHandlerRegistry(new Handlers())
+            .build()
+            .start();
+  }
+
+  Path socket() {
+    return socket;
+  }
+
+  private ByteString answer(String method, ByteString request) {
+    if (!method.equals(Rpc.GET_SCHEMA)) {
+      return provider.call(method, request);
+    }
+    var trimmed = schema;
+    if (trimmed == null) {
+      trimmed = Replies.trimSchema(provider.schema(), types);
+      schema = trimmed;
+    }
+    return trimmed;
+  }
+
+  @Override
+  public void close() {
+    server.shutdownNow();
+  }
+
+  /** The plugin host's own services (stdio, broker, shutdown) are answered as unimplemented. */
+  private final class Handlers extends HandlerRegistry {
+    @Override
+    public @Nullable ServerMethodDefinition<?, ?> lookupMethod(
+        String method, @Nullable String authority) {
+      if (!method.startsWith(Rpc.SERVICE)) {
+        return null;
+      }
+      return ServerMethodDefinition.create(
+          Rpc.method(method),
+          ServerCalls.asyncUnaryCall(
+              (request, replies) -> {
+                try {
+                  replies.onNext(answer(method, request));
+                  replies.onCompleted();
+                } catch (StatusRuntimeException e) {
+                  replies.onError(e);
+                }
+              }));
+    }
+  }
+}

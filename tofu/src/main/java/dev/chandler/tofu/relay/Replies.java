@@ -1,0 +1,57 @@
+package dev.chandler.tofu.relay;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnknownFieldSet;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+
+/** Reads and trims a provider's replies by field number, with no generated classes. */
+final class Replies {
+  /** In GetSchema's reply: maps from a resource type to its schema. */
+  private static final int RESOURCES = 2;
+
+  /** Data sources, functions, ephemeral resources, list resources and actions. */
+  private static final List<Integer> OTHER_MAPS = List.of(3, 7, 8, 9, 11);
+
+  static final int SCHEMA_DIAGNOSTICS = 4;
+  static final int PREPARE_DIAGNOSTICS = 2;
+  static final int CONFIGURE_DIAGNOSTICS = 1;
+
+  private static final int MAP_KEY = 1;
+  private static final int SEVERITY = 1;
+  private static final long ERROR = 1;
+
+  private Replies() {}
+
+  /** The schema with these resource types alone. Decoding the rest is most of a stock run. */
+  static ByteString trimSchema(ByteString schema, Set<String> types) {
+    var whole = fields(schema);
+    var kept = UnknownFieldSet.Field.newBuilder();
+    for (var entry : whole.getField(RESOURCES).getLengthDelimitedList()) {
+      if (types.contains(
+          fields(entry).getField(MAP_KEY).getLengthDelimitedList().getFirst().toStringUtf8())) {
+        kept.addLengthDelimited(entry);
+      }
+    }
+    var trimmed = whole.toBuilder().clearField(RESOURCES).addField(RESOURCES, kept.build());
+    OTHER_MAPS.forEach(trimmed::clearField);
+    return trimmed.build().toByteString();
+  }
+
+  /** Errors arrive as diagnostics inside a successful reply. */
+  static boolean hasError(ByteString reply, int diagnosticsField) {
+    return fields(reply).getField(diagnosticsField).getLengthDelimitedList().stream()
+        .anyMatch(
+            diagnostic -> fields(diagnostic).getField(SEVERITY).getVarintList().contains(ERROR));
+  }
+
+  private static UnknownFieldSet fields(ByteString message) {
+    try {
+      return UnknownFieldSet.parseFrom(message);
+    } catch (InvalidProtocolBufferException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
