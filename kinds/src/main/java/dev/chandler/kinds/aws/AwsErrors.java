@@ -1,0 +1,94 @@
+package dev.chandler.kinds.aws;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** Classes AWS's errors, from the SDK or the provider, by what would help. */
+public final class AwsErrors {
+  private static final Pattern TEMPORARY =
+      Pattern.compile(
+          String.join(
+              "|",
+              "Throttl",
+              "Rate exceeded",
+              "RequestLimitExceeded",
+              "TooManyRequests",
+              "SlowDown",
+              "RequestTimeout",
+              "Status ?Code: 5\\d\\d",
+              "OperationAborted",
+              "ConcurrentModification",
+              "ExpiredToken",
+              "exceeded maximum number of attempts",
+              "retry quota exceeded",
+              "request send failed",
+              "context deadline exceeded"));
+
+  /** What AWS says of something that was made a moment ago; or, for a create, made twice. */
+  private static final Pattern PROPAGATION =
+      Pattern.compile(
+          String.join(
+              "|",
+              "Invalid principal",
+              "NoSuchBucket",
+              "NoSuchEntity",
+              "couldn't find resource",
+              "empty result",
+              "timeout while waiting for state",
+              "EntityAlreadyExists",
+              "BucketAlready(Exists|OwnedByYou)"));
+
+  /** Differs on every call, and would make each retry rewrite the status. */
+  private static final Pattern NOISE =
+      Pattern.compile(
+          "(Request ?ID|HostID|Extended Request ID): [^,)]*,? ?| ?\\(SDK Attempt Count: \\d+\\)");
+
+  private AwsErrors() {}
+
+  public static Failure triage(String error) {
+    var message = tidy(error);
+    if (TEMPORARY.matcher(message).find()) {
+      return Failure.temporary(message);
+    }
+    if (PROPAGATION.matcher(message).find()) {
+      return Failure.propagation(message);
+    }
+    return Failure.permanent(
+        Reason.CloudRefused, message, "Mend the spec, or the rights of the Account's role.");
+  }
+
+  /**
+   * Classes an error of the SDK.
+   *
+   * @param doing what was being done, such as "assuming role X"
+   */
+  public static Failure triage(String doing, SdkException error) {
+    var message = describe(doing, error);
+    return error instanceof AwsServiceException ? triage(message) : Failure.temporary(message);
+  }
+
+  public static String describe(String doing, SdkException error) {
+    if (error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null) {
+      var details = refusal.awsErrorDetails();
+      var said = Joiner.on(": ").skipNulls().join(details.errorCode(), details.errorMessage());
+      return doing + ": " + said + " (StatusCode: " + refusal.statusCode() + ")";
+    }
+    return doing + ": " + tidy(String.valueOf(error.getMessage()));
+  }
+
+  /** AWS's code for the error, or nothing if AWS did not answer. */
+  public static String code(SdkException error) {
+    return error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null
+        ? Strings.nullToEmpty(refusal.awsErrorDetails().errorCode())
+        : "";
+  }
+
+  private static String tidy(String error) {
+    return NOISE.matcher(error).replaceAll("");
+  }
+}

@@ -1,0 +1,38 @@
+package dev.chandler.kinds.aws;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Joiner;
+import dev.chandler.core.Address;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Names that people can read in the AWS console, and that no other object gets. */
+public final class CloudNames {
+  private static final int HASH_LENGTH = 12;
+
+  /** S3 keeps these for itself. */
+  public static final List<String> RESERVED_PREFIXES = List.of("xn--", "sthree-", "amzn-s3-demo-");
+
+  private CloudNames() {}
+
+  /**
+   * {@code [prefix-]namespace-name-hash}, in lower-case letters, digits and single hyphens. The
+   * hash covers the whole address, so cutting the readable part short causes no collision.
+   */
+  public static String derive(@Nullable String prefix, Address address, int maxLength) {
+    var readable =
+        Joiner.on('-')
+                .skipNulls()
+                .join(prefix, address.namespace(), address.name())
+                .replaceAll("[^a-z0-9]+", "-")
+            + "-";
+    if (RESERVED_PREFIXES.stream().anyMatch(readable::startsWith)) {
+      readable = "c" + readable;
+    }
+    var cut = Ascii.truncate(readable, maxLength - HASH_LENGTH - 1, "");
+    return CharMatcher.is('-').trimTrailingFrom(cut)
+        + "-"
+        + address.digest().substring(0, HASH_LENGTH);
+  }
+}

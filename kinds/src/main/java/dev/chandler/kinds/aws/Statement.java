@@ -1,0 +1,30 @@
+package dev.chandler.kinds.aws;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import dev.chandler.core.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of an IAM or resource policy. */
+@JsonNaming(PropertyNamingStrategies.UpperCamelCaseStrategy.class)
+public record Statement(
+    String effect,
+    @Nullable Object principal,
+    List<String> action,
+    @Nullable List<String> resource,
+    @Nullable Map<String, Map<String, Object>> condition) {
+  public static Statement allow(List<String> actions, List<String> resources) {
+    return new Statement("Allow", null, actions, resources, null);
+  }
+
+  public Statement when(Map<String, Map<String, Object>> conditions) {
+    return new Statement(effect, principal, action, resource, conditions);
+  }
+
+  /** A policy document, with no white space. */
+  public static String document(List<Statement> statements) {
+    return Json.write(Map.of("Version", "2012-10-17", "Statement", statements));
+  }
+}

@@ -1,0 +1,152 @@
+package dev.chandler.kinds.bucket;
+
+import com.google.common.base.Strings;
+import dev.chandler.api.BucketSpec;
+import dev.chandler.api.BucketSpec.CorsRule;
+import dev.chandler.api.BucketSpec.LifecycleRule;
+import dev.chandler.core.Job;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.AwsStackStep;
+import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.Statement;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
+
+/** The bucket and its settings, proven by asking S3 for it. */
+record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsStackStep {
+  @Override
+  public Stack stack() {
+    var resources =
+        new ArrayList<>(
+            List.of(bucket(), publicAccessBlock(), encryption(), versioning(), tlsOnly()));
+    if (!spec.lifecycle().isEmpty()) {
+      var rules =
+          IntStream.range(0, spec.lifecycle().size())
+              .mapToObj(i -> lifecycleRule(spec.lifecycle().get(i), i))
+              .toList();
+      resources.add(setting("lifecycle_configuration", Block.of("rule", rules)));
+    }
+    if (!spec.cors().isEmpty()) {
+      resources.add(
+          setting(
+              "cors_configuration",
+              Block.of("cors_rule", spec.cors().stream().map(BucketStep::corsRule).toList())));
+    }
+    return new Stack(place.account().provider(), resources, Map.of());
+  }
+
+  @Override
+  public Progress prove(Job job, Outputs outputs) {
+    try {
+      job.tools()
+          .get(Aws.class)
+          .s3(place.connection())
+          .headBucket(request -> request.bucket(place.name()));
+      return new Progress.Done(Outputs.NONE);
+    } catch (NoSuchBucketException e) {
+      return job.patience().await("S3 does not show bucket " + place.name() + " yet");
+    } catch (SdkException e) {
+      throw AwsErrors.triage("reading bucket " + place.name(), e);
+    }
+  }
+
+  private Resource bucket() {
+    var arguments =
+        Block.of("bucket", place.name()).and("region", place.region()).and("tags", place.tags());
+    return new Resource("aws_s3_bucket", "this", arguments)
+        .holdingData()
+        .foundBy(new BucketLookup(place));
+  }
+
+  private Resource publicAccessBlock() {
+    return setting(
+        "public_access_block",
+        Block.of("block_public_acls", true)
+            .and("block_public_policy", true)
+            .and("ignore_public_acls", true)
+            .and("restrict_public_buckets", true));
+  }
+
+  private Resource encryption() {
+    var kms = spec.kmsKeyArn() != null;
+    var byDefault =
+        Block.of("sse_algorithm", kms ? "aws:kms" : "AES256")
+            .and("kms_master_key_id", spec.kmsKeyArn());
+    return setting(
+        "server_side_encryption_configuration",
+        Block.of(
+            "rule",
+            Block.of("apply_server_side_encryption_by_default", byDefault)
+                .and("bucket_key_enabled", kms)));
+  }
+
+  /** Suspended and not Disabled, which S3 refuses once versioning has ever been on. */
+  private Resource versioning() {
+    return setting(
+        "versioning",
+        Block.of(
+            "versioning_configuration",
+            Block.of("status", spec.versioning() ? "Enabled" : "Suspended")));
+  }
+
+  /**
+   * AWS hides the transport of its own services' calls, such as log delivery, so they are exempt.
+   */
+  private Resource tlsOnly() {
+    var plainHttp =
+        Map.<String, Object>of(
+            "aws:SecureTransport", "false", "aws:PrincipalIsAWSService", "false");
+    var deny =
+        new Statement(
+            "Deny", "*", List.of("s3:*"), List.of(arn, arn + "/*"), Map.of("Bool", plainHttp));
+    return setting("policy", Block.of("policy", Statement.document(List.of(deny))));
+  }
+
+  private Resource setting(String type, Block arguments) {
+    return new Resource(
+        "aws_s3_bucket_" + type,
+        "this",
+        arguments.and("bucket", bucket().attribute("bucket")).and("region", place.region()));
+  }
+
+  private static Block lifecycleRule(LifecycleRule rule, int index) {
+    return Block.of("id", "rule-" + (index + 1))
+        .and("status", "Enabled")
+        .and("filter", Block.of("prefix", Strings.emptyToNull(rule.prefix())))
+        .and("expiration", days("days", rule.expireAfterDays()))
+        .and(
+            "noncurrent_version_expiration",
+            days("noncurrent_days", rule.expireOldVersionsAfterDays()))
+        .and(
+            "abort_incomplete_multipart_upload",
+            days("days_after_initiation", rule.abortUploadsAfterDays()))
+        .and(
+            "transition",
+            rule.transitions().stream()
+                .map(it -> Block.of("days", it.afterDays()).and("storage_class", it.storageClass()))
+                .toList());
+  }
+
+  private static @Nullable Block days(String name, @Nullable Integer days) {
+    return days == null ? null : Block.of(name, days);
+  }
+
+  private static Block corsRule(CorsRule rule) {
+    return Block.of("allowed_origins", rule.origins())
+        .and("allowed_methods", rule.methods())
+        .and("allowed_headers", rule.headers())
+        .and("expose_headers", rule.exposeHeaders())
+        .and("max_age_seconds", rule.maxAgeSeconds());
+  }
+}

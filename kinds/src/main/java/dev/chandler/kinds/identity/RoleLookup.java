@@ -1,0 +1,42 @@
+package dev.chandler.kinds.identity;
+
+import dev.chandler.core.Tools;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.Tags;
+import dev.chandler.tofu.Lookup;
+import java.util.Optional;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
+
+/** Finds a role by name. */
+record RoleLookup(Placement place) implements Lookup {
+  @Override
+  public String id() {
+    return place.name();
+  }
+
+  @Override
+  public Optional<Existing> find(Tools tools) {
+    try {
+      var tags =
+          tools
+              .get(Aws.class)
+              .iam(place.connection())
+              .getRole(request -> request.roleName(place.name()))
+              .role()
+              .tags();
+      var owner =
+          tags.stream()
+              .filter(tag -> tag.key().equals(Tags.OWNER))
+              .map(tag -> tag.value())
+              .findFirst();
+      return Optional.of(new Existing(owner.orElse(null)));
+    } catch (NoSuchEntityException e) {
+      return Optional.empty();
+    } catch (SdkException e) {
+      throw AwsErrors.triage("looking for role " + place.name(), e);
+    }
+  }
+}
