@@ -1,0 +1,23 @@
+package dev.chandler.operator.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+
+/** Names an object in the cluster. The namespace is empty if its kind has none. */
+public record ObjectKey(String kind, String namespace, String name) {
+  public static ObjectKey of(HasMetadata object) {
+    var metadata = object.getMetadata();
+    return new ObjectKey(
+        object.getKind(), requireNonNullElse(metadata.getNamespace(), ""), metadata.getName());
+  }
+
+  public static ObjectKey secret(String namespace, String name) {
+    return new ObjectKey("Secret", namespace, name);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.chandler.operator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.kinds.KindType;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Informable;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches all that reconcilers depend on, and wakes each when something that it read has changed.
+ *
+ * <p>A read subscribes before it looks, so a change between the look and the wait is never missed.
+ * Of Secrets, only the names are kept in memory.
+ */
+public final class Watches implements AutoCloseable {
+  private static final long PAGE_SIZE = 500;
+
+  private final KubernetesClient client;
+  private final Map<String, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
+  private final SetMultimap<ObjectKey, ObjectKey> readersOf = HashMultimap.create();
+  private final Map<ObjectKey, Reader> readers = new HashMap<>();
+  private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
+
+  public Watches(KubernetesClient client) {
+    this.client = client;
+    KindType.ALL.forEach(
+        kind -> watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace()));
+    watch("Namespace", client.namespaces());
+    watch("Secret", client.secrets().inAnyNamespace())
+        .itemStore(
+            new ReducedStateItemStore<>(
+                ReducedStateItemStore.NAME_KEY_STATE,
+                Secret.class,
+                client.getKubernetesSerialization()));
+  }
+
+  private <T extends HasMetadata> SharedIndexInformer<T> watch(String kind, Informable<T> objects) {
+    var informer = objects.withLimit(PAGE_SIZE).runnableInformer(0);
+    informer.addEventHandler(new OnChange<>(object -> changed(ObjectKey.of(object))));
+    // By default an informer that has started gives up on an error that it does not expect.
+    informer.exceptionHandler((started, _) -> started);
+    informers.put(kind, informer);
+    return informer;
+  }
+
+  /** Returns once all that exists has been listed. */
+  public void start() {
+    informers.values().stream()
+        .map(it -> it.start().toCompletableFuture())
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  /** Hears of every change. The listener must not block. */
+  public void listen(Consumer<ObjectKey> listener) {
+    listeners.add(listener);
+  }
+
+  public boolean exists(ObjectKey key) {
+    return cached(key) != null;
+  }
+
+  /** Starts a new set of subscriptions for an object, in place of its last. */
+  public synchronized Reader readerFor(ObjectKey who, Runnable wake) {
+    forget(who);
+    var reader = new Reader(who, wake);
+    readers.put(who, reader);
+    return reader;
+  }
+
+  public synchronized void forget(ObjectKey who) {
+    var reader = readers.remove(who);
+    if (reader != null) {
+      reader.read.forEach(key -> readersOf.remove(key, who));
+    }
+  }
+
+  private void changed(ObjectKey key) {
+    List<Reader> woken;
+    synchronized (this) {
+      woken = readersOf.get(key).stream().map(readers::get).toList();
+    }
+    woken.forEach(reader -> reader.wake.run());
+    listeners.forEach(listener -> listener.accept(key));
+  }
+
+  private @Nullable HasMetadata cached(ObjectKey key) {
+    var name = key.namespace().isEmpty() ? key.name() : key.namespace() + "/" + key.name();
+    return requireNonNull(informers.get(key.kind())).getStore().getByKey(name);
+  }
+
+  @Override
+  public void close() {
+    informers.values().forEach(SharedIndexInformer::close);
+  }
+
+  /** Reads on behalf of one object. */
+  public final class Reader implements Lookups {
+    private final ObjectKey who;
+    private final Runnable wake;
+    private final Set<ObjectKey> read = new HashSet<>();
+
+    private Reader(ObjectKey who, Runnable wake) {
+      this.who = who;
+      this.wake = wake;
+    }
+
+    @Override
+    public Optional<ChandlerObject<?>> object(KindType<?, ?> kind, String namespace, String name) {
+      var key = new ObjectKey(kind.name(), kind.isCloud() ? namespace : "", name);
+      subscribe(key);
+      return Optional.ofNullable(kind.objectType().cast(cached(key)));
+    }
+
+    @Override
+    public Optional<Secret> secret(String namespace, String name) {
+      subscribe(ObjectKey.secret(namespace, name));
+      return Lookups.direct(client).secret(namespace, name);
+    }
+
+    public Optional<Namespace> namespace(String name) {
+      var key = new ObjectKey("Namespace", "", name);
+      subscribe(key);
+      return Optional.ofNullable((Namespace) cached(key));
+    }
+
+    public void subscribe(ObjectKey key) {
+      synchronized (Watches.this) {
+        read.add(key);
+        readersOf.put(key, who);
+      }
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.chandler.operator.install;
+
+import dev.chandler.api.Api;
+import dev.chandler.kinds.KindType;
+import dev.chandler.operator.cluster.Secrets;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBindingBuilder;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The objects that the operator needs, derived from the list of kinds. No rule has a wildcard. */
+public final class Manifests {
+  public static final String NAMESPACE = "chandler-system";
+
+  /** The name of the service account, of its role, and of the webhook configuration. */
+  public static final String NAME = "chandler";
+
+  private static final List<String> FIRST_COLUMNS = List.of("Ready", "Available", "Reason");
+  private static final List<String> READ = List.of("get", "list", "watch");
+
+  private Manifests() {}
+
+  public static List<HasMetadata> all() {
+    var objects = new ArrayList<HasMetadata>();
+    KindType.ALL.forEach(kind -> objects.add(crd(kind)));
+    objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
+    objects.add(
+        new ServiceAccountBuilder()
+            .withMetadata(named(NAME))
+            .editMetadata()
+            .withNamespace(NAMESPACE)
+            .endMetadata()
+            .build());
+    objects.add(
+        new ClusterRoleBuilder().withMetadata(named(NAME)).withRules(operatorRules()).build());
+    objects.add(
+        new ClusterRoleBindingBuilder()
+            .withMetadata(named(NAME))
+            .withNewRoleRef("rbac.authorization.k8s.io", "ClusterRole", NAME)
+            .addNewSubject(null, "ServiceAccount", NAME, NAMESPACE)
+            .build());
+    objects.add(teamRole("view", READ));
+    objects.add(teamRole("edit", List.of("create", "update", "patch", "delete")));
+    return objects;
+  }
+
+  private static CustomResourceDefinition crd(KindType<?, ?> kind) {
+    var crd = new KubernetesSerialization().unmarshal(kind.crd(), CustomResourceDefinition.class);
+    // The generator sorts columns by their paths, which puts Age first.
+    crd.getSpec()
+        .getVersions()
+        .getFirst()
+        .getAdditionalPrinterColumns()
+        .sort(Comparator.comparingInt(column -> rank(column.getName())));
+    return crd;
+  }
+
+  private static int rank(String column) {
+    return FIRST_COLUMNS.contains(column)
+        ? FIRST_COLUMNS.indexOf(column)
+        : FIRST_COLUMNS.size() + (column.equals("Age") ? 1 : 0);
+  }
+
+  private static List<PolicyRule> operatorRules() {
+    var plurals = KindType.ALL.stream().map(KindType::plural).toList();
+    return List.of(
+        rule(Api.GROUP, plurals, READ),
+        rule(
+            Api.GROUP,
+            plurals.stream().map(plural -> plural + "/status").toList(),
+            List.of("patch")),
+        rule("", List.of("namespaces"), READ),
+        rule("", List.of("secrets"), List.of("get", "list", "watch", "create", "update")),
+        rule("", List.of("pods"), List.of("get", "list", "watch", "patch")),
+        rule("", List.of("events"), List.of("create")),
+        rule(
+                "admissionregistration.k8s.io",
+                List.of("mutatingwebhookconfigurations"),
+                List.of("get", "create", "patch"))
+            .edit()
+            .withResourceNames(NAME)
+            .build());
+  }
+
+  /** Adds the namespaced kinds to one of Kubernetes' own roles for app teams. */
+  private static ClusterRole teamRole(String role, List<String> verbs) {
+    return new ClusterRoleBuilder()
+        .withMetadata(named(NAME + "-" + role))
+        .editMetadata()
+        .addToLabels("rbac.authorization.k8s.io/aggregate-to-" + role, "true")
+        .endMetadata()
+        .withRules(
+            rule(
+                Api.GROUP,
+                KindType.ALL.stream().filter(KindType::isCloud).map(KindType::plural).toList(),
+                verbs))
+        .build();
+  }
+
+  private static PolicyRule rule(String group, List<String> resources, List<String> verbs) {
+    return new PolicyRuleBuilder()
+        .withApiGroups(group)
+        .withResources(resources)
+        .withVerbs(verbs)
+        .build();
+  }
+
+  private static ObjectMeta named(String name) {
+    return new ObjectMetaBuilder().withName(name).withLabels(Secrets.MANAGED).build();
+  }
+}

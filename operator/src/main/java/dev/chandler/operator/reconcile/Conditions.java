@@ -1,0 +1,63 @@
+package dev.chandler.operator.reconcile;
+
+import com.google.common.base.Ascii;
+import dev.chandler.api.Status;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** The four conditions, from where an object stands. */
+final class Conditions {
+  private static final int MAX_MESSAGE_LENGTH = 2000;
+
+  private final Status before;
+  private final long generation;
+  private final Instant now;
+
+  Conditions(Status before, long generation, Instant now) {
+    this.before = before;
+    this.generation = generation;
+    this.now = now;
+  }
+
+  List<Status.Condition> of(Progress progress, boolean available) {
+    var reason = reason(progress);
+    var message = Ascii.truncate(message(progress), MAX_MESSAGE_LENGTH, "...");
+    var waiting = progress instanceof Progress.Waiting;
+    var stalled = progress instanceof Progress.Stalled;
+    return List.of(
+        condition(Status.READY, !waiting && !stalled, reason, message),
+        condition(Status.RECONCILING, waiting, reason, waiting ? message : ""),
+        condition(Status.STALLED, stalled, reason, stalled ? message : ""),
+        condition(Status.AVAILABLE, available, available ? Reason.Proven : Reason.NotProven, ""));
+  }
+
+  private static Reason reason(Progress progress) {
+    return switch (progress) {
+      case Progress.Done _ -> Reason.Proven;
+      case Progress.Waiting waiting -> waiting.reason();
+      case Progress.Stalled stalled -> stalled.reason();
+    };
+  }
+
+  private static String message(Progress progress) {
+    return switch (progress) {
+      case Progress.Done _ -> "Matches its spec, and was seen to work";
+      case Progress.Waiting waiting -> waiting.what();
+      case Progress.Stalled stalled -> stalled.message();
+    };
+  }
+
+  private Status.Condition condition(String type, boolean holds, Reason reason, String message) {
+    var status = holds ? "True" : "False";
+    var since =
+        before
+            .condition(type)
+            .filter(last -> last.status().equals(status))
+            .map(Status.Condition::lastTransitionTime)
+            .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString());
+    return new Status.Condition(type, status, reason.name(), message, since, generation);
+  }
+}

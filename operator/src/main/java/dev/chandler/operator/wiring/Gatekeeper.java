@@ -1,0 +1,125 @@
+package dev.chandler.operator.wiring;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.operator.cluster.Controller;
+import dev.chandler.operator.cluster.Events;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Watches;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Lifts a pod's gate once all that it names is there; until then, says why not in an Event. */
+public final class Gatekeeper implements Controller.Logic<Pod> {
+  private static final String REASON = "WaitingForBindings";
+
+  private final KubernetesClient client;
+  private final SecretVariables secretVariables;
+  private final Events events;
+  private final Map<ObjectKey, String> lastSaid = new ConcurrentHashMap<>();
+
+  public Gatekeeper(KubernetesClient client, SecretVariables secretVariables, Events events) {
+    this.client = client;
+    this.secretVariables = secretVariables;
+    this.events = events;
+  }
+
+  /** Only pods that have not started are watched, so running ones cost no memory. */
+  @Override
+  public InformerConfiguration<Pod>.Builder watched() {
+    return InformerConfiguration.builder(Pod.class)
+        .withFieldSelector(new FieldSelector(new FieldSelector.Field("status.phase", "Pending")))
+        .withGenericFilter(
+            pod ->
+                pod.getMetadata().getAnnotations().containsKey(Wants.USES) || gateIndex(pod) >= 0);
+  }
+
+  @Override
+  public Optional<Duration> reconcile(Pod pod, Watches.Reader reader) {
+    var obstacles = obstacles(pod, reader);
+    if (obstacles.isEmpty()) {
+      liftGate(pod);
+    } else {
+      explain(pod, obstacles);
+    }
+    return Optional.empty();
+  }
+
+  private List<Obstacle> obstacles(Pod pod, Watches.Reader reader) {
+    try {
+      var wants = Wants.of(Json.convert(pod, JsonNode.class));
+      var namespace = pod.getMetadata().getNamespace();
+      for (var use : wants.uses()) {
+        if (use.isPlainSecret()) {
+          reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
+          reader.subscribe(ObjectKey.secret(namespace, use.variablesSecret()));
+          secretVariables.derive(namespace, use.name());
+        }
+      }
+      return Obstacle.of(pod, wants, reader);
+    } catch (Wants.Invalid editedSinceAdmission) {
+      return List.of(
+          new Obstacle(
+              editedSinceAdmission.annotation() + ": " + editedSinceAdmission.getMessage(), false));
+    } catch (Failure conflict) {
+
+      return List.of(new Obstacle(conflict.message(), false));
+    }
+  }
+
+  private void liftGate(Pod pod) {
+    int index = gateIndex(pod);
+    if (index < 0) {
+      return;
+    }
+    var path = "/spec/schedulingGates/" + index;
+    var patch =
+        List.of(
+            Map.of("op", "test", "path", "/metadata/uid", "value", pod.getMetadata().getUid()),
+            Map.of("op", "test", "path", path + "/name", "value", PodWiring.GATE),
+            Map.of("op", "remove", "path", path));
+    try {
+      client.resource(pod).patch(PatchContext.of(PatchType.JSON), Json.write(patch));
+    } catch (KubernetesClientException e) {
+      // A failed test or a missing pod means that our copy is stale, and its event is on the way.
+      if (e.getCode() != 422 && e.getCode() != 404) {
+        throw e;
+      }
+    }
+  }
+
+  private void explain(Pod pod, List<Obstacle> obstacles) {
+    var message = Obstacle.describe(obstacles);
+    var said = pod.getMetadata().getUid() + message;
+    if (said.equals(lastSaid.put(ObjectKey.of(pod), said))) {
+      return;
+    }
+    if (obstacles.stream().allMatch(Obstacle::passing)) {
+      events.normal(pod, REASON, message);
+    } else {
+      events.warning(pod, REASON, message);
+    }
+  }
+
+  private static int gateIndex(Pod pod) {
+    return Iterables.indexOf(
+        pod.getSpec().getSchedulingGates(), gate -> gate.getName().equals(PodWiring.GATE));
+  }
+
+  @Override
+  public void forget(ObjectKey key) {
+    lastSaid.remove(key);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.chandler.api.Identity;
+import dev.chandler.api.Status;
+import dev.chandler.kinds.KindType;
+import dev.chandler.operator.cluster.Lookups;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/**
+ * A reason why a pod cannot have what it names yet.
+ *
+ * @param passing whether it should clear with no one's help
+ */
+public record Obstacle(String message, boolean passing) {
+  /** All that stands in a pod's way. */
+  public static List<Obstacle> of(Pod pod, Wants wants, Lookups lookups) {
+    return wants.uses().stream()
+        .flatMap(
+            use ->
+                inObject(pod, use, lookups).or(() -> inSecrets(pod, use, wants, lookups)).stream())
+        .toList();
+  }
+
+  public static String describe(List<Obstacle> obstacles) {
+    return obstacles.stream().map(Obstacle::message).collect(joining("; "));
+  }
+
+  private static Optional<Obstacle> inObject(Pod pod, Use use, Lookups lookups) {
+    if (use.isPlainSecret()) {
+      return Optional.empty();
+    }
+    var namespace = pod.getMetadata().getNamespace();
+    var object =
+        lookups
+            .object(KindType.named(use.kind()).orElseThrow(), namespace, use.name())
+            .orElse(null);
+    if (object == null || object.isMarkedForDeletion()) {
+      return lasting(use + " does not exist in namespace " + namespace);
+    }
+    var runsAs = pod.getSpec().getServiceAccountName();
+    if (object instanceof Identity identity && !identity.serviceAccount().equals(runsAs)) {
+      return lasting(
+          use
+              + " is for service account "
+              + identity.serviceAccount()
+              + ", and this pod runs as "
+              + runsAs);
+    }
+    if (object.status().is(Status.AVAILABLE)) {
+      return Optional.empty();
+    }
+    return object.currently(Status.STALLED)
+        ? lasting(use + " is stalled; its status says why")
+        : passing(use + " is not Available yet");
+  }
+
+  private static Optional<Obstacle> inSecrets(Pod pod, Use use, Wants wants, Lookups lookups) {
+    var namespace = pod.getMetadata().getNamespace();
+    var files = lookups.secret(namespace, use.filesSecret()).orElse(null);
+    if (files == null) {
+      return Optional.of(
+          new Obstacle(
+              "Secret " + use.filesSecret() + " does not exist in namespace " + namespace,
+              !use.isPlainSecret()));
+    }
+    if (lookups.secret(namespace, use.variablesSecret()).isEmpty()) {
+      return passing("Secret " + use.variablesSecret() + " has not been written yet");
+    }
+    var keys = new TreeSet<>(files.getData().keySet());
+    return wants.variables().stream()
+        .filter(variable -> variable.use().equals(use) && !keys.contains(variable.key()))
+        .findFirst()
+        .flatMap(
+            variable ->
+                lasting(
+                    use
+                        + " has no key \""
+                        + variable.key()
+                        + "\" for "
+                        + variable.name()
+                        + "; it has: "
+                        + String.join(", ", keys)));
+  }
+
+  private static Optional<Obstacle> lasting(String message) {
+    return Optional.of(new Obstacle(message, false));
+  }
+
+  private static Optional<Obstacle> passing(String message) {
+    return Optional.of(new Obstacle(message, true));
+  }
+}

@@ -1,0 +1,165 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.chandler.api.Api;
+import dev.chandler.kinds.KindType;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What a pod's annotations ask for.
+ *
+ * @param containers the names of those to wire; empty for all
+ */
+public record Wants(List<Use> uses, List<Variable> variables, List<String> containers) {
+  public static final String USES = Api.GROUP + "/uses";
+  public static final String ENV = Api.GROUP + "/env";
+  public static final String CONTAINERS = Api.GROUP + "/containers";
+
+  private static final String NAME =
+      "[a-z0-9](?:[a-z0-9.-]{0," + (Api.MAX_NAME_LENGTH - 2) + "}[a-z0-9])?";
+  private static final Pattern USE =
+      Pattern.compile("(?:(" + NAME + ") *= *)?([A-Za-z]+)/(" + NAME + ")");
+  private static final Pattern VARIABLE =
+      Pattern.compile("([A-Za-z_][A-Za-z0-9_.-]*) *= *([A-Za-z0-9_.-]+)");
+  private static final Splitter ENTRIES =
+      Splitter.on(CharMatcher.anyOf(",\n")).trimResults().omitEmptyStrings();
+
+  /** A further name for one key of a binding. */
+  public record Variable(String name, Use use, String key) {}
+
+  /** An annotation that makes no sense. The message does not repeat its name. */
+  public static final class Invalid extends RuntimeException {
+    private final String annotation;
+
+    private Invalid(String annotation, String message) {
+      super(message);
+      this.annotation = annotation;
+    }
+
+    public String annotation() {
+      return annotation;
+    }
+  }
+
+  /**
+   * Reads the annotations of a pod or a pod template.
+   *
+   * @throws Invalid if they make no sense
+   */
+  public static Wants of(JsonNode pod) {
+    var annotations = pod.path("metadata").path("annotations");
+    var uses = ENTRIES.splitToStream(annotations.path(USES).asText()).map(Wants::use).toList();
+    checkDistinct(uses);
+    var variables =
+        ENTRIES
+            .splitToStream(annotations.path(ENV).asText())
+            .map(it -> variable(it, uses))
+            .toList();
+    if (variables.stream().map(Variable::name).distinct().count() < variables.size()) {
+      throw new Invalid(ENV, "sets a variable twice");
+    }
+    var containers = ENTRIES.splitToList(annotations.path(CONTAINERS).asText());
+    var present = containersOf(pod).stream().map(it -> it.path("name").asText()).toList();
+    for (var name : containers) {
+      if (!present.contains(name)) {
+        throw new Invalid(
+            CONTAINERS,
+            "there is no container \"" + name + "\"; there are: " + String.join(", ", present));
+      }
+    }
+    return new Wants(uses, variables, containers);
+  }
+
+  /** The containers to wire, init containers included. */
+  List<ObjectNode> chosenIn(JsonNode pod) {
+    return containersOf(pod).stream()
+        .filter(it -> containers.isEmpty() || containers.contains(it.path("name").asText()))
+        .toList();
+  }
+
+  private static List<ObjectNode> containersOf(JsonNode pod) {
+    return Stream.of("initContainers", "containers")
+        .flatMap(list -> pod.path("spec").path(list).valueStream())
+        .filter(ObjectNode.class::isInstance)
+        .map(ObjectNode.class::cast)
+        .toList();
+  }
+
+  private static Use use(String entry) {
+    var parts = USE.matcher(entry);
+    if (!parts.matches()) {
+      throw new Invalid(
+          USES, "\"" + entry + "\" is not kind/name or alias=kind/name, with names in lower case");
+    }
+    var kinds =
+        Stream.concat(
+                KindType.ALL.stream().filter(KindType::isCloud).map(KindType::name),
+                Stream.of(Use.SECRET))
+            .toList();
+    var kind =
+        kinds.stream()
+            .filter(parts.group(2)::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new Invalid(
+                        USES,
+                        "a pod cannot use the kind \""
+                            + parts.group(2)
+                            + "\"; it can use: "
+                            + String.join(", ", kinds).toLowerCase(Locale.ROOT)));
+    return new Use(requireNonNullElse(parts.group(1), parts.group(3)), kind, parts.group(3));
+  }
+
+  private static void checkDistinct(List<Use> uses) {
+    var byPrefix = new HashMap<String, Use>();
+    for (var use : uses) {
+      var other = byPrefix.put(Api.variable(use.binding()), use);
+      if (other != null) {
+        throw new Invalid(
+            USES,
+            other
+                + " and "
+                + use
+                + " are both bound as \""
+                + use.binding()
+                + "\"; rename one with alias=kind/name");
+      }
+    }
+    if (uses.stream().filter(Use::isIdentity).count() > 1) {
+      throw new Invalid(
+          USES, "a pod can use one Identity, since AWS SDKs read one set of credentials");
+    }
+  }
+
+  /** Names and keys may both hold dots, so the longest binding that fits is meant. */
+  private static Variable variable(String entry, List<Use> uses) {
+    var parts = VARIABLE.matcher(entry);
+    if (!parts.matches()) {
+      throw new Invalid(ENV, "\"" + entry + "\" is not VARIABLE=binding.key");
+    }
+    var source = parts.group(2);
+    var use =
+        uses.stream()
+            .filter(
+                it ->
+                    source.startsWith(it.binding() + ".")
+                        && source.length() > it.binding().length() + 1)
+            .max(Comparator.comparingInt(it -> it.binding().length()))
+            .orElseThrow(
+                () ->
+                    new Invalid(
+                        ENV, "\"" + source + "\" is not binding.key for any binding in " + USES));
+    return new Variable(parts.group(1), use, source.substring(use.binding().length() + 1));
+  }
+}

@@ -1,0 +1,8 @@
+package dev.chandler.sdk;
+
+/** Denies a request. The message goes to whoever sent it. */
+public final class Refusal extends RuntimeException {
+  public Refusal(String message) {
+    super(message, null, false, false);
+  }
+}

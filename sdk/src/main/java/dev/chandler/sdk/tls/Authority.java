@@ -1,0 +1,119 @@
+package dev.chandler.sdk.tls;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateHolder;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.IPAddress;
+import org.jspecify.annotations.Nullable;
+
+/** A private certificate authority. What it issues lasts as long as it does. */
+public record Authority(Certified root) {
+  private static final Duration CLOCK_SKEW = Duration.ofHours(1);
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  public static Authority create(String name, Instant now, Duration lifetime) {
+    try {
+      var keys = newKeys();
+      var subject = new X500Name("CN=" + name);
+      var certificate =
+          new JcaX509v3CertificateBuilder(
+                  subject,
+                  serial(),
+                  Date.from(now.minus(CLOCK_SKEW)),
+                  Date.from(now.plus(lifetime)),
+                  subject,
+                  keys.getPublic())
+              .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
+              .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign));
+      return new Authority(sign(certificate, keys.getPrivate(), keys));
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A server's certificate, for a DNS name or an IP address. */
+  public Certified issueServer(String host) {
+    var name =
+        new GeneralName(
+            IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host);
+    return issue("CN=server", KeyPurposeId.id_kp_serverAuth, name);
+  }
+
+  /** A client's certificate, for a subject such as {@code CN=admin,O=system:masters}. */
+  public Certified issueClient(String subject) {
+    return issue(subject, KeyPurposeId.id_kp_clientAuth, null);
+  }
+
+  private Certified issue(String subject, KeyPurposeId purpose, @Nullable GeneralName name) {
+    try {
+      var keys = newKeys();
+      var issuer = new JcaX509CertificateHolder(root.x509());
+      var certificate =
+          new JcaX509v3CertificateBuilder(
+                  issuer.getSubject(),
+                  serial(),
+                  issuer.getNotBefore(),
+                  issuer.getNotAfter(),
+                  new X500Name(subject),
+                  keys.getPublic())
+              .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purpose));
+      if (name != null) {
+        certificate.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(name));
+      }
+      return sign(certificate, root.privateKey(), keys);
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Certified sign(
+      X509v3CertificateBuilder certificate, PrivateKey signer, KeyPair keys) throws IOException {
+    try {
+      return new Certified(
+          pem(certificate.build(new JcaContentSignerBuilder("SHA256withRSA").build(signer))),
+          pem(keys.getPrivate()));
+    } catch (OperatorCreationException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static KeyPair newKeys() throws GeneralSecurityException {
+    var generator = KeyPairGenerator.getInstance("RSA");
+    generator.initialize(2048);
+    return generator.generateKeyPair();
+  }
+
+  private static BigInteger serial() {
+    return new BigInteger(127, RANDOM);
+  }
+
+  private static String pem(Object object) throws IOException {
+    var text = new StringWriter();
+    try (var writer = new JcaPEMWriter(text)) {
+      writer.writeObject(object);
+    }
+    return text.toString();
+  }
+}
