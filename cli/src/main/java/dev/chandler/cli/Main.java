@@ -1,0 +1,87 @@
+package dev.chandler.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chandler.cli.apply.ApplyCommand;
+import dev.chandler.cli.apply.StatusCommand;
+import dev.chandler.cli.offline.RenderCommand;
+import dev.chandler.cli.offline.ValidateCommand;
+import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.options.Durations;
+import dev.chandler.cli.run.RunCommand;
+import dev.chandler.cli.serve.OperatorCommand;
+import dev.chandler.cli.serve.SandboxCommand;
+import dev.chandler.sandbox.SandboxException;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code chandler} command. Failures exit 1, and usage errors 2. */
+@Command(
+    name = "chandler",
+    description =
+        "Declare what an app needs from the cloud. Chandler provisions it, proves that it works, and wires it into the pods.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Release.class,
+    scope = CommandLine.ScopeType.INHERIT,
+    subcommands = {
+      DemoCommand.class,
+      ValidateCommand.class,
+      RenderCommand.class,
+      ApplyCommand.class,
+      StatusCommand.class,
+      RunCommand.class,
+      SandboxCommand.class,
+      OperatorCommand.class,
+      CompletionCommand.class
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Commands report for themselves; only the operator keeps a log.
+    if (args.length == 0 || !args[0].equals("operator")) {
+      System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
+    }
+    System.exit(commandLine().execute(args));
+  }
+
+  public static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setOut(new PrintWriter(System.out, true, UTF_8))
+        .setErr(new PrintWriter(System.err, true, UTF_8))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .registerConverter(Duration.class, Durations::parse)
+        .setExecutionExceptionHandler((failure, command, _) -> report(failure, command.getErr()));
+  }
+
+  private static int report(Exception failure, PrintWriter err) throws Exception {
+    var message =
+        switch (failure) {
+          case CommandFailure _, SandboxException _ -> failure.getMessage();
+          case KubernetesClientException e -> ClusterOptions.describe(e);
+          case IOException e -> CommandFailure.describe(e);
+          default -> throw failure;
+        };
+    err.println("chandler: " + message);
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Release implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "chandler "
+            + requireNonNullElse(
+                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.chandler.cli.apply;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import dev.chandler.cli.input.Input;
+import dev.chandler.cli.input.Manifest;
+import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.core.Json;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.dsl.ServerSideApplicable;
+import io.fabric8.kubernetes.client.dsl.WritableOperation;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies manifests with server-side apply, once the API server has accepted all in a dry run. */
+record Applier(KubernetesClient client, List<Manifest> manifests) {
+  private static final String CRD = "CustomResourceDefinition";
+
+  /** What others are refused without. */
+  private static final List<String> FIRST = List.of("Namespace", CRD, "ServiceAccount");
+
+  /**
+   * Applies everything, and returns the objects as they now are.
+   *
+   * @param told hears of each object
+   */
+  List<GenericKubernetesResource> apply(Consumer<String> told) {
+    client.getKubernetesVersion();
+    var errors =
+        manifests.stream()
+            .flatMap(
+                manifest ->
+                    refusal(manifest)
+                        .map(why -> manifest.document().error("", manifest + ": " + why))
+                        .stream())
+            .toList();
+    if (!errors.isEmpty()) {
+      throw Input.failure(errors);
+    }
+    var order =
+        Comparator.<Manifest>comparingInt(
+            it -> FIRST.contains(it.kind()) ? FIRST.indexOf(it.kind()) : FIRST.size());
+    return manifests.stream().sorted(order).map(manifest -> apply(manifest, told)).toList();
+  }
+
+  private GenericKubernetesResource apply(Manifest manifest, Consumer<String> told) {
+    var resource = client.resource(object(manifest));
+    var before = resource.get();
+    var after = serverSide(resource).serverSideApply();
+    told.accept(
+        manifest
+            + (before == null
+                ? " created"
+                : intent(before).equals(intent(after)) ? " unchanged" : " configured"));
+    if (manifest.kind().equals(CRD)) {
+      resource.waitUntilCondition(Applier::isEstablished, 1, TimeUnit.MINUTES);
+    }
+    return after;
+  }
+
+  private Optional<String> refusal(Manifest manifest) {
+    var object = object(manifest);
+    if (client.getApiResources(manifest.apiVersion()) == null
+        || !client.supports(manifest.apiVersion(), manifest.kind())) {
+      var defined =
+          manifests.stream()
+              .anyMatch(
+                  it ->
+                      it.kind().equals(CRD)
+                          && it.tree().at("/spec/names/kind").asText().equals(manifest.kind()));
+      var hint = manifest.kindType().isPresent() ? ". Is Chandler installed in it?" : "";
+      return defined
+          ? Optional.empty()
+          : Optional.of(
+              "the cluster has no kind " + manifest.kind() + " in " + manifest.apiVersion() + hint);
+    }
+    try {
+      serverSide(client.resource(object).dryRun()).serverSideApply();
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404
+          && declares("Namespace", manifest.namespace().orElse(client.getNamespace()))) {
+        return refusalElsewhere(object);
+      }
+      var account = manifest.tree().at("/spec/serviceAccountName").asText();
+      var lacksAccount =
+          e.getCode() == 403
+              && ClusterOptions.describe(e).contains("error looking up service account")
+              && declares("ServiceAccount", account);
+      return lacksAccount ? Optional.empty() : Optional.of(ClusterOptions.describe(e));
+    }
+  }
+
+  /** Its namespace is not there yet, so another stands in. Only faults of its own count. */
+  private Optional<String> refusalElsewhere(GenericKubernetesResource object) {
+    object.getMetadata().setNamespace("default");
+    try {
+      client
+          .resource(object)
+          .dryRun()
+          .fieldValidation(FieldValidateable.Validation.STRICT)
+          .create();
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      return e.getCode() == 400 || e.getCode() == 422
+          ? Optional.of(ClusterOptions.describe(e))
+          : Optional.empty();
+    }
+  }
+
+  private boolean declares(String kind, String name) {
+    return manifests.stream().anyMatch(it -> it.kind().equals(kind) && it.name().equals(name));
+  }
+
+  private static <T> ServerSideApplicable<T> serverSide(WritableOperation<T> resource) {
+    return resource
+        .fieldValidation(FieldValidateable.Validation.STRICT)
+        .fieldManager("chandler-apply")
+        .forceConflicts();
+  }
+
+  private GenericKubernetesResource object(Manifest manifest) {
+    return client
+        .getKubernetesSerialization()
+        .convertValue(manifest.desired(), GenericKubernetesResource.class);
+  }
+
+  private static List<Object> intent(GenericKubernetesResource object) {
+    var metadata = object.getMetadata();
+    return List.of(
+        metadata.getLabels(),
+        metadata.getAnnotations(),
+        Maps.filterKeys(object.getAdditionalProperties(), key -> !key.equals("status")));
+  }
+
+  private static boolean isEstablished(@Nullable GenericKubernetesResource crd) {
+    return crd != null
+        && Json.convert(crd, JsonNode.class)
+            .at("/status/conditions")
+            .valueStream()
+            .anyMatch(
+                it ->
+                    it.path("type").asText().equals("Established")
+                        && it.path("status").asText().equals("True"));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.chandler.cli.apply;
+
+import dev.chandler.api.CloudObject;
+import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.cli.options.OutputOption;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code chandler status}. */
+@Command(
+    name = "status",
+    description =
+        "Shows Chandler's objects and the workloads that use them: what is done, and what is waiting on what.")
+public final class StatusCommand implements Runnable {
+  @Spec CommandSpec spec;
+  @Mixin NamespaceOption namespace = new NamespaceOption();
+  @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin OutputOption output = new OutputOption();
+
+  @Option(
+      names = {"-A", "--all-namespaces"},
+      description = "Shows every namespace.")
+  boolean all;
+
+  @Override
+  public void run() {
+    var out = spec.commandLine().getOut();
+    try (var client = cluster.connect(namespace)) {
+      var rows =
+          new Survey(client)
+              .rows(Survey.types().stream().flatMap(type -> list(client, type).stream()).toList());
+      if (output.isJson()) {
+        out.println(Row.json(rows));
+        return;
+      }
+      if (!rows.isEmpty()) {
+        Tree.on(out).finish(rows);
+      }
+      if (!all && rows.stream().allMatch(row -> row.namespace().isEmpty())) {
+        out.println(
+            "Nothing in namespace "
+                + client.getNamespace()
+                + " uses Chandler. Try --namespace, or --all-namespaces.");
+      }
+    }
+  }
+
+  private <T extends HasMetadata> List<T> list(KubernetesClient client, Class<T> type) {
+    try {
+      return (all ? client.resources(type).inAnyNamespace() : client.resources(type))
+          .list()
+          .getItems();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404) {
+        throw new CommandFailure("Chandler is not installed in this cluster");
+      }
+      // An app team need not be allowed to see Accounts, or every kind of workload.
+      if (e.getCode() == 403 && !CloudObject.class.isAssignableFrom(type)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.chandler.cli.apply;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import java.io.Console;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Shows rows as a tree: redrawn in place on a terminal, and elsewhere as plain lines. */
+final class Tree {
+  private static final String ESCAPE = "\u001b[";
+
+  /** What has scrolled off the screen cannot be redrawn. */
+  private static final int MAX_LIVE_LINES = 20;
+
+  private final PrintWriter out;
+  private final boolean terminal;
+  private final Map<String, String> said = new HashMap<>();
+  private int drawn;
+
+  Tree(PrintWriter out, boolean terminal) {
+    this.out = out;
+    this.terminal = terminal;
+  }
+
+  static Tree on(PrintWriter out) {
+    var terminal = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+    return new Tree(out, terminal && !"dumb".equals(System.getenv("TERM")));
+  }
+
+  /** Shows work in progress. */
+  void update(List<Row> rows) {
+    if (!terminal) {
+      for (var row : rows) {
+        var line = row.title() + ": " + row.state() + ": " + row.message();
+        if (row.state() != Row.State.Ready
+            && !line.equals(said.put(row.namespace() + row.title(), line))) {
+          out.println(line);
+        }
+      }
+      return;
+    }
+    var all = lines(rows);
+    var lines =
+        all.size() <= MAX_LIVE_LINES
+            ? all
+            : lines(rows.stream().filter(row -> row.state() != Row.State.Ready).toList()).stream()
+                .limit(MAX_LIVE_LINES)
+                .toList();
+    // Without wrapping, each line is one row of the screen, and the cursor can go back over them.
+    out.print(erase() + ESCAPE + "?7l" + String.join("\n", lines) + "\n" + ESCAPE + "?7h");
+    out.flush();
+    drawn = lines.size();
+  }
+
+  /** Shows the whole tree, to stay. */
+  void finish(List<Row> rows) {
+    out.println(erase() + String.join("\n", lines(rows)));
+  }
+
+  private String erase() {
+    return drawn == 0 ? "" : ESCAPE + drawn + "F" + ESCAPE + "J";
+  }
+
+  private List<String> lines(List<Row> rows) {
+    int width = rows.stream().mapToInt(row -> row.title().length()).max().orElse(0);
+    var lines = new ArrayList<String>();
+    Multimaps.index(rows, Row::namespace)
+        .asMap()
+        .forEach(
+            (namespace, group) -> {
+              lines.add(namespace.isEmpty() ? "(cluster)" : namespace);
+              for (var row : group) {
+                var last = row.equals(Iterables.getLast(group));
+                lines.add(
+                    branch(last)
+                        + Strings.padEnd(row.title(), width, ' ')
+                        + "  "
+                        + state(row.state())
+                        + "  "
+                        + row.message());
+                if (row.state() != Row.State.Ready && row.stages().size() > 1) {
+                  var indent = last ? "   " : terminal ? "│  " : "|  ";
+                  row.stages()
+                      .forEach(
+                          it ->
+                              lines.add(
+                                  indent
+                                      + branch(it.equals(row.stages().getLast()))
+                                      + it.name()
+                                      + (it.done() ? ": done" : ": to do")));
+                }
+              }
+            });
+    return lines;
+  }
+
+  private String branch(boolean last) {
+    return terminal ? (last ? "└─ " : "├─ ") : (last ? "`- " : "|- ");
+  }
+
+  private String state(Row.State state) {
+    var word = Strings.padEnd(state.name(), Row.State.Stalled.name().length(), ' ');
+    var colour =
+        switch (state) {
+          case Ready -> "32m";
+          case Working, Waiting -> "33m";
+          case Stalled -> "31m";
+        };
+    return terminal && System.getenv("NO_COLOR") == null
+        ? ESCAPE + colour + word + ESCAPE + "0m"
+        : word;
+  }
+}

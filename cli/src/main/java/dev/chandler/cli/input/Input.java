@@ -1,0 +1,118 @@
+package dev.chandler.cli.input;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Joiner;
+import dev.chandler.cli.options.CommandFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+
+/** All that was read, and all that is wrong with it. */
+public record Input(List<Manifest> manifests, List<InputError> errors) {
+  private static final int MAX_ERRORS_SHOWN = 200;
+
+  /**
+   * Reads and checks files and folders.
+   *
+   * @param namespace if given, the only one that objects may name
+   */
+  public static Input read(List<Path> paths, boolean recursive, Optional<String> namespace) {
+    var errors = new ArrayList<InputError>();
+    var manifests = new ArrayList<Manifest>();
+    var seen = new HashSet<Path>();
+    for (var path : paths) {
+      try {
+        for (var file : Source.expand(path, recursive)) {
+          if (seen.add(file.toAbsolutePath().normalize())) {
+            Source.read(file, errors)
+                .ifPresent(
+                    source ->
+                        source.documents(errors).forEach(document -> collect(document, manifests)));
+          }
+        }
+      } catch (IOException e) {
+        errors.add(
+            new InputError(
+                path.toString(), 0, "", CommandFailure.describe(e).replace(path + ": ", "")));
+      }
+    }
+    manifests.forEach(manifest -> errors.addAll(ManifestCheck.errors(manifest)));
+    checkTogether(manifests, namespace, errors);
+    if (manifests.isEmpty() && errors.isEmpty()) {
+      errors.add(new InputError(Joiner.on(", ").join(paths), 0, "", "holds no objects"));
+    }
+    errors.sort(Comparator.comparing(InputError::file).thenComparingInt(InputError::line));
+    return new Input(manifests, errors);
+  }
+
+  private static void collect(Document document, List<Manifest> manifests) {
+    var tree = document.tree();
+    if (tree.path("kind").asText().endsWith("List")
+        && (tree.path("items").isArray() || tree.path("items").isNull())) {
+      document.items().forEach(item -> collect(item, manifests));
+    } else if (!tree.isNull()) {
+      manifests.add(new Manifest(document));
+    }
+  }
+
+  private static void checkTogether(
+      List<Manifest> manifests, Optional<String> namespace, List<InputError> errors) {
+    var first = new HashMap<List<String>, Document>();
+    for (var manifest : manifests) {
+      var document = manifest.document();
+      var own = manifest.namespace().or(() -> namespace).orElse("");
+      if (namespace.isPresent() && !namespace.get().equals(own)) {
+        errors.add(
+            document.error(
+                "metadata.namespace",
+                "is \"" + own + "\", but --namespace is \"" + namespace.get() + "\""));
+      }
+      var twin =
+          first.putIfAbsent(
+              List.of(manifest.apiVersion(), manifest.kind(), own, manifest.name()), document);
+      if (twin != null && !manifest.name().isEmpty()) {
+        errors.add(
+            document.error(
+                "metadata.name",
+                manifest
+                    + " is declared twice; it is also at "
+                    + twin.file()
+                    + ":"
+                    + twin.lineOf("metadata.name")));
+      }
+    }
+  }
+
+  /**
+   * The manifests, if nothing is wrong with any.
+   *
+   * @throws CommandFailure listing every error
+   */
+  public List<Manifest> valid() {
+    if (!errors.isEmpty()) {
+      throw failure(errors);
+    }
+    return manifests;
+  }
+
+  public static CommandFailure failure(List<InputError> errors) {
+    var shown =
+        errors.stream().limit(MAX_ERRORS_SHOWN).map(InputError::toString).collect(joining("\n"));
+    var more =
+        errors.size() > MAX_ERRORS_SHOWN
+            ? "\nand " + (errors.size() - MAX_ERRORS_SHOWN) + " more"
+            : "";
+    return new CommandFailure(
+        errors.size()
+            + (errors.size() == 1 ? " error" : " errors")
+            + "; nothing was changed\n"
+            + shown
+            + more);
+  }
+}

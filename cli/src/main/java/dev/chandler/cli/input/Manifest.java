@@ -1,0 +1,81 @@
+package dev.chandler.cli.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.Api;
+import dev.chandler.core.Json;
+import dev.chandler.kinds.KindType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** One object to apply. */
+public record Manifest(Document document) {
+  public JsonNode tree() {
+    return document.tree();
+  }
+
+  public String apiVersion() {
+    return tree().path("apiVersion").asText("");
+  }
+
+  public String kind() {
+    return tree().path("kind").asText("");
+  }
+
+  public String name() {
+    return tree().path("metadata").path("name").asText("");
+  }
+
+  public Optional<String> namespace() {
+    return Optional.of(tree().path("metadata").path("namespace").asText(""))
+        .filter(name -> !name.isEmpty());
+  }
+
+  /** Its kind, if that is one of Chandler's. */
+  public Optional<KindType<?, ?>> kindType() {
+    return KindType.named(kind())
+        .filter(type -> apiVersion().equals(Api.API_VERSION) && type.name().equals(kind()));
+  }
+
+  /** The spec of an object that has passed its checks. */
+  public <S> S spec(KindType<S, ?> type) {
+    return Json.convert(tree().hasNonNull("spec") ? tree().get("spec") : Map.of(), type.specType());
+  }
+
+  /** Without what the API server wrote, which {@code kubectl get -o yaml} includes. */
+  public ObjectNode desired() {
+    ObjectNode object = tree().deepCopy();
+    object.remove("status");
+    var metadata = object.withObjectProperty("metadata");
+    metadata.remove(
+        List.of(
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "managedFields",
+            "selfLink"));
+    if (metadata.get("annotations") instanceof ObjectNode annotations) {
+      annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+    }
+    // An empty field means "not set", but server-side apply refuses a null in a custom resource.
+    if (kindType().isPresent()) {
+      dropNulls(object);
+    }
+    return object;
+  }
+
+  private static void dropNulls(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      object.removeNulls();
+    }
+    node.forEach(Manifest::dropNulls);
+  }
+
+  @Override
+  public String toString() {
+    return kind().toLowerCase(Locale.ROOT) + "/" + name();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.chandler.cli.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import dev.chandler.api.Api;
+import dev.chandler.core.Json;
+import dev.chandler.kinds.KindType;
+import dev.chandler.operator.wiring.Wants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** All that can be checked of one manifest without a cluster. */
+final class ManifestCheck {
+  private static final String METADATA =
+      """
+      {"type": "object", "required": ["name"], "properties": {
+        "name": {"type": "string", "maxLength": %d,
+          "pattern": "[a-z0-9]([a-z0-9-]*[a-z0-9])?(\\\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*",
+          "description": "Use lower-case letters and digits, with hyphens or dots between them."},
+        "namespace": {"type": "string", "maxLength": 63, "pattern": "([a-z0-9]([a-z0-9-]*[a-z0-9])?)?",
+          "description": "Use lower-case letters and digits, with hyphens between them."},
+        "labels": {"type": "object", "additionalProperties": {"type": "string"}},
+        "annotations": {"type": "object", "additionalProperties": {"type": "string"}},
+        "finalizers": {}, "ownerReferences": {}, "generateName": {}, "uid": {}, "resourceVersion": {},
+        "generation": {}, "creationTimestamp": {}, "deletionTimestamp": {},
+        "deletionGracePeriodSeconds": {}, "managedFields": {}, "selfLink": {}}}
+      """
+          .formatted(Api.MAX_NAME_LENGTH);
+
+  private static final Map<String, JsonNode> SCHEMAS = new ConcurrentHashMap<>();
+
+  private final Manifest manifest;
+  private final List<InputError> errors = new ArrayList<>();
+
+  private ManifestCheck(Manifest manifest) {
+    this.manifest = manifest;
+  }
+
+  static List<InputError> errors(Manifest manifest) {
+    var check = new ManifestCheck(manifest);
+    check.run();
+    return check.errors;
+  }
+
+  private void run() {
+    if (!manifest.tree().isObject()) {
+      fail(
+          "",
+          "is "
+              + SchemaCheck.describe(manifest.tree())
+              + ", not an object with apiVersion and kind");
+      return;
+    }
+    requireText(manifest.tree(), "", "apiVersion");
+    requireText(manifest.tree(), "", "kind");
+    if (!errors.isEmpty()) {
+      return;
+    }
+    if (Splitter.on('/').splitToList(manifest.apiVersion()).getFirst().equals(Api.GROUP)) {
+      manifest.kindType().ifPresentOrElse(this::checkOurs, this::explainUnknown);
+    } else {
+      requireText(manifest.tree().path("metadata"), "metadata", "name");
+      checkWiring();
+    }
+  }
+
+  private void requireText(JsonNode parent, String path, String key) {
+    if (parent.hasNonNull(key) && !parent.get(key).isTextual()) {
+      fail(
+          Document.child(path, key),
+          "must be a string, not " + SchemaCheck.describe(parent.get(key)));
+    } else if (parent.path(key).asText("").isEmpty()) {
+      var typed =
+          Spelling.nearest(
+              key,
+              parent
+                  .propertyStream()
+                  .map(Map.Entry::getKey)
+                  .filter(it -> !it.equals(key) && !it.equals("namespace"))
+                  .toList());
+      typed.ifPresentOrElse(
+          it -> fail(Document.child(path, it), "unknown field" + Spelling.advice(it, List.of(key))),
+          () -> fail(Document.child(path, key), "is required"));
+    }
+  }
+
+  private void explainUnknown() {
+    if (!manifest.apiVersion().equals(Api.API_VERSION)) {
+      fail("apiVersion", "unknown version; did you mean \"" + Api.API_VERSION + "\"?");
+    } else {
+      fail(
+          "kind",
+          "unknown kind \""
+              + manifest.kind()
+              + "\""
+              + Spelling.advice(
+                  manifest.kind(), KindType.ALL.stream().map(KindType::name).toList()));
+    }
+  }
+
+  private <S> void checkOurs(KindType<S, ?> type) {
+    new SchemaCheck(manifest.document(), errors)
+        .check(manifest.tree(), SCHEMAS.computeIfAbsent(type.name(), _ -> schema(type)), "");
+    // The kind's own rules need a spec that they can read. An unknown field does not stop that.
+    if (errors.stream()
+        .allMatch(error -> error.field().startsWith("metadata") || isUnknownOptional(error))) {
+      type.logic()
+          .problems(manifest.spec(type))
+          .forEach(problem -> fail(problem.field(), problem.message()));
+    }
+  }
+
+  private static boolean isUnknownOptional(InputError error) {
+    return error.message().startsWith("unknown field") && !error.field().contains("[");
+  }
+
+  private static JsonNode schema(KindType<?, ?> type) {
+    var crd = new Source(type.plural(), type.crd()).documents(new ArrayList<>()).getFirst().tree();
+    var schema = (ObjectNode) crd.at("/spec/versions/0/schema/openAPIV3Schema");
+    var properties = schema.withObjectProperty("properties");
+    List.of("apiVersion", "kind", "status").forEach(properties::putObject);
+    properties.set("metadata", Json.read(METADATA));
+    schema.withArrayProperty("required").add("metadata");
+    return schema;
+  }
+
+  private void checkWiring() {
+    var template = PodTemplate.of(manifest.tree()).orElse(null);
+    if (template == null) {
+      return;
+    }
+    var path = Document.child(template.path(), "metadata.annotations");
+    var known = List.of(Wants.USES, Wants.ENV, Wants.CONTAINERS);
+    template
+        .annotations()
+        .forEachEntry(
+            (key, value) -> {
+              if (key.startsWith(Api.GROUP + "/") && !known.contains(key)) {
+                fail(Document.child(path, key), "unknown annotation" + Spelling.advice(key, known));
+              } else if (known.contains(key) && !value.isTextual()) {
+                fail(
+                    Document.child(path, key),
+                    "must be a string of entries with commas between them, not "
+                        + SchemaCheck.describe(value));
+              }
+            });
+    if (manifest.tree().path("metadata").path("annotations").has(Wants.USES)
+        && !template.isWired()) {
+      fail("metadata.annotations." + Wants.USES, "has no effect here; move it to " + path);
+    }
+    try {
+      Wants.of(template.pod());
+    } catch (Wants.Invalid e) {
+      fail(Document.child(path, e.annotation()), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void fail(String field, String message) {
+    errors.add(manifest.document().error(field, message));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.chandler.cli.run;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import dev.chandler.cli.input.PodTemplate;
+import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.Json;
+import dev.chandler.operator.cluster.Lookups;
+import dev.chandler.operator.wiring.Obstacle;
+import dev.chandler.operator.wiring.Wants;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Something that makes pods. */
+record Workload(Class<? extends HasMetadata> type, String name) {
+  private static final Map<Class<? extends HasMetadata>, String> SHORT_NAMES =
+      Map.of(
+          Deployment.class,
+          "deploy",
+          StatefulSet.class,
+          "sts",
+          DaemonSet.class,
+          "ds",
+          ReplicaSet.class,
+          "rs",
+          Job.class,
+          "job",
+          CronJob.class,
+          "cj",
+          Pod.class,
+          "po");
+
+  /** Takes kinds as kubectl does: singular, plural or short, and with or without the group. */
+  static Optional<Workload> parse(String text) {
+    var parts = Splitter.on('/').omitEmptyStrings().splitToList(text);
+    if (parts.size() != 2) {
+      return Optional.empty();
+    }
+    var kind = parts.getFirst().toLowerCase(Locale.ROOT).replaceFirst("\\..*", "");
+    return SHORT_NAMES.entrySet().stream()
+        .filter(
+            it ->
+                List.of(
+                        it.getValue(),
+                        HasMetadata.getSingular(it.getKey()),
+                        HasMetadata.getPlural(it.getKey()))
+                    .contains(kind))
+        .findFirst()
+        .map(it -> new Workload(it.getKey(), parts.getLast()));
+  }
+
+  /**
+   * Its pod as admission leaves it, from a dry run.
+   *
+   * @throws CommandFailure if such a pod would be held back
+   */
+  Pod wiredPod(KubernetesClient client) {
+    var title = HasMetadata.getKind(type) + " " + name;
+    var object = client.resources(type).withName(name).get();
+    if (object == null) {
+      throw new CommandFailure("there is no " + title + " in namespace " + client.getNamespace());
+    }
+    var template =
+        PodTemplate.of(client.getKubernetesSerialization().convertValue(object, JsonNode.class))
+            .filter(PodTemplate::isWired)
+            .orElseThrow(
+                () ->
+                    new CommandFailure(
+                        "the pods of "
+                            + title
+                            + " have no "
+                            + Wants.USES
+                            + " annotation, so Chandler gives them nothing"));
+    var pod =
+        object instanceof Pod existing
+            ? existing
+            : client.resource(trial(template, client.getNamespace())).dryRun().create();
+    var obstacles = Obstacle.of(pod, Wants.of(template.pod()), Lookups.direct(client));
+    if (!obstacles.isEmpty()) {
+      throw new CommandFailure(
+          "the pods of " + title + " are held back: " + Obstacle.describe(obstacles));
+    }
+    return pod;
+  }
+
+  /** A StatefulSet's claims are mounted by its template, but only added to its pods later. */
+  private Pod trial(PodTemplate template, String namespace) {
+    var pod = template.toPod(namespace);
+    pod.getMetadata().setName(null);
+    pod.getMetadata().setGenerateName(name + "-");
+    var volumes = pod.getSpec().getVolumes().stream().map(Volume::getName).collect(toSet());
+    containers(pod)
+        .forEach(
+            container ->
+                container.getVolumeMounts().removeIf(mount -> !volumes.contains(mount.getName())));
+    return pod;
+  }
+
+  static Container container(Pod pod, @Nullable String name) {
+    var wired = Wants.of(Json.convert(pod, JsonNode.class)).containers();
+    return containers(pod)
+        .filter(
+            it ->
+                name == null
+                    ? wired.isEmpty() || wired.contains(it.getName())
+                    : it.getName().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "there is no container "
+                        + name
+                        + "; there are: "
+                        + containers(pod).map(Container::getName).collect(joining(", "))));
+  }
+
+  private static Stream<Container> containers(Pod pod) {
+    return Stream.concat(
+        pod.getSpec().getContainers().stream(), pod.getSpec().getInitContainers().stream());
+  }
+}

@@ -1,0 +1,52 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+---
+# With no spec, a bucket is private, encrypted, versioned and TLS-only.
+apiVersion: chandler.dev/v1
+kind: Bucket
+metadata:
+  name: uploads
+  namespace: shop
+---
+# An IAM role with just this access, for the pods of the service account "orders".
+apiVersion: chandler.dev/v1
+kind: Identity
+metadata:
+  name: orders
+  namespace: shop
+spec:
+  access:
+    - bucket: uploads
+      level: ReadWrite
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: orders
+  namespace: shop
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: orders
+  namespace: shop
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: orders
+  template:
+    metadata:
+      labels:
+        app: orders
+      annotations:
+        # The pods wait until both work, and start with UPLOADS_BUCKET and AWS credentials.
+        chandler.dev/uses: identity/orders, bucket/uploads
+    spec:
+      serviceAccountName: orders
+      containers:
+        - name: app
+          # The sandbox pulls no image. `chandler run` runs the app in ./app instead.
+          image: example.com/shop/orders:1

@@ -1,0 +1,187 @@
+package dev.chandler.sandbox;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.chandler.sandbox.Settings.Port;
+import dev.chandler.sandbox.cloud.Gateway;
+import dev.chandler.sandbox.cloud.Keys;
+import dev.chandler.sandbox.node.StandInNode;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The command line of each part. Everything listens on loopback only. */
+record Parts(Path folder, Path tools, Settings settings) {
+  /** In the order in which they are stopped. */
+  static final List<String> NAMES =
+      List.of(
+          "operator",
+          "node",
+          "scheduler",
+          "controller-manager",
+          "gateway",
+          "moto",
+          "api-server",
+          "etcd");
+
+  /**
+   * moto reads no conditions in a bucket policy, so it would deny everyone. The gateway decides.
+   */
+  private static final String MOTO =
+      """
+      import logging, moto.server, moto.s3.models
+      from moto.iam.access_control import PermissionResult
+      moto.s3.models.FakeBucket.get_permission = lambda *_: PermissionResult.NEUTRAL
+      logging.getLogger("werkzeug").setLevel(logging.WARNING)
+      moto.server.main()
+      """;
+
+  Part etcd() {
+    var client = settings.http(Port.ETCD);
+    var peer = settings.http(Port.ETCD_PEER);
+    return new Part(
+        "etcd",
+        tool("etcd"),
+        "--data-dir=" + folder.resolve("etcd"),
+        "--listen-client-urls=" + client,
+        "--advertise-client-urls=" + client,
+        "--listen-peer-urls=" + peer,
+        "--initial-advertise-peer-urls=" + peer,
+        "--initial-cluster=default=" + peer,
+        // Without it, a fresh list of a kind that is idle times out on this etcd.
+        "--experimental-watch-progress-notify-interval=1s");
+  }
+
+  Part apiServer() {
+    var pki = new Pki(folder);
+    return new Part(
+        "api-server",
+        tool("kube-apiserver"),
+        "--etcd-servers=" + settings.http(Port.ETCD),
+        "--bind-address=127.0.0.1",
+        "--advertise-address=127.0.0.1",
+        "--secure-port=" + settings.port(Port.API_SERVER),
+        "--endpoint-reconciler-type=none",
+        // On loopback, so that a webhook that names a Service cannot leave the machine.
+        "--service-cluster-ip-range=127.96.0.0/16",
+        "--tls-cert-file=" + pki.certificate(Pki.SERVER),
+        "--tls-private-key-file=" + pki.key(Pki.SERVER),
+        "--client-ca-file=" + pki.certificate(Pki.AUTHORITY),
+        "--authorization-mode=RBAC",
+        "--service-account-issuer=https://kubernetes.default.svc",
+        "--service-account-key-file=" + pki.key(Pki.TOKENS),
+        "--service-account-signing-key-file=" + pki.key(Pki.TOKENS),
+        // The stand-in node sends no heartbeats.
+        "--disable-admission-plugins=TaintNodesByCondition",
+        "--shutdown-watch-termination-grace-period=1s",
+        "--feature-gates=WatchList=false");
+  }
+
+  Part controllerManager() {
+    var pki = new Pki(folder);
+    return new Part(
+        "controller-manager",
+        tool("kube-controller-manager"),
+        "--kubeconfig=" + pki.adminConfig(),
+        "--secure-port=0",
+        "--leader-elect=false",
+        "--controllers=*,-node-lifecycle-controller",
+        "--root-ca-file=" + pki.certificate(Pki.AUTHORITY),
+        "--service-account-private-key-file=" + pki.key(Pki.TOKENS),
+        "--flex-volume-plugin-dir=" + folder.resolve("flex"));
+  }
+
+  Part scheduler() {
+    return new Part(
+        "scheduler",
+        tool("kube-scheduler"),
+        "--kubeconfig=" + new Pki(folder).adminConfig(),
+        "--secure-port=0",
+        "--leader-elect=false");
+  }
+
+  Part moto() {
+    return new Part(
+        "moto",
+        tool("python"),
+        "-c",
+        MOTO,
+        "--host=127.0.0.1",
+        "--port=" + settings.port(Port.MOTO));
+  }
+
+  Part gateway() {
+    var arguments =
+        List.of(
+            Gateway.class.getName(),
+            folder.toString(),
+            Integer.toString(settings.port(Port.GATEWAY)),
+            settings.http(Port.MOTO));
+    return java("gateway", arguments, Map.of(Gateway.SECRET_VARIABLE, settings.secret()));
+  }
+
+  Part node() {
+    return java(
+        "node",
+        List.of(StandInNode.class.getName()),
+        Map.of("KUBECONFIG", new Pki(folder).adminConfig().toString()));
+  }
+
+  Part operator(Guest guest) {
+    var environment = new HashMap<>(cloudEnvironment(Keys.OPERATOR));
+    // Whatever the provider sends to any other host ends at the gateway too.
+    environment.put("HTTP_PROXY", settings.http(Port.GATEWAY));
+    environment.put("HTTPS_PROXY", settings.http(Port.GATEWAY));
+    environment.put("NO_PROXY", "127.0.0.1");
+    if (!settings.realWaits()) {
+      // The provider's own test switch, which removes its sleeps. Against AWS it would spin.
+      environment.put("VCR_MODE", "REPLAY_ONLY");
+      environment.put("VCR_PATH", folder.toString());
+    }
+    return java(
+        "operator",
+        guest.command(
+            new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK)),
+        environment);
+  }
+
+  Map<String, String> cloudEnvironment(String user) {
+    var key = new Keys(settings.secret()).ofUser(Keys.DEFAULT_ACCOUNT, user);
+    return ImmutableMap.of(
+        "AWS_ENDPOINT_URL",
+        settings.http(Port.GATEWAY),
+        "AWS_REGION",
+        Sandbox.REGION,
+        "AWS_DEFAULT_REGION",
+        Sandbox.REGION,
+        "AWS_ACCESS_KEY_ID",
+        key.id(),
+        "AWS_SECRET_ACCESS_KEY",
+        key.secret(),
+        "AWS_EC2_METADATA_DISABLED",
+        "true");
+  }
+
+  /** Runs with this JVM's own classes and options. A new build is a reason to restart it. */
+  private static Part java(String name, List<String> arguments, Map<String, String> environment) {
+    var classPath = System.getProperty("java.class.path");
+    var command =
+        ImmutableList.<String>builder()
+            .add(Path.of(System.getProperty("java.home"), "bin", "java").toString())
+            .addAll(ManagementFactory.getRuntimeMXBean().getInputArguments())
+            .add(
+                "-Xmx1g",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow")
+            .add("-Dchandler.built=" + new File(classPath).lastModified(), "-cp", classPath)
+            .addAll(arguments);
+    return new Part(name, command.build(), environment);
+  }
+
+  private String tool(String name) {
+    return tools.resolve("bin").resolve(name).toString();
+  }
+}

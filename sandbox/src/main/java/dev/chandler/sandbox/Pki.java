@@ -1,0 +1,88 @@
+package dev.chandler.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.chandler.sdk.tls.Authority;
+import dev.chandler.sdk.tls.Certified;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Base64;
+
+/** The cluster's certificates, and a kubeconfig each for its admin and for the operator. */
+record Pki(Path folder) {
+  static final String AUTHORITY = "ca";
+  static final String SERVER = "server";
+  static final String TOKENS = "tokens";
+
+  private static final Duration LIFETIME = Duration.ofDays(3650);
+
+  Path certificate(String name) {
+    return folder.resolve("pki").resolve(name + ".crt");
+  }
+
+  Path key(String name) {
+    return folder.resolve("pki").resolve(name + ".key");
+  }
+
+  Path adminConfig() {
+    return folder.resolve("kubeconfig");
+  }
+
+  Path operatorConfig() {
+    return folder.resolve("operator.kubeconfig");
+  }
+
+  void createIfAbsent(int apiServerPort, String operatorUser, InstantSource clock)
+      throws IOException {
+    if (Files.exists(adminConfig())) {
+      return;
+    }
+    Files.createDirectories(folder.resolve("pki"));
+    var authority = Authority.create("chandler-sandbox", clock.instant(), LIFETIME);
+    save(AUTHORITY, authority.root());
+    save(SERVER, authority.issueServer("127.0.0.1"));
+    save(TOKENS, authority.issueClient("CN=tokens"));
+    Files.writeString(operatorConfig(), kubeconfig(apiServerPort, authority, "CN=" + operatorUser));
+    Files.writeString(
+        adminConfig(), kubeconfig(apiServerPort, authority, "CN=admin,O=system:masters"));
+  }
+
+  private void save(String name, Certified pair) throws IOException {
+    Files.writeString(certificate(name), pair.certificate());
+    Files.writeString(key(name), pair.key());
+  }
+
+  private static String kubeconfig(int port, Authority authority, String subject) {
+    var client = authority.issueClient(subject);
+    return """
+        apiVersion: v1
+        kind: Config
+        current-context: sandbox
+        contexts:
+          - name: sandbox
+            context: {cluster: sandbox, user: sandbox}
+        clusters:
+          - name: sandbox
+            cluster:
+              server: https://127.0.0.1:%d
+              certificate-authority-data: %s
+        users:
+          - name: sandbox
+            user:
+              client-certificate-data: %s
+              client-key-data: %s
+        """
+        .formatted(
+            port,
+            base64(authority.root().certificate()),
+            base64(client.certificate()),
+            base64(client.key()));
+  }
+
+  private static String base64(String pem) {
+    return Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.chandler.sandbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.chandler.sandbox.Settings.Port;
+import dev.chandler.sandbox.cloud.CallLog;
+import dev.chandler.sandbox.cloud.GatewayClient;
+import dev.chandler.sandbox.cloud.Keys;
+import dev.chandler.sandbox.node.StandInNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.InstantSource;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A local cluster and cloud.
+ *
+ * @param folder its data, logs and process ids
+ * @param tools the conda environment with its programs
+ */
+public record Sandbox(Path folder, Path tools) {
+  public static final String REGION = "us-east-1";
+
+  /**
+   * Starts whatever is not running, with its data, and returns when all is ready.
+   *
+   * @param realWaits null to keep the last choice
+   * @throws SandboxException if a part does not start; what this call started is stopped again
+   */
+  public void up(Guest guest, @Nullable Boolean realWaits) throws IOException {
+    claimFolder();
+    try (var _ = lock();
+        var startup = new Startup(folder)) {
+      var last = Settings.read(folder).orElseGet(Settings::fresh);
+      var settings =
+          new Settings(
+              last.ports(), last.secret(), requireNonNullElse(realWaits, last.realWaits()));
+      settings.write(folder);
+      var parts = new Parts(folder, tools, settings);
+      startup.ensure(parts.etcd());
+      // moto forgets everything when it stops, and a new gateway tells it again.
+      startup.ensure(parts.moto(), parts.gateway());
+      new Pki(folder)
+          .createIfAbsent(settings.port(Port.API_SERVER), guest.user(), InstantSource.system());
+      startup.ensure(parts.apiServer());
+      try (var admin = admin()) {
+        startCluster(startup, parts, admin, guest);
+      }
+      startup.complete();
+    }
+  }
+
+  private static void startCluster(
+      Startup startup, Parts parts, KubernetesClient admin, Guest guest) throws IOException {
+    startup.await(parts.apiServer(), () -> "ok".equals(admin.raw("/readyz")));
+    var manifests = guest.manifests();
+    manifests.forEach(
+        each ->
+            admin
+                .resource(each)
+                .fieldManager("chandler-sandbox")
+                .forceConflicts()
+                .serverSideApply());
+    startup.await(
+        parts.apiServer(), () -> manifests.stream().allMatch(each -> isServed(each, admin)));
+    startup.ensure(parts.controllerManager());
+    startup.ensure(parts.scheduler());
+    startup.ensure(parts.node());
+    var cloud = URI.create(parts.settings().http(Port.GATEWAY));
+    startup.await(parts.gateway(), new GatewayClient(cloud)::isUp);
+    var operator = parts.operator(guest);
+    startup.ensure(operator);
+    startup.await(
+        parts.controllerManager(),
+        () -> admin.serviceAccounts().inNamespace("default").withName("default").get() != null);
+    startup.await(parts.node(), () -> admin.nodes().withName(StandInNode.NAME).get() != null);
+    startup.await(operator, guest.settleIn(admin, cloud, REGION)::getAsBoolean);
+  }
+
+  private static boolean isServed(HasMetadata object, KubernetesClient admin) {
+    if (!(object instanceof CustomResourceDefinition crd)) {
+      return true;
+    }
+    var conditions = admin.resource(crd).require().getStatus().getConditions();
+    return conditions.stream()
+        .anyMatch(each -> each.getType().equals("Established") && each.getStatus().equals("True"));
+  }
+
+  /** Stops every part, and keeps the data. Returns whether anything was running. */
+  public boolean down() throws IOException {
+    if (Settings.read(folder).isEmpty()) {
+      return false;
+    }
+    try (var _ = lock()) {
+      var running =
+          Parts.NAMES.stream()
+              .map(name -> new Daemon(folder, name))
+              .filter(Daemon::isRunning)
+              .toList();
+      running.forEach(Daemon::stop);
+      return !running.isEmpty();
+    }
+  }
+
+  /** Removes the folder of a sandbox that is down. Any other folder is left alone. */
+  public void purge() throws IOException {
+    if (Settings.read(folder).isPresent()) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  /** The variables with which kubectl, Chandler and AWS SDKs reach it, as its administrator. */
+  public Map<String, String> environment() throws IOException {
+    return ImmutableMap.<String, String>builder()
+        .put("KUBECONFIG", kubeconfig().toString())
+        .putAll(new Parts(folder, tools, settings()).cloudEnvironment(Keys.ADMIN))
+        .buildOrThrow();
+  }
+
+  public GatewayClient gateway() throws IOException {
+    return new GatewayClient(URI.create(settings().http(Port.GATEWAY)));
+  }
+
+  public Path kubeconfig() {
+    return new Pki(folder).adminConfig();
+  }
+
+  /** The file with one JSON line for each cloud call. */
+  public Path calls() throws IOException {
+    settings();
+    return CallLog.fileIn(folder);
+  }
+
+  private Settings settings() throws IOException {
+    return Settings.read(folder)
+        .orElseThrow(
+            () ->
+                new SandboxException(
+                    "there is no sandbox in " + folder + ". Start one with: chandler sandbox up"));
+  }
+
+  private KubernetesClient admin() throws IOException {
+    var config = Config.fromKubeconfig(Files.readString(kubeconfig()));
+    config.setRequestRetryBackoffLimit(0);
+    config.setNoProxy(new String[] {"127.0.0.1"});
+    return new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  /** The folder holds keys, and {@link #purge} removes it, so it must be the sandbox's alone. */
+  private void claimFolder() throws IOException {
+    Files.createDirectories(folder);
+    try (var files = Files.list(folder)) {
+      if (Settings.read(folder).isEmpty() && files.anyMatch(file -> !file.endsWith("lock"))) {
+        throw new SandboxException(
+            folder + " has other files in it. Set CHANDLER_SANDBOX to a new or empty folder.");
+      }
+    }
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  private FileChannel lock() throws IOException {
+    var channel =
+        FileChannel.open(
+            folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    channel.lock();
+    return channel;
+  }
+}

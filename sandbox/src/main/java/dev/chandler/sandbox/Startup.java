@@ -1,0 +1,88 @@
+package dev.chandler.sandbox;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** One attempt to bring parts up. Unless it is completed, closing it stops all that it started. */
+final class Startup implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
+
+  private final Path folder;
+  private final Deque<Daemon> started = new ConcurrentLinkedDeque<>();
+  private final Thread onInterrupt = new Thread(this::undo);
+
+  Startup(Path folder) {
+    this.folder = folder;
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+  }
+
+  /** Leaves the parts alone if all are running as described; otherwise restarts all of them. */
+  void ensure(Part... parts) throws IOException {
+    if (Stream.of(parts).allMatch(part -> daemon(part).isRunningAs(part))) {
+      return;
+    }
+    List.of(parts).reversed().forEach(part -> daemon(part).stop());
+    for (var part : parts) {
+      started.push(daemon(part));
+      daemon(part).start(part);
+    }
+  }
+
+  /** Waits until a part passes a test. It fails at once if anything that was started has ended. */
+  void await(Part part, Callable<Boolean> isReady) {
+    try {
+      Awaitility.await()
+          .pollInSameThread()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(100))
+          .atMost(TIMEOUT)
+          .ignoreExceptionsMatching(
+              e -> e instanceof IOException || e instanceof KubernetesClientException)
+          .until(() -> noneHasEnded() && isReady.call());
+    } catch (ConditionTimeoutException e) {
+      throw new SandboxException(
+          part.name()
+              + " was not ready within "
+              + TIMEOUT.toMinutes()
+              + " minutes. "
+              + daemon(part).logTail());
+    }
+  }
+
+  void complete() {
+    noneHasEnded();
+    started.clear();
+  }
+
+  private boolean noneHasEnded() {
+    for (var daemon : started.reversed()) {
+      if (!daemon.isRunning()) {
+        throw new SandboxException(daemon.name() + " did not start. " + daemon.logTail());
+      }
+    }
+    return true;
+  }
+
+  private Daemon daemon(Part part) {
+    return new Daemon(folder, part.name());
+  }
+
+  private void undo() {
+    started.forEach(Daemon::stop);
+  }
+
+  @Override
+  public void close() {
+    undo();
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.chandler.sandbox.cloud;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
+
+/**
+ * The roles and bucket policies that moto holds, remembered until a write may have changed them.
+ */
+final class Directory {
+  /** A role, with all its policies joined. */
+  record Role(
+      String arn,
+      int maxSessionSeconds,
+      Policy trust,
+      Policy permissions,
+      @Nullable Policy boundary) {}
+
+  private static final int DEFAULT_MAX_SESSION_SECONDS = 3600;
+
+  private final Moto moto;
+  private final InstantSource clock;
+  private final Map<String, Optional<Role>> roles = new HashMap<>();
+  private final Map<String, Policy> bucketPolicies = new HashMap<>();
+
+  private final Map<String, Stale> stale = new HashMap<>();
+  private Duration lag = Duration.ZERO;
+
+  /** A role as it was before a change that has not spread yet. */
+  private record Stale(Optional<Role> role, Instant until) {}
+
+  Directory(Moto moto, InstantSource clock) {
+    this.moto = moto;
+    this.clock = clock;
+  }
+
+  synchronized void lagBy(Duration delay) {
+    lag = delay;
+    stale.clear();
+  }
+
+  synchronized void aboutToChange(String account, Operation write) throws IOException {
+    if (lag.isPositive() && write.service().equals("iam") && write.action().contains("Role")) {
+      var key = account + "/" + write.resource();
+      stale.put(key, new Stale(visible(account, write.resource()), clock.instant().plus(lag)));
+    }
+  }
+
+  synchronized void changedBy(Operation write) {
+    if (write.service().equals("iam")) {
+      roles.clear();
+    } else if (write.action().contains("Bucket")) {
+      write.bucket().ifPresent(bucketPolicies::remove);
+    }
+  }
+
+  synchronized Optional<Role> role(String arn) throws IOException {
+    return visible(Caller.accountOf(arn), Caller.nameOf(arn))
+        .filter(role -> role.arn().equals(arn));
+  }
+
+  private Optional<Role> visible(String account, String name) throws IOException {
+    var key = account + "/" + name;
+    var before = stale.get(key);
+    if (before != null && clock.instant().isBefore(before.until())) {
+      return before.role();
+    }
+    if (!roles.containsKey(key)) {
+      roles.put(key, readRole(account, name));
+    }
+    return requireNonNull(roles.get(key));
+  }
+
+  synchronized Policy bucketPolicy(String account, String bucket) throws IOException {
+    if (!bucketPolicies.containsKey(bucket)) {
+      var reply = moto.read(account, Moto.request("s3", "GET", "/" + bucket + "?policy", ""));
+      bucketPolicies.put(bucket, reply.succeeded() ? Policy.parse(reply.text()) : Policy.NONE);
+    }
+    return requireNonNull(bucketPolicies.get(bucket));
+  }
+
+  private Optional<Role> readRole(String account, String roleName) throws IOException {
+    var name = "&RoleName=" + encode(roleName);
+    var role = iam(account, "GetRole" + name);
+    if (!role.succeeded()) {
+      return Optional.empty();
+    }
+    var permissions = Policy.NONE;
+    for (var inline : texts(iam(account, "ListRolePolicies" + name), "member")) {
+      permissions =
+          permissions.plus(
+              policy(
+                  iam(account, "GetRolePolicy" + name + "&PolicyName=" + encode(inline)),
+                  "PolicyDocument"));
+    }
+    for (var attached : texts(iam(account, "ListAttachedRolePolicies" + name), "PolicyArn")) {
+      permissions = permissions.plus(managed(account, attached));
+    }
+    var boundary = texts(role, "PermissionsBoundaryArn");
+    var maxSession =
+        texts(role, "MaxSessionDuration").stream()
+            .map(Integer::parseInt)
+            .findFirst()
+            .orElse(DEFAULT_MAX_SESSION_SECONDS);
+    return Optional.of(
+        new Role(
+            texts(role, "Arn").getFirst(),
+            maxSession,
+            policy(role, "AssumeRolePolicyDocument"),
+            permissions,
+            boundary.isEmpty() ? null : managed(account, boundary.getFirst())));
+  }
+
+  private Policy managed(String account, String arn) throws IOException {
+    var versions = texts(iam(account, "GetPolicy&PolicyArn=" + encode(arn)), "DefaultVersionId");
+    return versions.isEmpty()
+        ? Policy.NONE
+        : policy(
+            iam(
+                account,
+                "GetPolicyVersion&PolicyArn=" + encode(arn) + "&VersionId=" + versions.getFirst()),
+            "Document");
+  }
+
+  private Reply iam(String account, String call) throws IOException {
+    return moto.read(
+        account, Moto.request("iam", "POST", "/", "Version=2010-05-08&Action=" + call));
+  }
+
+  private static Policy policy(Reply reply, String element) throws IOException {
+    var text = texts(reply, element).stream().findFirst().orElse("{}").strip();
+    return Policy.parse(
+        text.startsWith("{") ? text : URLDecoder.decode(text.replace("+", "%2B"), UTF_8));
+  }
+
+  private static List<String> texts(Reply reply, String element) throws IOException {
+    try (var in = reply.body().openStream()) {
+      var nodes =
+          DocumentBuilderFactory.newDefaultInstance()
+              .newDocumentBuilder()
+              .parse(in)
+              .getElementsByTagName(element);
+      return IntStream.range(0, nodes.getLength())
+          .mapToObj(i -> nodes.item(i).getTextContent())
+          .filter(text -> !text.isBlank())
+          .toList();
+    } catch (ParserConfigurationException | SAXException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8);
+  }
+}

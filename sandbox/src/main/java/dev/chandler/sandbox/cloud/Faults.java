@@ -1,0 +1,97 @@
+package dev.chandler.sandbox.cloud;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The faults that are in force. */
+final class Faults {
+  /** Carries out a call. */
+  interface Call {
+    Reply make() throws IOException;
+  }
+
+  /** The connection is to be closed with no reply. */
+  static final class Dropped extends RuntimeException {}
+
+  private record Active(
+      Fault fault, AtomicInteger matched, AtomicInteger hits, CountDownLatch lifted) {
+    boolean strikes(Operation operation) {
+      if (!fault.matches(operation)) {
+        return false;
+      }
+      int index = matched.getAndIncrement() - fault.skip();
+      return index >= 0 && index < fault.times();
+    }
+
+    void hold() {
+      hits.incrementAndGet();
+      Uninterruptibles.awaitUninterruptibly(lifted);
+    }
+
+    RuntimeException fail(RuntimeException how) {
+      hits.incrementAndGet();
+      return how;
+    }
+  }
+
+  private final Map<String, Active> active = new ConcurrentHashMap<>();
+
+  void add(String id, Fault fault) {
+    active.put(
+        id, new Active(fault, new AtomicInteger(), new AtomicInteger(), new CountDownLatch(1)));
+  }
+
+  int hits(String id) {
+    return Optional.ofNullable(active.get(id)).map(it -> it.hits().get()).orElse(0);
+  }
+
+  void lift(String id) {
+    Optional.ofNullable(active.remove(id)).ifPresent(it -> it.lifted().countDown());
+  }
+
+  Reply around(Caller caller, Operation operation, Call call) throws IOException {
+    var hit =
+        active.values().stream().filter(each -> each.strikes(operation)).findFirst().orElse(null);
+    if (hit == null) {
+      return call.make();
+    }
+    return switch (hit.fault().effect()) {
+      case THROTTLE ->
+          throw hit.fail(
+              operation.service().equals("s3")
+                  ? new Refused(503, "SlowDown", "Please reduce your request rate.")
+                  : new Refused(400, "Throttling", "Rate exceeded"));
+      case SERVER_ERROR ->
+          throw hit.fail(
+              new Refused(
+                  500, "InternalError", "We encountered an internal error. Please try again."));
+      case DENY ->
+          throw hit.fail(Refused.denied(caller, operation.permission(), operation.resource()));
+      case INVALID_PRINCIPAL ->
+          throw hit.fail(
+              new Refused(400, "MalformedPolicyDocument", "Invalid principal in policy"));
+      case STALL -> {
+        hit.hold();
+        yield call.make();
+      }
+      case STALL_AND_DROP -> {
+        hit.hold();
+        throw new Dropped();
+      }
+      case STALL_REPLY -> {
+        var reply = call.make();
+        hit.hold();
+        yield reply;
+      }
+      case LOSE_REPLY -> {
+        call.make();
+        throw hit.fail(new Dropped());
+      }
+    };
+  }
+}

@@ -1,0 +1,79 @@
+package dev.chandler.sandbox.cloud;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/**
+ * The cloud's access keys. Each is derived from the sandbox's secret and says whose it is, so none
+ * is stored, and all survive a restart. Every account has the same two users.
+ */
+public record Keys(String sandboxSecret) {
+  public static final String DEFAULT_ACCOUNT = "123456789012";
+  public static final String ADMIN = "admin";
+  public static final String OPERATOR = "operator";
+
+  private static final Pattern USER_KEY = Pattern.compile("AKIA(\\d{12})(ADMI|OPER)");
+
+  /** An access key. The token is empty for a user's. */
+  public record Key(String id, String secret, String token) {}
+
+  public Key ofUser(String account, String user) {
+    var id = "AKIA" + account + user.substring(0, 4).toUpperCase(Locale.ROOT);
+    return new Key(id, secretOf(id), "");
+  }
+
+  Key ofSession(Caller caller, Instant expires) {
+    var id = "ASIA" + mac(UUID.randomUUID().toString()).substring(0, 16).toUpperCase(Locale.ROOT);
+    var claims = String.join(" ", id, caller.principal(), caller.session(), expires.toString());
+    return new Key(
+        id,
+        secretOf(id),
+        BaseEncoding.base64().encode((claims + " " + mac(claims)).getBytes(UTF_8)));
+  }
+
+  String secretOf(String id) {
+    return mac("secret " + id).substring(0, 40);
+  }
+
+  /** Whose a key is. S3 has its own words for a bad one. */
+  Caller identify(String id, String token, Instant now, boolean s3) {
+    var user = USER_KEY.matcher(id);
+    if (user.matches() && token.isEmpty()) {
+      return new Caller(
+          "arn:aws:iam::"
+              + user.group(1)
+              + ":user/"
+              + (user.group(2).equals("ADMI") ? ADMIN : OPERATOR),
+          "");
+    }
+    var text =
+        BaseEncoding.base64().canDecode(token)
+            ? new String(BaseEncoding.base64().decode(token), UTF_8)
+            : "";
+    var parts = Splitter.on(' ').splitToList(text);
+    if (parts.size() != 5
+        || !parts.getFirst().equals(id)
+        || !mac(String.join(" ", parts.subList(0, 4))).equals(parts.getLast())) {
+      throw new Refused(
+          403,
+          s3 ? "InvalidAccessKeyId" : "InvalidClientTokenId",
+          "The access key or its token is not valid");
+    }
+    if (!now.isBefore(Instant.parse(parts.get(3)))) {
+      throw new Refused(
+          s3 ? 400 : 403, "ExpiredToken", "The security token included in the request is expired");
+    }
+    return new Caller(parts.get(1), parts.get(2));
+  }
+
+  private String mac(String text) {
+    return Hashing.hmacSha256(sandboxSecret.getBytes(UTF_8)).hashString(text, UTF_8).toString();
+  }
+}

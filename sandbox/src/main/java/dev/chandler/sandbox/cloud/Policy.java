@@ -1,0 +1,123 @@
+package dev.chandler.sandbox.cloud;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** IAM's policy language: effects, principals, actions, resources and the common conditions. */
+record Policy(List<JsonNode> statements) {
+  static final Policy NONE = new Policy(List.of());
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /**
+   * What is asked of a policy.
+   *
+   * @param context condition keys, in lower case
+   */
+  record Question(Caller caller, String action, String resource, Map<String, String> context) {}
+
+  static Policy parse(String document) throws IOException {
+    return new Policy(each(JSON.readTree(document).path("Statement")).toList());
+  }
+
+  Policy plus(Policy other) {
+    return new Policy(Stream.concat(statements.stream(), other.statements.stream()).toList());
+  }
+
+  boolean denies(Question question) {
+    return matching("Deny", question).findAny().isPresent();
+  }
+
+  boolean allows(Question question) {
+    return matching("Allow", question).findAny().isPresent();
+  }
+
+  /** Allows the caller itself, and does not just leave the decision to the caller's account. */
+  boolean allowsByName(Question question) {
+    var names = List.of("*", question.caller().principal(), question.caller().arn());
+    return matching("Allow", question)
+        .anyMatch(statement -> principals(statement).anyMatch(names::contains));
+  }
+
+  private Stream<JsonNode> matching(String effect, Question question) {
+    var caller = question.caller();
+    var names =
+        List.of(
+            "*",
+            caller.principal(),
+            caller.arn(),
+            caller.account(),
+            "arn:aws:iam::" + caller.account() + ":root");
+    return statements.stream()
+        .filter(it -> it.path("Effect").asText().equals(effect))
+        .filter(it -> !it.has("Principal") || principals(it).anyMatch(names::contains))
+        .filter(
+            it -> covers(it, "Action", pattern -> glob(lower(pattern), lower(question.action()))))
+        .filter(it -> covers(it, "Resource", pattern -> glob(pattern, question.resource())))
+        .filter(
+            it ->
+                it.path("Condition")
+                    .propertyStream()
+                    .allMatch(test -> holds(test.getKey(), test.getValue(), question, effect)));
+  }
+
+  private static Stream<String> principals(JsonNode statement) {
+    var principal = statement.path("Principal");
+    return texts(principal.isObject() ? principal.path("AWS") : principal);
+  }
+
+  private static boolean covers(JsonNode statement, String element, Predicate<String> matches) {
+    return statement.has(element)
+        ? texts(statement.path(element)).anyMatch(matches)
+        : texts(statement.path("Not" + element)).noneMatch(matches);
+  }
+
+  /** An operator that is not known here never allows, and always denies. */
+  private static boolean holds(String operator, JsonNode keys, Question question, String effect) {
+    BiPredicate<String, String> test =
+        switch (operator.replace("Not", "")) {
+          case "StringEquals", "Bool" -> String::equals;
+          case "StringLike", "ArnLike", "ArnEquals" -> Policy::glob;
+          default -> null;
+        };
+    if (test == null) {
+      return effect.equals("Deny");
+    }
+    return keys.propertyStream()
+        .allMatch(
+            key -> {
+              var actual = question.context().get(lower(key.getKey()));
+              var found =
+                  actual != null
+                      && texts(key.getValue()).anyMatch(wanted -> test.test(wanted, actual));
+              return found != operator.contains("Not");
+            });
+  }
+
+  private static boolean glob(String pattern, String text) {
+    return text.matches(
+        "(?s)" + Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+
+  private static Stream<String> texts(JsonNode oneOrMany) {
+    return each(oneOrMany).map(JsonNode::asText);
+  }
+
+  private static Stream<JsonNode> each(JsonNode oneOrMany) {
+    return oneOrMany.isArray()
+        ? oneOrMany.valueStream()
+        : Stream.of(oneOrMany).filter(it -> !it.isMissingNode());
+  }
+}

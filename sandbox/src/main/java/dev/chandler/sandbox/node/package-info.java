@@ -1,0 +1,5 @@
+/** A node that runs nothing. */
+@NullMarked
+package dev.chandler.sandbox.node;
+
+import org.jspecify.annotations.NullMarked;
