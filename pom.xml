@@ -323,7 +323,6 @@
             <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <chandler.checkout>${maven.multiModuleProjectDirectory}</chandler.checkout>
-              <jqwik.seeds.whenfixed>allow</jqwik.seeds.whenfixed>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             </systemPropertyVariables>

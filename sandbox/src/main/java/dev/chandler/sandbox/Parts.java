@@ -131,6 +131,13 @@ record Parts(Path folder, Path tools, Settings settings) {
   }
 
   Part operator(Guest guest) {
+    var command =
+        guest.command(
+            new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK));
+    return java("operator", command, operatorEnvironment());
+  }
+
+  Map<String, String> operatorEnvironment() {
     var environment = new HashMap<>(cloudEnvironment(Keys.OPERATOR));
     // Whatever the provider sends to any other host ends at the gateway too.
     environment.put("HTTP_PROXY", settings.http(Port.GATEWAY));
@@ -141,11 +148,7 @@ record Parts(Path folder, Path tools, Settings settings) {
       environment.put("VCR_MODE", "REPLAY_ONLY");
       environment.put("VCR_PATH", folder.toString());
     }
-    return java(
-        "operator",
-        guest.command(
-            new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK)),
-        environment);
+    return environment;
   }
 
   Map<String, String> cloudEnvironment(String user) {

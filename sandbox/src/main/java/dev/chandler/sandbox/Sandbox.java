@@ -131,6 +131,16 @@ public record Sandbox(Path folder, Path tools) {
         .buildOrThrow();
   }
 
+  /** The variables that the operator, and so the provider, runs with. */
+  public Map<String, String> operatorEnvironment() throws IOException {
+    return new Parts(folder, tools, settings()).operatorEnvironment();
+  }
+
+  /** The keys of every user of its cloud. */
+  public Keys keys() throws IOException {
+    return new Keys(settings().secret());
+  }
+
   public GatewayClient gateway() throws IOException {
     return new GatewayClient(URI.create(settings().http(Port.GATEWAY)));
   }

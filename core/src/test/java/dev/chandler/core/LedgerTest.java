@@ -1,0 +1,75 @@
+package dev.chandler.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Base64;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class LedgerTest {
+  private static final Address UPLOADS =
+      new Address("prod", "111122223333", "shop", "Bucket", "uploads");
+
+  private final MemoryStore store = new MemoryStore();
+  private final LedgerKey key = new LedgerKey(LedgerKey.generate());
+
+  @Test
+  void opensWhatWasStored() {
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "hunter2 é"));
+
+    assertThat(new Ledger(UPLOADS, store, key).entry().stored())
+        .containsEntry("state", "hunter2 é");
+  }
+
+  @Test
+  void refusesAnotherKey() {
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "x"));
+
+    assertThatThrownBy(() -> new Ledger(UPLOADS, store, new LedgerKey(LedgerKey.generate())))
+        .hasMessageContaining("another key");
+  }
+
+  @Test
+  void refusesAnotherObjectsLedger() {
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "x"));
+    var other = new Address("prod", "111122223333", "intruder", "Bucket", "uploads");
+    store.stored.put(other, store.stored.get(UPLOADS));
+
+    assertThatThrownBy(() -> new Ledger(other, store, key)).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void refusesALaterFormat() {
+    var later = new byte[40];
+    later[0] = 2;
+    store.write(UPLOADS, Base64.getEncoder().encodeToString(later), null);
+
+    assertThatThrownBy(() -> new Ledger(UPLOADS, store, key)).hasMessageContaining("format 2");
+  }
+
+  @Test
+  void keepsTheFirstValueThatWasSaved() {
+    var ledger = new Ledger(UPLOADS, store, key);
+    ledger.update(entry -> entry.withSaved(Map.of("name", "first")));
+    ledger.update(entry -> entry.withSaved(Map.of("name", "second")));
+
+    assertThat(ledger.entry().saved()).containsEntry("name", "first");
+    assertThat(store.writes).isOne();
+  }
+
+  @Test
+  void anAddressHashesAsItAlwaysHas() {
+    assertThat(UPLOADS.mark()).isEqualTo("prod/111122223333/shop/Bucket/uploads");
+    assertThat(UPLOADS.digest())
+        .isEqualTo("b9f95da9b97b5e1e9d465cdc6588b197e80649fabbb8c019340d1f77c00f0148");
+  }
+
+  @Test
+  void longAddressesFitATagAndStayDistinct() {
+    var one = new Address("prod", "111122223333", "n".repeat(63), "Bucket", "a".repeat(199) + "1");
+    var two = new Address("prod", "111122223333", "n".repeat(63), "Bucket", "a".repeat(199) + "2");
+
+    assertThat(one.mark()).hasSize(256).isNotEqualTo(two.mark());
+  }
+}

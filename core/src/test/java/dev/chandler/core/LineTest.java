@@ -1,0 +1,192 @@
+package dev.chandler.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class LineTest {
+  private static final Action CREATE = new Action(Action.Verb.CREATE, "thing", false, List.of());
+
+  private final MemoryStore store = new MemoryStore();
+  private final LedgerKey key = new LedgerKey(LedgerKey.generate());
+  private final List<String> calls = new ArrayList<>();
+  private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+  private final Patience patience = new Patience(() -> now);
+  private final Scripted first = new Scripted("first");
+  private final Scripted second = new Scripted("second");
+
+  @Test
+  void runsStagesInOrderAndPassesOutputsOn() {
+    assertThat(advance(false))
+        .isEqualTo(new Progress.Done(new Outputs(Map.of("first", "made", "second", "made"))));
+    assertThat(calls)
+        .containsExactly(
+            "plan first",
+            "apply first",
+            "prove first",
+            "plan second",
+            "apply second",
+            "prove second");
+    assertThat(second.given.values()).containsOnlyKeys("first");
+  }
+
+  @Test
+  void savesNamesBeforeTheFirstPlan() {
+    first.failure = Failure.temporary("down");
+    advance(false);
+
+    assertThat(ledger().entry().saved()).containsEntry("name", "chosen");
+  }
+
+  @Test
+  void leavesProvenStagesAlone() {
+    advance(false);
+    int writes = store.writes;
+
+    assertThat(advance(false)).isInstanceOf(Progress.Done.class);
+    assertThat(calls).isEmpty();
+    assertThat(store.writes).isEqualTo(writes);
+  }
+
+  @Test
+  void aRecheckThatFindsNothingWritesNothing() {
+    advance(false);
+    int writes = store.writes;
+    advance(true);
+
+    assertThat(calls).containsExactly("plan first", "prove first", "plan second", "prove second");
+    assertThat(store.writes).isEqualTo(writes);
+  }
+
+  @Test
+  void waitsForAProofWithoutPlanningAgainAndStallsAtTheDeadline() {
+    second.works = false;
+    var waiting = (Progress.Waiting) advance(false);
+    now = now.plusSeconds(60);
+    var later = (Progress.Waiting) advance(false);
+
+    assertThat(calls).containsExactly("prove second");
+    assertThat(later.deadline()).isEqualTo(waiting.deadline());
+    assertThat(later.retryAt()).isEqualTo(now.plusSeconds(20));
+    assertThat(ledger().entry().proven()).isNull();
+
+    now = waiting.deadline();
+    assertThat(((Progress.Stalled) advance(false)).reason()).isEqualTo(Reason.TimedOut);
+  }
+
+  @Test
+  void retriesTemporaryFailuresWithoutEnd() {
+    first.failure = Failure.temporary("throttled");
+    advance(false);
+    now = now.plus(Duration.ofDays(30));
+
+    assertThat(advance(false))
+        .isEqualTo(new Progress.Waiting(Reason.Retrying, "throttled", now.plusSeconds(60), null));
+  }
+
+  @Test
+  void holdsAPlanThatLosesDataAndKeepsWhatWasProven() {
+    advance(false);
+    first.pending =
+        List.of(CREATE, new Action(Action.Verb.REPLACE, "thing", true, List.of("size")));
+
+    var stalled = (Progress.Stalled) advance(true);
+
+    assertThat(calls).containsExactly("plan first");
+    assertThat(stalled.reason()).isEqualTo(Reason.DestructivePlan);
+    assertThat(stalled.message()).contains("replace thing (forced by size)");
+    assertThat(ledger().entry().proven()).isNotNull();
+    assertThat(advance(false)).as("a later pass does not forget").isEqualTo(stalled);
+  }
+
+  @Test
+  void dataThatHasVanishedIsNoLongerProven() {
+    advance(false);
+    first.pending = List.of(new Action(Action.Verb.RECREATE, "thing", true, List.of()));
+
+    assertThat(((Progress.Stalled) advance(true)).reason()).isEqualTo(Reason.Vanished);
+    assertThat(ledger().entry().proven()).isNull();
+  }
+
+  private Ledger ledger() {
+    return new Ledger(new Address("test", "1", "ns", "Thing", "a"), store, key);
+  }
+
+  private Progress advance(boolean recheck) {
+    calls.clear();
+    var stages = List.of(new Stage("first", first::given), new Stage("second", second::given));
+    var blueprint =
+        new Blueprint(Map.of("name", "chosen"), Outputs.NONE, stages, _ -> Optional.empty());
+    return new Line(ledger(), Tools.of(), patience, new Silent()).advance(blueprint, recheck);
+  }
+
+  private static final class Silent implements Line.Observer {
+    @Override
+    public void planning(String stage) {}
+
+    @Override
+    public void applying(String stage, Change change) {}
+  }
+
+  private final class Scripted implements Step {
+    final String name;
+    List<Action> pending = List.of(CREATE);
+    boolean works = true;
+    Failure failure;
+    Outputs given;
+
+    Scripted(String name) {
+      this.name = name;
+    }
+
+    Step given(Outputs outputs) {
+      given = outputs;
+      return this;
+    }
+
+    @Override
+    public String fingerprint() {
+      return name;
+    }
+
+    @Override
+    public Plan plan(Job job) {
+      calls.add("plan " + name);
+      if (failure != null) {
+        throw failure;
+      }
+      return new Plan() {
+        @Override
+        public Change change() {
+          return new Change("id-" + name, pending);
+        }
+
+        @Override
+        public Outputs apply() {
+          if (!pending.isEmpty()) {
+            calls.add("apply " + name);
+          }
+          pending = List.of();
+          return new Outputs(Map.of(name, "made"));
+        }
+      };
+    }
+
+    @Override
+    public Plan planRemoval(Job job) {
+      return Plan.nothing(Outputs.NONE);
+    }
+
+    @Override
+    public Progress prove(Job job, Outputs outputs) {
+      calls.add("prove " + name);
+      return works ? new Progress.Done(Outputs.NONE) : job.patience().await("not yet");
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.chandler.core;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+final class MemoryStore implements LedgerStore {
+  final Map<Address, Stored> stored = new HashMap<>();
+  int writes;
+
+  @Override
+  public Optional<Stored> read(Address address) {
+    return Optional.ofNullable(stored.get(address));
+  }
+
+  @Override
+  public String write(Address address, String sealed, String expected) {
+    if (!Objects.equals(read(address).map(Stored::version).orElse(null), expected)) {
+      throw Failure.temporary("conflict");
+    }
+    stored.put(address, new Stored(sealed, Integer.toString(++writes)));
+    return Integer.toString(writes);
+  }
+}

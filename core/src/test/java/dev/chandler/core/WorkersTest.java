@@ -1,0 +1,49 @@
+package dev.chandler.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class WorkersTest {
+  @Test
+  void tenantsTakeTurns() throws InterruptedException {
+    var workers = new Workers(1);
+    var order = new CopyOnWriteArrayList<String>();
+    var threads = new ArrayList<Thread>();
+    workers.run(
+        "first",
+        () -> {
+          for (var tenant : List.of("big", "big", "big", "small")) {
+            threads.add(
+                Thread.startVirtualThread(() -> workers.run(tenant, () -> order.add(tenant))));
+            await()
+                .pollInterval(Duration.ofMillis(5))
+                .until(() -> workers.queued() == threads.size());
+          }
+          return order;
+        });
+    for (var thread : threads) {
+      thread.join();
+    }
+
+    assertThat(order).containsExactly("big", "small", "big", "big");
+  }
+
+  @Test
+  @Timeout(value = 10, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void workThatFailsFreesItsWorker() {
+    var workers = new Workers(1);
+
+    assertThatThrownBy(() -> workers.run("a", () -> List.of().getFirst()))
+        .isInstanceOf(NoSuchElementException.class);
+    assertThat(workers.run("a", () -> "ran")).isEqualTo("ran");
+  }
+}

@@ -1,0 +1,253 @@
+package dev.chandler.e2e;
+
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Job;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Patience;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Tools;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Statement;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.sandbox.cloud.Fault;
+import dev.chandler.sandbox.cloud.Keys;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Expression;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.Provider;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.engine.Engine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** The engine on its own, with real OpenTofu and the real provider. */
+@Execution(ExecutionMode.SAME_THREAD)
+class EngineTest {
+  @TempDir static Path folder;
+  private static Engine engine;
+
+  private Team team;
+  private Ledgers ledgers;
+
+  @BeforeEach
+  void start(Team team) throws IOException {
+    this.team = team;
+    var store = new SecretStore(team.rig().kube(), team.namespace());
+    ledgers = new Ledgers("engine", store, store.key());
+    if (engine == null) {
+      engine =
+          new Engine(
+              new Engine.Settings(
+                  Rig.TOOLS.resolve("bin/tofu"),
+                  Rig.TOOLS.resolve("plugins"),
+                  folder,
+                  team.rig().sandbox.operatorEnvironment(),
+                  2,
+                  2));
+    }
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    engine.close();
+  }
+
+  @Test
+  void usersTextIsNeverEvaluated() {
+    var texts =
+        List.of(
+            "${file(\"/etc/hostname\")}",
+            "$${a} %{if true}x%{endif} %%{",
+            "\r$${",
+            "\uFEFFé \"\\\n",
+            "//");
+
+    var outputs = new HashMap<String, Expression>();
+    var resources = new ArrayList<>(List.of(role("a", Block.EMPTY)));
+    for (int i = 0; i < texts.size(); i++) {
+      var holder =
+          new Resource(
+              "terraform_data",
+              "t" + i,
+              Block.of("input", texts.get(i)).and("triggers_replace", Map.of(texts.get(i), "v")));
+      resources.add(holder);
+      outputs.put("value" + i, holder.attribute("output"));
+      outputs.put("map" + i, holder.attribute("triggers_replace"));
+    }
+
+    var made = apply(new Stack(provider(), resources, outputs)).values();
+
+    for (int i = 0; i < texts.size(); i++) {
+      assertThat(made)
+          .containsEntry("value" + i, texts.get(i))
+          .containsEntry("map" + i, Map.of(texts.get(i), "v"));
+    }
+  }
+
+  @Test
+  void aPlanNamesTheFieldThatForcesAReplacementAndWritesNothing() {
+    apply(stack(role("a", Block.EMPTY)));
+    var ledger = team.rig().kube().secrets().inNamespace(team.namespace()).list().getItems();
+    var writes = team.rig().writes(team.prefix());
+
+    try (var plan =
+        plan(stack(role("a", Block.of("path", "/moved/")).holdingData()), Planner.Goal.PRESENT)) {
+      assertThat(plan.change().actions())
+          .containsExactly(
+              new Action(Action.Verb.REPLACE, "aws_iam_role.this", true, List.of("path")));
+    }
+    try (var plan = plan(stack(role("a", Block.EMPTY)), Planner.Goal.REMOVED)) {
+      assertThat(plan.change().summary()).isEqualTo("delete aws_iam_role.this");
+    }
+    assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);
+    assertThat(team.rig().kube().secrets().inNamespace(team.namespace()).list().getItems())
+        .isEqualTo(ledger);
+  }
+
+  @Test
+  void aTypeThatIsOnlyInStateCanStillBeRemoved() {
+    var group = new Resource("aws_iam_group", "this", Block.of("name", team.namespace()));
+    apply(new Stack(provider(), List.of(role("a", Block.EMPTY), group), Map.of()));
+
+    try (var plan = plan(stack(role("a", Block.EMPTY)), Planner.Goal.PRESENT)) {
+      assertThat(plan.change().summary()).isEqualTo("delete aws_iam_group.this");
+    }
+  }
+
+  @Test
+  void aFailedReadAfterCreateReplacesNothing() throws IOException {
+    var stack = stack(role("a", Block.EMPTY));
+    try (var _ =
+        team.rig().inject(Fault.of(Fault.Effect.DENY, "ListRolePolicies", team.prefix()))) {
+      assertThatThrownBy(() -> apply(stack))
+          .isInstanceOf(Failure.class)
+          .hasMessageContaining("AccessDenied");
+    }
+    assertThat(job().stored("state").orElseThrow()).contains("tainted");
+
+    apply(stack);
+
+    assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
+    assertThat(job().stored("state").orElseThrow()).doesNotContain("tainted");
+  }
+
+  @Test
+  void stateThatCouldNotBeSavedIsKeptForTheNextRun() {
+    var stack = stack(role("a", Block.EMPTY));
+    try (var plan = plan(stack, Planner.Goal.PRESENT)) {
+      job().store("written", "by someone else");
+      assertThatThrownBy(plan::apply).hasMessageContaining("Someone else has written the Ledger");
+    }
+    assertThat(job().stored("state")).isEmpty();
+
+    apply(stack);
+
+    assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
+    assertThat(job().stored("state").orElseThrow()).contains(team.prefix() + "a");
+    assertThat(folder.resolve("runs")).isEmptyDirectory();
+  }
+
+  @Test
+  void aProviderThatDiesIsRestarted() {
+    apply(stack(role("a", Block.EMPTY)));
+    var providers =
+        ProcessHandle.current()
+            .children()
+            .filter(it -> it.info().command().orElse("").contains("terraform-provider"))
+            .toList();
+    assertThat(providers).hasSize(1);
+    Rig.kill(providers.getFirst());
+    eventually().until(() -> !providers.getFirst().isAlive());
+
+    apply(stack(role("a", Block.of("description", "after"))));
+
+    assertThat(
+            team.rig()
+                .cloud()
+                .iam()
+                .getRole(it -> it.roleName(team.prefix() + "a"))
+                .role()
+                .description())
+        .isEqualTo("after");
+  }
+
+  @Test
+  void anErrorQuotesNoSource() {
+    assertThatThrownBy(() -> apply(stack(role("a", Block.of("no_such_argument", "hunter2")))))
+        .hasMessageContaining("no_such_argument")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  private Resource role(String name, Block arguments) {
+    var trust =
+        Statement.document(
+            List.of(
+                new Statement(
+                    "Allow",
+                    Map.of("Service", "ec2.amazonaws.com"),
+                    List.of("sts:AssumeRole"),
+                    null,
+                    null)));
+    return new Resource(
+        "aws_iam_role",
+        "this",
+        arguments.and("name", team.prefix() + name).and("assume_role_policy", trust));
+  }
+
+  private Provider provider() {
+    return new CloudAccount(
+            Keys.DEFAULT_ACCOUNT,
+            "",
+            "us-east-1",
+            null,
+            team.rig().gateway().address().toString(),
+            null,
+            Map.of(),
+            null)
+        .provider();
+  }
+
+  private Stack stack(Resource resource) {
+    return new Stack(provider(), List.of(resource), Map.of());
+  }
+
+  private Job job() {
+    return new Job(
+        "test",
+        ledgers.open(new ObjectKey("Test", team.namespace(), "a"), ""),
+        Tools.of(),
+        new Patience(InstantSource.system()));
+  }
+
+  private Plan plan(Stack stack, Planner.Goal goal) {
+    return engine.plan(stack, goal, job(), AwsErrors::triage);
+  }
+
+  private Outputs apply(Stack stack) {
+    try (var plan = plan(stack, Planner.Goal.PRESENT)) {
+      return plan.apply();
+    }
+  }
+}

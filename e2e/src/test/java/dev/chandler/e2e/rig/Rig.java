@@ -1,0 +1,169 @@
+package dev.chandler.e2e.rig;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.chandler.core.Json;
+import dev.chandler.sandbox.Sandbox;
+import dev.chandler.sandbox.cloud.Fault;
+import dev.chandler.sandbox.cloud.GatewayClient;
+import dev.chandler.sandbox.cloud.Keys;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+
+/** A sandbox, started and used through {@code ./chandler} as a user would. */
+public final class Rig implements AutoCloseable {
+  public static final Path CHECKOUT = Path.of(System.getProperty("chandler.checkout"));
+  public static final Path TOOLS = Path.of(System.getProperty("chandler.tools"));
+
+  public final Sandbox sandbox =
+      new Sandbox(io(() -> Files.createTempDirectory("chandler-test")), TOOLS);
+
+  private final Thread onInterrupt = new Thread(() -> io(sandbox::down));
+  private KubernetesClient kube;
+
+  public Rig() {
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+  }
+
+  /** Waits for a condition. The limit is generous, since a busy machine is no failure. */
+  public static ConditionFactory eventually() {
+    return Awaitility.await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(200))
+        .atMost(Duration.ofMinutes(4));
+  }
+
+  public static <T> T io(Callable<T> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public Rig up(String... flags) {
+    chandler(Stream.concat(Stream.of("sandbox", "up"), Stream.of(flags)).toArray(String[]::new))
+        .ok();
+    return this;
+  }
+
+  public Outcome chandler(String... arguments) {
+    return run("", Lists.asList(CHECKOUT.resolve("chandler").toString(), arguments));
+  }
+
+  public Outcome kubectl(String... arguments) {
+    return run(
+        "",
+        Lists.asList(
+            TOOLS.resolve("bin/kubectl").toString(), "--cache-dir=" + file("kubectl"), arguments));
+  }
+
+  public Outcome run(String input, List<String> command) {
+    var environment =
+        new HashMap<>(Files.exists(file("sandbox.json")) ? io(sandbox::environment) : Map.of());
+    environment.put("CHANDLER_SANDBOX", sandbox.folder().toString());
+    return Outcome.of(environment, input, command);
+  }
+
+  public synchronized KubernetesClient kube() {
+    if (kube == null) {
+      kube =
+          new KubernetesClientBuilder()
+              .withConfig(Config.fromKubeconfig(io(() -> Files.readString(sandbox.kubeconfig()))))
+              .build();
+    }
+    return kube;
+  }
+
+  public Cloud cloud() {
+    return cloud(Keys.DEFAULT_ACCOUNT);
+  }
+
+  /** The cloud, as the administrator of an account. */
+  public Cloud cloud(String account) {
+    var key = io(sandbox::keys).ofUser(account, Keys.ADMIN);
+    return new Cloud(gateway().address(), AwsBasicCredentials.create(key.id(), key.secret()));
+  }
+
+  public GatewayClient gateway() {
+    return io(sandbox::gateway);
+  }
+
+  public GatewayClient.Injected inject(Fault fault) {
+    return io(() -> gateway().inject(fault));
+  }
+
+  /** The cloud calls so far whose resource contains this text. */
+  public List<JsonNode> calls(String resource) {
+    return read("calls.jsonl")
+        .lines()
+        .filter(line -> line.endsWith("}") && line.contains(resource))
+        .map(Json::read)
+        .filter(it -> it.path("resource").asText().contains(resource))
+        .toList();
+  }
+
+  /** The actions of those calls that are writes, refused or not. */
+  public List<String> writes(String resource) {
+    return calls(resource).stream()
+        .filter(it -> it.path("write").asBoolean())
+        .map(it -> it.path("action").asText())
+        .toList();
+  }
+
+  public Path file(String name) {
+    return sandbox.folder().resolve(name);
+  }
+
+  public String read(String name) {
+    return io(() -> Files.readString(file(name)));
+  }
+
+  public ProcessHandle process(String part) {
+    return ProcessHandle.of(Long.parseLong(read(part + ".pid").strip())).orElseThrow();
+  }
+
+  /** The operator's child processes whose command line contains this text. */
+  public List<ProcessHandle> children(String text) {
+    return process("operator")
+        .children()
+        .filter(it -> it.info().commandLine().orElse("").contains(text))
+        .toList();
+  }
+
+  /** Sends SIGKILL, and waits for the end. */
+  public static void kill(ProcessHandle process) {
+    process.destroyForcibly();
+    awaitEnd(process);
+  }
+
+  /** A process that has ended has no command, even before its parent collects it. */
+  public static void awaitEnd(ProcessHandle process) {
+    eventually().until(() -> process.info().command().isEmpty());
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (kube != null) {
+      kube.close();
+    }
+    sandbox.down();
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    if (!Boolean.getBoolean("chandler.keep")) {
+      sandbox.purge();
+    }
+  }
+}

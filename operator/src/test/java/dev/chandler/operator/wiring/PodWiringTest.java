@@ -1,0 +1,101 @@
+package dev.chandler.operator.wiring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Json;
+import dev.chandler.sdk.Refusal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PodWiringTest {
+  @Test
+  void wiringTwiceChangesNothing() {
+    var once = wire(pod("identity/orders, bucket/uploads", "B=uploads.bucket", ""));
+
+    assertThat(wire(once.deepCopy())).isEqualTo(once);
+  }
+
+  @Test
+  void wiresOnlyTheContainersNamed() {
+    var pod = wire(pod("bucket/uploads", "", "migrate"));
+
+    assertThat(pod.at("/spec/initContainers/0/envFrom/0/prefix").asText()).isEqualTo("UPLOADS_");
+    assertThat(pod.at("/spec/containers/0").toString()).isEqualTo("{\"name\":\"app\"}");
+  }
+
+  @Test
+  void anAliasRenamesVariablesAndFolder() {
+    var container =
+        wire(pod("my.files-2=bucket/uploads", "HOST=my.files-2.db.host", ""))
+            .at("/spec/containers/0");
+
+    assertThat(container.at("/envFrom/0").toString())
+        .isEqualTo("{\"prefix\":\"MY_FILES_2_\",\"secretRef\":{\"name\":\"uploads-bucket-env\"}}");
+    assertThat(container.at("/volumeMounts/0/mountPath").asText())
+        .isEqualTo("/bindings/my.files-2");
+    assertThat(container.at("/env/1/valueFrom/secretKeyRef").toString())
+        .isEqualTo("{\"name\":\"uploads-bucket\",\"key\":\"db.host\"}");
+  }
+
+  @Test
+  void whatTheContainerSetsItselfWins() {
+    var pod = pod("bucket/uploads", "B=uploads.bucket", "");
+    var own =
+        Json.read(
+            "[{\"name\":\"B\",\"value\":\"mine\"},{\"name\":\"SERVICE_BINDING_ROOT\",\"value\":\"/etc/b/\"}]");
+    pod.withObject("/spec/containers/0").set("env", own.deepCopy());
+    pod.withObject("/spec/containers/0")
+        .set("envFrom", Json.read("[{\"configMapRef\":{\"name\":\"mine\"}}]"));
+
+    var container = wire(pod).at("/spec/containers/0");
+
+    assertThat(container.get("env")).isEqualTo(own);
+    assertThat(container.at("/envFrom/1/configMapRef/name").asText())
+        .as("the last source wins")
+        .isEqualTo("mine");
+    assertThat(container.at("/volumeMounts/0/mountPath").asText()).isEqualTo("/etc/b/uploads");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "uploads | '' | '' | is not kind/name",
+        "buckets/uploads | '' | '' | cannot use the kind \"buckets\"",
+        "account/default | '' | '' | cannot use the kind",
+        "bucket/a, identity/a | '' | '' | both bound as \"a\"",
+        "bucket/a-b, bucket/a.b | '' | '' | both bound",
+        "identity/a, identity/b | '' | '' | one Identity",
+        "bucket/a | X=b.uri | '' | for any binding",
+        "bucket/a | X=a.uri, X=a.host | '' | twice",
+        "bucket/a | '' | ap | there are: migrate, app"
+      })
+  void refusesAnnotationsThatMakeNoSense(
+      String uses, String env, String containers, String message) {
+    assertThatThrownBy(() -> wire(pod(uses, env, containers)))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining(message);
+  }
+
+  private static ObjectNode pod(String uses, String env, String containers) {
+    var pod =
+        (ObjectNode)
+            Json.read(
+                """
+        {"apiVersion": "v1", "kind": "Pod",
+         "spec": {"initContainers": [{"name": "migrate"}], "containers": [{"name": "app"}]}}""");
+    pod.withObject("/metadata/annotations")
+        .put(Wants.USES, uses)
+        .put(Wants.ENV, env)
+        .put(Wants.CONTAINERS, containers);
+    return pod;
+  }
+
+  private static ObjectNode wire(ObjectNode pod) {
+    new PodWiring().rules().forEach(rule -> rule.apply("CREATE", "shop", pod));
+    return pod;
+  }
+}
