@@ -20,7 +20,7 @@ import software.amazon.awssdk.services.sts.StsClient;
 /** The sandbox's AWS, as one caller sees it through the real SDK. */
 public record Cloud(URI endpoint, AwsCredentials keys) {
   public S3Client s3() {
-    return build(S3Client.builder());
+    return build(S3Client.builder().forcePathStyle(true));
   }
 
   public IamClient iam() {

@@ -69,7 +69,10 @@ public record Team(Rig rig, String namespace) {
 
   public void apply(String yaml) {
     var object =
-        rig.kube().getKubernetesSerialization().unmarshal(yaml, GenericKubernetesResource.class);
+        rig.kube()
+            .getKubernetesSerialization()
+            .unmarshal(
+                yaml.startsWith("---") ? yaml : "---\n" + yaml, GenericKubernetesResource.class);
     rig.kube()
         .resource(object)
         .inNamespace(namespace)

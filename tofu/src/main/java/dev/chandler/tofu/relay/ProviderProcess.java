@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
@@ -57,6 +58,7 @@ final class ProviderProcess implements AutoCloseable {
         NettyChannelBuilder.forAddress(new DomainSocketAddress(handshake.group(1)))
             .channelType(EpollDomainSocketChannel.class)
             .eventLoopGroup(loop)
+            .withOption(ChannelOption.SO_KEEPALIVE, null)
             .overrideAuthority("provider")
             .usePlaintext()
             .maxInboundMessageSize(Rpc.MAX_MESSAGE_BYTES)
