@@ -63,6 +63,8 @@ public record Manifest(Document document) {
     // An empty field means "not set", but server-side apply refuses a null in a custom resource.
     if (kindType().isPresent()) {
       dropNulls(object);
+      // An apply that sets no field at all is recorded only the second time, as a change.
+      object.withObjectProperty("spec");
     }
     return object;
   }

@@ -43,7 +43,14 @@ public final class ClusterOptions {
       }
       System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
     }
-    var config = Config.autoConfigure(context);
+    Config config;
+    try {
+      config = Config.autoConfigure(context);
+    } catch (RuntimeException e) {
+      // The parser's message may quote a key or a token.
+      throw new CommandFailure(
+          "the kubeconfig is not valid; see what kubectl says of it: kubectl config view");
+    }
     var current = config.getCurrentContext();
     // The client would fall back to another context, and so to another cluster.
     if (context != null && (current == null || !context.equals(current.getName()))) {

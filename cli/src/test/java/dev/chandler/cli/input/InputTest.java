@@ -64,7 +64,7 @@ class InputTest {
             it ->
                 assertThat(it.desired().toString())
                     .isEqualTo(
-                        "{\"apiVersion\":\"chandler.dev/v1\",\"kind\":\"Bucket\",\"metadata\":{\"name\":\"a\"}}"));
+                        "{\"apiVersion\":\"chandler.dev/v1\",\"kind\":\"Bucket\",\"metadata\":{\"name\":\"a\"},\"spec\":{}}"));
   }
 
   @Test

@@ -37,9 +37,11 @@ public final class SlowWatches implements AutoCloseable {
 
   public String kubeconfig() {
     return """
-        {apiVersion: v1, kind: Config, current-context: slow,
-         contexts: [{name: slow, context: {cluster: slow}}],
-         clusters: [{name: slow, cluster: {server: 'http://127.0.0.1:%d'}}]}
+        apiVersion: v1
+        kind: Config
+        current-context: slow
+        contexts: [{name: slow, context: {cluster: slow}}]
+        clusters: [{name: slow, cluster: {server: 'http://127.0.0.1:%d'}}]
         """
         .formatted(listener.getLocalPort());
   }
