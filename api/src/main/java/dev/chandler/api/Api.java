@@ -17,6 +17,8 @@ public final class Api {
   /** Leaves room for the suffix that a Secret's name adds. */
   public static final int MAX_NAME_LENGTH = 200;
 
+  public static final String OBJECT_NAME = "^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$";
+
   private Api() {}
 
   /** The Secret whose keys a pod gets as files. */

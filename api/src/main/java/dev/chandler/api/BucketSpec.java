@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -19,12 +20,22 @@ import org.jspecify.annotations.Nullable;
 public record BucketSpec(
     String account,
     @Nullable String region,
-    @Pattern("^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$")
+    @Pattern(NAME)
         @Size(max = 63)
         @JsonPropertyDescription(
             "The bucket's name in AWS: 3 to 63 lower-case letters, digits, dots and hyphens. Default: one that Chandler derives. Fixed once set.")
         @Nullable String name,
     Map<String, String> tags,
+    @Default("Retain")
+        @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps the bucket and its state, for an object of the same name to pick up. Delete destroys it.")
+        DeletionPolicy deletionPolicy,
+    @Nullable Boolean adopt,
+    @Nullable Boolean suspend,
+    @Nullable SecretOptions secret,
+    @JsonPropertyDescription(
+            "Arguments of aws_s3_bucket: force_destroy, object_lock_enabled, acceleration_status, request_payer. They follow the provider's schema, and may change with it.")
+        @Nullable ObjectNode overrides,
     @Default("true")
         @JsonPropertyDescription(
             "Whether overwritten and deleted objects are kept as old versions. Turning it off keeps the versions that exist.")
@@ -45,6 +56,7 @@ public record BucketSpec(
   public BucketSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
     tags = requireNonNullElse(tags, Map.of());
+    deletionPolicy = requireNonNullElse(deletionPolicy, DeletionPolicy.Retain);
     versioning = requireNonNullElse(versioning, true);
     lifecycle = requireNonNullElse(lifecycle, List.of());
     cors = requireNonNullElse(cors, List.of());
@@ -53,7 +65,7 @@ public record BucketSpec(
   /** What happens to objects as they age. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record LifecycleRule(
-      @Size(max = 1024)
+      @Size(min = 1, max = 1024)
           @JsonPropertyDescription("The start of the keys that the rule covers. Default: all keys.")
           @Nullable String prefix,
       @Min(1)
@@ -128,6 +140,8 @@ public record BucketSpec(
     POST,
     DELETE
   }
+
+  static final String NAME = "^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$";
 
   private static final int MAX_DAYS = 36_500;
 }

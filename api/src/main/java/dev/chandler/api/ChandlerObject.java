@@ -45,6 +45,17 @@ public abstract class ChandlerObject<S> extends CustomResource<S, Status> {
     return requireNonNullElse(getStatus(), Status.NONE);
   }
 
+  /** One of the {@link Annotations}, or nothing. */
+  public String annotation(String name) {
+    return getMetadata().getAnnotations().getOrDefault(name, "");
+  }
+
+  /** Whether someone has asked for a check that has not been made yet. */
+  public boolean awaitsReconcile() {
+    var asked = annotation(Annotations.RECONCILE);
+    return !asked.isEmpty() && !asked.equals(status().lastHandledReconcile());
+  }
+
   /** Whether the status speaks of the present spec, and has this condition true. */
   public boolean currently(String conditionType) {
     return Objects.equals(status().observedGeneration(), getMetadata().getGeneration())

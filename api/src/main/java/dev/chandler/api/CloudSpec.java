@@ -1,6 +1,7 @@
 package dev.chandler.api;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
@@ -28,4 +29,27 @@ public interface CloudSpec {
   @Size(max = 30)
   @JsonPropertyDescription("AWS tags. The Account's tags win over these.")
   Map<String, String> tags();
+
+  DeletionPolicy deletionPolicy();
+
+  @JsonPropertyDescription(
+      "Takes over what already has spec.name, if the Account allows it. Nothing in it changes until the first plan is approved.")
+  @Nullable Boolean adopt();
+
+  @JsonPropertyDescription(
+      "Pauses all work in the cloud, deletion too. The Secret is still kept, and credentials are still renewed.")
+  @Nullable Boolean suspend();
+
+  @JsonPropertyDescription("How the Secret is published.")
+  @Nullable SecretOptions secret();
+
+  @Nullable ObjectNode overrides();
+
+  default boolean adopts() {
+    return Boolean.TRUE.equals(adopt());
+  }
+
+  default boolean suspends() {
+    return Boolean.TRUE.equals(suspend());
+  }
 }

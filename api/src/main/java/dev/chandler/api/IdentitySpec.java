@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -22,7 +24,17 @@ public record IdentitySpec(
             "The role's name in AWS: up to 64 letters, digits and +=,.@_-. Default: one that Chandler derives. Fixed once set.")
         @Nullable String name,
     Map<String, String> tags,
-    @Pattern(OBJECT_NAME)
+    @Default("Delete")
+        @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps the role and its state, for an object of the same name to pick up. Delete destroys it.")
+        DeletionPolicy deletionPolicy,
+    @Nullable Boolean adopt,
+    @Nullable Boolean suspend,
+    @Nullable SecretOptions secret,
+    @JsonPropertyDescription(
+            "Arguments of aws_iam_role: description, path, max_session_duration, force_detach_policies. They follow the provider's schema, and may change with it.")
+        @Nullable ObjectNode overrides,
+    @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
             "The name of the service account whose pods may use the Identity. Default: the Identity's name.")
@@ -30,18 +42,18 @@ public record IdentitySpec(
     @Size(max = 100) @JsonPropertyDescription("All that the role may do. Default: nothing.")
         List<Access> access)
     implements CloudSpec {
-  private static final String OBJECT_NAME = "^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$";
 
   public IdentitySpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
     tags = requireNonNullElse(tags, Map.of());
+    deletionPolicy = requireNonNullElse(deletionPolicy, DeletionPolicy.Delete);
     access = requireNonNullElse(access, List.of());
   }
 
   /** Access to one thing. */
   public record Access(
       @Required
-          @Pattern(OBJECT_NAME)
+          @Pattern(Api.OBJECT_NAME)
           @Size(max = Api.MAX_NAME_LENGTH)
           @JsonPropertyDescription("The name of a Bucket in this namespace.")
           String bucket,

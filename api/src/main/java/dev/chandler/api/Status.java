@@ -24,14 +24,17 @@ public record Status(
     @JsonPropertyDescription("The Secret that pods are given, as servicebinding.io expects it.")
         @Nullable SecretName binding,
     @JsonPropertyDescription("The stages of the work, in order.") List<StageStatus> stages,
-    @JsonPropertyDescription("The plan that is being held back, if any.") @Nullable HeldPlan plan) {
+    @JsonPropertyDescription("The plan that is being held back, if any.") @Nullable HeldPlan plan,
+    @JsonPropertyDescription(
+            "The last value of the annotation chandler.dev/reconcile that has been acted on.")
+        @Nullable String lastHandledReconcile) {
   public static final String READY = "Ready";
   public static final String RECONCILING = "Reconciling";
   public static final String STALLED = "Stalled";
   public static final String AVAILABLE = "Available";
 
   public static final Status NONE =
-      new Status(null, List.of(), null, null, null, null, List.of(), null);
+      new Status(null, List.of(), null, null, null, null, List.of(), null, null);
 
   public Status {
     conditions = requireNonNullElse(conditions, List.of());

@@ -11,6 +11,7 @@ import dev.chandler.cli.input.Input;
 import dev.chandler.cli.input.Manifest;
 import dev.chandler.cli.offline.Blueprints;
 import dev.chandler.cli.options.Checkout;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Patience;
@@ -19,13 +20,13 @@ import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
-import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.sandbox.Sandbox;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -68,16 +69,18 @@ record EngineBenchmark(Sandbox sandbox) {
     var admin = Config.fromKubeconfig(Files.readString(sandbox.kubeconfig()));
     try (var engine = new Engine(settings);
         var client = new KubernetesClientBuilder().withConfig(admin).build()) {
-      var store = new SecretStore(client, Manifests.NAMESPACE);
-      var ledgers = new Ledgers("bench", store, store.key());
-      var gateways = Tools.of(engine, new Aws(StaticCredentialsProvider.create(keys)));
+      var aws = new Aws(StaticCredentialsProvider.create(keys));
+      var ledgers =
+          new Ledgers(client, new Installation("bench", "", Installation.read(client).key()), aws);
+      var gateways = Tools.of(engine, aws);
       Function<ObjectKey, Job> jobs =
           key ->
               new Job(
                   "bench",
-                  ledgers.open(key, Keys.DEFAULT_ACCOUNT),
+                  ledgers.open(ledgers.address(key, Keys.DEFAULT_ACCOUNT)),
                   gateways,
-                  new Patience(InstantSource.system()));
+                  new Patience(InstantSource.system()),
+                  Adoption.NOT_ASKED);
       var bucket =
           compare(
               "default Bucket",
@@ -136,7 +139,7 @@ record EngineBenchmark(Sandbox sandbox) {
             Files.createTempDirectory(sandbox.folder(), "stock"),
             sandbox.tools(),
             sandbox.operatorEnvironment());
-    stock.prepare(stack, jobs.get().stored("state").orElseThrow());
+    stock.prepare(stack, jobs.get().stored(StackStep.STATE).orElseThrow());
     var ours = new ArrayList<Double>();
     var theirs = new ArrayList<Double>();
     for (int pair = 0; pair <= PAIRS; pair++) {

@@ -7,17 +7,28 @@ import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
 import dev.chandler.cli.offline.RenderCommand;
 import dev.chandler.cli.offline.ValidateCommand;
+import dev.chandler.cli.operate.ApproveCommand;
+import dev.chandler.cli.operate.ExportCommand;
+import dev.chandler.cli.operate.ReconcileCommand;
+import dev.chandler.cli.operate.StateCommand;
+import dev.chandler.cli.operate.TakeoverCommand;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.Durations;
+import dev.chandler.cli.options.ObjectName;
+import dev.chandler.cli.plan.PlanCommand;
 import dev.chandler.cli.run.RunCommand;
+import dev.chandler.cli.serve.ManifestsCommand;
 import dev.chandler.cli.serve.OperatorCommand;
 import dev.chandler.cli.serve.SandboxCommand;
+import dev.chandler.core.Failure;
 import dev.chandler.sandbox.SandboxException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -33,10 +44,17 @@ import picocli.CommandLine.Command;
       DemoCommand.class,
       ValidateCommand.class,
       RenderCommand.class,
+      PlanCommand.class,
       ApplyCommand.class,
       StatusCommand.class,
+      ApproveCommand.class,
+      ReconcileCommand.class,
       RunCommand.class,
+      ExportCommand.class,
+      StateCommand.class,
+      TakeoverCommand.class,
       SandboxCommand.class,
+      ManifestsCommand.class,
       OperatorCommand.class,
       CompletionCommand.class
     })
@@ -48,7 +66,22 @@ public final class Main {
     if (args.length == 0 || !args[0].equals("operator")) {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
     }
-    System.exit(commandLine().execute(args));
+    System.exit(commandLine().execute(withFlagsLast(List.of(args)).toArray(String[]::new)));
+  }
+
+  /** As with kubectl, {@code -n shop status} means {@code status -n shop}. */
+  private static List<String> withFlagsLast(List<String> args) {
+    int at = 0;
+    while (at < args.size()
+        && args.get(at).matches("(-n|--namespace|--context|--kubeconfig)(=.*)?")) {
+      at += args.get(at).contains("=") ? 1 : 2;
+    }
+    return at >= args.size()
+        ? args
+        : Stream.of(
+                args.subList(at, at + 1), args.subList(0, at), args.subList(at + 1, args.size()))
+            .flatMap(List::stream)
+            .toList();
   }
 
   public static CommandLine commandLine() {
@@ -58,6 +91,7 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(ObjectName.class, ObjectName::parse)
         .setExecutionExceptionHandler((failure, command, _) -> report(failure, command.getErr()));
   }
 
@@ -65,6 +99,7 @@ public final class Main {
     var message =
         switch (failure) {
           case CommandFailure _, SandboxException _ -> failure.getMessage();
+          case Failure e -> e.advice();
           case KubernetesClientException e -> ClusterOptions.describe(e);
           case IOException e -> CommandFailure.describe(e);
           default -> throw failure;

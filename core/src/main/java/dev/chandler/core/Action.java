@@ -1,36 +1,64 @@
 package dev.chandler.core;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * One thing that a plan would do to one resource.
- *
- * @param fields those that change, or for a replacement those that force it
- */
-public record Action(Verb verb, String resource, boolean losesData, List<String> fields) {
+/** One thing that a plan would do to one resource. */
+public record Action(Verb verb, String resource, boolean losesData, List<Difference> differences) {
   /** What is done. */
   public enum Verb {
     CREATE,
     /** Records a resource that exists and is ours, but is missing from state. */
     IMPORT,
+    /** Takes over a resource that someone else made. */
+    ADOPT,
     UPDATE,
     /** Creates a resource that is in state, but has gone from the cloud. */
     RECREATE,
     REPLACE,
-    DELETE
+    DELETE;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A value before and after, as JSON; empty if it is not set. Secrets are already masked. */
+  public record Difference(String field, String before, String after, boolean forcesReplacement) {
+    @Override
+    public String toString() {
+      return field
+          + ": "
+          + (before.isEmpty() ? "unset" : before)
+          + " -> "
+          + (after.isEmpty() ? "unset" : after);
+    }
   }
 
   public boolean destroys() {
     return verb == Verb.REPLACE || verb == Verb.DELETE;
   }
 
+  public boolean needsApproval() {
+    return losesData || verb == Verb.ADOPT;
+  }
+
+  /** With the arguments that change, or for a replacement those that force it, and no values. */
   @Override
   public String toString() {
-    var text = verb.name().toLowerCase(Locale.ROOT) + " " + resource;
-    if (fields.isEmpty()) {
-      return text;
-    }
-    return text + (verb == Verb.REPLACE ? " (forced by " : " (") + String.join(", ", fields) + ")";
+    var fields =
+        differences.stream()
+            .filter(it -> verb == Verb.REPLACE ? it.forcesReplacement() : verb == Verb.UPDATE)
+            .map(it -> Splitter.on(CharMatcher.anyOf(".[")).splitToList(it.field()).getFirst())
+            .distinct()
+            .collect(joining(", "));
+    var text = verb.word() + " " + resource;
+    return fields.isEmpty()
+        ? text
+        : text + (verb == Verb.REPLACE ? " (forced by " : " (") + fields + ")";
   }
 }

@@ -1,6 +1,8 @@
 package dev.chandler.core;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 
 /**
  * An object's lasting identity. It has no UID, so a rebuilt cluster finds everything again.
@@ -11,6 +13,15 @@ import com.google.common.base.Ascii;
 public record Address(
     String installation, String cloudAccount, String namespace, String kind, String name) {
   private static final int MAX_MARK_LENGTH = 256;
+
+  public static boolean isPath(String text) {
+    return CharMatcher.is('/').countIn(text) == 4;
+  }
+
+  public static Address parse(String path) {
+    var parts = Splitter.on('/').splitToList(path);
+    return new Address(parts.get(0), parts.get(1), parts.get(2), parts.get(3), parts.get(4));
+  }
 
   /** Hashed into cloud names and Ledger keys: never change it. */
   public String path() {

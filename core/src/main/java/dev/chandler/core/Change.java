@@ -12,6 +12,10 @@ public record Change(String id, List<Action> actions) {
     return actions.isEmpty();
   }
 
+  public boolean needsApproval() {
+    return actions.stream().anyMatch(Action::needsApproval);
+  }
+
   public String summary() {
     return actions.stream().map(Action::toString).collect(joining("; "));
   }

@@ -8,12 +8,24 @@ import java.util.Map;
  * All that a blueprint may depend on besides its spec.
  *
  * @param saved what earlier blueprints asked to {@linkplain Blueprint#save save}
+ * @param proven the object's own outputs as last proven, if it has been
  */
 public record Context(
     Address address,
     long generation,
     Map<Reference, Outputs> references,
-    Map<String, String> saved) {
+    Map<String, String> saved,
+    Outputs proven) {
+  public static Context of(Ledger ledger, long generation, Map<Reference, Outputs> references) {
+    var entry = ledger.entry();
+    return new Context(
+        ledger.address(),
+        generation,
+        references,
+        entry.saved(),
+        entry.proven() == null ? Outputs.NONE : entry.proven().outputs());
+  }
+
   public Outputs outputsOf(Reference reference) {
     return requireNonNull(
         references.get(reference), () -> reference + " is not among the references");

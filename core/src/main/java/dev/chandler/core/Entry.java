@@ -1,7 +1,11 @@
 package dev.chandler.core;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param saved what blueprints asked to save
  * @param stored what steps keep for themselves, such as OpenTofu state
  * @param proven the result of the last pass that reached the end, while that is still there
+ * @param served whether any pass has reached the end, so that pods may have stored data
  */
 public record Entry(
     Map<String, String> saved,
     Map<String, String> stored,
     Map<String, StageRecord> stages,
-    @Nullable Proven proven) {
-  static final Entry EMPTY = new Entry(Map.of(), Map.of(), Map.of(), null);
+    @Nullable Basis basis,
+    @Nullable Proven proven,
+    boolean served) {
+  static final Entry EMPTY = new Entry(Map.of(), Map.of(), Map.of(), null, null, false);
 
   /** A stage whose step, as it was with this fingerprint, has been applied. */
   public record StageRecord(String fingerprint, Outputs outputs, boolean proven) {}
@@ -24,22 +31,68 @@ public record Entry(
   /** What dependents and pods may rely on. */
   public record Proven(Outputs outputs, @Nullable Binding binding) {}
 
+  /**
+   * What the last blueprint was made from, so that it can be made again when the object, or what it
+   * referred to, has gone.
+   *
+   * @param references by {@link Reference#toString}
+   */
+  public record Basis(Outputs spec, Map<String, Outputs> references) {
+    public static Basis of(Object spec, Map<Reference, Outputs> references) {
+      return new Basis(
+          Outputs.of(spec),
+          references.entrySet().stream()
+              .collect(toMap(it -> it.getKey().toString(), Map.Entry::getValue)));
+    }
+
+    public Outputs outputsOf(Reference reference) {
+      return requireNonNull(references.get(reference.toString()));
+    }
+  }
+
+  /** Whether the last pass reached the end, and nothing has been found wrong since. */
+  public boolean isSettled(Blueprint blueprint) {
+    return proven != null && blueprint.stages().stream().allMatch(stage -> isProven(stage.name()));
+  }
+
+  /** What a stage's step has stored. */
+  public Optional<String> stored(String stage, String name) {
+    return Optional.ofNullable(stored.get(key(stage, name)));
+  }
+
+  private static String key(String stage, String name) {
+    return stage + "/" + name;
+  }
+
+  public boolean isProven(String stage) {
+    var record = stages.get(stage);
+    return record != null && record.proven();
+  }
+
   Entry withSaved(Map<String, String> more) {
     var all = new HashMap<>(more);
     all.putAll(saved);
-    return new Entry(all, stored, stages, proven);
+    return new Entry(all, stored, stages, basis, proven, served);
   }
 
-  Entry withStored(String name, @Nullable String value) {
-    return new Entry(saved, with(stored, name, value), stages, proven);
+  Entry withBasis(Basis latest) {
+    return new Entry(saved, stored, stages, latest, proven, served);
+  }
+
+  Entry withStored(String stage, String name, @Nullable String value) {
+    return new Entry(saved, with(stored, key(stage, name), value), stages, basis, proven, served);
   }
 
   Entry withStage(String name, @Nullable StageRecord record) {
-    return new Entry(saved, stored, with(stages, name, record), proven);
+    return new Entry(saved, stored, with(stages, name, record), basis, proven, served);
   }
 
-  Entry withProven(@Nullable Proven result) {
-    return new Entry(saved, stored, stages, result);
+  Entry withProven(Proven result) {
+    return new Entry(saved, stored, stages, basis, result, true);
+  }
+
+  Entry unproven() {
+    return new Entry(saved, stored, Map.of(), basis, null, served);
   }
 
   private static <V> Map<String, V> with(Map<String, V> map, String key, @Nullable V value) {

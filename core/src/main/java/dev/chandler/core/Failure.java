@@ -40,6 +40,11 @@ public final class Failure extends RuntimeException {
     return requireNonNull(getMessage());
   }
 
+  /** The message, and what to do about it. */
+  public String advice() {
+    return fix.isEmpty() ? message() : new Progress.Stalled(reason, message(), fix).message();
+  }
+
   public Progress progress(Patience patience) {
     return switch (remedy) {
       case RETRY -> patience.retry(message());

@@ -2,39 +2,108 @@ package dev.chandler.core;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
 
-/** Decides which plans may run unattended. */
+/**
+ * Decides which plans may run. Those that lose data or adopt wait for an approval that names them.
+ *
+ * <p>An approval is spent when its plan starts. What it allowed is then written down, so that after
+ * a crash the rest of that same change needs no second one.
+ */
 final class Guard {
-  private Guard() {}
+  private static final String SPENT = "approvals-spent";
+  private static final String ALLOWED = "approved";
+  private static final int ID_LENGTH = 12;
 
-  static Optional<Progress.Stalled> objection(Change change) {
-    var vanished =
-        describe(change, action -> action.verb() == Action.Verb.RECREATE && action.losesData());
-    if (!vanished.isEmpty()) {
-      return Optional.of(
-          new Progress.Stalled(
-              Reason.Vanished,
-              "Something that held data has gone from the cloud, and the plan would "
-                  + vanished
-                  + " empty",
-              "Restore it under the same name.",
-              change));
+  /** The resources that a step, as it was with this fingerprint, may lose or adopt. */
+  private record Allowance(String fingerprint, List<String> resources) {}
+
+  private final Job job;
+  private final String fingerprint;
+
+  Guard(Job job, Step step) {
+    this.job = job;
+    this.fingerprint = step.fingerprint();
+  }
+
+  /** The change under the id that users see. No id is given out again once it has been spent. */
+  Change identify(Change change) {
+    return change.isEmpty()
+        ? Change.NONE
+        : new Change(
+            Json.digest(List.of(change.id(), spent())).substring(0, ID_LENGTH), change.actions());
+  }
+
+  /** Lets an identified change through, or says why not. */
+  Optional<Progress.Stalled> admit(Change change, String approval) {
+    var allowance =
+        job.stored(ALLOWED)
+            .map(it -> Json.read(it, Allowance.class))
+            .filter(it -> it.fingerprint().equals(fingerprint));
+    if (allowance.isEmpty()) {
+      finished();
     }
-    var destroyed = describe(change, Action::destroys);
-    if (!destroyed.isEmpty()) {
-      return Optional.of(
-          new Progress.Stalled(
-              Reason.DestructivePlan,
-              "The plan would " + destroyed + ", so none of it was applied",
-              "Undo the edit.",
-              change));
+    var grave = change.actions().stream().filter(Action::needsApproval).toList();
+    var resources = grave.stream().map(Action::resource).toList();
+    if (allowance.map(Allowance::resources).orElse(List.of()).containsAll(resources)) {
+      return Optional.empty();
     }
+    if (!change.id().equals(approval)) {
+      return Optional.of(objection(change, grave));
+    }
+    var allowed = Json.write(new Allowance(fingerprint, resources));
+    var spent = Integer.toString(spent() + 1);
+    job.ledger()
+        .update(
+            entry ->
+                entry
+                    .withStored(job.stage(), ALLOWED, allowed)
+                    .withStored(job.stage(), SPENT, spent));
     return Optional.empty();
   }
 
-  private static String describe(Change change, Predicate<Action> which) {
-    return change.actions().stream().filter(which).map(Action::toString).collect(joining(" and "));
+  /** Ends what an approval allowed. */
+  void finished() {
+    job.store(ALLOWED, null);
+  }
+
+  private int spent() {
+    return job.stored(SPENT).map(Integer::parseInt).orElse(0);
+  }
+
+  private Progress.Stalled objection(Change change, List<Action> grave) {
+    var address = job.ledger().address();
+    var approve =
+        "chandler approve -n %s %s/%s %s"
+            .formatted(
+                address.namespace(),
+                address.kind().toLowerCase(Locale.ROOT),
+                address.name(),
+                change.id());
+    var what = grave.stream().map(Action::toString).collect(joining(" and "));
+    return switch (grave.getFirst().verb()) {
+      case RECREATE ->
+          new Progress.Stalled(
+              Reason.Vanished,
+              "Something that held data has gone from the cloud, and the plan would "
+                  + what
+                  + " empty",
+              "Restore it under the same name, or accept the loss with: " + approve,
+              change);
+      case ADOPT ->
+          new Progress.Stalled(
+              Reason.AwaitingApproval,
+              "The plan would " + what + " and make it match this spec",
+              "See the changes with chandler plan, and then run: " + approve,
+              change);
+      default ->
+          new Progress.Stalled(
+              Reason.AwaitingApproval,
+              "The plan would " + what + ", and lose its data",
+              "Nothing has been changed. Undo the edit, or run: " + approve,
+              change);
+    };
   }
 }

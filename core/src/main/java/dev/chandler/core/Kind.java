@@ -1,6 +1,9 @@
 package dev.chandler.core;
 
+import com.google.common.collect.Maps;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Turns a spec into work. Every method but {@link #issue} is pure. */
 public interface Kind<S> {
@@ -16,6 +19,23 @@ public interface Kind<S> {
    * @throws Failure if the spec does not fit what it refers to
    */
   Blueprint blueprint(S spec, Context context);
+
+  /** The blueprint that the Ledger was last advanced with, if it ever was. */
+  default Optional<Blueprint> lastBlueprint(
+      Ledger ledger, Class<S> specType, Map<Reference, Outputs> fresher) {
+    return Optional.ofNullable(ledger.entry().basis())
+        .map(
+            basis -> {
+              var spec = basis.spec().as(specType);
+              return blueprint(
+                  spec,
+                  Context.of(
+                      ledger,
+                      0,
+                      Maps.toMap(
+                          references(spec), it -> fresher.getOrDefault(it, basis.outputsOf(it)))));
+            });
+  }
 
   /** Issues the short-lived files of a {@link Binding} that has a lease. */
   default Grant issue(Outputs lease, Tools tools) {

@@ -37,6 +37,14 @@ public final class Ledger {
     return entry;
   }
 
+  synchronized void delete() {
+    if (version != null) {
+      store.delete(address, version);
+    }
+    entry = Entry.EMPTY;
+    version = null;
+  }
+
   /** Stores the edit before returning. An edit that changes nothing writes nothing. */
   synchronized void update(UnaryOperator<Entry> edit) {
     var edited = edit.apply(entry);

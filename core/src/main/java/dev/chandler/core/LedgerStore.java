@@ -8,6 +8,11 @@ public interface LedgerStore {
   /** A sealed Ledger in Base64, and the version that a write must name to replace it. */
   record Stored(String sealed, String version) {}
 
+  /** What a write throws when someone else has written first. */
+  static Failure conflict() {
+    return Failure.temporary("Someone else has written the Ledger; starting again from theirs");
+  }
+
   Optional<Stored> read(Address address);
 
   /**
@@ -17,4 +22,7 @@ public interface LedgerStore {
    * @throws Failure if someone else has written
    */
   String write(Address address, String sealed, @Nullable String expected);
+
+  /** Deletes, if the stored version is still the expected one. */
+  void delete(Address address, String expected);
 }

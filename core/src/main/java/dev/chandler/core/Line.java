@@ -3,7 +3,12 @@ package dev.chandler.core;
 import dev.chandler.core.Entry.StageRecord;
 import dev.chandler.core.Progress.Done;
 import dev.chandler.core.Progress.Stalled;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,34 +20,35 @@ import org.jspecify.annotations.Nullable;
 public final class Line {
   /** Hears of slow work before it starts. */
   public interface Observer {
-    void planning(String stage);
+    default void planning(String stage) {}
 
-    void applying(String stage, Change change);
+    /** The cloud no longer matches a stage that has not changed, and is about to be put right. */
+    default void drifted(String stage, Change change) {}
+
+    default void applying(String stage, Change change) {}
   }
 
   private final Ledger ledger;
   private final Tools tools;
   private final Patience patience;
+  private final Orders orders;
   private final Observer observer;
 
-  public Line(Ledger ledger, Tools tools, Patience patience, Observer observer) {
+  public Line(Ledger ledger, Tools tools, Patience patience, Orders orders, Observer observer) {
     this.ledger = ledger;
     this.tools = tools;
     this.patience = patience;
+    this.orders = orders;
     this.observer = observer;
   }
 
-  /**
-   * Makes one pass.
-   *
-   * @param recheck whether to plan and prove even the stages that have not changed
-   */
-  public Progress advance(Blueprint blueprint, boolean recheck) {
-    ledger.update(entry -> entry.withSaved(blueprint.save()));
+  /** Makes one pass. What the blueprint was made from, and what it saves, are written first. */
+  public Progress advance(Blueprint blueprint, Entry.Basis basis) {
+    ledger.update(entry -> entry.withSaved(blueprint.save()).withBasis(basis));
     var outputs = blueprint.known();
     var stages = blueprint.stages();
     for (int i = 0; i < stages.size(); i++) {
-      var progress = attempt(stages.get(i), outputs, recheck);
+      var progress = attempt(stages.get(i), outputs);
       if (!(progress instanceof Done done)) {
         stopShort(stages.subList(i + 1, stages.size()), progress);
         return progress;
@@ -51,38 +57,91 @@ public final class Line {
     }
     var proven = new Entry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
     ledger.update(entry -> entry.withProven(proven));
-
     return new Done(outputs);
   }
 
-  private Progress attempt(Stage stage, Outputs earlier, boolean recheck) {
-    var job = new Job(stage.name(), ledger, tools, patience);
+  /** Destroys what the stages made, last first, and then the Ledger. */
+  public void remove(Blueprint blueprint) {
+    steps(blueprint)
+        .reversed()
+        .forEach(
+            (job, step) -> {
+              try (var plan = step.planRemoval(job)) {
+                if (!plan.change().isEmpty()) {
+                  ledger.update(Entry::unproven);
+                  observer.applying(job.stage(), plan.change());
+                }
+                plan.apply();
+              }
+            });
+    ledger.delete();
+  }
+
+  /** What a pass would do, stage by stage, under the ids that it would have. Writes nothing. */
+  public List<Change> preview(Blueprint blueprint, BiFunction<Step, Job, Plan> planner) {
+    var changes = new ArrayList<Change>();
+    steps(blueprint)
+        .forEach(
+            (job, step) -> {
+              try (var plan = planner.apply(step, job)) {
+                changes.add(new Guard(job, step).identify(plan.change()));
+              }
+            });
+    return changes;
+  }
+
+  /** Each stage's step, from the outputs that are known without running any. */
+  private SequencedMap<Job, Step> steps(Blueprint blueprint) {
+    var steps = new LinkedHashMap<Job, Step>();
+    var outputs = blueprint.known();
+    for (var stage : blueprint.stages()) {
+      steps.put(job(stage), stage.step().apply(outputs));
+      var record = ledger.entry().stages().get(stage.name());
+      outputs = record == null ? outputs : outputs.plus(record.outputs());
+    }
+    return steps;
+  }
+
+  private Job job(Stage stage) {
+    return new Job(stage.name(), ledger, tools, patience, orders.adoption());
+  }
+
+  private Progress attempt(Stage stage, Outputs earlier) {
+    var job = job(stage);
     try {
-      return run(stage.step().apply(earlier), job, earlier, recheck);
+      return run(stage.step().apply(earlier), job, earlier);
     } catch (Failure failure) {
       record(job, null);
       return failure.progress(patience);
     }
   }
 
-  private Progress run(Step step, Job job, Outputs earlier, boolean recheck) {
-    var last = ledger.entry().stages().get(job.stage());
-    if (last != null && last.fingerprint().equals(step.fingerprint()) && !recheck) {
-      return last.proven() ? new Done(last.outputs()) : prove(step, job, earlier, last.outputs());
+  private Progress run(Step step, Job job, Outputs earlier) {
+    var last =
+        Optional.ofNullable(ledger.entry().stages().get(job.stage()))
+            .filter(it -> it.fingerprint().equals(step.fingerprint()));
+    if (last.isPresent() && !orders.recheck()) {
+      return last.get().proven()
+          ? new Done(last.get().outputs())
+          : prove(step, job, earlier, last.get().outputs());
     }
     observer.planning(job.stage());
+    var guard = new Guard(job, step);
     Outputs made;
     try (var plan = step.plan(job)) {
-      if (!plan.change().isEmpty()) {
+      var change = guard.identify(plan.change());
+      if (!change.isEmpty()) {
         record(job, null);
-        var objection = Guard.objection(plan.change());
+        var objection = guard.admit(change, orders.approval());
         if (objection.isPresent()) {
           return objection.get();
         }
-        observer.applying(job.stage(), plan.change());
+        last.ifPresent(_ -> observer.drifted(job.stage(), change));
+        observer.applying(job.stage(), change);
       }
       made = plan.apply();
     }
+    guard.finished();
     return prove(step, job, earlier, made);
   }
 
@@ -104,7 +163,7 @@ public final class Line {
   private void stopShort(List<Stage> later, Progress progress) {
     later.forEach(stage -> ledger.update(entry -> entry.withStage(stage.name(), null)));
     if (progress instanceof Stalled stalled && stalled.reason() == Reason.Vanished) {
-      ledger.update(entry -> entry.withProven(null));
+      ledger.update(Entry::unproven);
     }
   }
 

@@ -16,11 +16,11 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   }
 
   /** The components of a record that are not null. */
-  public static Outputs of(Record record) {
+  public static Outputs of(Object record) {
     return Json.read(Json.write(record), Outputs.class);
   }
 
-  public <T extends Record> T as(Class<T> type) {
+  public <T> T as(Class<T> type) {
     return Json.convert(values, type);
   }
 

@@ -16,15 +16,14 @@ class LedgerTest {
 
   @Test
   void opensWhatWasStored() {
-    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "hunter2 é"));
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("a", "state", "hunter2 é"));
 
-    assertThat(new Ledger(UPLOADS, store, key).entry().stored())
-        .containsEntry("state", "hunter2 é");
+    assertThat(new Ledger(UPLOADS, store, key).entry().stored("a", "state")).contains("hunter2 é");
   }
 
   @Test
   void refusesAnotherKey() {
-    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "x"));
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("a", "state", "x"));
 
     assertThatThrownBy(() -> new Ledger(UPLOADS, store, new LedgerKey(LedgerKey.generate())))
         .hasMessageContaining("another key");
@@ -32,7 +31,7 @@ class LedgerTest {
 
   @Test
   void refusesAnotherObjectsLedger() {
-    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("state", "x"));
+    new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("a", "state", "x"));
     var other = new Address("prod", "111122223333", "intruder", "Bucket", "uploads");
     store.stored.put(other, store.stored.get(UPLOADS));
 

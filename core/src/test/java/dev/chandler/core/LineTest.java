@@ -16,6 +16,7 @@ class LineTest {
   private final MemoryStore store = new MemoryStore();
   private final LedgerKey key = new LedgerKey(LedgerKey.generate());
   private final List<String> calls = new ArrayList<>();
+  private String approval = "";
   private Instant now = Instant.parse("2030-01-01T00:00:00Z");
   private final Patience patience = new Patience(() -> now);
   private final Scripted first = new Scripted("first");
@@ -94,15 +95,58 @@ class LineTest {
   void holdsAPlanThatLosesDataAndKeepsWhatWasProven() {
     advance(false);
     first.pending =
-        List.of(CREATE, new Action(Action.Verb.REPLACE, "thing", true, List.of("size")));
+        List.of(
+            CREATE,
+            new Action(
+                Action.Verb.REPLACE,
+                "thing",
+                true,
+                List.of(new Action.Difference("size", "1", "2", true))));
 
     var stalled = (Progress.Stalled) advance(true);
 
     assertThat(calls).containsExactly("plan first");
-    assertThat(stalled.reason()).isEqualTo(Reason.DestructivePlan);
+    assertThat(stalled.reason()).isEqualTo(Reason.AwaitingApproval);
     assertThat(stalled.message()).contains("replace thing (forced by size)");
     assertThat(ledger().entry().proven()).isNotNull();
     assertThat(advance(false)).as("a later pass does not forget").isEqualTo(stalled);
+  }
+
+  @Test
+  void anApprovalWorksOnceEvenForAnIdenticalPlan() {
+    var replace = List.of(new Action(Action.Verb.REPLACE, "thing", true, List.of()));
+    first.pending = replace;
+    approval = ((Progress.Stalled) advance(true)).held().id();
+    assertThat(advance(true)).isInstanceOf(Progress.Done.class);
+
+    first.pending = replace;
+
+    assertThat(((Progress.Stalled) advance(true)).held().id()).isNotEqualTo(approval);
+    assertThat(calls).containsExactly("plan first");
+  }
+
+  @Test
+  void anApprovedChangeThatIsCutShortIsFinishedWithNoSecondApproval() {
+    first.pending = List.of(new Action(Action.Verb.REPLACE, "thing", true, List.of()));
+    approval = ((Progress.Stalled) advance(true)).held().id();
+    first.cutShort = true;
+    assertThat(advance(true)).isInstanceOf(Progress.Waiting.class);
+
+    first.cutShort = false;
+    first.pending =
+        List.of(
+            new Action(Action.Verb.RECREATE, "thing", true, List.of()),
+            new Action(Action.Verb.DELETE, "other", true, List.of()));
+    assertThat(advance(true)).as("more than was approved").isInstanceOf(Progress.Stalled.class);
+    first.pending = first.pending.subList(0, 1);
+    assertThat(advance(true)).isInstanceOf(Progress.Done.class);
+  }
+
+  @Test
+  void housekeepingNeedsNoApproval() {
+    first.pending = List.of(new Action(Action.Verb.DELETE, "attachment", false, List.of()));
+
+    assertThat(advance(true)).isInstanceOf(Progress.Done.class);
   }
 
   @Test
@@ -123,21 +167,20 @@ class LineTest {
     var stages = List.of(new Stage("first", first::given), new Stage("second", second::given));
     var blueprint =
         new Blueprint(Map.of("name", "chosen"), Outputs.NONE, stages, _ -> Optional.empty());
-    return new Line(ledger(), Tools.of(), patience, new Silent()).advance(blueprint, recheck);
-  }
-
-  private static final class Silent implements Line.Observer {
-    @Override
-    public void planning(String stage) {}
-
-    @Override
-    public void applying(String stage, Change change) {}
+    return new Line(
+            ledger(),
+            Tools.of(),
+            patience,
+            new Orders(recheck, approval, Adoption.NOT_ASKED),
+            new Line.Observer() {})
+        .advance(blueprint, Entry.Basis.of(Map.of(), Map.of()));
   }
 
   private final class Scripted implements Step {
     final String name;
     List<Action> pending = List.of(CREATE);
     boolean works = true;
+    boolean cutShort;
     Failure failure;
     Outputs given;
 
@@ -169,6 +212,9 @@ class LineTest {
 
         @Override
         public Outputs apply() {
+          if (cutShort) {
+            throw Failure.temporary("killed");
+          }
           if (!pending.isEmpty()) {
             calls.add("apply " + name);
           }

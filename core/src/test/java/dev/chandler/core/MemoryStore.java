@@ -15,9 +15,14 @@ final class MemoryStore implements LedgerStore {
   }
 
   @Override
+  public void delete(Address address, String expected) {
+    stored.remove(address);
+  }
+
+  @Override
   public String write(Address address, String sealed, String expected) {
     if (!Objects.equals(read(address).map(Stored::version).orElse(null), expected)) {
-      throw Failure.temporary("conflict");
+      throw LedgerStore.conflict();
     }
     stored.put(address, new Stored(sealed, Integer.toString(++writes)));
     return Integer.toString(writes);

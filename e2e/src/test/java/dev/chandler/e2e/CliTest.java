@@ -3,6 +3,7 @@ package dev.chandler.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.chandler.api.Bucket;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
@@ -126,6 +127,22 @@ class CliTest {
   }
 
   @Test
+  void aFieldThatKubectlAppliedGoesWhenItLeavesTheManifest(Team team, @TempDir Path folder)
+      throws IOException {
+    var file =
+        Files.writeString(
+            folder.resolve("a.yaml"),
+            Team.manifest("Bucket", "a", "{suspend: true, tags: {a: b}}"));
+    team.rig().kubectl("apply", "-n", team.namespace(), "-f", file.toString()).ok();
+
+    assertThat(
+            team.chandler(Team.manifest("Bucket", "a", "{suspend: true}"), "apply", "-f", "-").ok())
+        .contains("bucket/a configured", "Paused");
+
+    assertThat(((Bucket) team.object("Bucket", "a").get()).getSpec().tags()).isEmpty();
+  }
+
+  @Test
   void anUnknownContextIsNeverAnotherCluster(Team team) {
     assertThat(team.chandler("", "status", "--context", "prod").failed(1))
         .contains("no context \"prod\"");
@@ -157,6 +174,9 @@ class CliTest {
                     List.of("bash"))
                 .ok())
         .contains("_complete_chandler");
+
+    assertThat(offline(offline("", "manifests").ok(), "validate", "-f", "-").ok())
+        .contains("objects are valid");
 
     offline(
             "",

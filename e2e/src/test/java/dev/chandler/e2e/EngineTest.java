@@ -4,9 +4,12 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.chandler.core.Action;
+import dev.chandler.core.Address;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerKey;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Patience;
 import dev.chandler.core.Plan;
@@ -16,8 +19,6 @@ import dev.chandler.e2e.rig.Team;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.kinds.aws.Statement;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.ledger.Ledgers;
 import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Keys;
@@ -49,13 +50,12 @@ class EngineTest {
   private static Engine engine;
 
   private Team team;
-  private Ledgers ledgers;
+  private final LedgerKey key = new LedgerKey(LedgerKey.generate());
 
   @BeforeEach
   void start(Team team) throws IOException {
     this.team = team;
-    var store = new SecretStore(team.rig().kube(), team.namespace());
-    ledgers = new Ledgers("engine", store, store.key());
+
     if (engine == null) {
       engine =
           new Engine(
@@ -113,10 +113,11 @@ class EngineTest {
     var writes = team.rig().writes(team.prefix());
 
     try (var plan =
-        plan(stack(role("a", Block.of("path", "/moved/")).holdingData()), Planner.Goal.PRESENT)) {
-      assertThat(plan.change().actions())
-          .containsExactly(
-              new Action(Action.Verb.REPLACE, "aws_iam_role.this", true, List.of("path")));
+        plan(
+            stack(role("a", Block.of("path", "/moved/")).holding((_, _) -> {})),
+            Planner.Goal.PRESENT)) {
+      assertThat(plan.change().summary()).isEqualTo("replace aws_iam_role.this (forced by path)");
+      assertThat(plan.change().needsApproval()).isTrue();
     }
     try (var plan = plan(stack(role("a", Block.EMPTY)), Planner.Goal.REMOVED)) {
       assertThat(plan.change().summary()).isEqualTo("delete aws_iam_role.this");
@@ -225,6 +226,7 @@ class EngineTest {
             team.rig().gateway().address().toString(),
             null,
             Map.of(),
+            null,
             null)
         .provider();
   }
@@ -236,9 +238,13 @@ class EngineTest {
   private Job job() {
     return new Job(
         "test",
-        ledgers.open(new ObjectKey("Test", team.namespace(), "a"), ""),
+        new Ledger(
+            new Address("engine", "", team.namespace(), "Test", "a"),
+            new SecretStore(team.rig().kube(), team.namespace()),
+            key),
         Tools.of(),
-        new Patience(InstantSource.system()));
+        new Patience(InstantSource.system()),
+        Adoption.NOT_ASKED);
   }
 
   private Plan plan(Stack stack, Planner.Goal goal) {

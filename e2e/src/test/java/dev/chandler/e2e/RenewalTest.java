@@ -2,6 +2,7 @@ package dev.chandler.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.SecretOptions;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerKey;
@@ -64,6 +65,7 @@ class RenewalTest {
           new Publisher.Source(
               owner,
               new Binding("Opaque", Map.of(), Map.of(), lease),
+              SecretOptions.NONE,
               terms -> new IdentityKind().issue(terms, tools)));
       var first = Json.read(team.secret("default-serviceaccount").get("credentials.json"));
 

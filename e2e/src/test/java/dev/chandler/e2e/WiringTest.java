@@ -95,6 +95,11 @@ class WiringTest {
 
     team.secretResource("db").edit(it -> it.edit().addToStringData("db.user-name", "bob").build());
     eventually().until(() -> team.secret("db-secret-env"), Map.of("DB_USER_NAME", "bob")::equals);
+
+    team.secretResource("db").delete();
+    eventually().until(() -> team.secret("db-secret-env").isEmpty());
+    team.createSecret("db", Map.of("back", "again"));
+    eventually().until(() -> team.secret("db-secret-env"), Map.of("BACK", "again")::equals);
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.chandler.kinds;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Joiner;
 import dev.chandler.api.Account;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Api;
@@ -9,12 +12,17 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Identity;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
 import dev.chandler.core.Kind;
+import dev.chandler.core.Reason;
 import dev.chandler.kinds.account.AccountKind;
 import dev.chandler.kinds.bucket.BucketKind;
 import dev.chandler.kinds.identity.IdentityKind;
 import java.util.List;
 import java.util.Optional;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Joins a kind's Kubernetes types to its logic. */
 public record KindType<S, R extends ChandlerObject<S>>(
@@ -38,6 +46,25 @@ public record KindType<S, R extends ChandlerObject<S>>(
   /** Whether its objects live in a namespace and an AWS account, and can be bound to pods. */
   public boolean isCloud() {
     return CloudSpec.class.isAssignableFrom(specType);
+  }
+
+  /**
+   * Checks a spec by the kind's own rules.
+   *
+   * @throws Failure listing its problems
+   */
+  public void checkSpec(S spec) {
+    var problems = logic.problems(spec);
+    if (!problems.isEmpty()) {
+      throw Failure.permanent(Reason.InvalidSpec, Joiner.on("; ").join(problems), "Mend the spec.");
+    }
+  }
+
+  /** The CRD's schema for a whole object. */
+  public ObjectNode schema() {
+    return Json.convert(
+            new Load(LoadSettings.builder().build()).loadFromString(crd()), JsonNode.class)
+        .withObject("/spec/versions/0/schema/openAPIV3Schema");
   }
 
   /** The generated CRD, as YAML. */

@@ -7,11 +7,11 @@ import dev.chandler.kinds.aws.Aws;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.Events;
 import dev.chandler.operator.cluster.Watches;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
-import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.operator.reconcile.DriftSchedule;
 import dev.chandler.operator.reconcile.ObjectReconciler;
+import dev.chandler.operator.reconcile.PlanReconciler;
 import dev.chandler.operator.reconcile.Services;
 import dev.chandler.operator.secrets.Publisher;
 import dev.chandler.operator.wiring.Gatekeeper;
@@ -64,10 +64,11 @@ public final class ChandlerOperator implements AutoCloseable {
 
   private void start(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
-    var store = new SecretStore(client, Manifests.NAMESPACE);
-    var ledgers = new Ledgers(settings.installation(), store, store.key());
+    var installation = Installation.establish(client, settings.installation());
+    var aws = new Aws(DefaultCredentialsProvider.builder().build());
+    var ledgers = new Ledgers(client, installation, aws);
     var events = new Events(client, clock);
-    var publisher = new Publisher(client, ledgers.key(), events, clock);
+    var publisher = new Publisher(client, installation.key(), events, clock);
     var watches = new Watches(client);
     var secretVariables = new SecretVariables(client, watches);
     var controllers = controllers(client);
@@ -78,7 +79,7 @@ public final class ChandlerOperator implements AutoCloseable {
     parts.register(controllers::stop);
     parts.register(engine::close);
 
-    var tools = Tools.of(engine, new Aws(DefaultCredentialsProvider.builder().build()));
+    var tools = Tools.of(engine, aws);
     var services =
         new Services(
             client,
@@ -90,6 +91,7 @@ public final class ChandlerOperator implements AutoCloseable {
             clock);
     KindType.ALL.forEach(
         kind -> Controller.register(controllers, watches, new ObjectReconciler<>(kind, services)));
+    Controller.register(controllers, watches, new PlanReconciler(services));
     Controller.register(controllers, watches, new Gatekeeper(client, secretVariables, events));
 
     parts.register(

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -68,15 +69,7 @@ public record Sandbox(Path folder, Path tools) {
       Startup startup, Parts parts, KubernetesClient admin, Guest guest) throws IOException {
     startup.await(parts.apiServer(), () -> "ok".equals(admin.raw("/readyz")));
     var manifests = guest.manifests();
-    manifests.forEach(
-        each ->
-            admin
-                .resource(each)
-                .fieldManager("chandler-sandbox")
-                .forceConflicts()
-                .serverSideApply());
-    startup.await(
-        parts.apiServer(), () -> manifests.stream().allMatch(each -> isServed(each, admin)));
+    install(startup, parts, admin, manifests);
     startup.ensure(parts.controllerManager());
     startup.ensure(parts.scheduler());
     startup.ensure(parts.node());
@@ -88,7 +81,35 @@ public record Sandbox(Path folder, Path tools) {
         parts.controllerManager(),
         () -> admin.serviceAccounts().inNamespace("default").withName("default").get() != null);
     startup.await(parts.node(), () -> admin.nodes().withName(StandInNode.NAME).get() != null);
+    // A CRD that was deleted while the operator was down goes only now, and is then put back.
+    if (manifests.stream().anyMatch(each -> isGoing(each, admin))) {
+      startup.await(
+          operator,
+          () ->
+              manifests.stream()
+                  .map(each -> admin.resource(each).get())
+                  .noneMatch(each -> each != null && each.isMarkedForDeletion()));
+      install(startup, parts, admin, manifests);
+    }
     startup.await(operator, guest.settleIn(admin, cloud, REGION)::getAsBoolean);
+  }
+
+  private static void install(
+      Startup startup, Parts parts, KubernetesClient admin, List<HasMetadata> manifests) {
+    manifests.forEach(
+        each ->
+            admin
+                .resource(each)
+                .fieldManager("chandler-sandbox")
+                .forceConflicts()
+                .serverSideApply());
+    startup.await(
+        parts.apiServer(), () -> manifests.stream().allMatch(each -> isServed(each, admin)));
+  }
+
+  private static boolean isGoing(HasMetadata object, KubernetesClient admin) {
+    var stored = admin.resource(object).get();
+    return stored == null || stored.isMarkedForDeletion();
   }
 
   private static boolean isServed(HasMetadata object, KubernetesClient admin) {

@@ -2,20 +2,30 @@ package dev.chandler.tofu;
 
 import dev.chandler.core.Tools;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Looks for a resource in the cloud by its name. */
 public interface Lookup {
   /** What OpenTofu imports it by. It has none of the characters of a template. */
   String id();
 
-  Optional<Existing> find(Tools tools);
+  Found find(Tools tools);
 
-  /**
-   * A resource that was found.
-   *
-   * @param owner the {@linkplain dev.chandler.core.Address#mark() mark} that it is tagged with, if
-   *     any
-   */
-  record Existing(@Nullable String owner) {}
+  /** What a look shows. */
+  sealed interface Found {
+    static Found taggedWith(Optional<String> owner) {
+      return owner.<Found>map(Owned::new).orElse(new Unowned());
+    }
+  }
+
+  /** Nothing has the name. */
+  record Absent() implements Found {}
+
+  /** It exists, with no owner's tag. */
+  record Unowned() implements Found {}
+
+  /** It exists, and is tagged with this {@linkplain dev.chandler.core.Address#mark() mark}. */
+  record Owned(String owner) implements Found {}
+
+  /** The name is in use, but we may not see by what. */
+  record Unreadable(String why) implements Found {}
 }

@@ -1,6 +1,5 @@
 package dev.chandler.tofu;
 
-import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Plan;
@@ -8,10 +7,12 @@ import dev.chandler.core.Step;
 
 /** A step that OpenTofu carries out. */
 public interface StackStep extends Step {
+  /** The name under which a job stores its OpenTofu state. */
+  String STATE = "state";
+
   Stack stack();
 
-  /** Says whether retrying can help with an error that the provider reported. */
-  Failure triage(String error);
+  Triage triage();
 
   @Override
   default String fingerprint() {
@@ -20,11 +21,11 @@ public interface StackStep extends Step {
 
   @Override
   default Plan plan(Job job) {
-    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.PRESENT, job, this::triage);
+    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.PRESENT, job, triage());
   }
 
   @Override
   default Plan planRemoval(Job job) {
-    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.REMOVED, job, this::triage);
+    return job.tools().get(Planner.class).plan(stack(), Planner.Goal.REMOVED, job, triage());
   }
 }

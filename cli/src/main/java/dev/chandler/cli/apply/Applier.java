@@ -53,6 +53,9 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
   private GenericKubernetesResource apply(Manifest manifest, Consumer<String> told) {
     var resource = client.resource(object(manifest));
     var before = resource.get();
+    if (before != null) {
+      FieldOwners.takeOverFromKubectl(client, before);
+    }
     var after = serverSide(resource).serverSideApply();
     told.accept(
         manifest
@@ -122,7 +125,7 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
   private static <T> ServerSideApplicable<T> serverSide(WritableOperation<T> resource) {
     return resource
         .fieldValidation(FieldValidateable.Validation.STRICT)
-        .fieldManager("chandler-apply")
+        .fieldManager(FieldOwners.MANAGER)
         .forceConflicts();
   }
 
@@ -136,7 +139,7 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
     var metadata = object.getMetadata();
     return List.of(
         metadata.getLabels(),
-        metadata.getAnnotations(),
+        Maps.filterKeys(metadata.getAnnotations(), key -> !key.equals(FieldOwners.LAST_APPLIED)),
         Maps.filterKeys(object.getAdditionalProperties(), key -> !key.equals("status")));
   }
 

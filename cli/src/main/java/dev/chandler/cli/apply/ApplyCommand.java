@@ -1,22 +1,21 @@
 package dev.chandler.cli.apply;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.chandler.api.Api;
+import dev.chandler.api.Status;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
-import java.time.Duration;
-import java.time.InstantSource;
-import java.util.List;
+import dev.chandler.kinds.KindType;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code chandler apply}. */
@@ -30,52 +29,34 @@ public final class ApplyCommand implements Callable<Integer> {
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin OutputOption output = new OutputOption();
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "TIME",
-      defaultValue = "10m",
-      description = "How long to wait. Default: ${DEFAULT-VALUE}.")
-  Duration timeout;
+  @Mixin Waiting waiting = new Waiting();
 
   @Override
   public Integer call() throws InterruptedException {
     var manifests = files.read(namespace).valid();
-    var out = spec.commandLine().getOut();
-    var progress = output.isJson() ? spec.commandLine().getErr() : out;
-    var tree = output.isJson() ? new Tree(progress, false) : Tree.on(out);
-    try (var client = cluster.connect(namespace);
-        var follower =
-            new Follower(client, new Applier(client, manifests).apply(progress::println))) {
-      var rows = follower.follow(timeout, tree::update, InstantSource.system());
-      if (output.isJson()) {
-        out.println(Row.json(rows));
-      } else if (!rows.isEmpty()) {
-        tree.finish(rows);
-      }
-      return verdict(rows);
-    }
-  }
-
-  private static int verdict(List<Row> rows) {
-    var stalled = titles(rows, state -> state == Row.State.Stalled);
-    if (!stalled.isEmpty()) {
-      throw new CommandFailure("stalled: " + stalled);
-    }
-    var unready = titles(rows, state -> state != Row.State.Ready);
-    if (!unready.isEmpty()) {
-      throw new CommandFailure(
-          "timed out waiting for "
-              + unready
-              + ". The operator carries on; follow it with: chandler status");
+    var progress = output.isJson() ? spec.commandLine().getErr() : spec.commandLine().getOut();
+    try (var client = cluster.connect(namespace)) {
+      var applied = new Applier(client, manifests).apply(progress::println);
+      waiting.untilReady(
+          client,
+          applied.stream().map(object -> retryIfStalled(client, object)).toList(),
+          output.isJson());
     }
     return CommandLine.ExitCode.OK;
   }
 
-  private static String titles(List<Row> rows, Predicate<Row.State> which) {
-    return rows.stream()
-        .filter(row -> which.test(row.state()))
-        .map(Row::title)
-        .collect(joining(", "));
+  /** The cause of a stall may have been mended outside the cluster, where no event tells of it. */
+  private static HasMetadata retryIfStalled(
+      KubernetesClient client, GenericKubernetesResource object) {
+    var stalled =
+        KindType.named(object.getKind())
+            .filter(_ -> object.getApiVersion().equals(Api.API_VERSION))
+            .filter(
+                kind ->
+                    client
+                        .getKubernetesSerialization()
+                        .convertValue(object, kind.objectType())
+                        .currently(Status.STALLED));
+    return stalled.isPresent() ? Waiting.nudge(client, object, Map.of()) : object;
   }
 }

@@ -1,20 +1,20 @@
 package dev.chandler.cli.apply;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.OnChange;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -28,18 +28,18 @@ final class Follower implements AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
 
   private final Survey survey;
-  private final Map<ObjectKey, Long> generations = new HashMap<>();
+  private final Set<ObjectKey> followed = new HashSet<>();
   private final Map<String, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
   private final Semaphore changes = new Semaphore(0);
 
-  Follower(KubernetesClient client, List<GenericKubernetesResource> applied) {
+  Follower(KubernetesClient client, List<? extends HasMetadata> applied) {
     survey = new Survey(client);
     for (var object : applied) {
       for (var type : Survey.types()) {
         if (HasMetadata.getKind(type).equals(object.getKind())
             && HasMetadata.getApiVersion(type).equals(object.getApiVersion())) {
           var key = ObjectKey.of(object);
-          generations.put(key, requireNonNullElse(object.getMetadata().getGeneration(), 0L));
+          followed.add(key);
           informers.computeIfAbsent(
               key.kind() + "/" + key.namespace(), _ -> watch(client, type, key.namespace()));
         }
@@ -50,7 +50,9 @@ final class Follower implements AutoCloseable {
   private <T extends HasMetadata> SharedIndexInformer<T> watch(
       KubernetesClient client, Class<T> type, String namespace) {
     var objects = client.resources(type);
+    // A limit makes the first list a consistent one, so it shows nothing older than our writes.
     return (namespace.isEmpty() ? objects : objects.inNamespace(namespace))
+        .withLimit(500L)
         .inform(new OnChange<>(_ -> changes.release()));
   }
 
@@ -60,7 +62,7 @@ final class Follower implements AutoCloseable {
     var deadline = clock.instant().plus(timeout);
     var lastChange = clock.instant();
     var rows = rows();
-    while (!rows.stream().allMatch(row -> row.state() == Row.State.Ready)) {
+    while (!rows.stream().allMatch(Row::isSettled)) {
       shown.accept(rows);
       var now = clock.instant();
       if (!now.isBefore(deadline) || (isStuck(rows) && now.isAfter(lastChange.plus(QUIET)))) {
@@ -81,18 +83,14 @@ final class Follower implements AutoCloseable {
         && rows.stream().noneMatch(row -> row.state() == Row.State.Working);
   }
 
-  /** An object that the watch has not caught up with, or that has been deleted, is not Ready. */
+  /** An object that has been deleted meanwhile is not Ready. */
   private List<Row> rows() {
     var seen =
         informers.values().stream()
             .flatMap(informer -> informer.getStore().list().stream())
-            .filter(
-                it ->
-                    requireNonNullElse(it.getMetadata().getGeneration(), 0L)
-                        >= generations.getOrDefault(ObjectKey.of(it), Long.MAX_VALUE))
+            .filter(it -> followed.contains(ObjectKey.of(it)))
             .toList();
-    var unseen =
-        Sets.difference(generations.keySet(), seen.stream().map(ObjectKey::of).collect(toSet()));
+    var unseen = Sets.difference(followed, seen.stream().map(ObjectKey::of).collect(toSet()));
     var missing =
         unseen.stream()
             .map(

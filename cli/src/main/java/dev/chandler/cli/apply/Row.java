@@ -28,6 +28,7 @@ record Row(
     Working,
     /** It needs something else first. */
     Waiting,
+    Paused,
     Stalled
   }
 
@@ -39,7 +40,7 @@ record Row(
             .condition(Status.READY)
             .filter(it -> it.observedGeneration() == object.getMetadata().getGeneration())
             .orElse(null);
-    if (ready == null) {
+    if (ready == null || (object.awaitsReconcile() && !status.is(Status.RECONCILING))) {
       return new Row(
           key.namespace(),
           key.kind(),
@@ -50,7 +51,16 @@ record Row(
     }
     if (status.is(Status.READY)) {
       var what = requireNonNullElse(status.name(), "AWS account " + status.accountId());
-      return new Row(key.namespace(), key.kind(), key.name(), State.Ready, what, status.stages());
+      return new Row(
+          key.namespace(),
+          key.kind(),
+          key.name(),
+          State.Ready,
+          what
+              + (ready.reason().equals(Reason.Standby.name())
+                  ? " (standby: another cluster owns the state)"
+                  : ""),
+          status.stages());
     }
     if (status.is(Status.STALLED)) {
       return new Row(
@@ -62,7 +72,11 @@ record Row(
           status.stages());
     }
     var state =
-        ready.reason().equals(Reason.WaitingForDependency.name()) ? State.Waiting : State.Working;
+        switch (ready.reason()) {
+          case "Suspended" -> State.Paused;
+          case "WaitingForDependency", "InUse", "Standby" -> State.Waiting;
+          default -> State.Working;
+        };
     return new Row(
         key.namespace(), key.kind(), key.name(), state, ready.message(), status.stages());
   }
@@ -72,6 +86,11 @@ record Row(
             Map.of(
                 "ready", rows.stream().allMatch(row -> row.state() == State.Ready), "items", rows))
         .strip();
+  }
+
+  /** Whether there is nothing more to wait for. */
+  boolean isSettled() {
+    return state == State.Ready || state == State.Paused;
   }
 
   String title() {

@@ -1,14 +1,18 @@
 package dev.chandler.cli.apply;
 
+import com.google.common.base.Joiner;
 import dev.chandler.api.CloudObject;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,10 +35,19 @@ public final class StatusCommand implements Runnable {
       description = "Shows every namespace.")
   boolean all;
 
+  @Option(
+      names = "--retained",
+      description = "Lists instead what is kept with no object. For administrators.")
+  boolean retained;
+
   @Override
   public void run() {
     var out = spec.commandLine().getOut();
     try (var client = cluster.connect(namespace)) {
+      if (retained) {
+        showRetained(Retained.list(client, all), out);
+        return;
+      }
       var rows =
           new Survey(client)
               .rows(Survey.types().stream().flatMap(type -> list(client, type).stream()).toList());
@@ -51,6 +64,17 @@ public final class StatusCommand implements Runnable {
                 + client.getNamespace()
                 + " uses Chandler. Try --namespace, or --all-namespaces.");
       }
+    }
+  }
+
+  private void showRetained(List<Retained> kept, PrintWriter out) {
+    if (output.isJson()) {
+      out.println(Json.pretty(Map.of("items", kept)).strip());
+    } else {
+      out.println(
+          kept.isEmpty()
+              ? "Nothing is retained" + (all ? "" : " in this namespace. Try --all-namespaces.")
+              : Joiner.on('\n').join(kept));
     }
   }
 

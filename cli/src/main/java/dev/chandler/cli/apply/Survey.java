@@ -64,21 +64,29 @@ record Survey(KubernetesClient client) {
     if (pods.rolledOut()) {
       return new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, count, List.of());
     }
+    var obstacles = obstacles(template, key.namespace());
     var why =
-        Stream.of(count, obstacles(template, key.namespace()), failure(workload))
+        Stream.of(count, Obstacle.describe(obstacles), failure(workload))
             .filter(it -> !it.isEmpty())
             .collect(joining("; "));
-    return new Row(key.namespace(), key.kind(), key.name(), Row.State.Waiting, why, List.of());
+    var stalled = obstacles.stream().anyMatch(it -> it.nature() == Obstacle.Nature.WRONG);
+    return new Row(
+        key.namespace(),
+        key.kind(),
+        key.name(),
+        stalled ? Row.State.Stalled : Row.State.Waiting,
+        why,
+        List.of());
   }
 
-  private String obstacles(PodTemplate template, String namespace) {
+  private List<Obstacle> obstacles(PodTemplate template, String namespace) {
     try {
-      return Obstacle.describe(
-          Obstacle.of(template.toPod(namespace), Wants.of(template.pod()), Lookups.direct(client)));
+      return Obstacle.of(
+          template.toPod(namespace), Wants.of(template.pod()), Lookups.direct(client));
     } catch (Wants.Invalid e) {
-      return e.annotation() + ": " + e.getMessage();
+      return List.of(new Obstacle(e.annotation() + ": " + e.getMessage(), Obstacle.Nature.WRONG));
     } catch (KubernetesClientException mayNotReadSecrets) {
-      return "";
+      return List.of();
     }
   }
 

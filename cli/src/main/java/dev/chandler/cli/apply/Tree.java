@@ -109,7 +109,7 @@ final class Tree {
     var colour =
         switch (state) {
           case Ready -> "32m";
-          case Working, Waiting -> "33m";
+          case Working, Waiting, Paused -> "33m";
           case Stalled -> "31m";
         };
     return terminal && System.getenv("NO_COLOR") == null

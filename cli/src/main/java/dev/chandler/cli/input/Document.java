@@ -3,6 +3,7 @@ package dev.chandler.cli.input;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +15,6 @@ import java.util.stream.IntStream;
  * @param lines where each field is, by a path such as {@code spec.cors[0].origins}
  */
 public record Document(String file, JsonNode tree, Map<String, Integer> lines) {
-  static String child(String path, String key) {
-    return path.isEmpty() ? key : path + "." + key;
-  }
-
-  static String item(String path, int index) {
-    return path + "[" + index + "]";
-  }
-
   /** An error at a field's line, or if the field is not there, at that of what should hold it. */
   public InputError error(String field, String message) {
     return new InputError(file, lineOf(field), field, message);
@@ -55,7 +48,7 @@ public record Document(String file, JsonNode tree, Map<String, Integer> lines) {
                 new Document(
                     file,
                     items.path(i),
-                    inner.getOrDefault(item("items", i), Map.of("", lineOf("items")))))
+                    inner.getOrDefault(Problem.item("items", i), Map.of("", lineOf("items")))))
         .toList();
   }
 }

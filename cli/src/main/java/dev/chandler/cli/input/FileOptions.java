@@ -1,5 +1,6 @@
 package dev.chandler.cli.input;
 
+import com.google.common.base.Joiner;
 import dev.chandler.cli.options.NamespaceOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,21 @@ public final class FileOptions {
   boolean recursive;
 
   public Input read(NamespaceOption namespace) {
+    var input = readAllowingNone(namespace);
+    if (input.manifests().isEmpty() && input.errors().isEmpty()) {
+      return new Input(
+          List.of(),
+          List.of(new InputError(Joiner.on(", ").join(paths), 0, "", "holds no objects")));
+    }
+    return input;
+  }
+
+  public Input readAllowingNone(NamespaceOption namespace) {
     return Input.read(paths, recursive, namespace.given());
+  }
+
+  /** Reads another path in the same way. */
+  public Input readAlso(Path path, NamespaceOption namespace) {
+    return Input.read(List.of(path), recursive, namespace.given());
   }
 }

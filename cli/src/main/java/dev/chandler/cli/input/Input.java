@@ -2,7 +2,7 @@ package dev.chandler.cli.input;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Joiner;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.cli.options.CommandFailure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,9 +44,7 @@ public record Input(List<Manifest> manifests, List<InputError> errors) {
     }
     manifests.forEach(manifest -> errors.addAll(ManifestCheck.errors(manifest)));
     checkTogether(manifests, namespace, errors);
-    if (manifests.isEmpty() && errors.isEmpty()) {
-      errors.add(new InputError(Joiner.on(", ").join(paths), 0, "", "holds no objects"));
-    }
+    checkCloudNames(manifests, errors);
     errors.sort(Comparator.comparing(InputError::file).thenComparingInt(InputError::line));
     return new Input(manifests, errors);
   }
@@ -85,6 +83,35 @@ public record Input(List<Manifest> manifests, List<InputError> errors) {
                     + twin.file()
                     + ":"
                     + twin.lineOf("metadata.name")));
+      }
+    }
+  }
+
+  private static void checkCloudNames(List<Manifest> manifests, List<InputError> errors) {
+    var first = new HashMap<List<String>, Manifest>();
+    for (var manifest : manifests) {
+      var spec = manifest.tree().path("spec");
+      if (manifest.kindType().isPresent() && spec.path("name").isTextual()) {
+        var twin =
+            first.putIfAbsent(
+                List.of(
+                    manifest.kind(),
+                    spec.path("account").asText(CloudSpec.DEFAULT_ACCOUNT),
+                    spec.path("name").asText()),
+                manifest);
+        if (twin != null) {
+          errors.add(
+              manifest
+                  .document()
+                  .error(
+                      "spec.name",
+                      "is also the name of "
+                          + twin
+                          + " at "
+                          + twin.document().file()
+                          + ":"
+                          + twin.document().lineOf("spec.name")));
+        }
       }
     }
   }

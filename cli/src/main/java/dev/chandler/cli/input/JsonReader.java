@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.chandler.core.Problem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -51,7 +52,10 @@ final class JsonReader {
             parser.getParsingContext().getNestingDepth() > Limits.DEPTH
                 ? Limits.TOO_DEEP
                 : "is not valid JSON: "
-                    + e.getOriginalMessage().replaceAll(" \\(start marker at .*", "");
+                    + e.getOriginalMessage()
+                        .replaceAll(
+                            " \\(start marker at .*|[:(] ?(enable|not recognized as one since|consider enabling) .*",
+                            "");
         errors.add(
             new InputError(source.name(), parser.currentLocation().getLineNr(), "", message));
         return Optional.empty();
@@ -73,7 +77,7 @@ final class JsonReader {
     }
     var list = JSON.createArrayNode();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      list.add(value(Document.item(path, list.size())));
+      list.add(value(Problem.item(path, list.size())));
     }
     return list;
   }
@@ -82,7 +86,7 @@ final class JsonReader {
     var object = JSON.createObjectNode();
     while (parser.nextToken() != JsonToken.END_OBJECT) {
       var key = parser.currentName();
-      var field = Document.child(path, key);
+      var field = Problem.child(path, key);
       var first = lines.put(field, line());
       if (object.has(key)) {
         errors.add(

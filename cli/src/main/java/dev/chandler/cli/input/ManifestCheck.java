@@ -1,11 +1,12 @@
 package dev.chandler.cli.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Splitter;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
+import dev.chandler.core.Problem;
 import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.schema.SchemaCheck;
+import dev.chandler.kinds.schema.Spelling;
 import dev.chandler.operator.wiring.Wants;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class ManifestCheck {
     if (!errors.isEmpty()) {
       return;
     }
-    if (Splitter.on('/').splitToList(manifest.apiVersion()).getFirst().equals(Api.GROUP)) {
+    if (manifest.apiVersion().matches("(?i)chandler(\\.\\w+)?(/.*)?")) {
       manifest.kindType().ifPresentOrElse(this::checkOurs, this::explainUnknown);
     } else {
       requireText(manifest.tree().path("metadata"), "metadata", "name");
@@ -70,7 +71,7 @@ final class ManifestCheck {
   private void requireText(JsonNode parent, String path, String key) {
     if (parent.hasNonNull(key) && !parent.get(key).isTextual()) {
       fail(
-          Document.child(path, key),
+          Problem.child(path, key),
           "must be a string, not " + SchemaCheck.describe(parent.get(key)));
     } else if (parent.path(key).asText("").isEmpty()) {
       var typed =
@@ -82,14 +83,14 @@ final class ManifestCheck {
                   .filter(it -> !it.equals(key) && !it.equals("namespace"))
                   .toList());
       typed.ifPresentOrElse(
-          it -> fail(Document.child(path, it), "unknown field" + Spelling.advice(it, List.of(key))),
-          () -> fail(Document.child(path, key), "is required"));
+          it -> fail(Problem.child(path, it), "unknown field" + Spelling.advice(it, List.of(key))),
+          () -> fail(Problem.child(path, key), "is required"));
     }
   }
 
   private void explainUnknown() {
     if (!manifest.apiVersion().equals(Api.API_VERSION)) {
-      fail("apiVersion", "unknown version; did you mean \"" + Api.API_VERSION + "\"?");
+      fail("apiVersion", "is not Chandler's; did you mean \"" + Api.API_VERSION + "\"?");
     } else {
       fail(
           "kind",
@@ -102,8 +103,9 @@ final class ManifestCheck {
   }
 
   private <S> void checkOurs(KindType<S, ?> type) {
-    new SchemaCheck(manifest.document(), errors)
-        .check(manifest.tree(), SCHEMAS.computeIfAbsent(type.name(), _ -> schema(type)), "");
+    SchemaCheck.problems(
+            manifest.tree(), SCHEMAS.computeIfAbsent(type.name(), _ -> schema(type)), "")
+        .forEach(problem -> fail(problem.field(), problem.message()));
     // The kind's own rules need a spec that they can read. An unknown field does not stop that.
     if (errors.stream()
         .allMatch(error -> error.field().startsWith("metadata") || isUnknownOptional(error))) {
@@ -118,8 +120,7 @@ final class ManifestCheck {
   }
 
   private static JsonNode schema(KindType<?, ?> type) {
-    var crd = new Source(type.plural(), type.crd()).documents(new ArrayList<>()).getFirst().tree();
-    var schema = (ObjectNode) crd.at("/spec/versions/0/schema/openAPIV3Schema");
+    var schema = type.schema();
     var properties = schema.withObjectProperty("properties");
     List.of("apiVersion", "kind", "status").forEach(properties::putObject);
     properties.set("metadata", Json.read(METADATA));
@@ -132,17 +133,17 @@ final class ManifestCheck {
     if (template == null) {
       return;
     }
-    var path = Document.child(template.path(), "metadata.annotations");
+    var path = Problem.child(template.path(), "metadata.annotations");
     var known = List.of(Wants.USES, Wants.ENV, Wants.CONTAINERS);
     template
         .annotations()
         .forEachEntry(
             (key, value) -> {
               if (key.startsWith(Api.GROUP + "/") && !known.contains(key)) {
-                fail(Document.child(path, key), "unknown annotation" + Spelling.advice(key, known));
+                fail(Problem.child(path, key), "unknown annotation" + Spelling.advice(key, known));
               } else if (known.contains(key) && !value.isTextual()) {
                 fail(
-                    Document.child(path, key),
+                    Problem.child(path, key),
                     "must be a string of entries with commas between them, not "
                         + SchemaCheck.describe(value));
               }
@@ -154,7 +155,7 @@ final class ManifestCheck {
     try {
       Wants.of(template.pod());
     } catch (Wants.Invalid e) {
-      fail(Document.child(path, e.annotation()), String.valueOf(e.getMessage()));
+      fail(Problem.child(path, e.annotation()), String.valueOf(e.getMessage()));
     }
   }
 

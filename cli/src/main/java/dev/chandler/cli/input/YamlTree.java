@@ -3,6 +3,7 @@ package dev.chandler.cli.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -81,7 +82,7 @@ final class YamlTree {
   private JsonNode sequence(String path, int depth) {
     var list = NODES.arrayNode();
     for (var event = events.next(); !(event instanceof CollectionEndEvent); event = events.next()) {
-      list.add(value((NodeEvent) event, Document.item(path, list.size()), depth + 1));
+      list.add(value((NodeEvent) event, Problem.item(path, list.size()), depth + 1));
     }
     return list;
   }
@@ -91,7 +92,7 @@ final class YamlTree {
     var merged = NODES.objectNode();
     for (var event = events.next(); !(event instanceof CollectionEndEvent); event = events.next()) {
       var name = key(event, path, depth);
-      var field = Document.child(path, name);
+      var field = Problem.child(path, name);
       var first = lines.put(field, line(event));
       if (own.has(name)) {
         errors.add(

@@ -60,7 +60,7 @@ public final class Blueprints {
       try {
         manifest.kindType().ifPresent(type -> addStacks(manifest, type, stacks));
       } catch (Failure failure) {
-        errors.add(manifest.document().error("", failure.message()));
+        errors.add(manifest.document().error("", failure.advice()));
       }
     }
     if (!errors.isEmpty()) {
@@ -93,7 +93,8 @@ public final class Blueprints {
                 .accountId()
             : "";
     var address = new Address(assumed.installation(), account, namespace, type.name(), name);
-    return type.logic().blueprint(spec, new Context(address, 1, references, Map.of()));
+    return type.logic()
+        .blueprint(spec, new Context(address, 1, references, Map.of(), Outputs.NONE));
   }
 
   private <S> Outputs outputs(KindType<S, ?> type, String referrer, String name) {

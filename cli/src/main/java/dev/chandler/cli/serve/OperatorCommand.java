@@ -2,7 +2,6 @@ package dev.chandler.cli.serve;
 
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.operator.ChandlerOperator;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -92,12 +91,7 @@ public final class OperatorCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     var settings = settings();
     var client = new KubernetesClientBuilder().withConfig(cluster.config()).build();
-    ChandlerOperator operator;
-    try {
-      operator = new ChandlerOperator(client, settings, InstantSource.system());
-    } catch (IllegalStateException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
-    }
+    var operator = new ChandlerOperator(client, settings, InstantSource.system());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(operator)));
     Thread.currentThread().join();
     return CommandLine.ExitCode.OK;

@@ -51,12 +51,21 @@ public final class SandboxCommand {
                   "Leaves in the provider's sleeps, as against AWS. The choice is remembered.")
           @Nullable Boolean realWaits,
       @Option(
+              names = "--drift-interval",
+              paramLabel = "TIME",
+              defaultValue = "10m",
+              description =
+                  "How often each object is compared with the cloud. Default: ${DEFAULT-VALUE}.")
+          Duration driftInterval,
+      @Option(
               names = {"-q", "--quiet"},
               description = "Leaves out the hints.")
           boolean quiet)
       throws IOException {
     var sandbox = sandbox();
-    sandbox.up(new SandboxOperator(spec.root().userObject().getClass().getName()), realWaits);
+    sandbox.up(
+        new SandboxOperator(spec.root().userObject().getClass().getName(), driftInterval),
+        realWaits);
     out().println("The sandbox is up, in " + sandbox.folder());
     out().println("Its AWS is an emulator, and its node reports pods as running but runs nothing.");
     if (!quiet) {

@@ -16,12 +16,13 @@ import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** How the operator is installed in a sandbox: as in any cluster, and with an Account for all. */
-record SandboxOperator(String mainClass) implements Guest {
+record SandboxOperator(String mainClass, Duration driftInterval) implements Guest {
   @Override
   public List<HasMetadata> manifests() {
     return Manifests.all();
@@ -38,6 +39,7 @@ record SandboxOperator(String mainClass) implements Guest {
         mainClass,
         "operator",
         "--installation=sandbox",
+        "--drift-interval=" + driftInterval.toSeconds() + "s",
         "--kubeconfig=" + kubeconfig,
         "--work-dir=" + workFolder,
         "--webhook-url=https://127.0.0.1:" + webhookPort);
@@ -49,7 +51,15 @@ record SandboxOperator(String mainClass) implements Guest {
     account.setMetadata(new ObjectMetaBuilder().withName(CloudSpec.DEFAULT_ACCOUNT).build());
     account.setSpec(
         Json.convert(
-            Map.of("region", region, "endpoint", cloud.toString(), "namespaces", Map.of()),
+            Map.of(
+                "region",
+                region,
+                "endpoint",
+                cloud.toString(),
+                "namespaces",
+                Map.of(),
+                "adoptable",
+                List.of(Map.of("name", "*", "namespaces", Map.of()))),
             AccountSpec.class));
     admin.resource(account).createOr(existing -> admin.resource(account).require());
     return () -> isSettled(admin.resource(account).require()) && wiresPods(admin);

@@ -43,7 +43,7 @@ public final class Rig implements AutoCloseable {
     return Awaitility.await()
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(200))
-        .atMost(Duration.ofMinutes(4));
+        .atMost(Duration.ofSeconds(Long.getLong("chandler.patience", 240)));
   }
 
   public static <T> T io(Callable<T> call) {

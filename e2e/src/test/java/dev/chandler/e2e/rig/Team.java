@@ -2,6 +2,7 @@ package dev.chandler.e2e.rig;
 
 import static dev.chandler.e2e.rig.Rig.eventually;
 
+import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
@@ -20,9 +21,12 @@ import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** One test's namespace. Its name starts the cloud name of all that is declared in it. */
@@ -86,6 +90,25 @@ public record Team(Rig rig, String namespace) {
     var type = KindType.named(kind).orElseThrow();
     var objects = rig.kube().resources(type.objectType());
     return (type.isCloud() ? objects.inNamespace(namespace) : objects).withName(name);
+  }
+
+  /** Deletes an object, and waits until it has gone. */
+  public void delete(String kind, String name) {
+    object(kind, name).delete();
+    eventually().until(() -> object(kind, name).get() == null);
+  }
+
+  public void annotate(String kind, String name, String key, String value) {
+    object(kind, name)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            Json.write(Map.of("metadata", Map.of("annotations", Map.of(key, value)))));
+  }
+
+  /** Asks for a check against the cloud, and waits until one pass has made it. */
+  public void reconcile(String kind, String name) {
+    annotate(kind, name, Annotations.RECONCILE, UUID.randomUUID().toString());
+    eventually().until(() -> !object(kind, name).require().awaitsReconcile());
   }
 
   public Status status(String kind, String name) {

@@ -1,11 +1,16 @@
 package dev.chandler.kinds.account;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Kind;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.Connection;
@@ -13,6 +18,7 @@ import dev.chandler.kinds.aws.Tags;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An Account makes nothing. It is Ready once its credentials are seen to work. */
 public final class AccountKind implements Kind<AccountSpec> {
@@ -29,10 +35,29 @@ public final class AccountKind implements Kind<AccountSpec> {
   @Override
   public Blueprint blueprint(AccountSpec spec, Context context) {
     var connection = new Connection(spec.region(), spec.roleArn(), spec.endpoint());
-    return new Blueprint(
-        Map.of(),
-        Outputs.of(spec),
-        List.of(new Stage("credentials", _ -> new CallerProof(connection))),
-        _ -> Optional.empty());
+    var stages = Lists.newArrayList(new Stage("credentials", _ -> new CallerProof(connection)));
+    var state = spec.state();
+    checkStateStays(state, context.proven());
+    if (state != null) {
+      stages.add(
+          new Stage(
+              "state",
+              _ ->
+                  new StateBucketProof(
+                      connection.in(requireNonNullElse(state.region(), spec.region())),
+                      state.bucket())));
+    }
+    return new Blueprint(Map.of(), Outputs.of(spec), stages, _ -> Optional.empty());
+  }
+
+  /** A rebuilt cluster looks for state only where the Account says that it is. */
+  private static void checkStateStays(AccountSpec.@Nullable State wanted, Outputs proven) {
+    var inUse = proven.as(AccountSpec.class).state();
+    if (inUse != null && (wanted == null || !wanted.bucket().equals(inUse.bucket()))) {
+      throw Failure.permanent(
+          Reason.InvalidSpec,
+          "spec.state.bucket: state is kept in " + inUse.bucket() + ", and cannot leave it",
+          "Undo the edit.");
+    }
   }
 }

@@ -34,9 +34,7 @@ record CallerProof(Connection connection) implements ProofStep {
       return new Progress.Done(Outputs.of(new Caller(caller.account(), principal)));
     } catch (SdkException e) {
       // A role that was made along with the Account is refused until IAM has caught up.
-      if (connection.roleArn() != null
-          && e instanceof StsException refusal
-          && refusal.statusCode() == 403) {
+      if (connection.roleArn() != null && e instanceof StsException && AwsErrors.status(e) == 403) {
         return job.patience().await(AwsErrors.describe("assuming " + connection.roleArn(), e));
       }
       throw AwsErrors.triage("checking the credentials", e);

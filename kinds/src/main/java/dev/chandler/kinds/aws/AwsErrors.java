@@ -43,6 +43,10 @@ public final class AwsErrors {
               "EntityAlreadyExists",
               "BucketAlready(Exists|OwnedByYou)"));
 
+  private static final Pattern REFUSED_READ =
+      Pattern.compile(
+          "operation error \\w+: (Get|Head|List|Describe)\\w+, https response error StatusCode: 403");
+
   /** Differs on every call, and would make each retry rewrite the status. */
   private static final Pattern NOISE =
       Pattern.compile(
@@ -50,16 +54,28 @@ public final class AwsErrors {
 
   private AwsErrors() {}
 
-  public static Failure triage(String error) {
+  /** Classes the text of an error. A resource that was just made may refuse reads for a while. */
+  public static Failure triage(String error, boolean justMade) {
     var message = tidy(error);
     if (TEMPORARY.matcher(message).find()) {
       return Failure.temporary(message);
     }
-    if (PROPAGATION.matcher(message).find()) {
+    if (PROPAGATION.matcher(message).find() || (justMade && REFUSED_READ.matcher(message).find())) {
       return Failure.propagation(message);
     }
     return Failure.permanent(
-        Reason.CloudRefused, message, "Mend the spec, or the rights of the Account's role.");
+        Reason.CloudRefused,
+        message,
+        fix(message) + " Then run chandler reconcile, or wait for the next drift check.");
+  }
+
+  private static String fix(String error) {
+    if (error.matches(".*(AccessDenied|not authorized|Forbidden).*")) {
+      return "Allow this call in the policy of the Account's role, and in any policy above it.";
+    }
+    return error.matches(".*(LimitExceeded|TooManyBuckets|[Qq]uota).*")
+        ? "Raise the quota in AWS, or remove what is not used."
+        : "Mend what AWS names.";
   }
 
   /**
@@ -69,7 +85,9 @@ public final class AwsErrors {
    */
   public static Failure triage(String doing, SdkException error) {
     var message = describe(doing, error);
-    return error instanceof AwsServiceException ? triage(message) : Failure.temporary(message);
+    return error instanceof AwsServiceException
+        ? triage(message, false)
+        : Failure.temporary(message);
   }
 
   public static String describe(String doing, SdkException error) {
@@ -86,6 +104,11 @@ public final class AwsErrors {
     return error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null
         ? Strings.nullToEmpty(refusal.awsErrorDetails().errorCode())
         : "";
+  }
+
+  /** The HTTP status of the error, or 0 if AWS did not answer. */
+  public static int status(SdkException error) {
+    return error instanceof AwsServiceException refusal ? refusal.statusCode() : 0;
   }
 
   private static String tidy(String error) {

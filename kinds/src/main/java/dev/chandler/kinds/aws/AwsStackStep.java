@@ -1,12 +1,12 @@
 package dev.chandler.kinds.aws;
 
-import dev.chandler.core.Failure;
 import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.Triage;
 
 /** A stack of the AWS provider. */
 public interface AwsStackStep extends StackStep {
   @Override
-  default Failure triage(String error) {
-    return AwsErrors.triage(error);
+  default Triage triage() {
+    return AwsErrors::triage;
   }
 }

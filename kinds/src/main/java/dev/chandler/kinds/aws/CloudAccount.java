@@ -1,6 +1,7 @@
 package dev.chandler.kinds.aws;
 
 import com.google.common.collect.Maps;
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Reference;
 import dev.chandler.tofu.Block;
@@ -23,7 +24,8 @@ public record CloudAccount(
     @Nullable String endpoint,
     @Nullable String namePrefix,
     Map<String, String> tags,
-    @Nullable String permissionsBoundary) {
+    @Nullable String permissionsBoundary,
+    AccountSpec.@Nullable State state) {
   private static final String PROVIDER = "registry.terraform.io/hashicorp/aws";
   private static final String PROVIDER_VERSION = "6.46.0";
   private static final List<String> SERVICES = List.of("iam", "kms", "s3", "s3control", "sts");

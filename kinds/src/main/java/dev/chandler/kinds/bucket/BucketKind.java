@@ -15,6 +15,7 @@ import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import java.net.URI;
 import java.util.List;
@@ -24,6 +25,17 @@ import java.util.TreeMap;
 
 /** An S3 bucket that is private, encrypted, versioned and TLS-only unless its spec says more. */
 public final class BucketKind implements Kind<BucketSpec> {
+  public static final Overrides OVERRIDES =
+      new Overrides(
+          "aws_s3_bucket",
+          """
+          {"type": "object", "properties": {
+            "force_destroy": {"type": "boolean"},
+            "object_lock_enabled": {"type": "boolean"},
+            "acceleration_status": {"type": "string", "enum": ["Enabled", "Suspended"]},
+            "request_payer": {"type": "string", "enum": ["BucketOwner", "Requester"]}}}
+          """);
+
   private static final int MAX_NAME_LENGTH = 63;
   private static final String SAVED_KEY = "kmsKey/";
 

@@ -1,15 +1,14 @@
 package dev.chandler.kinds.bucket;
 
-import dev.chandler.core.Failure;
-import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.tofu.Lookup;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** Finds a bucket by name. Names are global, so it may be in another region or account. */
 record BucketLookup(Placement place) implements Lookup {
@@ -19,7 +18,7 @@ record BucketLookup(Placement place) implements Lookup {
   }
 
   @Override
-  public Optional<Existing> find(Tools tools) {
+  public Found find(Tools tools) {
     var s3 = tools.get(Aws.class).s3(place.connection());
     try {
       var tags =
@@ -27,28 +26,45 @@ record BucketLookup(Placement place) implements Lookup {
                   request ->
                       request.bucket(place.name()).expectedBucketOwner(place.account().accountId()))
               .tagSet();
-      var owner =
+      return Found.taggedWith(
           tags.stream()
               .filter(tag -> tag.key().equals(Tags.OWNER))
               .map(tag -> tag.value())
-              .findFirst();
-      return Optional.of(new Existing(owner.orElse(null)));
+              .findFirst());
     } catch (SdkException e) {
       return switch (AwsErrors.code(e)) {
-        case "NoSuchBucket" -> Optional.empty();
-        case "NoSuchTagSet" -> Optional.of(new Existing(null));
+        case "NoSuchBucket" -> new Absent();
+        case "NoSuchTagSet" -> new Unowned();
         case "AccessDenied",
             "AllAccessDisabled",
             "PermanentRedirect",
             "AuthorizationHeaderMalformed" ->
-            throw Failure.permanent(
-                Reason.NameTaken,
-                "Bucket "
-                    + place.name()
-                    + " exists in another account or region, or the Account's role may not read its tags",
-                "Chandler has not touched it. Declare this object again with another spec.name, or allow s3:GetBucketTagging.");
+            new Unreadable(AwsErrors.describe("reading its tags", e));
         default -> throw AwsErrors.triage("looking for bucket " + place.name(), e);
       };
     }
+  }
+
+  /** Finds one of the bucket's settings, through a call that gets a 404 where it is not set. */
+  Lookup setting(BiConsumer<S3Client, String> read) {
+    return new Lookup() {
+      @Override
+      public String id() {
+        return BucketLookup.this.id();
+      }
+
+      @Override
+      public Found find(Tools tools) {
+        try {
+          read.accept(tools.get(Aws.class).s3(place.connection()), place.name());
+          return new Unowned();
+        } catch (SdkException e) {
+          if (AwsErrors.status(e) == 404) {
+            return new Absent();
+          }
+          throw AwsErrors.triage("reading the settings of bucket " + place.name(), e);
+        }
+      }
+    };
   }
 }

@@ -6,7 +6,7 @@ import dev.chandler.api.BucketSpec.LifecycleRule;
 import dev.chandler.api.BucketSpec.StorageClass;
 import dev.chandler.core.Problem;
 import dev.chandler.kinds.aws.CloudNames;
-import dev.chandler.kinds.aws.Tags;
+import dev.chandler.kinds.aws.Placement;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,7 +23,7 @@ final class BucketRules {
 
   static List<Problem> problems(BucketSpec spec) {
     var rules = new BucketRules();
-    rules.found.addAll(Tags.problems(spec.tags()));
+    rules.found.addAll(Placement.problems(spec, BucketKind.OVERRIDES));
     if (spec.name() != null) {
       rules.checkName(spec.name());
     }

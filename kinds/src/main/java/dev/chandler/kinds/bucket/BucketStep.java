@@ -18,10 +18,11 @@ import dev.chandler.tofu.Stack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** The bucket and its settings, proven by asking S3 for it. */
 record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsStackStep {
@@ -35,12 +36,17 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
           IntStream.range(0, spec.lifecycle().size())
               .mapToObj(i -> lifecycleRule(spec.lifecycle().get(i), i))
               .toList();
-      resources.add(setting("lifecycle_configuration", Block.of("rule", rules)));
+      resources.add(
+          setting(
+              "lifecycle_configuration",
+              (s3, name) -> s3.getBucketLifecycleConfiguration(it -> it.bucket(name)),
+              Block.of("rule", rules)));
     }
     if (!spec.cors().isEmpty()) {
       resources.add(
           setting(
               "cors_configuration",
+              (s3, name) -> s3.getBucketCors(it -> it.bucket(name)),
               Block.of("cors_rule", spec.cors().stream().map(BucketStep::corsRule).toList())));
     }
     return new Stack(place.account().provider(), resources, Map.of());
@@ -54,9 +60,10 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
           .s3(place.connection())
           .headBucket(request -> request.bucket(place.name()));
       return new Progress.Done(Outputs.NONE);
-    } catch (NoSuchBucketException e) {
-      return job.patience().await("S3 does not show bucket " + place.name() + " yet");
     } catch (SdkException e) {
+      if (AwsErrors.status(e) == 404 || (AwsErrors.status(e) == 403 && job.isNew())) {
+        return job.patience().await("S3 does not show bucket " + place.name() + " yet");
+      }
       throw AwsErrors.triage("reading bucket " + place.name(), e);
     }
   }
@@ -64,14 +71,15 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
   private Resource bucket() {
     var arguments =
         Block.of("bucket", place.name()).and("region", place.region()).and("tags", place.tags());
-    return new Resource("aws_s3_bucket", "this", arguments)
-        .holdingData()
+    return new Resource("aws_s3_bucket", "this", BucketKind.OVERRIDES.addTo(arguments, spec))
+        .holding(new BucketContents(place.connection()))
         .foundBy(new BucketLookup(place));
   }
 
   private Resource publicAccessBlock() {
     return setting(
         "public_access_block",
+        (s3, name) -> s3.getPublicAccessBlock(it -> it.bucket(name)),
         Block.of("block_public_acls", true)
             .and("block_public_policy", true)
             .and("ignore_public_acls", true)
@@ -85,6 +93,7 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
             .and("kms_master_key_id", spec.kmsKeyArn());
     return setting(
         "server_side_encryption_configuration",
+        (s3, name) -> s3.getBucketEncryption(it -> it.bucket(name)),
         Block.of(
             "rule",
             Block.of("apply_server_side_encryption_by_default", byDefault)
@@ -95,6 +104,7 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
   private Resource versioning() {
     return setting(
         "versioning",
+        (s3, name) -> s3.getBucketVersioning(it -> it.bucket(name)),
         Block.of(
             "versioning_configuration",
             Block.of("status", spec.versioning() ? "Enabled" : "Suspended")));
@@ -110,14 +120,19 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
     var deny =
         new Statement(
             "Deny", "*", List.of("s3:*"), List.of(arn, arn + "/*"), Map.of("Bool", plainHttp));
-    return setting("policy", Block.of("policy", Statement.document(List.of(deny))));
+    return setting(
+        "policy",
+        (s3, name) -> s3.getBucketPolicy(it -> it.bucket(name)),
+        Block.of("policy", Statement.document(List.of(deny))));
   }
 
-  private Resource setting(String type, Block arguments) {
+  /** By the id, which a replacement makes unknown, so that the new bucket gets its settings too. */
+  private Resource setting(String type, BiConsumer<S3Client, String> read, Block arguments) {
     return new Resource(
-        "aws_s3_bucket_" + type,
-        "this",
-        arguments.and("bucket", bucket().attribute("bucket")).and("region", place.region()));
+            "aws_s3_bucket_" + type,
+            "this",
+            arguments.and("bucket", bucket().attribute("id")).and("region", place.region()))
+        .settingFoundBy(new BucketLookup(place).setting(read));
   }
 
   private static Block lifecycleRule(LifecycleRule rule, int index) {

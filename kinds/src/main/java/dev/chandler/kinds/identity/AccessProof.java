@@ -11,7 +11,6 @@ import java.util.List;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Assumes the role and uses each level of access, with calls that change nothing. */
@@ -41,7 +40,7 @@ record AccessProof(Session session, List<BucketAccess> access) implements ProofS
       return new Progress.Done(Outputs.NONE);
     } catch (SdkException e) {
       // IAM takes seconds to show a new role or policy everywhere, and says "denied" meanwhile.
-      if (e instanceof AwsServiceException refusal && refusal.statusCode() == 403) {
+      if (AwsErrors.status(e) == 403) {
         return job.patience().await(AwsErrors.describe(doing, e));
       }
       throw AwsErrors.triage(doing, e);

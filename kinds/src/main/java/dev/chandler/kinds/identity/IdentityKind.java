@@ -15,8 +15,8 @@ import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
-import dev.chandler.kinds.aws.Tags;
 import dev.chandler.kinds.bucket.BucketOutputs;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +25,17 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /** An IAM role with just the access asked for, whose credentials are handed to pods. */
 public final class IdentityKind implements Kind<IdentitySpec> {
+  public static final Overrides OVERRIDES =
+      new Overrides(
+          "aws_iam_role",
+          """
+          {"type": "object", "properties": {
+            "description": {"type": "string", "maxLength": 1000},
+            "path": {"type": "string", "maxLength": 512, "pattern": "/([A-Za-z0-9+=,.@_-]+/)*"},
+            "max_session_duration": {"type": "integer", "minimum": 3600, "maximum": 43200},
+            "force_detach_policies": {"type": "boolean"}}}
+          """);
+
   private static final int MAX_NAME_LENGTH = 64;
 
   private record Known(String name, String region, String accountId, String roleArn) {}
@@ -39,7 +50,7 @@ public final class IdentityKind implements Kind<IdentitySpec> {
 
   @Override
   public List<Problem> problems(IdentitySpec spec) {
-    return Tags.problems(spec.tags());
+    return Placement.problems(spec, OVERRIDES);
   }
 
   @Override
@@ -47,15 +58,22 @@ public final class IdentityKind implements Kind<IdentitySpec> {
     var place = Placement.of(spec, context, MAX_NAME_LENGTH);
     var account = place.account();
     var access = spec.access().stream().map(each -> resolve(each, context, account)).toList();
+    var path = spec.overrides() == null ? "/" : spec.overrides().path("path").asText("/");
     var roleArn =
-        "arn:" + account.partition() + ":iam::" + account.accountId() + ":role/" + place.name();
+        "arn:"
+            + account.partition()
+            + ":iam::"
+            + account.accountId()
+            + ":role"
+            + path
+            + place.name();
     var session = new Session(place.connection(), roleArn, Session.nameFor(context.address()));
     var policy = AccessPolicy.document(access, account.dnsSuffix());
     return new Blueprint(
         place.save(),
         Outputs.of(new Known(place.name(), place.region(), account.accountId(), roleArn)),
         List.of(
-            new Stage("role", _ -> new RoleStep(place, policy)),
+            new Stage("role", _ -> new RoleStep(spec, place, policy)),
             new Stage("proof", _ -> new AccessProof(session, access))),
         _ -> Optional.of(CredentialFiles.binding(session, context.generation())));
   }

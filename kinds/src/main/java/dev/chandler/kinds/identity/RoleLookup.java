@@ -6,7 +6,6 @@ import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.tofu.Lookup;
-import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
 
@@ -18,7 +17,7 @@ record RoleLookup(Placement place) implements Lookup {
   }
 
   @Override
-  public Optional<Existing> find(Tools tools) {
+  public Found find(Tools tools) {
     try {
       var tags =
           tools
@@ -27,14 +26,13 @@ record RoleLookup(Placement place) implements Lookup {
               .getRole(request -> request.roleName(place.name()))
               .role()
               .tags();
-      var owner =
+      return Found.taggedWith(
           tags.stream()
               .filter(tag -> tag.key().equals(Tags.OWNER))
               .map(tag -> tag.value())
-              .findFirst();
-      return Optional.of(new Existing(owner.orElse(null)));
+              .findFirst());
     } catch (NoSuchEntityException e) {
-      return Optional.empty();
+      return new Absent();
     } catch (SdkException e) {
       throw AwsErrors.triage("looking for role " + place.name(), e);
     }

@@ -1,5 +1,6 @@
 package dev.chandler.kinds.identity;
 
+import dev.chandler.api.IdentitySpec;
 import dev.chandler.core.Job;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The role, which only Chandler's own principal may assume, and its one policy. */
-record RoleStep(Placement place, String policy) implements AwsStackStep {
+record RoleStep(IdentitySpec spec, Placement place, String policy) implements AwsStackStep {
   @Override
   public Stack stack() {
     var account = place.account();
@@ -25,9 +26,11 @@ record RoleStep(Placement place, String policy) implements AwsStackStep {
             .and("assume_role_policy", Statement.document(List.of(trust)))
             .and("permissions_boundary", account.permissionsBoundary())
             .and("tags", place.tags());
-    var role = new Resource("aws_iam_role", "this", arguments).foundBy(new RoleLookup(place));
-    var access =
-        Block.of("name", "access").and("role", role.attribute("name")).and("policy", policy);
+    var role =
+        new Resource("aws_iam_role", "this", IdentityKind.OVERRIDES.addTo(arguments, spec))
+            .foundBy(new RoleLookup(place));
+    // By the id, which a replacement makes unknown, so that the new role gets its policy too.
+    var access = Block.of("name", "access").and("role", role.attribute("id")).and("policy", policy);
     return new Stack(
         account.provider(),
         List.of(role, new Resource("aws_iam_role_policy", "access", access)),

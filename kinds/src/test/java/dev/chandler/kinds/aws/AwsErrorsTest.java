@@ -23,7 +23,7 @@ class AwsErrorsTest {
         "StatusCode: 409, api error LimitExceeded: Cannot exceed quota for RolesPerAccount | CloudRefused"
       })
   void classesByWhatWouldHelp(String error, Reason expected) {
-    var progress = AwsErrors.triage(error).progress(new Patience(InstantSource.system()));
+    var progress = AwsErrors.triage(error, false).progress(new Patience(InstantSource.system()));
 
     assertThat(
             progress instanceof Progress.Waiting waiting
@@ -36,7 +36,8 @@ class AwsErrorsTest {
   void dropsWhatDiffersOnEveryCall() {
     assertThat(
             AwsErrors.triage(
-                    "StatusCode: 403, RequestID: 4442587F, HostID: aGk=, api error AccessDenied")
+                    "StatusCode: 403, RequestID: 4442587F, HostID: aGk=, api error AccessDenied",
+                    false)
                 .message())
         .isEqualTo("StatusCode: 403, api error AccessDenied");
   }

@@ -3,6 +3,7 @@ package dev.chandler.operator.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
+import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -13,7 +14,6 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -22,6 +22,11 @@ import java.util.function.Supplier;
 public final class Secrets {
   public static final Map<String, String> MANAGED =
       Map.of("app.kubernetes.io/managed-by", "chandler");
+
+  /** Says, by kind and name, what Chandler made a Secret for. A UID would not survive a restore. */
+  private static final String MADE_FOR = Api.GROUP + "/made-for";
+
+  private static final String ADOPTED_BY = Api.GROUP + "/adopted-by";
 
   private Secrets() {}
 
@@ -63,58 +68,68 @@ public final class Secrets {
     return content(client.resource(secret).createOr(_ -> stored.require()));
   }
 
+  /** Makes a Secret go when its owner does. */
+  public static OwnerReference ownedBy(HasMetadata owner) {
+    return new OwnerReferenceBuilder()
+        .withApiVersion(owner.getApiVersion())
+        .withKind(owner.getKind())
+        .withName(owner.getMetadata().getName())
+        .withUid(owner.getMetadata().getUid())
+        .withController(true)
+        .build();
+  }
+
   /**
    * Makes a Secret match, and writes nothing if it does. Labels and annotations that others have
    * added stay.
    *
-   * @throws Failure if a Secret that Chandler did not make for this owner has the name
+   * @param adopt whether to add the keys to a Secret that someone else made, which stays theirs
+   * @throws Failure if the name is taken by a Secret that was not made for this object
    */
-  public static void converge(KubernetesClient client, HasMetadata owner, Secret wanted) {
-    var reference =
-        new OwnerReferenceBuilder()
-            .withApiVersion(owner.getApiVersion())
-            .withKind(owner.getKind())
-            .withName(owner.getMetadata().getName())
-            .withUid(owner.getMetadata().getUid())
-            .withController(true)
-            .build();
-    wanted.getMetadata().setOwnerReferences(List.of(reference));
+  public static void converge(
+      KubernetesClient client, ObjectKey object, Secret wanted, boolean adopt) {
+    var mark = object.kind() + "/" + object.name();
     var existing = client.resource(wanted).get();
     if (existing == null) {
-      client.resource(wanted).create();
+      client
+          .resource(
+              wanted.edit().editMetadata().addToAnnotations(MADE_FOR, mark).endMetadata().build())
+          .create();
       return;
     }
-    if (!isFor(reference, existing)) {
-      throw Failure.permanent(
-          Reason.SecretConflict,
-          "Secret " + wanted.getMetadata().getName() + " exists, and Chandler did not make it",
-          "It has not been touched. Remove it, or give this object another name.");
-    }
+    var marks = existing.getMetadata().getAnnotations();
     var updated =
         existing
             .edit()
-            .withData(wanted.getData())
             .editMetadata()
-            .addToLabels(MANAGED)
             .addToAnnotations(wanted.getMetadata().getAnnotations())
-            .withOwnerReferences(reference)
-            .endMetadata()
-            .build();
-    if (!updated.equals(existing)) {
-      client.resource(updated).update();
+            .endMetadata();
+    if (mark.equals(marks.get(MADE_FOR))) {
+      updated
+          .withData(wanted.getData())
+          .editMetadata()
+          .addToLabels(MANAGED)
+          .withOwnerReferences(wanted.getMetadata().getOwnerReferences())
+          .endMetadata();
+    } else if (adopt
+        && !marks.containsKey(MADE_FOR)
+        && marks.getOrDefault(ADOPTED_BY, mark).equals(mark)) {
+      updated
+          .addToData(wanted.getData())
+          .editMetadata()
+          .addToAnnotations(ADOPTED_BY, mark)
+          .endMetadata();
+    } else {
+      throw Failure.permanent(
+          Reason.SecretConflict,
+          "Secret "
+              + wanted.getMetadata().getName()
+              + " exists, and Chandler did not make it for "
+              + mark,
+          "It has not been touched. Remove it, or set spec.secret.adopt to add to it.");
     }
-  }
-
-  /** By kind and name: after a restore, or when an object is declared again, its UID is new. */
-  private static boolean isFor(OwnerReference owner, Secret secret) {
-    var owners = secret.getMetadata().getOwnerReferences();
-    return owners.isEmpty()
-        ? secret.getMetadata().getLabels().entrySet().containsAll(MANAGED.entrySet())
-        : owners.stream()
-            .anyMatch(
-                each ->
-                    each.getApiVersion().equals(owner.getApiVersion())
-                        && each.getKind().equals(owner.getKind())
-                        && each.getName().equals(owner.getName()));
+    if (!updated.build().equals(existing)) {
+      client.resource(updated.build()).update();
+    }
   }
 }

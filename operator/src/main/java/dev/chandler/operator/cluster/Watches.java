@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,6 +136,20 @@ public final class Watches implements AutoCloseable {
     public Optional<Secret> secret(String namespace, String name) {
       subscribe(ObjectKey.secret(namespace, name));
       return Lookups.direct(client).secret(namespace, name);
+    }
+
+    /** The objects of Chandler's kinds that pass a test. Only these are subscribed to. */
+    public List<ChandlerObject<?>> all(Predicate<ChandlerObject<?>> test) {
+      var found = new ArrayList<ChandlerObject<?>>();
+      for (var kind : KindType.ALL) {
+        for (var each : requireNonNull(informers.get(kind.name())).getStore().list()) {
+          if (test.test(kind.objectType().cast(each))) {
+            object(kind, each.getMetadata().getNamespace(), each.getMetadata().getName())
+                .ifPresent(found::add);
+          }
+        }
+      }
+      return found;
     }
 
     public Optional<Namespace> namespace(String name) {

@@ -1,6 +1,7 @@
 package dev.chandler.operator.install;
 
 import dev.chandler.api.Api;
+import dev.chandler.api.PlanRequest;
 import dev.chandler.kinds.KindType;
 import dev.chandler.operator.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,6 +15,8 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
+import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +36,8 @@ public final class Manifests {
 
   public static List<HasMetadata> all() {
     var objects = new ArrayList<HasMetadata>();
-    KindType.ALL.forEach(kind -> objects.add(crd(kind)));
+    KindType.ALL.forEach(kind -> objects.add(crd(kind.crd())));
+    objects.add(crd(Api.crd(PlanRequest.PLURAL)));
     objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
     objects.add(
         new ServiceAccountBuilder()
@@ -44,19 +48,30 @@ public final class Manifests {
             .build());
     objects.add(
         new ClusterRoleBuilder().withMetadata(named(NAME)).withRules(operatorRules()).build());
+    objects.addAll(ledgerRole());
     objects.add(
         new ClusterRoleBindingBuilder()
             .withMetadata(named(NAME))
             .withNewRoleRef("rbac.authorization.k8s.io", "ClusterRole", NAME)
             .addNewSubject(null, "ServiceAccount", NAME, NAMESPACE)
             .build());
-    objects.add(teamRole("view", READ));
-    objects.add(teamRole("edit", List.of("create", "update", "patch", "delete")));
+    var teamKinds = KindType.ALL.stream().filter(KindType::isCloud).map(KindType::plural).toList();
+    objects.add(teamRole("view", rule(Api.GROUP, teamKinds, READ)));
+    objects.add(
+        teamRole(
+            "edit",
+            rule(Api.GROUP, teamKinds, List.of("create", "update", "patch", "delete")),
+            rule(
+                Api.GROUP,
+                List.of(PlanRequest.PLURAL),
+                List.of("create", "get", "list", "watch", "delete"))));
+    objects.add(teamRole("admin", rule(Api.GROUP, teamKinds, List.of("approve"))));
+    objects.addAll(ApprovalPolicy.manifests());
     return objects;
   }
 
-  private static CustomResourceDefinition crd(KindType<?, ?> kind) {
-    var crd = new KubernetesSerialization().unmarshal(kind.crd(), CustomResourceDefinition.class);
+  private static CustomResourceDefinition crd(String yaml) {
+    var crd = new KubernetesSerialization().unmarshal(yaml, CustomResourceDefinition.class);
     // The generator sorts columns by their paths, which puts Age first.
     crd.getSpec()
         .getVersions()
@@ -75,7 +90,13 @@ public final class Manifests {
   private static List<PolicyRule> operatorRules() {
     var plurals = KindType.ALL.stream().map(KindType::plural).toList();
     return List.of(
-        rule(Api.GROUP, plurals, READ),
+        rule(Api.GROUP, plurals, List.of("get", "list", "watch", "patch")),
+        rule(Api.GROUP, List.of(PlanRequest.PLURAL), List.of("get", "list", "watch", "delete")),
+        rule(Api.GROUP, List.of(PlanRequest.PLURAL + "/status"), List.of("patch")),
+        rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"))
+            .edit()
+            .withResourceNames(plurals.stream().map(plural -> plural + "." + Api.GROUP).toList())
+            .build(),
         rule(
             Api.GROUP,
             plurals.stream().map(plural -> plural + "/status").toList(),
@@ -93,18 +114,29 @@ public final class Manifests {
             .build());
   }
 
+  /** Only in its own namespace may the operator delete a Secret. */
+  private static List<HasMetadata> ledgerRole() {
+    var metadata = named(NAME).edit().withNamespace(NAMESPACE).build();
+    return List.of(
+        new RoleBuilder()
+            .withMetadata(metadata)
+            .withRules(rule("", List.of("secrets"), List.of("delete")))
+            .build(),
+        new RoleBindingBuilder()
+            .withMetadata(metadata)
+            .withNewRoleRef("rbac.authorization.k8s.io", "Role", NAME)
+            .addNewSubject(null, "ServiceAccount", NAME, NAMESPACE)
+            .build());
+  }
+
   /** Adds the namespaced kinds to one of Kubernetes' own roles for app teams. */
-  private static ClusterRole teamRole(String role, List<String> verbs) {
+  private static ClusterRole teamRole(String role, PolicyRule... rules) {
     return new ClusterRoleBuilder()
         .withMetadata(named(NAME + "-" + role))
         .editMetadata()
         .addToLabels("rbac.authorization.k8s.io/aggregate-to-" + role, "true")
         .endMetadata()
-        .withRules(
-            rule(
-                Api.GROUP,
-                KindType.ALL.stream().filter(KindType::isCloud).map(KindType::plural).toList(),
-                verbs))
+        .withRules(rules)
         .build();
   }
 
@@ -116,7 +148,7 @@ public final class Manifests {
         .build();
   }
 
-  private static ObjectMeta named(String name) {
+  static ObjectMeta named(String name) {
     return new ObjectMetaBuilder().withName(name).withLabels(Secrets.MANAGED).build();
   }
 }

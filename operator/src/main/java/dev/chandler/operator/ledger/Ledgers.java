@@ -2,21 +2,120 @@ package dev.chandler.operator.ledger;
 
 import dev.chandler.core.Address;
 import dev.chandler.core.Ledger;
-import dev.chandler.core.LedgerKey;
 import dev.chandler.core.LedgerStore;
+import dev.chandler.kinds.aws.Aws;
 import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.install.Manifests;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Optional;
 
-/** Opens the Ledgers of one installation. */
-public record Ledgers(String installation, LedgerStore store, LedgerKey key) {
+/** Finds and opens the Ledgers of one installation, in the cluster or in S3. */
+public final class Ledgers {
+  private final Installation installation;
+  private final SecretStore cluster;
+  private final Aws aws;
+
+  public Ledgers(KubernetesClient client, Installation installation, Aws aws) {
+    this.installation = installation;
+    this.cluster = new SecretStore(client, Manifests.NAMESPACE);
+    this.aws = aws;
+  }
+
+  /** The cloud account is empty for an object that lives in none. */
+  public Address address(ObjectKey object, String cloudAccount) {
+    return new Address(
+        installation.name(), cloudAccount, object.namespace(), object.kind(), object.name());
+  }
+
+  /** Reads a Ledger afresh, from where this cluster knows it to be. */
+  public Ledger open(Address address) {
+    return open(address, Optional.empty());
+  }
+
   /**
-   * Reads an object's Ledger afresh.
+   * Reads a Ledger afresh. Writes nothing.
    *
-   * @param cloudAccount empty for an object that lives in none
+   * @param accounts where the object's Account keeps state, for one that this cluster has not seen
    */
-  public Ledger open(ObjectKey object, String cloudAccount) {
+  public Ledger open(Address address, Optional<Home> accounts) {
     return new Ledger(
-        new Address(installation, cloudAccount, object.namespace(), object.kind(), object.name()),
-        store,
-        key);
+        address,
+        locate(address, accounts).<LedgerStore>map(this::s3).orElse(cluster),
+        installation.key());
+  }
+
+  /** Records where a Ledger in S3 is. Returns whether another cluster owns it. */
+  public boolean enrol(Address address, Optional<Home> accounts) {
+    var home = locate(address, accounts);
+    home.ifPresent(it -> cluster.point(address, it));
+    return home.filter(it -> !s3(it).isOwned()).isPresent();
+  }
+
+  /** Call once a Ledger has been deleted. */
+  public void forget(Address address) {
+    cluster.dropPointer(address);
+  }
+
+  public boolean owns(Home home) {
+    return s3(home).isOwned();
+  }
+
+  /** Makes this cluster the owner, and learns of all that is there, retained objects too. */
+  public void takeOver(Home home) {
+    var store = s3(home);
+    var addresses = store.list();
+    // Without the key, this cluster could only lock out the one that has it.
+    addresses.stream().findFirst().ifPresent(any -> new Ledger(any, store, installation.key()));
+    store.takeOver();
+    addresses.forEach(address -> cluster.point(address, home));
+  }
+
+  /** The Ledgers of an Account's objects that are in the cluster, retained ones too. */
+  public List<Address> inCluster(String account, String cloudAccount) {
+    return cluster.list().stream()
+        .filter(it -> it.home().isEmpty() && it.address().cloudAccount().equals(cloudAccount))
+        .map(SecretStore.Listed::address)
+        .filter(
+            address ->
+                Optional.ofNullable(open(address).entry().basis())
+                    .flatMap(it -> it.spec().text("account"))
+                    .equals(Optional.of(account)))
+        .toList();
+  }
+
+  /** The cluster's copy stays the true one until it is replaced, unchanged, by a pointer. */
+  public void move(Address address, Home home) {
+    cluster
+        .read(address)
+        .ifPresent(
+            stored -> {
+              s3(home).receive(address, stored.sealed());
+              cluster.moved(address, home, stored.version());
+            });
+  }
+
+  public String clusterId() {
+    return installation.cluster();
+  }
+
+  /** Empty for the cluster. The Account's way to a bucket is fresher than a pointer's. */
+  private Optional<Home> locate(Address address, Optional<Home> accounts) {
+    return cluster
+        .find(address)
+        .map(
+            listed ->
+                listed
+                    .home()
+                    .map(
+                        known ->
+                            accounts
+                                .filter(it -> it.bucket().equals(known.bucket()))
+                                .orElse(known)))
+        .orElse(accounts);
+  }
+
+  private S3Store s3(Home home) {
+    return new S3Store(home, installation, aws);
   }
 }

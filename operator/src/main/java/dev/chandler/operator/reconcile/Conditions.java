@@ -12,6 +12,9 @@ import java.util.List;
 final class Conditions {
   private static final int MAX_MESSAGE_LENGTH = 2000;
 
+  private static final String STANDBY =
+      "Another cluster owns the state. This one publishes Secrets from it, and changes nothing until chandler takeover";
+
   private final Status before;
   private final long generation;
   private final Instant now;
@@ -22,14 +25,16 @@ final class Conditions {
     this.now = now;
   }
 
-  List<Status.Condition> of(Progress progress, boolean available) {
-    var reason = reason(progress);
-    var message = Ascii.truncate(message(progress), MAX_MESSAGE_LENGTH, "...");
+  List<Status.Condition> of(Progress progress, boolean available, boolean standby) {
+    var borrowed = standby && progress instanceof Progress.Done;
+    var reason = borrowed ? Reason.Standby : reason(progress);
+    var message = Ascii.truncate(borrowed ? STANDBY : message(progress), MAX_MESSAGE_LENGTH, "...");
     var waiting = progress instanceof Progress.Waiting;
+    var working = waiting && reason != Reason.Suspended;
     var stalled = progress instanceof Progress.Stalled;
     return List.of(
         condition(Status.READY, !waiting && !stalled, reason, message),
-        condition(Status.RECONCILING, waiting, reason, waiting ? message : ""),
+        condition(Status.RECONCILING, working, reason, working ? message : ""),
         condition(Status.STALLED, stalled, reason, stalled ? message : ""),
         condition(Status.AVAILABLE, available, available ? Reason.Proven : Reason.NotProven, ""));
   }

@@ -1,34 +1,40 @@
 package dev.chandler.operator.reconcile;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Joiner;
-import dev.chandler.api.Api;
+import com.google.common.collect.Maps;
+import dev.chandler.api.Account;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
+import dev.chandler.api.SecretOptions;
 import dev.chandler.api.Status;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.Entry;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
+import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
-import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.secrets.Publisher;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.Map;
+import java.time.Duration;
+import java.util.Optional;
 
-/** One pass over one object, of any kind. */
+/** One pass over one object that is to exist, of any kind. */
 final class Pass<S> {
+  private static final Duration STANDBY_POLL = Duration.ofSeconds(15);
+
   private final KindType<S, ?> kind;
   private final ChandlerObject<S> object;
+  private final S spec;
   private final ObjectKey key;
   private final Watches.Reader reader;
   private final Memory memory;
@@ -41,62 +47,55 @@ final class Pass<S> {
       ChandlerObject<S> object,
       Watches.Reader reader,
       Memory memory,
-      Services services) {
+      Services services,
+      Report report) {
     this.kind = kind;
     this.object = object;
+    this.spec = object.getSpec();
     this.key = ObjectKey.of(object);
     this.reader = reader;
     this.memory = memory;
     this.services = services;
-    this.report = new Report(object, services);
-    this.references =
-        new References(
-            object, kind.logic().references(object.getSpec()), reader, services.ledgers());
+    this.report = report;
+    this.references = new References(key.namespace(), reader, services.ledgers());
   }
 
   Progress run() {
-    Progress progress;
-    try {
-      progress = advance();
-    } catch (Failure failure) {
-      progress = failure.progress(memory.patience());
-    } catch (KubernetesClientException e) {
-      progress = memory.patience().retry("Kubernetes: " + e.getMessage());
-    }
-    report.finish(progress);
-    return progress;
-  }
-
-  private Progress advance() {
-    checkAdmitted();
+    var tenancy = checkAdmitted();
     keepServing();
-    checkSpec();
-    var awaited = references.awaited();
+    if (spec instanceof CloudSpec cloud && cloud.suspends()) {
+      return Report.SUSPENDED;
+    }
+    kind.checkSpec(spec);
+    var awaited = awaited(tenancy);
     if (awaited.isPresent()) {
-      return Progress.Waiting.forEvent(Reason.WaitingForDependency, awaited.get());
+      return awaited.get();
     }
-    var outputs = references.outputs();
-    var ledger = services.ledgers().open(key, cloudAccount(outputs));
-    var progress = runLine(blueprint(ledger, outputs), ledger);
-    if (progress instanceof Progress.Done) {
-      publish(ledger);
-      memory.patience().reset();
-    }
-    return progress;
+    var outputs = Maps.toMap(kind.logic().references(spec), references::outputs);
+    var site = Site.of(key, spec, outputs, object.status().accountId(), services.ledgers());
+    var standby = services.ledgers().enrol(site.address(), site.home());
+    var ledger = services.ledgers().open(site.address(), site.home());
+    var blueprint =
+        kind.logic()
+            .blueprint(spec, Context.of(ledger, object.getMetadata().getGeneration(), outputs));
+    report.follow(blueprint, ledger);
+    return standby
+        ? standBy(blueprint, ledger)
+        : advance(blueprint, ledger, Entry.Basis.of(spec, outputs), tenancy);
   }
 
   /**
    * A namespace that loses its place in an Account gets no more changes, and no more credentials.
    */
-  private void checkAdmitted() {
-    if (object.getSpec() instanceof CloudSpec spec && references.isShutOutOf(spec.account())) {
+  private Optional<Tenancy> checkAdmitted() {
+    var tenancy =
+        spec instanceof CloudSpec cloud ? references.tenancy(cloud) : Optional.<Tenancy>empty();
+    if (tenancy.isPresent() && !tenancy.get().isAdmitted()) {
       services.publisher().forget(key);
-      report.unavailable();
-      throw Failure.permanent(
-          Reason.NamespaceNotAdmitted,
-          "Account " + spec.account() + " does not admit namespace " + key.namespace(),
-          "Its spec.namespaces must select this namespace's labels.");
+      report.available(false);
+      throw tenancy.get().refusal();
     }
+    return tenancy;
   }
 
   /** Whatever is wrong with the present spec, pods go on getting what was last proven. */
@@ -104,7 +103,7 @@ final class Pass<S> {
     var accountId = object.status().accountId();
     if (kind.isCloud() && accountId != null && object.status().is(Status.AVAILABLE)) {
       try {
-        publish(services.ledgers().open(key, accountId));
+        publish(services.ledgers().open(services.ledgers().address(key, accountId)));
       } catch (Failure mayBeDrift) {
         // The line may repair the cause. If not, publishing fails again after it, and is reported.
         memory.distrust();
@@ -112,68 +111,77 @@ final class Pass<S> {
     }
   }
 
-  private void checkSpec() {
-    var problems = kind.logic().problems(object.getSpec());
-    if (!problems.isEmpty()) {
-      throw Failure.permanent(Reason.InvalidSpec, Joiner.on("; ").join(problems), "Mend the spec.");
-    }
+  private Optional<Progress> awaited(Optional<Tenancy> tenancy) {
+    var meanwhile =
+        object.status().is(Status.AVAILABLE)
+            ? ". Until then the last spec that worked stays in force, with all that it allowed"
+            : "";
+    return references
+        .awaited(kind.logic().references(spec), object.status().name() == null)
+        .or(
+            () ->
+                Optional.of("Waiting to see namespace " + key.namespace())
+                    .filter(_ -> kind.isCloud() && tenancy.isEmpty()))
+        .map(what -> Progress.Waiting.forEvent(Reason.WaitingForDependency, what + meanwhile));
   }
 
-  /** Following an Account to another AWS account would swap the object's data for an empty copy. */
-  private String cloudAccount(Map<Reference, Outputs> outputs) {
-    if (!(object.getSpec() instanceof CloudSpec spec)) {
-      return "";
-    }
-    var now = requireNonNull(outputs.get(CloudAccount.of(spec))).as(CloudAccount.class).accountId();
-    var before = requireNonNullElse(object.status().accountId(), now);
-    if (!before.equals(now)) {
-      throw Failure.permanent(
-          Reason.AccountChanged,
-          "This object lives in AWS account "
-              + before
-              + ", and Account "
-              + spec.account()
-              + " now leads to "
-              + now,
-          "Point the Account back, and make a second Account for the other.");
-    }
-    return now;
-  }
-
-  private Blueprint blueprint(Ledger ledger, Map<Reference, Outputs> outputs) {
-    var context =
-        new Context(
-            ledger.address(),
-            object.getMetadata().getGeneration(),
-            outputs,
-            ledger.entry().saved());
-    return kind.logic().blueprint(object.getSpec(), context);
-  }
-
-  private Progress runLine(Blueprint blueprint, Ledger ledger) {
-    report.follow(blueprint, ledger);
+  private Progress advance(
+      Blueprint blueprint, Ledger ledger, Entry.Basis basis, Optional<Tenancy> tenancy) {
     var now = services.clock().instant();
-    var recheck = !services.drift().nextCheck(key, memory.checked()).isAfter(now);
+    var recheck =
+        object.awaitsReconcile() || !services.drift().nextCheck(key, memory.checked()).isAfter(now);
+    var adoption =
+        tenancy.map(it -> it.adoption(kind.name(), (CloudSpec) spec)).orElse(Adoption.NOT_ASKED);
+    var orders = new Orders(recheck, object.annotation(Annotations.APPROVE), adoption);
     var progress =
-        new Line(ledger, services.tools(), memory.patience(), report).advance(blueprint, recheck);
+        new Line(ledger, services.tools(), memory.patience(), orders, report)
+            .advance(blueprint, basis);
     if (recheck) {
       memory.checkedAt(now);
+    }
+    if (progress instanceof Progress.Done done) {
+      publish(ledger);
+      if (object instanceof Account account) {
+        new StateCustody(account, services, report).keep(done.outputs().as(CloudAccount.class));
+      }
+      memory.patience().reset();
     }
     return progress;
   }
 
+  /** Another cluster owns the state. This one only publishes what that one has proven. */
+  private Progress standBy(Blueprint blueprint, Ledger ledger) {
+    report.standingBy();
+    publish(ledger);
+    var entry = ledger.entry();
+    report.available(entry.proven() != null);
+    if (entry.proven() != null
+        && entry.basis() != null
+        && entry.isSettled(blueprint)
+        && entry.basis().spec().equals(Outputs.of(spec))) {
+      return new Progress.Done(entry.proven().outputs());
+    }
+    var what =
+        "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here";
+    return new Progress.Waiting(
+        Reason.Standby, what, services.clock().instant().plus(STANDBY_POLL), null);
+  }
+
   private void publish(Ledger ledger) {
     var proven = ledger.entry().proven();
-    if (proven != null && proven.binding() != null) {
-      reader.subscribe(ObjectKey.secret(key.namespace(), Api.filesSecret(key.kind(), key.name())));
-      reader.subscribe(
-          ObjectKey.secret(key.namespace(), Api.variablesSecret(key.kind(), key.name())));
+    if (proven != null && proven.binding() != null && spec instanceof CloudSpec cloud) {
       var logic = kind.logic();
       var tools = services.tools();
-      services
-          .publisher()
-          .publish(
-              new Publisher.Source(object, proven.binding(), terms -> logic.issue(terms, tools)));
+      var source =
+          new Publisher.Source(
+              object,
+              proven.binding(),
+              requireNonNullElse(cloud.secret(), SecretOptions.NONE),
+              terms -> logic.issue(terms, tools));
+      source
+          .secretNames()
+          .forEach(name -> reader.subscribe(ObjectKey.secret(key.namespace(), name)));
+      services.publisher().publish(source);
     }
   }
 }

@@ -1,69 +1,62 @@
 package dev.chandler.operator.reconcile;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.google.common.base.Strings;
 import dev.chandler.api.Account;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudObject;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Status;
+import dev.chandler.core.Entry;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.ledger.Ledgers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** What one object refers to. Reading it subscribes the object to its changes. */
 final class References {
-  private final ChandlerObject<?> object;
   private final String namespace;
-  private final List<Reference> references;
   private final Watches.Reader reader;
   private final Ledgers ledgers;
 
-  References(
-      ChandlerObject<?> object,
-      List<Reference> references,
-      Watches.Reader reader,
-      Ledgers ledgers) {
-    this.object = object;
-    this.namespace = ObjectKey.of(object).namespace();
-    this.references = references;
+  References(String namespace, Watches.Reader reader, Ledgers ledgers) {
+    this.namespace = namespace;
     this.reader = reader;
     this.ledgers = ledgers;
   }
 
-  /** Whether the Account is known not to admit the object's namespace. */
-  boolean isShutOutOf(String accountName) {
-    if (!(find(new Reference("Account", accountName)).orElse(null) instanceof Account account)) {
-      return false;
-    }
-    var selector = account.getSpec().namespaces();
-    return reader
-        .namespace(namespace)
-        .filter(it -> selector == null || !selector.matches(it.getMetadata().getLabels()))
-        .isPresent();
+  /** What the namespace may do in a spec's Account, if both are known. */
+  Optional<Tenancy> tenancy(CloudSpec spec) {
+    return reader.namespace(namespace).flatMap(it -> tenancy(spec, it.getMetadata().getLabels()));
   }
 
-  /** What the object must still wait for, if anything. */
-  Optional<String> awaited() {
-    var waits = new ArrayList<String>();
-    if (!namespace.isEmpty() && reader.namespace(namespace).isEmpty()) {
-      waits.add("namespace " + namespace + " to be seen");
-    }
-    references.forEach(reference -> awaited(reference).ifPresent(waits::add));
+  Optional<Tenancy> tenancy(CloudSpec spec, Map<String, String> labels) {
+    return find(CloudAccount.of(spec))
+        .map(Account.class::cast)
+        .map(account -> new Tenancy(account, namespace, labels));
+  }
+
+  /**
+   * What must still be waited for, if anything.
+   *
+   * @param isNew whether the referrer has nothing in the cloud yet
+   */
+  Optional<String> awaited(List<Reference> references, boolean isNew) {
+    var waits =
+        references.stream().flatMap(reference -> awaited(reference, isNew).stream()).toList();
     return waits.isEmpty()
         ? Optional.empty()
         : Optional.of("Waiting for " + String.join(", and for ", waits));
   }
 
-  private Optional<String> awaited(Reference reference) {
+  private Optional<String> awaited(Reference reference, boolean isNew) {
     var target = find(reference).orElse(null);
     if (target == null) {
       return Optional.of(reference + ", which does not exist");
@@ -71,33 +64,39 @@ final class References {
     if (!target.status().is(Status.AVAILABLE)) {
       return Optional.of(reference + " to be Available");
     }
+    if (isNew && target.isMarkedForDeletion()) {
+      return Optional.of(reference + ", which is being deleted");
+    }
     // Something new should be built on the edit that came with it, such as a new name prefix.
-    var settled = target.currently(Status.READY) || target.currently(Status.STALLED);
-    return settled || object.status().name() != null
-        ? Optional.empty()
-        : Optional.of(reference + " to finish its change");
+    var busy =
+        !Objects.equals(target.status().observedGeneration(), target.getMetadata().getGeneration())
+            || target.status().is(Status.RECONCILING);
+    return isNew && busy ? Optional.of(reference + " to finish its change") : Optional.empty();
   }
 
-  /** What each was last proven to be. It comes from Ledgers, since a tenant may write a status. */
-  Map<Reference, Outputs> outputs() {
-    return references.stream().collect(toMap(reference -> reference, this::outputs));
-  }
-
-  private Outputs outputs(Reference reference) {
+  /**
+   * What it was last proven to be. This comes from its Ledger, since a tenant may write a status.
+   */
+  Optional<Outputs> proven(Reference reference) {
     return find(reference)
         .map(
             target ->
-                ledgers.open(
+                ledgers.address(
                     ObjectKey.of(target),
                     target instanceof CloudObject<?>
                         ? Strings.nullToEmpty(target.status().accountId())
                         : ""))
-        .map(ledger -> ledger.entry().proven())
-        .orElseThrow(() -> Failure.temporary(reference + " has not been proven yet"))
-        .outputs();
+        .map(address -> ledgers.open(address).entry().proven())
+        .map(Entry.Proven::outputs);
   }
 
-  private Optional<ChandlerObject<?>> find(Reference reference) {
+  Outputs outputs(Reference reference) {
+    return proven(reference)
+        .orElseThrow(
+            () -> Failure.temporary(reference + " is missing, or has not been proven yet"));
+  }
+
+  Optional<ChandlerObject<?>> find(Reference reference) {
     return reader.object(
         KindType.named(reference.kind()).orElseThrow(), namespace, reference.name());
   }

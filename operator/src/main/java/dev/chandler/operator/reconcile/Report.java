@@ -1,12 +1,15 @@
 package dev.chandler.operator.reconcile;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudObject;
 import dev.chandler.api.Status;
+import dev.chandler.core.Action;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Change;
-import dev.chandler.core.Entry;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
@@ -24,17 +27,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells users how a pass is going, in the status and in Events. It writes only what is news. */
 final class Report implements Line.Observer {
+  static final Progress SUSPENDED =
+      Progress.Waiting.forEvent(
+          Reason.Suspended, "spec.suspend is set, so nothing is done in the cloud");
+
   /** Reasons that no longer hold once planning starts. */
   private static final Set<String> BLOCKED =
       Set.of(
           Reason.WaitingForDependency.name(),
           Reason.NamespaceNotAdmitted.name(),
-          Reason.AccountChanged.name());
+          Reason.AccountChanged.name(),
+          Reason.Standby.name());
 
   private final ChandlerObject<?> object;
   private final Services services;
   private Status written;
   private boolean available;
+  private boolean standby;
+  private @Nullable String handledReconcile;
   private @Nullable Work work;
 
   private record Work(Blueprint blueprint, Ledger ledger) {}
@@ -43,6 +53,7 @@ final class Report implements Line.Observer {
     this.object = object;
     this.services = services;
     this.written = object.status();
+    this.handledReconcile = written.lastHandledReconcile();
     this.available = written.is(Status.AVAILABLE);
   }
 
@@ -51,8 +62,13 @@ final class Report implements Line.Observer {
     work = new Work(blueprint, ledger);
   }
 
-  void unavailable() {
-    available = false;
+  void available(boolean whether) {
+    available = whether;
+  }
+
+  /** Another cluster owns the state. */
+  void standingBy() {
+    standby = true;
   }
 
   /** A drift check or a retry plans in silence: it may find nothing new to say. */
@@ -67,6 +83,21 @@ final class Report implements Line.Observer {
   }
 
   @Override
+  public void drifted(String stage, Change change) {
+    var found = change.actions().stream().map(Report::drift).collect(joining("; "));
+    services
+        .events()
+        .warning(object, "Drifted", "Changed outside Chandler, and being put back: " + found);
+  }
+
+  private static String drift(Action action) {
+    return action.resource()
+        + (action.verb() == Action.Verb.UPDATE
+            ? " " + action.differences()
+            : " (" + action.verb().word() + ")");
+  }
+
+  @Override
   public void applying(String stage, Change change) {
     announce(
         Progress.Waiting.forEvent(
@@ -74,6 +105,9 @@ final class Report implements Line.Observer {
   }
 
   void finish(Progress progress) {
+    if (object.awaitsReconcile()) {
+      handledReconcile = object.annotation(Annotations.RECONCILE);
+    }
     if (progress instanceof Progress.Done) {
       available = true;
     } else if (work != null && work.ledger().entry().proven() == null) {
@@ -128,7 +162,8 @@ final class Report implements Line.Observer {
     var held = progress instanceof Progress.Stalled stalled ? stalled.held() : null;
     return new Status(
         generation,
-        new Conditions(written, generation, services.clock().instant()).of(progress, available),
+        new Conditions(written, generation, services.clock().instant())
+            .of(progress, available, standby),
         facts.text("name").orElse(written.name()),
         facts.text("region").orElse(written.region()),
         facts.text("accountId").orElse(written.accountId()),
@@ -136,19 +171,15 @@ final class Report implements Line.Observer {
             ? new Status.SecretName(Api.filesSecret(key.kind(), key.name()))
             : null,
         work == null ? written.stages() : stages(work),
-        held == null ? null : new Status.HeldPlan(held.id(), held.summary()));
+        held == null ? null : new Status.HeldPlan(held.id(), held.summary()),
+        handledReconcile);
   }
 
   private static List<Status.StageStatus> stages(Work work) {
-    var records = work.ledger().entry().stages();
     return work.blueprint().stages().stream()
         .map(
             stage ->
-                new Status.StageStatus(
-                    stage.name(),
-                    Optional.ofNullable(records.get(stage.name()))
-                        .filter(Entry.StageRecord::proven)
-                        .isPresent()))
+                new Status.StageStatus(stage.name(), work.ledger().entry().isProven(stage.name())))
         .toList();
   }
 }

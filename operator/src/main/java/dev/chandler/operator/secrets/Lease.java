@@ -2,6 +2,7 @@ package dev.chandler.operator.secrets;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.core.Binding;
@@ -17,10 +18,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** Short-lived files, and when to replace them. */
 record Lease(Grant grant, Instant renewAt) {
   private static final String RENEW_AT = Api.GROUP + "/renew-at";
+  private static final String KEYS = Api.GROUP + "/renewed-keys";
   private static final String EXPIRES = Api.GROUP + "/expires";
   private static final String SIGNATURE = Api.GROUP + "/signature";
 
@@ -39,7 +42,9 @@ record Lease(Grant grant, Instant renewAt) {
   static Optional<Lease> in(Secret secret, Binding binding, LedgerKey key) {
     var annotations = secret.getMetadata().getAnnotations();
     var files =
-        Maps.filterKeys(Secrets.content(secret), name -> !binding.files().containsKey(name));
+        Maps.filterKeys(
+            Secrets.content(secret),
+            Splitter.on(',').splitToList(annotations.getOrDefault(KEYS, ""))::contains);
     try {
       var lease =
           new Lease(
@@ -58,6 +63,14 @@ record Lease(Grant grant, Instant renewAt) {
     var signed =
         Json.write(
             List.of(requireNonNull(binding.lease()), grant.files(), expires, renewAt.toString()));
-    return Map.of(RENEW_AT, renewAt.toString(), EXPIRES, expires, SIGNATURE, key.sign(signed));
+    return Map.of(
+        KEYS,
+        String.join(",", new TreeSet<>(grant.files().keySet())),
+        RENEW_AT,
+        renewAt.toString(),
+        EXPIRES,
+        expires,
+        SIGNATURE,
+        key.sign(signed));
   }
 }

@@ -2,7 +2,9 @@ package dev.chandler.operator.secrets;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
+import dev.chandler.api.SecretOptions;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Grant;
@@ -18,17 +20,19 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps each object's two Secrets true to its binding.
+ * Keeps each object's Secrets true to its binding.
  *
  * <p>Renewal runs from {@link #renewDue}, outside the line, so it never waits behind a plan.
  */
@@ -42,7 +46,26 @@ public final class Publisher {
   private final Map<ObjectKey, Publication> publications = new ConcurrentHashMap<>();
 
   /** A binding, whose it is, and what issues its short-lived files. */
-  public record Source(HasMetadata owner, Binding binding, Function<Outputs, Grant> issuer) {}
+  public record Source(
+      HasMetadata owner, Binding binding, SecretOptions options, Function<Outputs, Grant> issuer) {
+    /** The Secret of files, and its copy if there is to be one. */
+    List<String> fileSecrets() {
+      return Stream.of(
+              Api.filesSecret(owner.getKind(), owner.getMetadata().getName()), options.name())
+          .filter(Objects::nonNull)
+          .filter(name -> !name.equals(variableSecret()))
+          .distinct()
+          .toList();
+    }
+
+    String variableSecret() {
+      return Api.variablesSecret(owner.getKind(), owner.getMetadata().getName());
+    }
+
+    public List<String> secretNames() {
+      return Stream.concat(fileSecrets().stream(), Stream.of(variableSecret())).toList();
+    }
+  }
 
   public Publisher(KubernetesClient client, LedgerKey key, Events events, InstantSource clock) {
     this.client = client;
@@ -114,24 +137,40 @@ public final class Publisher {
 
     synchronized void publish(Source latest) {
       source = latest;
-      var owner = ObjectKey.of(source.owner());
       var binding = source.binding();
-      var name = Api.filesSecret(owner.kind(), owner.name());
       var files = new HashMap<>(binding.files());
-      var lease =
-          Optional.ofNullable(binding.lease()).map(terms -> lease(terms, owner.namespace(), name));
-      lease.ifPresent(it -> files.putAll(it.grant().files()));
-      var secret = Secrets.of(owner.namespace(), name, files);
-      secret.setType(binding.secretType());
-      lease.ifPresent(it -> secret.getMetadata().setAnnotations(it.annotations(binding, key)));
-      Secrets.converge(client, source.owner(), secret);
-      Secrets.converge(
-          client,
-          source.owner(),
-          Secrets.of(
-              owner.namespace(),
-              Api.variablesSecret(owner.kind(), owner.name()),
-              binding.variables()));
+      var annotations =
+          new HashMap<>(
+              Maps.filterKeys(
+                  source.options().annotations(), name -> !name.startsWith(Api.GROUP + "/")));
+      if (binding.lease() != null) {
+        var lease =
+            lease(
+                binding.lease(),
+                source.owner().getMetadata().getNamespace(),
+                source.fileSecrets().getFirst());
+        files.putAll(lease.grant().files());
+        annotations.putAll(lease.annotations(binding, key));
+      }
+      write(source.fileSecrets().getFirst(), binding.secretType(), files, annotations);
+      write(source.variableSecret(), "Opaque", binding.variables(), Map.of());
+      source.fileSecrets().stream()
+          .skip(1)
+          .forEach(copy -> write(copy, binding.secretType(), files, annotations));
+    }
+
+    private void write(
+        String name, String type, Map<String, String> content, Map<String, String> annotations) {
+      var owner = ObjectKey.of(source.owner());
+      var secret =
+          Secrets.of(owner.namespace(), name, content)
+              .edit()
+              .withType(type)
+              .editMetadata()
+              .withAnnotations(annotations)
+              .withOwnerReferences(Secrets.ownedBy(source.owner()))
+              .endMetadata();
+      Secrets.converge(client, owner, secret.build(), source.options().adopts());
     }
 
     /**

@@ -65,17 +65,18 @@ public final class Gatekeeper implements Controller.Logic<Pod> {
         if (use.isPlainSecret()) {
           reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
           reader.subscribe(ObjectKey.secret(namespace, use.variablesSecret()));
-          secretVariables.derive(namespace, use.name());
+          secretVariables.derive(ObjectKey.secret(namespace, use.name()));
         }
       }
       return Obstacle.of(pod, wants, reader);
     } catch (Wants.Invalid editedSinceAdmission) {
       return List.of(
           new Obstacle(
-              editedSinceAdmission.annotation() + ": " + editedSinceAdmission.getMessage(), false));
+              editedSinceAdmission.annotation() + ": " + editedSinceAdmission.getMessage(),
+              Obstacle.Nature.WRONG));
     } catch (Failure conflict) {
 
-      return List.of(new Obstacle(conflict.message(), false));
+      return List.of(new Obstacle(conflict.message(), Obstacle.Nature.WRONG));
     }
   }
 
@@ -106,7 +107,7 @@ public final class Gatekeeper implements Controller.Logic<Pod> {
     if (said.equals(lastSaid.put(ObjectKey.of(pod), said))) {
       return;
     }
-    if (obstacles.stream().allMatch(Obstacle::passing)) {
+    if (obstacles.stream().allMatch(it -> it.nature() == Obstacle.Nature.PASSING)) {
       events.normal(pod, REASON, message);
     } else {
       events.warning(pod, REASON, message);

@@ -11,12 +11,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/**
- * A reason why a pod cannot have what it names yet.
- *
- * @param passing whether it should clear with no one's help
- */
-public record Obstacle(String message, boolean passing) {
+/** A reason why a pod cannot have what it names yet. */
+public record Obstacle(String message, Nature nature) {
+  /** What would clear it. */
+  public enum Nature {
+    /** Time. */
+    PASSING,
+    /** Something that may yet be applied. */
+    MISSING,
+    /** An edit. */
+    WRONG
+  }
+
   /** All that stands in a pod's way. */
   public static List<Obstacle> of(Pod pod, Wants wants, Lookups lookups) {
     return wants.uses().stream()
@@ -40,7 +46,8 @@ public record Obstacle(String message, boolean passing) {
             .object(KindType.named(use.kind()).orElseThrow(), namespace, use.name())
             .orElse(null);
     if (object == null || object.isMarkedForDeletion()) {
-      return lasting(use + " does not exist in namespace " + namespace);
+      return Optional.of(
+          new Obstacle(use + " does not exist in namespace " + namespace, Nature.MISSING));
     }
     var runsAs = pod.getSpec().getServiceAccountName();
     if (object instanceof Identity identity && !identity.serviceAccount().equals(runsAs)) {
@@ -66,7 +73,7 @@ public record Obstacle(String message, boolean passing) {
       return Optional.of(
           new Obstacle(
               "Secret " + use.filesSecret() + " does not exist in namespace " + namespace,
-              !use.isPlainSecret()));
+              use.isPlainSecret() ? Nature.MISSING : Nature.PASSING));
     }
     if (lookups.secret(namespace, use.variablesSecret()).isEmpty()) {
       return passing("Secret " + use.variablesSecret() + " has not been written yet");
@@ -88,10 +95,10 @@ public record Obstacle(String message, boolean passing) {
   }
 
   private static Optional<Obstacle> lasting(String message) {
-    return Optional.of(new Obstacle(message, false));
+    return Optional.of(new Obstacle(message, Nature.WRONG));
   }
 
   private static Optional<Obstacle> passing(String message) {
-    return Optional.of(new Obstacle(message, true));
+    return Optional.of(new Obstacle(message, Nature.PASSING));
   }
 }

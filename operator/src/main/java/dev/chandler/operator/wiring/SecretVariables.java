@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
@@ -11,7 +12,8 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +21,8 @@ import org.slf4j.LoggerFactory;
 /**
  * For {@code secret/NAME}, keeps {@code NAME-secret-env}: the same values, under keys spelled as
  * variables. A pod's patch cannot respell them, as it is made before the keys are known.
+ *
+ * <p>When the Secret is deleted the copy is emptied, and stays to show that pods use it.
  */
 public final class SecretVariables {
   private static final Logger LOG = LoggerFactory.getLogger(SecretVariables.class);
@@ -27,54 +31,55 @@ public final class SecretVariables {
   private final KubernetesClient client;
   private final Watches watches;
   private final Striped<Lock> locks = Striped.lock(16);
+  private final Set<ObjectKey> inUse = ConcurrentHashMap.newKeySet();
 
   public SecretVariables(KubernetesClient client, Watches watches) {
     this.client = client;
     this.watches = watches;
   }
 
-  /** Makes or updates the copy, if the Secret exists. The copy goes when the Secret does. */
-  void derive(String namespace, String name) {
-    var lock = locks.get(ObjectKey.secret(namespace, name));
+  /** Makes or updates the copy. */
+  void derive(ObjectKey key) {
+    var lock = locks.get(key);
     lock.lock();
     try {
-      Lookups.direct(client)
-          .secret(namespace, name)
-          .ifPresent(source -> Secrets.converge(client, source, copyOf(source)));
+      var source = Lookups.direct(client).secret(key.namespace(), key.name());
+      var copy = Secrets.of(key.namespace(), key.name() + SUFFIX, Map.of());
+      source.ifPresent(it -> fill(copy, it));
+      inUse.remove(key);
+      if (source.isPresent() || watches.exists(ObjectKey.of(copy))) {
+        Secrets.converge(client, key, copy, false);
+        inUse.add(key);
+      }
     } finally {
       lock.unlock();
     }
   }
 
-  private static Secret copyOf(Secret source) {
-    var copy =
-        Secrets.of(
-            source.getMetadata().getNamespace(), source.getMetadata().getName() + SUFFIX, Map.of());
-    // A value with a NUL in it, such as a key store, can be a file but would stop a container.
-    new TreeMap<>(Secrets.content(source))
-        .forEach(
-            (key, value) -> {
-              if (value.indexOf('\0') < 0) {
-                copy.getData().put(Api.variable(key), source.getData().get(key));
-              }
-            });
-    return copy;
+  /** A value with a NUL in it, such as a key store, can be a file but would stop a container. */
+  private static void fill(Secret copy, Secret source) {
+    Maps.filterValues(Secrets.content(source), value -> value.indexOf('\0') < 0)
+        .keySet()
+        .forEach(key -> copy.getData().put(Api.variable(key), source.getData().get(key)));
   }
 
-  /** Keeps a copy that exists in step with its Secret. */
+  /** Keeps a copy that is in use in step with its Secret. */
   public void changed(ObjectKey key) {
     var source =
-        key.name().endsWith(SUFFIX)
-            ? key.name().substring(0, key.name().length() - SUFFIX.length())
-            : key.name();
+        ObjectKey.secret(
+            key.namespace(),
+            key.name().endsWith(SUFFIX)
+                ? key.name().substring(0, key.name().length() - SUFFIX.length())
+                : key.name());
     if (key.kind().equals(Use.SECRET)
-        && watches.exists(ObjectKey.secret(key.namespace(), source + SUFFIX))) {
+        && (inUse.contains(source)
+            || watches.exists(ObjectKey.secret(key.namespace(), source.name() + SUFFIX)))) {
       Thread.startVirtualThread(
           () -> {
             try {
-              derive(key.namespace(), source);
+              derive(source);
             } catch (Failure | KubernetesClientException e) {
-              LOG.warn("Could not update the variables of {}: {}", key, e.getMessage());
+              LOG.warn("Could not update the variables of {}: {}", source, e.getMessage());
             }
           });
     }

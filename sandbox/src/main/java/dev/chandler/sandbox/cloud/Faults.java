@@ -1,5 +1,6 @@
 package dev.chandler.sandbox.cloud;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.util.Map;
@@ -56,7 +57,8 @@ final class Faults {
 
   Reply around(Caller caller, Operation operation, Call call) throws IOException {
     var hit =
-        active.values().stream().filter(each -> each.strikes(operation)).findFirst().orElse(null);
+        Iterables.getFirst(
+            active.values().stream().filter(each -> each.strikes(operation)).toList(), null);
     if (hit == null) {
       return call.make();
     }

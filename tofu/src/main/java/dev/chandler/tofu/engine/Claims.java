@@ -2,82 +2,199 @@ package dev.chandler.tofu.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
-import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.tofu.Lookup;
+import dev.chandler.tofu.Lookup.Absent;
+import dev.chandler.tofu.Lookup.Owned;
+import dev.chandler.tofu.Lookup.Unowned;
+import dev.chandler.tofu.Lookup.Unreadable;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
- * Looks for each named resource that state lacks, before anything is created.
+ * Looks for each named resource that state lacks, before anything is created or removed.
  *
  * <p>What is ours is imported, so recovery from a crash or a lost state is the normal path. What is
- * someone else's is never touched.
- *
- * @param imports the ids of those that exist and are ours, by address
- * @param absent those that do not exist
+ * someone else's is never touched, unless it is to be adopted.
  */
-record Claims(Map<String, String> imports, List<Resource> absent) {
-  static Claims look(Stack stack, State state, Job job) {
-    var imports = new TreeMap<String, String>();
-    var absent = new ArrayList<Resource>();
+final class Claims {
+  private static final String ANOTHER_NAME =
+      "Chandler has not touched it. Declare this object again with another spec.name";
+
+  private final Stack stack;
+  private final Job job;
+  private final Map<String, String> imports = new TreeMap<>();
+  private final Set<String> adopted = new HashSet<>();
+  private final Map<Resource, Lookup> absent = new HashMap<>();
+
+  Claims(Stack stack, Job job) {
+    this.stack = stack;
+    this.job = job;
+  }
+
+  /** The ids of the resources to import, by address. */
+  Map<String, String> imports() {
+    return imports;
+  }
+
+  boolean adopts(String address) {
+    return adopted.contains(address);
+  }
+
+  /** Finds what is to be imported or created, and fails if a name is someone else's. */
+  void lookBeforeCreating(State state) {
+    named(resource -> !state.has(resource.address())).forEach(this::claim);
+    if (adopted.isEmpty()) {
+      return;
+    }
     for (var resource : stack.resources()) {
-      var lookup = resource.lookup();
-      if (lookup != null && !state.has(resource.address())) {
-        lookup
-            .find(job.tools())
-            .ifPresentOrElse(
-                found -> imports.put(resource.address(), claim(resource, lookup.id(), found, job)),
-                () -> absent.add(resource));
+      var setting = resource.setting();
+      if (setting != null && !(setting.find(job.tools()) instanceof Absent)) {
+        imports.put(resource.address(), setting.id());
       }
     }
-    return new Claims(imports, absent);
+  }
+
+  /** Finds what a run made but did not live to record, which removal would otherwise orphan. */
+  void lookBeforeRemoving(State state) {
+    named(resource -> !state.has(resource.address()))
+        .forEach(
+            (resource, lookup) -> {
+              if (isOurs(resource, lookup, lookup.find(job.tools()))) {
+                imports.put(resource.address(), lookup.id());
+              }
+            });
+  }
+
+  /** A name in state may since have been freed, and taken by another object. */
+  void checkStillOurs(State state) {
+    named(resource -> state.has(resource.address()))
+        .forEach(
+            (resource, lookup) -> {
+              if (lookup.find(job.tools()) instanceof Owned owned
+                  && !isOurs(resource, lookup, owned)) {
+                throw taken(resource, lookup, "now belongs to another object", ANOTHER_NAME + ".");
+              }
+            });
+  }
+
+  private void claim(Resource resource, Lookup lookup) {
+    var found = lookup.find(job.tools());
+    if (isOurs(resource, lookup, found)) {
+      imports.put(resource.address(), lookup.id());
+      return;
+    }
+    switch (found) {
+      case Absent _ when job.adoption() == Adoption.NOT_ASKED -> absent.put(resource, lookup);
+      case Absent _ ->
+          throw Failure.permanent(
+              Reason.CannotAdopt,
+              "There is no " + resource.type() + " " + lookup.id() + " to adopt",
+              "Check spec.name and spec.region, or remove spec.adopt to create it.");
+      case Unreadable unreadable when intended(resource, lookup) ->
+          throw Failure.propagation(unreadable.why());
+      case Unreadable unreadable ->
+          throw taken(
+              resource,
+              lookup,
+              "is in another account or region, or may not be read (" + unreadable.why() + ")",
+              ANOTHER_NAME + ".");
+      case Owned _ ->
+          throw taken(resource, lookup, "belongs to another object", ANOTHER_NAME + ".");
+      case Unowned _ -> adopt(resource, lookup);
+    }
+  }
+
+  private void adopt(Resource resource, Lookup lookup) {
+    switch (job.adoption()) {
+      case NOT_ASKED ->
+          throw taken(
+              resource,
+              lookup,
+              "exists, and is not this object's",
+              ANOTHER_NAME + ", or set spec.adopt.");
+      case FORBIDDEN ->
+          throw Failure.permanent(
+              Reason.CannotAdopt,
+              "The Account does not let this namespace adopt "
+                  + resource.type()
+                  + " "
+                  + lookup.id(),
+              "List it in the Account's spec.adoptable.");
+      case ALLOWED -> {
+        imports.put(resource.address(), lookup.id());
+        adopted.add(resource.address());
+      }
+    }
   }
 
   /** Some services tag in a second call, so a crash can leave our resource with no owner tag. */
-  private static String claim(Resource resource, String id, Lookup.Existing found, Job job) {
-    var ours =
-        found.owner() == null
-            ? job.stored(intent(resource)).filter(id::equals).isPresent()
-            : found.owner().equals(job.ledger().address().mark());
-    if (!ours) {
-      throw Failure.permanent(
-          Reason.NameTaken,
-          resource.type() + " " + id + " already exists, and is not this object's",
-          "Chandler has not touched it. Declare this object again with another spec.name.");
-    }
-    return id;
+  private boolean isOurs(Resource resource, Lookup lookup, Lookup.Found found) {
+    return found.equals(new Owned(job.ledger().address().mark()))
+        || (found instanceof Unowned && intended(resource, lookup));
   }
 
-  /** Records, ahead of the create, that these names were free. */
-  void declareIntent(Job job) {
-    absent.forEach(resource -> job.store(intent(resource), requireNonNull(resource.lookup()).id()));
+  private boolean intended(Resource resource, Lookup lookup) {
+    return job.stored(intent(resource)).filter(lookup.id()::equals).isPresent();
+  }
+
+  /**
+   * Runs an apply with the names that it creates reserved, seen to be still free, and written down.
+   * Some creates succeed twice, such as a bucket's in us-east-1, and two objects would share one.
+   */
+  <T> T whileCreating(Set<String> reserved, Supplier<T> apply) {
+    var held = new ArrayList<String>();
+    try {
+      absent.forEach(
+          (resource, lookup) -> {
+            var name = resource.type() + " " + lookup.id().toLowerCase(Locale.ROOT);
+            if (reserved.add(name)) {
+              held.add(name);
+            }
+            if (!held.contains(name) || !(lookup.find(job.tools()) instanceof Absent)) {
+              throw Failure.temporary("Something else is creating " + name);
+            }
+            job.store(intent(resource), lookup.id());
+          });
+      return apply.get();
+    } finally {
+      held.forEach(reserved::remove);
+    }
   }
 
   /** Withdraws each intent that was carried out, or that is seen to have come to nothing. */
-  static void settleIntent(Stack stack, State state, Job job) {
-    for (var resource : stack.resources()) {
-      var lookup = resource.lookup();
-      if (lookup != null
-          && job.stored(intent(resource)).isPresent()
-          && (state.has(resource.address()) || lookup.find(job.tools()).isEmpty())) {
-        job.store(intent(resource), null);
-      }
-    }
+  void settleIntent(State state) {
+    named(resource -> job.stored(intent(resource)).isPresent())
+        .forEach(
+            (resource, lookup) -> {
+              if (state.has(resource.address()) || lookup.find(job.tools()) instanceof Absent) {
+                job.store(intent(resource), null);
+              }
+            });
   }
 
-  String importBlocks() {
-    var blocks =
-        imports.entrySet().stream()
-            .map(it -> Map.of("to", it.getKey(), "id", it.getValue()))
-            .toList();
-    return Json.pretty(Map.of("import", blocks));
+  private Map<Resource, Lookup> named(Predicate<Resource> which) {
+    return Maps.toMap(
+        stack.resources().stream().filter(it -> it.lookup() != null).filter(which).iterator(),
+        it -> requireNonNull(it.lookup()));
+  }
+
+  private static Failure taken(Resource resource, Lookup lookup, String why, String fix) {
+    return Failure.permanent(
+        Reason.NameTaken, resource.type() + " " + lookup.id() + " " + why, fix);
   }
 
   private static String intent(Resource resource) {

@@ -1,18 +1,20 @@
 package dev.chandler.tofu.engine;
 
-import dev.chandler.core.Failure;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.core.Job;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Workers;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.Triage;
 import dev.chandler.tofu.relay.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Plans and applies stacks with real OpenTofu, and providers that stay running. */
 public final class Engine implements Planner, AutoCloseable {
@@ -34,13 +36,19 @@ public final class Engine implements Planner, AutoCloseable {
 
   private final Run.Shared shared;
   private final Workers planners;
+  private final Path home;
+  private boolean initialised;
 
+  /** Starts no program until the first plan. */
   public Engine(Settings settings) throws IOException {
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
     var folder = settings.folder().toAbsolutePath();
-    var runs = Files.createDirectories(folder.resolve("runs"), ownerOnly);
-    var home = Files.createDirectories(folder.resolve("home"), ownerOnly);
+    var runs =
+        new Workspace.Root(
+            Files.createDirectories(folder.resolve("runs"), ownerOnly),
+            ConcurrentHashMap.newKeySet());
+    home = Files.createDirectories(folder.resolve("home"), ownerOnly);
     var providers = new Providers(settings.mirror(), settings.environment());
     shared =
         new Run.Shared(
@@ -48,36 +56,40 @@ public final class Engine implements Planner, AutoCloseable {
             new Backend(),
             providers,
             new Workers(settings.appliers()),
-            runs);
+            runs,
+            ConcurrentHashMap.newKeySet());
     planners = new Workers(settings.planners());
-    try {
-      initialise(home);
-    } catch (IOException e) {
-      close();
-      throw e;
-    }
   }
 
   /**
    * The only {@code init}. Runs take the backend's address from their environment and attach to
    * running providers, so they share its result and never install or write anything there.
    */
-  private void initialise(Path home) throws IOException {
+  private synchronized void initialiseOnce() throws IOException {
+    if (initialised) {
+      return;
+    }
+    MoreFiles.deleteDirectoryContents(home, RecursiveDeleteOption.ALLOW_INSECURE);
     Backend.declareIn(home);
     var access = shared.backend().open(new RunState(State.EMPTY, _ -> {}));
     try {
-      var result =
-          shared.tofu().run(home, access.environment(), "init", "-reconfigure", "-no-color");
+      var result = shared.tofu().run(home, access.environment(), "init", "-no-color");
       if (result.exitCode() != 0) {
         throw new IOException("tofu init failed: " + result.output());
       }
+      initialised = true;
     } finally {
       access.revoke().run();
     }
   }
 
   @Override
-  public Plan plan(Stack stack, Goal goal, Job job, Function<String, Failure> triage) {
+  public Plan plan(Stack stack, Goal goal, Job job, Triage triage) {
+    try {
+      initialiseOnce();
+    } catch (IOException e) {
+      throw Run.cannotRun(e);
+    }
     return planners.run(job.tenant(), () -> Run.plan(shared, stack, goal, job, triage));
   }
 

@@ -1,71 +1,84 @@
 package dev.chandler.tofu.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Workers;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.Triage;
 import dev.chandler.tofu.relay.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One plan of one stack, and its apply. */
 final class Run implements Plan {
   private static final String PLAN_FILE = "plan";
-  private static final String STATE = "state";
   private static final int HAS_CHANGES = 2;
 
   /** What OpenTofu says when it is stopped, or loses its provider. */
   private static final Pattern INTERRUPTION =
       Pattern.compile(
-          "Plugin did not respond|Plugin error|Request cancelled|Failed to load plugin schemas|code = Unavailable|execution halted|[Oo]peration cancell?ed|Error loading state|Error refreshing state");
+          String.join(
+              "|",
+              "Plugin did not respond",
+              "Plugin error",
+              "Request cancelled",
+              "Failed to load plugin schemas",
+              "code = Unavailable",
+              "execution halted",
+              "[Oo]peration cancell?ed",
+              "Error (loading|refreshing) state"));
 
   /** What all runs share. */
-  record Shared(Tofu tofu, Backend backend, Providers providers, Workers appliers, Path runs) {}
+  record Shared(
+      Tofu tofu,
+      Backend backend,
+      Providers providers,
+      Workers appliers,
+      Workspace.Root runs,
+      Set<String> reservedNames) {}
 
   private final Shared shared;
   private final Stack stack;
   private final Job job;
-  private final Function<String, Failure> triage;
+  private final Triage triage;
   private final RunState state;
+  private final Claims claims;
   private final Workspace workspace;
   private final Backend.Access access;
   private final Map<String, String> environment;
-  private Claims claims = new Claims(Map.of(), List.of());
-  private @Nullable Change change;
+  private @Nullable ShownPlan shown;
+  private Change change = Change.NONE;
 
-  private Run(Shared shared, Stack stack, Job job, Function<String, Failure> triage)
-      throws IOException {
+  private Run(Shared shared, Stack stack, Job job, Triage triage) throws IOException {
     this.shared = shared;
     this.stack = stack;
     this.job = job;
     this.triage = triage;
     this.state =
         new RunState(
-            job.stored(STATE).map(State::of).orElse(State.EMPTY),
-            next -> job.store(STATE, next.json()));
+            job.stored(StackStep.STATE).map(State::of).orElse(State.EMPTY),
+            next -> job.store(StackStep.STATE, next.json()));
+    this.claims = new Claims(stack, job);
     this.workspace = new Workspace(shared.runs(), job);
     this.access = shared.backend().open(state);
     this.environment = new HashMap<>(access.environment());
   }
 
-  static Run plan(
-      Shared shared, Stack stack, Planner.Goal goal, Job job, Function<String, Failure> triage) {
+  static Run plan(Shared shared, Stack stack, Planner.Goal goal, Job job, Triage triage) {
     try {
       var run = new Run(shared, stack, job, triage);
       try {
@@ -85,17 +98,20 @@ final class Run implements Plan {
     writeConfiguration();
     attachProvider();
     liftTaints();
-    if (goal == Planner.Goal.PRESENT) {
-      importWhatIsOurs();
+    switch (goal) {
+      case PRESENT -> importWithThePlan();
+      case REMOVED -> importAheadOfThePlan();
     }
-    var destroy = "-destroy=" + (goal == Planner.Goal.REMOVED);
     var result =
-        tofu("plan", "-json", "-lock=false", "-detailed-exitcode", destroy, "-out=" + PLAN_FILE);
+        tofu(
+            "plan",
+            "-json",
+            "-lock=false",
+            "-detailed-exitcode",
+            "-destroy=" + (goal == Planner.Goal.REMOVED),
+            "-out=" + PLAN_FILE);
     if (result.exitCode() == HAS_CHANGES) {
-      var shown = check(tofu("show", "-json", PLAN_FILE));
-      change =
-          PlanReader.read(
-              Json.read(shown.output()), stack, state.current(), job.ledger().address());
+      readPlan();
     } else {
       check(result);
     }
@@ -115,37 +131,72 @@ final class Run implements Plan {
 
   /** A failed read after a create taints it, and a taint alone must never replace anything. */
   private void liftTaints() {
-    for (var address : state.current().tainted()) {
-      check(tofu("untaint", "-lock=false", address));
+    state.current().tainted().forEach(address -> check(tofu("untaint", "-lock=false", address)));
+  }
+
+  private void importWithThePlan() throws IOException {
+    claims.lookBeforeCreating(state.current());
+    var blocks =
+        claims.imports().entrySet().stream()
+            .map(it -> Map.of("to", it.getKey(), "id", it.getValue()))
+            .toList();
+    if (!blocks.isEmpty()) {
+      Files.writeString(
+          workspace.folder().resolve("imports.tf.json"), Json.pretty(Map.of("import", blocks)));
     }
   }
 
-  private void importWhatIsOurs() throws IOException {
-    claims = Claims.look(stack, state.current(), job);
-    if (!claims.imports().isEmpty()) {
-      Files.writeString(workspace.folder().resolve("imports.tf.json"), claims.importBlocks());
+  /** A plan to destroy ignores import blocks. */
+  private void importAheadOfThePlan() {
+    claims.lookBeforeRemoving(state.current());
+    claims.imports().forEach((address, id) -> check(tofu("import", "-lock=false", address, id)));
+  }
+
+  private void readPlan() {
+    claims.checkStillOurs(state.current());
+    shown =
+        new ShownPlan(
+            Json.read(check(tofu("show", "-json", PLAN_FILE)).output()),
+            stack,
+            state.current(),
+            claims,
+            job);
+    change = shown.change();
+    for (var action : change.actions()) {
+      if (action.destroys() && claims.adopts(action.resource())) {
+        throw Failure.permanent(
+            Reason.CannotAdopt,
+            "To match this spec, adoption would have to " + action,
+            "Chandler has not touched it. Make the spec agree with it; spec.overrides may help.");
+      }
     }
   }
 
   @Override
   public Change change() {
-    return requireNonNullElse(change, Change.NONE);
+    return change;
   }
 
   @Override
   public Outputs apply() {
     state.makeDurable();
     workspace.forgetEarlier();
-    if (change != null) {
-      claims.declareIntent(job);
+    if (shown != null) {
+      shown.checkRemovable();
+
       var result =
           shared
               .appliers()
-              .run(job.tenant(), () -> tofu("apply", "-json", "-lock=false", PLAN_FILE));
+              .run(
+                  job.tenant(),
+                  () ->
+                      claims.whileCreating(
+                          shared.reservedNames(),
+                          () -> tofu("apply", "-json", "-lock=false", PLAN_FILE)));
       if (state.refusal().isPresent()) {
         throw state.refusal().get();
       }
-      Claims.settleIntent(stack, state.current(), job);
+      claims.settleIntent(state.current());
       check(result);
     }
     return state.current().outputs();
@@ -159,7 +210,7 @@ final class Run implements Plan {
     }
   }
 
-  private static Failure cannotRun(IOException cause) {
+  static Failure cannotRun(IOException cause) {
     return Failure.temporary("OpenTofu could not be run: " + cause.getMessage());
   }
 
@@ -174,7 +225,9 @@ final class Run implements Plan {
     if (INTERRUPTION.matcher(errors).find()) {
       throw Failure.temporary("The run was interrupted: " + errors);
     }
-    throw triage.apply(errors);
+    var justMade =
+        job.isNew() && !(state.current().types().isEmpty() && claims.imports().isEmpty());
+    throw triage.classify(errors, justMade);
   }
 
   @Override

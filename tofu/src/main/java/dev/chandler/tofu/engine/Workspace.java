@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,15 +20,28 @@ final class Workspace implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
   private static final String UNSAVED = "errored.tfstate";
 
+  /** Where workspaces are, and which of them are in use: a preview may run beside a pass. */
+  record Root(Path folder, Set<Path> inUse) {}
+
+  private final Root root;
   private final Path folder;
   private final List<Path> earlier;
 
-  Workspace(Path runs, Job job) throws IOException {
+  Workspace(Root root, Job job) throws IOException {
+    this.root = root;
     var prefix = job.ledger().address().digest().substring(0, 32) + "-" + job.stage() + ".";
-    try (var folders = Files.list(runs)) {
-      earlier = folders.filter(each -> each.getFileName().toString().startsWith(prefix)).toList();
+    try (var folders = Files.list(root.folder())) {
+      earlier =
+          folders
+              .filter(
+                  each ->
+                      each.getFileName().toString().startsWith(prefix)
+                          && !root.inUse().contains(each))
+              .toList();
     }
-    folder = Files.createTempDirectory(runs, prefix);
+    folder = root.folder().resolve(prefix + UUID.randomUUID());
+    root.inUse().add(folder);
+    Files.createDirectory(folder);
   }
 
   Path folder() {
@@ -59,6 +74,7 @@ final class Workspace implements AutoCloseable {
     if (!Files.exists(folder.resolve(UNSAVED))) {
       delete(folder);
     }
+    root.inUse().remove(folder);
   }
 
   private static void delete(Path path) {

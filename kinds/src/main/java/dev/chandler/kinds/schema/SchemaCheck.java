@@ -1,15 +1,28 @@
-package dev.chandler.cli.input;
+package dev.chandler.kinds.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
+import dev.chandler.core.Problem;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Checks a value against a CRD's schema, as the API server would, but with lines and advice. */
-record SchemaCheck(Document document, List<InputError> errors) {
-  void check(JsonNode value, JsonNode schema, String path) {
+/** Checks a value against a CRD's schema, as the API server would, but with advice. */
+public final class SchemaCheck {
+  private final List<Problem> problems = new ArrayList<>();
+
+  private SchemaCheck() {}
+
+  /** The problems of a value that stands at this path. */
+  public static List<Problem> problems(JsonNode value, JsonNode schema, String path) {
+    var check = new SchemaCheck();
+    check.check(value, schema, path);
+    return check.problems;
+  }
+
+  private void check(JsonNode value, JsonNode schema, String path) {
     var type = schema.path("type").asText();
     var fits =
         switch (type) {
@@ -43,23 +56,31 @@ record SchemaCheck(Document document, List<InputError> errors) {
   }
 
   private void object(JsonNode value, JsonNode schema, String path) {
+    if (schema.path("x-kubernetes-preserve-unknown-fields").asBoolean()) {
+      return;
+    }
     var known = schema.path("properties").propertyStream().map(Map.Entry::getKey).toList();
-    var misspelt = new HashSet<String>();
+    var reported = new HashSet<String>();
     value.forEachEntry(
         (key, child) -> {
-          var field = Document.child(path, key);
+          var field = Problem.child(path, key);
           if (schema.has("additionalProperties")) {
             check(child, schema.path("additionalProperties"), field);
           } else if (!known.contains(key)) {
             fail(field, "unknown field" + Spelling.advice(key, known));
-            Spelling.nearest(key, known).ifPresent(misspelt::add);
+            Spelling.nearest(key, known).ifPresent(reported::add);
           } else if (!child.isNull()) {
             check(child, schema.path("properties").path(key), field);
+          } else if (path.startsWith("spec")
+              && schema.at("/properties/" + key + "/type").asText().equals("string")) {
+            // Likely a template's unset variable, and the default may be much wider than was meant.
+            fail(field, "is empty; leave it out to get its default");
+            reported.add(key);
           }
         });
     for (var required : schema.path("required")) {
-      if (!value.hasNonNull(required.asText()) && !misspelt.contains(required.asText())) {
-        fail(Document.child(path, required.asText()), "is required");
+      if (!value.hasNonNull(required.asText()) && !reported.contains(required.asText())) {
+        fail(Problem.child(path, required.asText()), "is required");
       }
     }
     within(
@@ -74,7 +95,7 @@ record SchemaCheck(Document document, List<InputError> errors) {
     within(
         value.size(), schema.path("minItems"), schema.path("maxItems"), path, "must have %s items");
     for (int i = 0; i < value.size(); i++) {
-      check(value.get(i), schema.path("items"), Document.item(path, i));
+      check(value.get(i), schema.path("items"), Problem.item(path, i));
     }
   }
 
@@ -113,7 +134,7 @@ record SchemaCheck(Document document, List<InputError> errors) {
   }
 
   private void fail(String path, String message) {
-    errors.add(document.error(path, message));
+    problems.add(new Problem(path, message));
   }
 
   private static String describe(String type) {
@@ -126,7 +147,7 @@ record SchemaCheck(Document document, List<InputError> errors) {
     };
   }
 
-  static String describe(JsonNode value) {
+  public static String describe(JsonNode value) {
     return switch (value.getNodeType()) {
       case OBJECT -> "a map";
       case ARRAY -> "a list";

@@ -1,4 +1,4 @@
-package dev.chandler.cli.input;
+package dev.chandler.kinds.schema;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,17 +9,17 @@ import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a mistyped name was meant to be. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
   /** The end of a message: the nearest valid name if one is near, and otherwise all of them. */
-  static String advice(String typed, Collection<String> valid) {
+  public static String advice(String typed, Collection<String> valid) {
     return nearest(typed, valid)
         .map(it -> "; did you mean \"" + it + "\"?")
         .orElseGet(() -> "; expected one of: " + String.join(", ", new TreeSet<>(valid)));
   }
 
-  static Optional<String> nearest(String typed, Collection<String> valid) {
+  public static Optional<String> nearest(String typed, Collection<String> valid) {
     var within = new LevenshteinDistance(typed.length() > 9 ? 3 : 2);
     ToIntFunction<String> distance = name -> within.apply(lower(typed), lower(name));
     return valid.stream()

@@ -1,0 +1,15 @@
+package dev.chandler.api;
+
+/** The annotations with which people ask things of an object. */
+public final class Annotations {
+  /** The id of the one plan that may lose data. Setting it needs the RBAC verb {@code approve}. */
+  public static final String APPROVE = Api.GROUP + "/approve";
+
+  /** Any new value makes the object be compared with the cloud now. */
+  public static final String RECONCILE = Api.GROUP + "/reconcile";
+
+  /** On an Account: the id of the cluster that is to own its state. It is removed once done. */
+  public static final String TAKEOVER = Api.GROUP + "/takeover";
+
+  private Annotations() {}
+}

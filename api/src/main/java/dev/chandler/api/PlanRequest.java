@@ -1,0 +1,78 @@
+package dev.chandler.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the operator what a set of manifests would do. */
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@JsonClassDescription(
+    "Asks what manifests would do in the cloud, and changes nothing. chandler plan makes one, and it is removed within minutes.")
+public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequest.Answer>
+    implements Namespaced {
+  public static final String PLURAL = "planrequests";
+
+  @Override
+  @Required
+  public Spec getSpec() {
+    return super.getSpec();
+  }
+
+  /** The question. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Spec(
+      @Required @Size(max = 500) @JsonPropertyDescription("The objects, as they would be.")
+          List<Proposal> objects,
+      @JsonPropertyDescription(
+              "A namespace that does not exist yet, to plan for. Only a request in Chandler's own namespace may set it.")
+          @Nullable NewNamespace newNamespace) {}
+
+  /** A namespace as it would be. */
+  public record NewNamespace(@Required String name, @Required Map<String, String> labels) {}
+
+  /** One object as it would be. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Proposal(
+      @Required String kind,
+      @Required String name,
+      @JsonPropertyDescription("Its spec. Absent if the object would be deleted.")
+          @Nullable ObjectNode spec) {}
+
+  /** The answer, which is written once. */
+  public record Answer(List<Result> results) {}
+
+  /**
+   * What would happen to one object.
+   *
+   * @param id what an approval must name; empty if nothing would change
+   * @param note anything to say besides the actions
+   * @param error why it could not be planned; empty if it could
+   */
+  public record Result(
+      String kind,
+      String name,
+      String id,
+      boolean needsApproval,
+      List<PlannedAction> actions,
+      String note,
+      String error) {}
+
+  /** What would happen to one cloud resource. */
+  public record PlannedAction(
+      String verb, String resource, boolean losesData, List<PlannedField> fields) {}
+
+  /** A value before and after, as JSON, or empty if it is not set. Secrets are masked. */
+  public record PlannedField(
+      String field, String before, String after, boolean forcesReplacement) {}
+}

@@ -1,0 +1,71 @@
+package dev.chandler.cli.apply;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Takes over the fields that {@code kubectl apply} set, as {@code kubectl apply --server-side}
+ * does. A field that kubectl still owned would stay when it left the manifest.
+ */
+final class FieldOwners {
+  /** Under this name the API server also keeps kubectl's record of the last apply up to date. */
+  static final String MANAGER = "kubectl";
+
+  static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  private static final String CLIENT_SIDE = "kubectl-client-side-apply";
+
+  private FieldOwners() {}
+
+  static void takeOverFromKubectl(KubernetesClient client, HasMetadata object) {
+    var entries = object.getMetadata().getManagedFields();
+    if (entries.stream().noneMatch(it -> it.getManager().equals(CLIENT_SIDE))) {
+      return;
+    }
+    Predicate<ManagedFieldsEntry> applied =
+        it ->
+            it.getManager().equals(CLIENT_SIDE)
+                || (it.getManager().equals(MANAGER) && it.getOperation().equals("Apply"));
+    var fields = JsonNodeFactory.instance.objectNode();
+    entries.stream()
+        .filter(applied)
+        .forEach(it -> addAll(Json.convert(it.getFieldsV1(), JsonNode.class), fields));
+    if (fields.at("/f:metadata/f:annotations") instanceof ObjectNode annotations) {
+      annotations.remove("f:" + LAST_APPLIED);
+    }
+    var ours =
+        Map.of(
+            "manager",
+            MANAGER,
+            "operation",
+            "Apply",
+            "apiVersion",
+            object.getApiVersion(),
+            "fieldsType",
+            "FieldsV1",
+            "fieldsV1",
+            fields);
+    var all = Stream.concat(entries.stream().filter(applied.negate()), Stream.of(ours)).toList();
+    client
+        .resource(object)
+        .patch(
+            PatchContext.of(PatchType.JSON),
+            Json.write(
+                List.of(Map.of("op", "replace", "path", "/metadata/managedFields", "value", all))));
+  }
+
+  private static void addAll(JsonNode from, ObjectNode into) {
+    from.forEachEntry((key, child) -> addAll(child, into.withObjectProperty(key)));
+  }
+}

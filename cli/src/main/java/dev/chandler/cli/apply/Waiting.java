@@ -1,0 +1,80 @@
+package dev.chandler.cli.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.chandler.api.Annotations;
+import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The {@code --timeout} flag, and the wait with a live tree that it bounds. */
+public final class Waiting {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec spec;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      defaultValue = "10m",
+      description = "How long to wait. Default: ${DEFAULT-VALUE}.")
+  Duration timeout;
+
+  /** Adds annotations to an object, along with a request to be reconciled now. */
+  public static <T extends HasMetadata> T nudge(
+      KubernetesClient client, T object, Map<String, String> annotations) {
+    var all = new HashMap<>(annotations);
+    all.put(Annotations.RECONCILE, Instant.now().toString());
+    return client
+        .resource(object)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            Json.write(Map.of("metadata", Map.of("annotations", all))));
+  }
+
+  /**
+   * Waits for objects as they have just been written.
+   *
+   * @throws CommandFailure if any stalls, or time runs out
+   */
+  public void untilReady(KubernetesClient client, List<? extends HasMetadata> objects, boolean json)
+      throws InterruptedException {
+    var out = spec.commandLine().getOut();
+    var tree = json ? new Tree(spec.commandLine().getErr(), false) : Tree.on(out);
+    try (var follower = new Follower(client, objects)) {
+      var rows = follower.follow(timeout, tree::update, InstantSource.system());
+      if (json) {
+        out.println(Row.json(rows));
+      } else if (!rows.isEmpty()) {
+        tree.finish(rows);
+      }
+      var stalled = titles(rows, row -> row.state() == Row.State.Stalled);
+      if (!stalled.isEmpty()) {
+        throw new CommandFailure("stalled: " + stalled);
+      }
+      var unready = titles(rows, row -> !row.isSettled());
+      if (!unready.isEmpty()) {
+        throw new CommandFailure(
+            "timed out waiting for "
+                + unready
+                + ". The operator carries on; follow it with: chandler status");
+      }
+    }
+  }
+
+  private static String titles(List<Row> rows, Predicate<Row> which) {
+    return rows.stream().filter(which).map(Row::title).collect(joining(", "));
+  }
+}

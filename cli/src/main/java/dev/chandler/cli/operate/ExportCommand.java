@@ -1,0 +1,134 @@
+package dev.chandler.cli.operate;
+
+import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.cli.options.ObjectName;
+import dev.chandler.core.Address;
+import dev.chandler.core.Ledger;
+import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.operator.cluster.Lookups;
+import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.ledger.Installation;
+import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.StackStep;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+
+/** {@code chandler export}. */
+@Command(
+    name = "export",
+    description =
+        "Writes an object's configuration and state for plain OpenTofu; a retained one's too. For administrators: it reads the Ledger key, and state in S3 with your own AWS credentials.")
+public final class ExportCommand implements Callable<Integer> {
+  private static final String STATE_FILE = "terraform.tfstate";
+
+  @Spec CommandSpec spec;
+  @Mixin NamespaceOption namespace = new NamespaceOption();
+  @Mixin ClusterOptions cluster = new ClusterOptions();
+
+  @Parameters(paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
+  ObjectName name;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "A folder with no state in it.")
+  Path out;
+
+  @Override
+  public Integer call() throws IOException {
+    if (Files.exists(out.resolve(STATE_FILE))) {
+      throw new CommandFailure(
+          out.resolve(STATE_FILE) + " exists, and may be newer. Choose another folder.");
+    }
+    try (var client = cluster.connect(namespace)) {
+      var ledgers =
+          new Ledgers(
+              client,
+              Installation.read(client),
+              new Aws(DefaultCredentialsProvider.builder().build()));
+      export(name.kind(), ledgers.open(address(client)));
+    }
+    spec.commandLine()
+        .getOut()
+        .println(
+            "Wrote "
+                + out
+                + ". Before tofu apply there, delete the object with deletionPolicy: Retain, so that Chandler lets go.");
+    return CommandLine.ExitCode.OK;
+  }
+
+  /** A name that has lived in several AWS accounts means the one that its object is in now. */
+  private Address address(KubernetesClient client) {
+    var livesIn =
+        Lookups.direct(client)
+            .object(name.kind(), client.getNamespace(), name.name())
+            .map(it -> it.status().accountId());
+    var found =
+        new SecretStore(client, Manifests.NAMESPACE)
+            .list().stream()
+                .map(SecretStore.Listed::address)
+                .filter(
+                    it ->
+                        it.namespace().equals(client.getNamespace())
+                            && it.kind().equals(name.kind().name())
+                            && it.name().equals(name.name()))
+                .filter(it -> livesIn.orElse(it.cloudAccount()).equals(it.cloudAccount()))
+                .toList();
+    if (found.size() != 1) {
+      throw new CommandFailure(
+          found.isEmpty()
+              ? "there is no state for " + name + " in namespace " + client.getNamespace()
+              : name + " is retained in several AWS accounts; declare it again to choose one");
+    }
+    return found.getFirst();
+  }
+
+  private <S> void export(KindType<S, ?> kind, Ledger ledger) throws IOException {
+    var blueprint =
+        kind.logic()
+            .lastBlueprint(ledger, kind.specType(), Map.of())
+            .orElseThrow(() -> new CommandFailure(name + " has never been applied"));
+    if (!ledger.entry().isSettled(blueprint)) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "note: the last spec of "
+                  + name
+                  + " is not fully applied, so tofu plan will show the rest");
+    }
+    for (var stage : blueprint.stages()) {
+      if (stage.step().apply(blueprint.known()) instanceof StackStep step) {
+        var state =
+            ledger
+                .entry()
+                .stored(stage.name(), StackStep.STATE)
+                .orElseThrow(() -> new CommandFailure(name + " has nothing in the cloud"));
+        Rendering.write(step.stack(), Files.createDirectories(out));
+        Files.writeString(
+            Files.createFile(
+                out.resolve(STATE_FILE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
+            state);
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.chandler.cli.options;
+
+import com.google.common.base.Splitter;
+import dev.chandler.api.Api;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.kinds.KindType;
+import dev.chandler.operator.cluster.Lookups;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import picocli.CommandLine;
+
+/** {@code KIND/NAME} on the command line. */
+public record ObjectName(KindType<?, ?> kind, String name) {
+  public static ObjectName parse(String text) {
+    var parts = Splitter.on('/').omitEmptyStrings().splitToList(text);
+    var kind = parts.size() == 2 ? parts.getFirst().replace("." + Api.GROUP, "") : "";
+    return KindType.ALL.stream()
+        .filter(it -> it.name().equalsIgnoreCase(kind) || it.plural().equalsIgnoreCase(kind))
+        .findFirst()
+        .map(it -> new ObjectName(it, parts.getLast()))
+        .orElseThrow(
+            () ->
+                new CommandLine.TypeConversionException(
+                    "'" + text + "' is not KIND/NAME, such as bucket/uploads"));
+  }
+
+  public static ObjectName account(String name) {
+    return parse("account/" + name);
+  }
+
+  public ChandlerObject<?> fetch(KubernetesClient client) {
+    return Lookups.direct(client)
+        .object(kind, client.getNamespace(), name)
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "there is no "
+                        + this
+                        + (kind.isCloud() ? " in namespace " + client.getNamespace() : "")));
+  }
+
+  @Override
+  public String toString() {
+    return kind.name() + " " + name;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.chandler.e2e;
+
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.sandbox.cloud.Fault;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class DeletionTest {
+  @Test
+  void aBucketThatIsNotEmptySaysSoAndKeepsItsProtection(Team team) {
+    var name = team.provision("Bucket", "a", "{deletionPolicy: Delete}");
+    team.rig().cloud().put(name, "k", "data");
+    var writes = team.rig().writes(name);
+
+    team.object("Bucket", "a").delete();
+
+    assertThat(team.await("Bucket", "a", Reason.NotEmpty)).contains(name, "Retain");
+    assertThat(team.rig().writes(name)).isEqualTo(writes);
+
+    team.declare("Bucket", "a", "{deletionPolicy: Retain}");
+    eventually().until(() -> team.object("Bucket", "a").get() == null);
+    assertThat(team.rig().cloud().get(name, "k")).isEqualTo("data");
+  }
+
+  @Test
+  void deletingTheNamespaceKeepsTheDataAndRemovesTheRole(Team team) {
+    var bucket = team.provision("Bucket", "a", "{}");
+    team.provision("Identity", "app", "{access: [{bucket: a, level: Read}]}");
+    var namespace = team.rig().kube().namespaces().withName(team.namespace());
+
+    namespace.delete();
+
+    eventually().until(() -> namespace.get() == null);
+    assertThat(team.rig().writes(bucket)).noneMatch(action -> action.startsWith("Delete"));
+    assertThat(team.ledger("Bucket", "a")).isNotNull();
+    assertThat(team.rig().cloud().roles(team.prefix())).isEmpty();
+  }
+
+  @Test
+  void anAccountInUseStaysAndStillServes(Team team) {
+    team.declareAccount("");
+    var name = team.provision("Identity", "a", "{account: " + team.namespace() + "}");
+
+    team.object("Account", team.namespace()).delete();
+
+    assertThat(team.await("Account", team.namespace(), Reason.InUse))
+        .contains("Identity " + team.namespace() + "/a");
+    team.provision("Identity", "a", "{account: " + team.namespace() + ", tags: {still: works}}");
+    team.delete("Identity", "a");
+    assertThat(team.rig().cloud().roles(name)).isEmpty();
+    eventually().until(() -> team.object("Account", team.namespace()).get() == null);
+  }
+
+  @Test
+  void whatWasMadeButNeverRecordedIsNotOrphaned(Team team) throws IOException {
+    var name = team.provision("Identity", "a", "{}");
+    team.rig().kube().resource(team.ledger("Identity", "a")).delete();
+    try (var _ = team.rig().inject(Fault.of(Fault.Effect.DENY, "GetRole", name))) {
+      team.reconcile("Identity", "a");
+      team.await("Identity", "a", Reason.CloudRefused);
+    }
+
+    team.delete("Identity", "a");
+
+    assertThat(team.rig().cloud().roles(name)).isEmpty();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.chandler.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.chandler.api.PlanRequest;
+import dev.chandler.core.Json;
+import dev.chandler.e2e.rig.Outcome;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Team;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PlanTest {
+  private static final String APP =
+      Team.manifest("Bucket", "a", "{}")
+          + Team.manifest("Identity", "app", "{access: [{bucket: a, level: Read}]}");
+
+  @Test
+  void showsTheDiffOfWhatIsNotAppliedAndWritesNothing(Team team) {
+    var plan = team.chandler(APP, "plan", "-f", "-", "--exit-code");
+
+    plan.failed(3);
+    assertThat(plan.out())
+        .contains(
+            "Bucket " + team.namespace() + "/a: plan ",
+            "+ create aws_s3_bucket.this",
+            "+ create aws_iam_role.this",
+            "arn:aws:s3:::" + team.prefix() + "a-",
+            "2 to change");
+    assertThat(team.rig().writes(team.prefix())).isEmpty();
+    assertThat(team.ledger("Bucket", "a")).isNull();
+    assertThat(
+            team.rig()
+                .kube()
+                .resources(PlanRequest.class)
+                .inNamespace(team.namespace())
+                .list()
+                .getItems())
+        .isEmpty();
+  }
+
+  @Test
+  void showsEditsRemovalsAndDriftInEveryFormat(Team team, @TempDir Path base) throws IOException {
+    team.chandler(APP, "apply", "-f", "-").ok();
+    Files.writeString(base.resolve("app.yaml"), APP);
+    var name = team.status("Bucket", "a").name();
+    assertThat(team.chandler(APP, "plan", "-f", "-", "--exit-code").ok())
+        .contains("0 to change", "2 unchanged");
+    team.rig()
+        .cloud()
+        .s3()
+        .putBucketVersioning(
+            it -> it.bucket(name).versioningConfiguration(v -> v.status("Suspended")));
+    var ledger = team.ledger("Bucket", "a");
+
+    var markdown =
+        team.chandler(
+                Team.manifest("Bucket", "a", "{tags: {team: shop}}"),
+                "plan",
+                "-f",
+                "-",
+                "--base",
+                base.toString(),
+                "-o",
+                "markdown")
+            .ok();
+    assertThat(markdown)
+        .contains(
+            "```diff",
+            "tags.team: unset -> \"shop\"",
+            "status: \"Suspended\" -> \"Enabled\"",
+            "- delete aws_iam_role.this");
+
+    var json =
+        Json.read(
+            team.chandler("", "plan", "-f", "-", "--base", base.toString(), "-o", "json").ok());
+    assertThat(json.at("/objects/0/note").asText()).contains(name + " is retained");
+    assertThat(json.at("/objects/1/actions").findValuesAsText("verb"))
+        .containsExactly("delete", "delete");
+    assertThat(team.ledger("Bucket", "a")).isEqualTo(ledger);
+  }
+
+  @Test
+  void worksForATeamWithNoRightsBeyondItsNamespace(Team team, @TempDir Path folder)
+      throws IOException {
+    var rig = team.rig();
+    rig.kubectl(
+            "create",
+            "rolebinding",
+            "dev",
+            "--clusterrole=edit",
+            "--serviceaccount=" + team.namespace() + ":default",
+            "-n",
+            team.namespace())
+        .ok();
+    var token = rig.kubectl("create", "token", "default", "-n", team.namespace()).ok().strip();
+    var kubeconfig =
+        Files.writeString(
+            folder.resolve("config"),
+            rig.read("kubeconfig")
+                .replaceAll("(?s)client-certificate-data.*", "token: " + token + "\n"));
+
+    var plan =
+        Outcome.of(
+            Map.of("KUBECONFIG", kubeconfig.toString()),
+            APP,
+            List.of(
+                Rig.CHECKOUT.resolve("chandler").toString(),
+                "-n",
+                team.namespace(),
+                "plan",
+                "-f",
+                "-"));
+
+    assertThat(plan.ok()).contains("2 to change");
+  }
+
+  @Test
+  void plansForANamespaceThatTheManifestsWouldCreate(Team team) {
+    assertThat(team.rig().chandler("plan", "-f", "examples/shop").ok())
+        .contains("Bucket shop/uploads: plan ", "shop-uploads-fa87ba9e50ea");
+  }
+
+  @Test
+  void aRequestMadeByHandIsHeldToTheSameRules(Team team, Team other) {
+    assertThat(
+            errors(
+                team,
+                "objects: [{kind: Bucket, name: a, spec: {name: '${file(\"/etc/hostname\")}'}}, {kind: Account, name: a, spec: {region: us-east-1}}, {kind: Bucket, name: ../a, spec: {}}]"))
+        .satisfiesExactly(
+            it -> assertThat(it).contains("spec.name", "is not valid"),
+            it -> assertThat(it).contains("namespaced kinds"),
+            it -> assertThat(it).contains("not an object's name"));
+    assertThat(
+            errors(
+                other,
+                "newNamespace: {name: "
+                    + team.namespace()
+                    + ", labels: {}}, objects: [{kind: Bucket, name: a, spec: {}}]"))
+        .singleElement()
+        .asString()
+        .contains("only in namespace chandler-system");
+  }
+
+  private static List<String> errors(Team team, String spec) {
+    team.apply(Team.manifest("PlanRequest", "by-hand", "{" + spec + "}"));
+    var request =
+        team.rig()
+            .kube()
+            .resources(PlanRequest.class)
+            .inNamespace(team.namespace())
+            .withName("by-hand");
+    return Rig.eventually()
+        .until(() -> request.get().getStatus(), Objects::nonNull)
+        .results()
+        .stream()
+        .map(PlanRequest.Result::error)
+        .toList();
+  }
+}

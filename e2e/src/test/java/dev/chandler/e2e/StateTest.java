@@ -1,0 +1,171 @@
+package dev.chandler.e2e;
+
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Job;
+import dev.chandler.core.Json;
+import dev.chandler.core.Patience;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Tools;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.Connection;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.ledger.Home;
+import dev.chandler.operator.ledger.Installation;
+import dev.chandler.operator.ledger.Ledgers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** Two real clusters of one installation, blue and green, that share a cloud. */
+class StateTest {
+  private static final String KEY = "chandler-ledger-key";
+
+  @Test
+  void stateMovesToS3SurvivesItsClusterAndHasOneOwnerAtATime(Team blue) throws IOException {
+    var cloud = blue.rig().cloud();
+    var stateBucket = "state-" + blue.namespace();
+    var account = "account: " + blue.namespace();
+    var app =
+        Team.manifest("Bucket", "a", "{" + account + "}")
+            + Team.manifest(
+                "Identity", "app", "{" + account + ", access: [{bucket: a, level: Read}]}");
+    blue.declareAccount("");
+    blue.chandler(app, "apply", "-f", "-").ok();
+    blue.provision("Bucket", "kept", "{" + account + "}");
+    blue.delete("Bucket", "kept");
+    var bucket = blue.status("Bucket", "a").name();
+    var writes = blue.rig().writes(blue.prefix());
+
+    assertThat(
+            blue.rig()
+                .chandler(
+                    "state", "move", blue.namespace(), "--bucket", stateBucket, "--timeout", "5s")
+                .out())
+        .contains("NoSuchBucket");
+    cloud.s3().createBucket(it -> it.bucket(stateBucket));
+    blue.rig().chandler("state", "move", blue.namespace(), "--bucket", stateBucket).ok();
+    var prefix = "sandbox/123456789012/" + blue.namespace();
+    assertThat(cloud.s3().listObjectsV2(it -> it.bucket(stateBucket)).contents())
+        .map(S3Object::key)
+        .containsExactlyInAnyOrder(
+            "sandbox/owner",
+            prefix + "/Bucket/a",
+            prefix + "/Bucket/kept",
+            prefix + "/Identity/app");
+    assertThat(blue.ledger("Bucket", "a").getData()).containsOnlyKeys("home");
+
+    try (var other = new Rig()) {
+      var green = rebuild(blue, other, stateBucket);
+      assertThat(green.chandler(app, "apply", "-f", "-").ok()).contains("standby");
+      assertThat(green.secret("a-bucket")).isEqualTo(blue.secret("a-bucket"));
+      assertThat(green.secret("app-identity").get("role-arn"))
+          .isEqualTo(blue.secret("app-identity").get("role-arn"));
+      green.declare("Bucket", "a", "{" + account + ", tags: {from: green}}");
+      green.await("Bucket", "a", Reason.Standby);
+      green.delete("Identity", "app");
+      assertThat(blue.rig().writes(blue.prefix())).isEqualTo(writes);
+
+      other.chandler("takeover").ok();
+
+      eventually().until(() -> cloud.bucketTags(bucket).containsKey("from"));
+      assertThat(green.chandler("", "status", "--retained").ok())
+          .contains("/kept", "s3://" + stateBucket);
+      blue.declare("Bucket", "a", "{" + account + ", tags: {from: blue}}");
+      blue.await("Bucket", "a", Reason.Standby);
+      blue.delete("Identity", "app");
+      green.provision("Identity", "app", "{" + account + ", access: [{bucket: a, level: Read}]}");
+      assertThat(blue.rig().writes(blue.prefix()).stream().skip(writes.size()))
+          .containsExactly("TagResource");
+
+      green.delete("Identity", "app");
+      assertThat(cloud.roles(blue.prefix())).isEmpty();
+      assertThat(
+              cloud
+                  .s3()
+                  .listObjectsV2(it -> it.bucket(stateBucket).prefix(prefix + "/Identity"))
+                  .contents())
+          .isEmpty();
+    }
+  }
+
+  /** A new cluster, restored as docs/operations.md says. Its operator has the same cloud keys. */
+  private static Team rebuild(Team blue, Rig other, String stateBucket) throws IOException {
+    other.up().chandler("sandbox", "down").ok();
+    var settings = (ObjectNode) Json.read(other.read("sandbox.json"));
+    Files.writeString(
+        other.file("sandbox.json"),
+        settings
+            .set("secret", Json.read(blue.rig().read("sandbox.json")).get("secret"))
+            .toString());
+    other.up();
+    Rig.kill(other.process("operator"));
+    other.kubectl("delete", "secret", "-n", Manifests.NAMESPACE, "-l", "chandler.dev/ledger").ok();
+    other.kubectl("delete", "secret", "-n", Manifests.NAMESPACE, KEY).ok();
+    var key =
+        Secrets.content(
+            blue.rig().kube().secrets().inNamespace(Manifests.NAMESPACE).withName(KEY).require());
+    other.kube().resource(Secrets.of(Manifests.NAMESPACE, KEY, key)).create();
+    var green = new Team(other.up(), blue.namespace());
+    green.declare(
+        "Account",
+        blue.namespace(),
+        "{region: us-east-1, endpoint: '%s', namespaces: {}, state: {bucket: %s}}"
+            .formatted(blue.rig().gateway().address(), stateBucket));
+    return green;
+  }
+
+  @Test
+  void aStaleWriterCannotOverwriteALedgerInEitherStore(Team team) {
+    var cloud = team.rig().cloud();
+    cloud.s3().createBucket(it -> it.bucket(team.prefix() + "state"));
+    var aws = new Aws(StaticCredentialsProvider.create(cloud.keys()));
+    var key = Installation.read(team.rig().kube()).key();
+    var ledgers = new Ledgers(team.rig().kube(), new Installation("fence", "blue", key), aws);
+    var home =
+        new Home(
+            new Connection("us-east-1", null, cloud.endpoint().toString()),
+            team.prefix() + "state",
+            null);
+
+    for (var place : List.of(Optional.<Home>empty(), Optional.of(home))) {
+      var address =
+          ledgers.address(
+              new ObjectKey("Test", team.namespace(), "in-s3-" + place.isPresent()), "1");
+      Supplier<Job> open =
+          () ->
+              new Job(
+                  "a",
+                  ledgers.open(address, place),
+                  Tools.of(),
+                  new Patience(InstantSource.system()),
+                  Adoption.NOT_ASKED);
+      for (var value : List.of("first", "second")) {
+        var stale = open.get();
+        open.get().store("v", value);
+        assertThatThrownBy(() -> stale.store("v", "stale"))
+            .hasMessageContaining("Someone else has written");
+        assertThat(open.get().stored("v")).contains(value);
+      }
+      if (place.isPresent()) {
+        var deposed = open.get();
+        new Ledgers(team.rig().kube(), new Installation("fence", "green", key), aws).takeOver(home);
+        assertThatThrownBy(() -> deposed.store("v", "late")).hasMessageContaining("taken over");
+      }
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.chandler.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Cloud;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.kinds.bucket.BucketKind;
+import dev.chandler.kinds.identity.IdentityKind;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TenantTest {
+  @Test
+  void aReferenceNeverLeavesItsNamespace(Team team, Team other) {
+    other.provision("Bucket", "theirs", "{}");
+
+    assertThatThrownBy(
+            () ->
+                team.declare(
+                    "Identity",
+                    "a",
+                    "{access: [{bucket: " + other.namespace() + "/theirs, level: Read}]}"))
+        .hasMessageContaining("spec.access[0].bucket");
+    assertThatThrownBy(
+            () -> team.declare("Identity", "a", "{access: [{bucket: '*', level: Read}]}"))
+        .hasMessageContaining("spec.access[0].bucket");
+    assertThatThrownBy(
+            () -> team.create(team.podUsing("p", "bucket/" + other.namespace() + "/theirs")))
+        .hasMessageContaining("is not kind/name");
+    team.declare("Identity", "a", "{access: [{bucket: theirs, level: Read}]}");
+    assertThat(team.await("Identity", "a", Reason.WaitingForDependency)).contains("does not exist");
+  }
+
+  @Test
+  void aForgedStatusGrantsNothing(Team team, Team other) {
+    var theirs = other.provision("Bucket", "a", "{}");
+    team.provision("Bucket", "a", "{}");
+    team.object("Bucket", "a")
+        .subresource("status")
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"name\": \"" + theirs + "\"}}");
+
+    team.provision("Identity", "app", "{access: [{bucket: a, level: ReadWrite}]}");
+
+    assertThat(Cloud.refusal(() -> team.cloudAs("app").put(theirs, "k", "v")))
+        .isEqualTo("AccessDenied");
+  }
+
+  @Test
+  void overridesCannotLendOutTheOperatorsPower(Team team) {
+    for (var argument :
+        List.of(
+            "managed_policy_arns",
+            "inline_policy",
+            "assume_role_policy",
+            "permissions_boundary",
+            "name",
+            "tags",
+            "provisioner",
+            "count")) {
+      team.declare("Identity", "a", "{overrides: {" + argument + ": '*'}}");
+      assertThat(team.await("Identity", "a", Reason.InvalidSpec))
+          .contains("spec.overrides." + argument);
+    }
+    assertThat(team.rig().calls(team.prefix())).isEmpty();
+
+    var name =
+        team.provision(
+            "Identity",
+            "a",
+            "{overrides: {path: /team/, max_session_duration: 7200, description: '${file(\"/etc/hostname\")}'}}");
+
+    var role = team.rig().cloud().iam().getRole(it -> it.roleName(name)).role();
+    assertThat(role.description()).isEqualTo("${file(\"/etc/hostname\")}");
+    assertThat(team.secret("a-identity")).containsEntry("role-arn", role.arn());
+    assertThat(
+            Json.read(URLDecoder.decode(role.assumeRolePolicyDocument(), UTF_8))
+                .findValues("Principal"))
+        .map(JsonNode::toString)
+        .containsExactly("{\"AWS\":\"arn:aws:iam::123456789012:user/operator\"}");
+  }
+
+  @Test
+  void aChosenNameMustHaveTheAccountsPrefix(Team team) {
+    team.declareAccount("namePrefix: acme");
+    team.declare("Bucket", "a", "{account: %1$s, name: %1$s-own}".formatted(team.namespace()));
+    team.declare(
+        "Bucket",
+        "b",
+        "{account: %1$s, name: %1$s-absent, adopt: true}".formatted(team.namespace()));
+
+    assertThat(team.await("Bucket", "a", Reason.InvalidSpec)).contains("start with acme");
+    assertThat(team.await("Bucket", "b", Reason.CannotAdopt)).contains("to adopt");
+    assertThat(team.rig().writes(team.prefix())).isEmpty();
+  }
+
+  @Test
+  void everyOverrideIsAnOptionalArgumentInTheProvidersSchema(Team team, @TempDir Path folder) {
+    team.rig().chandler("render", "-f", "examples/shop", "--out", folder.toString()).ok();
+    var tofu = Rig.TOOLS.resolve("bin/tofu").toString();
+    var in = "-chdir=" + folder.resolve("shop.bucket.uploads");
+    team.rig()
+        .run("", List.of(tofu, in, "init", "-plugin-dir=" + Rig.TOOLS.resolve("plugins")))
+        .ok();
+    var resources =
+        Json.read(team.rig().run("", List.of(tofu, in, "providers", "schema", "-json")).ok())
+            .findValue("resource_schemas");
+
+    var types = Map.of("bool", "boolean", "number", "integer", "string", "string");
+    for (var overrides : List.of(BucketKind.OVERRIDES, IdentityKind.OVERRIDES)) {
+      assertThat(Json.read(overrides.schema()).get("properties").properties())
+          .isNotEmpty()
+          .allSatisfy(
+              listed -> {
+                var real =
+                    resources.at(
+                        "/" + overrides.resourceType() + "/block/attributes/" + listed.getKey());
+                assertThat(real.path("optional").asBoolean()).isTrue();
+                assertThat(types.get(real.path("type").asText()))
+                    .isEqualTo(listed.getValue().get("type").asText());
+              });
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.chandler.operator.ledger;
+
+import dev.chandler.core.Failure;
+import dev.chandler.core.LedgerKey;
+import dev.chandler.core.Reason;
+import dev.chandler.operator.cluster.Lookups;
+import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.install.Manifests;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
+
+/**
+ * Who this Chandler is.
+ *
+ * @param cluster the UID of kube-system, which no backup carries to another cluster
+ */
+public record Installation(String name, String cluster, LedgerKey key) {
+  private static final String KEY_SECRET = "chandler-ledger-key";
+  private static final String NAME_SECRET = "chandler-installation";
+
+  /** At the first start this makes the key, and records the name. Neither may change afterwards. */
+  public static Installation establish(KubernetesClient client, String name) {
+    Secrets.createOnce(client, Manifests.NAMESPACE, KEY_SECRET, () -> newKey(client));
+    Secrets.createOnce(client, Manifests.NAMESPACE, NAME_SECRET, () -> Map.of("name", name));
+    var installation = read(client);
+    if (!installation.name().equals(name)) {
+      throw Failure.permanent(
+          Reason.LedgerUnreadable,
+          "This cluster's installation is named " + installation.name(),
+          "Under another name it would find none of its resources.");
+    }
+    return installation;
+  }
+
+  public static Installation read(KubernetesClient client) {
+    return new Installation(
+        field(client, NAME_SECRET, "name"),
+        clusterOf(client),
+        new LedgerKey(field(client, KEY_SECRET, "key").strip()));
+  }
+
+  public static String clusterOf(KubernetesClient client) {
+    return client.namespaces().withName("kube-system").require().getMetadata().getUid();
+  }
+
+  private static String field(KubernetesClient client, String secret, String key) {
+    return Lookups.direct(client)
+        .secret(Manifests.NAMESPACE, secret)
+        .map(it -> Secrets.content(it).get(key))
+        .orElseThrow(
+            () ->
+                Failure.permanent(
+                    Reason.LedgerUnreadable,
+                    "There is no Secret "
+                        + Manifests.NAMESPACE
+                        + "/"
+                        + secret
+                        + " with a key \""
+                        + key
+                        + "\"",
+                    "Restore it, or start the operator for the first time."));
+  }
+
+  private static Map<String, String> newKey(KubernetesClient client) {
+    if (!new SecretStore(client, Manifests.NAMESPACE).list().isEmpty()) {
+      throw Failure.permanent(
+          Reason.LedgerUnreadable,
+          "Namespace " + Manifests.NAMESPACE + " has Ledgers but not their key",
+          "Restore the Secret " + KEY_SECRET + ": a new key could open none of them.");
+    }
+    return Map.of("key", LedgerKey.generate());
+  }
+}

@@ -1,0 +1,59 @@
+package dev.chandler.operator.reconcile;
+
+import dev.chandler.api.PlanRequest;
+import dev.chandler.core.Json;
+import dev.chandler.operator.cluster.Controller;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Watches;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Answers each PlanRequest once, and removes those that their callers have left behind. */
+public final class PlanReconciler implements Controller.Logic<PlanRequest> {
+  private static final Duration LIFETIME = Duration.ofMinutes(15);
+
+  private final Services services;
+
+  public PlanReconciler(Services services) {
+    this.services = services;
+  }
+
+  @Override
+  public InformerConfiguration<PlanRequest>.Builder watched() {
+    return InformerConfiguration.builder(PlanRequest.class)
+        .withOnUpdateFilter(
+            (now, before) -> !now.getMetadata().getUid().equals(before.getMetadata().getUid()));
+  }
+
+  @Override
+  public Optional<Duration> reconcile(PlanRequest cached, Watches.Reader reader) {
+    var resource = services.client().resource(cached);
+    var request = resource.get();
+    if (request == null) {
+      return Optional.empty();
+    }
+    var left =
+        Duration.between(
+            services.clock().instant(),
+            Instant.parse(request.getMetadata().getCreationTimestamp()).plus(LIFETIME));
+    if (!left.isPositive()) {
+      resource.delete();
+      return Optional.empty();
+    }
+    if (request.getStatus() == null) {
+      var answer = new PlanRequest.Answer(new Preview(request, reader, services).results());
+      resource
+          .subresource("status")
+          .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", answer)));
+    }
+    return Optional.of(left);
+  }
+
+  @Override
+  public void forget(ObjectKey key) {}
+}
