@@ -76,7 +76,7 @@ class DriftTest {
 
   @Test
   void aRestartWithNothingChangedStartsNoRun() {
-    var team = new Team(rig.up("--drift-interval", "99999h"), "restart");
+    var team = new Team(rig.up(), "restart");
     team.provision("Identity", "app", "{}");
     team.provision("Bucket", "a", "{}");
     Rig.kill(rig.process("operator"));
@@ -84,7 +84,7 @@ class DriftTest {
     team.secretResource("app-identity-env").delete();
     var calls = rig.calls(team.prefix());
 
-    rig.up("--drift-interval", "99999h");
+    rig.up();
 
     assertThat(List.of(team.secret("a-bucket"), team.secret("app-identity-env")))
         .noneMatch(Map::isEmpty);

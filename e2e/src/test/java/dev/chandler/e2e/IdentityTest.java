@@ -91,7 +91,6 @@ class IdentityTest {
             Rig.io(team.rig().sandbox::operatorEnvironment).get("AWS_SECRET_ACCESS_KEY"));
   }
 
-  /** The only timer is the drift check, whose interval is longer than the test will wait. */
   @Test
   void wakesWhenWhatItWaitsForArrives(Team team) {
     var account = "account: " + team.namespace();

@@ -75,14 +75,17 @@ class StateTest {
       assertThat(green.secret("a-bucket")).isEqualTo(blue.secret("a-bucket"));
       assertThat(green.secret("app-identity").get("role-arn"))
           .isEqualTo(blue.secret("app-identity").get("role-arn"));
-      green.declare("Bucket", "a", "{" + account + ", tags: {from: green}}");
+      green.declare("Bucket", "a", "{" + account + ", versioning: false}");
       green.await("Bucket", "a", Reason.Standby);
       green.delete("Identity", "app");
       assertThat(blue.rig().writes(blue.prefix())).isEqualTo(writes);
 
       other.chandler("takeover").ok();
 
-      eventually().until(() -> cloud.bucketTags(bucket).containsKey("from"));
+      eventually()
+          .until(
+              () -> cloud.s3().getBucketVersioning(it -> it.bucket(bucket)).statusAsString(),
+              "Suspended"::equals);
       assertThat(green.chandler("", "status", "--retained").ok())
           .contains("/kept", "s3://" + stateBucket);
       blue.declare("Bucket", "a", "{" + account + ", tags: {from: blue}}");
@@ -90,7 +93,7 @@ class StateTest {
       blue.delete("Identity", "app");
       green.provision("Identity", "app", "{" + account + ", access: [{bucket: a, level: Read}]}");
       assertThat(blue.rig().writes(blue.prefix()).stream().skip(writes.size()))
-          .containsExactly("TagResource");
+          .containsExactly("PutBucketVersioning");
 
       green.delete("Identity", "app");
       assertThat(cloud.roles(blue.prefix())).isEmpty();

@@ -8,7 +8,7 @@ public final class Durations {
   private Durations() {}
 
   public static Duration parse(String text) {
-    if (text.isEmpty() || !text.matches("(\\d{1,6}h)?(\\d{1,6}m)?(\\d{1,6}s)?")) {
+    if (text.isEmpty() || !text.matches("(\\d{1,9}h)?(\\d{1,9}m)?(\\d{1,9}s)?")) {
       throw new CommandLine.TypeConversionException(
           "'" + text + "' is not a duration such as 90s, 10m or 1h30m");
     }

@@ -2,6 +2,7 @@ package dev.chandler.e2e.rig;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.chandler.core.Json;
 import dev.chandler.sandbox.Sandbox;
 import dev.chandler.sandbox.cloud.Fault;
@@ -54,8 +55,15 @@ public final class Rig implements AutoCloseable {
     }
   }
 
+  /** Unless a test asks for drift checks, none comes to do what an event or a retry should. */
   public Rig up(String... flags) {
-    chandler(Stream.concat(Stream.of("sandbox", "up"), Stream.of(flags)).toArray(String[]::new))
+    var drift =
+        List.of(flags).contains("--drift-interval")
+            ? Stream.<String>of()
+            : Stream.of("--drift-interval", "99999h");
+    chandler(
+            Streams.concat(Stream.of("sandbox", "up"), drift, Stream.of(flags))
+                .toArray(String[]::new))
         .ok();
     return this;
   }

@@ -14,7 +14,8 @@ import java.time.Instant;
 public record DriftSchedule(Duration interval) {
   Instant nextCheck(ObjectKey object, Instant after) {
     long period = interval.toMillis();
-    long offset = Hashing.farmHashFingerprint64().hashString(object.toString(), UTF_8).asInt();
+    long offset =
+        Hashing.farmHashFingerprint64().hashString(object.toString(), UTF_8).asLong() >>> 1;
     return after.plusMillis(period - Math.floorMod(after.toEpochMilli() - offset, period));
   }
 }
