@@ -60,7 +60,7 @@ rebuild() {
   touch "$build/started"
   maven --quiet -Dquick package --projects '!e2e' >&2 || fail "the build failed"
   # Replaced and not overwritten: a running sandbox keeps the files that it has open.
-  rm -rf "$build/lib" "$build/classes.jsa"
+  rm -rf "${build:?}/lib" "$build/classes.jsa"
   cp -r "$root/cli/target/quick/lib" "$build/lib"
   cp "$root"/{cli,bench}/target/quick/chandler-*.jar "$build/lib/"
   # An archive of the classes that a command loads halves its start-up time.

@@ -3,6 +3,7 @@ package dev.chandler.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -89,6 +90,22 @@ public record Entry(
 
   Entry withProven(Proven result) {
     return new Entry(saved, stored, stages, basis, result, true);
+  }
+
+  /** Whether it records no more than how many approvals have been spent. */
+  public boolean holdsNothing() {
+    return stored.equals(tombstone().stored);
+  }
+
+  /** What outlives a deletion, so that an old approval cannot fit a later object of this name. */
+  Entry tombstone() {
+    return new Entry(
+        Map.of(),
+        Map.copyOf(Maps.filterKeys(stored, key -> key.endsWith("/" + Guard.SPENT))),
+        Map.of(),
+        basis,
+        null,
+        false);
   }
 
   Entry unproven() {

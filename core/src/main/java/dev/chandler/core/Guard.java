@@ -13,7 +13,7 @@ import java.util.Optional;
  * a crash the rest of that same change needs no second one.
  */
 final class Guard {
-  private static final String SPENT = "approvals-spent";
+  static final String SPENT = "approvals-spent";
   private static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
 

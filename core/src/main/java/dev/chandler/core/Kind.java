@@ -20,13 +20,17 @@ public interface Kind<S> {
    */
   Blueprint blueprint(S spec, Context context);
 
-  /** The blueprint that the Ledger was last advanced with, if it ever was. */
+  /**
+   * The blueprint that the Ledger was last advanced with, if it ever was.
+   *
+   * @param edits fields of the spec that take the place of those recorded
+   */
   default Optional<Blueprint> lastBlueprint(
-      Ledger ledger, Class<S> specType, Map<Reference, Outputs> fresher) {
+      Ledger ledger, Class<S> specType, Outputs edits, Map<Reference, Outputs> fresher) {
     return Optional.ofNullable(ledger.entry().basis())
         .map(
             basis -> {
-              var spec = basis.spec().as(specType);
+              var spec = basis.spec().plus(edits).as(specType);
               return blueprint(
                   spec,
                   Context.of(

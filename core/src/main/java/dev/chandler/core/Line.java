@@ -74,7 +74,11 @@ public final class Line {
                 plan.apply();
               }
             });
-    ledger.delete();
+    if (ledger.entry().tombstone().stored().isEmpty()) {
+      ledger.delete();
+    } else {
+      ledger.update(Entry::tombstone);
+    }
   }
 
   /** What a pass would do, stage by stage, under the ids that it would have. Writes nothing. */

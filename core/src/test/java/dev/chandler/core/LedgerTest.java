@@ -21,6 +21,35 @@ class LedgerTest {
     assertThat(new Ledger(UPLOADS, store, key).entry().stored("a", "state")).contains("hunter2 é");
   }
 
+  /** These bytes are what released versions have stored. They must open for ever. */
+  @Test
+  void opensFormatOne() {
+    store.write(
+        UPLOADS,
+        """
+        AQBbrNeRLvn34NcFtQLI/fQHJ/4BmGZqhrYbhiSSLB2baKAVsKI5zgyRE6MyjvFlyOIWB+qbtsjvy2JoJR1k1zqQ\
+        ghifmapX2K5dcp7V6EfNfGl3RA/A8An+VlZNmPXYbvrPMP+6nWIMvcnFk15AJNjHWV4+rDTem5BWwADNosWCgPjV\
+        pgttTh/ILT0JedYKv5T+BAO1hZKccmmksV9JOP7H8RT+nuo6hUmP+u0hmr0FJv6voc41ZekRqOYD8kSB8X2WGAkY\
+        /da8Iuudbiz7ONc9XqB/YE8ve44FzSPMbPA=\
+        """,
+        null);
+    var named = new Outputs(Map.of("name", "n"));
+
+    var entry =
+        new Ledger(UPLOADS, store, new LedgerKey("AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8="))
+            .entry();
+
+    assertThat(entry.saved()).isEqualTo(Map.of("name", "n"));
+    assertThat(entry.stored("bucket", "state")).contains("{}");
+    assertThat(entry.stages()).isEqualTo(Map.of("bucket", new Entry.StageRecord("f", named, true)));
+    assertThat(entry.basis()).isEqualTo(new Entry.Basis(named, Map.of("Account default", named)));
+    assertThat(entry.proven())
+        .isEqualTo(
+            new Entry.Proven(
+                named, new Binding("Opaque", Map.of("k", "v"), Map.of("K", "v"), named)));
+    assertThat(entry.served()).isTrue();
+  }
+
   @Test
   void refusesAnotherKey() {
     new Ledger(UPLOADS, store, key).update(entry -> entry.withStored("a", "state", "x"));

@@ -50,7 +50,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "software.amazon.., kinds.. operator operator.ledger cli.operate bench",
+    "software.amazon.., kinds.. operator operator.ledger bench",
     "io.grpc.., tofu.relay",
     "io.javaoperatorsdk.., operator..",
     "io.fabric8.., api operator.. sdk.. sandbox.. cli..",

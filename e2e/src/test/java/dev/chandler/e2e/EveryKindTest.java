@@ -3,6 +3,7 @@ package dev.chandler.e2e;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Outcome;
@@ -38,11 +39,34 @@ class EveryKindTest {
 
     team.delete(it.kind, "a");
     assertThat(team.chandler("", "status", "--retained").ok())
-        .contains(it.kind + " " + team.namespace() + "/a");
+        .contains(it.kind + " " + team.namespace() + "/a: " + name);
 
     assertThat(team.provision(it.kind, "a", "{}")).isEqualTo(name);
     assertThat(team.rig().writes(name)).isEqualTo(writes);
     assertThat(team.chandler("", "status", "--retained").ok()).contains("Nothing is retained");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatWasRetainedIsSwappedForAnotherNameOnlyIfThatIsFreeAndApproved(Specimen it, Team team) {
+    var retained = team.provision(it.kind, "a", "{deletionPolicy: Retain}");
+    it.createByHand(team.rig().cloud(), team.prefix() + "foreign");
+    var writes = team.rig().writes(team.prefix());
+    for (var name : List.of("foreign", "foreign, adopt: true", "free, adopt: true")) {
+      team.delete(it.kind, "a");
+      team.declare(it.kind, "a", "{name: " + team.prefix() + name + "}");
+      assertThat(team.await(it.kind, "a", Reason.NameTaken)).contains(retained);
+    }
+    team.delete(it.kind, "a");
+    team.declare(it.kind, "a", "{name: " + team.prefix() + "free}");
+    team.await(it.kind, "a", Reason.AwaitingApproval);
+    assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);
+
+    team.annotate(it.kind, "a", Annotations.APPROVE, team.status(it.kind, "a").plan().id());
+
+    team.awaitReady(it.kind, "a");
+    assertThat(it.list(team.rig().cloud(), team.prefix()))
+        .containsExactlyInAnyOrder(team.prefix() + "foreign", team.prefix() + "free");
   }
 
   @ParameterizedTest
@@ -154,12 +178,21 @@ class EveryKindTest {
     team.await(it.kind, "a", Reason.AwaitingApproval);
     assertThat(team.rig().writes(name)).as("not even by deleting the object").isEqualTo(byHand);
 
-    team.chandler("", "approve", it.named("a"), team.status(it.kind, "a").plan().id()).ok();
+    var id = team.status(it.kind, "a").plan().id();
+    team.chandler("", "approve", it.named("a"), id).ok();
 
     assertThat(it.tags(team.rig().cloud(), name)).containsKey("chandler.dev/owner");
     assertThat(team.rig().writes(name))
         .containsOnlyOnce(it.create)
         .noneMatch(action -> action.startsWith("Delete"));
+
+    team.delete(it.kind, "a");
+    it.createByHand(team.rig().cloud(), name);
+    team.declare(it.kind, "a", spec);
+    team.await(it.kind, "a", Reason.AwaitingApproval);
+    assertThat(team.status(it.kind, "a").plan().id())
+        .as("a spent id never comes back")
+        .isNotEqualTo(id);
   }
 
   @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.kinds.aws.Statement;
 import java.util.List;
@@ -123,6 +124,23 @@ class GuardTest {
 
     assertThat(team.secret("app-identity").get("role-arn")).contains(":role/moved/");
     team.cloudAs("app").put(bucket, "k", "v");
+  }
+
+  @Test
+  void aStrangersRoleUnderARetainedNameIsNeverTouched(Team team) {
+    var name = team.provision("Identity", "a", "{deletionPolicy: Retain}");
+    team.delete("Identity", "a");
+    var cloud = team.rig().cloud();
+    cloud.iam().deleteRolePolicy(it -> it.roleName(name).policyName("access"));
+    cloud.iam().deleteRole(it -> it.roleName(name));
+    Specimen.IDENTITY.createByHand(cloud, name);
+    var writes = team.rig().writes(name);
+
+    team.declare("Identity", "a", "{}");
+    assertThat(team.await("Identity", "a", Reason.Vanished)).contains("is not this object's");
+    team.delete("Identity", "a");
+
+    assertThat(team.rig().writes(name)).isEqualTo(writes);
   }
 
   @Test

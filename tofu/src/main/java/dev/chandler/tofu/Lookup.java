@@ -1,5 +1,6 @@
 package dev.chandler.tofu;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Tools;
 import java.util.Optional;
 
@@ -9,6 +10,17 @@ public interface Lookup {
   String id();
 
   Found find(Tools tools);
+
+  /** The id of the resource that has these attributes. */
+  String idIn(JsonNode attributes);
+
+  /** Whose the resource with these attributes is. */
+  Found seenIn(JsonNode attributes);
+
+  /** What tells it from another that was given its name later; empty if nothing does. */
+  default String incarnationIn(JsonNode attributes) {
+    return "";
+  }
 
   /** What a look shows. */
   sealed interface Found {

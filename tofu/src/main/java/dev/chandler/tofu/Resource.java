@@ -2,6 +2,7 @@ package dev.chandler.tofu;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Tools;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,10 @@ public record Resource(
     Block arguments,
     @Nullable Contents contents,
     @Nullable Lookup lookup,
-    @Nullable Lookup setting) {
+    @Nullable Setting setting) {
+  /** How a setting is imported, and whether the cloud has it. */
+  public record Setting(String id, Predicate<Tools> isSet) {}
+
   /** The data in a resource. */
   @FunctionalInterface
   public interface Contents {
@@ -44,7 +48,7 @@ public record Resource(
     return new Resource(type, name, arguments, contents, finder, setting);
   }
 
-  public Resource settingFoundBy(Lookup finder) {
+  public Resource settingFoundBy(Setting finder) {
     return new Resource(type, name, arguments, contents, lookup, finder);
   }
 

@@ -6,11 +6,10 @@ import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.core.Address;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
 import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.aws.Aws;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
 import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.tofu.Rendering;
@@ -29,7 +28,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 
 /** {@code chandler export}. */
 @Command(
@@ -60,12 +58,7 @@ public final class ExportCommand implements Callable<Integer> {
           out.resolve(STATE_FILE) + " exists, and may be newer. Choose another folder.");
     }
     try (var client = cluster.connect(namespace)) {
-      var ledgers =
-          new Ledgers(
-              client,
-              Installation.read(client),
-              new Aws(DefaultCredentialsProvider.builder().build()));
-      export(name.kind(), ledgers.open(address(client)));
+      export(name.kind(), Ledgers.asAdministrator(client).open(address(client)));
     }
     spec.commandLine()
         .getOut()
@@ -105,7 +98,7 @@ public final class ExportCommand implements Callable<Integer> {
   private <S> void export(KindType<S, ?> kind, Ledger ledger) throws IOException {
     var blueprint =
         kind.logic()
-            .lastBlueprint(ledger, kind.specType(), Map.of())
+            .lastBlueprint(ledger, kind.specType(), Outputs.NONE, Map.of())
             .orElseThrow(() -> new CommandFailure(name + " has never been applied"));
     if (!ledger.entry().isSettled(blueprint)) {
       spec.commandLine()

@@ -11,10 +11,11 @@ import dev.chandler.tofu.Resource;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** S3 deletes only a bucket that has no objects and no old versions. */
-record BucketContents(Connection connection) implements Resource.Contents {
+record BucketContents(Connection connection, boolean forced) implements Resource.Contents {
   @Override
   public void checkRemovable(JsonNode attributes, Tools tools) {
-    if (attributes.path("force_destroy").asBoolean()) {
+    // The provider goes by state. The spec must agree, since its latest edit may not be applied.
+    if (forced && attributes.path("force_destroy").asBoolean()) {
       return;
     }
     var name = attributes.path("bucket").asText();
@@ -28,7 +29,7 @@ record BucketContents(Connection connection) implements Resource.Contents {
         throw Failure.permanent(
             Reason.NotEmpty,
             "Bucket " + name + " is not empty, so S3 will not delete it",
-            "Nothing has been changed. Empty it, old versions too, and run chandler reconcile. Or keep it: undo the edit, or set spec.deletionPolicy to Retain.");
+            "Nothing has been changed. Empty it, old versions too, and run chandler reconcile. Or keep it: undo the edit, or set spec.deletionPolicy to Retain. force_destroy works only once it has been applied.");
       }
     } catch (SdkException e) {
       throw AwsErrors.triage("listing bucket " + name, e);

@@ -1,11 +1,14 @@
 package dev.chandler.kinds.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.tofu.Lookup;
+import dev.chandler.tofu.Resource;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -15,6 +18,17 @@ record BucketLookup(Placement place) implements Lookup {
   @Override
   public String id() {
     return place.name() + "@" + place.region();
+  }
+
+  @Override
+  public String idIn(JsonNode attributes) {
+    return attributes.path("bucket").asText() + "@" + attributes.path("region").asText();
+  }
+
+  @Override
+  public Found seenIn(JsonNode attributes) {
+    return Found.taggedWith(
+        Optional.ofNullable(attributes.path("tags").path(Tags.OWNER).textValue()));
   }
 
   @Override
@@ -46,25 +60,19 @@ record BucketLookup(Placement place) implements Lookup {
   }
 
   /** Finds one of the bucket's settings, through a call that gets a 404 where it is not set. */
-  Lookup setting(BiConsumer<S3Client, String> read) {
-    return new Lookup() {
-      @Override
-      public String id() {
-        return BucketLookup.this.id();
-      }
-
-      @Override
-      public Found find(Tools tools) {
-        try {
-          read.accept(tools.get(Aws.class).s3(place.connection()), place.name());
-          return new Unowned();
-        } catch (SdkException e) {
-          if (AwsErrors.status(e) == 404) {
-            return new Absent();
+  Resource.Setting setting(BiConsumer<S3Client, String> read) {
+    return new Resource.Setting(
+        id(),
+        tools -> {
+          try {
+            read.accept(tools.get(Aws.class).s3(place.connection()), place.name());
+            return true;
+          } catch (SdkException e) {
+            if (AwsErrors.status(e) == 404) {
+              return false;
+            }
+            throw AwsErrors.triage("reading the settings of bucket " + place.name(), e);
           }
-          throw AwsErrors.triage("reading the settings of bucket " + place.name(), e);
-        }
-      }
-    };
+        });
   }
 }

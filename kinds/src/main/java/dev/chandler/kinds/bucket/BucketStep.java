@@ -71,8 +71,9 @@ record BucketStep(BucketSpec spec, Placement place, String arn) implements AwsSt
   private Resource bucket() {
     var arguments =
         Block.of("bucket", place.name()).and("region", place.region()).and("tags", place.tags());
+    var forced = spec.overrides() != null && spec.overrides().path("force_destroy").asBoolean();
     return new Resource("aws_s3_bucket", "this", BucketKind.OVERRIDES.addTo(arguments, spec))
-        .holding(new BucketContents(place.connection()))
+        .holding(new BucketContents(place.connection(), forced))
         .foundBy(new BucketLookup(place));
   }
 

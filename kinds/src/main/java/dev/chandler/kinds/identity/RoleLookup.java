@@ -1,11 +1,13 @@
 package dev.chandler.kinds.identity;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.tofu.Lookup;
+import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
 
@@ -14,6 +16,22 @@ record RoleLookup(Placement place) implements Lookup {
   @Override
   public String id() {
     return place.name();
+  }
+
+  @Override
+  public String idIn(JsonNode attributes) {
+    return attributes.path("name").asText();
+  }
+
+  @Override
+  public String incarnationIn(JsonNode attributes) {
+    return attributes.path("unique_id").asText();
+  }
+
+  @Override
+  public Found seenIn(JsonNode attributes) {
+    return Found.taggedWith(
+        Optional.ofNullable(attributes.path("tags").path(Tags.OWNER).textValue()));
   }
 
   @Override

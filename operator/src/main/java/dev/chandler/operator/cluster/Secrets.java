@@ -126,10 +126,22 @@ public final class Secrets {
               + wanted.getMetadata().getName()
               + " exists, and Chandler did not make it for "
               + mark,
-          "It has not been touched. Remove it, or set spec.secret.adopt to add to it.");
+          "It has not been touched. " + remedy(marks));
     }
     if (!updated.build().equals(existing)) {
       client.resource(updated.build()).update();
     }
+  }
+
+  private static String remedy(Map<String, String> marks) {
+    if (marks.containsKey(MADE_FOR)) {
+      return "It belongs to " + marks.get(MADE_FOR) + ", so choose another name.";
+    }
+    return marks.containsKey(ADOPTED_BY)
+        ? marks.get(ADOPTED_BY)
+            + " has adopted it; if that has gone, remove the annotation "
+            + ADOPTED_BY
+            + "."
+        : "Remove it, or set spec.secret.adopt to add to it.";
   }
 }

@@ -9,6 +9,7 @@ import dev.chandler.operator.install.Manifests;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 
 /** Finds and opens the Ledgers of one installation, in the cluster or in S3. */
 public final class Ledgers {
@@ -20,6 +21,12 @@ public final class Ledgers {
     this.installation = installation;
     this.cluster = new SecretStore(client, Manifests.NAMESPACE);
     this.aws = aws;
+  }
+
+  /** For a command: with the caller's own rights in the cluster, and credentials for S3. */
+  public static Ledgers asAdministrator(KubernetesClient client) {
+    return new Ledgers(
+        client, Installation.read(client), new Aws(DefaultCredentialsProvider.builder().build()));
   }
 
   /** The cloud account is empty for an object that lives in none. */

@@ -111,7 +111,7 @@ final class Preview {
     var ledger = services.ledgers().open(site.address(), site.home());
     var changes =
         kind.logic()
-            .lastBlueprint(ledger, kind.specType(), account)
+            .lastBlueprint(ledger, kind.specType(), Outputs.NONE, account)
             .map(it -> line(ledger, Adoption.NOT_ASKED).preview(it, Step::planRemoval));
     return result(
         proposal,

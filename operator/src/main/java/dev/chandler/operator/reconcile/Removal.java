@@ -95,9 +95,16 @@ final class Removal<S> {
     if (references.tenancy(spec).filter(it -> !it.isAdmitted()).isPresent()) {
       return Optional.of("its Account does not admit this namespace");
     }
-    return services.ledgers().enrol(site.address(), site.home())
-        ? Optional.of("another cluster owns the state")
-        : Optional.empty();
+    if (services.ledgers().enrol(site.address(), site.home())) {
+      return Optional.of("another cluster owns the state");
+    }
+    // An object declared over a retained one, under another cloud name, has made nothing of its
+    // own.
+    var proven = services.ledgers().open(site.address(), site.home()).entry().proven();
+    return Optional.ofNullable(proven)
+        .flatMap(it -> it.outputs().text("name"))
+        .filter(name -> !name.equals(object.status().name()))
+        .map(name -> "the state is that of " + name);
   }
 
   /** Removing a CRD deletes its objects just as a user would. Only the CRD, read now, can tell. */
@@ -121,7 +128,7 @@ final class Removal<S> {
     var ledger = services.ledgers().open(site.address(), site.home());
     var orders = new Orders(true, "", Adoption.NOT_ASKED);
     kind.logic()
-        .lastBlueprint(ledger, kind.specType(), account)
+        .lastBlueprint(ledger, kind.specType(), latestOverrides(), account)
         .ifPresent(
             blueprint -> {
               report.follow(blueprint, ledger);
@@ -132,6 +139,13 @@ final class Removal<S> {
                   .normal(object, "Deleted", object.status().name() + " has been deleted");
             });
     services.ledgers().forget(site.address());
+  }
+
+  /** An edit that was never applied may have withdrawn {@code force_destroy}. */
+  private Outputs latestOverrides() {
+    var overrides = Outputs.of(object.getSpec()).values().get("overrides");
+    var valid = kind.logic().problems(object.getSpec()).isEmpty();
+    return new Outputs(Map.of("overrides", overrides != null && valid ? overrides : Map.of()));
   }
 
   /** An Account stays while any object needs it, if only to be deleted. */

@@ -2,6 +2,7 @@ package dev.chandler.tofu.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -40,6 +42,8 @@ final class Claims {
   private final Set<String> adopted = new HashSet<>();
   private final Map<Resource, Lookup> absent = new HashMap<>();
 
+  private Reason whenTaken = Reason.NameTaken;
+
   Claims(Stack stack, Job job) {
     this.stack = stack;
     this.job = job;
@@ -56,13 +60,15 @@ final class Claims {
 
   /** Finds what is to be imported or created, and fails if a name is someone else's. */
   void lookBeforeCreating(State state) {
+    named(resource -> isRenamed(resource, state))
+        .forEach((resource, lookup) -> claimNewName(resource, lookup, state));
     named(resource -> !state.has(resource.address())).forEach(this::claim);
     if (adopted.isEmpty()) {
       return;
     }
     for (var resource : stack.resources()) {
       var setting = resource.setting();
-      if (setting != null && !(setting.find(job.tools()) instanceof Absent)) {
+      if (setting != null && setting.isSet().test(job.tools())) {
         imports.put(resource.address(), setting.id());
       }
     }
@@ -70,6 +76,12 @@ final class Claims {
 
   /** Finds what a run made but did not live to record, which removal would otherwise orphan. */
   void lookBeforeRemoving(State state) {
+    if (!named(resource -> isRenamed(resource, state)).isEmpty()) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "This object's state is that of a resource with another name or region, which was retained",
+          "It has not been touched. Set spec.deletionPolicy to Retain.");
+    }
     named(resource -> !state.has(resource.address()))
         .forEach(
             (resource, lookup) -> {
@@ -79,16 +91,53 @@ final class Claims {
             });
   }
 
-  /** A name in state may since have been freed, and taken by another object. */
-  void checkStillOurs(State state) {
-    named(resource -> state.has(resource.address()))
-        .forEach(
-            (resource, lookup) -> {
-              if (lookup.find(job.tools()) instanceof Owned owned
-                  && !isOurs(resource, lookup, owned)) {
-                throw taken(resource, lookup, "now belongs to another object", ANOTHER_NAME + ".");
-              }
+  /**
+   * Whether a resource in state has since become someone else's: it has another owner's tag, or it
+   * has none and is another of the same name.
+   *
+   * @param now the attributes that a plan has just read, by address
+   */
+  boolean hasChangedHands(State state, Function<String, JsonNode> now) {
+    return named(it -> state.has(it.address()) && now.apply(it.address()).isObject())
+        .entrySet()
+        .stream()
+        .anyMatch(
+            it -> {
+              var lookup = it.getValue();
+              var attributes = now.apply(it.getKey().address());
+              return lookup.seenIn(attributes) instanceof Owned owned
+                  ? !owned.owner().equals(job.ledger().address().mark())
+                  : !lookup
+                      .incarnationIn(attributes)
+                      .equals(lookup.incarnationIn(state.attributes(it.getKey().address())));
             });
+  }
+
+  /** From here on, a name that is taken means that the object has lost what it had. */
+  void disowned() {
+    whenTaken = Reason.Vanished;
+  }
+
+  /** Whether state has this resource under another name, as a retained object can be given. */
+  boolean isRenamed(Resource resource, State state) {
+    var lookup = resource.lookup();
+    return lookup != null
+        && state.has(resource.address())
+        && !lookup.idIn(state.attributes(resource.address())).equals(lookup.id());
+  }
+
+  /** The old one is destroyed first, so the new name must be known to be free. */
+  private void claimNewName(Resource resource, Lookup lookup, State state) {
+    if (job.adoption() != Adoption.NOT_ASKED || !(lookup.find(job.tools()) instanceof Absent)) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "This object's state holds "
+              + lookup.idIn(state.attributes(resource.address()))
+              + ", which cannot be swapped for the existing or adopted "
+              + lookup.id(),
+          "Neither has been touched. Give the object another name.");
+    }
+    absent.put(resource, lookup);
   }
 
   private void claim(Resource resource, Lookup lookup) {
@@ -192,9 +241,8 @@ final class Claims {
         it -> requireNonNull(it.lookup()));
   }
 
-  private static Failure taken(Resource resource, Lookup lookup, String why, String fix) {
-    return Failure.permanent(
-        Reason.NameTaken, resource.type() + " " + lookup.id() + " " + why, fix);
+  private Failure taken(Resource resource, Lookup lookup, String why, String fix) {
+    return Failure.permanent(whenTaken, resource.type() + " " + lookup.id() + " " + why, fix);
   }
 
   private static String intent(Resource resource) {

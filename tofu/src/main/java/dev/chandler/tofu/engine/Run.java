@@ -98,6 +98,21 @@ final class Run implements Plan {
     writeConfiguration();
     attachProvider();
     liftTaints();
+    shown = planFromState(goal);
+    if (shown != null && claims.hasChangedHands(state.current(), shown::now)) {
+      // What state describes is no longer ours, so this run starts as if it had none.
+      state.write(State.EMPTY);
+      claims.disowned();
+      shown = planFromState(goal);
+    }
+    if (shown != null) {
+      change = shown.change();
+      checkAdoptionReplacesNothing();
+    }
+  }
+
+  /** Null if there is nothing to do. */
+  private @Nullable ShownPlan planFromState(Planner.Goal goal) throws IOException {
     switch (goal) {
       case PRESENT -> importWithThePlan();
       case REMOVED -> importAheadOfThePlan();
@@ -110,11 +125,16 @@ final class Run implements Plan {
             "-detailed-exitcode",
             "-destroy=" + (goal == Planner.Goal.REMOVED),
             "-out=" + PLAN_FILE);
-    if (result.exitCode() == HAS_CHANGES) {
-      readPlan();
-    } else {
+    if (result.exitCode() != HAS_CHANGES) {
       check(result);
+      return null;
     }
+    return new ShownPlan(
+        Json.read(check(tofu("show", "-json", PLAN_FILE)).output()),
+        stack,
+        state.current(),
+        claims,
+        job);
   }
 
   private void writeConfiguration() throws IOException {
@@ -131,7 +151,10 @@ final class Run implements Plan {
 
   /** A failed read after a create taints it, and a taint alone must never replace anything. */
   private void liftTaints() {
-    state.current().tainted().forEach(address -> check(tofu("untaint", "-lock=false", address)));
+    state
+        .current()
+        .tainted()
+        .forEach(address -> check(tofu("untaint", "-no-color", "-lock=false", address)));
   }
 
   private void importWithThePlan() throws IOException {
@@ -149,19 +172,12 @@ final class Run implements Plan {
   /** A plan to destroy ignores import blocks. */
   private void importAheadOfThePlan() {
     claims.lookBeforeRemoving(state.current());
-    claims.imports().forEach((address, id) -> check(tofu("import", "-lock=false", address, id)));
+    claims
+        .imports()
+        .forEach((address, id) -> check(tofu("import", "-no-color", "-lock=false", address, id)));
   }
 
-  private void readPlan() {
-    claims.checkStillOurs(state.current());
-    shown =
-        new ShownPlan(
-            Json.read(check(tofu("show", "-json", PLAN_FILE)).output()),
-            stack,
-            state.current(),
-            claims,
-            job);
-    change = shown.change();
+  private void checkAdoptionReplacesNothing() {
     for (var action : change.actions()) {
       if (action.destroys() && claims.adopts(action.resource())) {
         throw Failure.permanent(

@@ -3,6 +3,7 @@ package dev.chandler.tofu.engine;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Job;
@@ -36,6 +37,16 @@ record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job
     return new Change(Json.digest(essence), actions);
   }
 
+  /** A resource's attributes as the plan has just read them. */
+  JsonNode now(String address) {
+    return json.path("resource_changes")
+        .valueStream()
+        .filter(it -> it.path("address").asText().equals(address))
+        .findFirst()
+        .map(it -> it.at("/change/before"))
+        .orElse(MissingNode.getInstance());
+  }
+
   /** Fails if the cloud would refuse to destroy something that the plan destroys. */
   void checkRemovable() {
     for (var resource : json.path("resource_changes")) {
@@ -51,7 +62,8 @@ record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job
 
   /** What vanishes before anyone could use it has only been slow to appear, or held nothing. */
   private boolean losesData(String address, Action.Verb verb) {
-    return contents(address).isPresent()
+    var retained = stack.resource(address).filter(it -> claims.isRenamed(it, state)).isPresent();
+    return (retained || contents(address).isPresent())
         && (verb == Action.Verb.REPLACE
             || verb == Action.Verb.DELETE
             || (verb == Action.Verb.RECREATE && !job.isNew()));

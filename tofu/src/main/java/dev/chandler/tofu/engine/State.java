@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import java.util.List;
@@ -34,6 +35,15 @@ record State(String json, JsonNode tree) {
 
   boolean has(String address) {
     return resources().anyMatch(resource -> address(resource).equals(address));
+  }
+
+  /** As they were when the state was last saved. */
+  JsonNode attributes(String address) {
+    return resources()
+        .filter(it -> address(it).equals(address))
+        .findFirst()
+        .map(it -> it.at("/instances/0/attributes"))
+        .orElse(MissingNode.getInstance());
   }
 
   Set<String> types() {

@@ -28,8 +28,15 @@ final class Tofu implements AutoCloseable {
 
   /** How a command ended. The output may hold secrets. */
   record Result(int exitCode, String output) {
-    /** The errors in {@code -json} output, without the source lines that OpenTofu quotes. */
+    /** The errors, from JSON or plain output, without the source lines that OpenTofu quotes. */
     List<String> errors() {
+      if (!output.startsWith("{")) {
+        return output
+            .lines()
+            .filter(line -> line.startsWith("Error: "))
+            .map(line -> line.substring("Error: ".length()))
+            .toList();
+      }
       return output
           .lines()
           .filter(line -> line.startsWith("{\"@level\":\"error\""))
