@@ -3,7 +3,6 @@ package dev.chandler.api;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -46,8 +45,8 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
   public record Proposal(
       @Required String kind,
       @Required String name,
-      @JsonPropertyDescription("Its spec. Absent if the object would be deleted.")
-          @Nullable ObjectNode spec) {}
+      @JsonPropertyDescription("Its spec, as JSON. Absent if the object would be deleted.")
+          @Nullable String spec) {}
 
   /** The answer, which is written once. */
   public record Answer(List<Result> results) {}

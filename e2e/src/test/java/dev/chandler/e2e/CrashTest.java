@@ -84,34 +84,6 @@ class CrashTest {
   }
 
   @Test
-  void oneAbsurdObjectStopsNoOneElse(Team team, Team other) {
-    var nested = "{\"a\":".repeat(3000) + "1" + "}".repeat(3000);
-    var absurd =
-        "{\"apiVersion\": \"chandler.dev/v1\", \"kind\": \"Bucket\", \"metadata\": {\"name\": \"deep\"}, \"spec\": {\"overrides\": "
-            + nested
-            + "}}";
-    var rig = team.rig();
-    rig.run(
-            absurd,
-            List.of(
-                Rig.TOOLS.resolve("bin/kubectl").toString(),
-                "create",
-                "--raw",
-                "/apis/chandler.dev/v1/namespaces/" + team.namespace() + "/buckets",
-                "-f",
-                "-"))
-        .ok();
-    try {
-      other.provision("Bucket", "while-watching", "{}");
-      Rig.kill(rig.process("operator"));
-      rig.up();
-      other.provision("Bucket", "after-listing", "{}");
-    } finally {
-      rig.kubectl("delete", "bucket", "deep", "-n", team.namespace(), "--wait=false").ok();
-    }
-  }
-
-  @Test
   void aNewRoleThatWorksOnlyByFitsIsWaitedForWhileOthersMove(Team team) throws IOException {
     var rig = team.rig();
     rig.chandler("sandbox", "lag", "--iam", "8s").ok();

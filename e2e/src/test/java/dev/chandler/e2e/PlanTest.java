@@ -132,7 +132,7 @@ class PlanTest {
     assertThat(
             errors(
                 team,
-                "objects: [{kind: Bucket, name: a, spec: {name: '${file(\"/etc/hostname\")}'}}, {kind: Account, name: a, spec: {region: us-east-1}}, {kind: Bucket, name: ../a, spec: {}}]"))
+                "objects: [{kind: Bucket, name: a, spec: '{\"name\": \"${path.cwd}\"}'}, {kind: Account, name: a, spec: '{}'}, {kind: Bucket, name: ../a, spec: '{}'}]"))
         .satisfiesExactly(
             it -> assertThat(it).contains("spec.name", "is not valid"),
             it -> assertThat(it).contains("namespaced kinds"),
@@ -142,7 +142,7 @@ class PlanTest {
                 other,
                 "newNamespace: {name: "
                     + team.namespace()
-                    + ", labels: {}}, objects: [{kind: Bucket, name: a, spec: {}}]"))
+                    + ", labels: {}}, objects: [{kind: Bucket, name: a, spec: '{}'}]"))
         .singleElement()
         .asString()
         .contains("only in namespace chandler-system");

@@ -93,6 +93,31 @@ class TenantTest {
   }
 
   @Test
+  void anObjectTooDeepForTheOperatorToReadIsNeverStored(Team team) {
+    var nested = "{\"a\":".repeat(3000) + "1" + "}".repeat(3000);
+    var absurd =
+        "{\"apiVersion\": \"chandler.dev/v1\", \"kind\": \"Bucket\", \"metadata\": {\"name\": \"deep\"}, \"spec\": {\"overrides\": "
+            + nested
+            + "}}";
+    var path = "/apis/chandler.dev/v1/namespaces/" + team.namespace() + "/buckets?dryRun=All";
+
+    var outcome =
+        team.rig()
+            .run(
+                absurd,
+                List.of(
+                    Rig.TOOLS.resolve("bin/kubectl").toString(),
+                    "create",
+                    "--raw",
+                    path,
+                    "-f",
+                    "-"));
+
+    assertThat(outcome.failed(1))
+        .contains("spec.overrides takes only strings, numbers and booleans");
+  }
+
+  @Test
   void aChosenNameMustHaveTheAccountsPrefix(Team team) {
     team.declareAccount("namePrefix: acme");
     team.declare("Bucket", "a", "{account: %1$s, name: %1$s-own}".formatted(team.namespace()));

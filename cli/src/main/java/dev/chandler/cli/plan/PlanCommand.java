@@ -108,7 +108,9 @@ public final class PlanCommand implements Callable<Integer> {
             all.putIfAbsent(
                 key,
                 new Proposal(
-                    it.kind(), it.name(), kept ? it.desired().withObjectProperty("spec") : null));
+                    it.kind(),
+                    it.name(),
+                    kept ? it.desired().withObjectProperty("spec").toString() : null));
           }
         };
     manifests.forEach(it -> add.accept(it, true));

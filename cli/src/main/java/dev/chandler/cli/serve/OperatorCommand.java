@@ -1,6 +1,5 @@
 package dev.chandler.cli.serve;
 
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.operator.ChandlerOperator;
@@ -30,7 +29,6 @@ import picocli.CommandLine.Spec;
     name = "operator",
     description = "Runs the operator until it is stopped. The sandbox starts it for you.")
 public final class OperatorCommand implements Callable<Integer> {
-  private static final int API_SERVER_NESTING = 10_100;
 
   @Spec CommandSpec spec;
   @Mixin ClusterOptions cluster = new ClusterOptions();
@@ -93,10 +91,6 @@ public final class OperatorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     var settings = settings();
-    // One object that the API server stores but we could not parse would end the watch for
-    // everyone.
-    StreamReadConstraints.overrideDefaultStreamReadConstraints(
-        StreamReadConstraints.builder().maxNestingDepth(API_SERVER_NESTING).build());
     var client = new KubernetesClientBuilder().withConfig(cluster.config()).build();
     var operator = new ChandlerOperator(client, settings, InstantSource.system());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(operator)));

@@ -66,7 +66,7 @@ public final class Manifests {
                 List.of(PlanRequest.PLURAL),
                 List.of("create", "get", "list", "watch", "delete"))));
     objects.add(teamRole("admin", rule(Api.GROUP, teamKinds, List.of("approve"))));
-    objects.addAll(ApprovalPolicy.manifests());
+    objects.addAll(AdmissionPolicy.manifests());
     return objects;
   }
 

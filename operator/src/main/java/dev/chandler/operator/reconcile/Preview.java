@@ -3,6 +3,7 @@ package dev.chandler.operator.reconcile;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
@@ -194,7 +195,12 @@ final class Preview {
 
   /** The API server has not checked a spec that arrives inside a request. */
   private static <S> S specOf(KindType<S, ?> kind, Proposal proposal) {
-    var tree = requireNonNull(proposal.spec());
+    JsonNode tree;
+    try {
+      tree = Json.read(requireNonNull(proposal.spec()));
+    } catch (IllegalArgumentException e) {
+      throw invalid("spec: is not JSON, or is nested too deep");
+    }
     var problems = SchemaCheck.problems(tree, kind.schema().at("/properties/spec"), "spec");
     if (!problems.isEmpty()) {
       throw invalid(Joiner.on("; ").join(problems));

@@ -13,11 +13,11 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmiss
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidationBuilder;
 import java.util.List;
 
-/** Has the API server itself demand the verb {@code approve} of whoever sets the annotation. */
-final class ApprovalPolicy {
-  private static final String NAME = "chandler-approve";
+/** The rules that a CRD cannot state. The API server enforces them, with no webhook. */
+final class AdmissionPolicy {
+  private static final String NAME = Manifests.NAME;
 
-  private ApprovalPolicy() {}
+  private AdmissionPolicy() {}
 
   static List<HasMetadata> manifests() {
     var approval =
@@ -32,7 +32,7 @@ final class ApprovalPolicy {
             .withOperations("CREATE", "UPDATE")
             .withResources(
                 KindType.ALL.stream().filter(KindType::isCloud).map(KindType::plural).toList());
-    var rule =
+    var approver =
         new ValidationBuilder()
             .withExpression(
                 String.join(
@@ -45,12 +45,18 @@ final class ApprovalPolicy {
                 "setting "
                     + Annotations.APPROVE
                     + " needs the RBAC verb \"approve\" on this object");
+    // One object nested too deep for our parser would end the watch of its kind for everyone.
+    var flat =
+        new ValidationBuilder()
+            .withExpression(
+                "!has(object.spec.overrides) || object.spec.overrides.all(k, type(object.spec.overrides[k]) != map && type(object.spec.overrides[k]) != list)")
+            .withMessage("spec.overrides takes only strings, numbers and booleans");
     var policy =
         new ValidatingAdmissionPolicySpecBuilder()
             .withFailurePolicy("Fail")
             .withMatchConstraints(
                 new MatchResourcesBuilder().withResourceRules(objects.build()).build())
-            .withValidations(rule.build());
+            .withValidations(approver.build(), flat.build());
     var binding =
         new ValidatingAdmissionPolicyBindingSpecBuilder()
             .withPolicyName(NAME)
