@@ -28,13 +28,21 @@ record Parts(Path folder, Path tools, Settings settings) {
           "etcd");
 
   /**
-   * moto reads no conditions in a bucket policy, so it would deny everyone. The gateway decides.
+   * moto reads no conditions in a bucket policy, so it would deny everyone; the gateway decides.
+   * And it would give a deleted bucket's tags, its owner's among them, to the next of that name.
    */
   private static final String MOTO =
       """
       import logging, moto.server, moto.s3.models
       from moto.iam.access_control import PermissionResult
       moto.s3.models.FakeBucket.get_permission = lambda *_: PermissionResult.NEUTRAL
+      delete = moto.s3.models.S3Backend.delete_bucket
+      def delete_with_tags(backend, name):
+          bucket = delete(backend, name)
+          if bucket:
+              backend.tagger.delete_all_tags_for_resource(bucket.arn)
+          return bucket
+      moto.s3.models.S3Backend.delete_bucket = delete_with_tags
       logging.getLogger("werkzeug").setLevel(logging.WARNING)
       moto.server.main()
       """;
