@@ -69,13 +69,8 @@ final class Pass<S> {
     this.services = services;
     this.report = report;
     this.references = new References(key.namespace(), reader, services.ledgers());
-    this.tenancy = latestTenancy();
-  }
-
-  private Optional<Tenancy> latestTenancy() {
-    return object.getSpec() instanceof CloudSpec cloud
-        ? references.tenancy(cloud)
-        : Optional.empty();
+    this.tenancy =
+        object.getSpec() instanceof CloudSpec cloud ? references.tenancy(cloud) : Optional.empty();
   }
 
   Progress run() {
@@ -144,14 +139,10 @@ final class Pass<S> {
     }
   }
 
-  /**
-   * Last, so that credentials which the pass replaces are never missing in between. The Account may
-   * have changed since the pass began, and the status must not report a refusal while the keys
-   * stay.
-   */
+  /** Last, so that credentials which the pass replaces are never missing in between. */
   private void withdrawWhatIsOutdated() {
     var accountId = object.status().accountId();
-    if ((published != null && tenancy.equals(latestTenancy()))
+    if (published != null
         || accountId == null
         || tenancy.isEmpty()
         || !kind.logic().grantsAccess()) {
@@ -167,7 +158,7 @@ final class Pass<S> {
   }
 
   private boolean isOutdated(Entry.Proven proven) {
-    return latestTenancy()
+    return tenancy
         .filter(
             it ->
                 !it.isAdmitted()

@@ -2,6 +2,7 @@ package dev.chandler.operator.reconcile;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import dev.chandler.api.Account;
 import dev.chandler.api.AddonSpec;
 import dev.chandler.api.ChandlerObject;
@@ -28,14 +29,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** What one object refers to. Reading it subscribes the object to its changes. */
+/**
+ * What one object refers to, for one pass. Reading it subscribes the object to its changes.
+ *
+ * <p>Each object, and the namespace's labels, stay as they were first read. Otherwise one step
+ * could report an Account's refusal after another had kept the keys that it allowed.
+ */
 final class References {
   private final String namespace;
   private final Watches.Reader reader;
   private final Ledgers ledgers;
   private final Supplier<Optional<Map<String, String>>> labels;
+  private final Map<ObjectKey, Optional<ChandlerObject<?>>> seen = new ConcurrentHashMap<>();
 
   References(String namespace, Watches.Reader reader, Ledgers ledgers) {
     this(
@@ -54,7 +62,7 @@ final class References {
     this.namespace = namespace;
     this.reader = reader;
     this.ledgers = ledgers;
-    this.labels = labels;
+    this.labels = Suppliers.memoize(labels::get);
   }
 
   /** What the namespace may do in a spec's Account, if both are known. */
@@ -226,8 +234,10 @@ final class References {
     if (Readings.cover(reference)) {
       return Optional.empty();
     }
-    var key = key(reference);
-    return reader.object(KindType.named(key.kind()).orElseThrow(), key.namespace(), key.name());
+    return seen.computeIfAbsent(
+        key(reference),
+        key ->
+            reader.object(KindType.named(key.kind()).orElseThrow(), key.namespace(), key.name()));
   }
 
   private Optional<Account> account(CloudSpec spec) {
