@@ -42,6 +42,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.kinds.account.AccountKind;
 import dev.chandler.kinds.addon.AddonKind;
 import dev.chandler.kinds.aws.AwsKind;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.bucket.BucketKind;
 import dev.chandler.kinds.cache.CacheKind;
 import dev.chandler.kinds.catalog.CatalogKind;
@@ -57,7 +58,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -111,8 +111,8 @@ public record KindType<S, R extends ChandlerObject<S>>(
   }
 
   /** Empty unless its calls to AWS are known beforehand. */
-  public Set<AwsKind.Need> needs() {
-    return logic instanceof AwsKind<S> aws ? aws.needs() : Set.of();
+  public List<Need> needs() {
+    return logic instanceof AwsKind<S> aws ? aws.needs() : List.of();
   }
 
   private static List<String> cloudKinds() {

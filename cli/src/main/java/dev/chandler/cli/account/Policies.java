@@ -1,10 +1,12 @@
 package dev.chandler.cli.account;
 
+import static dev.chandler.kinds.aws.CommonRights.HERE;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.chandler.kinds.aws.Oidc;
+import dev.chandler.kinds.aws.Right;
 import dev.chandler.kinds.aws.Statement;
-import dev.chandler.kinds.rights.Right;
 import dev.chandler.kinds.rights.Rights;
 import dev.chandler.operator.install.Manifests;
 import java.util.LinkedHashMap;
@@ -16,12 +18,10 @@ import java.util.stream.Stream;
 record Policies(Foundation of) {
   static final String SELF = "self";
 
-  private static final String HERE = "{region}:{account}:";
-
   /** Those of the Account's role, by the last part of their names. IAM attaches ten at most. */
   Map<String, List<Statement>> ofAccountRole() {
     var policies = new LinkedHashMap<String, List<Statement>>();
-    Rights.of(of.spec()).forEach(group -> policies.put(group.name(), allowing(group.rights())));
+    Rights.of(of.spec()).forEach(it -> policies.put(it.name(), allowing(it.rights(of.spec()))));
     policies.put(SELF, self());
     return policies;
   }

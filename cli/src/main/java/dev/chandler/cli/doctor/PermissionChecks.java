@@ -2,11 +2,11 @@ package dev.chandler.cli.doctor;
 
 import dev.chandler.core.Json;
 import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.aws.AwsKind.Need;
+import dev.chandler.kinds.aws.Need;
+import dev.chandler.kinds.aws.Right;
 import dev.chandler.kinds.rights.Answer;
 import dev.chandler.kinds.rights.Inspector;
 import dev.chandler.kinds.rights.Inspector.Decision;
-import dev.chandler.kinds.rights.Right;
 import dev.chandler.kinds.rights.Rights;
 import dev.chandler.kinds.rights.Scope;
 import java.util.ArrayList;
@@ -14,23 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * Asks IAM's simulator whether Chandler has each of its rights, and none that undoes its boundary.
  */
 record PermissionChecks(String subject, Scope scope, Inspector inspector, List<String> kinds) {
-  /** Denying these is a way to guard data, and stops nothing but a deletion. */
-  private static final Set<String> DESTRUCTIVE =
-      Set.of(
-          "s3:DeleteBucket",
-          "s3:DeleteObjectVersion",
-          "sqs:DeleteQueue",
-          "elasticache:DeleteReplicationGroup",
-          "rds:DeleteDBInstance",
-          "kafka:DeleteCluster");
-
   List<Finding> findings(Optional<String> principal) {
     var boundary = new Check("boundary", subject);
     if (principal.isEmpty()) {
@@ -53,15 +42,15 @@ record PermissionChecks(String subject, Scope scope, Inspector inspector, List<S
     var needs = new LinkedHashMap<Right, List<String>>();
     for (var group : Rights.of(scope.spec())) {
       var users =
-          group.need() == Need.STATE
+          group instanceof Rights.State
               ? List.of(group.name())
               : KindType.ALL.stream()
-                  .filter(it -> it.needs().contains(group.need()) && isWanted(it))
+                  .filter(it -> it.needs().contains(group) && isWanted(it))
                   .map(KindType::name)
                   .toList();
       if (!users.isEmpty()) {
         group
-            .rights()
+            .rights(scope.spec())
             .forEach(it -> needs.computeIfAbsent(it, _ -> new ArrayList<>()).addAll(users));
       }
     }
@@ -111,7 +100,8 @@ record PermissionChecks(String subject, Scope scope, Inspector inspector, List<S
             check.notChecked("IAM's simulator says that it " + said, fix(decision, lacking)));
         continue;
       }
-      var deliberate = decision != Decision.NOT_ALLOWED && DESTRUCTIVE.containsAll(actions);
+      var deliberate =
+          decision != Decision.NOT_ALLOWED && actions.stream().allMatch(this::isDestructive);
       findings.add(
           deliberate
               ? check.warning(
@@ -119,6 +109,10 @@ record PermissionChecks(String subject, Scope scope, Inspector inspector, List<S
               : check.failed(said, fix(decision, lacking)));
     }
     return findings;
+  }
+
+  private boolean isDestructive(String action) {
+    return Rights.of(scope.spec()).stream().anyMatch(it -> it.destructive().contains(action));
   }
 
   private static String fix(Decision decision, Right lacking) {

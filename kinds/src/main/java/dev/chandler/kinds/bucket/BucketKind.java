@@ -17,6 +17,7 @@ import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.kinds.aws.KeyHistory;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Statement;
@@ -56,8 +57,8 @@ public final class BucketKind implements AwsKind<BucketSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.BUCKETS);
+  public List<Need> needs() {
+    return List.of(new BucketRights());
   }
 
   @Override

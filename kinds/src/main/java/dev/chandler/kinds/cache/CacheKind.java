@@ -14,6 +14,8 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
+import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Rules;
@@ -60,8 +62,8 @@ public final class CacheKind implements AwsKind<CacheSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.NETWORK, Need.CACHES);
+  public List<Need> needs() {
+    return List.of(new NetworkRights(), new CacheRights());
   }
 
   @Override

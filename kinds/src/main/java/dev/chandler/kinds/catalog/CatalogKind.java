@@ -16,10 +16,13 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.RoleRights;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.kinds.bucket.BucketKind;
+import dev.chandler.kinds.bucket.BucketRights;
 import dev.chandler.kinds.databricks.AwsSide;
 import dev.chandler.kinds.databricks.Principals;
 import dev.chandler.kinds.databricks.Session;
@@ -74,8 +77,8 @@ public final class CatalogKind implements AwsKind<CatalogSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.BUCKETS, Need.ROLES);
+  public List<Need> needs() {
+    return List.of(new BucketRights(), new RoleRights());
   }
 
   @Override

@@ -13,8 +13,11 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
+import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.RoleRights;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.secret.SecretKeys;
 import dev.chandler.kinds.secret.Template;
@@ -88,8 +91,8 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.ROLES, Need.NETWORK, Need.DATABASES);
+  public List<Need> needs() {
+    return List.of(new RoleRights(), new NetworkRights(), new DatabaseRights());
   }
 
   @Override

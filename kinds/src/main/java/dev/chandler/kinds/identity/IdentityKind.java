@@ -20,8 +20,10 @@ import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.RoleRights;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.bucket.BucketOutputs;
 import dev.chandler.kinds.kafka.ClusterOutputs;
@@ -30,7 +32,6 @@ import dev.chandler.kinds.recipe.ResourceOutputs;
 import dev.chandler.kinds.secret.SecretKeys;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,8 +73,8 @@ public final class IdentityKind implements AwsKind<IdentitySpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.ROLES, Need.PODS);
+  public List<Need> needs() {
+    return List.of(new RoleRights(), new PodRights());
   }
 
   @Override

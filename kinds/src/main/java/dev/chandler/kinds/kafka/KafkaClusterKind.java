@@ -17,6 +17,8 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
+import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Rules;
@@ -66,8 +68,8 @@ public final class KafkaClusterKind implements AwsKind<KafkaClusterSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.NETWORK, Need.KAFKA);
+  public List<Need> needs() {
+    return List.of(new NetworkRights(), new KafkaRights());
   }
 
   @Override

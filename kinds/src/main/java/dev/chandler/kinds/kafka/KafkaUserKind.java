@@ -15,6 +15,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Rules;
@@ -58,8 +59,8 @@ public final class KafkaUserKind implements AwsKind<KafkaUserSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.KAFKA);
+  public List<Need> needs() {
+    return List.of(new KafkaRights());
   }
 
   @Override

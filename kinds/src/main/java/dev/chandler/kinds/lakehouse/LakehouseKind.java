@@ -11,8 +11,12 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Need;
+import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.RoleRights;
 import dev.chandler.kinds.aws.Rules;
+import dev.chandler.kinds.bucket.BucketRights;
 import dev.chandler.kinds.databricks.Login;
 import dev.chandler.kinds.databricks.Principals;
 import dev.chandler.kinds.databricks.Storage;
@@ -40,8 +44,8 @@ public final class LakehouseKind implements AwsKind<LakehouseSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.BUCKETS, Need.ROLES, Need.NETWORK);
+  public List<Need> needs() {
+    return List.of(new BucketRights(), new RoleRights(), new NetworkRights());
   }
 
   @Override

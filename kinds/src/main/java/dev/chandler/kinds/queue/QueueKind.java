@@ -16,6 +16,7 @@ import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.kinds.aws.KeyHistory;
+import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Rules;
@@ -25,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +66,8 @@ public final class QueueKind implements AwsKind<QueueSpec> {
   }
 
   @Override
-  public Set<Need> needs() {
-    return Set.of(Need.QUEUES);
+  public List<Need> needs() {
+    return List.of(new QueueRights());
   }
 
   @Override

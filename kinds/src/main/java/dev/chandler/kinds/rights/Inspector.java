@@ -8,6 +8,7 @@ import dev.chandler.core.Json;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Connection;
+import dev.chandler.kinds.aws.Right;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;

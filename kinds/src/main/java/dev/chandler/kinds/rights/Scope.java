@@ -8,6 +8,7 @@ import dev.chandler.api.EksCluster;
 import dev.chandler.core.Address;
 import dev.chandler.kinds.aws.CloudNames;
 import dev.chandler.kinds.aws.Oidc;
+import dev.chandler.kinds.aws.Right;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;

@@ -1,14 +1,13 @@
-package dev.chandler.kinds.rights;
+package dev.chandler.kinds.aws;
 
 import com.google.common.collect.ImmutableList;
-import dev.chandler.kinds.aws.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some actions on one type of resource. Its texts have the placeholders that a {@link Scope} fills.
+ * Some actions on one type of resource. Its texts have the placeholders that a {@code Scope} fills.
  *
  * @param others further resources that AWS checks in the same calls
  */
@@ -31,7 +30,7 @@ public record Right(
     return new Right(actions, arn, others, condition);
   }
 
-  Right alsoOn(String service, String... resources) {
+  public Right alsoOn(String service, String... resources) {
     var all = ImmutableList.<String>builder().addAll(others);
     List.of(resources).forEach(it -> all.add(arn(service, it)));
     return new Right(actions, resource, all.build(), condition);
@@ -41,7 +40,7 @@ public record Right(
     return new Right(actions, resource, others, new Condition(operator, key, value));
   }
 
-  Right filled(UnaryOperator<String> fill) {
+  public Right filled(UnaryOperator<String> fill) {
     return new Right(
         actions,
         fill.apply(resource),
