@@ -94,7 +94,7 @@ final class Pass<S> {
     var layers = references.layers(kind, written, object.status().name() == null);
     kind.checkSpec(key.name(), layers);
     var spec = layers.spec();
-    references.requireNoCycle(key.name(), spec);
+    references.requireNoCycle(kind, key.name(), spec);
     kind.logic().watched(key.name(), spec).forEach(references::watch);
     var found = Dependencies.of(kind.logic(), spec, object, references, services.ledgers());
     if (kind.isCloud() && tenancy.isEmpty()) {
@@ -102,7 +102,7 @@ final class Pass<S> {
     }
     var site = Site.of(key, spec, found.outputs(), object.status().accountId(), services.ledgers());
     var standby = services.ledgers().enrol(site.address(), site.home());
-    var ledger = services.ledgers().open(site.address(), site.home());
+    var ledger = site.open(services.ledgers());
     var needs = paced(spec, found, ledger);
     var progress =
         standby

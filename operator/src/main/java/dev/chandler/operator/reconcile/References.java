@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.chandler.api.Account;
-import dev.chandler.api.AddonSpec;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudObject;
 import dev.chandler.api.CloudSpec;
@@ -204,21 +203,26 @@ final class References {
         : outputs;
   }
 
-  /** The cycle that an Addon with this spec is part of, if any. */
-  Optional<Cycle> cycle(String name, Object spec) {
+  /**
+   * The cycle of objects of its kind, each holding the next, that one with this spec is part of.
+   */
+  <S> Optional<Cycle> cycle(KindType<S, ?> kind, String name, S spec) {
     return Cycle.through(
         name,
         each -> {
-          var its =
+          var held =
               each.equals(name)
-                  ? spec
-                  : find(new Reference("Addon", each)).map(ChandlerObject::getSpec).orElse(null);
-          return its instanceof AddonSpec addon && addon.runs() ? addon.dependsOn() : List.of();
+                  ? kind.logic().holds(spec)
+                  : find(new Reference(kind.name(), each)).map(KindType::heldBy).orElse(List.of());
+          return held.stream()
+              .filter(it -> it.kind().equals(kind.name()))
+              .map(Reference::name)
+              .toList();
         });
   }
 
-  void requireNoCycle(String name, Object spec) {
-    var problem = cycle(name, spec).map(Cycle::asProblem);
+  <S> void requireNoCycle(KindType<S, ?> kind, String name, S spec) {
+    var problem = cycle(kind, name, spec).map(Cycle::asProblem);
     if (problem.isPresent()) {
       throw Failure.invalid(
           problem.get().field(), problem.get().message(), "Take one of these out.");

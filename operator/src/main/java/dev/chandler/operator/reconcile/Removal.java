@@ -80,7 +80,8 @@ final class Removal<S> {
     var obstacle =
         spec.suspends()
             ? Optional.of(Report.SUSPENDED)
-            : awaitUsers().filter(_ -> references.cycle(key.name(), spec).isEmpty());
+            : awaitUsers()
+                .filter(_ -> references.cycle(kind, key.name(), object.getSpec()).isEmpty());
     if (obstacle.isPresent()) {
       return obstacle.get();
     }
@@ -150,7 +151,7 @@ final class Removal<S> {
     }
     // An object declared over a retained one, under another cloud name, has made nothing of its
     // own.
-    var proven = services.ledgers().open(site.address(), site.home()).entry().proven();
+    var proven = site.open(services.ledgers()).entry().proven();
     if (proven == null) {
       return Optional.empty();
     }
@@ -181,7 +182,7 @@ final class Removal<S> {
 
   /** By the last blueprint, since what the spec refers to may have been deleted first. */
   private void destroy(Site site, Outputs edits, Map<Reference, Outputs> account) {
-    var ledger = services.ledgers().open(site.address(), site.home());
+    var ledger = site.open(services.ledgers());
     var orders = new Orders(true, object.annotation(Annotations.APPROVE), Adoption.NOT_ASKED);
     kind.logic()
         .lastBlueprint(ledger, kind.specType(), edits, account)

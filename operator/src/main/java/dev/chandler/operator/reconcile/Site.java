@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
@@ -50,5 +51,9 @@ record Site(Address address, Optional<Home> home) {
           "Point the Account back, and make a second Account for the other.");
     }
     return new Site(ledgers.address(key, account.accountId()), Home.of(account));
+  }
+
+  Ledger open(Ledgers ledgers) {
+    return ledgers.open(address, home);
   }
 }
