@@ -9,6 +9,7 @@ import dev.chandler.kinds.aws.Right;
 import dev.chandler.kinds.aws.Statement;
 import dev.chandler.kinds.rights.Rights;
 import dev.chandler.operator.install.Manifests;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,11 @@ record Policies(Foundation of) {
   /** Those of the Account's role, by the last part of their names. IAM attaches ten at most. */
   Map<String, List<Statement>> ofAccountRole() {
     var policies = new LinkedHashMap<String, List<Statement>>();
-    Rights.of(of.spec()).forEach(it -> policies.put(it.name(), allowing(it.rights(of.spec()))));
+    for (var need : Rights.of(of.spec())) {
+      policies
+          .computeIfAbsent(need.policy(), _ -> new ArrayList<>())
+          .addAll(allowing(need.rights(of.spec())));
+    }
     policies.put(SELF, self());
     return policies;
   }

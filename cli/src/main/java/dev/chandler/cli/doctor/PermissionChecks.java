@@ -38,27 +38,12 @@ record PermissionChecks(String subject, Scope scope, Inspector inspector, List<S
 
   private List<Finding> permissions(String principal) {
     var check = new Check("permissions", subject);
-    // A right that several groups have is asked about once, and named with all who need it.
-    var needs = new LinkedHashMap<Right, List<String>>();
-    for (var group : Rights.of(scope.spec())) {
-      var users =
-          group instanceof Rights.State
-              ? List.of(group.name())
-              : KindType.ALL.stream()
-                  .filter(it -> it.needs().contains(group) && isWanted(it))
-                  .map(KindType::name)
-                  .toList();
-      if (!users.isEmpty()) {
-        group
-            .rights(scope.spec())
-            .forEach(it -> needs.computeIfAbsent(it, _ -> new ArrayList<>()).addAll(users));
-      }
-    }
+    var usersOf = usersOfEachRight();
     var findings = new ArrayList<Finding>();
-    for (var need : needs.entrySet()) {
-      switch (simulate(principal, scope.example(need.getKey()))) {
+    for (var each : usersOf.entrySet()) {
+      switch (simulate(principal, scope.example(each.getKey()))) {
         case Answer.Found<Map<String, Decision>>(var decisions) ->
-            findings.addAll(lacks(check, need.getKey(), need.getValue(), decisions));
+            findings.addAll(lacks(check, each.getKey(), each.getValue(), decisions));
         case Answer.Absent<Map<String, Decision>> _ -> {
           return List.of(check.notChecked(principal + " does not exist", "Make it first."));
         }
@@ -68,10 +53,29 @@ record PermissionChecks(String subject, Scope scope, Inspector inspector, List<S
         }
       }
     }
-    var users = needs.values().stream().flatMap(List::stream).distinct().toList();
+    var users = usersOf.values().stream().flatMap(List::stream).distinct().toList();
     return findings.isEmpty()
         ? List.of(check.passed(principal + " has the rights for " + String.join(", ", users)))
         : findings;
+  }
+
+  /** A right that several needs have is asked about once, and named with all who use it. */
+  private Map<Right, List<String>> usersOfEachRight() {
+    var usersOf = new LinkedHashMap<Right, List<String>>();
+    for (var need : Rights.of(scope.spec())) {
+      var users =
+          need instanceof Rights.State
+              ? List.of(need.policy())
+              : KindType.ALL.stream()
+                  .filter(it -> it.needs().contains(need) && isWanted(it))
+                  .map(KindType::name)
+                  .toList();
+      if (!users.isEmpty()) {
+        need.rights(scope.spec())
+            .forEach(it -> usersOf.computeIfAbsent(it, _ -> new ArrayList<>()).addAll(users));
+      }
+    }
+    return usersOf;
   }
 
   private boolean isWanted(KindType<?, ?> kind) {

@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Something that an Account's role must be allowed to manage. Its rights fit in one managed policy.
- * They cover the provider's calls as well as Chandler's own, and those that a service makes in the
- * caller's name. Implement it as a record, so that kinds which share one name equal values.
+ * Something that an Account's role must be allowed to manage. Its rights cover the provider's calls
+ * as well as Chandler's own, and those that a service makes in the caller's name. Implement it as a
+ * record, so that kinds which share one name equal values.
  */
 public interface Need {
-  /** Ends the name of its policy in IAM, and so must not change. */
-  String name();
+  /** Ends the name of a managed policy in IAM, and so must not change. Needs may share one. */
+  String policy();
 
   /** With their placeholders still open. */
   List<Right> rights(AccountSpec spec);

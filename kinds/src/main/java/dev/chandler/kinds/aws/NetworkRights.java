@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record NetworkRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "network";
   }
 

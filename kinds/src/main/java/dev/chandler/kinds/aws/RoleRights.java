@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record RoleRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "roles";
   }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 /** The rights to manage buckets in S3. */
 public record BucketRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "buckets";
   }
 

@@ -14,7 +14,7 @@ import java.util.Set;
 /** The rights to manage replication groups in ElastiCache. */
 record CacheRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "caches";
   }
 

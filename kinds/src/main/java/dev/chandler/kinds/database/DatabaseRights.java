@@ -15,7 +15,7 @@ import java.util.Set;
 /** The rights to manage instances in RDS. */
 record DatabaseRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "databases";
   }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** The rights to let pods act as a role. */
 record PodRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "pods";
   }
 

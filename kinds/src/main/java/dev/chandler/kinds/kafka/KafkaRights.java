@@ -17,7 +17,7 @@ import java.util.Set;
 /** The rights to manage clusters in MSK, with their logs, keys and users' secrets. */
 record KafkaRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "kafka";
   }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 /** The rights to manage queues in SQS. */
 record QueueRights() implements Need {
   @Override
-  public String name() {
+  public String policy() {
     return "queues";
   }
 

@@ -16,7 +16,7 @@ public final class Rights {
   /** That of an Account which keeps state in a bucket, whatever its kinds. */
   public record State(AccountSpec.State state) implements Need {
     @Override
-    public String name() {
+    public String policy() {
       return "state";
     }
 
