@@ -14,10 +14,6 @@ public record Job(
     this(stage, ledger, tools, patience, orders, false);
   }
 
-  public Job(String stage, Ledger ledger, Tools tools, Patience patience, Adoption adoption) {
-    this(stage, ledger, tools, patience, new Orders(false, "", adoption));
-  }
-
   public Adoption adoption() {
     return orders.adoption();
   }

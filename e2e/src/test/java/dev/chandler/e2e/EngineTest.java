@@ -11,6 +11,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerKey;
+import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Patience;
 import dev.chandler.core.Plan;
@@ -389,7 +390,7 @@ class EngineTest {
             key),
         Tools.of(),
         new Patience(InstantSource.system()),
-        Adoption.NOT_ASKED);
+        new Orders(false, "", Adoption.NOT_ASKED));
   }
 
   private Plan plan(Stack stack, Planner.Goal goal) {

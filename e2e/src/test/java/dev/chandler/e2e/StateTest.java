@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
+import dev.chandler.core.Orders;
 import dev.chandler.core.Patience;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
@@ -156,7 +157,7 @@ class StateTest {
                   ledgers.open(address, place),
                   Tools.of(),
                   new Patience(InstantSource.system()),
-                  Adoption.NOT_ASKED);
+                  new Orders(false, "", Adoption.NOT_ASKED));
       for (var value : List.of("first", "second")) {
         var stale = open.get();
         open.get().store("v", value);

@@ -90,6 +90,11 @@ public record Venue(Sandbox sandbox, KubernetesClient client) implements AutoClo
     return new Meter(part("gateway", "moto"), part("api-server", "etcd"));
   }
 
+  /** Takes a sample of the operator, with its providers and its runs of OpenTofu. */
+  public Sample measureOperator(Meter.Work work) throws IOException, InterruptedException {
+    return meter().measure(part("operator"), work);
+  }
+
   /** The processes of these parts of the sandbox. */
   public Processes part(String... names) {
     return Processes.of(Stream.of(names).map(this::process).toList());

@@ -34,7 +34,7 @@ public record CreateBenchmark(Venue venue, int count, int pairs) {
 
   private Sample ours(String namespace) throws IOException, InterruptedException {
     try (var buckets = new Buckets(venue.client(), namespace, count)) {
-      return venue.meter().measure(venue.part("operator"), buckets::create);
+      return venue.measureOperator(buckets::create);
     }
   }
 

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Verify;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import dev.chandler.bench.measure.Meter;
 import dev.chandler.bench.measure.Processes;
 import dev.chandler.bench.measure.Row;
+import dev.chandler.bench.measure.Sample;
 import dev.chandler.bench.measure.Venue;
 import dev.chandler.cli.input.Input;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Job;
+import dev.chandler.core.Orders;
 import dev.chandler.core.Patience;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Tools;
@@ -43,13 +44,16 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  * same rendered files and state, against the same cloud. One untimed plan on each side comes first.
  */
 public record EngineBenchmark(Venue venue, int pairs) {
+  /** This one is also timed as the operator checks it for drift, by the plan before. */
+  private static final String ROLE = "engine";
+
   public List<Row> run() throws IOException, InterruptedException {
     var shop = stacks(Checkout.file("examples/shop"));
     return run(
         ImmutableMap.of(
             "engine-bucket",
             requireNonNull(shop.get("shop.bucket.uploads")),
-            "engine",
+            ROLE,
             requireNonNull(shop.get("shop.identity.orders"))));
   }
 
@@ -91,14 +95,14 @@ public record EngineBenchmark(Venue venue, int pairs) {
                     ledgers.open(address),
                     gateways,
                     new Patience(InstantSource.system()),
-                    Adoption.NOT_ASKED);
-        rows.add(compare(each.getKey(), each.getValue(), jobs));
+                    new Orders(false, "", Adoption.NOT_ASKED));
+        rows.addAll(compare(each.getKey(), each.getValue(), jobs));
       }
     }
     return rows;
   }
 
-  private Row compare(String name, Stack stack, Supplier<Job> jobs)
+  private List<Row> compare(String name, Stack stack, Supplier<Job> jobs)
       throws IOException, InterruptedException {
     try (var create = plan(stack, jobs.get())) {
       create.apply();
@@ -107,24 +111,43 @@ public record EngineBenchmark(Venue venue, int pairs) {
     Rendering.write(stack, stock.folder());
     stock.restore(jobs.get().stored(StackStep.STATE).orElseThrow());
     stock.init();
-    // Reading and decrypting the Ledger is part of our side.
-    Meter.Work ours =
-        () -> {
-          try (var plan = plan(stack, jobs.get())) {
-            Verify.verify(
-                plan.change().isEmpty(), "The engine found changes: %s", plan.change().summary());
-          }
-        };
-    ours.run();
+    planNoChange(stack, jobs.get());
     stock.planNoChange();
-    var meter = venue.meter();
+    var what = "one unchanged " + (stack.module() == null ? stack.main().type() : "module");
+    var planned = row(name, "plan " + what, stack, jobs, stock);
+    if (!name.equals(ROLE)) {
+      return List.of(planned);
+    }
+    Supplier<Job> checks = () -> jobs.get().asRoutine();
+    return List.of(
+        planned, row(name + "-again", "check " + what + " by that plan", stack, checks, stock));
+  }
+
+  private Row row(String name, String work, Stack stack, Supplier<Job> jobs, StockTofu stock)
+      throws IOException, InterruptedException {
     return Row.of(
         name,
-        "check one unchanged " + (stack.module() == null ? stack.main().type() : "module"),
+        work,
         pairs,
-        _ -> meter.measure(Processes.of(List.of(ProcessHandle.current())), ours),
+        _ -> ours(stack, jobs),
         "tofu plan",
-        _ -> meter.measure(Processes.startedFromNowOn(), stock::planNoChange));
+        _ -> venue.meter().measure(Processes.startedFromNowOn(), stock::planNoChange));
+  }
+
+  /** Reading and decrypting the Ledger is part of our side. */
+  private Sample ours(Stack stack, Supplier<Job> jobs) throws IOException, InterruptedException {
+    long before = venue.callCount();
+    var self = Processes.of(List.of(ProcessHandle.current()));
+    var sample = venue.meter().measure(self, () -> planNoChange(stack, jobs.get()));
+    Verify.verify(venue.callCount() > before, "The engine did not ask the cloud");
+    return sample;
+  }
+
+  private static void planNoChange(Stack stack, Job job) {
+    try (var plan = plan(stack, job)) {
+      Verify.verify(
+          plan.change().isEmpty(), "The engine found changes: %s", plan.change().summary());
+    }
   }
 
   private static Plan plan(Stack stack, Job job) {

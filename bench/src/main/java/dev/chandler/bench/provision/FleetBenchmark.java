@@ -51,7 +51,7 @@ public final class FleetBenchmark implements AutoCloseable {
         name,
         "check %,d Buckets for drift %s".formatted(count, when),
         pairs,
-        _ -> readingEveryBucket(() -> ours(buckets::check)),
+        _ -> readingEveryBucket(() -> venue.measureOperator(buckets::check)),
         PEER,
         _ -> readingEveryBucket(() -> theirs(stock::planNoChange)));
   }
@@ -66,7 +66,7 @@ public final class FleetBenchmark implements AutoCloseable {
         pairs,
         round -> {
           buckets.retag(0, "r" + round);
-          return ours(() -> buckets.submit(0));
+          return venue.measureOperator(() -> buckets.submit(0));
         },
         PEER,
         round -> {
@@ -83,14 +83,17 @@ public final class FleetBenchmark implements AutoCloseable {
   }
 
   /**
-   * No figure is given for a sweep that leaves out a bucket, or the setting that is slowest to
-   * read.
+   * No figure is given for a sweep that writes, or that leaves out a bucket or the setting that is
+   * slowest to read.
    */
   private Sample readingEveryBucket(Sweep sweep) throws IOException, InterruptedException {
     long before = venue.callCount();
     var sample = sweep.take();
+    var calls = venue.callsAfter(before);
+    Verify.verify(
+        calls.stream().noneMatch(it -> it.path("write").asBoolean()), "A sweep wrote to the cloud");
     long read =
-        venue.callsAfter(before).stream()
+        calls.stream()
             .filter(it -> it.path("action").asText().equals("GetBucketVersioning"))
             .map(it -> it.path("resource"))
             .distinct()
@@ -102,10 +105,6 @@ public final class FleetBenchmark implements AutoCloseable {
   private void configureStock() throws IOException {
     Files.writeString(
         stock.folder().resolve("main.tf.json"), OneState.configuration(buckets.stacks(venue)));
-  }
-
-  private Sample ours(Meter.Work work) throws IOException, InterruptedException {
-    return venue.meter().measure(venue.part("operator"), work);
   }
 
   private Sample theirs(Meter.Work work) throws IOException, InterruptedException {

@@ -1,8 +1,6 @@
 package dev.chandler.bench.provision;
 
 import com.google.common.math.Quantiles;
-import dev.chandler.bench.measure.Meter;
-import dev.chandler.bench.measure.Sample;
 import dev.chandler.bench.measure.Venue;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -36,7 +34,8 @@ public record Growth(Venue venue, PrintStream out) {
       int to = Math.ceilDiv(buckets.count() * tenths, 10);
       if (to > from) {
         var batch =
-            measure(
+            venue
+                .measureOperator(
                     () -> {
                       buckets.declare(from, to);
                       if (tenths == TENTHS.get(2)) {
@@ -75,12 +74,8 @@ public record Growth(Venue venue, PrintStream out) {
     var seconds = new ArrayList<Double>();
     for (int i = 0; i < CHANGES; i++) {
       buckets.retag(0, existing + "-" + i);
-      seconds.add(measure(() -> buckets.submit(0)).seconds());
+      seconds.add(venue.measureOperator(() -> buckets.submit(0)).seconds());
     }
     return Quantiles.median().compute(seconds);
-  }
-
-  private Sample measure(Meter.Work work) throws IOException, InterruptedException {
-    return venue.meter().measure(venue.part("operator"), work);
   }
 }
