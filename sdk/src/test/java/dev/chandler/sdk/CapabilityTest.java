@@ -16,10 +16,12 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -238,6 +240,48 @@ class CapabilityTest {
 
     assertThat(stored.getData())
         .isEqualTo(Map.of("binary", "/w==", "text", "w6k=", "size", "LTEgw6k="));
+  }
+
+  @Test
+  void anAnnotationAndAValueAreRemovedIfTheyAreThere() {
+    it.when(Secret.class)
+        .isCreated()
+        .mutate(
+            secret -> {
+              if (secret.hasAnnotation("a")) {
+                secret.setLabel("had", "true");
+              }
+              secret.removeAnnotation("a").removeSecretData("a");
+            });
+
+    var full =
+        tester()
+            .create(
+                "{apiVersion: v1, kind: Secret, metadata: {annotations: {a: '', b: x}}, data: {a: YQ==, b: Yg==}}")
+            .assertAllowed()
+            .as(Secret.class);
+    var bare =
+        tester()
+            .create("{apiVersion: v1, kind: Secret, metadata: {name: s}}")
+            .assertAllowed()
+            .as(Secret.class);
+
+    assertThat(full.getMetadata().getLabels()).containsEntry("had", "true");
+    assertThat(full.getMetadata().getAnnotations()).isEqualTo(Map.of("b", "x"));
+    assertThat(full.getData()).isEqualTo(Map.of("b", "Yg=="));
+    assertThat(bare.getMetadata().getLabels()).isEmpty();
+    assertThat(bare.getData()).isEmpty();
+  }
+
+  @Test
+  void aScheduleKeepsItsStartAndItsCount() {
+    var first = Instant.parse("2030-01-01T00:00:00Z");
+    Runnable work = () -> {};
+
+    it.every("s", Duration.ofHours(1)).startingAt(first).times(2).run(work);
+
+    assertThat(it.schedules())
+        .containsExactly(new Schedule("s", Duration.ofHours(1), Optional.of(first), 2, work));
   }
 
   @Test

@@ -14,7 +14,9 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class DocsTest {
-  private static final Pattern YAML = Pattern.compile("(?ms)^```yaml\n(.*?)^```");
+  /** A block of YAML, or a here-document in a block of commands. */
+  private static final Pattern YAML =
+      Pattern.compile("(?ms)(?:^```yaml|<<'YAML')\n(.*?)^(?:```|YAML$)");
 
   /** A fragment, which has no apiVersion, need only be YAML. */
   @Test
