@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A Databricks account of one test's, with the Secret that leads to it. */
-record Tenant(Team team, Session databricks) {
+public record Tenant(Team team, Session databricks) {
   static Tenant of(Team team) {
     var secret = io(() -> team.rig().gateway().databricksAccount(team.namespace()));
     new Team(team.rig(), Api.NAMESPACE).createSecret(team.namespace(), secret);
@@ -33,7 +33,7 @@ record Tenant(Team team, Session databricks) {
     return Iterables.getOnlyElement(databricks.account().metastores().list());
   }
 
-  static Session sessionOf(Map<String, String> secret) {
+  public static Session sessionOf(Map<String, String> secret) {
     return new Databricks(_ -> Optional.of(secret)).call(new Login("any", null), it -> it);
   }
 }

@@ -58,9 +58,10 @@ class Soak {
           Level.median(earlier),
           Level.median(later));
       checkStateAgainstCloud(team, residents);
-      checkNothingIsLeftOver(team, residents);
+      var audit = new Audit(team);
       for (var resident : residents) {
-        checkSecret(team, resident);
+        audit.checkWhatWasMade(resident);
+        audit.checkSecret(resident);
       }
       checkIsLevel(Level.median(earlier), Level.median(later));
     }
@@ -91,42 +92,6 @@ class Soak {
             () ->
                 assertThat(team.chandler(manifests, "plan", "-f", "-", "--exit-code").ok())
                     .contains(residents.size() + " unchanged"));
-  }
-
-  private static void checkNothingIsLeftOver(Team team, List<Resident> residents) {
-    var cloud = team.rig().cloud();
-    for (var resident : residents) {
-      resident
-          .specimen()
-          .ifPresent(
-              it -> {
-                // The Catalog has a bucket and a role of its own.
-                assertThat(it.list(cloud, team.prefix()))
-                    .filteredOn(name -> !name.contains("sales"))
-                    .containsExactly(resident.cloudName());
-                assertThat(it.tags(cloud, resident.cloudName()))
-                    .containsEntry("mark", resident.mark());
-              });
-    }
-  }
-
-  private static void checkSecret(Team team, Resident resident) throws Exception {
-    if (!resident.hasSecret()) {
-      return;
-    }
-    var clients = team.clients(resident.secretName());
-    switch (resident.kind()) {
-      case "Cache" -> assertThat(clients.<String>redis(it -> it.ping())).isEqualTo("PONG");
-      case "Database" -> assertThat(clients.sql("select 1")).isEqualTo("1");
-      case "KafkaUser" -> clients.createTopic("soak.end");
-      case "KafkaCluster" ->
-          assertThat(clients.secret().values()).anyMatch(it -> it.matches(".+:\\d+"));
-      case "Identity" ->
-          assertThat(team.cloudFrom(resident.secretName()).sts().getCallerIdentity().arn())
-              .contains(resident.cloudName());
-      default ->
-          assertThat(clients.secret().values()).anyMatch(it -> it.contains(resident.cloudName()));
-    }
   }
 
   private static void checkIsLevel(Level earlier, Level later) {

@@ -1,0 +1,92 @@
+package dev.chandler.e2e.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.databricks.sdk.service.catalog.CatalogInfo;
+import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import dev.chandler.e2e.databricks.Tenant;
+import dev.chandler.e2e.rig.Specimen;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.kinds.databricks.Session;
+import java.io.IOException;
+import java.util.List;
+
+/** What the soak asks at its end, of the services themselves and not of Chandler. */
+record Audit(Team team) {
+  /** There is one of whatever it makes, and that has its last change. */
+  void checkWhatWasMade(Resident resident) throws IOException {
+    switch (resident.kind()) {
+      case "Lakehouse" -> checkWorkspace();
+      case "Catalog" -> checkCatalog(resident);
+      case "Addon" -> checkRelease(resident);
+      default -> checkInAws(resident, resident.specimen().orElseThrow());
+    }
+  }
+
+  void checkSecret(Resident resident) throws Exception {
+    if (!resident.hasSecret()) {
+      return;
+    }
+    var clients = team.clients(resident.secretName());
+    switch (resident.kind()) {
+      case "Cache" -> assertThat(clients.<String>redis(it -> it.ping())).isEqualTo("PONG");
+      case "Database" -> assertThat(clients.sql("select 1")).isEqualTo("1");
+      case "KafkaUser" -> clients.createTopic("soak.end");
+      case "KafkaCluster" ->
+          assertThat(clients.secret().values()).anyMatch(it -> it.matches(".+:\\d+"));
+      case "Identity" ->
+          assertThat(team.cloudFrom(resident.secretName()).sts().getCallerIdentity().arn())
+              .contains(resident.cloudName());
+      default ->
+          assertThat(clients.secret().values()).anyMatch(it -> it.contains(resident.cloudName()));
+    }
+  }
+
+  private void checkInAws(Resident resident, Specimen specimen) {
+    var cloud = team.rig().cloud();
+    // The Catalog has a bucket and a role of its own.
+    assertThat(specimen.list(cloud, team.prefix()))
+        .filteredOn(name -> !name.contains("sales"))
+        .containsExactly(resident.cloudName());
+    assertThat(specimen.tags(cloud, resident.cloudName())).containsEntry("mark", resident.mark());
+  }
+
+  private void checkWorkspace() throws IOException {
+    var account = databricks().account();
+    assertThat(
+            List.of(
+                account.workspaces().list(),
+                account.networks().list(),
+                account.credentials().list(),
+                account.storage().list(),
+                account.metastores().list()))
+        .allSatisfy(it -> assertThat(it).hasSize(1));
+  }
+
+  private void checkCatalog(Resident resident) throws IOException {
+    var secret = team.secret(resident.secretName());
+    assertThat(
+            databricks().workspace(secret.get("host")).catalogs().list(new ListCatalogsRequest()))
+        .extracting(CatalogInfo::getName, CatalogInfo::getComment)
+        .containsExactly(tuple(secret.get("catalog"), resident.mark()));
+    var cloud = team.rig().cloud();
+    assertThat(cloud.buckets(team.prefix() + resident.name())).hasSize(1);
+    assertThat(cloud.roles(team.prefix() + resident.name())).hasSize(1);
+  }
+
+  private void checkRelease(Resident resident) {
+    var kube = team.rig().kube();
+    var name = resident.name();
+    assertThat(kube.secrets().inNamespace(name).withLabel("owner", "helm").list().getItems())
+        .map(it -> it.getMetadata().getLabels().get("status"))
+        .containsOnlyOnce("deployed")
+        .noneMatch(it -> it.startsWith("pending"));
+    assertThat(kube.configMaps().inNamespace(name).withName(name).get().getData())
+        .containsEntry("greeting", resident.mark());
+  }
+
+  private Session databricks() throws IOException {
+    return Tenant.sessionOf(team.rig().gateway().databricksAccount("default"));
+  }
+}
