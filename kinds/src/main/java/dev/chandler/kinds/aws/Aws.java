@@ -5,6 +5,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -36,6 +38,11 @@ public final class Aws {
   static final String SESSION_NAME = "chandler";
 
   private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
+
+  /** Left to itself, the SDK keeps five threads for each client, only to time its calls. */
+  private static final ScheduledExecutorService TIMEOUTS =
+      Executors.newScheduledThreadPool(
+          5, Thread.ofPlatform().name("aws-timeout").daemon().factory());
 
   private record Key(Class<?> type, Connection connection) {}
 
@@ -129,6 +136,7 @@ public final class Aws {
             config ->
                 config
                     .apiCallTimeout(CALL_TIMEOUT)
+                    .scheduledExecutorService(TIMEOUTS)
                     .addExecutionInterceptor(droppingExpiredSessions()))
         .build();
   }
