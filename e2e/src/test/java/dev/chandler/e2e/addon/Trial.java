@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /** One test's Addon, whose name is also that of its namespace and its release. */
-record Trial(Team team, String name, Repository charts) {
+public record Trial(Team team, String name, Repository charts) {
   /**
    * Gives a test a Trial in a sandbox that the tests of add-ons share, with widget 1.0.0 and 2.0.0
    * on offer.
@@ -156,7 +156,7 @@ record Trial(Team team, String name, Repository charts) {
   }
 
   /** The status of each revision. */
-  List<String> history() {
+  public List<String> history() {
     return kube().secrets().inNamespace(name).withLabel("owner", "helm").list().getItems().stream()
         .map(it -> it.getMetadata().getLabels())
         .sorted(Comparator.comparingInt(it -> Integer.parseInt(it.get("version"))))
@@ -164,7 +164,7 @@ record Trial(Team team, String name, Repository charts) {
         .toList();
   }
 
-  Map<String, String> settings() {
+  public Map<String, String> settings() {
     return kube().configMaps().inNamespace(name).withName(name).require().getData();
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.databricks.sdk.service.catalog.CatalogInfo;
 import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import dev.chandler.e2e.addon.Repository;
+import dev.chandler.e2e.addon.Trial;
 import dev.chandler.e2e.databricks.Tenant;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
@@ -13,8 +15,8 @@ import java.io.IOException;
 import java.util.List;
 
 /** What the soak asks at its end, of the services themselves and not of Chandler. */
-record Audit(Team team) {
-  /** There is one of whatever it makes, and that has its last change. */
+record Audit(Team team, Repository charts) {
+  /** There is one of whatever it makes, and that has its last change, but for a workspace. */
   void checkWhatWasMade(Resident resident) throws IOException {
     switch (resident.kind()) {
       case "Lakehouse" -> checkWorkspace();
@@ -76,14 +78,11 @@ record Audit(Team team) {
   }
 
   private void checkRelease(Resident resident) {
-    var kube = team.rig().kube();
-    var name = resident.name();
-    assertThat(kube.secrets().inNamespace(name).withLabel("owner", "helm").list().getItems())
-        .map(it -> it.getMetadata().getLabels().get("status"))
+    var release = new Trial(team, resident.name(), charts);
+    assertThat(release.history())
         .containsOnlyOnce("deployed")
         .noneMatch(it -> it.startsWith("pending"));
-    assertThat(kube.configMaps().inNamespace(name).withName(name).get().getData())
-        .containsEntry("greeting", resident.mark());
+    assertThat(release.settings()).containsEntry("greeting", resident.mark());
   }
 
   private Session databricks() throws IOException {

@@ -58,7 +58,7 @@ class Soak {
           Level.median(earlier),
           Level.median(later));
       checkStateAgainstCloud(team, residents);
-      var audit = new Audit(team);
+      var audit = new Audit(team, charts);
       for (var resident : residents) {
         audit.checkWhatWasMade(resident);
         audit.checkSecret(resident);
