@@ -77,7 +77,10 @@ public record AccountSpec(
         List<AllowedArn> allowedPolicies,
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription("What the statements of Identities may allow. Default: nothing.")
-        List<AllowedStatement> allowedStatements) {
+        List<AllowedStatement> allowedStatements,
+    @JsonPropertyDescription(
+            "How a change reaches the objects that use it. Access is withdrawn from all at once.")
+        @Nullable Rollout rollout) {
   public AccountSpec {
     tags = requireNonNullElse(tags, Map.of());
     adoptable = requireNonNullElse(adoptable, List.of());

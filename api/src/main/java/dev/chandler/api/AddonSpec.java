@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -83,9 +82,8 @@ public record AddonSpec(
             "The value at valuePaths.serviceMonitor. Default: whether the cluster has ServiceMonitors.")
         @Nullable Boolean monitoring,
     @JsonPropertyDescription("For Flux: a repository to sync.") @Nullable GitSync git,
-    @Default("Delete")
-        @JsonPropertyDescription(
-            "What deleting the object does. Delete uninstalls it, with an approval if a CRD or a volume claim would go. Retain leaves it running.")
+    @JsonPropertyDescription(
+            "What deleting the object does. Delete uninstalls it, with an approval if a CRD or a volume claim would go. Retain leaves it running. Default: Delete, or Retain for what was adopted.")
         DeletionPolicy deletionPolicy,
     @JsonPropertyDescription(
             "Takes over a release, or objects, that someone else installed. Nothing changes until the plan is approved.")

@@ -41,6 +41,11 @@ public final class Api {
     return filesSecret(kind, name) + "-env";
   }
 
+  /** Where a pod also finds the files of that Secret, whatever it has named the binding. */
+  public static String fixedFolder(String kind, String name) {
+    return "/var/run/" + GROUP + "/" + filesSecret(kind, name);
+  }
+
   /** The spelling of a key, or of a binding's name, inside a variable's name. */
   public static String variable(String text) {
     return NOT_IN_VARIABLE.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_");

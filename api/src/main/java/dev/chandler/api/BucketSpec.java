@@ -37,9 +37,8 @@ public record BucketSpec(
     @JsonPropertyDescription(
             "Arguments of aws_s3_bucket: force_destroy, object_lock_enabled, acceleration_status, request_payer. They follow the provider's schema, and may change with it.")
         @Nullable ObjectNode overrides,
-    @Default("true")
-        @JsonPropertyDescription(
-            "Whether overwritten and deleted objects are kept as old versions. Turning it off keeps the versions that exist.")
+    @JsonPropertyDescription(
+            "Whether overwritten and deleted objects are kept as old versions. Turning it off keeps the versions that exist, and waits for approval. Default: true.")
         Boolean versioning,
     @Pattern(KMS_KEY)
         @JsonPropertyDescription(
@@ -52,7 +51,10 @@ public record BucketSpec(
     @Size(max = 100)
         @JsonPropertyDescription(
             "Which web pages may call the bucket from a browser. Default: none.")
-        List<CorsRule> cors)
+        List<CorsRule> cors,
+    @JsonPropertyDescription(
+            "Lets deletionPolicy Delete destroy a bucket that has objects. It may be set after the deletion has begun. Default: false.")
+        @Nullable Boolean forceDestroy)
     implements CloudSpec {
   public BucketSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
@@ -61,6 +63,12 @@ public record BucketSpec(
     versioning = requireNonNullElse(versioning, true);
     lifecycle = requireNonNullElse(lifecycle, List.of());
     cors = requireNonNullElse(cors, List.of());
+  }
+
+  /** Whether it may be deleted with its objects, by either of the two ways to say so. */
+  public boolean forcesDestroy() {
+    return Boolean.TRUE.equals(forceDestroy)
+        || (overrides != null && overrides.path("force_destroy").asBoolean());
   }
 
   /** What happens to objects as they age. */

@@ -94,7 +94,10 @@ public record CacheSpec(
     @Pattern(DURATION)
         @JsonPropertyDescription(
             "How long the old token still works once the workloads have rolled, such as 90s or 1h. Default: 5m.")
-        String rotationGrace)
+        String rotationGrace,
+    @JsonPropertyDescription(
+            "Whether pods get the key ssl as a file, with which Spring Boot does not start. Variables, templates and copies always have it. Default: false, unless its pods have had that file.")
+        @Nullable Boolean sslFile)
     implements PasswordSpec {
 
   public CacheSpec {

@@ -126,7 +126,10 @@ public record DatabaseSpec(
         @JsonPropertyDescription(
             "A Secret whose key password is the master password. Editing it changes the password. Default: a generated one.")
         @Nullable String passwordSecret,
-    @Nullable String rotateEvery)
+    @Nullable String rotateEvery,
+    @JsonPropertyDescription(
+            "Whether the server refuses connections without TLS, and pods check its certificate against ca.crt. Default: true for a server that Chandler creates, and false for one that exists without it.")
+        @Nullable Boolean requireTls)
     implements PasswordSpec {
 
   public DatabaseSpec {

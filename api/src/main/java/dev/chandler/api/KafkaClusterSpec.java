@@ -80,7 +80,10 @@ public record KafkaClusterSpec(
     @JsonPropertyDescription(
             "A label selector for the other namespaces whose KafkaUsers and Identities may use it. Default: none.")
         @Nullable NamespaceSelector sharedWith,
-    @Nullable String rotateEvery)
+    @Nullable String rotateEvery,
+    @JsonPropertyDescription(
+            "Lets deletionPolicy Delete destroy a cluster that has records, or that Chandler cannot look into. It may be set after the deletion has begun. Default: false.")
+        @Nullable Boolean forceDestroy)
     implements PasswordSpec, SharedSpec {
 
   public KafkaClusterSpec {

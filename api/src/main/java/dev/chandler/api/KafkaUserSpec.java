@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -25,9 +24,8 @@ public record KafkaUserSpec(
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
-    @Default("Delete")
-        @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the user and its state, for an object of the same name to pick up. Delete destroys it.")
+    @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps the user and its state, for an object of the same name to pick up. Delete destroys it. Default: Delete, or Retain for what was adopted.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

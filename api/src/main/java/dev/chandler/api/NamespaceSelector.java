@@ -2,6 +2,7 @@ package dev.chandler.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes label selector. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record NamespaceSelector(
     @JsonPropertyDescription("Labels that the namespace must have.")
         Map<String, String> matchLabels,

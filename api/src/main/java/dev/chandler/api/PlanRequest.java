@@ -24,6 +24,9 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
     implements Namespaced {
   public static final String PLURAL = "planrequests";
 
+  /** The verb of an action that leaves a resource in the cloud, with no object. */
+  public static final String RETAIN = "retain";
+
   @Override
   @Required
   public Spec getSpec() {

@@ -18,7 +18,9 @@ public record PresetSpec(
     @Size(max = 200)
         @JsonPropertyDescription(
             "The fields that a team may set, such as replicas, parameters.timeout or overrides.port; * for all. Default: only those that say what the object is for.")
-        List<String> allow) {
+        List<String> allow,
+    @JsonPropertyDescription("How a change reaches the objects that use it.")
+        @Nullable Rollout rollout) {
   public PresetSpec {
     allow = requireNonNullElse(allow, List.of());
   }

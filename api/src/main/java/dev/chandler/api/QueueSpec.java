@@ -58,7 +58,10 @@ public record QueueSpec(
     @Pattern(KMS_KEY)
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts messages. Default: keys that SQS manages.")
-        @Nullable String kmsKeyArn)
+        @Nullable String kmsKeyArn,
+    @JsonPropertyDescription(
+            "Lets deletionPolicy Delete destroy a queue that has messages. It may be set after the deletion has begun. Default: false.")
+        @Nullable Boolean forceDestroy)
     implements CloudSpec {
 
   public QueueSpec {

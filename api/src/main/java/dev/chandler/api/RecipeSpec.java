@@ -40,6 +40,10 @@ public record RecipeSpec(
         @JsonPropertyDescription(
             "The resources whose loss needs an approval, each as a type, or as an address with no index. Default: all of them.")
         @Nullable List<String> holdsData,
+    @Size(max = 50)
+        @JsonPropertyDescription(
+            "Further attributes whose change discards data, and so waits for approval. Chandler knows those of common types, such as a retention.")
+        List<Lossy> lossy,
     @Size(max = 20)
         @JsonPropertyDescription(
             "How to find the resources that have names, the main one first. With these a crash is recovered from, and teams may choose a name or adopt.")
@@ -64,6 +68,7 @@ public record RecipeSpec(
     inputs = requireNonNullElse(inputs, List.of());
     given = requireNonNullElse(given, Map.of());
     outputs = requireNonNullElse(outputs, Map.of());
+    lossy = requireNonNullElse(lossy, List.of());
     imports = requireNonNullElse(imports, List.of());
     maxNameLength = requireNonNullElse(maxNameLength, 63);
     rollout = requireNonNullElse(rollout, Rollout.USUAL);
@@ -79,6 +84,7 @@ public record RecipeSpec(
         given,
         outputs,
         holdsData,
+        lossy,
         imports,
         access,
         type,
@@ -129,19 +135,28 @@ public record RecipeSpec(
     }
   }
 
-  /** The pace of a change. */
-  public record Rollout(
-      @Min(1) @Max(1000) @JsonPropertyDescription("How many Resources change at once. Default: 3.")
-          Integer atOnce,
-      @Min(0)
-          @JsonPropertyDescription("How many may fail before the rest are held back. Default: 0.")
-          Integer toleratedFailures) {
-    static final Rollout USUAL = new Rollout(3, 0);
+  /** An attribute whose change discards data. */
+  public record Lossy(
+      @Required
+          @JsonPropertyDescription("A resource type, or an address in the module with no index.")
+          String resource,
+      @Required
+          @Pattern("^[a-z0-9_]+([.][a-z0-9_]+)*$")
+          @JsonPropertyDescription("Its attribute. A dot leads into a block, as in ttl.enabled.")
+          String attribute,
+      @Required
+          @JsonPropertyDescription(
+              "Which change discards data. Shortens is Decreases for a limit where 0 or no value means for ever.")
+          Loss when) {}
 
-    public Rollout {
-      atOnce = requireNonNullElse(atOnce, 3);
-      toleratedFailures = requireNonNullElse(toleratedFailures, 0);
-    }
+  /** Spelled as in manifests. */
+  public enum Loss {
+    Decreases,
+    Shortens,
+    Increases,
+    TurnsOn,
+    TurnsOff,
+    Changes
   }
 
   @Override

@@ -37,7 +37,10 @@ public record ResourceSpec(
         String recipe,
     @JsonPropertyDescription(
             "Values for those of the module's variables that the Recipe lists as inputs. They are data, and are never evaluated.")
-        @Nullable ObjectNode inputs)
+        @Nullable ObjectNode inputs,
+    @JsonPropertyDescription(
+            "Lets deletionPolicy Delete destroy what holds data and leaves no snapshot. It may be set after the deletion has begun. Default: false.")
+        @Nullable Boolean forceDestroy)
     implements CloudSpec {
 
   public ResourceSpec {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public record Status(
         @Nullable String release,
     @JsonPropertyDescription("Of a Lakehouse: its workspace's URL.") @Nullable String host,
     @JsonPropertyDescription(
-            "Of a Recipe: what it now offers. Of a Resource: that of its Recipe which was last seen to work.")
+            "Of an Account, a Preset or a Recipe: what it now offers. Of a Resource: that of its Recipe which was last seen to work.")
         @Nullable String revision,
     @JsonPropertyDescription(
             "Of a Resource: the revision that it is following. It is an older one until a rollout gives it its turn.")
@@ -49,6 +50,8 @@ public record Status(
     @JsonPropertyDescription(
             "Of a Resource: a revision that it has stalled on, and has not got past. It stops the rollout.")
         @Nullable String failedRevision,
+    @JsonPropertyDescription("The same three for its Account and its Preset, by their kinds.")
+        Map<String, Revisions> follows,
     @JsonPropertyDescription("The ARNs of the AWS resources that are in its state.")
         List<String> resources,
     @JsonPropertyDescription(
@@ -62,9 +65,10 @@ public record Status(
   public static final Status NONE =
       new Status(
           null, List.of(), null, null, null, null, List.of(), null, null, null, null, null, null,
-          null, null, null, null, null, List.of(), List.of());
+          null, null, null, null, null, Map.of(), List.of(), List.of());
 
   public Status {
+    follows = requireNonNullElse(follows, Map.of());
     resources = requireNonNullElse(resources, List.of());
     lastRun = requireNonNullElse(lastRun, List.of());
     conditions = requireNonNullElse(conditions, List.of());
@@ -94,6 +98,15 @@ public record Status(
           String lastTransitionTime,
       @JsonPropertyDescription("The generation of the spec that the condition speaks of.")
           long observedGeneration) {}
+
+  /** How far an object has come with the revisions of something that it follows. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Revisions(
+      @JsonPropertyDescription("The revision that was last seen to work.") @Nullable String applied,
+      @JsonPropertyDescription("The revision that it is to have.") @Nullable String target,
+      @JsonPropertyDescription("A revision that it has stalled on.") @Nullable String failed) {
+    public static final Revisions NONE = new Revisions(null, null, null);
+  }
 
   /** A Secret in the object's namespace. */
   public record SecretName(@JsonPropertyDescription("The Secret's name.") String name) {}

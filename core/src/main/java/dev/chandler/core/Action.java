@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -24,7 +25,11 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
     /** Takes a resource out of state, and leaves it in the cloud. */
     FORGET,
     /** Closes something that is open to all, who may be using it. */
-    RESTRICT;
+    RESTRICT,
+    /** Replaces or removes something that Chandler did not set, and has so far kept. */
+    OVERWRITE,
+    /** Gives a namespace what an earlier namespace of the same name retained. */
+    INHERIT;
 
     public String word() {
       return name().toLowerCase(Locale.ROOT);
@@ -48,7 +53,8 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
   }
 
   public boolean needsApproval() {
-    return losesData || verb == Verb.ADOPT || verb == Verb.RESTRICT;
+    return losesData
+        || EnumSet.of(Verb.ADOPT, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT).contains(verb);
   }
 
   /** With the arguments that change, or for a replacement those that force it, and no values. */

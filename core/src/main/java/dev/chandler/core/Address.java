@@ -36,6 +36,21 @@ public record Address(
         : Ascii.truncate(path, MAX_MARK_LENGTH, "@" + digest());
   }
 
+  /** As messages name the object, such as {@code Bucket shop/uploads}. */
+  public String describe() {
+    return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
+  }
+
+  /** The end of every cloud name that is derived from it. */
+  public String shortDigest() {
+    return digest().substring(0, 12);
+  }
+
+  /** Whether a cloud name is derived from it, and so can be no other object's. */
+  public boolean isIn(String cloudName) {
+    return cloudName.contains("-" + shortDigest());
+  }
+
   /** 64 hexadecimal digits that no other address has. */
   public String digest() {
     return Json.digest(path());

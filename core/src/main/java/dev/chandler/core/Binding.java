@@ -1,5 +1,9 @@
 package dev.chandler.core;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Maps;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -7,12 +11,40 @@ import org.jspecify.annotations.Nullable;
  * What a pod is given.
  *
  * @param lease the terms on which {@link Kind#issue} adds short-lived files, if it does
+ * @param onlyInCopies keys that a copy of the Secret has, and the mounted files lack
+ * @param binaries further files, in Base64
  */
 public record Binding(
     String secretType,
     Map<String, String> files,
     Map<String, String> variables,
-    @Nullable Outputs lease) {
+    @Nullable Outputs lease,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> onlyInCopies,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> binaries) {
+  public Binding {
+    onlyInCopies = requireNonNullElse(onlyInCopies, Map.of());
+    binaries = requireNonNullElse(binaries, Map.of());
+  }
+
+  public Binding(
+      String secretType,
+      Map<String, String> files,
+      Map<String, String> variables,
+      @Nullable Outputs lease) {
+    this(secretType, files, variables, lease, Map.of(), Map.of());
+  }
+
+  /** With a key that leaves the mounted files, and stays among the variables and in copies. */
+  public Binding unmounting(String key) {
+    return new Binding(
+        secretType,
+        Map.copyOf(Maps.filterKeys(files, it -> !it.equals(key))),
+        variables,
+        lease,
+        Map.copyOf(Maps.filterKeys(files, key::equals)),
+        binaries);
+  }
+
   @Override
   public String toString() {
     return "Binding" + files.keySet();

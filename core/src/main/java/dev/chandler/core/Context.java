@@ -3,13 +3,18 @@ package dev.chandler.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a blueprint may depend on besides its spec.
  *
  * @param saved what earlier blueprints asked to {@linkplain Blueprint#save save}
  * @param proven the object's own outputs as last proven, if it has been
+ * @param claim the cluster that its resources are to be tagged with, if any
+ * @param adoptedWith the settings that its resource had when it was adopted, as fields of a spec
+ * @param endedOverlap the {@link Outputs#OVERLAP_OF} whose old pods have all gone; empty if none
  */
 public record Context(
     Address address,
@@ -17,7 +22,21 @@ public record Context(
     Map<Reference, Outputs> references,
     Map<String, String> saved,
     Outputs proven,
-    Password password) {
+    Password password,
+    @Nullable ClusterClaim claim,
+    @Nullable JsonNode adoptedWith,
+    String endedOverlap) {
+  /** For an object that has no Ledger. */
+  public Context(
+      Address address,
+      long generation,
+      Map<Reference, Outputs> references,
+      Map<String, String> saved,
+      Outputs proven,
+      Password password) {
+    this(address, generation, references, saved, proven, password, null, null, "");
+  }
+
   public static Context of(Ledger ledger, long generation, Map<Reference, Outputs> references) {
     var entry = ledger.entry();
     return new Context(
@@ -26,7 +45,10 @@ public record Context(
         references,
         entry.saved(),
         entry.proven() == null ? Outputs.NONE : entry.proven().outputs(),
-        requireNonNullElse(entry.password(), Password.UNCHOSEN));
+        requireNonNullElse(entry.password(), Password.UNCHOSEN),
+        entry.owner() == null ? null : entry.owner().claim(),
+        entry.recorded(Fact.ADOPTED_WITH).map(Json::read).orElse(null),
+        entry.recorded(Fact.ENDED_OVERLAP).orElse(""));
   }
 
   public Outputs outputsOf(Reference reference) {

@@ -3,8 +3,10 @@ package dev.chandler.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param stored what steps keep for themselves, such as OpenTofu state
  * @param proven the result of the last pass that reached the end, while that is still there
  * @param served whether any pass has reached the end, so that pods may have stored data
+ * @param inForce whether a pass has reached the end with {@code basis}
+ * @param earlier the basis that is in force instead, while nothing of {@code basis} has been
+ *     applied
+ * @param owner null until a pass has recorded it
  */
 public record Entry(
     Map<String, String> saved,
@@ -24,8 +30,16 @@ public record Entry(
     @Nullable Basis basis,
     @Nullable Proven proven,
     boolean served,
-    @Nullable Password password) {
-  static final Entry EMPTY = new Entry(Map.of(), Map.of(), Map.of(), null, null, false, null);
+    @Nullable Password password,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inForce,
+    @Nullable Basis earlier,
+    @Nullable Owner owner) {
+
+  static final Entry EMPTY =
+      new Entry(Map.of(), Map.of(), Map.of(), null, null, false, null, false, null, null);
+
+  /** In place of a stage's name, for what is stored about the object as a whole. */
+  static final String OBJECT = "object";
 
   /** A stage whose step, as it was with this fingerprint, has been applied. */
   public record StageRecord(String fingerprint, Outputs outputs, boolean proven) {}
@@ -34,7 +48,20 @@ public record Entry(
   public record Proven(Outputs outputs, @Nullable Binding binding) {}
 
   /**
-   * What the last blueprint was made from, so that it can be made again when the object, or what it
+   * Whose the object's resources are.
+   *
+   * @param cluster the id of the cluster that last changed them
+   * @param claim what their tag is to say; null if the state's own store says which cluster owns it
+   * @param namespace the object's namespace in that cluster, if it is known
+   */
+  public record Owner(
+      String cluster, @Nullable ClusterClaim claim, @Nullable Namespace namespace) {}
+
+  /** Tells a namespace from a later one of its name. */
+  public record Namespace(String uid, String created) {}
+
+  /**
+   * What a blueprint was made from, so that it can be made again when the object, or what it
    * referred to, has gone.
    *
    * @param references by {@link Reference#toString}
@@ -55,7 +82,14 @@ public record Entry(
 
   /** Whether the last pass reached the end, and nothing has been found wrong since. */
   public boolean isSettled(Blueprint blueprint) {
-    return proven != null && blueprint.stages().stream().allMatch(stage -> isProven(stage.name()));
+    return proven != null
+        && earlier == null
+        && blueprint.stages().stream().allMatch(stage -> isProven(stage.name()));
+  }
+
+  /** The basis that the cloud was last made to match. Empty while a change is half made. */
+  public Optional<Basis> basisInForce() {
+    return Optional.ofNullable(inForce ? basis : earlier);
   }
 
   /** What a stage's step has stored. */
@@ -63,8 +97,24 @@ public record Entry(
     return Optional.ofNullable(stored.get(key(stage, name)));
   }
 
+  /** What has been {@linkplain Ledger#record recorded} about the object as a whole. */
+  public Optional<String> recorded(Fact fact) {
+    return stored(OBJECT, fact.key());
+  }
+
+  /** What all stages have stored under this name. */
+  public List<String> storedAnywhere(String name) {
+    return List.copyOf(
+        Maps.filterKeys(stored, key -> key.substring(key.indexOf('/') + 1).equals(name)).values());
+  }
+
   private static String key(String stage, String name) {
     return stage + "/" + name;
+  }
+
+  /** Whether an approval has ever been used on it. */
+  public boolean hasSpentApproval() {
+    return !storedAnywhere(Guard.SPENT).isEmpty();
   }
 
   public boolean isProven(String stage) {
@@ -75,33 +125,74 @@ public record Entry(
   Entry withSaved(Map<String, String> more) {
     var all = new HashMap<>(more);
     all.putAll(saved);
-    return new Entry(all, stored, stages, basis, proven, served, password);
+    return new Entry(all, stored, stages, basis, proven, served, password, inForce, earlier, owner);
   }
 
   Entry withPassword(Password next) {
-    return new Entry(saved, stored, stages, basis, proven, served, next);
+    return new Entry(saved, stored, stages, basis, proven, served, next, inForce, earlier, owner);
+  }
+
+  Entry withOwner(Owner next) {
+    return new Entry(
+        saved, stored, stages, basis, proven, served, password, inForce, earlier, next);
   }
 
   Entry withBasis(Basis latest) {
-    return new Entry(saved, stored, stages, latest, proven, served, password);
+    var applied = basisInForce().orElse(null);
+    var same = latest.equals(applied);
+    return new Entry(
+        saved,
+        stored,
+        stages,
+        latest,
+        proven,
+        served,
+        password,
+        same,
+        same ? null : applied,
+        owner);
+  }
+
+  /** Once part of the latest basis is applied, going by the earlier one would undo that. */
+  Entry withoutEarlier() {
+    return new Entry(saved, stored, stages, basis, proven, served, password, inForce, null, owner);
+  }
+
+  Entry withBasisInForce() {
+    return new Entry(saved, stored, stages, basis, proven, served, password, true, null, owner);
   }
 
   Entry withStored(String stage, String name, @Nullable String value) {
     return new Entry(
-        saved, with(stored, key(stage, name), value), stages, basis, proven, served, password);
+        saved,
+        with(stored, key(stage, name), value),
+        stages,
+        basis,
+        proven,
+        served,
+        password,
+        inForce,
+        earlier,
+        owner);
   }
 
   Entry withStage(String name, @Nullable StageRecord record) {
-    return new Entry(saved, stored, with(stages, name, record), basis, proven, served, password);
+    return new Entry(
+        saved,
+        stored,
+        with(stages, name, record),
+        basis,
+        proven,
+        served,
+        password,
+        inForce,
+        earlier,
+        owner);
   }
 
   Entry withProven(Proven result) {
-    return new Entry(saved, stored, stages, basis, result, true, password);
-  }
-
-  /** Whether it records no more than how many approvals have been spent. */
-  public boolean holdsNothing() {
-    return stored.equals(tombstone().stored);
+    return new Entry(saved, stored, stages, basis, result, true, password, inForce, earlier, owner)
+        .withStored(OBJECT, Fact.STATE_WAS_LOST.key(), null);
   }
 
   /** What outlives a deletion, so that an old approval cannot fit a later object of this name. */
@@ -113,11 +204,14 @@ public record Entry(
         basis,
         null,
         false,
+        null,
+        false,
+        null,
         null);
   }
 
   Entry unproven() {
-    return new Entry(saved, stored, Map.of(), basis, null, served, password);
+    return new Entry(saved, stored, Map.of(), basis, null, served, password, false, null, owner);
   }
 
   private static <V> Map<String, V> with(Map<String, V> map, String key, @Nullable V value) {

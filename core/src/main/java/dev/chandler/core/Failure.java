@@ -70,13 +70,24 @@ public final class Failure extends RuntimeException {
     return new Failure(Remedy.EVENT, Reason.WaitingForDependency, message, "");
   }
 
+  /** The resource is tagged as another cluster's. A takeover brings another pass. */
+  public static Failure standby(String resource) {
+    return new Failure(
+        Remedy.EVENT,
+        Reason.Standby,
+        "Another cluster owns "
+            + resource
+            + ", so this one changes nothing. To make this cluster the owner, run: chandler takeover",
+        "");
+  }
+
   /** Retrying cannot help. */
   public static Failure permanent(Reason reason, String message, String fix) {
     return new Failure(Remedy.PERSON, reason, message, fix);
   }
 
-  /** The guard's objection, where no progress can be returned. */
-  static Failure holding(Progress.Stalled objection) {
+  /** A stall, such as the guard's objection, where no progress can be returned. */
+  public static Failure of(Progress.Stalled objection) {
     return new Failure(
         Remedy.PERSON, objection.reason(), objection.cause(), objection.fix(), objection.held());
   }

@@ -14,6 +14,10 @@ import java.util.Optional;
  */
 final class Guard {
   static final String SPENT = "approvals-spent";
+
+  /** Stands for the fingerprint of a step that is being removed. */
+  static final String REMOVAL = "removal";
+
   private static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
 
@@ -30,10 +34,12 @@ final class Guard {
 
   /** The change under the id that users see. No id is given out again once it has been spent. */
   Change identify(Change change) {
-    return change.isEmpty()
-        ? Change.NONE
-        : new Change(
-            Json.digest(List.of(change.id(), spent())).substring(0, ID_LENGTH), change.actions());
+    if (change.isEmpty()) {
+      return Change.NONE;
+    }
+    var inherits = change.actions().stream().anyMatch(it -> it.verb() == Action.Verb.INHERIT);
+    var id = Json.digest(List.of(change.id(), spent())).substring(0, ID_LENGTH);
+    return new Change(inherits ? Change.CLUSTER_WIDE + id : id, change.actions());
   }
 
   /** Lets an identified change through, or says why not. */
@@ -104,6 +110,19 @@ final class Guard {
               "The plan would " + what + ", and so cut off any client there that has no grant",
               "Give those clients theirs, and then run: " + approve,
               change);
+      case OVERWRITE ->
+          new Progress.Stalled(
+              Reason.AwaitingApproval,
+              "The plan would " + what + ", which Chandler did not set",
+              "Nothing has been changed. Undo the edit, or run: " + approve,
+              change);
+      case INHERIT ->
+          new Progress.Stalled(
+              Reason.AwaitingApproval,
+              "This namespace is new, and would " + what,
+              "Give the object another name, or have someone who may approve in every namespace run: "
+                  + approve,
+              change);
       default ->
           new Progress.Stalled(
               Reason.AwaitingApproval,
@@ -111,8 +130,13 @@ final class Guard {
                   + what
                   + (grave.getFirst().destroys()
                       ? ", and lose its data"
-                      : ", and lose what is older than that"),
-              "Nothing has been changed. Undo the edit, or run: " + approve,
+                      : ", and so keep less data than now"),
+              "Nothing has been changed. "
+                  + (fingerprint.equals(REMOVAL)
+                      ? "To keep it, set spec.deletionPolicy to Retain"
+                      : "Undo the edit")
+                  + ", or run: "
+                  + approve,
               change);
     };
   }

@@ -43,6 +43,16 @@ public record Job(
     return !ledger.entry().served();
   }
 
+  /** Whether the object has had resources, even if its Ledger has been lost since. */
+  public boolean hasHadResources() {
+    return !isNew() || ledger.entry().recorded(Fact.STATE_WAS_LOST).isPresent();
+  }
+
+  /** The id that an approval of this change must name. It changes once one has been spent. */
+  public String approvalFor(Change change) {
+    return new Guard(this, "").identify(change).id();
+  }
+
   /** What this stage's step has stored. */
   public Optional<String> stored(String name) {
     return ledger.entry().stored(stage, name);

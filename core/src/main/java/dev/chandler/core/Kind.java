@@ -1,14 +1,17 @@
 package dev.chandler.core;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a spec into work. Every method but {@link #issue} is pure. */
+/** Turns a spec into work. Every method that takes no {@link Tools} is pure. */
 public interface Kind<S> {
   /**
    * The objects that must be Available first. Their outputs arrive in the {@link Context}, as does
@@ -93,6 +96,45 @@ public interface Kind<S> {
     return false;
   }
 
+  /**
+   * The fields that grant access. What leaves one of them is withdrawn at once, even while the rest
+   * of the spec waits for a rollout or an approval.
+   */
+  default Set<String> accessFields() {
+    return Set.of();
+  }
+
+  /**
+   * The keys whose values name a file that only a wired pod has. Such a pod gets them, as files
+   * too, from the Secret of variables.
+   */
+  default List<String> keysForPods() {
+    return List.of();
+  }
+
+  /**
+   * An object's outputs as a dependent is to see them, if what they grant also rests on another
+   * object.
+   *
+   * @param others the outputs of another object, as last proven
+   */
+  default Outputs shown(Outputs proven, Function<Reference, Optional<Outputs>> others) {
+    return proven;
+  }
+
+  /** What a change of each field and override can do to data. */
+  default DataRisks risks() {
+    return DataRisks.NONE;
+  }
+
+  /**
+   * The settings of the resource that this spec would adopt, as fields of a spec. Empty if there is
+   * no such resource.
+   */
+  default Optional<JsonNode> observe(S spec, Context context, Tools tools) {
+    return Optional.empty();
+  }
+
   /** The fields that a removal takes from the latest spec, whether that was applied or not. */
   default Set<String> removalFields() {
     return Set.of();
@@ -113,17 +155,22 @@ public interface Kind<S> {
   default Optional<Blueprint> lastBlueprint(
       Ledger ledger, Class<S> specType, Outputs edits, Map<Reference, Outputs> fresher) {
     return Optional.ofNullable(ledger.entry().basis())
-        .map(
-            basis -> {
-              var spec = basis.spec().plus(edits).as(specType);
-              return blueprint(
-                  spec,
-                  Context.of(
-                      ledger,
-                      0,
-                      Maps.toMap(
-                          references(spec), it -> fresher.getOrDefault(it, basis.outputsOf(it)))));
-            });
+        .map(basis -> blueprint(basis, ledger, specType, edits, fresher));
+  }
+
+  /** The same, from any basis. */
+  default Blueprint blueprint(
+      Entry.Basis basis,
+      Ledger ledger,
+      Class<S> specType,
+      Outputs edits,
+      Map<Reference, Outputs> fresher) {
+    var spec = basis.spec().plus(edits).as(specType);
+    var references =
+        Maps.toMap(
+            references(spec),
+            it -> requireNonNullElseGet(fresher.get(it), () -> basis.outputsOf(it)));
+    return blueprint(spec, Context.of(ledger, 0, references));
   }
 
   /** Issues the short-lived files of a {@link Binding} that has a lease. */

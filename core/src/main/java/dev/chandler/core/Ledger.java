@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,7 @@ public final class Ledger {
     this.address = address;
     this.store = store;
     this.key = key;
-    this.entry =
-        stored
-            .map(it -> Json.read(key.open(address, it.sealed()), Entry.class))
-            .orElse(Entry.EMPTY);
+    this.entry = stored.map(this::decoded).orElse(Entry.EMPTY);
     this.version = stored.map(LedgerStore.Stored::version).orElse(null);
   }
 
@@ -48,6 +46,45 @@ public final class Ledger {
     update(entry -> entry.withPassword(password));
   }
 
+  public void keep(Entry.Owner owner) {
+    update(entry -> entry.withOwner(owner));
+  }
+
+  /** Stores a fact about the object as a whole. Null removes it. */
+  public void record(Fact fact, @Nullable String value) {
+    update(entry -> entry.withStored(Entry.OBJECT, fact.key(), value));
+  }
+
+  /** Saves values as a blueprint does: those that are saved already stay. */
+  public void save(Map<String, String> values) {
+    update(entry -> entry.withSaved(values));
+  }
+
+  /** A copy whose changes stay in memory, for working out what a pass would do. */
+  public synchronized Ledger draft() {
+    var copy =
+        new Ledger(
+            address,
+            new LedgerStore() {
+              @Override
+              public Optional<Stored> read(Address any) {
+                return Optional.empty();
+              }
+
+              @Override
+              public String write(Address any, String sealed, @Nullable String expected) {
+                return "";
+              }
+
+              @Override
+              public void delete(Address any, String expected) {}
+            },
+            key);
+    copy.entry = entry;
+    copy.version = "";
+    return copy;
+  }
+
   synchronized void delete() {
     if (version != null) {
       store.delete(address, version);
@@ -59,9 +96,44 @@ public final class Ledger {
   /** Stores the edit before returning. An edit that changes nothing writes nothing. */
   synchronized void update(UnaryOperator<Entry> edit) {
     var edited = edit.apply(entry);
-    if (!edited.equals(entry)) {
-      version = store.write(address, key.seal(address, Json.write(edited)), version);
-      entry = edited;
+    if (edited.equals(entry)) {
+      return;
     }
+    if (version == null) {
+      key.refresh();
+    }
+    try {
+      write(edited);
+    } catch (Failure conflict) {
+      // A change of key writes every Ledger again, and must not cut a run short.
+      var resealed =
+          store
+              .read(address)
+              .filter(
+                  it ->
+                      version != null
+                          && !it.version().equals(version)
+                          && entry.equals(decoded(it)));
+      version = resealed.orElseThrow(() -> conflict).version();
+      write(edited);
+    }
+  }
+
+  private void write(Entry next) {
+    version = store.write(address, key.seal(address, Json.write(next)), version);
+    entry = next;
+  }
+
+  private Entry decoded(LedgerStore.Stored stored) {
+    return Json.read(key.open(address, stored.sealed()), Entry.class);
+  }
+
+  /** Seals the stored Ledger with the current key, unless it is. Returns whether it was not. */
+  public synchronized boolean reseal() {
+    var stale = store.read(address).filter(it -> !key.isSealedWithCurrent(address, it.sealed()));
+    stale.ifPresent(
+        it ->
+            store.write(address, key.seal(address, key.open(address, it.sealed())), it.version()));
+    return stale.isPresent();
   }
 }

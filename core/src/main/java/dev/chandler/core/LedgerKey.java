@@ -3,6 +3,8 @@ package dev.chandler.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +14,10 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import javax.crypto.Cipher;
@@ -31,12 +37,41 @@ public final class LedgerKey {
   private static final int TAG_BITS = 128;
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private final byte[] key;
+  /**
+   * An installation's keys, each in Base64.
+   *
+   * @param earlier the keys that this one has replaced, the first that ever was last
+   */
+  public record Ring(String current, List<String> earlier) {
+    public Ring {
+      for (var key : Lists.asList(current, earlier.toArray(String[]::new))) {
+        int length = Base64.getDecoder().decode(key).length;
+        Preconditions.checkArgument(
+            length == KEY_BYTES, "A Ledger key has %s bytes, not %s", KEY_BYTES, length);
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "Ring";
+    }
+  }
+
+  private final Supplier<Ring> source;
+  private volatile Ring ring;
 
   public LedgerKey(String base64) {
-    key = Base64.getDecoder().decode(base64);
-    Preconditions.checkArgument(
-        key.length == KEY_BYTES, "A Ledger key has %s bytes, not %s", KEY_BYTES, key.length);
+    this(() -> new Ring(base64, List.of()));
+  }
+
+  /** The source is asked again whenever the key may have been changed. */
+  public LedgerKey(Supplier<Ring> source) {
+    this.source = source;
+    this.ring = source.get();
+  }
+
+  void refresh() {
+    ring = source.get();
   }
 
   /** A new key, in Base64. */
@@ -44,9 +79,14 @@ public final class LedgerKey {
     return Base64.getEncoder().encodeToString(random(KEY_BYTES));
   }
 
-  /** A mark that only a holder of the key can make for this text. */
+  /**
+   * A mark that only a holder of the key can make for this text. It rests on the first key, so a
+   * change of key rolls no workload.
+   */
   public String sign(String text) {
-    var signingKey = Hashing.hmacSha256(key).hashString("sign", UTF_8).asBytes();
+    var first = Iterables.getLast(ring.earlier(), ring.current());
+    var signingKey =
+        Hashing.hmacSha256(Base64.getDecoder().decode(first)).hashString("sign", UTF_8).asBytes();
     return Hashing.hmacSha256(signingKey).hashString(text, UTF_8).toString();
   }
 
@@ -57,7 +97,8 @@ public final class LedgerKey {
         out.write(json.getBytes(UTF_8));
       }
       var nonce = random(NONCE_BYTES);
-      var encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, address).doFinal(zipped.toByteArray());
+      var encrypted =
+          cipher(Cipher.ENCRYPT_MODE, ring.current(), nonce, address).doFinal(zipped.toByteArray());
       var sealed =
           ByteBuffer.allocate(1 + NONCE_BYTES + encrypted.length)
               .put(FORMAT)
@@ -70,6 +111,22 @@ public final class LedgerKey {
   }
 
   String open(Address address, String base64) {
+    return open(address, base64, ring.current())
+        .or(
+            () -> {
+              refresh();
+              return Stream.concat(Stream.of(ring.current()), ring.earlier().stream())
+                  .flatMap(key -> open(address, base64, key).stream())
+                  .findFirst();
+            })
+        .orElseThrow(LedgerKey::damaged);
+  }
+
+  boolean isSealedWithCurrent(Address address, String base64) {
+    return open(address, base64, ring.current()).isPresent();
+  }
+
+  private static Optional<String> open(Address address, String base64, String key) {
     var sealed = Base64.getDecoder().decode(base64);
     int start = 1 + NONCE_BYTES;
     if (sealed.length <= start) {
@@ -82,13 +139,13 @@ public final class LedgerKey {
           "Run the release of Chandler that wrote it, or a later one.");
     }
     try {
-      var cipher = cipher(Cipher.DECRYPT_MODE, Arrays.copyOfRange(sealed, 1, start), address);
+      var cipher = cipher(Cipher.DECRYPT_MODE, key, Arrays.copyOfRange(sealed, 1, start), address);
       var zipped = cipher.doFinal(sealed, start, sealed.length - start);
       try (var in = new GZIPInputStream(new ByteArrayInputStream(zipped))) {
-        return new String(in.readAllBytes(), UTF_8);
+        return Optional.of(new String(in.readAllBytes(), UTF_8));
       }
     } catch (IOException | GeneralSecurityException e) {
-      throw damaged();
+      return Optional.empty();
     }
   }
 
@@ -99,9 +156,13 @@ public final class LedgerKey {
         "Restore the Ledger and its key from a backup.");
   }
 
-  private Cipher cipher(int mode, byte[] nonce, Address address) throws GeneralSecurityException {
+  private static Cipher cipher(int mode, String key, byte[] nonce, Address address)
+      throws GeneralSecurityException {
     var cipher = Cipher.getInstance("AES/GCM/NoPadding");
-    cipher.init(mode, new SecretKeySpec(key, "AES"), new GCMParameterSpec(TAG_BITS, nonce));
+    cipher.init(
+        mode,
+        new SecretKeySpec(Base64.getDecoder().decode(key), "AES"),
+        new GCMParameterSpec(TAG_BITS, nonce));
     cipher.updateAAD((FORMAT + "/" + address.path()).getBytes(UTF_8));
     return cipher;
   }

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Named values that stages produce. Kinds read and write them as records. */
 public record Outputs(@JsonValue Map<String, Object> values) {
@@ -18,8 +20,22 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   /** A step's output: true while an older password works beside the present one. */
   public static final String OVERLAP = "overlap";
 
+  /** An output that names a change of the Secret, while pods from before it must go on working. */
+  public static final String OVERLAP_OF = "overlapOf";
+
   /** Of a reference: true if the referrer is to give up all that it had through it. */
   public static final String WITHDRAWN = "withdrawn";
+
+  /**
+   * A step's output: the id of a change that is made only if someone approves it, and holds up
+   * nothing.
+   */
+  public static final String OPTIONAL_PLAN = "optionalPlan";
+
+  /** A step's output: what that change would do. */
+  public static final String OPTIONAL_SUMMARY = "optionalSummary";
+
+  private static final String NOTE = "note/";
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Outputs {
@@ -29,6 +45,16 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   /** The components of a record that are not null. */
   public static Outputs of(Object record) {
     return Json.read(Json.write(record), Outputs.class);
+  }
+
+  /** A sentence for the status of an object that is Ready, such as what could not be checked. */
+  public static Outputs note(String topic, String sentence) {
+    return new Outputs(Map.of(NOTE + topic, sentence));
+  }
+
+  public List<String> notes() {
+    return new TreeMap<>(Maps.filterKeys(values, key -> key.startsWith(NOTE)))
+        .values().stream().map(Object::toString).toList();
   }
 
   public boolean is(String name) {

@@ -83,6 +83,11 @@ public final class Patience {
     return new Progress.Waiting(Reason.Retrying, what, backOff(), null);
   }
 
+  /** Whether a change that was made at this time may still be on its way. */
+  public boolean isRecent(Instant change) {
+    return clock.instant().isBefore(change.plus(DEADLINE));
+  }
+
   /** When to try again after a failure. */
   public Instant backOff() {
     var now = clock.instant();

@@ -1,6 +1,8 @@
 package dev.chandler.core;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -11,11 +13,43 @@ public interface Plan extends AutoCloseable {
   /** Makes the change, if there is one, and returns the step's outputs. */
   Outputs apply();
 
+  /**
+   * Looks for what the cloud would refuse, as {@link #apply} does first. Changes nothing.
+   *
+   * @throws Failure if there is any
+   */
+  default void check() {}
+
+  /** A plan of the rest, if these resources can be left out. Close both plans. */
+  default Optional<Plan> without(Set<String> resources) {
+    return Optional.empty();
+  }
+
   @Override
   default void close() {}
 
   static Plan nothing(Outputs outputs) {
     return of(List.of(), () -> outputs);
+  }
+
+  /** The plan of a step that changes nothing, and is known to fail. */
+  static Plan refused(Failure failure) {
+    return new Plan() {
+      @Override
+      public Change change() {
+        return Change.NONE;
+      }
+
+      @Override
+      public void check() {
+        throw failure;
+      }
+
+      @Override
+      public Outputs apply() {
+        throw failure;
+      }
+    };
   }
 
   /** The plan of a step that makes its own calls. */
@@ -51,6 +85,16 @@ public interface Plan extends AutoCloseable {
       public Outputs apply() {
         first.accept(plan.change());
         return plan.apply();
+      }
+
+      @Override
+      public void check() {
+        plan.check();
+      }
+
+      @Override
+      public Optional<Plan> without(Set<String> resources) {
+        return plan.without(resources).map(it -> it.precededBy(first));
       }
 
       @Override

@@ -39,5 +39,6 @@ public enum Reason {
   ModuleRefused,
   RollingOut,
   RolloutStopped,
-  RolloutHeld
+  RolloutHeld,
+  LoginRefused
 }

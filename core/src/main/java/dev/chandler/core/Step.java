@@ -28,6 +28,16 @@ public interface Step {
    */
   default void checkRemovable(Job job) {}
 
+  /** Whether its plans fail with {@link Reason#Standby} if another cluster owns the resources. */
+  default boolean seesOwner() {
+    return false;
+  }
+
+  /** Whether its proof tries the Secret's content, which even a cluster on standby must do. */
+  default boolean provesBinding() {
+    return false;
+  }
+
   /** What it would take to reach the desired state. Changes nothing. */
   Plan plan(Job job);
 

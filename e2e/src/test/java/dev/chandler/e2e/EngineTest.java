@@ -25,16 +25,18 @@ import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Expression;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Provider;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
-import dev.chandler.tofu.Triage;
+import dev.chandler.tofu.engine.Deadlines;
 import dev.chandler.tofu.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,16 +66,80 @@ class EngineTest {
     this.team = team;
 
     if (engine == null) {
-      engine =
-          new Engine(
-              new Engine.Settings(
-                  Rig.TOOLS.resolve("bin/tofu"),
-                  Rig.TOOLS.resolve("plugins"),
-                  folder,
-                  team.rig().sandbox.operatorEnvironment(),
-                  2,
-                  2));
+      engine = engine(folder, Deadlines.USUAL);
     }
+  }
+
+  private Engine engine(Path work, Deadlines deadlines) throws IOException {
+    return new Engine(
+        new Engine.Settings(
+            Rig.TOOLS.resolve("bin/tofu"),
+            Rig.TOOLS.resolve("plugins"),
+            work,
+            team.rig().sandbox.operatorEnvironment(),
+            2,
+            2,
+            deadlines));
+  }
+
+  @Test
+  void aPlanOrAnApplyThatHangsEndsAtItsDeadline(@TempDir Path work) throws IOException {
+    var stack = stack(role("late", Block.EMPTY));
+    try (var hasty = engine(work, new Deadlines(Duration.ofSeconds(30), Duration.ofSeconds(1)))) {
+      try (var plan =
+              eventually()
+                  .ignoreExceptions()
+                  .until(
+                      () -> hasty.plan(stack, Planner.Goal.PRESENT, job(), AwsErrors::triage),
+                      _ -> true);
+          var _ =
+              team.rig()
+                  .inject(Fault.of(Fault.Effect.STALL_AND_DROP, "CreateRole", team.prefix()))) {
+        assertThatThrownBy(plan::apply).hasMessageContaining("apply passed its deadline of 1s");
+      }
+      try (var plan = plan(stack, Planner.Goal.PRESENT)) {
+        plan.apply();
+      }
+      try (var _ =
+          team.rig().inject(Fault.of(Fault.Effect.STALL_AND_DROP, "GetRole", team.prefix()))) {
+        assertThatThrownBy(() -> hasty.plan(stack, Planner.Goal.PRESENT, job(), AwsErrors::triage))
+            .hasMessageContaining("plan passed its deadline of 30s");
+      }
+    }
+  }
+
+  @Test
+  void aProviderThatIsReplacedFinishesItsCallsFirst() throws IOException {
+    var expired =
+        new CloudRules() {
+          @Override
+          public Failure classify(String error, boolean justMade) {
+            return Failure.temporary(error);
+          }
+
+          @Override
+          public boolean endsSession(String error) {
+            return true;
+          }
+        };
+    CompletableFuture<Outputs> applied;
+    try (var plan = plan(stack(role("slow", Block.EMPTY)), Planner.Goal.PRESENT)) {
+      try (var held =
+          team.rig().inject(Fault.of(Fault.Effect.STALL_REPLY, "CreateRole", team.prefix()))) {
+        applied = CompletableFuture.supplyAsync(plan::apply, Thread::startVirtualThread);
+        eventually().until(() -> held.hits() == 1);
+        assertThatThrownBy(
+                () ->
+                    engine.plan(
+                        stack(role("bad", Block.of("max_session_duration", 1))),
+                        Planner.Goal.PRESENT,
+                        job(),
+                        expired))
+            .hasMessageContaining("max_session_duration");
+      }
+      assertThat(applied).succeedsWithin(Duration.ofMinutes(4));
+    }
+    assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
   }
 
   @AfterAll
@@ -240,7 +306,7 @@ class EngineTest {
   void newWorkDoesNotWaitForChecksThatCouldFillEveryWorker() {
     var held = new AtomicInteger();
     var release = new CompletableFuture<Failure>();
-    Triage hold =
+    CloudRules hold =
         (_, _) -> {
           held.incrementAndGet();
           return release.join();
@@ -372,6 +438,8 @@ class EngineTest {
             Map.of(),
             List.of(),
             List.of(),
+            null,
+            null,
             null,
             null)
         .provider();

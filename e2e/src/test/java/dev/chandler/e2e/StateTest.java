@@ -4,26 +4,22 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Job;
-import dev.chandler.core.Json;
 import dev.chandler.core.Orders;
 import dev.chandler.core.Patience;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
 import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.SecondCluster;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.Connection;
 import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.install.Manifests;
 import dev.chandler.operator.ledger.Home;
 import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +30,6 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** Two real clusters of one installation, blue and green, that share a cloud. */
 class StateTest {
-  private static final String KEY = "chandler-ledger-key";
 
   @Test
   void stateMovesToS3SurvivesItsClusterAndHasOneOwnerAtATime(Team blue) throws IOException {
@@ -82,6 +77,8 @@ class StateTest {
       assertThat(blue.rig().writes(blue.prefix())).isEqualTo(writes);
 
       other.chandler("takeover").ok();
+      green.await("Bucket", "a", Reason.AwaitingApproval);
+      green.approve("Bucket", "a");
 
       eventually()
           .until(
@@ -107,24 +104,8 @@ class StateTest {
     }
   }
 
-  /** A new cluster, restored as docs/operations.md says. Its operator has the same cloud keys. */
   private static Team rebuild(Team blue, Rig other, String stateBucket) throws IOException {
-    other.up().chandler("sandbox", "down").ok();
-    var settings = (ObjectNode) Json.read(other.read("sandbox.json"));
-    Files.writeString(
-        other.file("sandbox.json"),
-        settings
-            .set("secret", Json.read(blue.rig().read("sandbox.json")).get("secret"))
-            .toString());
-    other.up();
-    Rig.kill(other.process("operator"));
-    other.kubectl("delete", "secret", "-n", Manifests.NAMESPACE, "-l", "chandler.dev/ledger").ok();
-    other.kubectl("delete", "secret", "-n", Manifests.NAMESPACE, KEY).ok();
-    var key =
-        Secrets.content(
-            blue.rig().kube().secrets().inNamespace(Manifests.NAMESPACE).withName(KEY).require());
-    other.kube().resource(Secrets.of(Manifests.NAMESPACE, KEY, key)).create();
-    var green = new Team(other.up(), blue.namespace());
+    var green = SecondCluster.restore(blue, other, List.of());
     green.declare(
         "Account",
         blue.namespace(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
@@ -28,9 +29,15 @@ import java.util.stream.Stream;
  * written. The spec's {@code overrides} go over all three, in the stack.
  *
  * @param presetName the whole name; empty if there is no Preset
+ * @param found what an adopted resource had, which wins over every default but those of a Preset
+ *     that the spec itself names
  */
 public record Layers<S>(
-    KindType<S, ?> kind, JsonNode written, String presetName, PresetSpec preset) {
+    KindType<S, ?> kind, JsonNode written, String presetName, PresetSpec preset, JsonNode found) {
+  public Layers(KindType<S, ?> kind, JsonNode written, String presetName, PresetSpec preset) {
+    this(kind, written, presetName, preset, MissingNode.getInstance());
+  }
+
   /** Fields that say what an object is for, which a team may set unless the Preset does. */
   private static final Set<String> FREE =
       Set.of(
@@ -61,10 +68,11 @@ public record Layers<S>(
           "grants",
           "username",
           "recipe",
-          "inputs");
+          "inputs",
+          "forceDestroy");
 
   public static <S> Layers<S> withoutPreset(KindType<S, ?> kind, JsonNode written) {
-    return new Layers<>(kind, written, "", new PresetSpec(null, List.of("*")));
+    return new Layers<>(kind, written, "", new PresetSpec(null, List.of("*"), null));
   }
 
   /** With the preset of this whole name that comes with Chandler, if there is one. */
@@ -72,7 +80,10 @@ public record Layers<S>(
       KindType<S, ?> kind, JsonNode written, String name) {
     return kind.logic()
         .builtInPreset(name.substring(name.indexOf('.') + 1))
-        .map(it -> new Layers<>(kind, written, name, new PresetSpec((ObjectNode) it, List.of())));
+        .map(
+            it ->
+                new Layers<>(
+                    kind, written, name, new PresetSpec((ObjectNode) it, List.of(), null)));
   }
 
   /**
@@ -101,7 +112,12 @@ public record Layers<S>(
   }
 
   public S spec() {
-    return Json.convert(merge(defaults(), written), kind.specType());
+    var under = written.hasNonNull("preset") ? merge(found, defaults()) : merge(defaults(), found);
+    return Json.convert(merge(under, written), kind.specType());
+  }
+
+  public Layers<S> adopting(JsonNode settings) {
+    return new Layers<>(kind, written, presetName, preset, settings);
   }
 
   /** What was written that the Preset does not allow. To repeat a default is no change. */
@@ -134,6 +150,7 @@ public record Layers<S>(
   /** Every value in force, and the layer that it came from. */
   public List<PlanRequest.Origin> origins() {
     var own = leaves(written);
+    var adopted = leaves(found);
     var given = leaves(defaults());
     return leaves(Json.convert(spec(), JsonNode.class)).entrySet().stream()
         .map(
@@ -143,7 +160,9 @@ public record Layers<S>(
                     it.getValue().toString(),
                     own.containsKey(it.getKey())
                         ? covers(Set.of("overrides"), it.getKey()) ? "overrides" : "spec"
-                        : given.containsKey(it.getKey()) ? "Preset " + presetName : "built-in"))
+                        : it.getValue().equals(adopted.get(it.getKey()))
+                            ? "adopted"
+                            : given.containsKey(it.getKey()) ? "Preset " + presetName : "built-in"))
         .toList();
   }
 

@@ -27,7 +27,7 @@ import java.util.Set;
  * A Preset makes nothing. It is Ready once its defaults fit its kind, and only then do they reach
  * its users.
  */
-final class PresetKind implements Kind<PresetSpec> {
+public final class PresetKind implements Kind<PresetSpec> {
   /** These say which resource an object is, and whose. */
   private static final Set<String> EACH_OBJECTS_OWN =
       Set.of(
@@ -41,7 +41,8 @@ final class PresetKind implements Kind<PresetSpec> {
           "roleArn",
           "dependsOn",
           "namespaces",
-          "recipe");
+          "recipe",
+          "deletionPolicy");
 
   @Override
   public List<Reference> references(PresetSpec spec) {
@@ -122,6 +123,15 @@ final class PresetKind implements Kind<PresetSpec> {
 
   @Override
   public Blueprint blueprint(PresetSpec spec, Context context) {
-    return new Blueprint(Map.of(), Outputs.of(spec), List.of(), _ -> Optional.empty());
+    return new Blueprint(
+        Map.of(),
+        Outputs.of(spec).plus(new Outputs(Map.of("revision", revisionOf(spec)))),
+        List.of(),
+        _ -> Optional.empty());
+  }
+
+  /** Only its defaults change what its users make. */
+  public static String revisionOf(PresetSpec spec) {
+    return Json.digest(Outputs.of(requireNonNullElse(spec.defaults(), Map.of()))).substring(0, 12);
   }
 }

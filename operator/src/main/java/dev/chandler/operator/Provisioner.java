@@ -5,6 +5,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.EarlierNames;
 import dev.chandler.kinds.databricks.Databricks;
 import dev.chandler.kinds.module.Sources;
 import dev.chandler.operator.cluster.Controllers;
@@ -19,6 +20,7 @@ import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.install.Manifests;
 import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.ledger.SecretNames;
 import dev.chandler.operator.reconcile.DriftSchedule;
 import dev.chandler.operator.reconcile.ObjectReconciler;
 import dev.chandler.operator.reconcile.PlanReconciler;
@@ -155,7 +157,14 @@ final class Provisioner {
         new Services(
             client,
             ledgers,
-            Tools.of(engine, aws, new Tokens(client), databricks, new Sources(logins)),
+            Tools.of(
+                engine,
+                aws,
+                new SecretNames(client, ledgers),
+                new EarlierNames(aws),
+                new Tokens(client),
+                databricks,
+                new Sources(logins)),
             new Publisher(client, installation.key(), events, renewals),
             new Consumers(client, checksum),
             events,

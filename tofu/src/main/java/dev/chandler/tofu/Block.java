@@ -1,5 +1,6 @@
 package dev.chandler.tofu;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,6 +27,10 @@ public record Block(Map<String, Object> values) {
     var more = new TreeMap<>(values);
     more.put(name, value);
     return new Block(more);
+  }
+
+  public Block without(String name) {
+    return new Block(new TreeMap<>(Maps.filterKeys(values, key -> !key.equals(name))));
   }
 
   /** Merges blocks deeply. Any other value of the later one wins. */

@@ -12,5 +12,5 @@ public interface Planner {
   }
 
   /** Plans against the state that the job has stored. */
-  Plan plan(Stack stack, Goal goal, Job job, Triage triage);
+  Plan plan(Stack stack, Goal goal, Job job, CloudRules rules);
 }

@@ -65,35 +65,16 @@ public record Resource(
   @FunctionalInterface
   public interface Contents {
     /**
-     * Called before an apply that would destroy the resource. OpenTofu removes its settings first,
-     * so a delete that the cloud then refused would leave the data unprotected.
+     * Called for a plan that would destroy the resource, and changes nothing. OpenTofu removes its
+     * settings first, so a delete that the cloud then refused would leave the data unprotected.
      *
      * @param attributes the resource's, as it is now
      * @throws dev.chandler.core.Failure if the cloud would refuse
      */
     void checkRemovable(JsonNode attributes, Tools tools);
 
-    /** Whether an update from these attributes to those discards some of the data. */
-    default boolean isCutBy(JsonNode before, JsonNode after) {
-      return false;
-    }
-
-    /** The same, with an attribute whose fall to below a limit discards data. */
-    default Contents keptFor(String attribute, long limit) {
-      var whole = this;
-      return new Contents() {
-        @Override
-        public void checkRemovable(JsonNode attributes, Tools tools) {
-          whole.checkRemovable(attributes, tools);
-        }
-
-        @Override
-        public boolean isCutBy(JsonNode before, JsonNode after) {
-          return after.path(attribute).asLong(limit)
-              < Math.min(before.path(attribute).asLong(), limit);
-        }
-      };
-    }
+    /** Called after that, and only if the apply is about to start. */
+    default void prepareRemoval(JsonNode attributes, Tools tools) {}
   }
 
   public Resource(String type, String name, Block arguments) {

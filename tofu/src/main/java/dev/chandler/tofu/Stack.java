@@ -2,10 +2,12 @@ package dev.chandler.tofu;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +71,30 @@ public record Stack(
     return module == null
         ? resources.stream().map(Resource::type).collect(toSet())
         : module.types();
+  }
+
+  /** Every text among its arguments, the keys of maps included, but for passwords. */
+  public Stream<String> texts() {
+    return Stream.concat(
+            resources.stream().map(Resource::arguments),
+            Stream.ofNullable(module).map(ModuleCall::arguments))
+        .flatMap(Stack::texts);
+  }
+
+  private static Stream<String> texts(@Nullable Object value) {
+    return switch (value) {
+      case String text -> Stream.of(text);
+      case Block block -> texts(block.values().values());
+      case Data data -> texts(data.value());
+      case Map<?, ?> map -> Stream.concat(texts(map.keySet()), texts(map.values()));
+      case Collection<?> items -> items.stream().flatMap(Stack::texts);
+      case null, default -> Stream.empty();
+    };
+  }
+
+  /** With each resource changed by a function. */
+  public Stack map(UnaryOperator<Resource> change) {
+    return new Stack(provider, resources.stream().map(change).toList(), outputs, precious, module);
   }
 
   public boolean isMain(Resource resource) {

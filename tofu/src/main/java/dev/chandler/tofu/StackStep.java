@@ -13,7 +13,12 @@ public interface StackStep extends Step {
 
   Stack stack();
 
-  Triage triage();
+  CloudRules rules();
+
+  @Override
+  default boolean seesOwner() {
+    return true;
+  }
 
   /** The stack to plan: that of the spec, fitted to what the cloud has done by itself. */
   default Stack fitted(Job job, Planner.Goal goal) {
@@ -38,7 +43,7 @@ public interface StackStep extends Step {
         ? Plan.nothing(Outputs.NONE)
         : job.tools()
             .get(Planner.class)
-            .plan(fitted(job, Planner.Goal.PRESENT), Planner.Goal.PRESENT, job, triage());
+            .plan(fitted(job, Planner.Goal.PRESENT), Planner.Goal.PRESENT, job, rules());
   }
 
   @Override
@@ -47,6 +52,6 @@ public interface StackStep extends Step {
         ? Plan.nothing(Outputs.NONE)
         : job.tools()
             .get(Planner.class)
-            .plan(fitted(job, Planner.Goal.REMOVED), Planner.Goal.REMOVED, job, triage());
+            .plan(fitted(job, Planner.Goal.REMOVED), Planner.Goal.REMOVED, job, rules());
   }
 }

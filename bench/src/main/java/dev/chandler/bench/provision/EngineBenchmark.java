@@ -27,6 +27,7 @@ import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.engine.Deadlines;
 import dev.chandler.tofu.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,7 +77,8 @@ public record EngineBenchmark(Venue venue, int pairs) {
             venue.newFolder(),
             environment,
             1,
-            1);
+            1,
+            Deadlines.USUAL);
     var keys =
         AwsBasicCredentials.create(
             environment.get("AWS_ACCESS_KEY_ID"), environment.get("AWS_SECRET_ACCESS_KEY"));

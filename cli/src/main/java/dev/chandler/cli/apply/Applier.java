@@ -2,6 +2,7 @@ package dev.chandler.cli.apply;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
+import dev.chandler.api.Annotations;
 import dev.chandler.cli.input.Input;
 import dev.chandler.cli.input.Manifest;
 import dev.chandler.cli.options.ClusterOptions;
@@ -17,11 +18,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Applies manifests with server-side apply, once the API server has accepted all in a dry run. */
-record Applier(KubernetesClient client, List<Manifest> manifests) {
+public record Applier(KubernetesClient client, List<Manifest> manifests) {
   private static final String CRD = "CustomResourceDefinition";
+
+  /** How RBAC words a refusal. */
+  private static final Pattern NO_RIGHT =
+      Pattern.compile("is forbidden: User \"[^\"]*\" cannot \\w+ resource");
 
   /** What others are refused without. */
   private static final List<String> FIRST = List.of("Namespace", CRD, "ServiceAccount");
@@ -32,22 +39,48 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
    * @param told hears of each object
    */
   List<GenericKubernetesResource> apply(Consumer<String> told) {
+    check(manifest -> refusal(manifest, object(manifest)));
+    var order =
+        Comparator.<Manifest>comparingInt(
+            it -> FIRST.contains(it.kind()) ? FIRST.indexOf(it.kind()) : FIRST.size());
+    return manifests.stream().sorted(order).map(manifest -> apply(manifest, told)).toList();
+  }
+
+  /**
+   * Fails as {@link #apply} would before it applies anything. Whoever plans may have fewer rights
+   * than whoever applies, so an approval is left out, and a lack of rights is only noted.
+   */
+  public void checkAsPlanned(Consumer<String> notes) {
+    check(
+        manifest -> {
+          var object = object(manifest);
+          object.getMetadata().getAnnotations().remove(Annotations.APPROVE);
+          var refusal = refusal(manifest, object);
+          if (refusal.filter(NO_RIGHT.asPredicate()).isEmpty()) {
+            return refusal;
+          }
+          notes.accept(
+              "note: you may not apply "
+                  + manifest
+                  + ", so the cluster's policies and quotas were not tried on it");
+          return Optional.empty();
+        });
+  }
+
+  private void check(Function<Manifest, Optional<String>> refusal) {
     client.getKubernetesVersion();
     var errors =
         manifests.stream()
             .flatMap(
                 manifest ->
-                    refusal(manifest)
+                    refusal
+                        .apply(manifest)
                         .map(why -> manifest.document().error("", manifest + ": " + why))
                         .stream())
             .toList();
     if (!errors.isEmpty()) {
       throw Input.failure(errors);
     }
-    var order =
-        Comparator.<Manifest>comparingInt(
-            it -> FIRST.contains(it.kind()) ? FIRST.indexOf(it.kind()) : FIRST.size());
-    return manifests.stream().sorted(order).map(manifest -> apply(manifest, told)).toList();
   }
 
   private GenericKubernetesResource apply(Manifest manifest, Consumer<String> told) {
@@ -68,8 +101,7 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
     return after;
   }
 
-  private Optional<String> refusal(Manifest manifest) {
-    var object = object(manifest);
+  private Optional<String> refusal(Manifest manifest, GenericKubernetesResource object) {
     if (client.getApiResources(manifest.apiVersion()) == null
         || !client.supports(manifest.apiVersion(), manifest.kind())) {
       var defined =

@@ -17,6 +17,7 @@ import dev.chandler.operator.ledger.SecretStore;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,7 +131,9 @@ public final class ExportCommand implements Callable<Integer> {
                 .entry()
                 .stored(stage.name(), StackStep.STATE)
                 .orElseThrow(() -> new CommandFailure(name + " has nothing in the cloud"));
-        Rendering.write(step.stack(), Files.createDirectories(out));
+        Rendering.write(
+            step.rules().refit(step.stack(), Engine.attributesIn(state)),
+            Files.createDirectories(out));
         writePrivately(STATE_FILE, state);
         if (!Rendering.secrets(step.stack()).isEmpty()) {
           writePrivately(SECRETS_FILE, Json.pretty(Rendering.secrets(step.stack())));

@@ -28,8 +28,8 @@ import picocli.CommandLine.Spec;
 /** {@code chandler state}. */
 @Command(
     name = "state",
-    description = "Looks after where state is kept.",
-    subcommands = StateCommand.Move.class)
+    description = "Looks after where state is kept, and its key.",
+    subcommands = {StateCommand.Move.class, ChangeKeyCommand.class})
 public final class StateCommand {
   @Command(
       name = "move",

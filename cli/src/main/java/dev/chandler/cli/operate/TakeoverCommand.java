@@ -23,16 +23,13 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "takeover",
     description =
-        "Makes this cluster the owner of state in S3. The cluster that owned it goes on publishing Secrets, and changes nothing more.")
+        "Makes this cluster the owner of an Account's resources, as after a restore. The cluster that owned them goes on publishing Secrets, and changes nothing more.")
 public final class TakeoverCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin Waiting waiting = new Waiting();
 
-  @Parameters(
-      paramLabel = "ACCOUNT",
-      arity = "0..*",
-      description = "Default: every Account that keeps its state in S3.")
+  @Parameters(paramLabel = "ACCOUNT", arity = "0..*", description = "Default: every Account.")
   List<String> names = List.of();
 
   @Override
@@ -40,14 +37,14 @@ public final class TakeoverCommand implements Callable<Integer> {
     try (var client = cluster.connect(new NamespaceOption())) {
       var accounts =
           client.resources(Account.class).list().getItems().stream()
-              .filter(
-                  it ->
-                      it.getSpec().state() != null
-                          && (names.isEmpty() || names.contains(it.getMetadata().getName())))
+              .filter(it -> names.isEmpty() || names.contains(it.getMetadata().getName()))
               .toList();
       if (accounts.size() < Math.max(1, Set.copyOf(names).size())) {
         throw new CommandFailure(
-            "there is nothing to take over: that takes an Account with spec.state");
+            "nothing was taken over: "
+                + (names.isEmpty()
+                    ? "there is no Account. Apply it first"
+                    : "not all of " + String.join(", ", names) + " are Accounts in this cluster"));
       }
       var request = Map.of(Annotations.TAKEOVER, Installation.clusterOf(client));
       waiting.untilReady(

@@ -1,6 +1,7 @@
 package dev.chandler.cli.plan;
 
 import dev.chandler.api.PlanRequest;
+import dev.chandler.cli.apply.Applier;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.input.Manifest;
 import dev.chandler.cli.options.ClusterOptions;
@@ -63,20 +64,14 @@ public final class PlanCommand implements Callable<Integer> {
     var manifests =
         (base == null ? files.read(namespace) : files.readAllowingNone(namespace)).valid();
     var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
-    manifests.stream()
-        .filter(it -> it.kindType().filter(kind -> !Proposals.covers(kind)).isPresent())
-        .forEach(
-            it ->
-                spec.commandLine()
-                    .getErr()
-                    .println(
-                        "note: "
-                            + it
-                            + " is not planned; objects are planned against the Accounts and Presets in the cluster"));
+
     var results = new TreeMap<String, List<PlanRequest.Result>>();
     try (var client = cluster.connect(namespace)) {
       var asker = new Asker(client, manifests, timeout);
-      for (var question : new Proposals(client, manifests, before).questions()) {
+      new Applier(client, manifests).checkAsPlanned(spec.commandLine().getErr()::println);
+      var sources = Sources.of(client, manifests);
+      results.put("", new ArrayList<>(sources.settled()));
+      for (var question : new Proposals(client, manifests, before, sources).questions()) {
         results
             .computeIfAbsent(question.shownIn(), _ -> new ArrayList<>())
             .addAll(asker.ask(question));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Streams;
+import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.PlannedAction;
 import dev.chandler.api.PlanRequest.PlannedField;
 import dev.chandler.api.PlanRequest.Result;
@@ -60,21 +61,31 @@ record PlanText(Map<String, List<Result>> results, ExplainOption explain) {
   }
 
   private String summary() {
-    return "%d to change, %d needing approval, %d unchanged, %d with errors."
+    long behind = count(PlanText::isLeftBehind);
+    return "%d to change, %d needing approval, %d unchanged, %d with errors%s."
         .formatted(
-            count(it -> !it.actions().isEmpty()),
+            count(it -> !it.actions().isEmpty()) - behind,
             count(Result::needsApproval),
             count(it -> it.actions().isEmpty() && it.error().isEmpty()),
-            count(it -> !it.error().isEmpty()));
+            count(it -> !it.error().isEmpty()),
+            behind == 0 ? "" : ", " + behind + " leaving data behind");
+  }
+
+  private static boolean isLeftBehind(Result result) {
+    return result.actions().stream().anyMatch(it -> it.verb().equals(PlanRequest.RETAIN));
   }
 
   private static String heading(String namespace, Result result) {
-    var state =
-        !result.error().isEmpty()
-            ? "error"
-            : result.actions().isEmpty()
-                ? "no changes"
+    var plan =
+        result.actions().isEmpty()
+            ? "no changes"
+            : isLeftBehind(result)
+                ? "leaves its data behind"
                 : "plan " + result.id() + (result.needsApproval() ? ", needs approval" : "");
+    var state =
+        result.error().isEmpty()
+            ? plan
+            : result.actions().isEmpty() ? "error" : plan + ", with an error";
     return result.kind()
         + " "
         + (namespace.isEmpty() ? "" : namespace + "/")

@@ -1,7 +1,9 @@
 package dev.chandler.cli.plan;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Addon;
 import dev.chandler.api.PlanRequest.Proposal;
@@ -25,7 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to be planned: the objects in the files, those that have left them, and a Recipe's users.
+ * What is to be planned: the objects in the files, those that have left them, and the users of each
+ * Recipe, Preset and Account.
  */
 final class Proposals {
   /** A request takes 500, with those that come beside them. */
@@ -33,8 +36,13 @@ final class Proposals {
 
   private final Map<ObjectKey, Proposal> all = new LinkedHashMap<>();
 
+  private final Sources sources;
+
   /** An object that is in both sets is planned as it now is. */
-  Proposals(KubernetesClient client, List<Manifest> manifests, List<Manifest> before) {
+  Proposals(
+      KubernetesClient client, List<Manifest> manifests, List<Manifest> before, Sources sources) {
+    this.sources = sources;
+    sources.changed().forEach(it -> add(Manifests.NAMESPACE, it));
     manifests.forEach(
         it ->
             add(
@@ -43,12 +51,16 @@ final class Proposals {
                 it.desired().withObjectProperty("spec").toString(),
                 client.getNamespace()));
     before.forEach(it -> add(it, KindType::isManaged, null, client.getNamespace()));
-    if (!ofKind("Recipe").isEmpty()) {
-      addUsersOfRecipes(client);
-    }
+    KindType.ALL.stream()
+        .filter(
+            it ->
+                it.isManaged()
+                    && (!sources.changed().isEmpty()
+                        || (it.objectType() == Resource.class && !ofKind("Recipe").isEmpty())))
+        .forEach(it -> addUsers(client, it));
   }
 
-  static boolean covers(KindType<?, ?> kind) {
+  private static boolean covers(KindType<?, ?> kind) {
     return kind.isManaged() || kind.objectType() == Recipe.class;
   }
 
@@ -62,12 +74,14 @@ final class Proposals {
         .filter(wanted)
         .ifPresent(
             kind -> {
-              var namespace =
-                  kind.isCloud()
-                      ? manifest.namespace().orElse(defaultNamespace)
-                      : kind.isPrivileged() ? Addon.HOME : Manifests.NAMESPACE;
-              add(namespace, new Proposal(manifest.kind(), manifest.name(), spec));
+              add(
+                  askedIn(kind, manifest.namespace().orElse(defaultNamespace)),
+                  new Proposal(manifest.kind(), manifest.name(), spec));
             });
+  }
+
+  private static String askedIn(KindType<?, ?> kind, String own) {
+    return kind.isCloud() ? own : kind.isPrivileged() ? Addon.HOME : Manifests.NAMESPACE;
   }
 
   private void add(String namespace, Proposal proposal) {
@@ -75,18 +89,30 @@ final class Proposals {
   }
 
   /** With their specs as written, since a built-in default would hide a Preset's. */
-  private void addUsersOfRecipes(KubernetesClient client) {
+  private void addUsers(KubernetesClient client, KindType<?, ?> kind) {
     for (var live :
         client
-            .genericKubernetesResources(ResourceDefinitionContext.fromResourceType(Resource.class))
+            .genericKubernetesResources(
+                ResourceDefinitionContext.fromResourceType(kind.objectType()))
             .inAnyNamespace()
             .list()
             .getItems()) {
       var proposal =
           new Proposal(
-              "Resource", live.getMetadata().getName(), Json.write(live.<Object>get("spec")));
-      if (!live.isMarkedForDeletion() && !recipesOf(List.of(proposal)).isEmpty()) {
-        add(live.getMetadata().getNamespace(), proposal);
+              kind.name(), live.getMetadata().getName(), Json.write(live.<Object>get("spec")));
+      var follows =
+          requireNonNullElse(
+              live.<Map<String, Object>>get("status", "follows"), Map.<String, Object>of());
+      var uses =
+          sources
+              .of(proposal)
+              .anyMatch(
+                  it ->
+                      it.kind().equals("Account")
+                          || live.get("spec", "preset") != null
+                          || follows.containsKey(it.kind() + "/" + it.name()));
+      if (!live.isMarkedForDeletion() && (uses || !recipesOf(List.of(proposal)).isEmpty())) {
+        add(askedIn(kind, Strings.nullToEmpty(live.getMetadata().getNamespace())), proposal);
       }
     }
   }
@@ -101,9 +127,12 @@ final class Proposals {
   }
 
   private Stream<Question> questions(String namespace, List<Proposal> objects) {
-    var recipes = recipesOf(objects);
-    var beside = Stream.concat(recipes.stream(), foundationsOf(objects)).toList();
-    return Lists.partition(objects, recipes.isEmpty() ? objects.size() : MAX_USERS_AT_ONCE).stream()
+    var followed =
+        Stream.concat(recipesOf(objects).stream(), objects.stream().flatMap(sources::of).distinct())
+            .toList();
+    var beside = Stream.concat(followed.stream(), foundationsOf(objects)).toList();
+    return Lists.partition(objects, followed.isEmpty() ? objects.size() : MAX_USERS_AT_ONCE)
+        .stream()
         .map(it -> new Question(namespace, it, beside));
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import dev.chandler.api.Addon;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.kinds.KindType;
 import java.util.List;
@@ -16,8 +17,12 @@ record Question(String namespace, List<Proposal> objects, List<Proposal> beside)
     return KindType.named(objects.getFirst().kind()).orElseThrow().isCloud() ? namespace : "";
   }
 
-  /** Only the platform team may have a module run that is not yet a Recipe's. */
+  /**
+   * Only the platform team may plan against an Account, a Preset or a Recipe that is not yet
+   * applied.
+   */
   boolean isPrivileged() {
-    return beside.stream().anyMatch(it -> it.kind().equals("Recipe"));
+    return !namespace.equals(Addon.HOME)
+        && beside.stream().anyMatch(it -> !KindType.named(it.kind()).orElseThrow().isManaged());
   }
 }

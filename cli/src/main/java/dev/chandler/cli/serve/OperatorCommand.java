@@ -7,6 +7,7 @@ import dev.chandler.operator.install.Deployments;
 import dev.chandler.operator.install.Values;
 import dev.chandler.operator.shard.Placing;
 import dev.chandler.sdk.server.Address;
+import dev.chandler.tofu.engine.Deadlines;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.Closeable;
@@ -103,6 +104,19 @@ public final class OperatorCommand implements Callable<Integer> {
   int appliers = 12;
 
   @Option(
+      names = "--plan-timeout",
+      paramLabel = "TIME",
+      description = "How long a plan may take before it is stopped and tried again. Default: 5m.")
+  Duration planTimeout = Deadlines.USUAL.plan();
+
+  @Option(
+      names = "--apply-timeout",
+      paramLabel = "TIME",
+      description =
+          "The same for an apply. Default: 6h. One of a bucket, a queue or a role has 30m at most.")
+  Duration applyTimeout = Deadlines.USUAL.slowApply();
+
+  @Option(
       names = "--drift-interval",
       paramLabel = "TIME",
       defaultValue = "10m",
@@ -136,6 +150,9 @@ public final class OperatorCommand implements Callable<Integer> {
         planners > 0 && appliers > 0 && driftInterval.isPositive(),
         "--plan-workers, --apply-workers and --drift-interval must be above zero");
     require(
+        planTimeout.isPositive() && applyTimeout.isPositive(),
+        "--plan-timeout and --apply-timeout must be above zero");
+    require(
         credentials.refreshLimit.isPositive() && credentials.interval.isPositive(),
         "--refresh-limit and --interval must be above zero");
     require(healthPort >= 0 && healthPort <= 65_535, "--health-port takes a port");
@@ -147,7 +164,8 @@ public final class OperatorCommand implements Callable<Integer> {
             workFolder,
             System.getenv(),
             planners,
-            appliers);
+            appliers,
+            new Deadlines(planTimeout, applyTimeout));
     return new ChandlerOperator.Settings(
         installation,
         engine,

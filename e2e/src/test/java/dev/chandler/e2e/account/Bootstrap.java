@@ -11,42 +11,43 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.stream.Stream;
 
 /** What {@code chandler account bootstrap} prints, in the hands of an administrator. */
-record Bootstrap(Rig rig, Path folder) {
-  static Bootstrap print(Rig rig) throws IOException {
+public record Bootstrap(Rig rig, Path folder) {
+  public static Bootstrap print(Rig rig, String... flags) throws IOException {
     var network =
         Json.read(
             rig.gateway().control("ec2", "network", Keys.DEFAULT_ACCOUNT, Sandbox.REGION),
             Network.class);
-    var text =
-        rig.chandler(
-                "account",
-                "bootstrap",
-                "--account-id=" + Keys.DEFAULT_ACCOUNT,
-                "--region=" + Sandbox.REGION,
-                "--endpoint=" + rig.gateway().address(),
-                "--cluster=" + Sandbox.CLUSTER + "=" + rig.sandbox.oidcIssuer(),
-                "--admin=arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":user/" + Keys.ADMIN,
-                "--admit=shop",
-                "--tag=owner=platform",
-                "--databricks",
-                "--vpc=" + network.vpcId(),
-                "--subnet=" + String.join(",", network.subnetIds()),
-                "--client-security-group=" + String.join(",", network.clientSecurityGroupIds()))
-            .ok();
+    var usual =
+        Stream.of(
+            "account",
+            "bootstrap",
+            "--account-id=" + Keys.DEFAULT_ACCOUNT,
+            "--region=" + Sandbox.REGION,
+            "--endpoint=" + rig.gateway().address(),
+            "--cluster=" + Sandbox.CLUSTER + "=" + rig.sandbox.oidcIssuer(),
+            "--admin=arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":user/" + Keys.ADMIN,
+            "--admit=shop",
+            "--tag=owner=platform",
+            "--databricks",
+            "--vpc=" + network.vpcId(),
+            "--subnet=" + String.join(",", network.subnetIds()),
+            "--client-security-group=" + String.join(",", network.clientSecurityGroupIds()));
+    var text = rig.chandler(Stream.concat(usual, Stream.of(flags)).toArray(String[]::new)).ok();
     var bootstrap = new Bootstrap(rig, Files.createDirectory(rig.file("bootstrap")));
     Files.writeString(bootstrap.folder.resolve("main.tf"), text);
     bootstrap.tofu("init", "-plugin-dir=" + Rig.TOOLS.resolve("plugins"));
     return bootstrap;
   }
 
-  String output(String name) {
+  public String output(String name) {
     return tofu("output", "-raw", name);
   }
 
   /** The operator's variables keep the provider on loopback; the keys are the administrator's. */
-  String tofu(String... arguments) {
+  public String tofu(String... arguments) {
     var environment = new HashMap<>(Rig.io(rig.sandbox::operatorEnvironment));
     environment.putAll(Rig.io(rig.sandbox::environment));
     return Outcome.of(

@@ -10,20 +10,20 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** A project that {@code module init} has written, outside the checkout. */
-record Workshop(Rig rig, Path folder) {
-  Workshop {
+public record Workshop(Rig rig, Path folder) {
+  public Workshop {
     rig.chandler("module", "init", folder.toString()).ok();
   }
 
   /** Runs a command of {@code module} on it. */
-  Outcome module(String command, String... flags) {
+  public Outcome module(String command, String... flags) {
     return rig.chandler(
         Stream.concat(Stream.of("module", command, folder.toString()), Stream.of(flags))
             .toArray(String[]::new));
   }
 
   /** Replaces a text in one of its classes. */
-  void edit(String type, String text, String replacement) {
+  public void edit(String type, String text, String replacement) {
     var file = folder.resolve("src/main/java/policies/" + type + ".java");
     var source = io(() -> Files.readString(file));
     assertThat(source).contains(text);

@@ -17,6 +17,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.cloudwatchlogs.CloudWatchLogsClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.elasticache.ElastiCacheClient;
 import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
@@ -45,6 +46,10 @@ public record Cloud(URI endpoint, AwsCredentials keys) {
 
   public SqsClient sqs() {
     return build(SqsClient.builder());
+  }
+
+  public DynamoDbClient dynamoDb() {
+    return build(DynamoDbClient.builder());
   }
 
   public Ec2Client ec2() {

@@ -42,6 +42,8 @@ public final class Rig implements AutoCloseable {
   private final Thread onInterrupt = new Thread(() -> io(sandbox::down));
   private KubernetesClient kube;
   private boolean asInPod;
+  private volatile Path cli =
+      Path.of(System.getProperty("chandler.under", CHECKOUT.toString()), "chandler");
   private volatile List<String> lastFlags = List.of();
   private final Supplier<String> sharedCluster =
       Suppliers.memoize(
@@ -91,6 +93,16 @@ public final class Rig implements AutoCloseable {
     return this;
   }
 
+  /** From now on commands, and so the sandbox's parts, are those of this checkout. */
+  public Rig builtFrom(Path checkout) {
+    cli = checkout.resolve("chandler");
+    return this;
+  }
+
+  public Path cli() {
+    return cli;
+  }
+
   /** Starts what has been killed, with the flags that it had. */
   public void upAsBefore() {
     up(lastFlags.toArray(String[]::new));
@@ -120,7 +132,7 @@ public final class Rig implements AutoCloseable {
   }
 
   public Outcome chandler(String... arguments) {
-    return run("", Lists.asList(CHECKOUT.resolve("chandler").toString(), arguments));
+    return run("", Lists.asList(cli.toString(), arguments));
   }
 
   public Outcome kubectl(String... arguments) {
@@ -136,8 +148,7 @@ public final class Rig implements AutoCloseable {
 
   /** Starts a command of the CLI that runs until it is stopped. */
   public Running start(String... arguments) {
-    return new Running(
-        environment(), Lists.asList(CHECKOUT.resolve("chandler").toString(), arguments));
+    return new Running(environment(), Lists.asList(cli.toString(), arguments));
   }
 
   private Map<String, String> environment() {

@@ -120,6 +120,22 @@ public record Team(Rig rig, String namespace) {
     awaitReady(kind, name);
   }
 
+  /** Applies a spec whose plan must be held, with nothing written. Returns what the status says. */
+  public String assertHeld(String kind, String name, String spec) {
+    var writes = rig.writes(prefix() + name);
+    declare(kind, name, spec);
+    var said = await(kind, name, Reason.AwaitingApproval);
+    assertThat(rig.writes(prefix() + name)).isEqualTo(writes);
+    return said;
+  }
+
+  /** Puts a Ledger back as it was when it was read. */
+  public void restore(Secret ledger) {
+    rig.kube()
+        .resource(ledger.edit().editMetadata().withResourceVersion(null).endMetadata().build())
+        .update();
+  }
+
   /** Compares an object with the cloud, which must leave it Ready with no write. */
   public void assertNoDrift(String kind, String name) {
     var writes = rig.writes(prefix());
@@ -310,8 +326,7 @@ public record Team(Rig rig, String namespace) {
     return rig.run(
         input,
         Stream.concat(
-                Stream.of(Rig.CHECKOUT.resolve("chandler").toString(), command, "-n", namespace),
-                Stream.of(arguments))
+                Stream.of(rig.cli().toString(), command, "-n", namespace), Stream.of(arguments))
             .toList());
   }
 
@@ -328,7 +343,13 @@ public record Team(Rig rig, String namespace) {
                 it.getMetadata()
                     .getAnnotations()
                     .getOrDefault("chandler.dev/address", "")
-                    .endsWith("/" + namespace + "/" + kind + "/" + name))
+                    .endsWith(
+                        "/"
+                            + (KindType.named(kind).orElseThrow().isCloud() ? namespace : "")
+                            + "/"
+                            + kind
+                            + "/"
+                            + name))
         .findFirst()
         .orElse(null);
   }

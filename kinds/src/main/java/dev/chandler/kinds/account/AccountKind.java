@@ -21,11 +21,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An Account makes nothing. It is Ready once its credentials are seen to work. */
 public record AccountKind(Supplier<List<String>> cloudKinds) implements Kind<AccountSpec> {
+  /** Starts the key under which each region that it has had is saved. */
+  private static final String REGION = "region/";
+
   @Override
   public List<Reference> references(AccountSpec spec) {
     return List.of();
@@ -69,7 +73,16 @@ public record AccountKind(Supplier<List<String>> cloudKinds) implements Kind<Acc
                       connection.in(requireNonNullElse(state.region(), spec.region())),
                       state.bucket())));
     }
-    return new Blueprint(Map.of(), Outputs.of(spec), stages, _ -> Optional.empty());
+    var regions = new TreeMap<>(context.saved());
+    regions.put(REGION + spec.region(), spec.region());
+    var known = Outputs.of(spec);
+    return new Blueprint(
+        regions,
+        known.plus(
+            Outputs.of(
+                Map.of("revision", AccountRevisions.of(known), "regionsUsed", regions.values()))),
+        stages,
+        _ -> Optional.empty());
   }
 
   /** A rebuilt cluster looks for state only where the Account says that it is. */

@@ -19,6 +19,7 @@ import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.cloudwatchlogs.CloudWatchLogsClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.elasticache.ElastiCacheClient;
@@ -82,6 +83,10 @@ public final class Aws {
 
   public ElastiCacheClient elastiCache(Connection connection) {
     return client(ElastiCacheClient.class, ElastiCacheClient::builder, connection);
+  }
+
+  public DynamoDbClient dynamoDb(Connection connection) {
+    return client(DynamoDbClient.class, DynamoDbClient::builder, connection);
   }
 
   public EksClient eks(Connection connection) {

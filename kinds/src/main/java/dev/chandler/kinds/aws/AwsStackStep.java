@@ -1,12 +1,13 @@
 package dev.chandler.kinds.aws;
 
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.StackStep;
-import dev.chandler.tofu.Triage;
+import java.util.List;
 
 /** A stack of the AWS provider. */
 public interface AwsStackStep extends StackStep {
   @Override
-  default Triage triage() {
-    return AwsErrors::triage;
+  default CloudRules rules() {
+    return new AwsRules(stack(), false, List.of());
   }
 }

@@ -1,5 +1,6 @@
 package dev.chandler.kinds.aws;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
@@ -25,6 +26,8 @@ import software.amazon.awssdk.regions.Region;
  *
  * @param principal the ARN of the IAM user or role that Chandler acts as
  * @param snapshots the patterns of those that the referrer's namespace may restore, besides its own
+ * @param namespaceSince when that namespace was made, in seconds since the epoch, unless a takeover
+ *     has vouched for it: what is older is an earlier namespace's
  */
 public record CloudAccount(
     String accountId,
@@ -41,11 +44,14 @@ public record CloudAccount(
     List<String> snapshots,
     List<EksCluster> clusters,
     @Nullable Delivery defaultDelivery,
-    @Nullable String podIdentityAgent) {
+    @Nullable String podIdentityAgent,
+    @Nullable Long namespaceSince,
+    List<String> regionsUsed) {
   public CloudAccount {
     networks = requireNonNullElse(networks, Map.of());
     snapshots = requireNonNullElse(snapshots, List.of());
     clusters = requireNonNullElse(clusters, List.of());
+    regionsUsed = requireNonNullElse(regionsUsed, List.of(region));
   }
 
   private static final String PROVIDER = "registry.terraform.io/hashicorp/aws";
@@ -116,6 +122,19 @@ public record CloudAccount(
         provider().settings().and("region", where),
         endpoint == null ? Map.of() : Map.of("AWS_ENDPOINT_URL", endpoint),
         !where.equals(region));
+  }
+
+  /** How to reach the account and region that one of its provider blocks leads to. */
+  static Connection connectionOf(Provider provider) {
+    var settings = provider.settings().values();
+    return new Connection(
+        (String) requireNonNull(settings.get("region")),
+        settings.get("assume_role") instanceof Block role
+            ? (String) role.values().get("role_arn")
+            : null,
+        settings.get("endpoints") instanceof Block endpoints
+            ? (String) endpoints.values().get("sts")
+            : null);
   }
 
   public Provider provider() {

@@ -51,8 +51,6 @@ public final class CloudNames {
       readable = "c" + readable;
     }
     var cut = Ascii.truncate(readable, maxLength - HASH_LENGTH - 1, "");
-    return CharMatcher.is('-').trimTrailingFrom(cut)
-        + "-"
-        + address.digest().substring(0, HASH_LENGTH);
+    return CharMatcher.is('-').trimTrailingFrom(cut) + "-" + address.shortDigest();
   }
 }

@@ -44,11 +44,12 @@ public record Msk(SdkHttpClient http, Connection connection, AwsCredentialsProvi
 
   /** The text of a configuration's latest revision. */
   public String serverProperties(JsonNode configuration) {
-    var path =
-        "/v1/configurations/"
-            + Template.urlEncode(configuration.path("arn").asText())
-            + "/revisions/"
-            + configuration.at("/latestRevision/revision").asText();
+    return serverProperties(
+        configuration.path("arn").asText(), configuration.at("/latestRevision/revision").asText());
+  }
+
+  public String serverProperties(String arn, String revision) {
+    var path = "/v1/configurations/" + Template.urlEncode(arn) + "/revisions/" + revision;
     return new String(
         Base64.getDecoder().decode(get(path, Map.of()).path("serverProperties").asText()), UTF_8);
   }

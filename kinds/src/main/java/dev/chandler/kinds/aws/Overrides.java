@@ -73,6 +73,27 @@ public record Overrides(String resourceType, String schema) {
     return spec.overrides() == null ? arguments : arguments.plus((Block) value(spec.overrides()));
   }
 
+  /**
+   * The same, where the provider takes an absent argument to mean "leave it as it is".
+   *
+   * @param defaults AWS's value for each such argument, by its path; it is set once an override of
+   *     it has left the spec
+   */
+  public Block addTo(
+      Block arguments, CloudSpec spec, Placement place, Map<String, Object> defaults) {
+    var resets = Block.EMPTY;
+    for (var each : defaults.entrySet()) {
+      if (place.history().dropped().contains("overrides." + each.getKey())) {
+        var value = each.getValue();
+        for (var name : Splitter.on('.').splitToList(each.getKey()).reversed()) {
+          value = Block.of(name, value);
+        }
+        resets = resets.plus((Block) value);
+      }
+    }
+    return addTo(resets.plus(arguments), spec);
+  }
+
   /** A number that a spec may have overridden. */
   public static int number(CloudSpec spec, String argument, int otherwise) {
     return spec.overrides() == null ? otherwise : spec.overrides().path(argument).asInt(otherwise);

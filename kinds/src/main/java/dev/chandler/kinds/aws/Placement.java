@@ -3,6 +3,8 @@ package dev.chandler.kinds.aws;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.chandler.api.Network;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Context;
@@ -10,7 +12,9 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Resource;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,11 @@ public record Placement(
     String name,
     Map<String, String> tags,
     Map<String, String> save,
-    boolean adopted) {
+    boolean adopted,
+    SpecHistory history) {
+  /** Is saved for an object that is known to have adopted, although its outputs do not say so. */
+  public static final String ADOPTED = "adopted";
+
   /**
    * Places an object.
    *
@@ -48,13 +56,20 @@ public record Placement(
     var name = context.saved().getOrDefault("name", derive.apply(account.namePrefix()));
     checkPrefix(spec, account, context);
     var region = context.saved().getOrDefault("region", account.region());
+    var adopted =
+        context.saved().containsKey(ADOPTED)
+            || context.proven().text(ADOPTED).map(Boolean::parseBoolean).orElse(spec.adopts());
+    var history = SpecHistory.of(spec, context);
+    var save = new TreeMap<>(history.save());
+    save.putAll(Map.of("name", name, "region", region));
     return new Placement(
         account,
         requireNonNullElse(spec.region(), region),
         requireNonNullElse(spec.name(), name),
-        Tags.merge(spec.tags(), account.tags(), context.address()),
-        Map.of("name", name, "region", region),
-        context.proven().text("adopted").map(Boolean::parseBoolean).orElse(spec.adopts()));
+        Tags.merge(spec.tags(), account.tags(), context, adopted),
+        save,
+        adopted,
+        history);
   }
 
   /** A name that is adopted, or already in use by this object, cannot be changed to fit. */
@@ -78,7 +93,29 @@ public record Placement(
   }
 
   public Placement at(String otherRegion, String otherName) {
-    return new Placement(account, otherRegion, otherName, tags, save, adopted);
+    return new Placement(account, otherRegion, otherName, tags, save, adopted, history);
+  }
+
+  /** Whether an adopted resource is to keep, untouched, what this field of the spec describes. */
+  public boolean keeps(String field) {
+    return history.asFound().contains(field);
+  }
+
+  /** An adopted resource keeps each of these arguments that the block does not set. */
+  public Resource keepingUnset(Resource resource, String spaced) {
+    return resource.ignoring(
+        Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .splitToStream(spaced)
+            .filter(it -> history.keepsAsFound() && !resource.arguments().values().containsKey(it))
+            .toList());
+  }
+
+  /**
+   * For an argument that Chandler sets on its own resources, and that no field of the spec names.
+   */
+  public <T> @Nullable T unlessKept(T value) {
+    return history.keepsAsFound() ? null : value;
   }
 
   public Connection connection() {
@@ -88,8 +125,7 @@ public record Placement(
   /** The outputs that every kind has. */
   public Outputs outputs() {
     return new Outputs(
-        Map.of(
-            "name", name, "region", region, "accountId", account.accountId(), "adopted", adopted));
+        Map.of("name", name, "region", region, "accountId", account.accountId(), ADOPTED, adopted));
   }
 
   /** The arguments that every regional resource with tags has. */

@@ -32,7 +32,9 @@ public record RoleRights() implements Need {
                 DeleteRole DeleteRolePolicy DetachRolePolicy GetRole GetRolePolicy ListAttachedRolePolicies
                 ListInstanceProfilesForRole ListRolePolicies TagRole UntagRole UpdateRole
                 UpdateRoleDescription
-                """,
-            ROLES));
+            """,
+            ROLES),
+        // To see whether a policy that someone has attached grants, or only denies.
+        Right.of("iam", "GetPolicy GetPolicyVersion", ":{account}:policy/*"));
   }
 }

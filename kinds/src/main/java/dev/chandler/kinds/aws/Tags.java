@@ -2,7 +2,7 @@ package dev.chandler.kinds.aws;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Api;
-import dev.chandler.core.Address;
+import dev.chandler.core.Context;
 import dev.chandler.core.Problem;
 import dev.chandler.tofu.Lookup;
 import java.util.List;
@@ -16,6 +16,12 @@ import java.util.regex.Pattern;
 public final class Tags {
   public static final String OWNER = Api.GROUP + "/owner";
 
+  /** The cluster that may change it, as a {@link ClusterClaim}. */
+  public static final String CLUSTER = Api.GROUP + "/cluster";
+
+  /** On what someone else made. It tells so even if the Ledger is lost. */
+  public static final String ADOPTED = Api.GROUP + "/adopted";
+
   private static final Pattern ALLOWED = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+@-]*");
   private static final int MAX_KEY = 128;
   private static final int MAX_VALUE = 256;
@@ -26,18 +32,27 @@ public final class Tags {
    * IAM compares keys without case, so a team's {@code Owner} must yield to a forced {@code owner}.
    */
   static Map<String, String> merge(
-      Map<String, String> own, Map<String, String> forced, Address owner) {
+      Map<String, String> own, Map<String, String> forced, Context context, boolean adopted) {
     var all = new TreeMap<>(own);
     all.keySet().removeIf(key -> forced.keySet().stream().anyMatch(key::equalsIgnoreCase));
     all.putAll(forced);
-    all.put(OWNER, owner.mark());
+    all.put(OWNER, context.address().mark());
+    if (context.claim() != null) {
+      all.put(CLUSTER, context.claim().toString());
+    }
+    if (adopted) {
+      all.put(ADOPTED, "true");
+    }
     return all;
   }
 
   /** Whose a resource is, by the attributes that the provider has read. */
   public static Lookup.Found ownerIn(JsonNode attributes) {
-    return Lookup.Found.taggedWith(
-        Optional.ofNullable(attributes.path("tags").path(OWNER).textValue()));
+    return Lookup.Found.taggedWith(in(attributes, OWNER));
+  }
+
+  static Optional<String> in(JsonNode attributes, String key) {
+    return Optional.ofNullable(attributes.path("tags").path(key).textValue());
   }
 
   public static List<Problem> problems(Map<String, String> tags) {

@@ -3,19 +3,26 @@ package dev.chandler.kinds.bucket;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.BucketSpec;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.Tools;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.KeyHistory;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
@@ -31,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** An S3 bucket that is private, encrypted, versioned and TLS-only unless its spec says more. */
 public final class BucketKind implements AwsKind<BucketSpec> {
@@ -74,7 +82,52 @@ public final class BucketKind implements AwsKind<BucketSpec> {
   /** An edit that was never applied may have withdrawn {@code force_destroy}. */
   @Override
   public Set<String> removalFields() {
-    return Set.of("overrides");
+    return Set.of("overrides", "forceDestroy");
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "lifecycle versioning")
+        .and(Risk.DESTROYS, "overrides.object_lock_enabled")
+        .and(Risk.PERMITS_LOSS, "forceDestroy overrides.force_destroy")
+        .and(Risk.NONE, "kmsKeyArn cors overrides.acceleration_status overrides.request_payer");
+  }
+
+  @Override
+  public Optional<JsonNode> observe(BucketSpec spec, Context context, Tools tools) {
+    var place = Placement.of(spec, context, MAX_NAME_LENGTH);
+    if (!Set.of(new Lookup.Unowned(), new Lookup.Owned(place.owner()))
+        .contains(new BucketLookup(place).find(tools))) {
+      return Optional.empty();
+    }
+    var s3 = tools.get(Aws.class).s3(place.connection());
+    var key =
+        AwsErrors.unlessAbsent(
+            "reading the encryption of " + place.name(),
+            () ->
+                s3
+                    .getBucketEncryption(it -> it.bucket(place.name()))
+                    .serverSideEncryptionConfiguration()
+                    .rules()
+                    .stream()
+                    .flatMap(it -> Stream.ofNullable(it.applyServerSideEncryptionByDefault()))
+                    .flatMap(it -> Stream.ofNullable(it.kmsMasterKeyID()))
+                    .filter(it -> it.matches(CloudSpec.KMS_KEY))
+                    .findFirst());
+    return AwsErrors.unlessAbsent(
+        "reading the versioning of " + place.name(),
+        () ->
+            Optional.of(
+                JsonNodeFactory.instance
+                    .objectNode()
+                    .put("kmsKeyArn", key.orElse(null))
+                    .put(
+                        "versioning",
+                        "Enabled"
+                            .equals(
+                                s3.getBucketVersioning(it -> it.bucket(place.name()))
+                                    .statusAsString()))));
   }
 
   @Override
@@ -86,9 +139,13 @@ public final class BucketKind implements AwsKind<BucketSpec> {
     var arn = "arn:" + place.account().partition() + ":s3:::" + place.name();
     return new Blueprint(
         save,
-        Outputs.of(
-            new BucketOutputs(
-                place.name(), arn, place.region(), place.account().accountId(), keys)),
+        place
+            .outputs()
+            .plus(
+                Outputs.of(
+                    new BucketOutputs(
+                        place.name(), arn, place.region(), place.account().accountId(), keys)))
+            .plus(place.history().noteStaying("overrides.object_lock_enabled")),
         List.of(new Stage("bucket", _ -> new BucketStep(spec, place, arn, "this", List.of()))),
         _ -> Optional.of(binding(spec, place)));
   }

@@ -31,7 +31,7 @@ public record BucketRights() implements Need {
                 GetReplicationConfiguration ListBucket ListBucketVersions ListTagsForResource
                 PutAccelerateConfiguration PutBucketCORS PutBucketObjectLockConfiguration PutBucketPolicy
                 PutBucketPublicAccessBlock PutBucketRequestPayment PutBucketTagging PutBucketVersioning
-                PutEncryptionConfiguration PutLifecycleConfiguration TagResource UntagResource
+                PutBucketAcl PutEncryptionConfiguration PutLifecycleConfiguration TagResource UntagResource
                 """,
             "::{name}"),
         // For force_destroy.

@@ -1,6 +1,7 @@
 package dev.chandler.kinds.bucket;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.BucketSpec.CorsRule;
 import dev.chandler.api.BucketSpec.LifecycleRule;
@@ -9,13 +10,14 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.AwsRules;
 import dev.chandler.kinds.aws.AwsStackStep;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Statement;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -36,9 +38,17 @@ record BucketStep(
     implements AwsStackStep {
   @Override
   public Stack stack() {
-    var resources =
-        new ArrayList<>(
-            List.of(bucket(), publicAccessBlock(), encryption(), versioning(), tlsOnly()));
+    var resources = Lists.newArrayList(bucket());
+    // Either of these could cut off those who use an adopted bucket.
+    if (!place.history().keepsAsFound()) {
+      resources.addAll(List.of(publicAccessBlock(), tlsOnly()));
+    }
+    if (!place.keeps("kmsKeyArn")) {
+      resources.add(encryption());
+    }
+    if (!place.keeps("versioning")) {
+      resources.add(versioning());
+    }
     if (!spec.lifecycle().isEmpty()) {
       var rules =
           IntStream.range(0, spec.lifecycle().size())
@@ -61,13 +71,23 @@ record BucketStep(
   }
 
   @Override
+  public CloudRules rules() {
+    return new AwsRules(stack(), spec.forcesDestroy(), List.of());
+  }
+
+  @Override
   public Progress prove(Job job, Outputs outputs) {
     try {
       job.tools()
           .get(Aws.class)
           .s3(place.connection())
           .headBucket(request -> request.bucket(place.name()));
-      return new Progress.Done(Outputs.NONE);
+      return new Progress.Done(
+          place.history().keepsAsFound()
+              ? Outputs.note(
+                  "adopted",
+                  "It was adopted, so its policy and its public access block are as they were")
+              : Outputs.NONE);
     } catch (SdkException e) {
       if (AwsErrors.status(e) == 404 || (AwsErrors.status(e) == 403 && job.isNew())) {
         return job.patience().await("S3 does not show bucket " + place.name() + " yet");
@@ -78,10 +98,19 @@ record BucketStep(
 
   private Resource bucket() {
     var arguments =
-        Block.of("bucket", place.name()).and("region", place.region()).and("tags", place.tags());
-    var forced = spec.overrides() != null && spec.overrides().path("force_destroy").asBoolean();
-    return new Resource("aws_s3_bucket", label, BucketKind.OVERRIDES.addTo(arguments, spec))
-        .holding(new BucketContents(place.connection(), forced))
+        Block.of("bucket", place.name())
+            .and("region", place.region())
+            .and("tags", place.tags())
+            .and("force_destroy", spec.forceDestroy());
+    return new Resource(
+            "aws_s3_bucket",
+            label,
+            BucketKind.OVERRIDES.addTo(
+                arguments,
+                spec,
+                place,
+                Map.of("acceleration_status", "Suspended", "request_payer", "BucketOwner")))
+        .holding(new BucketContents(place.connection(), spec.forcesDestroy()))
         .foundBy(new BucketLookup(place));
   }
 

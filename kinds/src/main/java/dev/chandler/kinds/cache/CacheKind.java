@@ -1,19 +1,28 @@
 package dev.chandler.kinds.cache;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.CacheSpec;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
+import dev.chandler.kinds.aws.LoginStep;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
@@ -23,8 +32,11 @@ import dev.chandler.kinds.secret.SecretKeys;
 import dev.chandler.kinds.secret.Template;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A replication group of Valkey or Redis, and then its token. */
@@ -48,13 +60,16 @@ public final class CacheKind implements AwsKind<CacheSpec> {
    */
   public static final SecretKeys KEYS =
       SecretKeys.of(
-          "db.endpoint db.port db.auth_token type provider host port password uri ssl cluster.nodes ca.crt");
+          "db.endpoint db.port db.auth_token type provider host port password uri url ssl cluster.nodes ca.crt");
 
   public static final PasswordRules.Form TOKEN =
       new PasswordRules.Form(
           "[A-Za-z0-9!&#$^<>-]{16,128}", "16 to 128 letters, digits and ! & # $ ^ < > -");
 
   private static final int MAX_NAME_LENGTH = 40;
+
+  /** Is saved for a Cache whose pods have never had the file {@code ssl}. */
+  private static final String NO_SSL_FILE = "no-ssl-file";
 
   @Override
   public List<Reference> references(CacheSpec spec) {
@@ -138,6 +153,31 @@ public final class CacheKind implements AwsKind<CacheSpec> {
   }
 
   @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "backupRetentionDays parameters overrides.snapshot_retention_limit")
+        .and(
+            Risk.DESTROYS,
+            "engine engineVersion encrypted kmsKeyArn tls overrides.port overrides.network_type overrides.data_tiering_enabled")
+        .and(Risk.PERMITS_LOSS, "finalSnapshot")
+        .and(
+            Risk.NONE,
+            """
+            nodeType replicas shards clusterMode parameterGroup maintenanceWindow applyImmediately auth
+            passwordSecret rotateEvery rotationGrace sslFile overrides.description overrides.node_type
+            overrides.maintenance_window overrides.snapshot_window overrides.notification_topic_arn
+            overrides.transit_encryption_mode overrides.ip_discovery overrides.preferred_cache_cluster_azs
+            overrides.log_delivery_configuration overrides.timeouts overrides.auto_minor_version_upgrade
+            overrides.automatic_failover_enabled overrides.multi_az_enabled
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(CacheSpec spec, Context context, Tools tools) {
+    return new Group(Placement.lettered(spec, context, MAX_NAME_LENGTH)).asSpec(tools);
+  }
+
+  @Override
   public Blueprint blueprint(CacheSpec spec, Context context) {
     var place = Placement.lettered(spec, context, MAX_NAME_LENGTH);
     var token = spec.auth() ? context.password() : null;
@@ -155,15 +195,50 @@ public final class CacheKind implements AwsKind<CacheSpec> {
                       earlier.text("incarnation").orElse(""),
                       earlier.text("createdWith").orElse(""))));
     }
-    return new Blueprint(
-        place.save(),
-        place.outputs(),
-        stages,
-        outputs -> Optional.of(binding(spec, place, outputs.as(CacheStep.Served.class), token)));
+    var save = new TreeMap<>(place.save());
+    if (context.saved().containsKey(NO_SSL_FILE) || context.proven().values().isEmpty()) {
+      save.put(NO_SSL_FILE, "");
+    }
+    var sslFile = requireNonNullElse(spec.sslFile(), !save.containsKey(NO_SSL_FILE));
+    Function<Outputs, Binding> binding =
+        outputs -> binding(spec, place, outputs.as(CacheStep.Served.class), token, sslFile);
+    stages.add(
+        new Stage(
+            "login",
+            earlier ->
+                new LoginStep(
+                    "Cache " + place.name(),
+                    () ->
+                        earlier
+                            .text("host")
+                            .map(_ -> binding.apply(earlier).files())
+                            .orElse(Map.of()),
+                    token,
+                    CacheLogin::attempt,
+                    tools -> token != null && new Group(place).hasLaterToken(token, tools))));
+    var known =
+        place
+            .outputs()
+            .plus(
+                place
+                    .history()
+                    .noteStaying(
+                        "maintenanceWindow overrides.maintenance_window overrides.snapshot_window overrides.preferred_cache_cluster_azs"))
+            .plus(
+                sslFile && spec.sslFile() == null
+                    ? Outputs.note(
+                        "ssl",
+                        "Its pods get the file ssl, with which Spring Boot does not start. To remove it, set spec.sslFile to false")
+                    : Outputs.NONE);
+    return new Blueprint(save, known, stages, binding.andThen(Optional::of));
   }
 
   private static Binding binding(
-      CacheSpec spec, Placement place, CacheStep.Served cache, @Nullable Password token) {
+      CacheSpec spec,
+      Placement place,
+      CacheStep.Served cache,
+      @Nullable Password token,
+      boolean sslFile) {
     var password = token == null ? null : token.value();
     var address = cache.host() + ":" + cache.port();
     var files = new LinkedHashMap<String, @Nullable String>();
@@ -183,6 +258,8 @@ public final class CacheKind implements AwsKind<CacheSpec> {
     files.put("ssl", Boolean.toString(cache.tls()));
     files.put("cluster.nodes", cache.clustered() ? address : null);
     files.put(SecretKeys.AUTHORITY, cache.tls() ? place.authorities().cache() : null);
-    return KEYS.bind(spec, files);
+    files.put("url", sslFile ? null : files.get("uri"));
+    var binding = KEYS.bind(spec, files);
+    return sslFile ? binding : binding.unmounting("ssl");
   }
 }

@@ -14,6 +14,7 @@ import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Sensitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +65,16 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
     }
     // An import does not read the zones, and AWS ignores a change of them.
     var group =
-        new Resource(
-                "aws_elasticache_replication_group",
-                "this",
-                CacheKind.OVERRIDES.addTo(arguments, spec))
+        place
+            .keepingUnset(
+                new Resource(
+                    "aws_elasticache_replication_group",
+                    "this",
+                    CacheKind.OVERRIDES.addTo(arguments, spec, place, defaults())),
+                """
+                automatic_failover_enabled kms_key_id log_delivery_configuration multi_az_enabled
+                notification_topic_arn port snapshot_arns snapshot_name user_group_ids
+                """)
             .ignoring(
                 List.of(
                     "auth_token",
@@ -80,8 +87,18 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
     return Lists.asList(group, others.toArray(Resource[]::new));
   }
 
+  private Map<String, Object> defaults() {
+    return Block.of("auto_minor_version_upgrade", true)
+        .and("data_tiering_enabled", false)
+        .and("ip_discovery", "ipv4")
+        .and("network_type", "ipv4")
+        .and("transit_encryption_mode", spec.tls() ? "required" : null)
+        .values();
+  }
+
   private Block settings() {
     var clustered = isClustered(spec);
+    var keepsFailover = place.keeps("replicas") && place.keeps("clusterMode");
     var size =
         clustered
             ? Block.of("num_node_groups", spec.shards())
@@ -95,9 +112,9 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
         .and("engine", spec.engine())
         .and("engine_version", spec.engineVersion())
         .and("node_type", spec.nodeType())
-        .and("port", PORT)
-        .and("automatic_failover_enabled", clustered || spec.replicas() > 0)
-        .and("multi_az_enabled", spec.replicas() > 0)
+        .and("port", place.unlessKept(PORT))
+        .and("automatic_failover_enabled", keepsFailover ? null : clustered || spec.replicas() > 0)
+        .and("multi_az_enabled", keepsFailover ? null : spec.replicas() > 0)
         .and("parameter_group_name", spec.parameterGroup())
         .and("maintenance_window", spec.maintenanceWindow())
         .and("apply_immediately", spec.applyImmediately())

@@ -2,12 +2,16 @@ package dev.chandler.kinds.cache;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Password;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.NamedLookup;
+import dev.chandler.kinds.aws.PasswordTag;
 import dev.chandler.kinds.aws.Placement;
 import java.time.Instant;
 import java.util.Map;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.elasticache.ElastiCacheClient;
 import software.amazon.awssdk.services.elasticache.model.CacheCluster;
 import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
+import software.amazon.awssdk.services.elasticache.model.Tag;
 
 /** Reads a replication group, and finds what goes with it. */
 record Group(Placement place) {
@@ -113,6 +118,72 @@ record Group(Placement place) {
             () -> seen(api(tools), place.name(), group.arn()))
         .filter(it -> place.claims(it.tags()))
         .isPresent();
+  }
+
+  boolean hasLaterToken(Password token, Tools tools) {
+    return AwsErrors.unlessAbsent(
+            "reading the tags of " + place.name(),
+            () ->
+                seen(
+                    api(tools),
+                    place.name(),
+                    place.arn("elasticache", "replicationgroup:" + place.name())))
+        .filter(it -> PasswordTag.supersedes(it.tags(), token))
+        .isPresent();
+  }
+
+  /** Records that this token is about to be set. */
+  void tag(Password token, Tools tools) {
+    AwsErrors.write(
+        "tagging " + place.name(),
+        () ->
+            api(tools)
+                .addTagsToResource(
+                    request ->
+                        request
+                            .resourceName(
+                                place.arn("elasticache", "replicationgroup:" + place.name()))
+                            .tags(
+                                Tag.builder()
+                                    .key(PasswordTag.KEY)
+                                    .value(PasswordTag.of(token))
+                                    .build())));
+  }
+
+  /** What the group has now, as fields of a spec. */
+  Optional<JsonNode> asSpec(Tools tools) {
+    return settled(tools)
+        .flatMap(
+            group ->
+                member(group, tools)
+                    .map(
+                        node -> {
+                          var family = Family.of(node.engine(), node.engineVersion());
+                          int shards = Math.max(1, group.nodeGroups().size());
+                          var spec =
+                              JsonNodeFactory.instance
+                                  .objectNode()
+                                  .put("engine", node.engine())
+                                  .put(
+                                      "engineVersion",
+                                      family.major() >= 6
+                                          ? family.major() + "." + family.minor()
+                                          : node.engineVersion())
+                                  .put("nodeType", node.cacheNodeType())
+                                  .put("shards", shards)
+                                  .put("replicas", group.memberClusters().size() / shards - 1)
+                                  .put("clusterMode", Boolean.TRUE.equals(group.clusterEnabled()))
+                                  .put(
+                                      "backupRetentionDays",
+                                      requireNonNullElse(group.snapshotRetentionLimit(), 0))
+                                  .put(
+                                      "encrypted",
+                                      Boolean.TRUE.equals(group.atRestEncryptionEnabled()))
+                                  .put("tls", Boolean.TRUE.equals(group.transitEncryptionEnabled()))
+                                  .put("auth", Boolean.TRUE.equals(group.authTokenEnabled()));
+                          spec.putObject("overrides").put("description", group.description());
+                          return spec;
+                        }));
   }
 
   NamedLookup lookup() {

@@ -11,6 +11,7 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Step;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.LoginStep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,9 @@ record TokenStep(Group cloud, Password token, String incarnation, String created
     if (strategy == null) {
       return Plan.of(List.of(), () -> remember(job, now));
     }
+    if (cloud.hasLaterToken(token, job.tools())) {
+      throw Failure.of(LoginStep.superseded("Cache " + cloud.place().name()));
+    }
     var difference =
         new Action.Difference(
             strategy == AuthTokenUpdateStrategyType.SET ? "retire the old one" : "add the new one",
@@ -64,6 +68,9 @@ record TokenStep(Group cloud, Password token, String incarnation, String created
           remember(job, now);
           var next =
               new Tokens(incarnation, token.digest(), strategy == AuthTokenUpdateStrategyType.SET);
+          if (strategy == AuthTokenUpdateStrategyType.ROTATE) {
+            cloud.tag(token, job.tools());
+          }
           job.store(SENDING, Json.write(new Sending(next, lastChange(group))));
           send(strategy, job.tools());
           return remember(job, next);
@@ -78,9 +85,10 @@ record TokenStep(Group cloud, Password token, String incarnation, String created
   }
 
   private Tokens inForce(Job job, ReplicationGroup group) {
+    // An adoption may be given several tokens before one is right, and none of them is to be set.
     var recorded = job.stored(IN_FORCE).map(it -> Json.read(it, Tokens.class));
     var inherited =
-        recorded.isEmpty()
+        (recorded.isEmpty() || job.isNew())
             && createdWith.isEmpty()
             && token.found()
             && Boolean.TRUE.equals(group.authTokenEnabled());
@@ -88,7 +96,7 @@ record TokenStep(Group cloud, Password token, String incarnation, String created
         .map(it -> Json.read(it, Sending.class))
         .filter(it -> !it.lastChange().equals(lastChange(group)))
         .map(Sending::next)
-        .or(() -> recorded)
+        .or(() -> recorded.filter(_ -> !inherited))
         .filter(it -> it.incarnation().equals(incarnation))
         .orElse(new Tokens(incarnation, inherited ? token.digest() : createdWith, true));
   }

@@ -1,18 +1,26 @@
 package dev.chandler.kinds.database;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
+import dev.chandler.kinds.aws.LoginStep;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
@@ -20,13 +28,12 @@ import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.RoleRights;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.secret.SecretKeys;
-import dev.chandler.kinds.secret.Template;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,10 +57,12 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
    */
   public static final SecretKeys KEYS =
       SecretKeys.of(
-          "db.host db.port db.name db.user db.password db.ca_cert type provider host port database username password uri jdbc-url ca.crt");
+          "db.host db.port db.name db.user db.password db.ca_cert type provider host port database username password uri jdbc-url r2dbc-url ca.crt");
 
   private static final Set<Integer> MONITORING_INTERVALS = Set.of(0, 1, 5, 10, 15, 30, 60);
   private static final int MAX_NAME_LENGTH = 63;
+  private static final String STAYING =
+      "backupWindow maintenanceWindow kmsKeyArn overrides.availability_zone overrides.performance_insights_kms_key_id overrides.engine_lifecycle_support";
 
   /** What a replica knows of its source. */
   record Source(
@@ -182,11 +191,55 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
   }
 
   @Override
+  public List<String> keysForPods() {
+    return DatabaseBinding.URLS;
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(
+            Risk.KEEPS_LESS,
+            """
+            backupRetentionDays finalSnapshot parameters rebootParameters overrides.delete_automated_backups
+            overrides.performance_insights_enabled overrides.performance_insights_retention_period
+            """)
+        .and(
+            Risk.DESTROYS,
+            "engine encrypted kmsKeyArn databaseName username snapshot overrides.availability_zone")
+        .and(Risk.PERMITS_LOSS, "deletionProtection")
+        .and(
+            Risk.NONE,
+            """
+            replicaOf engineVersion allowMajorUpgrade instanceClass storageGiB maxStorageGiB multiAz parameterGroup
+            backupWindow maintenanceWindow applyImmediately monitoringIntervalSeconds passwordSecret rotateEvery
+            requireTls overrides.instance_class overrides.storage_type overrides.ca_cert_identifier
+            overrides.option_group_name overrides.engine_lifecycle_support overrides.network_type
+            overrides.database_insights_mode overrides.performance_insights_kms_key_id
+            overrides.enabled_cloudwatch_logs_exports overrides.timeouts overrides.port overrides.iops
+            overrides.storage_throughput overrides.auto_minor_version_upgrade
+            overrides.iam_database_authentication_enabled overrides.dedicated_log_volume
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(DatabaseSpec spec, Context context, Tools tools) {
+    return new Instance(Placement.lettered(spec, context, MAX_NAME_LENGTH)).asSpec(tools);
+  }
+
+  @Override
   public Blueprint blueprint(DatabaseSpec spec, Context context) {
     var place = Placement.lettered(spec, context, MAX_NAME_LENGTH);
     var source = source(spec).map(it -> checkedSource(it, context, place, spec)).orElse(null);
     var password = source == null ? context.password().value() : source.password();
-    var stack = new DatabaseStack(spec, place, source, password);
+    var wasOpen = !context.proven().values().isEmpty() && !context.proven().is("requiresTls");
+    var stack =
+        new DatabaseStack(
+            spec,
+            place,
+            source,
+            password,
+            requireNonNullElse(spec.requireTls(), !wasOpen && !place.adopted()));
     var stages =
         Lists.newArrayList(new Stage("database", _ -> new DatabaseStep(stack, context.address())));
     if (source == null) {
@@ -199,6 +252,26 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
                       context.password(),
                       earlier.text("incarnation").orElse(""))));
     }
+    Function<Outputs, Binding> binding =
+        outputs ->
+            new DatabaseBinding(
+                    spec, place, context.address(), outputs.as(DatabaseStep.Served.class), password)
+                .binding();
+    var own = source == null ? context.password() : null;
+    stages.add(
+        new Stage(
+            "login",
+            earlier ->
+                new LoginStep(
+                    "Database " + place.name(),
+                    () ->
+                        earlier
+                            .text("host")
+                            .map(_ -> binding.apply(earlier).files())
+                            .orElse(Map.of()),
+                    own,
+                    DatabaseLogin::attempt,
+                    tools -> own != null && new Instance(place).hasLaterPassword(own, tools))));
     var known =
         new Source(
             place.arn("rds", "db:" + place.name()),
@@ -214,10 +287,9 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
             password);
     return new Blueprint(
         place.save(),
-        place.outputs().plus(Outputs.of(known)),
+        place.outputs().plus(Outputs.of(known)).plus(place.history().noteStaying(STAYING)),
         stages,
-        outputs ->
-            Optional.of(binding(spec, place, outputs.as(DatabaseStep.Served.class), password)));
+        binding.andThen(Optional::of));
   }
 
   private static Source checkedSource(
@@ -237,58 +309,5 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
           "Name one in " + place.region() + ".");
     }
     return source;
-  }
-
-  private static Binding binding(
-      DatabaseSpec spec, Placement place, DatabaseStep.Served served, String password) {
-    var postgres = served.engine().equals("postgres");
-    var type = postgres ? "postgresql" : "mysql";
-    var port = Integer.toString(served.port());
-    var location = served.host() + ":" + port + "/" + served.database();
-    var files =
-        new LinkedHashMap<String, @Nullable String>(
-            Map.of(
-                "db.host",
-                served.host(),
-                "db.port",
-                port,
-                "db.name",
-                served.database(),
-                "db.user",
-                served.username(),
-                "db.password",
-                password));
-    files.putAll(
-        Map.of(
-            "type",
-            type,
-            "provider",
-            "aws",
-            "host",
-            served.host(),
-            "port",
-            port,
-            "database",
-            served.database(),
-            "username",
-            served.username(),
-            "password",
-            password));
-    files.put(
-        "uri",
-        type
-            + "://"
-            + Template.urlEncode(served.username())
-            + ":"
-            + Template.urlEncode(password)
-            + "@"
-            + location
-            + (postgres ? "?sslmode=require" : ""));
-    files.put(
-        "jdbc-url",
-        "jdbc:" + type + "://" + location + (postgres ? "?sslmode=require" : "?sslMode=REQUIRED"));
-    files.put("db.ca_cert", place.authorities().database());
-    files.put(SecretKeys.AUTHORITY, place.authorities().database());
-    return KEYS.bind(spec, files);
   }
 }

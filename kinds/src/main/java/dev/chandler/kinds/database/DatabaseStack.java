@@ -3,14 +3,10 @@ package dev.chandler.kinds.database;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
 import dev.chandler.api.DatabaseSpec;
-import dev.chandler.core.Failure;
-import dev.chandler.core.Reason;
-import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.CloudNames;
 import dev.chandler.kinds.aws.IamRole;
 import dev.chandler.kinds.aws.Overrides;
@@ -34,7 +30,16 @@ import org.jspecify.annotations.Nullable;
  * changes it.
  */
 record DatabaseStack(
-    DatabaseSpec spec, Placement place, DatabaseKind.@Nullable Source source, String password) {
+    DatabaseSpec spec,
+    Placement place,
+    DatabaseKind.@Nullable Source source,
+    String password,
+    boolean requiresTls) {
+  /**
+   * On an instance that was made, or told, to require TLS. It tells so even if the Ledger is lost.
+   */
+  static final String TLS = Api.GROUP + "/tls";
+
   /** Names the snapshot that it began as, which an import cannot read. */
   static final String RESTORED_FROM = Api.GROUP + "/restored-from";
 
@@ -52,6 +57,10 @@ record DatabaseStack(
 
   private static final String DEFAULT_NAME = "app";
   private static final int MAX_ROLE_NAME_LENGTH = 64;
+
+  DatabaseStack requiringTls(boolean whether) {
+    return new DatabaseStack(spec, place, source, password, whether);
+  }
 
   String engine() {
     return source == null ? spec.engine().name() : source.engine();
@@ -112,20 +121,48 @@ record DatabaseStack(
       others.add(parameters);
       arguments = arguments.and("parameter_group_name", parameters.attribute("name"));
     }
-    if (spec.monitoringIntervalSeconds() > 0) {
+    if (spec.monitoringIntervalSeconds() > 0 && !place.keeps("monitoringIntervalSeconds")) {
       after.addAll(monitoringRole());
       others.addAll(after);
       arguments = arguments.and("monitoring_role_arn", after.getFirst().attribute("arn"));
     }
-    Resource.Contents data = this::checkUnprotected;
     var instance =
-        new Resource("aws_db_instance", "this", DatabaseKind.OVERRIDES.addTo(arguments, spec))
+        place
+            .keepingUnset(
+                new Resource(
+                    "aws_db_instance",
+                    "this",
+                    DatabaseKind.OVERRIDES.addTo(arguments, spec, place, defaults())),
+                """
+                auto_minor_version_upgrade copy_tags_to_snapshot custom_iam_instance_profile
+                customer_owned_ip_enabled dedicated_log_volume domain domain_auth_secret_arn domain_dns_ips
+                domain_iam_role_name domain_ou enabled_cloudwatch_logs_exports
+                iam_database_authentication_enabled manage_master_user_password max_allocated_storage
+                monitoring_interval performance_insights_enabled publicly_accessible replicate_source_db
+                """)
             .ignoring(onlyAtCreation())
             .after(after)
-            .holding(data.keptFor("backup_retention_period", 1))
+            .holding(new Protection(spec, place))
             .slow()
             .foundBy(new Instance(place).lookup());
     return Lists.asList(instance, others.toArray(Resource[]::new));
+  }
+
+  private Map<String, Object> defaults() {
+    var insights =
+        spec.overrides() != null
+            && spec.overrides().path("performance_insights_enabled").asBoolean();
+    return Block.of("ca_cert_identifier", "rds-ca-rsa2048-g1")
+        .and("database_insights_mode", "standard")
+        .and("network_type", "IPV4")
+        .and(
+            "option_group_name",
+            "default:"
+                + engine()
+                + "-"
+                + family(engine(), engineVersion()).substring(engine().length()).replace('.', '-'))
+        .and("performance_insights_retention_period", insights ? 7 : null)
+        .values();
   }
 
   /** From 400 GiB on gp3 has a higher baseline, and the provider would ask for the old one. */
@@ -144,6 +181,9 @@ record DatabaseStack(
   private Block settings() {
     var tags = new TreeMap<>(place.tags());
     Optional.ofNullable(spec.snapshot()).ifPresent(it -> tags.put(RESTORED_FROM, it));
+    if (requiresTls) {
+      tags.put(TLS, "required");
+    }
     return place
         .tagged()
         .plus(removal(place.name() + "-final", source != null))
@@ -154,19 +194,23 @@ record DatabaseStack(
         .and("max_allocated_storage", maxStorageGiB())
         .and(
             "auto_minor_version_upgrade",
-            family(engine(), engineVersion()).equals(engine() + engineVersion()))
+            place.keeps("engineVersion")
+                ? null
+                : family(engine(), engineVersion()).equals(engine() + engineVersion()))
         .and("storage_encrypted", encrypted())
         .and("kms_key_id", spec.kmsKeyArn())
         .and("multi_az", spec.multiAz())
         .and("parameter_group_name", spec.parameterGroup())
         .and("backup_retention_period", spec.backupRetentionDays())
         .and("backup_window", spec.backupWindow())
-        .and("copy_tags_to_snapshot", true)
+        .and("copy_tags_to_snapshot", place.unlessKept(true))
         .and("delete_automated_backups", !spec.finalSnapshot())
         .and("maintenance_window", spec.maintenanceWindow())
         .and("apply_immediately", spec.applyImmediately())
         .and("allow_major_version_upgrade", spec.allowMajorUpgrade())
-        .and("monitoring_interval", spec.monitoringIntervalSeconds())
+        .and(
+            "monitoring_interval",
+            place.keeps("monitoringIntervalSeconds") ? null : spec.monitoringIntervalSeconds())
         .and("deletion_protection", spec.deletionProtection());
   }
 
@@ -211,21 +255,16 @@ record DatabaseStack(
   }
 
   /**
-   * The provider does not lift protection before it deletes, and the edit that lifts it may have
-   * come too late to be applied.
+   * From version 15 on, PostgreSQL on RDS requires TLS by itself. The spec's own parameters win.
    */
-  private void checkUnprotected(JsonNode attributes, Tools tools) {
-    var name = attributes.path("identifier").asText();
-    if (spec.deletionProtection()) {
-      throw Failure.permanent(
-          Reason.Protected,
-          "Database " + name + " is protected from deletion",
-          "Nothing has been changed. Set spec.deletionProtection to false. Or keep it: undo the edit, or set spec.deletionPolicy to Retain.");
+  private Map<String, String> immediateParameters(String family) {
+    var all = new TreeMap<String, String>();
+    if (requiresTls && !family.matches("postgres(1[5-9]|[2-9]\\d)")) {
+      all.put(engine().equals("mysql") ? "require_secure_transport" : "rds.force_ssl", "1");
     }
-    if (attributes.path("deletion_protection").asBoolean()) {
-      new Instance(place.at(attributes.path("region").asText(), name))
-          .modify("lifting the protection", tools, request -> request.deletionProtection(false));
-    }
+    all.keySet().removeAll(spec.rebootParameters().keySet());
+    all.putAll(spec.parameters());
+    return all;
   }
 
   /**
@@ -237,7 +276,7 @@ record DatabaseStack(
     var name = place.name() + "-" + label;
     var parameters =
         Stream.concat(
-                parameters(spec.parameters(), "immediate"),
+                parameters(immediateParameters(family), "immediate"),
                 parameters(spec.rebootParameters(), "pending-reboot"))
             .toList();
     return new Resource(

@@ -1,5 +1,7 @@
 package dev.chandler.kinds.database;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.core.Address;
@@ -22,13 +24,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.rds.model.DBInstance;
 
 /** Makes the instance, and proves it by asking RDS for its endpoint. */
 record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep {
   /** The step's outputs. */
   record Served(
-      String host, int port, String engine, String database, String username, String incarnation) {}
+      String host,
+      int port,
+      String engine,
+      String database,
+      String username,
+      String incarnation,
+      boolean requiresTls) {}
 
   @Override
   public Placement place() {
@@ -47,6 +56,18 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
             .settled(job.tools())
             .filter(it -> place().claims(Instance.tags(it.tagList())))
             .orElse(null);
+    // A server's clients may not speak TLS, so one that exists goes on as it is unless the spec
+    // says.
+    var requiresTls =
+        requireNonNullElse(wanted.spec().requireTls(), instance == null || hasTlsTag(instance));
+    return new DatabaseStep(wanted.requiringTls(requiresTls), address).fitted(instance, job, goal);
+  }
+
+  private static boolean hasTlsTag(DBInstance instance) {
+    return Instance.tags(instance.tagList()).containsKey(DatabaseStack.TLS);
+  }
+
+  private Stack fitted(@Nullable DBInstance instance, Job job, Planner.Goal goal) {
     var snapshot = wanted.spec().snapshot();
     var restored =
         instance != null
@@ -97,14 +118,20 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
             .anyMatch(it -> AccountSpec.Adoptable.covers(it, snapshot));
     var ours =
         String.join("/", address.installation(), address.cloudAccount(), address.namespace(), "");
+    var since = place().account().namespaceSince();
     if (!listed
         && found
+            .filter(
+                it ->
+                    since == null
+                        || it.snapshotCreateTime() == null
+                        || it.snapshotCreateTime().getEpochSecond() >= since)
             .filter(it -> Instance.tags(it.tagList()).getOrDefault(Tags.OWNER, "").startsWith(ours))
             .isEmpty()) {
       throw Failure.invalid(
           "spec.snapshot",
           "no Database of this namespace has a snapshot " + snapshot + " in " + place().region(),
-          "For any other, list it in the Account's spec.adoptable, with kind Snapshot.");
+          "For any other, such as one that is older than this namespace, list it in the Account's spec.adoptable, with kind Snapshot.");
     }
     found.ifPresent(new Lineage(wanted)::check);
     // The provider asks for the declared size after the restore, and RDS refuses one below the
@@ -194,8 +221,36 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
             instance.engine(),
             database,
             instance.masterUsername(),
-            instance.dbiResourceId());
+            instance.dbiResourceId(),
+            requireNonNullElse(wanted.spec().requireTls(), hasTlsTag(instance)));
     return new Progress.Done(
-        Outputs.of(served).plus(ServerStep.pending(Instance.pending(instance))));
+        Outputs.of(served)
+            .plus(tlsNote(served))
+            .plus(ServerStep.pending(Instance.pending(instance))));
+  }
+
+  private Outputs tlsNote(Served served) {
+    var spec = wanted.spec();
+    if (!served.requiresTls()) {
+      return spec.requireTls() != null
+          ? Outputs.NONE
+          : Outputs.note(
+              "tls",
+              "Its pods do not check its certificate"
+                  + (served.engine().equals("mysql")
+                      ? ", and it takes connections without TLS"
+                      : "")
+                  + ". To tighten that, set spec.requireTls to true");
+    }
+    var othersGroup =
+        spec.parameterGroup() != null
+            || (place().adopted()
+                && spec.parameters().isEmpty()
+                && spec.rebootParameters().isEmpty());
+    return othersGroup
+        ? Outputs.note(
+            "tls",
+            "Its parameter group is not Chandler's, so Chandler has not checked that the server requires TLS")
+        : Outputs.NONE;
   }
 }

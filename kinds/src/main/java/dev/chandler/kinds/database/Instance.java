@@ -1,15 +1,20 @@
 package dev.chandler.kinds.database;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Password;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.NamedLookup;
+import dev.chandler.kinds.aws.PasswordTag;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.tofu.Block;
 import java.util.List;
@@ -106,6 +111,60 @@ record Instance(Placement place) {
 
   static Map<String, String> tags(List<Tag> tags) {
     return tags.stream().collect(toMap(Tag::key, it -> Strings.nullToEmpty(it.value())));
+  }
+
+  boolean hasLaterPassword(Password password, Tools tools) {
+    return settled(tools)
+        .filter(it -> PasswordTag.supersedes(tags(it.tagList()), password))
+        .isPresent();
+  }
+
+  /** Records that this password is about to be set. */
+  void tag(Password password, Tools tools) {
+    AwsErrors.write(
+        "tagging " + place.name(),
+        () ->
+            api(tools)
+                .addTagsToResource(
+                    request ->
+                        request
+                            .resourceName(place.arn("rds", "db:" + place.name()))
+                            .tags(
+                                Tag.builder()
+                                    .key(PasswordTag.KEY)
+                                    .value(PasswordTag.of(password))
+                                    .build())));
+  }
+
+  /** What the instance has now, as fields of a spec. */
+  Optional<JsonNode> asSpec(Tools tools) {
+    return settled(tools)
+        .map(
+            it -> {
+              if (!Set.of("postgres", "mysql").contains(it.engine())) {
+                throw Failure.permanent(
+                    Reason.CannotAdopt,
+                    place.name()
+                        + " runs "
+                        + it.engine()
+                        + ", and a Database is PostgreSQL or MySQL",
+                    "Chandler has not touched it. Use a Recipe for it.");
+              }
+              return JsonNodeFactory.instance
+                  .objectNode()
+                  .put("engine", it.engine())
+                  .put(
+                      "engineVersion",
+                      DatabaseStack.family(it.engine(), it.engineVersion())
+                          .substring(it.engine().length()))
+                  .put("instanceClass", it.dbInstanceClass())
+                  .put("storageGiB", it.allocatedStorage())
+                  .put("multiAz", it.multiAZ())
+                  .put("backupRetentionDays", it.backupRetentionPeriod())
+                  .put("monitoringIntervalSeconds", requireNonNullElse(it.monitoringInterval(), 0))
+                  .put("encrypted", it.storageEncrypted())
+                  .put("deletionProtection", it.deletionProtection());
+            });
   }
 
   Optional<DBSnapshot> snapshot(String name, Tools tools) {

@@ -1,6 +1,7 @@
 package dev.chandler.kinds.database;
 
 import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
@@ -8,11 +9,12 @@ import dev.chandler.core.Password;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Step;
+import dev.chandler.kinds.aws.LoginStep;
 import java.util.List;
 
 /**
- * Sets the master password, once for each password and instance. It is a stage of its own and the
- * last, so that no other failure can come between the change and the Secret.
+ * Sets the master password, once for each password and instance. It is a stage of its own, so that
+ * only the login comes between the change and the Secret.
  *
  * <p>A new instance is told again, since a restore that was cut short has the snapshot's password.
  */
@@ -29,13 +31,20 @@ record PasswordStep(Instance cloud, Password password, String incarnation) imple
     if (incarnation.isEmpty()) {
       return Plan.nothing(Outputs.NONE);
     }
-    if (job.stored(IN_FORCE).map(fingerprint()::equals).orElse(password.found())) {
+    // An adoption may be given several passwords before one is right, and none of them is to be
+    // set.
+    if ((password.found() && job.isNew())
+        || job.stored(IN_FORCE).map(fingerprint()::equals).orElse(password.found())) {
       return Plan.of(List.of(), () -> remember(job));
+    }
+    if (cloud.hasLaterPassword(password, job.tools())) {
+      throw Failure.of(LoginStep.superseded("Database " + cloud.place().name()));
     }
     return Plan.of(
         List.of(new Action(Action.Verb.UPDATE, "master password", false, List.of())),
         () -> {
           cloud.serving(job.tools());
+          cloud.tag(password, job.tools());
           cloud.modify(
               "changing the password",
               job.tools(),

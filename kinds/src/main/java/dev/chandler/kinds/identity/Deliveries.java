@@ -2,20 +2,23 @@ package dev.chandler.kinds.identity;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.core.Context;
+import dev.chandler.core.Outputs;
 import dev.chandler.kinds.aws.CloudAccount;
-import java.util.Objects;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a role reaches pods, and how it did before. These are among an Identity's outputs.
  *
- * @param former still works, for the pods that have not been replaced
- * @param changedAt the generation that left the former one; any later one drops it
+ * @param former still works, until the last pod that has it has gone
+ * @param beforeFormer the same, after a second change
  */
-record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Long changedAt) {
+record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Delivery beforeFormer) {
   static final String KEY = "delivery";
 
   static Deliveries of(IdentitySpec spec, Context context, CloudAccount account) {
@@ -24,12 +27,14 @@ record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Long c
     var wanted =
         requireNonNullElse(
             spec.delivery(), last == null ? first(context, account) : last.delivery());
-    if (last != null && last.delivery() != wanted) {
-      return new Deliveries(wanted, last.delivery(), context.generation());
+    if (last == null
+        || (last.delivery() == wanted && context.endedOverlap().equals(wanted.name()))) {
+      return new Deliveries(wanted, null, null);
     }
-    return last != null && Objects.equals(last.changedAt(), context.generation())
-        ? last
-        : new Deliveries(wanted, null, null);
+    var formers =
+        Stream.of(Delivery.values()).filter(it -> it != wanted && last.include(it)).iterator();
+    return new Deliveries(
+        wanted, Iterators.getNext(formers, null), Iterators.getNext(formers, null));
   }
 
   /** A Ledger that has a name and no delivery is that of a Secret. */
@@ -41,6 +46,14 @@ record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Long c
   }
 
   boolean include(Delivery one) {
-    return delivery == one || former == one;
+    return delivery == one || former == one || beforeFormer == one;
+  }
+
+  Outputs outputs() {
+    return Outputs.of(this)
+        .plus(
+            former == null
+                ? Outputs.NONE
+                : new Outputs(Map.of(Outputs.OVERLAP_OF, delivery.name())));
   }
 }

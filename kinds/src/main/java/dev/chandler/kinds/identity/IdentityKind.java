@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Grant;
 import dev.chandler.core.Outputs;
@@ -18,8 +21,10 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
@@ -32,6 +37,7 @@ import dev.chandler.kinds.recipe.ResourceOutputs;
 import dev.chandler.kinds.secret.SecretKeys;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +63,7 @@ public final class IdentityKind implements AwsKind<IdentitySpec> {
   /** Is set if the role is not Chandler's own. */
   private static final String EXISTING = "existingRole";
 
-  private record Known(
-      String name,
-      String region,
-      String accountId,
-      String roleArn,
-      @Nullable String existingRole) {}
+  private record Known(String name, String roleArn, @Nullable String existingRole) {}
 
   @Override
   public List<Reference> references(IdentitySpec spec) {
@@ -90,6 +91,48 @@ public final class IdentityKind implements AwsKind<IdentitySpec> {
   @Override
   public boolean grantsAccess() {
     return true;
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("access", "policies", "statements");
+  }
+
+  /**
+   * A role holds no data. Replacing one that was adopted, or has others' policies, is held all the
+   * same.
+   */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.DESTROYS, "overrides.path")
+        .and(
+            Risk.NONE,
+            """
+            serviceAccount access policies statements roleArn delivery sessionSeconds overrides.description
+            overrides.max_session_duration overrides.force_detach_policies
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(IdentitySpec spec, Context context, Tools tools) {
+    var place = Placement.of(spec, context, MAX_NAME_LENGTH);
+    return AwsErrors.unlessAbsent(
+        "reading role " + place.name(),
+        () -> {
+          var found = JsonNodeFactory.instance.objectNode();
+          found
+              .putObject("overrides")
+              .put(
+                  "path",
+                  tools
+                      .get(Aws.class)
+                      .iam(place.connection())
+                      .getRole(it -> it.roleName(place.name()))
+                      .role()
+                      .path());
+          return Optional.of(found);
+        });
   }
 
   /**
@@ -157,12 +200,26 @@ public final class IdentityKind implements AwsKind<IdentitySpec> {
         spec.roleArn() == null ? place.name() : roleArn.substring(roleArn.lastIndexOf('/') + 1);
     return new Blueprint(
         save,
-        Outputs.of(
-                new Known(
-                    name, place.region(), place.account().accountId(), roleArn, spec.roleArn()))
-            .plus(Outputs.of(deliveries)),
+        place
+            .outputs()
+            .plus(Outputs.of(new Known(name, roleArn, spec.roleArn())))
+            .plus(deliveries.outputs())
+            .plus(unchecked(trust, access)),
         stages,
         _ -> Optional.of(IdentityBinding.of(spec, session, trust, context.generation())));
+  }
+
+  private static Outputs unchecked(Trust trust, List<Access> access) {
+    var byAgent =
+        trust.delivery() == Delivery.PodIdentity
+            ? Outputs.note("agent", "EKS has accepted its association, which only a pod can try")
+            : Outputs.NONE;
+    return byAgent.plus(
+        access.stream().anyMatch(Access.ToResource.class::isInstance)
+            ? Outputs.note(
+                "resources",
+                "Its access to Resources was not tried, since Chandler knows no call that would change nothing")
+            : Outputs.NONE);
   }
 
   /** Its own role would be deleted under the pods that have its keys. */

@@ -9,6 +9,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.ProofStep;
 import dev.chandler.core.Reason;
@@ -64,6 +65,12 @@ record RefusalStep(Reason reason, String cause, String fix) implements ProofStep
   @Override
   public String fingerprint() {
     return Json.digest(this);
+  }
+
+  /** So that a preview shows the stall. */
+  @Override
+  public Plan plan(Job job) {
+    return Plan.refused(failure());
   }
 
   @Override

@@ -6,7 +6,11 @@ import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Tools;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.AwsStackStep;
+import dev.chandler.kinds.aws.KeptStatements;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.RoleLookup;
 import dev.chandler.tofu.Block;
@@ -14,6 +18,7 @@ import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -44,7 +49,7 @@ record RoleStep(
     var account = place.account();
     var arguments =
         Block.of("name", place.name())
-            .and("assume_role_policy", trust.policy())
+            .and("assume_role_policy", shared(trust.policy()))
             .and(
                 "max_session_duration",
                 spec.sessionSeconds() == null
@@ -53,14 +58,19 @@ record RoleStep(
             .and("permissions_boundary", account.permissionsBoundary())
             .and("tags", place.tags());
     var role =
-        new Resource(ROLE, "this", IdentityKind.OVERRIDES.addTo(arguments, spec))
+        place
+            .keepingUnset(
+                new Resource(ROLE, "this", IdentityKind.OVERRIDES.addTo(arguments, spec)),
+                "description max_session_duration permissions_boundary")
             .foundBy(new RoleLookup(place));
     var statements =
         spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
     // By the id, which a replacement makes unknown, so that the new role gets its policies too.
     var ofRole = Block.of("role", role.attribute("id"));
     var inline =
-        ofRole.and("name", "access").and("policy", AccessPolicy.document(access, statements));
+        ofRole
+            .and("name", "access")
+            .and("policy", shared(AccessPolicy.document(access, statements)));
     var attachments =
         spec.policies().stream()
             .distinct()
@@ -72,10 +82,31 @@ record RoleStep(
                         "of_" + Json.digest(arn).substring(0, 12),
                         ofRole.and("policy_arn", arn)));
     return Streams.concat(
-            Stream.of(role, new Resource("aws_iam_role_policy", "access", inline)),
+            Stream.of(
+                role,
+                new Resource("aws_iam_role_policy", "access", inline)
+                    .settingFoundBy(
+                        new Resource.Setting(place.name() + ":access", this::hasInlinePolicy))),
             attachments,
             new Associations(trust, place).with(role.attribute("arn")).stream())
         .toList();
+  }
+
+  /** An adopted role keeps the statements that it had, beside these. */
+  private String shared(String document) {
+    return place.history().keepsAsFound() ? KeptStatements.marked(document) : document;
+  }
+
+  private boolean hasInlinePolicy(Tools tools) {
+    return AwsErrors.unlessAbsent(
+            "reading the policy of " + place.name(),
+            () ->
+                Optional.of(
+                    tools
+                        .get(Aws.class)
+                        .iam(place.connection())
+                        .getRolePolicy(it -> it.roleName(place.name()).policyName("access"))))
+        .isPresent();
   }
 
   /** The next stage proves the role by using it. */

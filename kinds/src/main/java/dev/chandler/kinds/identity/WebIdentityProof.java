@@ -36,11 +36,19 @@ record WebIdentityProof(Session session, Trust trust) implements ProofStep {
     if (session.roleArn().contains("::" + trust.account().accountId() + ":")) {
       trust.issuers().forEach(issuer -> checkProvider(issuer, aws));
     }
-    job.tools()
-        .get(ServiceAccountTokens.class)
-        .forSts(trust.namespace(), trust.serviceAccount())
-        .ifPresent(token -> exchange(token, aws));
-    return new Progress.Done(Outputs.NONE);
+    var token =
+        job.tools()
+            .get(ServiceAccountTokens.class)
+            .forSts(trust.namespace(), trust.serviceAccount());
+    token.ifPresent(it -> exchange(it, aws));
+    return new Progress.Done(
+        token.isPresent()
+            ? Outputs.NONE
+            : Outputs.note(
+                "token",
+                "No token was tried, since there is no service account "
+                    + trust.serviceAccount()
+                    + " yet"));
   }
 
   private void checkProvider(String issuer, Aws aws) {

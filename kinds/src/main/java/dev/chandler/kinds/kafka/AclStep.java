@@ -98,6 +98,10 @@ record AclStep(
     if (logsIn) {
       new Brokers(cluster, login).logIn();
     }
-    return new Progress.Done(Outputs.NONE);
+    return new Progress.Done(
+        logsIn
+            ? Outputs.NONE
+            : Outputs.note(
+                "login", "The login was not checked: it is the one that its secret in AWS holds"));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
@@ -12,12 +13,15 @@ import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.Placement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -43,6 +47,34 @@ record Brokers(ClusterOutputs cluster, ScramSecret.Login login) {
 
   void logIn() {
     call(admin -> admin.describeCluster().clusterId());
+  }
+
+  /** MSK writes to topics of its own, whose names start as Kafka's own do. */
+  Optional<String> topicWithRecords() {
+    var names =
+        call(admin -> admin.listTopics().names()).stream()
+            .filter(it -> !it.startsWith("__"))
+            .toList();
+    if (names.isEmpty()) {
+      return Optional.empty();
+    }
+    var partitions =
+        call(admin -> admin.describeTopics(names).allTopicNames()).values().stream()
+            .flatMap(
+                topic ->
+                    topic.partitions().stream()
+                        .map(it -> new TopicPartition(topic.name(), it.partition())))
+            .toList();
+    var first =
+        call(admin -> admin.listOffsets(Maps.toMap(partitions, _ -> OffsetSpec.earliest())).all());
+    var next =
+        call(admin -> admin.listOffsets(Maps.toMap(partitions, _ -> OffsetSpec.latest())).all());
+    return partitions.stream()
+        .filter(
+            it -> requireNonNull(next.get(it)).offset() > requireNonNull(first.get(it)).offset())
+        .map(TopicPartition::topic)
+        .sorted()
+        .findFirst();
   }
 
   Set<AclBinding> acls(AclBindingFilter filter) {

@@ -3,6 +3,7 @@ package dev.chandler.kinds.kafka;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Tools;
@@ -10,9 +11,12 @@ import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.NamedLookup;
 import dev.chandler.kinds.aws.Placement;
+import dev.chandler.kinds.aws.ServerSettings;
 import dev.chandler.kinds.aws.Tags;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.resourcegroupstaggingapi.model.TagFilter;
 
 /** Finds a cluster, and what goes with it. */
@@ -42,6 +46,85 @@ record ClusterLookups(Placement place) {
               throw Failure.underWay("Cluster " + place.name() + " is " + state);
             });
     return cluster;
+  }
+
+  /** What the cluster has now, as fields of a spec. Its logs go on going wherever they do. */
+  Optional<JsonNode> asSpec(Tools tools) {
+    return settled(tools)
+        .map(
+            cluster -> {
+              var spec =
+                  JsonNodeFactory.instance
+                      .objectNode()
+                      .put(
+                          "version", cluster.at("/currentBrokerSoftwareInfo/kafkaVersion").asText())
+                      .put("instanceType", cluster.at("/brokerNodeGroupInfo/instanceType").asText())
+                      .put(
+                          "storageGiB",
+                          cluster
+                              .at("/brokerNodeGroupInfo/storageInfo/ebsStorageInfo/volumeSize")
+                              .asInt())
+                      .put(
+                          "transport",
+                          cluster
+                              .at("/encryptionInfo/encryptionInTransit/clientBroker")
+                              .asText("TLS"))
+                      .put("logs", false);
+              var logins = cluster.path("clientAuthentication");
+              var methods = spec.putArray("authentication");
+              new TreeMap<>(
+                      Map.of(
+                          "IAM", "/sasl/iam", "SCRAM", "/sasl/scram", "None", "/unauthenticated"))
+                  .forEach(
+                      (method, path) -> {
+                        if (logins.at(path + "/enabled").asBoolean()) {
+                          methods.add(method);
+                        }
+                      });
+              if (methods.isEmpty() && !logins.at("/tls/enabled").asBoolean()) {
+                methods.add("None");
+              }
+              var overrides = spec.putObject("overrides");
+              overrides
+                  .withObject("/encryption_info/encryption_in_transit")
+                  .put(
+                      "in_cluster",
+                      cluster.at("/encryptionInfo/encryptionInTransit/inCluster").asBoolean(true));
+              var throughput =
+                  cluster.at(
+                      "/brokerNodeGroupInfo/storageInfo/ebsStorageInfo/provisionedThroughput");
+              if (throughput.path("enabled").asBoolean()) {
+                overrides
+                    .withObject(
+                        "/broker_node_group_info/storage_info/ebs_storage_info/provisioned_throughput")
+                    .put("enabled", true)
+                    .put("volume_throughput", throughput.path("volumeThroughput").asInt());
+              }
+              properties(cluster.path("currentBrokerSoftwareInfo"), tools)
+                  .forEach(spec.putObject("serverProperties")::put);
+              return spec;
+            });
+  }
+
+  /** A configuration that the Account's role may not read stays the cluster's all the same. */
+  private Map<String, String> properties(JsonNode software, Tools tools) {
+    if (!software.hasNonNull("configurationArn")) {
+      return Map.of();
+    }
+    try {
+      return ServerSettings.properties(
+          tools
+              .get(Aws.class)
+              .msk(place.connection())
+              .serverProperties(
+                  software.path("configurationArn").asText(),
+                  software.path("configurationRevision").asText()));
+    } catch (SdkException e) {
+      if (AwsErrors.isDenial(e)) {
+        return Map.of();
+      }
+      throw AwsErrors.triage("reading the configuration of " + place.name(), e);
+    }
   }
 
   NamedLookup cluster() {

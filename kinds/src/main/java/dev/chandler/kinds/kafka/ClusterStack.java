@@ -13,14 +13,13 @@ import dev.chandler.core.Password;
 import dev.chandler.kinds.aws.CloudNames;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.SecurityGroup;
+import dev.chandler.kinds.aws.ServerSettings;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
-import java.io.IOException;
-import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -31,6 +30,15 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
 
   static final String VOLUME_SIZE =
       "broker_node_group_info[0].storage_info[0].ebs_storage_info[0].volume_size";
+
+  private static final Map<String, Object> DEFAULTS =
+      Map.of(
+          "open_monitoring.prometheus.jmx_exporter.enabled_in_broker",
+          false,
+          "open_monitoring.prometheus.node_exporter.enabled_in_broker",
+          false,
+          "broker_node_group_info.storage_info.ebs_storage_info.provisioned_throughput.enabled",
+          false);
 
   private static final int MAX_SUBNETS = 3;
   private static final int MAX_NAME_LENGTH = 64;
@@ -54,22 +62,17 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
    * made.
    */
   Stack stackKeeping(String presentProperties) {
-    var same = parsed(presentProperties).equals(parsed(serverProperties()));
+    var same =
+        ServerSettings.properties(presentProperties)
+            .equals(ServerSettings.properties(serverProperties()));
     return stack(configuration().ignoring(same ? List.of("server_properties") : List.of()));
   }
 
-  private static Map<String, String> parsed(String text) {
-    var properties = new Properties();
-    try {
-      properties.load(new StringReader(text));
-    } catch (IOException | IllegalArgumentException malformed) {
-      return Map.of("", text);
-    }
-    return Map.copyOf(Maps.transformValues(Maps.fromProperties(properties), String::strip));
-  }
-
   private Stack stack(Resource configuration) {
-    var others = Lists.newArrayList(configuration);
+    var others = new ArrayList<Resource>();
+    if (!place.keeps("serverProperties")) {
+      others.add(configuration);
+    }
     var groups = List.<Object>copyOf(AS_FOUND);
     if (!place.adopted()) {
       var firewall = SecurityGroup.of(place, "kafka", ports());
@@ -120,8 +123,10 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
             .and("broker_node_group_info", nodes)
             .and(
                 "configuration_info",
-                Block.of("arn", configuration.attribute("arn"))
-                    .and("revision", configuration.attribute("latest_revision")))
+                place.keeps("serverProperties")
+                    ? null
+                    : Block.of("arn", configuration.attribute("arn"))
+                        .and("revision", configuration.attribute("latest_revision")))
             .and(
                 "encryption_info",
                 Block.of("encryption_at_rest_kms_key_arn", spec.kmsKeyArn())
@@ -133,9 +138,18 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
                         "sasl",
                         Block.of("iam", uses(Authentication.IAM))
                             .and("scram", uses(Authentication.SCRAM))))
-            .and("logging_info", Block.of("broker_logs", Block.of("cloudwatch_logs", logs)));
-    return new Resource(
-            "aws_msk_cluster", "this", KafkaClusterKind.OVERRIDES.addTo(arguments, spec))
+            .and(
+                "logging_info",
+                place.keeps("logs")
+                    ? null
+                    : Block.of("broker_logs", Block.of("cloudwatch_logs", logs)));
+    return place
+        .keepingUnset(
+            new Resource(
+                "aws_msk_cluster",
+                "this",
+                KafkaClusterKind.OVERRIDES.addTo(arguments, spec, place, DEFAULTS)),
+            "configuration_info enhanced_monitoring logging_info open_monitoring rebalancing")
         .ignoring(leftAsFound())
         .holding((_, _) -> {})
         .slow()
@@ -154,6 +168,12 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
             "client_authentication[0].tls",
             "logging_info[0].broker_logs[0].s3",
             "logging_info[0].broker_logs[0].firehose");
+    if (place.history().keepsAsFound()) {
+      names.addAll(
+          List.of(
+              "broker_node_group_info[0].az_distribution",
+              "broker_node_group_info[0].connectivity_info"));
+    }
     if (spec.brokers() == null) {
       names.add("number_of_broker_nodes");
     }

@@ -11,12 +11,14 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.NotEmpty;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.ServerStep;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -24,9 +26,9 @@ import software.amazon.awssdk.core.exception.SdkException;
 /**
  * Makes the cluster, and proves it by asking MSK for its brokers.
  *
- * @param published the addresses that pods were last given
+ * @param published with the addresses that pods were last given
  */
-record ClusterStep(ClusterStack wanted, Map<String, String> published) implements ServerStep {
+record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements ServerStep {
   private static final int LEAST_GROWTH = 10;
 
   /** MSK's name for each list of brokers, by the Secret's. */
@@ -85,6 +87,34 @@ record ClusterStep(ClusterStack wanted, Map<String, String> published) implement
         : stack;
   }
 
+  /** MSK takes no snapshot. A cluster that no pod has been given has nothing in it. */
+  @Override
+  public void checkRemovable(Job job) {
+    if (Boolean.TRUE.equals(wanted.spec().forceDestroy())
+        || !published.exists()
+        || new ClusterLookups(place())
+            .settled(job.tools())
+            .filter(it -> place().claims(ClusterLookups.tags(it)))
+            .isEmpty()) {
+      return;
+    }
+    var name = "Cluster " + place().name();
+    if (published.address(ClusterOutputs.SCRAM).isEmpty()) {
+      throw NotEmpty.of(
+          name + " may hold records, and without SCRAM Chandler has no login to look");
+    }
+    Optional<String> topic;
+    try {
+      topic = Brokers.asAdmin(published, place(), job.tools()).topicWithRecords();
+    } catch (Failure noRoute) {
+      throw NotEmpty.of(
+          name + " may hold records, and Chandler could not look: " + noRoute.message());
+    }
+    if (topic.isPresent()) {
+      throw NotEmpty.of(name + " has records, as in topic " + topic.get());
+    }
+  }
+
   @Override
   public Progress prove(Job job, Outputs outputs) {
     var cluster =
@@ -109,8 +139,7 @@ record ClusterStep(ClusterStack wanted, Map<String, String> published) implement
       BROKERS.forEach(
           (key, field) ->
               addresses.put(
-                  key,
-                  steady(published.getOrDefault(key, ""), sorted(offered.path(field)), hosts)));
+                  key, steady(published.address(key), sorted(offered.path(field)), hosts)));
     } catch (SdkException e) {
       throw AwsErrors.triage("reading the brokers of " + place().name(), e);
     }

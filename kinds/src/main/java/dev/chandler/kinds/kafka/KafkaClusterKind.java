@@ -2,6 +2,7 @@ package dev.chandler.kinds.kafka;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableSet;
 import dev.chandler.api.KafkaClusterSpec;
@@ -10,13 +11,17 @@ import dev.chandler.api.KafkaClusterSpec.Transport;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Overrides;
@@ -120,6 +125,31 @@ public final class KafkaClusterKind implements AwsKind<KafkaClusterSpec> {
   }
 
   @Override
+  public Set<String> removalFields() {
+    return Set.of("forceDestroy");
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "serverProperties logRetentionDays")
+        .and(Risk.DESTROYS, "logs authentication kmsKeyArn overrides.encryption_info")
+        .and(Risk.PERMITS_LOSS, "forceDestroy")
+        .and(
+            Risk.NONE,
+            """
+            version brokers instanceType storageGiB transport enforceAcls sharedWith rotateEvery
+            overrides.enhanced_monitoring overrides.storage_mode overrides.timeouts overrides.open_monitoring
+            overrides.broker_node_group_info
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(KafkaClusterSpec spec, Context context, Tools tools) {
+    return new ClusterLookups(Placement.of(spec, context, MAX_NAME_LENGTH)).asSpec(tools);
+  }
+
+  @Override
   public Blueprint blueprint(KafkaClusterSpec spec, Context context) {
     var place = Placement.of(spec, context, MAX_NAME_LENGTH);
     var last = context.proven().text("arn").map(_ -> context.proven().as(ClusterOutputs.class));
@@ -136,11 +166,13 @@ public final class KafkaClusterKind implements AwsKind<KafkaClusterSpec> {
             last.map(ClusterOutputs::keyArn).orElse(place.arn("kms", "key/not-yet-created")),
             last.map(ClusterOutputs::addresses).orElse(Map.of()),
             place.authorities().kafka());
-    var step =
-        new ClusterStep(new ClusterStack(spec, place, context.password()), known.addresses());
+    var step = new ClusterStep(new ClusterStack(spec, place, context.password()), known);
     return new Blueprint(
         place.save(),
-        place.outputs().plus(Outputs.of(known)),
+        place
+            .outputs()
+            .plus(Outputs.of(known))
+            .plus(place.history().noteStaying("kmsKeyArn overrides.storage_mode")),
         List.of(new Stage("cluster", _ -> step)),
         outputs -> Optional.of(binding(spec, outputs.as(ClusterOutputs.class))));
   }

@@ -3,18 +3,23 @@ package dev.chandler.kinds.kafka;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
 import dev.chandler.kinds.aws.Placement;
@@ -113,6 +118,25 @@ public final class KafkaUserKind implements AwsKind<KafkaUserSpec> {
   @Override
   public Set<String> removalFields() {
     return Set.of("overrides");
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("topics", "groups");
+  }
+
+  /** A login holds no data, and Chandler's own copy of its password outlives its secret. */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD.and(
+        Risk.NONE,
+        "kafkaCluster topics groups passwordSecret rotateEvery overrides.description overrides.recovery_window_in_days");
+  }
+
+  /** No field of its spec has a default that would change the secret. */
+  @Override
+  public Optional<JsonNode> observe(KafkaUserSpec spec, Context context, Tools tools) {
+    return Optional.of(JsonNodeFactory.instance.objectNode());
   }
 
   @Override

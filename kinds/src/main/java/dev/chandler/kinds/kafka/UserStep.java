@@ -1,8 +1,10 @@
 package dev.chandler.kinds.kafka;
 
 import dev.chandler.api.KafkaUserSpec;
+import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
+import dev.chandler.core.HeldNames;
 import dev.chandler.core.Job;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
@@ -13,9 +15,11 @@ import dev.chandler.core.Tools;
 import dev.chandler.kinds.aws.Aws;
 import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.AwsStackStep;
+import dev.chandler.kinds.aws.LoginStep;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.engine.Engine;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -45,13 +49,23 @@ record UserStep(
         new ScramSecret(place, cluster.name(), place.name(), cluster.arn(), cluster.keyArn())
             .resources(username, password, KafkaUserKind.OVERRIDES.addTo(Block.EMPTY, spec));
     return new Stack(
-        place.account().provider(),
-        associated ? resources : resources.subList(0, resources.size() - 1),
-        Map.of());
+            place.account().provider(),
+            associated ? resources : resources.subList(0, resources.size() - 1),
+            Map.of())
+        .withMain(place.keepingUnset(resources.getFirst(), "description replica"));
   }
 
   @Override
   public Plan plan(Job job) {
+    var names = new HeldNames(job);
+    var login = "login/" + cluster.arn() + "/" + username;
+    names
+        .otherHolder(login)
+        .ifPresent(
+            other -> {
+              throw taken(other);
+            });
+    checkPasswordIsCurrent(job);
     if (cluster.exists() && !job.stored(CLAIMED).equals(Optional.of(username))) {
       checkUsernameIsFree(job.tools());
     }
@@ -66,9 +80,55 @@ record UserStep(
         .plan(job)
         .precededBy(
             _ -> {
+              names
+                  .claim(login)
+                  .ifPresent(
+                      other -> {
+                        throw taken(other);
+                      });
+              names.release(it -> it.startsWith("login/") && !it.equals(login));
               job.store(CLAIMED, username);
               job.store(SENT, password.digest());
             });
+  }
+
+  /** The holder may be in another namespace, whose name is not this one's to know. */
+  private Failure taken(Address holder) {
+    var shared = !place.owner().contains("/" + holder.namespace() + "/KafkaUser/");
+    return Failure.permanent(
+        Reason.NameTaken,
+        "Cluster "
+            + cluster.name()
+            + " already has a user "
+            + username
+            + (shared ? "" : ", which is " + holder.describe()),
+        "Chandler has not touched it. Choose another user name.");
+  }
+
+  /**
+   * Once this password has been written, another in its place is a later one, and must not be
+   * undone.
+   */
+  private void checkPasswordIsCurrent(Job job) {
+    var written =
+        job.stored(STATE)
+            .map(Engine::attributesIn)
+            .map(
+                it ->
+                    it.apply("aws_secretsmanager_secret_version.this")
+                        .path("secret_string_wo_version")
+                        .asInt());
+    if (job.isNew() || !written.equals(Optional.of(password.version()))) {
+      return;
+    }
+    var name = ScramSecret.name(cluster.name(), place.name());
+    if (AwsErrors.unlessAbsent(
+            "reading " + name, () -> Optional.of(ScramSecret.read(name, place, job.tools())))
+        .filter(it -> !password.value().equals(it.password()))
+        .isPresent()) {
+      throw Failure.of(
+          LoginStep.refusal(name + " holds another password than this object's Secret"));
+    }
   }
 
   private void checkLoginIsKept(Tools tools) {

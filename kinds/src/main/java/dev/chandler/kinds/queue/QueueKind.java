@@ -2,19 +2,29 @@ package dev.chandler.kinds.queue;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.api.QueueSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Tools;
+import dev.chandler.kinds.aws.Aws;
+import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.KeyHistory;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Overrides;
@@ -26,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +118,61 @@ public final class QueueKind implements AwsKind<QueueSpec> {
   }
 
   @Override
+  public Set<String> removalFields() {
+    return Set.of("forceDestroy");
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "retentionSeconds")
+        .and(Risk.DESTROYS, "fifo deadLetter")
+        .and(Risk.PERMITS_LOSS, "forceDestroy")
+        .and(
+            Risk.NONE,
+            """
+            contentBasedDeduplication visibilityTimeoutSeconds kmsKeyArn overrides.delay_seconds
+            overrides.receive_wait_time_seconds overrides.max_message_size overrides.visibility_timeout_seconds
+            overrides.kms_data_key_reuse_period_seconds overrides.deduplication_scope overrides.fifo_throughput_limit
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(QueueSpec spec, Context context, Tools tools) {
+    var place = place(spec, context);
+    var sqs = tools.get(Aws.class).sqs(place.connection());
+    var name = fullName(spec, place.name(), "");
+    return AwsErrors.unlessAbsent(
+        "reading queue " + name,
+        () -> {
+          var url = sqs.getQueueUrl(it -> it.queueName(name)).queueUrl();
+          var found =
+              sqs.getQueueAttributes(it -> it.queueUrl(url).attributeNamesWithStrings("All"))
+                  .attributesAsStrings();
+          var key = found.getOrDefault("KmsMasterKeyId", "");
+          return Optional.of(
+              JsonNodeFactory.instance
+                  .objectNode()
+                  .put(
+                      "contentBasedDeduplication",
+                      "true".equals(found.get("ContentBasedDeduplication")))
+                  .put(
+                      "visibilityTimeoutSeconds",
+                      Ints.tryParse(found.getOrDefault("VisibilityTimeout", "")))
+                  .put(
+                      "retentionSeconds",
+                      Ints.tryParse(found.getOrDefault("MessageRetentionPeriod", "")))
+                  .put("kmsKeyArn", key.matches(CloudSpec.KMS_KEY) ? key : null));
+        });
+  }
+
+  private static Placement place(QueueSpec spec, Context context) {
+    return Placement.of(spec, context, MAX_NAME_LENGTH - DEAD_LETTERS.length() - FIFO.length());
+  }
+
+  @Override
   public Blueprint blueprint(QueueSpec spec, Context context) {
-    var base = Placement.of(spec, context, MAX_NAME_LENGTH - DEAD_LETTERS.length() - FIFO.length());
+    var base = place(spec, context);
     var place = base.at(base.region(), fullName(spec, base.name(), ""));
     var own =
         ownsDeadLetters(spec)

@@ -5,13 +5,16 @@ import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
+import dev.chandler.kinds.aws.AwsRules;
 import dev.chandler.kinds.aws.AwsStackStep;
 import dev.chandler.kinds.aws.NamedLookup;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,13 +48,38 @@ record QueueStep(
             .and("content_based_deduplication", spec.contentBasedDeduplication())
             .and("visibility_timeout_seconds", spec.visibilityTimeoutSeconds())
             .and("message_retention_seconds", spec.retentionSeconds());
-    var main = queue("this", place, QueueKind.OVERRIDES.addTo(arguments, spec));
+    var main =
+        place.keepingUnset(
+            queue(
+                "this",
+                place,
+                QueueKind.OVERRIDES.addTo(
+                    place.keeps("kmsKeyArn")
+                        ? arguments.without("sqs_managed_sse_enabled")
+                        : arguments,
+                    spec,
+                    place,
+                    defaults())),
+            "delay_seconds kms_master_key_id max_message_size receive_wait_time_seconds");
     return new Stack(
             place.account().provider(),
             Stream.concat(Stream.of(main), others.stream()).toList(),
             Map.of(),
             Set.of(TYPE + "." + DEAD_LETTERS))
         .plus(redrive(main).map(it -> it.after(others)));
+  }
+
+  /** SQS takes each of these only for a queue that it applies to. */
+  private Map<String, Object> defaults() {
+    return Block.of("deduplication_scope", spec.fifo() ? "queue" : null)
+        .and("fifo_throughput_limit", spec.fifo() ? "perQueue" : null)
+        .and("kms_data_key_reuse_period_seconds", spec.kmsKeyArn() == null ? null : 300)
+        .values();
+  }
+
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(stack(), Boolean.TRUE.equals(spec.forceDestroy()), List.of());
   }
 
   /** A resource of its own, since the provider never removes a queue's {@code redrive_policy}. */
@@ -82,10 +110,7 @@ record QueueStep(
   }
 
   private static Resource queue(String label, Placement queue, Block arguments) {
-    Resource.Contents messages = (_, _) -> {};
-    return new Resource(TYPE, label, arguments)
-        .holding(messages.keptFor("message_retention_seconds", LONGEST_RETENTION))
-        .foundBy(lookup(queue));
+    return new Resource(TYPE, label, arguments).holding((_, _) -> {}).foundBy(lookup(queue));
   }
 
   private static NamedLookup lookup(Placement queue) {

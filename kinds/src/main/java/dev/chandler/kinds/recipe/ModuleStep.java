@@ -1,5 +1,6 @@
 package dev.chandler.kinds.recipe;
 
+import dev.chandler.api.RecipeSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
@@ -7,15 +8,15 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
-import dev.chandler.kinds.aws.AwsErrors;
+import dev.chandler.kinds.aws.AwsRules;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Lookup;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
-import dev.chandler.tofu.Triage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,14 +24,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs a Recipe's module. */
-record ModuleStep(Stack stack, ModuleCall module) implements StackStep {
-  private static final Pattern OF_AN_INPUT =
-      Pattern.compile("Invalid value for (input )?variable|Required variable not set");
+record ModuleStep(Stack stack, ModuleCall module, boolean forced, List<RecipeSpec.Lossy> lossy)
+    implements StackStep {
   private static final Pattern PREVENTS_DESTROY =
       Pattern.compile("prevent_destroy\"?\\s*[=:]\\s*+(?!false)");
-  private static final Pattern OF_THE_CLOUD =
-      Pattern.compile(
-          "operation error|Status ?Code|waiting for|couldn't find resource|empty result");
 
   /** What holds data is left out: it changes no resource, and must not end an approval. */
   @Override
@@ -39,17 +36,8 @@ record ModuleStep(Stack stack, ModuleCall module) implements StackStep {
   }
 
   @Override
-  public Triage triage() {
-    return (error, justMade) -> {
-      if (OF_AN_INPUT.matcher(error).find()) {
-        return Failure.invalid("spec.inputs", error, "Mend them.");
-      }
-      var asAws = AwsErrors.triage(error, justMade);
-      return OF_THE_CLOUD.matcher(error).find() || asAws.isTemporary()
-          ? asAws
-          : Failure.permanent(
-              Reason.ModuleRefused, error, "Mend spec.inputs, or the Recipe's module.");
-    };
+  public CloudRules rules() {
+    return new AwsRules(stack, forced, lossy);
   }
 
   /**
@@ -68,7 +56,7 @@ record ModuleStep(Stack stack, ModuleCall module) implements StackStep {
       var empty =
           new ModuleCall(Map.of("main.tf", ""), "", Set.of(), Block.EMPTY, module.precious());
       var bare = new Stack(stack.provider(), stack.resources(), Map.of(), Set.of(), empty);
-      return job.tools().get(Planner.class).plan(bare, Planner.Goal.REMOVED, job, triage());
+      return job.tools().get(Planner.class).plan(bare, Planner.Goal.REMOVED, job, rules());
     }
   }
 

@@ -12,6 +12,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Problem;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.aws.Statement;
+import dev.chandler.kinds.aws.Tags;
 import dev.chandler.kinds.module.FileTree;
 import dev.chandler.kinds.module.GitCommit;
 import dev.chandler.kinds.module.ModulePackage;
@@ -27,6 +28,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import software.amazon.awssdk.regions.Region;
 
 /** What can be wrong with a Recipe: on its own, and beside its module. */
 public final class RecipeRules {
@@ -161,6 +163,10 @@ public final class RecipeRules {
         "spec.holdsData",
         requireNonNullElse(spec.holdsData(), List.of()),
         (field, it) -> require(rules, field, "resource", it, holders));
+    Rules.each(
+        "spec.lossy",
+        spec.lossy(),
+        (field, it) -> require(rules, field + ".resource", "resource", it.resource(), holders));
     Rules.each(
         "spec.imports",
         spec.imports(),

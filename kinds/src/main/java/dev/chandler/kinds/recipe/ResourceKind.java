@@ -7,8 +7,11 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.ResourceSpec;
+import dev.chandler.core.AccessLists;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Json;
 import dev.chandler.core.Kind;
 import dev.chandler.core.Outputs;
@@ -16,6 +19,7 @@ import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.Rules;
 import dev.chandler.kinds.secret.Template;
@@ -29,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +45,8 @@ public final class ResourceKind implements Kind<ResourceSpec> {
       @Nullable String name,
       @Nullable String region,
       @Nullable List<String> holdsData,
-      @Nullable Map<String, String> made) {}
+      @Nullable Map<String, String> made,
+      @Nullable List<RecipeSpec.Lossy> lossy) {}
 
   public static Reference recipeOf(ResourceSpec spec) {
     return new Reference("Recipe", spec.recipe());
@@ -80,6 +86,39 @@ public final class ResourceKind implements Kind<ResourceSpec> {
         .problems();
   }
 
+  /**
+   * What its Recipe no longer allows is gone at once, even before the Resource has that revision.
+   */
+  @Override
+  public Outputs shown(Outputs proven, Function<Reference, Optional<Outputs>> others) {
+    var made = proven.as(ResourceOutputs.class);
+    return others
+        .apply(new Reference("Recipe", made.recipe()))
+        .map(it -> requireNonNullElse(it.as(Offer.class).terms().access(), RecipeSpec.Access.NONE))
+        .map(
+            newest ->
+                AccessLists.narrowed(
+                    Json.convert(made.access(), JsonNode.class),
+                    Json.convert(newest, JsonNode.class),
+                    Set.of("read", "write")))
+        .map(access -> proven.plus(Outputs.of(Map.of("access", access))))
+        .orElse(proven);
+  }
+
+  @Override
+  public Set<String> removalFields() {
+    return Set.of("forceDestroy");
+  }
+
+  /** What an input does is the module's affair, so the guard judges its plan. */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.DESTROYS, "recipe")
+        .and(Risk.KEEPS_LESS, "inputs")
+        .and(Risk.PERMITS_LOSS, "forceDestroy");
+  }
+
   @Override
   public Blueprint blueprint(ResourceSpec spec, Context context) {
     var offer = context.outputsOf(recipeOf(spec)).as(Offer.class);
@@ -116,10 +155,16 @@ public final class ResourceKind implements Kind<ResourceSpec> {
             proven.made());
     var save = new TreeMap<>(place.save());
     offer.holdsData().forEach(it -> save.put(EVER_HELD + it, ""));
+    var lossy =
+        Stream.concat(
+                terms.lossy().stream(),
+                requireNonNullElse(proven.lossy(), List.<RecipeSpec.Lossy>of()).stream())
+            .toList();
+    var step = new ModuleStep(stack, call, Boolean.TRUE.equals(spec.forceDestroy()), lossy);
     return new Blueprint(
         save,
-        place.outputs().plus(Outputs.of(known)),
-        List.of(new Stage("module", _ -> new ModuleStep(stack, call))),
+        place.outputs().plus(Outputs.of(known)).plus(Outputs.of(Map.of("lossy", terms.lossy()))),
+        List.of(new Stage("module", _ -> step)),
         outputs -> Optional.of(offer.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
   }
 

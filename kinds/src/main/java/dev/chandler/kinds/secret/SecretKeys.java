@@ -28,6 +28,9 @@ public record SecretKeys(List<String> names) {
 
   public static final String KEY = "(?!\\.$|\\.\\.)[\\w.-]{1,253}";
 
+  /** A template may give these keys a value of its own, in place of a Cache's or a Database's. */
+  private static final Set<String> REPLACEABLE = Set.of("url", "r2dbc-url");
+
   public static SecretKeys of(String spaced) {
     return new SecretKeys(
         Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(spaced));
@@ -62,7 +65,7 @@ public record SecretKeys(List<String> names) {
     if (!key.matches(KEY)) {
       return Optional.of("a Secret's key has up to 253 letters, digits and ._-");
     }
-    return names.contains(key)
+    return names.contains(key) && !(REPLACEABLE.contains(key) && names.contains("db.port"))
         ? Optional.of("is one of Chandler's own keys; choose another")
         : Template.fault(text, names);
   }

@@ -11,16 +11,26 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AwsErrorsTest {
+  private static final String REPLY =
+      "operation error SQS: CreateQueue, https response error StatusCode: ";
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
-        "api error Throttling: Rate exceeded | Retrying",
-        "https response error StatusCode: 503, RequestID: 1, api error SlowDown | Retrying",
-        "api error MalformedPolicy: Invalid principal in policy | WaitingForCloud",
+        REPLY + "400, RequestID: 1, api error Throttling: Rate exceeded | Retrying",
+        REPLY + "503, RequestID: 1, HostID: aGk=, api error SlowDown | Retrying",
+        REPLY + "400, RequestID: 1, InvalidDBInstanceState: it is busy | Retrying",
+        REPLY
+            + "400, RequestID: 1, api error MalformedPolicy: Invalid principal in policy | WaitingForCloud",
         "reading S3 Bucket (a): couldn't find resource | WaitingForCloud",
-        "StatusCode: 403, RequestID: 1, api error AccessDenied: not authorized | CloudRefused",
-        "StatusCode: 409, api error LimitExceeded: Cannot exceed quota for RolesPerAccount | CloudRefused"
+        REPLY + "403, RequestID: 1, api error AccessDenied: not authorized | CloudRefused",
+        REPLY
+            + "409, RequestID: 1, api error LimitExceeded: Cannot exceed quota for RolesPerAccount | CloudRefused",
+        "expected deduplication_scope to be one of [queue], got ExpiredToken | CloudRefused",
+        "creating Queue (throttling-SlowDown): "
+            + REPLY
+            + "400, RequestID: 1, api error InvalidAttributeValue: NoSuchBucket is in use | CloudRefused"
       })
   void classesByWhatWouldHelp(String error, Reason expected) {
     var progress = AwsErrors.triage(error, false).progress(new Patience(InstantSource.system()));

@@ -2,6 +2,7 @@ package dev.chandler.operator.install;
 
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
+import dev.chandler.core.Change;
 import dev.chandler.kinds.KindType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MatchResourcesBuilder;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmiss
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicySpecBuilder;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidationBuilder;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rules that a CRD cannot state. The API server enforces them, with no webhook. */
 final class AdmissionPolicy {
@@ -62,6 +64,21 @@ final class AdmissionPolicy {
                 "setting "
                     + Annotations.APPROVE
                     + " needs the RBAC verb \"approve\" on this object");
+    var inheritance =
+        new ValidationBuilder()
+            .withExpression(
+                String.join(
+                    " || ",
+                    "!"
+                        + approval.formatted("object")
+                        + ".startsWith('"
+                        + Change.CLUSTER_WIDE
+                        + "')",
+                    approval.formatted("object") + " == " + approval.formatted("oldObject"),
+                    "authorizer.group(request.resource.group).resource(request.resource.resource).check('approve').allowed()"))
+            .withReason("Forbidden")
+            .withMessage(
+                "this plan hands over an earlier namespace's data, and so needs the RBAC verb \"approve\" in all namespaces");
     // One object nested too deep for our parser would end the watch of its kind for everyone.
     var flat =
         new ValidationBuilder()
@@ -75,8 +92,10 @@ final class AdmissionPolicy {
             .withFailurePolicy("Fail")
             .withMatchConstraints(
                 new MatchResourcesBuilder().withResourceRules(objects.build()).build())
-            .withValidations(approver.build(), flat.build());
-    return enforced(NAME, policy.build());
+            .withValidations(approver.build(), inheritance.build(), flat.build());
+    return Stream.concat(
+            enforced(NAME, policy.build()).stream(), SelectorPolicy.manifests().stream())
+        .toList();
   }
 
   /** A policy, and its binding to the whole cluster. */

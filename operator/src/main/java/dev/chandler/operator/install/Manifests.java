@@ -127,6 +127,8 @@ public final class Manifests {
 
   private static CustomResourceDefinition crd(String yaml) {
     var crd = new KubernetesSerialization().unmarshal(yaml, CustomResourceDefinition.class);
+    SelectorPolicy.keepNulls(
+        crd.getSpec().getVersions().getFirst().getSchema().getOpenAPIV3Schema());
     // The generator sorts columns by their paths, which puts Age first.
     crd.getSpec()
         .getVersions()

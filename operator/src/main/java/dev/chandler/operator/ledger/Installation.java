@@ -16,12 +16,15 @@ import java.util.Optional;
  * @param cluster the UID of kube-system, which no backup carries to another cluster
  */
 public record Installation(String name, String cluster, LedgerKey key) {
-  private static final String KEY_SECRET = "chandler-ledger-key";
+
   private static final String NAME_SECRET = "chandler-installation";
 
-  /** At the first start this makes the key, and records the name. Neither may change afterwards. */
+  /**
+   * At the first start this makes the key, and records the name. The name may not change
+   * afterwards.
+   */
   public static Installation establish(KubernetesClient client, String name) {
-    Secrets.createOnce(client, Manifests.NAMESPACE, KEY_SECRET, () -> newKey(client));
+    new KeySecret(client).establish();
     Secrets.createOnce(client, Manifests.NAMESPACE, NAME_SECRET, () -> Map.of("name", name));
     var installation = read(client);
     if (!installation.name().equals(name)) {
@@ -37,7 +40,7 @@ public record Installation(String name, String cluster, LedgerKey key) {
     return new Installation(
         field(client, NAME_SECRET, "name"),
         clusterOf(client),
-        new LedgerKey(field(client, KEY_SECRET, "key").strip()));
+        new LedgerKey(new KeySecret(client)::read));
   }
 
   /** Empty until the operator has first started. */
@@ -67,15 +70,5 @@ public record Installation(String name, String cluster, LedgerKey key) {
                         + key
                         + "\"",
                     "Restore it, or start the operator for the first time."));
-  }
-
-  private static Map<String, String> newKey(KubernetesClient client) {
-    if (!new SecretStore(client, Manifests.NAMESPACE).list().isEmpty()) {
-      throw Failure.permanent(
-          Reason.LedgerUnreadable,
-          "Namespace " + Manifests.NAMESPACE + " has Ledgers but not their key",
-          "Restore the Secret " + KEY_SECRET + ": a new key could open none of them.");
-    }
-    return Map.of("key", LedgerKey.generate());
   }
 }

@@ -56,11 +56,26 @@ public final class Ledgers {
         .orElseGet(() -> new Ledger(address, cluster, key, found.map(SecretStore.Found::stored)));
   }
 
-  /** Records where a Ledger in S3 is. Returns whether another cluster owns it. */
-  public boolean enrol(Address address, Optional<Home> accounts) {
+  /** Where a Ledger is, and for one in S3 whether this cluster may write it. */
+  public enum Custody {
+    IN_CLUSTER,
+    OWNED_IN_S3,
+    ANOTHERS_IN_S3
+  }
+
+  /** Records where a Ledger in S3 is. */
+  public Custody enrol(Address address, Optional<Home> accounts) {
     var home = locate(cluster.find(address), accounts);
     home.ifPresent(it -> cluster.point(address, it));
-    return home.filter(it -> !s3(it).isOwned()).isPresent();
+    return home.map(it -> s3(it).isOwned() ? Custody.OWNED_IN_S3 : Custody.ANOTHERS_IN_S3)
+        .orElse(Custody.IN_CLUSTER);
+  }
+
+  /** The same, for a preview: it writes nothing, and takes state in S3 to be this cluster's. */
+  public Custody custody(Address address, Optional<Home> accounts) {
+    return locate(cluster.find(address), accounts).isPresent()
+        ? Custody.OWNED_IN_S3
+        : Custody.IN_CLUSTER;
   }
 
   /** Call once a Ledger has been deleted. */
@@ -93,6 +108,11 @@ public final class Ledgers {
                     .flatMap(it -> it.spec().text("account"))
                     .equals(Optional.of(account)))
         .toList();
+  }
+
+  /** Every Ledger that this cluster knows of. */
+  public List<SecretStore.Listed> list() {
+    return cluster.list();
   }
 
   /** The cluster's copy stays the true one until it is replaced, unchanged, by a pointer. */

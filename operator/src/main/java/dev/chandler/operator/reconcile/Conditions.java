@@ -1,6 +1,7 @@
 package dev.chandler.operator.reconcile;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.chandler.api.Status;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
@@ -54,8 +55,23 @@ final class Conditions {
   private static String message(Progress progress) {
     return switch (progress) {
       case Progress.Done done ->
-          done.outputs().text(Outputs.PENDING).orElse("Matches its spec, and was seen to work");
-      case Progress.Waiting waiting -> waiting.what();
+          String.join(
+              ". ",
+              Lists.asList(
+                  done.outputs()
+                      .text(Outputs.PENDING)
+                      .orElse(
+                          done.outputs().notes().isEmpty()
+                              ? "Matches its spec, and was seen to work"
+                              : "Is ready"),
+                  done.outputs().notes().toArray(String[]::new)));
+      case Progress.Waiting waiting ->
+          waiting.deadline() == null
+              ? waiting.what()
+              : Ascii.truncate(waiting.what(), MAX_MESSAGE_LENGTH - 100, "...")
+                  + " (tried again until "
+                  + waiting.deadline().truncatedTo(ChronoUnit.SECONDS)
+                  + ")";
       case Progress.Stalled stalled -> stalled.message();
     };
   }

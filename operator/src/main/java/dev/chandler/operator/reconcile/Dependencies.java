@@ -83,7 +83,9 @@ record Dependencies(Map<Reference, Outputs> outputs, Optional<Failure> obstacle)
         last.text("accountId")
             .flatMap(account -> references.provenIn(account, reference))
             .isPresent();
-    return stillThere && references.refusal(reference).isEmpty() ? last : last.plus(WITHDRAWN);
+    return stillThere && references.refusal(reference).isEmpty()
+        ? references.shown(reference, last)
+        : last.plus(WITHDRAWN);
   }
 
   private static Failure obstacle(

@@ -12,18 +12,24 @@ import java.time.InstantSource;
 final class Memory {
   private final Patience patience;
   private final Patience polling;
+  private final Patience upkeep;
   private Instant alarm = Instant.MAX;
   private String revision = "";
   private String applied = "";
   private Instant checked;
+  private Instant extraCheck = Instant.MAX;
 
   Memory(InstantSource clock) {
     patience = new Patience(clock);
     polling = new Patience(clock);
+    upkeep = new Patience(clock);
     checked = clock.instant();
   }
 
-  /** Starts afresh for a new spec; and for an object never yet proven, trusts no earlier check. */
+  /**
+   * Starts afresh for a new spec; and for an object that is not known to work, trusts no earlier
+   * check.
+   */
   void observe(ChandlerObject<?> object) {
     var seen =
         object.getMetadata().getUid()
@@ -33,11 +39,14 @@ final class Memory {
             + object.annotation(Annotations.ROTATE);
     alarm = Instant.MAX;
     if (!seen.equals(revision)) {
+      var isFirst = revision.isEmpty();
       revision = seen;
+      upkeep.reset();
       applied = "";
       patience.reset();
       polling.reset();
-      if (!object.status().is(Status.AVAILABLE)) {
+      // Its last check may have failed, which leaves no trace in the Ledger.
+      if (!object.status().is(Status.AVAILABLE) || (isFirst && !object.status().is(Status.READY))) {
         distrust();
       }
     }
@@ -54,6 +63,21 @@ final class Memory {
     return patience;
   }
 
+  /** Paces the retries of an {@link Upkeep}. */
+  Patience upkeep() {
+    return upkeep;
+  }
+
+  /** Has the cloud compared once more at this time, whatever the schedule. */
+  void checkAt(Instant time) {
+    extraCheck = time;
+  }
+
+  /** Whether the cloud is to be compared now. */
+  boolean isDue(Instant scheduled, Instant now) {
+    return !Comparators.min(scheduled, extraCheck).isAfter(now);
+  }
+
   /** When to look again at something that goes on while the object is proven. */
   Instant poll() {
     return polling.backOff();
@@ -64,8 +88,8 @@ final class Memory {
     alarm = Comparators.min(alarm, time);
   }
 
-  Instant alarm() {
-    return alarm;
+  Instant alarm(Instant passStarted) {
+    return extraCheck.isAfter(passStarted) ? Comparators.min(alarm, extraCheck) : alarm;
   }
 
   Instant checked() {
@@ -74,6 +98,7 @@ final class Memory {
 
   void checkedAt(Instant time) {
     checked = time;
+    extraCheck = extraCheck.isAfter(time) ? extraCheck : Instant.MAX;
   }
 
   /** Makes the next pass compare with the cloud. */

@@ -91,7 +91,8 @@ public final class ObjectReconciler<S, R extends ChandlerObject<S>> implements C
             : services.drift().nextCheck(key, started);
     return Optional.of(
         Comparators.max(
-                Duration.between(services.clock().instant(), Comparators.min(next, memory.alarm())),
+                Duration.between(
+                    services.clock().instant(), Comparators.min(next, memory.alarm(started))),
                 Duration.ZERO)
             .plusMillis(1));
   }

@@ -1,43 +1,47 @@
 package dev.chandler.operator.reconcile;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
-import dev.chandler.api.Recipe;
+import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.ResourceSpec;
-import dev.chandler.api.SecretOptions;
 import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
-import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
 import dev.chandler.core.Entry;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.Layers;
+import dev.chandler.kinds.Selectors;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.recipe.ResourceKind;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
-import dev.chandler.operator.secrets.Publisher;
+import dev.chandler.operator.ledger.Ledgers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One pass over one object that is to exist, of any kind. */
 final class Pass<S> {
@@ -56,8 +60,9 @@ final class Pass<S> {
   private final Report report;
   private final References references;
   private final Optional<Tenancy> tenancy;
-  private @Nullable Binding published;
-  private boolean ranLine;
+  private final Publishing<S> publishing;
+  private final Upkeep<S> upkeep;
+  private boolean needsUpkeep = true;
 
   Pass(Subject<S> subject, Watches.Reader reader, Memory memory, Services services, Report report) {
     this.kind = subject.kind();
@@ -71,28 +76,38 @@ final class Pass<S> {
     this.references = new References(key.namespace(), reader, services.ledgers());
     this.tenancy =
         object.getSpec() instanceof CloudSpec cloud ? references.tenancy(cloud) : Optional.empty();
+    this.publishing = new Publishing<>(subject, tenancy, reader, services);
+    this.upkeep = new Upkeep<>(kind, references, services, memory);
+    references.paceBy(
+        new Pacing(kind, object, reader, report, () -> ledgerInUse().map(it -> it.entry().basis()))
+            ::follow);
   }
 
   Progress run() {
+    var checks = isCheckDue(object.awaitsReconcile()) && !isSuspended();
     try {
       checkAdmitted();
       keepServing();
       return finishChangeOfPassword().orElseGet(this::converge);
     } finally {
-      withdrawWhatIsOutdated();
-      if (!ranLine) {
-        tenancy.ifPresent(
-            it -> new Revocation<>(kind, object, references, services, memory).run(it));
+      // Last, so that credentials which the pass replaces are never missing in between.
+      if (publishing.withdrawWhatIsOutdated(this::ledgerInUse)) {
+        report.available(false);
+      }
+      if (needsUpkeep && kind.isManaged()) {
+        keepUp(checks);
       }
     }
   }
 
   private Progress converge() {
-    if (object.getSpec() instanceof ManagedSpec managed && managed.suspends()) {
+    if (isSuspended()) {
       return Report.SUSPENDED;
     }
     var layers = references.layers(kind, written, object.status().name() == null);
+    upkeep.narrowTo(layers, false);
     kind.checkSpec(key.name(), layers);
+    upkeep.narrowTo(layers, true);
     var spec = layers.spec();
     references.requireNoCycle(kind, key.name(), spec);
     kind.logic().watched(key.name(), spec).forEach(references::watch);
@@ -101,19 +116,15 @@ final class Pass<S> {
       throw Failure.awaiting("Waiting to see namespace " + key.namespace());
     }
     var site = Site.of(key, spec, found.outputs(), object.status().accountId(), services.ledgers());
-    var standby = services.ledgers().enrol(site.address(), site.home());
+    var custody = services.ledgers().enrol(site.address(), site.home());
     var ledger = site.open(services.ledgers());
     var needs = paced(spec, found, ledger);
-    var progress =
-        standby
-            ? standBy(spec, blueprint(spec, needs, ledger), ledger)
-            : advance(spec, needs, ledger);
-    if (!(progress instanceof Progress.Done done)) {
-      return progress;
+    if (spec instanceof PlacedSpec && ownership().isStandby(ledger.entry(), custody)) {
+      return standBy(layers, needs, ledger);
     }
-    return object instanceof Recipe recipe
-        ? new RecipeRollout(reader, references).progress(recipe, done)
-        : needs.obstacle().map(it -> it.progress(memory.patience())).orElse(done);
+    claim(ledger, custody);
+    var progress = advance(layers, needs, ledger);
+    return progress instanceof Progress.Done done ? finish(done, needs) : progress;
   }
 
   private Dependencies paced(S spec, Dependencies needs, Ledger ledger) {
@@ -139,39 +150,11 @@ final class Pass<S> {
     }
   }
 
-  /** Last, so that credentials which the pass replaces are never missing in between. */
-  private void withdrawWhatIsOutdated() {
-    var accountId = object.status().accountId();
-    if (published != null
-        || accountId == null
-        || tenancy.isEmpty()
-        || !kind.logic().grantsAccess()) {
-      return;
-    }
-    var proven = services.ledgers().open(key, accountId).entry().proven();
-    if (proven != null && isOutdated(proven)) {
-      report.available(false);
-      source(proven)
-          .filter(it -> it.binding().lease() != null)
-          .ifPresent(services.publisher()::publishSteadyPart);
-    }
-  }
-
-  private boolean isOutdated(Entry.Proven proven) {
-    return tenancy
-        .filter(
-            it ->
-                !it.isAdmitted()
-                    || !kind.logic().stillServes(object.getSpec(), proven.outputs(), it.grants()))
-        .isPresent();
-  }
-
   /** Whatever is wrong with the present spec, pods go on getting what was last proven. */
   private void keepServing() {
-    var accountId = object.status().accountId();
-    if (kind.isCloud() && accountId != null && object.status().is(Status.AVAILABLE)) {
+    if (kind.isCloud() && object.status().is(Status.AVAILABLE)) {
       try {
-        publish(services.ledgers().open(key, accountId));
+        ledgerInUse().ifPresent(this::publish);
       } catch (Failure mayBeDrift) {
         // The line may repair the cause. If not, publishing fails again after it, and is reported.
         memory.distrust();
@@ -184,29 +167,100 @@ final class Pass<S> {
    * Secret. Empty unless it is to be waited for.
    */
   private Optional<Progress> finishChangeOfPassword() {
-    var accountId = object.status().accountId();
-    if (accountId == null || object.status().password() == null) {
-      return Optional.empty();
-    }
-    var ledger = services.ledgers().open(key, accountId);
-    var entry = ledger.entry();
-    var basis = entry.basis();
-    if (basis == null
+    var ledger = object.status().password() == null ? null : ledgerInUse().orElse(null);
+    var basis = ledger == null ? null : ledger.entry().basis();
+    if (ledger == null
+        || basis == null
+        || Rotation.isBehind(ledger.entry(), object.status())
         || kind.logic()
             .passwordRules(basis.spec().as(kind.specType()))
-            .filter(it -> Rotation.isUnfinished(entry, it))
+            .filter(it -> Rotation.isUnfinished(ledger.entry(), it))
             .isEmpty()
-        || services.ledgers().enrol(ledger.address(), Optional.empty())) {
+        || isStandby(ledger)) {
       return Optional.empty();
     }
     var giveUp =
-        Instant.ofEpochSecond(requireNonNull(entry.password()).since())
+        Instant.ofEpochSecond(requireNonNull(ledger.entry().password()).since())
             .plus(LONGEST_CHANGE_OF_PASSWORD);
     return kind.logic()
         .lastBlueprint(ledger, kind.specType(), Outputs.NONE, Map.of())
         .map(it -> runLine(it, ledger, basis, Adoption.NOT_ASKED, false))
         .filter(
             it -> it instanceof Progress.Waiting && services.clock().instant().isBefore(giveUp));
+  }
+
+  /**
+   * Makes the Ledger this cluster's and this namespace's. What it records for the first time, it
+   * looks at.
+   */
+  private void claim(Ledger ledger, Ledgers.Custody custody) {
+    if (!kind.isManaged()) {
+      return;
+    }
+    var ownership = ownership();
+    ownership
+        .inheritance(ledger)
+        .ifPresent(it -> line(ledger, Adoption.NOT_ASKED, false, false).require(List.of(it)));
+    if (ledger.entry().owner() == null) {
+      Retention.migrate(ledger, kind);
+      memory.distrust();
+    }
+    new Retention(object, written).observe(ledger);
+    ownership.record(ledger, custody);
+  }
+
+  private Progress advance(Layers<S> layers, Dependencies needs, Ledger ledger) {
+    var adoption =
+        tenancy
+            .map(it -> it.adoption(kind.name(), (CloudSpec) layers.spec()))
+            .orElseGet(() -> Tenancy.adoptionByThePlatform(layers.spec()));
+    var preparation = new Preparation<>(kind, ledger, needs.outputs(), services.tools());
+    preparation.recover(layers.spec(), object.status());
+    var adopting = preparation.adopt(layers, adoption);
+    line(ledger, adoption, false, false).require(preparation.lossesPermitted(adopting));
+    var spec = adopting.spec();
+    var basis =
+        Entry.Basis.of(
+            spec,
+            ImmutableMap.<Reference, Outputs>builder()
+                .putAll(needs.outputs())
+                .putAll(references.presets())
+                .buildKeepingLast());
+    var asked = new AtomicBoolean(object.awaitsReconcile());
+    Supplier<Progress> line =
+        () ->
+            runLine(
+                blueprint(spec, needs, ledger), ledger, basis, adoption, asked.getAndSet(false));
+    if (!(spec instanceof CloudSpec cloud)) {
+      return markingAdoption(ledger, adoption, line);
+    }
+    return kind.logic()
+        .passwordRules(spec)
+        .map(
+            rules ->
+                new Rotation(
+                        new PasswordSources(key, cloud, rules, reader),
+                        object.annotation(Annotations.ROTATE),
+                        ledger,
+                        services,
+                        memory)
+                    .around(line, object.status()))
+        .orElseGet(() -> new Overlap(key, cloud, ledger, services, memory).around(line));
+  }
+
+  /**
+   * An object of the cluster has no output that says so, and {@code spec.adopt} may be removed
+   * later.
+   */
+  private Progress markingAdoption(Ledger ledger, Adoption adoption, Supplier<Progress> line) {
+    var progress = line.get();
+    if (progress instanceof Progress.Done
+        && adoption == Adoption.ALLOWED
+        && kind.isPrivileged()
+        && ledger.entry().hasSpentApproval()) {
+      ledger.save(Map.of(Placement.ADOPTED, ""));
+    }
+    return progress;
   }
 
   private Blueprint blueprint(S spec, Dependencies needs, Ledger ledger) {
@@ -218,51 +272,31 @@ final class Pass<S> {
     return blueprint;
   }
 
-  private Progress advance(S spec, Dependencies needs, Ledger ledger) {
-    var adoption =
-        tenancy
-            .map(it -> it.adoption(kind.name(), (CloudSpec) spec))
-            .orElseGet(() -> Tenancy.adoptionByThePlatform(spec));
-    var asked = new AtomicBoolean(object.awaitsReconcile());
-    Supplier<Progress> line =
-        () ->
-            runLine(
-                blueprint(spec, needs, ledger),
-                ledger,
-                Entry.Basis.of(spec, needs.outputs()),
-                adoption,
-                asked.getAndSet(false));
-    return kind.logic()
-        .passwordRules(spec)
-        .map(
-            rules ->
-                new Rotation(
-                        new PasswordSources(key, (CloudSpec) spec, rules, reader),
-                        object.annotation(Annotations.ROTATE),
-                        ledger,
-                        services,
-                        memory)
-                    .around(line))
-        .orElseGet(line);
-  }
-
   private Progress runLine(
       Blueprint blueprint, Ledger ledger, Entry.Basis basis, Adoption adoption, boolean asked) {
-    ranLine = true;
     var now = services.clock().instant();
-    var recheck = asked || !services.drift().nextCheck(key, memory.checked()).isAfter(now);
-    var orders = new Orders(recheck, asked, object.annotation(Annotations.APPROVE), adoption);
-    var progress =
-        new Line(ledger, services.tools(), memory.patience(), orders, report)
-            .advance(blueprint, basis);
-    if (recheck) {
+    var recheck = isCheckDue(asked);
+    var line = line(ledger, adoption, recheck, asked);
+    var progress = line.advance(blueprint, basis);
+    // A plan that is held may be hiding a withdrawal, even if part of its spec has been applied.
+    needsUpkeep =
+        !kind.isPrivileged()
+            && progress instanceof Progress.Stalled stalled
+            && (ledger.entry().earlier() != null
+                || (stalled.held() != null && !ledger.entry().inForce()));
+    if (line.hasFailedCheck()) {
+      memory.distrust();
+    } else if (recheck) {
       memory.checkedAt(now);
     }
     if (progress instanceof Progress.Done done) {
+      report.reachedEnd();
+      ledger.record(Fact.PASSWORD_REPLACED, null);
       publish(ledger);
       report.published(ledger.entry().password());
       if (object instanceof Account account) {
-        new StateCustody(account, services, report).keep(done.outputs().as(CloudAccount.class));
+        new StateCustody(account, ledger, reader, services, report)
+            .keep(done.outputs().as(CloudAccount.class));
       }
       done.outputs().text(Outputs.PENDING).ifPresent(_ -> memory.wakeAt(memory.poll()));
       memory.patience().reset();
@@ -270,55 +304,133 @@ final class Pass<S> {
     return progress;
   }
 
+  /** What others follow is Ready once they all have it. */
+  private Progress finish(Progress.Done done, Dependencies needs) {
+    var warned =
+        new Progress.Done(
+            done.outputs()
+                .plus(
+                    new Selectors(kind)
+                        .warning(written, object.annotation(Selectors.LAST_APPLIED))));
+    if (!kind.isManaged()) {
+      return new Followers(reader, object, done.outputs().text("revision").orElseThrow())
+          .progress(warned);
+    }
+    return needs.obstacle().map(it -> it.progress(memory.patience())).orElse(warned);
+  }
+
   /** Another cluster owns the state. This one only publishes what that one has proven. */
-  private Progress standBy(S spec, Blueprint blueprint, Ledger ledger) {
+  private Progress standBy(Layers<S> layers, Dependencies needs, Ledger ledger) {
+    needsUpkeep = false;
     report.standingBy();
-    publish(ledger);
     var entry = ledger.entry();
+    var spec =
+        entry
+            .recorded(Fact.ADOPTED_WITH)
+            .map(Json::read)
+            .map(layers::adopting)
+            .orElse(layers)
+            .spec();
+    var blueprint = blueprint(spec, needs, ledger);
+    publish(ledger);
     var next = services.clock().instant().plus(STANDBY_POLL);
     report.available(entry.proven() != null);
     if (entry.password() != null) {
       // The owner may change it at any time.
       memory.wakeAt(next);
     }
-    if (entry.proven() != null
-        && entry.basis() != null
-        && entry.isSettled(blueprint)
-        && entry.basis().spec().equals(Outputs.of(spec))) {
-      return new Progress.Done(entry.proven().outputs());
+    if (entry.proven() == null
+        || entry.basis() == null
+        || !entry.isSettled(blueprint)
+        || !entry.basis().spec().equals(Outputs.of(spec))) {
+      return new Progress.Waiting(
+          Reason.Standby,
+          "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here",
+          next,
+          null);
     }
-    var what =
-        "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here";
-    return new Progress.Waiting(Reason.Standby, what, next, null);
+    if (isCheckDue(object.awaitsReconcile()) || !object.status().is(Status.READY)) {
+      var trouble =
+          line(ledger, Adoption.NOT_ASKED, true, false)
+              .proveBinding(blueprint, entry.proven().outputs());
+      memory.checkedAt(services.clock().instant());
+      if (trouble.isPresent()) {
+        return trouble.get();
+      }
+    }
+    return needs
+        .obstacle()
+        .map(it -> it.progress(memory.patience()))
+        .orElse(new Progress.Done(entry.proven().outputs()));
   }
 
+  private void keepUp(boolean checks) {
+    try {
+      ledgerInUse()
+          .ifPresent(
+              ledger ->
+                  upkeep.run(
+                      ledger,
+                      tenancy,
+                      () -> isStandby(ledger),
+                      Optional.of(report.ofDrift()).filter(_ -> checks)));
+    } catch (Failure later) {
+      memory.wakeAt(memory.poll());
+    }
+  }
+
+  /** An approval of a plan that holds up nothing takes a check to carry out. */
+  private boolean isCheckDue(boolean asked) {
+    var optional = object.status().is(Status.READY) ? object.status().plan() : null;
+    return asked
+        || (optional != null && optional.id().equals(object.annotation(Annotations.APPROVE)))
+        || memory.isDue(
+            services.drift().nextCheck(key, memory.checked()), services.clock().instant());
+  }
+
+  private Line line(Ledger ledger, Adoption adoption, boolean recheck, boolean asked) {
+    return new Line(
+        ledger,
+        services.tools(),
+        memory.patience(),
+        new Orders(recheck, asked, object.annotation(Annotations.APPROVE), adoption),
+        report);
+  }
+
+  /** A Ledger that is behind has a password that no longer works. */
   private void publish(Ledger ledger) {
-    Optional.ofNullable(ledger.entry().proven())
-        .filter(it -> !isOutdated(it))
-        .flatMap(this::source)
-        .ifPresent(
-            source -> {
-              source
-                  .secretNames()
-                  .forEach(name -> reader.subscribe(ObjectKey.secret(key.namespace(), name)));
-              if (!source.binding().equals(published)) {
-                services.publisher().publish(source);
-                published = source.binding();
-              }
-            });
+    if (!Rotation.isBehind(ledger.entry(), object.status())
+        && ledger.entry().recorded(Fact.PASSWORD_REPLACED).isEmpty()) {
+      publishing.publish(ledger.entry());
+    }
   }
 
-  private Optional<Publisher.Source> source(Entry.Proven proven) {
-    if (proven.binding() == null || !(object.getSpec() instanceof CloudSpec cloud)) {
-      return Optional.empty();
-    }
-    var logic = kind.logic();
-    var tools = services.tools();
-    return Optional.of(
-        new Publisher.Source(
-            object,
-            proven.binding(),
-            requireNonNullElse(cloud.secret(), SecretOptions.NONE),
-            terms -> logic.issue(terms, tools)));
+  /** The Ledger that the status leads to, read afresh, unless it is an earlier namespace's. */
+  private Optional<Ledger> ledgerInUse() {
+    var status = object.status();
+    var accountId =
+        object.getSpec() instanceof PlacedSpec
+            ? status.accountId()
+            : status.name() == null ? null : "";
+    var present =
+        new Ownership(services.ledgers().clusterId(), Optional.empty(), references.namespace());
+    return Optional.ofNullable(accountId)
+        .map(it -> services.ledgers().open(key, it))
+        .filter(it -> present.inheritance(it).isEmpty());
+  }
+
+  private boolean isStandby(Ledger ledger) {
+    return object.getSpec() instanceof PlacedSpec
+        && ownership()
+            .isStandby(
+                ledger.entry(), services.ledgers().enrol(ledger.address(), Optional.empty()));
+  }
+
+  private Ownership ownership() {
+    return Ownership.of(object.getSpec(), references, services.ledgers());
+  }
+
+  private boolean isSuspended() {
+    return object.getSpec() instanceof ManagedSpec managed && managed.suspends();
   }
 }

@@ -5,6 +5,7 @@ import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Password;
 import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Reason;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Secrets;
@@ -65,6 +66,24 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Lo
     var username = content.getOrDefault("username", "");
     check("username", username, form);
     return Optional.of(new Given(password, username));
+  }
+
+  /**
+   * The password to start with, unless one is to be generated.
+   *
+   * @throws Failure if an adoption needs one, and no Secret has it
+   */
+  Optional<Given> first(boolean served) {
+    var given = supplied().or(() -> inUse().map(it -> new Given(it, null)));
+    if (given.isEmpty() && spec.adopts() && !served && rules.publishedAs() != null) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          "AWS never gives a password back, and no Secret has this one",
+          "Name the Secret that has the key "
+              + rules.publishedAs()
+              + " in spec.secret.name, or set spec.passwordSecret.");
+    }
+    return given;
   }
 
   private void check(String key, String value, PasswordRules.Form form) {

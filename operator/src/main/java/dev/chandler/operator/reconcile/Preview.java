@@ -1,10 +1,14 @@
 package dev.chandler.operator.reconcile;
 
 import static dev.chandler.operator.reconcile.Proposed.invalid;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
@@ -13,27 +17,36 @@ import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
 import dev.chandler.api.Status;
+import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Job;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Patience;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
 import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.Layers;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.install.Manifests;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +60,16 @@ final class Preview {
   private final References references;
   private final Proposed proposed;
 
-  private record Draft(Blueprint blueprint, Ledger ledger, Adoption adoption) {}
+  private final Watches.Reader reader;
+  private final Map<Proposal, Result> assumed = new HashMap<>();
+
+  /** An object as a pass would have it just before its stages run. */
+  private record Draft<S>(
+      Layers<S> layers,
+      Blueprint blueprint,
+      Ledger ledger,
+      Adoption adoption,
+      List<List<Action>> conditions) {}
 
   Preview(PlanRequest request, Watches.Reader reader, Services services) {
     this.request = request;
@@ -60,15 +82,21 @@ final class Preview {
     this.namespace =
         ofCluster ? "" : future == null ? request.getMetadata().getNamespace() : future.name();
     this.services = services;
+    this.reader = reader;
     this.references =
-        future == null
-            ? new References(namespace, reader, services.ledgers())
-            : new References(
-                namespace, reader, services.ledgers(), () -> Optional.of(future.labels()));
+        new References(
+            namespace,
+            reader,
+            services.ledgers(),
+            Optional.ofNullable(future).map(PlanRequest.NewNamespace::labels));
     this.proposed = new Proposed(request, namespace, references);
   }
 
   List<Result> results() {
+    var sources = new SourcePreview(proposed, references, services);
+    request.getSpec().objects().stream()
+        .filter(SourcePreview::covers)
+        .forEach(it -> assumed.put(it, sources.assume(it)));
     return request.getSpec().objects().stream()
         .gather(Gatherers.mapConcurrent(8, this::result))
         .toList();
@@ -78,6 +106,15 @@ final class Preview {
     try {
       if (request.getSpec().newNamespace() != null && !Proposed.isByThePlatform(request)) {
         throw invalid("spec.newNamespace may be set only in namespace " + Manifests.NAMESPACE);
+      }
+      if (assumed.containsKey(proposal)) {
+        return requireNonNull(assumed.get(proposal));
+      }
+      for (var source : assumed.values()) {
+        if (!source.error().isEmpty()) {
+          throw Failure.temporary(
+              "It cannot be planned until " + source.kind() + " " + source.name() + " can");
+        }
       }
       if (proposal.kind().equals(RecipePreview.KIND)) {
         return recipes().result(proposal);
@@ -91,19 +128,58 @@ final class Preview {
   }
 
   private <S> Result change(KindType<S, ?> kind, Proposal proposal) {
-    var layers = proposed.layersOf(kind, proposal);
-    var spec = layers.spec();
-    var draft = draft(kind, proposal.name(), spec, Set.of(proposal));
-    var note =
-        ((ManagedSpec) spec).suspends()
-            ? "suspended: nothing is done until spec.suspend is removed"
-            : "";
+    var draft = draft(kind, proposal.name(), proposed.layersOf(kind, proposal), Set.of(proposal));
+    var spec = draft.layers().spec();
+    if (spec instanceof CloudSpec cloud && !draft.ledger().entry().served()) {
+      kind.logic()
+          .passwordRules(spec)
+          .ifPresent(
+              rules ->
+                  checkPassword(
+                      new PasswordSources(
+                          new ObjectKey(kind.name(), namespace, proposal.name()),
+                          cloud,
+                          rules,
+                          reader)));
+    }
+    var line = line(draft.ledger(), draft.adoption());
+    var refusals = new ArrayList<String>();
+    var changes =
+        Stream.concat(
+                draft.conditions().stream().map(line::identify),
+                line.preview(draft.blueprint(), checking(Step::plan, refusals)).stream())
+            .toList();
+    var notes = Lists.newArrayList(draft.blueprint().known().notes());
+    if (((ManagedSpec) spec).suspends()) {
+      notes.add("suspended: nothing is done until spec.suspend is removed");
+    }
     return PlanResults.of(
-        proposal,
-        line(draft.ledger(), draft.adoption()).preview(draft.blueprint(), Step::plan),
-        true,
-        note,
-        layers.origins());
+        proposal, changes, true, String.join("\n", notes), refusals, draft.layers().origins());
+  }
+
+  /** A Secret that is missing may come with the same manifests. */
+  private static void checkPassword(PasswordSources sources) {
+    try {
+      sources.first(false);
+    } catch (Failure failure) {
+      if (failure.reason() != Reason.WaitingForDependency) {
+        throw failure;
+      }
+    }
+  }
+
+  /** Plans, and adds what the apply would refuse to the list. */
+  private static BiFunction<Step, Job, Plan> checking(
+      BiFunction<Step, Job, Plan> planner, List<String> refusals) {
+    return (step, job) -> {
+      var plan = planner.apply(step, job);
+      try {
+        plan.check();
+      } catch (Failure refusal) {
+        refusals.add(refusal.advice());
+      }
+      return plan;
+    };
   }
 
   private <S> Result removal(KindType<S, ?> kind, Proposal proposal) {
@@ -115,23 +191,50 @@ final class Preview {
       return PlanResults.noting(proposal, "removed: it has nothing in the cloud");
     }
     if (spec.deletionPolicy() == DeletionPolicy.Retain) {
-      return PlanResults.noting(proposal, "removed: " + live.status().name() + " is retained");
+      return PlanResults.retained(proposal, live.status(), "its deletionPolicy is Retain");
     }
     var account =
         spec instanceof PlacedSpec placed ? admitted(placed) : Map.<Reference, Outputs>of();
     var site =
         Site.of(ObjectKey.of(live), spec, account, live.status().accountId(), services.ledgers());
-    var ledger = site.open(services.ledgers());
-    var changes =
+    var ledger = site.open(services.ledgers()).draft();
+    var written =
+        Subject.fetch(kind, ObjectKey.of(live), services.client())
+            .map(Subject::written)
+            .orElse(MissingNode.getInstance());
+    Retention.migrate(ledger, kind);
+    var kept = new Retention(live, written).reasonToKeep(ledger.entry());
+    if (kept.isPresent()) {
+      return PlanResults.retained(proposal, live.status(), kept.get());
+    }
+    var line = line(ledger, Adoption.NOT_ASKED);
+    var blueprint =
         kind.logic()
-            .lastBlueprint(ledger, kind.specType(), Outputs.NONE, account)
-            .map(it -> line(ledger, Adoption.NOT_ASKED).preview(it, Step::planRemoval));
+            .lastBlueprint(
+                ledger,
+                kind.specType(),
+                Removal.removalFields(kind, proposal.name(), written, ledger.entry()),
+                account);
+    var refusals = new ArrayList<String>();
+    try {
+      blueprint.ifPresent(line::checkRemovable);
+    } catch (Failure refusal) {
+      refusals.add(refusal.advice());
+    }
+    var changes =
+        blueprint
+            .map(it -> line.preview(it, checking(Step::planRemoval, refusals)))
+            .orElse(List.of());
+    var guarded =
+        blueprint.stream()
+            .flatMap(it -> it.steps(ledger.entry()).values().stream())
+            .anyMatch(Step::guardsRemoval);
     return PlanResults.of(
         proposal,
-        changes.orElse(List.of()),
-        kind.isPrivileged(),
-        "removed: its deletionPolicy is Delete"
-            + (kind.isPrivileged() ? "" : ", which needs no approval"),
+        changes,
+        guarded,
+        "removed: its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
+        refusals,
         List.of());
   }
 
@@ -142,7 +245,9 @@ final class Preview {
     return Map.of(CloudAccount.of(spec), references.outputs(CloudAccount.of(spec)));
   }
 
-  private <S> Draft draft(KindType<S, ?> kind, String name, S spec, Set<Proposal> referrers) {
+  private <S> Draft<S> draft(
+      KindType<S, ?> kind, String name, Layers<S> layers, Set<Proposal> referrers) {
+    var spec = layers.spec();
     var adoption =
         spec instanceof CloudSpec cloud
             ? tenancy(cloud).adoption(kind.name(), cloud)
@@ -159,9 +264,23 @@ final class Preview {
             outputs,
             live.map(it -> it.status().accountId()).orElse(null),
             services.ledgers());
-    var ledger = site.open(services.ledgers());
-    return new Draft(
-        kind.logic().blueprint(spec, Context.of(ledger, 0, outputs)), ledger, adoption);
+    var ledger = site.open(services.ledgers()).draft();
+    var ownership = Ownership.of(spec, references, services.ledgers());
+    var inheritance = ownership.inheritance(ledger).stream().toList();
+    var custody = services.ledgers().custody(site.address(), site.home());
+    Retention.migrate(ledger, kind);
+    if (!ownership.isStandby(ledger.entry(), custody)) {
+      ownership.record(ledger, custody);
+    }
+    var preparation = new Preparation<>(kind, ledger, outputs, services.tools());
+    preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE));
+    var adopting = preparation.adopt(layers, adoption);
+    return new Draft<>(
+        adopting,
+        kind.logic().blueprint(adopting.spec(), Context.of(ledger, 0, outputs)),
+        ledger,
+        adoption,
+        List.of(inheritance, preparation.lossesPermitted(adopting)));
   }
 
   /** The API server would refuse the edit, so there is no plan for it. */
@@ -213,7 +332,7 @@ final class Preview {
     return draft(
             kind,
             proposal.name(),
-            proposed.layersOf(kind, proposal).spec(),
+            proposed.layersOf(kind, proposal),
             Sets.union(referrers, Set.of(proposal)))
         .blueprint()
         .known();

@@ -3,32 +3,42 @@ package dev.chandler.operator.reconcile;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import dev.chandler.api.Account;
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedObject;
+import dev.chandler.api.Preset;
 import dev.chandler.api.PresetSpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Status;
+import dev.chandler.core.Address;
+import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Cycle;
 import dev.chandler.core.Entry;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.Layers;
+import dev.chandler.kinds.account.AccountRevisions;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.ledger.Ledgers;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -41,27 +51,63 @@ final class References {
   private final String namespace;
   private final Watches.Reader reader;
   private final Ledgers ledgers;
+  private final Supplier<Optional<ObjectMeta>> metadata;
   private final Supplier<Optional<Map<String, String>>> labels;
   private final Map<ObjectKey, Optional<ChandlerObject<?>>> seen = new ConcurrentHashMap<>();
+  private final Map<Address, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<Reference, Outputs> followed = new ConcurrentHashMap<>();
+  private BiFunction<ChandlerObject<?>, Outputs, Outputs> pace = (_, newest) -> newest;
 
   References(String namespace, Watches.Reader reader, Ledgers ledgers) {
-    this(
-        namespace,
-        reader,
-        ledgers,
-        () -> reader.namespace(namespace).map(it -> it.getMetadata().getLabels()));
+    this(namespace, reader, ledgers, Optional.empty());
   }
 
-  /** For a namespace as it would be with these labels. */
+  /** For a namespace as it would be with these labels, if there are any. */
   References(
       String namespace,
       Watches.Reader reader,
       Ledgers ledgers,
-      Supplier<Optional<Map<String, String>>> labels) {
+      Optional<Map<String, String>> labels) {
     this.namespace = namespace;
     this.reader = reader;
     this.ledgers = ledgers;
-    this.labels = Suppliers.memoize(labels::get);
+    this.metadata =
+        Suppliers.memoize(() -> reader.namespace(namespace).map(it -> it.getMetadata()));
+    this.labels = () -> labels.or(() -> metadata.get().map(ObjectMeta::getLabels));
+  }
+
+  /** From now on, this chooses which revision of an Account or a Preset the referrer is given. */
+  void paceBy(BiFunction<ChandlerObject<?>, Outputs, Outputs> choice) {
+    pace = choice;
+  }
+
+  /**
+   * Has an object of the cluster be as a preview proposes, with the Ledger that it would then have.
+   */
+  void assume(ChandlerObject<?> object, Ledger ledger) {
+    seen.put(ObjectKey.of(object), Optional.of(object));
+    entries.put(ledger.address(), ledger.entry());
+  }
+
+  Optional<Entry.Namespace> namespace() {
+    return metadata.get().map(it -> new Entry.Namespace(it.getUid(), it.getCreationTimestamp()));
+  }
+
+  /** The Preset that {@link #layers} has put under a spec, for its basis. */
+  Map<Reference, Outputs> presets() {
+    return Maps.filterKeys(followed, it -> it.kind().equals("Preset"));
+  }
+
+  Entry entry(String cloudAccount, Reference reference) {
+    return entries.computeIfAbsent(
+        ledgers.address(key(reference), cloudAccount), it -> ledgers.open(it).entry());
+  }
+
+  /** Outputs, less what has since been withdrawn through another object. */
+  Outputs shown(Reference reference, Outputs outputs) {
+    return outputs.is(Outputs.WITHDRAWN)
+        ? outputs
+        : KindType.named(reference.kind()).orElseThrow().logic().shown(outputs, this::proven);
   }
 
   /** What the namespace may do in a spec's Account, if both are known. */
@@ -87,7 +133,9 @@ final class References {
   <S> Layers<S> layers(KindType<S, ?> kind, JsonNode written, boolean isNew) {
     var plain = Layers.withoutPreset(kind, written);
     var name =
-        plain.spec() instanceof ManagedSpec spec ? presetOf(kind.name(), spec).orElse(null) : null;
+        plain.spec() instanceof ManagedSpec spec
+            ? followedPreset(kind.name(), spec).orElse(null)
+            : null;
     if (name == null) {
       return plain;
     }
@@ -102,6 +150,21 @@ final class References {
               throw Failure.awaiting("Waiting for " + what);
             });
     return new Layers<>(kind, written, name, outputs(preset).as(PresetSpec.class));
+  }
+
+  /** A new default of the Account's is part of its revision. */
+  private Optional<String> followedPreset(String kind, ManagedSpec spec) {
+    var chosen = presetOf(kind, spec);
+    if (spec.preset() != null
+        || !(spec instanceof CloudSpec cloud)
+        || account(cloud).filter(it -> it.status().is(Status.AVAILABLE)).isEmpty()) {
+      return chosen;
+    }
+    var account = CloudAccount.of(cloud);
+    var newest = proven(account).map(AccountRevisions::of);
+    return newest.isEmpty() || newest.get().equals(AccountRevisions.of(outputs(account)))
+        ? chosen
+        : Layers.presetOf(kind, spec, Optional.of(outputs(account).as(AccountSpec.class)));
   }
 
   /**
@@ -180,8 +243,19 @@ final class References {
 
   /** The same, whether its object is still there or has been retained. */
   Optional<Outputs> provenIn(String cloudAccount, Reference reference) {
-    return Optional.ofNullable(ledgers.open(key(reference), cloudAccount).entry().proven())
+    var entry = entry(cloudAccount, reference);
+    return Optional.ofNullable(entry.proven())
+        .filter(_ -> !isAnEarlierNamespaces(reference, entry))
         .map(Entry.Proven::outputs);
+  }
+
+  private boolean isAnEarlierNamespaces(Reference reference, Entry entry) {
+    var owner = entry.owner();
+    return owner != null
+        && owner.namespace() != null
+        && owner.cluster().equals(ledgers.clusterId())
+        && key(reference).namespace().equals(namespace)
+        && !namespace().equals(Optional.of(owner.namespace()));
   }
 
   /** As this namespace may see them. */
@@ -198,9 +272,29 @@ final class References {
         proven(reference)
             .orElseThrow(
                 () -> Failure.temporary(reference + " is missing, or has not been proven yet"));
-    return find(reference).orElse(null) instanceof Account account
-        ? outputs.plus(new Tenancy(account, namespace, labels.get().orElse(Map.of())).grants())
-        : outputs;
+    var target = find(reference).orElseThrow();
+    if (!(target instanceof Account || target instanceof Preset)) {
+      return shown(reference, outputs);
+    }
+    var paced = followed.computeIfAbsent(reference, _ -> pace.apply(target, outputs));
+    return target instanceof Account account
+        ? paced
+            .plus(new Tenancy(account, namespace, labels.get().orElse(Map.of())).grants())
+            .plus(namespaceSince(reference))
+        : paced;
+  }
+
+  /** A takeover vouches for the namespaces that were there at the time. */
+  private Outputs namespaceSince(Reference account) {
+    long takenAt =
+        Ownership.claimOf(entry("", account).owner(), ledgers.clusterId())
+            .map(ClusterClaim::takenAt)
+            .orElse(0L);
+    return namespace()
+        .map(it -> Instant.parse(it.created()).getEpochSecond())
+        .filter(it -> it > takenAt)
+        .map(it -> Outputs.of(Map.of("namespaceSince", it)))
+        .orElse(Outputs.NONE);
   }
 
   /**

@@ -13,8 +13,13 @@ import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedObject;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.Preset;
+import dev.chandler.api.PresetSpec;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Entry;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
@@ -31,9 +36,14 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One pass over an object that has been deleted. When in doubt, it keeps what is in the cloud. */
 final class Removal<S> {
+  private static final Logger LOG = LoggerFactory.getLogger(Removal.class);
+  private static final String ANOTHER_CLUSTERS = "another cluster owns the state";
+
   private final KindType<S, ?> kind;
   private final ChandlerObject<S> object;
   private final JsonNode written;
@@ -72,7 +82,8 @@ final class Removal<S> {
       return new Progress.Done(Outputs.NONE);
     }
     var references = new References("", reader, services.ledgers());
-    var kept = reasonToKeep(spec);
+    var site = new Site(services.ledgers().address(key, ""), Optional.empty());
+    var kept = reasonToKeep(spec).or(() -> reasonToKeep(site.open(services.ledgers())));
     if (kept.isPresent()) {
       return retain(kept.get());
     }
@@ -85,10 +96,7 @@ final class Removal<S> {
     if (obstacle.isPresent()) {
       return obstacle.get();
     }
-    destroy(
-        new Site(services.ledgers().address(key, ""), Optional.empty()),
-        latest(references),
-        Map.of());
+    destroy(site, Map.of());
     return new Progress.Done(Outputs.NONE);
   }
 
@@ -115,16 +123,46 @@ final class Removal<S> {
             account.flatMap(it -> Home.of(it.as(CloudAccount.class))));
     var kept = reasonToKeep(spec).or(() -> reasonToKeep(spec, references, site));
     if (kept.isPresent()) {
+      recordRetention(
+          site,
+          new Ownership(services.ledgers().clusterId(), Optional.empty(), references.namespace()));
       return retain(kept.get());
     }
     if (spec.suspends()) {
       return Report.SUSPENDED;
     }
-    destroy(
-        site,
-        latest(references),
-        account.map(it -> Map.of(CloudAccount.of(spec), it)).orElse(Map.of()));
+    try {
+      destroy(site, account.map(it -> Map.of(CloudAccount.of(spec), it)).orElse(Map.of()));
+    } catch (Failure failure) {
+      if (failure.reason() != Reason.Standby) {
+        throw failure;
+      }
+      return retain(ANOTHER_CLUSTERS);
+    }
     return new Progress.Done(Outputs.NONE);
+  }
+
+  /**
+   * The time is only for a later plan to show, so no trouble with the Ledger holds the deletion up.
+   */
+  private void recordRetention(Site site, Ownership ownership) {
+    try {
+      var ledger = site.open(services.ledgers());
+      var owner = ledger.entry().owner();
+      if (owner != null
+          && owner.cluster().equals(ownership.cluster())
+          && ownership.inheritance(ledger).isEmpty()) {
+        ledger.record(Fact.RETAINED_AT, object.getMetadata().getDeletionTimestamp());
+      }
+    } catch (Failure unreadable) {
+      LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
+    }
+  }
+
+  private Optional<String> reasonToKeep(Ledger ledger) {
+    var migrated = ledger.draft();
+    Retention.migrate(migrated, kind);
+    return new Retention(object, written).reasonToKeep(migrated.entry());
   }
 
   private Optional<String> reasonToKeep(ManagedSpec spec) {
@@ -146,12 +184,28 @@ final class Removal<S> {
         return Optional.of("its " + held.kind() + " does not admit this namespace");
       }
     }
-    if (services.ledgers().enrol(site.address(), site.home())) {
-      return Optional.of("another cluster owns the state");
+    var custody = services.ledgers().enrol(site.address(), site.home());
+    var ledger = site.open(services.ledgers());
+    var ownership = Ownership.of(spec, references, services.ledgers());
+    if (ownership.isStandby(ledger.entry(), custody)) {
+      return Optional.of(ANOTHER_CLUSTERS);
+    }
+    var notOurs =
+        ownership
+            .inheritance(ledger)
+            .map(_ -> "an earlier namespace of this name retained it")
+            .or(() -> reasonToKeep(ledger));
+    if (notOurs.isPresent()) {
+      return notOurs;
+    }
+    if (ledger.entry().basis() != null) {
+      // So that the removal's plan knows which cluster's tag to expect.
+      Retention.migrate(ledger, kind);
+      ownership.record(ledger, custody);
     }
     // An object declared over a retained one, under another cloud name, has made nothing of its
     // own.
-    var proven = site.open(services.ledgers()).entry().proven();
+    var proven = ledger.entry().proven();
     if (proven == null) {
       return Optional.empty();
     }
@@ -181,8 +235,9 @@ final class Removal<S> {
   }
 
   /** By the last blueprint, since what the spec refers to may have been deleted first. */
-  private void destroy(Site site, Outputs edits, Map<Reference, Outputs> account) {
+  private void destroy(Site site, Map<Reference, Outputs> account) {
     var ledger = site.open(services.ledgers());
+    var edits = removalFields(kind, key.name(), written, ledger.entry());
     var orders = new Orders(true, object.annotation(Annotations.APPROVE), Adoption.NOT_ASKED);
     kind.logic()
         .lastBlueprint(ledger, kind.specType(), edits, account)
@@ -206,20 +261,46 @@ final class Removal<S> {
   }
 
   /**
-   * The fields that say how to remove it. If the latest spec is in doubt, their defaults, which are
-   * the cautious ones.
+   * The fields that say how to remove it, from the latest spec. Its Preset counts only as it was
+   * applied. If the spec is in doubt they have their defaults, which are the cautious ones.
    */
-  private Outputs latest(References references) {
-    Layers<S> layers;
+  static <S> Outputs removalFields(
+      KindType<S, ?> kind, String name, JsonNode written, Entry entry) {
+    var applied =
+        entry
+            .basisInForce()
+            .or(() -> Optional.ofNullable(entry.basis()))
+            .map(Entry.Basis::references)
+            .orElse(Map.of());
+    var layers =
+        applied.entrySet().stream()
+            .filter(it -> it.getKey().startsWith("Preset "))
+            .findFirst()
+            .map(
+                it ->
+                    new Layers<>(
+                        kind,
+                        written,
+                        it.getKey().substring("Preset ".length()),
+                        it.getValue().as(PresetSpec.class)))
+            .orElse(Layers.withoutPreset(kind, written));
+    layers = entry.recorded(Fact.ADOPTED_WITH).map(Json::read).map(layers::adopting).orElse(layers);
     try {
-      layers = references.layers(kind, written, false);
-      kind.checkSpec(key.name(), layers);
+      kind.checkSpec(name, layers);
     } catch (Failure inDoubt) {
       layers = Layers.withoutPreset(kind, JsonNodeFactory.instance.objectNode());
     }
     var values = Outputs.of(layers.spec()).values();
+    var schema = kind.schema().at("/properties/spec/properties");
     return new Outputs(
-        Maps.toMap(kind.logic().removalFields(), field -> values.getOrDefault(field, Map.of())));
+        Maps.toMap(
+            kind.logic().removalFields(),
+            field ->
+                values.getOrDefault(
+                    field,
+                    schema.path(field).path("type").asText().equals("boolean")
+                        ? false
+                        : Map.of())));
   }
 
   private boolean isUsedBy(ChandlerObject<?> user) {

@@ -1,7 +1,10 @@
 package dev.chandler.operator.reconcile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
@@ -24,12 +27,14 @@ import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Tells users how a pass is going, in the status and in Events. It writes only what is news. */
@@ -58,6 +63,12 @@ final class Report implements Line.Observer {
   private @Nullable String targetRevision;
   private Status.@Nullable PasswordStatus password;
 
+  private final Map<String, Following> follows = new TreeMap<>();
+  private boolean reachedEnd;
+
+  /** A revision of an Account or a Preset, and whether the object has a place in its rollout. */
+  private record Following(String revision, boolean paced) {}
+
   private record Work(Blueprint blueprint, Ledger ledger) {}
 
   Report(ChandlerObject<?> object, Services services, Memory memory) {
@@ -80,6 +91,25 @@ final class Report implements Line.Observer {
   /** A Resource is to have this revision of its Recipe. */
   void following(String revision) {
     targetRevision = revision;
+  }
+
+  void following(String source, String revision, boolean paced) {
+    follows.put(source, new Following(revision, paced));
+  }
+
+  /** The cloud now matches the revisions that the object follows, whatever else it waits for. */
+  void reachedEnd() {
+    reachedEnd = true;
+  }
+
+  /** Hears only of drift, for a pass over a spec that is no longer the object's. */
+  Line.Observer ofDrift() {
+    return new Line.Observer() {
+      @Override
+      public void drifted(String stage, Change change) {
+        Report.this.drifted(stage, change);
+      }
+    };
   }
 
   void available(boolean whether) {
@@ -122,11 +152,28 @@ final class Report implements Line.Observer {
     log.add("Drifted: " + found);
   }
 
+  /** A stale read looks the same, so the cloud is compared once more soon. */
+  @Override
+  public void unrepaired(String stage, Change change) {
+    services
+        .events()
+        .warning(
+            object,
+            "NotRepaired",
+            "The repair has left this as it was, and will not be repeated: "
+                + change.actions().stream().map(Report::drift).collect(joining("; ")));
+    memory.checkAt(services.clock().instant().plus(Duration.ofMinutes(1)));
+  }
+
   private static String drift(Action action) {
-    return action.resource()
-        + (action.verb() == Action.Verb.UPDATE
-            ? " " + action.differences()
-            : " (" + action.verb().word() + ")");
+    return switch (action.verb()) {
+      case UPDATE -> action.resource() + " " + action.differences();
+      case DELETE ->
+          "removed "
+              + action.resource()
+              + action.differences().stream().map(it -> " " + it.before()).collect(joining());
+      default -> action.resource() + " (" + action.verb().word() + ")";
+    };
   }
 
   @Override
@@ -152,7 +199,11 @@ final class Report implements Line.Observer {
     }
     if (progress instanceof Progress.Done) {
       available = true;
-    } else if (work != null && work.ledger().entry().proven() == null) {
+    } else if ((work != null
+            && (work.ledger().entry().proven() == null
+                || Rotation.isReplacingRefused(work.ledger().entry())))
+        || (progress instanceof Progress.Stalled stalled
+            && stalled.reason() == Reason.LoginRefused)) {
       available = false;
     }
     announce(progress);
@@ -221,10 +272,12 @@ final class Report implements Line.Observer {
             .map(Entry.Proven::outputs)
             .orElse(facts);
     var key = ObjectKey.of(object);
-    var held = progress instanceof Progress.Stalled stalled ? stalled.held() : null;
     var revisions =
         Revisions.after(
-            written, progress, inForce("revision", inForce, written.revision()), targetRevision);
+            Revisions.ofRecipe(written),
+            progress,
+            inForce("revision", inForce, written.revision()),
+            targetRevision);
     return new Status(
         generation,
         conditions,
@@ -235,7 +288,7 @@ final class Report implements Line.Observer {
             ? new Status.SecretName(Api.filesSecret(key.kind(), key.name()))
             : null,
         work == null ? written.stages() : stages(work),
-        held == null ? null : new Status.HeldPlan(held.id(), held.summary()),
+        plan(progress),
         handledReconcile,
         password,
         object instanceof Account ? null : inForce("roleArn", inForce, written.roleArn()),
@@ -246,8 +299,45 @@ final class Report implements Line.Observer {
         revisions.applied(),
         revisions.target(),
         revisions.failed(),
+        follows(progress),
         work == null ? written.resources() : resources(work),
         log.lines());
+  }
+
+  private static Status.@Nullable HeldPlan plan(Progress progress) {
+    return switch (progress) {
+      case Progress.Stalled stalled when stalled.held() != null ->
+          new Status.HeldPlan(requireNonNull(stalled.held()).id(), stalled.held().summary());
+      case Progress.Done done ->
+          done.outputs()
+              .text(Outputs.OPTIONAL_PLAN)
+              .map(
+                  id ->
+                      new Status.HeldPlan(
+                          id, done.outputs().text(Outputs.OPTIONAL_SUMMARY).orElse("")))
+              .orElse(null);
+      default -> null;
+    };
+  }
+
+  /** What it followed before stays only until a pass has shown what it follows now. */
+  private Map<String, Status.Revisions> follows(Progress progress) {
+    var all = new TreeMap<String, Status.Revisions>();
+    for (var source :
+        reachedEnd ? follows.keySet() : Sets.union(follows.keySet(), written.follows().keySet())) {
+      var before = written.follows().getOrDefault(source, Status.Revisions.NONE);
+      var now = standby ? null : follows.get(source);
+      all.put(
+          source,
+          reachedEnd && now != null
+              ? new Status.Revisions(now.revision(), now.revision(), null)
+              : Revisions.after(
+                  before,
+                  progress,
+                  before.applied(),
+                  now != null && now.paced() ? now.revision() : null));
+    }
+    return Maps.filterValues(all, it -> !it.equals(Status.Revisions.NONE));
   }
 
   /** What was last written stays, unless the Ledger has been read, and says otherwise. */

@@ -6,21 +6,34 @@ import dev.chandler.core.Reason;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a Resource's status says of its Recipe's revisions, from which a rollout is paced. */
-record Revisions(@Nullable String applied, @Nullable String target, @Nullable String failed) {
+/**
+ * Works out what an object's status says of the revisions that it follows, from which rollouts are
+ * paced.
+ */
+final class Revisions {
+  private Revisions() {}
+
+  /** Those of its Recipe, which have fields of their own. */
+  static Status.Revisions ofRecipe(Status status) {
+    return new Status.Revisions(
+        status.revision(), status.targetRevision(), status.failedRevision());
+  }
+
   /**
    * A failure lasts through each further attempt, or the rollout would go on during every one.
    *
-   * @param following null if the pass has not got as far as its Recipe
+   * @param following null if the pass has not got as far as what it follows
    */
-  static Revisions after(
-      Status before, Progress progress, @Nullable String applied, @Nullable String following) {
+  static Status.Revisions after(
+      Status.Revisions before,
+      Progress progress,
+      @Nullable String applied,
+      @Nullable String following) {
     var waitsFor = progress instanceof Progress.Waiting waiting ? waiting.reason() : null;
+    var earlier = before.failed();
     var keepsPlace =
-        waitsFor == Reason.Retrying
-            || (before.failedRevision() != null && waitsFor != Reason.Suspended);
-    var target = following == null && keepsPlace ? before.targetRevision() : following;
-    var earlier = before.failedRevision();
+        waitsFor == Reason.Retrying || (earlier != null && waitsFor != Reason.Suspended);
+    var target = following == null && keepsPlace ? before.target() : following;
     var failed =
         switch (progress) {
           case Progress.Stalled stalled when stalled.reason() == Reason.AwaitingApproval ->
@@ -30,6 +43,6 @@ record Revisions(@Nullable String applied, @Nullable String target, @Nullable St
           case Progress.Waiting _ -> earlier;
           case Progress.Done _ -> null;
         };
-    return new Revisions(applied, target, failed);
+    return new Status.Revisions(applied, target, failed);
   }
 }

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Joiner;
+import dev.chandler.api.Status;
 import dev.chandler.core.Entry;
-import dev.chandler.core.Failure;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
@@ -29,6 +30,8 @@ import java.util.function.Supplier;
 final class Rotation {
   private static final SecureRandom RANDOM = new SecureRandom();
 
+  private static final String REFUSED = "refused";
+
   private final PasswordSources sources;
   private final PasswordRules rules;
   private final String request;
@@ -51,9 +54,11 @@ final class Rotation {
    * Runs the line, which publishes what it has proven, until the password is settled or something
    * must be waited for.
    */
-  Progress around(Supplier<Progress> line) {
+  Progress around(Supplier<Progress> line, Status status) {
     if (ledger.entry().password() == null || !ledger.entry().served()) {
       chooseFirst();
+    } else if (isBehind(ledger.entry(), status)) {
+      catchUp(requireNonNull(status.password()));
     }
     while (true) {
       var progress = line.get();
@@ -75,6 +80,62 @@ final class Rotation {
       keep(next, false);
       changed = true;
     }
+  }
+
+  /** Whether the server has refused what the Secret holds, and another password is on its way. */
+  static boolean isReplacingRefused(Entry entry) {
+    return entry.recorded(Fact.PASSWORD_REPLACED).filter(REFUSED::equals).isPresent();
+  }
+
+  /**
+   * Whether a later password has been published than the Ledger has, as after a restore of that.
+   */
+  static boolean isBehind(Entry entry, Status status) {
+    var published = status.password();
+    var stored = entry.password();
+    return published != null
+        && stored != null
+        && entry.served()
+        && published.version() > stored.version()
+        && published.since().compareTo(Instant.ofEpochSecond(stored.since()).toString()) >= 0;
+  }
+
+  /** The Secret keeps what it has until a further password works. */
+  private void catchUp(Status.PasswordStatus published) {
+    var next = sources.supplied().orElseGet(this::generated);
+    ledger.record(Fact.PASSWORD_REPLACED, "behind");
+    ledger.keep(
+        new Password(
+            next.password(),
+            next.username(),
+            published.version() + 1,
+            false,
+            request,
+            services.clock().instant().getEpochSecond(),
+            0,
+            false));
+  }
+
+  private PasswordSources.Given generated() {
+    return new PasswordSources.Given(Password.generate(RANDOM), current().username());
+  }
+
+  /**
+   * A refused password of Chandler's is replaced, once: if the next is refused too, the cause is
+   * another. One that came with an adoption may be shared with others, so only a person changes it.
+   */
+  private Optional<PasswordSources.Given> afterRefusal() {
+    var adopted =
+        current().found() && (sources.spec().adopts() || Holdings.isAdopted(ledger.entry()));
+    if (!isAsked() && (adopted || ledger.entry().recorded(Fact.PASSWORD_REPLACED).isPresent())) {
+      return Optional.empty();
+    }
+    ledger.record(Fact.PASSWORD_REPLACED, REFUSED);
+    return Optional.of(generated());
+  }
+
+  private boolean isAsked() {
+    return !request.isEmpty() && !request.equals(current().request());
   }
 
   /** Whether the cloud may have a password that the Secret lacks, and takes only one at a time. */
@@ -104,26 +165,17 @@ final class Rotation {
   }
 
   private void chooseFirst() {
-    var adopts = sources.spec().adopts() && !ledger.entry().served();
-    var inUse = sources.inUse();
-    var given =
-        sources
-            .supplied()
-            .or(() -> inUse.map(it -> new PasswordSources.Given(it, null)))
-            .orElse(null);
     var current = ledger.entry().password();
-    if (given != null) {
-      var found = inUse.map(given.password()::equals).orElse(adopts);
-      if (current == null || !given.isSameAs(current) || found != current.found()) {
-        keep(given, found);
+    var given = sources.first(ledger.entry().served());
+    if (given.isPresent()) {
+      var found =
+          sources
+              .inUse()
+              .map(given.get().password()::equals)
+              .orElse(sources.spec().adopts() && !ledger.entry().served());
+      if (current == null || !given.get().isSameAs(current) || found != current.found()) {
+        keep(given.get(), found);
       }
-    } else if (adopts && rules.publishedAs() != null) {
-      throw Failure.permanent(
-          Reason.CannotAdopt,
-          "AWS never gives a password back, and no Secret has this one",
-          "Name the Secret that has the key "
-              + rules.publishedAs()
-              + " in spec.secret.name, or set spec.passwordSecret.");
     } else if (current == null) {
       keep(new PasswordSources.Given(Password.generate(RANDOM), null), false);
     }
@@ -136,18 +188,23 @@ final class Rotation {
         rules.grace() == null
             && progress instanceof Progress.Stalled stalled
             && Set.of(Reason.CloudRefused, Reason.NameTaken).contains(stalled.reason());
+    var wrong =
+        progress instanceof Progress.Stalled stalled && stalled.reason() == Reason.LoginRefused;
     if (rules.suppliedIn() != null) {
-      return refused || progress instanceof Progress.Done
+      return refused || wrong || progress instanceof Progress.Done
           ? sources.supplied().filter(it -> !it.isSameAs(current()))
           : Optional.empty();
     }
+    if (wrong) {
+      return afterRefusal();
+    }
     return progress instanceof Progress.Done done && isDue(done.outputs())
-        ? Optional.of(new PasswordSources.Given(Password.generate(RANDOM), current().username()))
+        ? Optional.of(generated())
         : Optional.empty();
   }
 
   private boolean isDue(Outputs outputs) {
-    if (!request.isEmpty() && !request.equals(current().request())) {
+    if (isAsked()) {
       return true;
     }
     // A schedule waits for the window without a word.

@@ -1,17 +1,17 @@
 package dev.chandler.operator.reconcile;
 
 import com.google.common.collect.Lists;
-import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.Rollout;
 import dev.chandler.operator.cluster.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Whose turn it is to take a Recipe's revision. It is a function of the users' statuses alone, so
- * every shard and every new leader finds the same, and nothing is stored.
+ * Whose turn it is to take a revision. It is a function of the users' statuses alone, so every
+ * shard and every new leader finds the same, and nothing is stored.
  */
-record Turns(String revision, RecipeSpec.Rollout rules, List<User> users) {
+record Turns(String revision, Rollout rules, List<User> users) {
   /** How a user's last pass ended. */
   enum Standing {
     GOING,
@@ -20,7 +20,7 @@ record Turns(String revision, RecipeSpec.Rollout rules, List<User> users) {
   }
 
   /**
-   * A Resource that has worked with some revision.
+   * An object that has worked with some revision.
    *
    * @param target the revision that it follows
    */

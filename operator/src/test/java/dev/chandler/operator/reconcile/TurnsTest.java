@@ -2,7 +2,7 @@ package dev.chandler.operator.reconcile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.Rollout;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.reconcile.Turns.Standing;
 import dev.chandler.operator.reconcile.Turns.User;
@@ -23,7 +23,7 @@ class TurnsTest {
   void fewChangeAtOnceNoneIsForgottenAndNoneBeginsAfterAFailure(boolean withFailure) {
     for (int seed = 0; seed < 200; seed++) {
       var random = new Random(seed);
-      var rules = new RecipeSpec.Rollout(1 + random.nextInt(4), 0);
+      var rules = new Rollout(1 + random.nextInt(4), 0);
       var users = new LinkedHashMap<ObjectKey, User>();
       IntStream.range(0, 12)
           .mapToObj(i -> new ObjectKey("Resource", "n", "r" + i))
@@ -70,11 +70,9 @@ class TurnsTest {
     var failed = new User(new ObjectKey("Resource", "n", "a"), "old", "new", Standing.FAILED);
     var next = new User(new ObjectKey("Resource", "n", "b"), "old", "old", Standing.GOING);
 
-    assertThat(
-            new Turns("new", new RecipeSpec.Rollout(1, 0), List.of(failed, next)).ahead(next.key()))
+    assertThat(new Turns("new", new Rollout(1, 0), List.of(failed, next)).ahead(next.key()))
         .containsExactly(failed.key());
-    assertThat(
-            new Turns("new", new RecipeSpec.Rollout(1, 1), List.of(failed, next)).ahead(next.key()))
+    assertThat(new Turns("new", new Rollout(1, 1), List.of(failed, next)).ahead(next.key()))
         .isEmpty();
   }
 }

@@ -1,5 +1,7 @@
 package dev.chandler.sandbox.api;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.sandbox.wire.Refused;
 import java.nio.file.Path;
@@ -34,6 +36,13 @@ public final class Tags {
 
   public NavigableMap<String, String> of(Scope scope, String arn) {
     return store.find(scope, arn).map(Tagged::tags).orElseGet(TreeMap::new);
+  }
+
+  /** Those of every resource, by its ARN. */
+  public Map<String, Map<String, String>> in(String account, String region) {
+    return store.everywhere().stream()
+        .filter(it -> it.scope().account().equals(account) && it.scope().region().equals(region))
+        .collect(toMap(Store.Entry::name, it -> it.value().tags()));
   }
 
   /** As the query protocol's services list them. */

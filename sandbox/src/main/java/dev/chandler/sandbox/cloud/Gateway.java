@@ -34,7 +34,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The sandbox's AWS endpoint, and the proxy for any other host. Whatever host a request names, it
- * goes to moto or is refused; no tunnel is ever opened. So nothing leaves the machine.
+ * goes to moto or to another sandbox, or is refused; no tunnel is ever opened. So nothing leaves
+ * the machine.
  */
 public final class Gateway implements AutoCloseable {
   public static final String SECRET_VARIABLE = "CHANDLER_SANDBOX_SECRET";
@@ -102,6 +103,11 @@ public final class Gateway implements AutoCloseable {
   private void serve(HttpExchange http) throws IOException {
     try (http) {
       var request = Request.read(http);
+      var elsewhere = OtherSandbox.forward(request, server.getAddress().getPort());
+      if (elsewhere.isPresent()) {
+        elsewhere.get().send(http);
+        return;
+      }
       var exchange = exchanges.stream().filter(it -> it.serves(request)).findFirst();
       var reply =
           GatewayDatabricks.serves(request)

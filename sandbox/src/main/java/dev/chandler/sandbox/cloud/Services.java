@@ -15,6 +15,7 @@ import dev.chandler.sandbox.sqs.Sqs;
 import dev.chandler.sandbox.wire.Service;
 import dev.chandler.sandbox.wire.Surroundings;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 
 /** The services that do not go straight to moto. */
@@ -23,17 +24,21 @@ final class Services {
 
   /** By the name that their calls are signed for. */
   static Map<String, Service> start(Surroundings surroundings, Eks eks) throws IOException {
+    var caches = new ElastiCache(surroundings);
+    var databases = new Rds(surroundings);
+    var clusters = new Msk(surroundings);
     return Map.ofEntries(
-        Map.entry("elasticache", new ElastiCache(surroundings)),
+        Map.entry("elasticache", caches),
         Map.entry("ec2", new Ec2(surroundings)),
         Map.entry("eks", eks),
         Map.entry("kms", new Kms(surroundings.moto())),
-        Map.entry("tagging", new Tagging(surroundings.moto())),
+        Map.entry(
+            "tagging", new Tagging(surroundings.moto(), List.of(caches, databases, clusters))),
         Map.entry("logs", new Logs(surroundings.moto())),
         Map.entry("secretsmanager", new SecretsManager(surroundings.moto())),
         Map.entry("sqs", new Sqs(surroundings)),
-        Map.entry("rds", new Rds(surroundings)),
-        Map.entry("kafka", new Msk(surroundings)),
+        Map.entry("rds", databases),
+        Map.entry("kafka", clusters),
         Map.entry("dynamodb", new DynamoDb(surroundings.moto())),
         Map.entry("sns", new Sns(surroundings.moto())));
   }

@@ -42,11 +42,13 @@ public final class ElastiCache implements Service {
   private final Tagging tagging;
 
   /** Listens again at the endpoints of the groups that an earlier gateway left. */
+  private final Tags tags;
+
   public ElastiCache(Surroundings surroundings) throws IOException {
     var folder = surroundings.folder().resolve(NAME);
     api = new Api(surroundings.tools(), NAME);
     servers = new Servers(surroundings, NAME);
-    var tags = new Tags(folder.resolve("tags"), Refusals::invalid);
+    tags = new Tags(folder.resolve("tags"), Refusals::invalid);
     var parameters =
         new ParameterCatalog(
             api, new Store<>(folder.resolve("parameter-groups"), ParameterGroup.class));
@@ -147,5 +149,10 @@ public final class ElastiCache implements Service {
   @Override
   public void close() {
     servers.close();
+  }
+
+  @Override
+  public Map<String, Map<String, String>> tagged(String account, String region) {
+    return tags.in(account, region);
   }
 }

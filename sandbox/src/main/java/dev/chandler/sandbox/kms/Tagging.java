@@ -12,9 +12,10 @@ import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
-/** The tagging API, which is how a key that has no alias yet is found. */
-public record Tagging(Moto moto) implements Service {
+/** The tagging API, over moto's resources and those of the services that keep their own tags. */
+public record Tagging(Moto moto, List<Service> others) implements Service {
   /** The resource is the tag values that are searched for. */
   @Override
   public Operation operation(Request request, String account, String region) {
@@ -35,6 +36,50 @@ public record Tagging(Moto moto) implements Service {
 
   @Override
   public Reply answer(Call call) throws IOException {
-    return moto.forward(call);
+    var reply = moto.forward(call);
+    if (!reply.succeeded() || !call.operation().action().equals("GetResources")) {
+      return reply;
+    }
+    var page = reply.json();
+    var request = call.request().json();
+    if (page.path("PaginationToken").asText("").isEmpty()) {
+      others.stream()
+          .flatMap(it -> it.tagged(call.account(), call.region()).entrySet().stream())
+          .filter(it -> matches(request, it.getKey(), it.getValue()))
+          .forEach(
+              found -> {
+                var tags =
+                    page.withArray("ResourceTagMappingList")
+                        .addObject()
+                        .put("ResourceARN", found.getKey())
+                        .putArray("Tags");
+                found
+                    .getValue()
+                    .forEach((key, value) -> tags.addObject().put("Key", key).put("Value", value));
+              });
+    }
+    return reply.saying(page.toString());
+  }
+
+  private static boolean matches(JsonNode request, String arn, Map<String, String> tags) {
+    var types = request.path("ResourceTypeFilters");
+    return (types.isEmpty()
+            || types
+                .valueStream()
+                .map(it -> it.asText().replaceFirst(":", ":[^:]*:[^:]*:"))
+                .anyMatch(it -> arn.matches("arn:[^:]*:" + it + "[:/].*")))
+        && request
+            .path("TagFilters")
+            .valueStream()
+            .allMatch(
+                filter -> {
+                  var value = tags.get(filter.path("Key").asText());
+                  return value != null
+                      && (filter.path("Values").isEmpty()
+                          || filter
+                              .path("Values")
+                              .valueStream()
+                              .anyMatch(it -> it.asText().equals(value)));
+                });
   }
 }

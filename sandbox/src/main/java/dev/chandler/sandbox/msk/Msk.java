@@ -169,4 +169,9 @@ public final class Msk implements Service {
   public void close() {
     brokers.close();
   }
+
+  @Override
+  public Map<String, Map<String, String>> tagged(String account, String region) {
+    return tags.in(account, region);
+  }
 }

@@ -189,4 +189,9 @@ public final class Rds implements Service {
   public void close() {
     fleet.servers().close();
   }
+
+  @Override
+  public Map<String, Map<String, String>> tagged(String account, String region) {
+    return tags.in(account, region);
+  }
 }

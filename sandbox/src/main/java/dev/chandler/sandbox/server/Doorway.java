@@ -48,6 +48,9 @@ final class Doorway {
   private void serve(Socket client) {
     try (client;
         var inner = new Socket(Proxy.NO_PROXY)) {
+      if (server.isCutOff(door)) {
+        return;
+      }
       var site = server.start();
       inner.connect(new InetSocketAddress(site.host(), site.port(door.listener())));
       Splice.join(client, inner);

@@ -129,4 +129,12 @@ public final class Server {
     }
     return program.isReady(site);
   }
+
+  /**
+   * A test cuts an address off with a file {@code servers/SERVICE/unreachable-HOST}, as a security
+   * group would.
+   */
+  boolean isCutOff(Door door) {
+    return Files.exists(site.folder().resolveSibling("unreachable-" + door.host()));
+  }
 }

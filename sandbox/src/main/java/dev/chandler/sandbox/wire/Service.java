@@ -2,6 +2,7 @@ package dev.chandler.sandbox.wire;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** An AWS service that the gateway answers itself, or amends on its way to moto. */
 public interface Service extends AutoCloseable {
@@ -23,6 +24,11 @@ public interface Service extends AutoCloseable {
   /** An error, in the service's protocol. */
   default Reply refusal(Refused refused, Request request, Operation operation) {
     return refused.reply(request, operation);
+  }
+
+  /** The tags that it keeps itself, and moto does not, by ARN. */
+  default Map<String, Map<String, String>> tagged(String account, String region) {
+    return Map.of();
   }
 
   /** Does what AWS would do in its own time, such as passing a maintenance window. */

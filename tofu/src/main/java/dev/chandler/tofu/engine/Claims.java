@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
+import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
+import dev.chandler.core.HeldNames;
 import dev.chandler.core.Job;
 import dev.chandler.core.Reason;
 import dev.chandler.tofu.Lookup;
@@ -15,11 +17,11 @@ import dev.chandler.tofu.Lookup.Unowned;
 import dev.chandler.tofu.Lookup.Unreadable;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -36,12 +38,15 @@ final class Claims {
   private static final String ANOTHER_NAME =
       "Chandler has not touched it. Declare this object again with another spec.name";
 
+  private static final String CREATING = "creating/";
+
   private final Stack stack;
   private final Job job;
   private final Map<String, String> imports = new TreeMap<>();
   private final Set<String> adopted = new HashSet<>();
   private final Map<Resource, Lookup> absent = new HashMap<>();
 
+  private boolean findsOlder;
   private Reason whenTaken = Reason.NameTaken;
 
   Claims(Stack stack, Job job) {
@@ -58,17 +63,29 @@ final class Claims {
     return adopted.contains(address);
   }
 
+  /**
+   * Whether it has found a resource that no run of this Ledger's has made, and that may have data.
+   */
+  boolean findsOlder() {
+    return findsOlder;
+  }
+
+  /** Imports a resource that has no lookup, and has been found by other means. */
+  void found(String address, String id) {
+    imports.putIfAbsent(address, id);
+  }
+
   /** Finds what is to be imported or created, and fails if a name is someone else's. */
   void lookBeforeCreating(State state) {
     named(resource -> isRenamed(resource, state))
         .forEach((resource, lookup) -> claimNewName(resource, lookup, state));
     named(resource -> !state.has(resource.address())).forEach(this::claim);
-    if (adopted.isEmpty()) {
+    if (!findsOlder) {
       return;
     }
     for (var resource : stack.resources()) {
       var setting = resource.setting();
-      if (setting != null && setting.isSet().test(job.tools())) {
+      if (setting != null && !state.has(resource.address()) && setting.isSet().test(job.tools())) {
         imports.put(resource.address(), setting.id());
       }
     }
@@ -145,6 +162,7 @@ final class Claims {
     var found = lookup.find(job.tools());
     if (isOurs(resource, lookup, found)) {
       imports.put(resource.address(), lookup.importId(job.tools()));
+      findsOlder |= !intended(resource, lookup);
       return;
     }
     switch (found) {
@@ -188,6 +206,7 @@ final class Claims {
       case ALLOWED -> {
         imports.put(resource.address(), lookup.importId(job.tools()));
         adopted.add(resource.address());
+        findsOlder = true;
       }
     }
   }
@@ -206,23 +225,25 @@ final class Claims {
    * Runs an apply with the names that it creates reserved, seen to be still free, and written down.
    * Some creates succeed twice, such as a bucket's in us-east-1, and two objects would share one.
    */
-  <T> T whileCreating(Set<String> reserved, Supplier<T> apply) {
-    var held = new ArrayList<String>();
+  <T> T whileCreating(Supplier<T> apply) {
+    var names = new HeldNames(job);
     try {
       absent.forEach(
           (resource, lookup) -> {
             var name = resource.type() + " " + lookup.id().toLowerCase(Locale.ROOT);
-            if (reserved.add(name)) {
-              held.add(name);
-            }
-            if (!held.contains(name) || !(lookup.find(job.tools()) instanceof Absent)) {
-              throw Failure.temporary("Something else is creating " + name);
+            var rival =
+                job.ledger().address().isIn(name)
+                    ? Optional.<Address>empty()
+                    : names.claim(CREATING + job.ledger().address().cloudAccount() + "/" + name);
+            if (rival.isPresent() || !(lookup.find(job.tools()) instanceof Absent)) {
+              throw Failure.temporary(
+                  rival.map(Address::describe).orElse("Something else") + " is creating " + name);
             }
             job.store(intent(resource), lookup.id());
           });
       return apply.get();
     } finally {
-      held.forEach(reserved::remove);
+      names.release(it -> it.startsWith(CREATING));
     }
   }
 
@@ -248,6 +269,6 @@ final class Claims {
   }
 
   private static String intent(Resource resource) {
-    return "creating/" + resource.address();
+    return CREATING + resource.address();
   }
 }

@@ -7,13 +7,13 @@ import dev.chandler.core.Fence;
 import dev.chandler.core.Job;
 import dev.chandler.core.Plan;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Finder;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Provider;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
-import dev.chandler.tofu.Triage;
 import dev.chandler.tofu.relay.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Plans and applies stacks with real OpenTofu, and providers that stay running. */
@@ -42,9 +43,10 @@ public final class Engine implements Planner, Finder, AutoCloseable {
       Path folder,
       Map<String, String> environment,
       int planners,
-      int appliers) {
+      int appliers,
+      Deadlines deadlines) {
     public Settings in(Path other) {
-      return new Settings(tofu, mirror, other, environment, planners, appliers);
+      return new Settings(tofu, mirror, other, environment, planners, appliers, deadlines);
     }
   }
 
@@ -75,7 +77,7 @@ public final class Engine implements Planner, Finder, AutoCloseable {
             new Lanes(settings.planners(), settings.appliers()),
             new Baselines(),
             runs,
-            ConcurrentHashMap.newKeySet());
+            settings.deadlines());
   }
 
   /**
@@ -90,7 +92,10 @@ public final class Engine implements Planner, Finder, AutoCloseable {
     Backend.declareIn(home);
     var access = shared.backend().open(new RunState(State.EMPTY, _ -> {}));
     try {
-      var result = shared.tofu().run(home, access.environment(), "init", "-no-color");
+      var result =
+          shared
+              .tofu()
+              .run(home, access.environment(), Deadlines.USUAL.plan(), "init", "-no-color");
       if (result.exitCode() != 0) {
         throw new IOException("tofu init failed: " + result.output());
       }
@@ -101,18 +106,21 @@ public final class Engine implements Planner, Finder, AutoCloseable {
   }
 
   @Override
-  public Plan plan(Stack stack, Goal goal, Job job, Triage triage) {
+  public Plan plan(Stack stack, Goal goal, Job job, CloudRules rules) {
     try {
       initialiseOnce();
     } catch (IOException e) {
       throw Run.cannotRun(e);
     }
-    Supplier<Plan> planning = () -> Run.plan(shared, stack, goal, job, triage);
+    Supplier<Plan> planning = () -> Run.plan(shared, stack, goal, job, rules);
     if (!job.routine()) {
       return shared.lanes().plan(job.tenant(), planning);
     }
-    return goal == Goal.PRESENT && isAsLastPlanned(stack, job)
-        ? Plan.nothing(State.of(job.stored(StackStep.STATE).orElseThrow()).outputs())
+    return goal == Goal.PRESENT && !Additions.mayChange(job) && isAsLastPlanned(stack, job)
+        ? Plan.nothing(
+            State.of(job.stored(StackStep.STATE).orElseThrow())
+                .outputs()
+                .plus(Additions.outputs(job)))
         : shared.lanes().check(job.tenant(), planning);
   }
 
@@ -124,17 +132,22 @@ public final class Engine implements Planner, Finder, AutoCloseable {
             it ->
                 shared
                     .lanes()
-                    .read(job.tenant(), () -> shared.providers().repeats(stack.provider(), it)))
+                    .read(
+                        job.tenant(),
+                        () ->
+                            shared
+                                .providers()
+                                .repeats(stack.provider(), it, shared.deadlines().plan())))
         .isPresent();
   }
 
   /** It takes no worker, since its caller is a run that has one. */
   @Override
-  public Optional<JsonNode> find(Provider provider, String type, String id, Triage triage) {
+  public Optional<JsonNode> find(Provider provider, String type, String id, CloudRules rules) {
     var stack = new Stack(provider, List.of(new Resource(type, "found", Block.EMPTY)), Map.of());
     try {
       initialiseOnce();
-      return new Probe(shared, stack, triage).find(id);
+      return new Probe(shared, stack, rules).find(id);
     } catch (IOException e) {
       throw Run.cannotRun(e);
     }
@@ -145,6 +158,11 @@ public final class Engine implements Planner, Finder, AutoCloseable {
    */
   public static List<String> arnsIn(String state) {
     return State.of(state).arns();
+  }
+
+  /** The attributes that a stored state has at each address. */
+  public static Function<String, JsonNode> attributesIn(String state) {
+    return State.of(state)::attributes;
   }
 
   @Override

@@ -20,7 +20,8 @@ final class Lanes {
   Lanes(int plansAtOnce, int appliesAtOnce) {
     int half = Math.max(1, appliesAtOnce / 2);
     int most = Math.max(1, appliesAtOnce * 3 / 4);
-    planners = new Workers(plansAtOnce);
+    // One namespace whose plans hang leaves a planner to the others.
+    planners = new Workers(plansAtOnce, Math.max(1, plansAtOnce - 1));
     appliers = new Workers(appliesAtOnce);
     unhurried = new Workers(most);
     checkers = new Workers(half);

@@ -1,7 +1,11 @@
 package dev.chandler.tofu.engine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
@@ -9,20 +13,22 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Reason;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
-import dev.chandler.tofu.Triage;
 import dev.chandler.tofu.relay.Providers;
 import dev.chandler.tofu.relay.Relay;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One plan of one stack, and its apply. */
@@ -30,20 +36,6 @@ final class Run implements Plan {
   private static final String PLAN_FILE = "plan";
   private static final String BACKEND_RECORD = "terraform.tfstate";
   private static final int HAS_CHANGES = 2;
-
-  /** What OpenTofu says when it is stopped, or loses its provider. */
-  private static final Pattern INTERRUPTION =
-      Pattern.compile(
-          String.join(
-              "|",
-              "Plugin did not respond",
-              "Plugin error",
-              "Request cancelled",
-              "Failed to load plugin schemas",
-              "code = Unavailable",
-              "execution halted",
-              "[Oo]peration cancell?ed",
-              "Error (loading|refreshing) state"));
 
   /** What all runs share. */
   record Shared(
@@ -53,12 +45,14 @@ final class Run implements Plan {
       Lanes lanes,
       Baselines baselines,
       Workspace.Root runs,
-      Set<String> reservedNames) {}
+      Deadlines deadlines) {}
 
   private final Shared shared;
   private final Stack stack;
+  private final Planner.Goal goal;
   private final Job job;
-  private final Triage triage;
+  private final CloudRules rules;
+  private final Set<String> excluded;
   private final RunState state;
   private final Claims claims;
   private final Workspace workspace;
@@ -66,13 +60,24 @@ final class Run implements Plan {
   private final Map<String, String> environment;
   private @Nullable Relay relay;
   private @Nullable ShownPlan shown;
+  private @Nullable Additions additions;
+  private List<String> leftovers = List.of();
   private Change change = Change.NONE;
 
-  private Run(Shared shared, Stack stack, Job job, Triage triage) throws IOException {
+  private Run(
+      Shared shared,
+      Stack stack,
+      Planner.Goal goal,
+      Job job,
+      CloudRules rules,
+      Set<String> excluded)
+      throws IOException {
     this.shared = shared;
     this.stack = stack;
+    this.goal = goal;
     this.job = job;
-    this.triage = triage;
+    this.rules = rules;
+    this.excluded = excluded;
     this.state =
         new RunState(
             job.stored(StackStep.STATE).map(State::of).orElse(State.EMPTY),
@@ -84,11 +89,21 @@ final class Run implements Plan {
     Rendering.secrets(stack).forEach((name, value) -> environment.put("TF_VAR_" + name, value));
   }
 
-  static Run plan(Shared shared, Stack stack, Planner.Goal goal, Job job, Triage triage) {
+  static Run plan(Shared shared, Stack stack, Planner.Goal goal, Job job, CloudRules rules) {
+    return plan(shared, stack, goal, job, rules, Set.of());
+  }
+
+  private static Run plan(
+      Shared shared,
+      Stack stack,
+      Planner.Goal goal,
+      Job job,
+      CloudRules rules,
+      Set<String> excluded) {
     try {
-      var run = new Run(shared, stack, job, triage);
+      var run = new Run(shared, stack, goal, job, rules, excluded);
       try {
-        run.plan(goal);
+        run.plan();
         return run;
       } catch (IOException | RuntimeException e) {
         run.close();
@@ -99,29 +114,72 @@ final class Run implements Plan {
     }
   }
 
-  private void plan(Planner.Goal goal) throws IOException {
+  private void plan() throws IOException {
     state.write(workspace.latest(state.current()));
     writeConfiguration();
-    var provider = attachProvider();
+    attachProvider();
     liftTaints();
-    shown = planFromState(goal);
-    if (shown == null && goal == Planner.Goal.PRESENT) {
-      shared.baselines().record(stack, job, state.current(), provider.readings());
-    }
+    findLeftovers();
+    shown = planFromState();
     if (shown != null && claims.hasChangedHands(state.current(), shown::now)) {
       // What state describes is no longer ours, so this run starts as if it had none.
       state.write(State.EMPTY);
       claims.disowned();
-      shown = planFromState(goal);
+      shown = planFromState();
     }
     if (shown != null) {
-      change = shown.change();
-      checkAdoptionReplacesNothing();
+      rules.checkOwners(shown.resources(), job);
+      refit(shown);
+    }
+    var plan = shown;
+    var inState = state.current().resourcesAsTheyAre();
+    var added =
+        new Additions(
+            job,
+            rules,
+            inState,
+            plan == null ? inState : plan.resources(),
+            address -> plan != null && plan.destroys(address),
+            goal,
+            excluded);
+    additions = added;
+    change = added.addedTo(plan == null ? Change.NONE : plan.change());
+    if (plan == null && added.isSettled() && goal == Planner.Goal.PRESENT && excluded.isEmpty()) {
+      shared.baselines().record(stack, job, state.current(), requireNonNull(relay).readings());
+    }
+    checkAdoptionReplacesNothing();
+  }
+
+  private void refit(ShownPlan first) throws IOException {
+    var fitted = goal == Planner.Goal.PRESENT ? rules.refit(stack, first::now) : stack;
+    if (!Rendering.of(fitted).equals(Rendering.of(stack))) {
+      Rendering.write(fitted, workspace.folder());
+      shown = planFromState();
     }
   }
 
+  private void findLeftovers() {
+    var found = rules.leftovers(state.current().resourcesAsTheyAre(), this::plannedCreates, job);
+    found.imports().forEach(claims::found);
+    leftovers = found.others();
+  }
+
+  private List<ResourceChange> plannedCreates() {
+    var plan =
+        show(tofu("plan", "-json", "-lock=false", "-detailed-exitcode", "-out=" + PLAN_FILE));
+    return plan == null
+        ? List.of()
+        : plan.resources().stream()
+            .filter(
+                it ->
+                    it.creates()
+                        && !state.current().has(it.address())
+                        && stack.resource(it.address()).isEmpty())
+            .toList();
+  }
+
   /** Null if there is nothing to do. */
-  private @Nullable ShownPlan planFromState(Planner.Goal goal) throws IOException {
+  private @Nullable ShownPlan planFromState() throws IOException {
     switch (goal) {
       case PRESENT -> importWithThePlan();
       case REMOVED -> importAheadOfThePlan();
@@ -139,9 +197,15 @@ final class Run implements Plan {
     stack.resources().stream()
         .filter(it -> claims.isRenamed(it, state.current()))
         .forEach(it -> arguments.add("-replace=" + it.address()));
-    var result = tofu(arguments.toArray(String[]::new));
-    if (result.exitCode() != HAS_CHANGES) {
-      check(result);
+    excluded.stream()
+        .filter(it -> it.matches("\\w+\\.\\S.*"))
+        .forEach(it -> arguments.add("-exclude=" + it));
+    return show(tofu(arguments.toArray(String[]::new)));
+  }
+
+  private @Nullable ShownPlan show(Tofu.Result planned) {
+    if (planned.exitCode() != HAS_CHANGES) {
+      check(planned);
       return null;
     }
     return new ShownPlan(
@@ -149,7 +213,8 @@ final class Run implements Plan {
         stack,
         state.current(),
         claims,
-        job);
+        job,
+        rules);
   }
 
   private void writeConfiguration() throws IOException {
@@ -169,11 +234,10 @@ final class Run implements Plan {
   }
 
   /** A type that is only in state must stay in the schema, or its removal cannot be planned. */
-  private Relay attachProvider() throws IOException {
+  private void attachProvider() throws IOException {
     var types = Sets.union(state.current().types(), stack.types());
-    relay = shared.providers().relay(stack.provider(), types);
+    relay = shared.providers().relay(stack.provider(), types, rules.tags());
     environment.putAll(relay.environment(stack.providerSource()));
-    return relay;
   }
 
   /** A failed read after a create taints it, and a taint alone must never replace anything. */
@@ -212,6 +276,13 @@ final class Run implements Plan {
             it ->
                 state.write(
                     state.current().with(it.address(), it.lifecycle().onRemoval().values())));
+    if (goal == Planner.Goal.REMOVED) {
+      state
+          .current()
+          .resourcesAsTheyAre()
+          .forEach(
+              it -> state.write(state.current().with(it.address(), rules.removalSettings(it))));
+    }
   }
 
   private void checkAdoptionReplacesNothing() {
@@ -231,12 +302,30 @@ final class Run implements Plan {
   }
 
   @Override
+  public void check() {
+    if (shown != null) {
+      shown.checkRemovable(goal);
+    }
+  }
+
+  @Override
+  public Optional<Plan> without(Set<String> resources) {
+    return Optional.of(
+        shared.lanes().plan(job.tenant(), () -> plan(shared, stack, goal, job, rules, resources)));
+  }
+
+  @Override
   public Outputs apply() {
     state.makeDurable();
     workspace.forgetEarlier();
     var plan = shown;
+    if (goal == Planner.Goal.PRESENT) {
+      rules.claimSettings(
+          plan == null ? state.current().resourcesAsTheyAre() : plan.resources(), job);
+      requireNonNull(additions).apply();
+    }
     if (plan == null) {
-      return state.current().outputs();
+      return outputs();
     }
     shared.baselines().forget(job);
     return isSlow()
@@ -254,21 +343,55 @@ final class Run implements Plan {
 
   /** The turn may have been long in coming, so what is to be removed is looked at only now. */
   private Outputs applyInTurn(ShownPlan plan) {
-    plan.checkRemovable();
+    check();
+    plan.prepareRemovals();
     var result =
         claims.whileCreating(
-            shared.reservedNames(), () -> tofu("apply", "-json", "-lock=false", PLAN_FILE));
+            () ->
+                tofu(
+                    shared.deadlines().apply(isSlow()),
+                    "apply",
+                    "-json",
+                    "-lock=false",
+                    PLAN_FILE));
     if (state.refusal().isPresent()) {
       throw state.refusal().get();
     }
     claims.settleIntent(state.current());
+    if (stack.module() != null) {
+      var written = change.actions().stream().map(Action::resource).collect(toSet());
+      requireNonNull(additions).learnFrom(state.current().resourcesAsTheyAre(), written::contains);
+    }
     check(result);
-    return state.current().outputs();
+    return outputs();
+  }
+
+  private Outputs outputs() {
+    return state
+        .current()
+        .outputs()
+        .plus(Additions.outputs(job))
+        .plus(
+            leftovers.isEmpty()
+                ? Outputs.NONE
+                : Outputs.note(
+                    "leftovers",
+                    "These have this object's tag but are not in its state, and will outlive it: "
+                        + String.join(", ", leftovers)
+                        + ". If an interrupted run left them, delete them in the cloud"));
   }
 
   private Tofu.Result tofu(String... arguments) {
+    return tofu(shared.deadlines().plan(), arguments);
+  }
+
+  private Tofu.Result tofu(Duration limit, String... arguments) {
+    if (relay != null) {
+      // A moment longer, so that the command's own deadline is the one that is reported.
+      relay.begin(limit.plusSeconds(1));
+    }
     try {
-      return shared.tofu().run(workspace.folder(), environment, arguments);
+      return shared.tofu().run(workspace.folder(), environment, limit, arguments);
     } catch (IOException e) {
       throw cannotRun(e);
     }
@@ -284,27 +407,7 @@ final class Run implements Plan {
     }
     var justMade =
         job.isNew() && !(state.current().types().isEmpty() && claims.imports().isEmpty());
-    throw failure(shared, stack, result, errors -> triage.classify(errors, justMade));
-  }
-
-  /** What a failed command means. Only errors that are not the run's own are triaged. */
-  static Failure failure(
-      Shared shared, Stack stack, Tofu.Result result, Function<String, Failure> triage) {
-    var errors = String.join("; ", result.errors());
-    for (var secret : Rendering.secrets(stack).values()) {
-      errors = errors.replace(secret, "(sensitive)");
-    }
-    if (errors.isEmpty()) {
-      return Failure.temporary("OpenTofu ended with " + result);
-    }
-    if (errors.contains("ExpiredToken")) {
-      // A provider keeps its session until its own clock says otherwise.
-      shared.providers().restart(stack.provider());
-    }
-    if (INTERRUPTION.matcher(errors).find()) {
-      return Failure.temporary("The run was interrupted: " + errors);
-    }
-    return triage.apply(errors);
+    throw new RunErrors(shared.providers(), stack, rules).failure(result, justMade);
   }
 
   @Override

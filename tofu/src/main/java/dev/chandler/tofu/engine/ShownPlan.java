@@ -6,16 +6,36 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The output of {@code tofu show -json}. It holds secrets; the {@link #change} does not. */
-record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job) {
+record ShownPlan(
+    JsonNode json, Stack stack, State state, Claims claims, Job job, CloudRules rules) {
+  /** Every resource, whether it changes or not. */
+  List<ResourceChange> resources() {
+    return json.path("resource_changes")
+        .valueStream()
+        .filter(it -> it.path("mode").asText().equals("managed"))
+        .map(
+            it ->
+                new ResourceChange(
+                    it.path("address").asText(),
+                    it.path("type").asText(),
+                    it.at("/change/before"),
+                    it.at("/change/after")))
+        .toList();
+  }
+
   Change change() {
     var actions = new ArrayList<Action>();
     var essence = new ArrayList<Object>(List.of(job.ledger().address().path(), state.revision()));
@@ -25,12 +45,14 @@ record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job
       verb(address, change)
           .ifPresent(
               verb -> {
+                var loses = losesData(address, verb);
+                var cuts = !loses && keepsLess(address, resource.path("type").asText(), change);
+                // A setting that has gone from the cloud held no data itself.
                 actions.add(
                     new Action(
-                        verb,
+                        cuts && verb == Action.Verb.RECREATE ? Action.Verb.CREATE : verb,
                         address,
-                        losesData(address, verb)
-                            || (verb == Action.Verb.UPDATE && isCut(address, change)),
+                        loses || cuts,
                         verb == Action.Verb.DELETE ? List.of() : Differences.of(change)));
                 essence.add(List.of(address, verb, change.path("after").toString()));
               });
@@ -48,35 +70,75 @@ record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job
         .orElse(MissingNode.getInstance());
   }
 
-  /** Fails if the cloud would refuse to destroy something that the plan destroys. */
-  void checkRemovable() {
-    for (var resource : json.path("resource_changes")) {
-      if (resource
-          .at("/change/actions")
-          .valueStream()
-          .anyMatch(it -> it.asText().equals("delete"))) {
-        contents(resource.path("address").asText())
-            .ifPresent(it -> it.checkRemovable(resource.at("/change/before"), job.tools()));
+  boolean destroys(String address) {
+    return json.path("resource_changes")
+        .valueStream()
+        .filter(it -> it.path("address").asText().equals(address))
+        .flatMap(it -> it.at("/change/actions").valueStream())
+        .anyMatch(it -> it.asText().equals("delete"));
+  }
+
+  /**
+   * Fails if the cloud would refuse to destroy something, or a deletion would take data with it.
+   */
+  void checkRemovable(Planner.Goal goal) {
+    for (var resource : resources().stream().filter(it -> destroys(it.address())).toList()) {
+      contents(resource.address())
+          .ifPresent(it -> it.checkRemovable(resource.before(), job.tools()));
+      if (goal == Planner.Goal.REMOVED && holdsData(resource.address())) {
+        rules.checkEmpty(resource, job.tools());
       }
     }
+  }
+
+  void prepareRemovals() {
+    resources().stream()
+        .filter(it -> destroys(it.address()))
+        .forEach(
+            resource ->
+                contents(resource.address())
+                    .ifPresent(it -> it.prepareRemoval(resource.before(), job.tools())));
+  }
+
+  private boolean holdsData(String address) {
+    return contents(address).isPresent()
+        || (stack.module() != null && stack.module().holdsData(address));
   }
 
   /** What vanishes before anyone could use it has only been slow to appear, or held nothing. */
   private boolean losesData(String address, Action.Verb verb) {
     var retained = stack.resource(address).filter(it -> claims.isRenamed(it, state)).isPresent();
+    var adopted =
+        verb != Action.Verb.RECREATE
+            && resources().stream()
+                .anyMatch(
+                    it ->
+                        it.address().equals(address)
+                            && it.after().isObject()
+                            && rules.isAdopted(it));
     return (retained
-            || contents(address).isPresent()
-            || (stack.module() != null && stack.module().holdsData(address))
+            || adopted
+            || holdsData(address)
             || (verb != Action.Verb.RECREATE && stack.precious().contains(address)))
         && (verb == Action.Verb.REPLACE
             || verb == Action.Verb.DELETE
-            || (verb == Action.Verb.RECREATE && !job.isNew()));
+            || (verb == Action.Verb.RECREATE && job.hasHadResources()));
   }
 
-  private boolean isCut(String address, JsonNode change) {
-    return contents(address)
-        .filter(it -> it.isCutBy(change.path("before"), change.path("after")))
-        .isPresent();
+  /** A setting that takes the place of another, under a new address, is compared with that one. */
+  private boolean keepsLess(String address, String type, JsonNode change) {
+    if (!job.hasHadResources() && !claims.findsOlder()) {
+      return false;
+    }
+    var before =
+        change.path("before").isObject()
+            ? change.path("before")
+            : resources().stream()
+                .filter(it -> it.type().equals(type) && !it.after().isObject())
+                .map(ResourceChange::before)
+                .findFirst()
+                .orElse(change.path("before"));
+    return rules.keepsLess(new ResourceChange(address, type, before, change.path("after")));
   }
 
   private Optional<Resource.Contents> contents(String address) {
@@ -89,7 +151,12 @@ record ShownPlan(JsonNode json, Stack stack, State state, Claims claims, Job job
       return Optional.of(actions.contains("create") ? Action.Verb.REPLACE : Action.Verb.DELETE);
     }
     if (actions.contains("create")) {
-      return Optional.of(state.has(address) ? Action.Verb.RECREATE : Action.Verb.CREATE);
+      var wasLost =
+          job.ledger().entry().recorded(Fact.STATE_WAS_LOST).isPresent()
+              && holdsData(address)
+              && claims.imports().isEmpty()
+              && !state.exists();
+      return Optional.of(state.has(address) || wasLost ? Action.Verb.RECREATE : Action.Verb.CREATE);
     }
     if (actions.contains("forget")) {
       return Optional.of(Action.Verb.FORGET);

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
+import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.ResourceChange;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,6 +58,19 @@ record State(String json, JsonNode tree) {
     var copy = State.of(json);
     ((ObjectNode) copy.attributes(address)).setAll(Json.convert(changes, ObjectNode.class));
     return State.of(copy.tree.toString());
+  }
+
+  /** Each resource, as one that does not change. */
+  List<ResourceChange> resourcesAsTheyAre() {
+    return instances()
+        .map(
+            it ->
+                new ResourceChange(
+                    it.address(),
+                    ModuleCall.typeOf(it.address()),
+                    it.tree().path("attributes"),
+                    it.tree().path("attributes")))
+        .toList();
   }
 
   Set<String> types() {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -79,8 +80,13 @@ final class Tofu implements AutoCloseable {
     return home.resolve("data");
   }
 
-  /** Runs a command with nothing of our own environment: it needs no credentials. */
-  Result run(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+  /**
+   * Runs a command with nothing of our own environment: it needs no credentials.
+   *
+   * @throws Failure if it has not ended within the limit, and has been stopped
+   */
+  Result run(Path folder, Map<String, String> environment, Duration limit, String... arguments)
+      throws IOException {
     var builder =
         new ProcessBuilder(Lists.asList(program.toString(), arguments))
             .directory(folder.toFile())
@@ -95,11 +101,31 @@ final class Tofu implements AutoCloseable {
     builder.environment().put("GOMEMLIMIT", "96MiB");
     builder.environment().putAll(environment);
     var process = start(builder);
+    var late =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS);
+    var _ =
+        late.thenAccept(
+            isLate -> {
+              if (isLate) {
+                Thread.startVirtualThread(() -> stop(List.of(process)));
+              }
+            });
     try (var output = process.getInputStream()) {
       process.getOutputStream().close();
       var text = new String(output.readAllBytes(), UTF_8);
-      return new Result(process.onExit().join().exitValue(), text);
+      int exitCode = process.onExit().join().exitValue();
+      if (late.getNow(false)) {
+        throw Failure.temporary(
+            "OpenTofu's "
+                + arguments[0]
+                + " passed its deadline of "
+                + limit.toString().substring(2).toLowerCase(Locale.ROOT)
+                + ", and was stopped. It will be tried again");
+      }
+      return new Result(exitCode, text);
     } finally {
+      late.complete(false);
       synchronized (this) {
         running.remove(process);
       }
@@ -123,6 +149,10 @@ final class Tofu implements AutoCloseable {
       closed = true;
       remaining = List.copyOf(running);
     }
+    stop(remaining);
+  }
+
+  private static void stop(List<Process> remaining) {
     // Process.destroy would close the pipes too, and the run would die of that before saving.
     remaining.forEach(process -> process.toHandle().destroy());
     var exits = remaining.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new);

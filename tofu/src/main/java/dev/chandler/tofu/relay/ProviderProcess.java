@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import dev.chandler.core.Tether;
 import io.grpc.CallOptions;
+import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -17,7 +18,11 @@ import io.grpc.stub.ClientCalls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +37,11 @@ final class ProviderProcess implements AutoCloseable {
 
   private static final Pattern HANDSHAKE = Pattern.compile("1\\|5\\|unix\\|([^|]+)\\|grpc\\|.*");
 
+  private static final Duration LONGEST_START = Duration.ofMinutes(2);
+
   private final Process process;
+  private final AtomicInteger calls = new AtomicInteger();
+  private volatile boolean retired;
   private final ManagedChannel channel;
 
   ProviderProcess(Path program, Map<String, String> environment, Path sockets, EventLoopGroup loop)
@@ -49,8 +58,19 @@ final class ProviderProcess implements AutoCloseable {
     process = builder.start();
     Tether.tie(process);
     Thread.ofPlatform().daemon().name("provider-log").start(() -> logPanics(process));
+    var started =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(false, LONGEST_START.toSeconds(), TimeUnit.SECONDS);
+    var _ =
+        started.thenAccept(
+            inTime -> {
+              if (!inTime) {
+                process.destroyForcibly();
+              }
+            });
     var handshake =
         HANDSHAKE.matcher(requireNonNullElse(process.inputReader(UTF_8).readLine(), ""));
+    started.complete(true);
     if (!handshake.matches()) {
       process.destroyForcibly();
       throw new IOException(program + " did not start as a provider of protocol 5");
@@ -81,15 +101,37 @@ final class ProviderProcess implements AutoCloseable {
     return process.isAlive();
   }
 
-  ByteString call(String method, ByteString request) {
+  /** Counts a call that is about to be made, so that {@link #retire} waits for it. */
+  ProviderProcess reserved() {
+    calls.incrementAndGet();
+    return this;
+  }
+
+  /** Ends the process once the calls in flight have. */
+  void retire() {
+    retired = true;
+    if (isIdle()) {
+      close();
+    }
+  }
+
+  boolean isIdle() {
+    return calls.get() == 0;
+  }
+
+  /** Makes a call that has been {@linkplain #reserved counted}. */
+  ByteString call(String method, ByteString request, Deadline deadline) {
     // Forked, so that a run that is killed does not cancel a create half-way.
     var forked = io.grpc.Context.current().fork();
     var previous = forked.attach();
     try {
       return ClientCalls.blockingUnaryCall(
-          channel, Rpc.method(method), CallOptions.DEFAULT, request);
+          channel, Rpc.method(method), CallOptions.DEFAULT.withDeadline(deadline), request);
     } finally {
       forked.detach(previous);
+      if (calls.decrementAndGet() == 0 && retired) {
+        close();
+      }
     }
   }
 

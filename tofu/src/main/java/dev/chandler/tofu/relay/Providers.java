@@ -4,6 +4,8 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.core.Fence;
 import dev.chandler.tofu.Provider;
+import dev.chandler.tofu.VisibleTags;
+import io.grpc.Deadline;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -11,6 +13,7 @@ import io.grpc.netty.shaded.io.netty.channel.epoll.EpollIoHandler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -50,19 +53,20 @@ public final class Providers implements AutoCloseable {
   }
 
   /** Opens a way to a provider for one run, which needs these resource types. */
-  public Relay relay(Provider provider, Set<String> types) throws IOException {
+  public Relay relay(Provider provider, Set<String> types, VisibleTags tags) throws IOException {
     var socket = sockets.resolve("relay" + relays.incrementAndGet());
-    return new Relay(socket, warm(provider), types, loop, fence);
+    return new Relay(socket, warm(provider), types, tags, loop, fence);
   }
 
   /** Whether the provider still gives every one of these answers. False if it cannot be asked. */
-  public boolean repeats(Provider provider, Readings readings) {
+  public boolean repeats(Provider provider, Readings readings, Duration limit) {
+    var deadline = Deadline.after(limit.toMillis(), TimeUnit.MILLISECONDS);
     try {
       var reader = warm(provider);
       return readings.areRepeatedBy(
           request -> {
             fence.check();
-            return reader.call(Rpc.READ, request);
+            return reader.call(Rpc.READ, request, deadline);
           });
     } catch (IOException | StatusRuntimeException reportedByThePlanThatFollows) {
       return false;
@@ -95,17 +99,14 @@ public final class Providers implements AutoCloseable {
         .forEach(it -> Thread.startVirtualThread(it::endProcessIfIdle));
   }
 
-  /**
-   * Ends a provider's process. Runs that are using it are interrupted, and the next call starts
-   * another.
-   */
+  /** Has a provider's next call start a new process. The calls in flight finish in the old one. */
   public void restart(Provider provider) {
     WarmProvider running;
     synchronized (this) {
       running = warm.get(provider);
     }
     if (running != null) {
-      running.endProcess();
+      running.replaceProcess();
     }
   }
 

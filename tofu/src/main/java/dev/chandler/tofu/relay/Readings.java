@@ -21,14 +21,21 @@ public final class Readings {
   }
 
   private final List<Reading> all;
+  private final ForeignTags tags;
 
-  Readings(List<Reading> all) {
+  Readings(List<Reading> all, ForeignTags tags) {
     this.all = List.copyOf(all);
+    this.tags = tags;
   }
 
   /** Stops at the first answer that differs, as an error does. */
   boolean areRepeatedBy(UnaryOperator<ByteString> read) {
     return all.stream()
-        .allMatch(it -> it.equals(Reading.of(it.request(), read.apply(it.request()))));
+        .allMatch(
+            it ->
+                it.equals(
+                    Reading.of(
+                        it.request(),
+                        tags.hideIn(Rpc.READ, it.request(), read.apply(it.request())))));
   }
 }

@@ -5,6 +5,8 @@ import com.google.protobuf.ByteString;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Fence;
 import dev.chandler.core.Json;
+import dev.chandler.tofu.VisibleTags;
+import io.grpc.Deadline;
 import io.grpc.HandlerRegistry;
 import io.grpc.Server;
 import io.grpc.ServerMethodDefinition;
@@ -18,10 +20,12 @@ import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
 import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A socket on which one run finds a warm provider that seems to have only some resource types. */
@@ -33,8 +37,18 @@ public final class Relay implements AutoCloseable {
   private final Server server;
   private final List<Readings.Reading> readings = new CopyOnWriteArrayList<>();
 
-  Relay(Path socket, WarmProvider provider, Set<String> types, EventLoopGroup loop, Fence fence)
+  private final ForeignTags tags;
+  private volatile Deadline deadline = Deadline.after(0, TimeUnit.SECONDS);
+
+  Relay(
+      Path socket,
+      WarmProvider provider,
+      Set<String> types,
+      VisibleTags tags,
+      EventLoopGroup loop,
+      Fence fence)
       throws IOException {
+    this.tags = new ForeignTags(tags);
     this.fence = fence;
     this.socket = socket;
     this.provider = provider;
@@ -70,17 +84,23 @@ public final class Relay implements AutoCloseable {
     return Map.of("TF_REATTACH_PROVIDERS", Json.write(Map.of(source, plugin)));
   }
 
-  /** All that has been read through it. */
+  /** Starts a command, whose calls to the provider end when its time does. */
+  public void begin(Duration limit) {
+    readings.clear();
+    deadline = Deadline.after(limit.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** All that the last command has read through it. */
   public Readings readings() {
-    return new Readings(readings);
+    return new Readings(readings, tags);
   }
 
   private ByteString answer(String method, ByteString request) {
     if (method.equals(Rpc.GET_SCHEMA)) {
-      return provider.schema(types);
+      return provider.schema(types, deadline);
     }
     fence.check();
-    var reply = provider.call(method, request);
+    var reply = tags.hideIn(method, request, provider.call(method, request, deadline));
     if (method.equals(Rpc.READ)) {
       readings.add(Readings.Reading.of(request, reply));
     }

@@ -13,6 +13,7 @@ final class Rpc {
   static final String PREPARE_CONFIG = SERVICE + "PrepareProviderConfig";
   static final String CONFIGURE = SERVICE + "Configure";
   static final String READ = SERVICE + "ReadResource";
+  static final String APPLY = SERVICE + "ApplyResourceChange";
   static final String STOP = SERVICE + "Stop";
 
   /** The AWS provider's whole schema is over 7 MB. */

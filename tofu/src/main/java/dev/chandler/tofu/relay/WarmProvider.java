@@ -1,13 +1,13 @@
 package dev.chandler.tofu.relay;
 
 import com.google.protobuf.ByteString;
+import io.grpc.Deadline;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +33,8 @@ final class WarmProvider implements AutoCloseable {
   private final Launcher launcher;
   private final Map<ByteString, ByteString> prepared = new HashMap<>();
   private final Map<Set<String>, ByteString> trimmed = new ConcurrentHashMap<>();
-  private final AtomicInteger calls = new AtomicInteger();
   private @Nullable ProviderProcess process;
+  private @Nullable ProviderProcess draining;
   private @Nullable ByteString schema;
   private @Nullable Exchange configured;
   private boolean closed;
@@ -43,38 +43,33 @@ final class WarmProvider implements AutoCloseable {
     this.launcher = launcher;
   }
 
-  ByteString call(String method, ByteString request) {
+  ByteString call(String method, ByteString request, Deadline deadline) {
     return switch (method) {
-      case Rpc.PREPARE_CONFIG -> prepare(request);
-      case Rpc.CONFIGURE -> configure(request);
+      case Rpc.PREPARE_CONFIG -> prepare(request, deadline);
+      case Rpc.CONFIGURE -> configure(request, deadline);
       // One run's Stop would cancel the calls of all the others.
       case Rpc.STOP -> ByteString.EMPTY;
-      default -> passOn(method, request);
+      default -> passOn(method, request, deadline);
     };
   }
 
-  private ByteString passOn(String method, ByteString request) {
-    calls.incrementAndGet();
-    try {
-      return running().call(method, request);
-    } finally {
-      calls.decrementAndGet();
-    }
+  private ByteString passOn(String method, ByteString request, Deadline deadline) {
+    return running(deadline).call(method, request, deadline);
   }
 
   /** It takes no lock once known, so that it need not wait for a process that is starting. */
-  ByteString schema(Set<String> types) {
+  ByteString schema(Set<String> types, Deadline deadline) {
     var known = trimmed.get(types);
     if (known == null) {
-      known = Replies.trimSchema(schema(), types);
+      known = Replies.trimSchema(schema(deadline), types);
       trimmed.put(types, known);
     }
     return known;
   }
 
-  private synchronized ByteString schema() {
+  private synchronized ByteString schema(Deadline deadline) {
     if (schema == null) {
-      var reply = running().call(Rpc.GET_SCHEMA, ByteString.EMPTY);
+      var reply = passOn(Rpc.GET_SCHEMA, ByteString.EMPTY, deadline);
       if (Replies.hasError(reply, Replies.SCHEMA_DIAGNOSTICS)) {
         throw unavailable("the provider could not give its schema");
       }
@@ -83,10 +78,10 @@ final class WarmProvider implements AutoCloseable {
     return schema;
   }
 
-  private synchronized ByteString prepare(ByteString request) {
+  private synchronized ByteString prepare(ByteString request, Deadline deadline) {
     var reply = prepared.get(request);
     if (reply == null) {
-      reply = running().call(Rpc.PREPARE_CONFIG, request);
+      reply = passOn(Rpc.PREPARE_CONFIG, request, deadline);
       if (!Replies.hasError(reply, Replies.PREPARE_DIAGNOSTICS)) {
         prepared.put(request, reply);
       }
@@ -94,9 +89,9 @@ final class WarmProvider implements AutoCloseable {
     return reply;
   }
 
-  private synchronized ByteString configure(ByteString request) {
+  private synchronized ByteString configure(ByteString request, Deadline deadline) {
     if (configured == null) {
-      var reply = running().call(Rpc.CONFIGURE, request);
+      var reply = passOn(Rpc.CONFIGURE, request, deadline);
       if (!Replies.hasError(reply, Replies.CONFIGURE_DIAGNOSTICS)) {
         configured = new Exchange(request, reply);
       }
@@ -110,24 +105,25 @@ final class WarmProvider implements AutoCloseable {
     return configured.reply();
   }
 
-  private synchronized ProviderProcess running() {
+  /** The process, reserved for one call. */
+  private synchronized ProviderProcess running(Deadline deadline) {
     if (closed) {
       throw unavailable("the provider has been stopped");
     }
     if (process != null && process.isAlive()) {
-      return process;
+      return process.reserved();
     }
     if (process != null) {
       LOG.warn("A provider has died; starting another");
       process.close();
       process = null;
     }
-    process = launch();
-    return process;
+    process = launch(deadline);
+    return process.reserved();
   }
 
   /** Runs that got Configure's reply from memory would make an unconfigured process panic. */
-  private ProviderProcess launch() {
+  private ProviderProcess launch(Deadline deadline) {
     ProviderProcess fresh;
     try {
       fresh = launcher.launch();
@@ -137,7 +133,8 @@ final class WarmProvider implements AutoCloseable {
     try {
       if (configured != null
           && Replies.hasError(
-              fresh.call(Rpc.CONFIGURE, configured.request()), Replies.CONFIGURE_DIAGNOSTICS)) {
+              fresh.reserved().call(Rpc.CONFIGURE, configured.request(), deadline),
+              Replies.CONFIGURE_DIAGNOSTICS)) {
         throw unavailable("the restarted provider could not be configured");
       }
       return fresh;
@@ -155,17 +152,29 @@ final class WarmProvider implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     endProcess();
+    if (draining != null) {
+      draining.close();
+    }
+  }
+
+  /** Sends new calls to a new process. One process at most is left to finish its calls. */
+  synchronized void replaceProcess() {
+    if (process != null && (draining == null || !draining.isAlive())) {
+      draining = process;
+      process = null;
+      draining.retire();
+    }
   }
 
   /** No run notices: a process keeps nothing between calls but its configuration. */
   synchronized void endProcessIfIdle() {
-    if (calls.get() == 0) {
+    if (process == null || process.isIdle()) {
       endProcess();
       schema = null;
     }
   }
 
-  synchronized void endProcess() {
+  private void endProcess() {
     if (process != null) {
       process.close();
       process = null;

@@ -1,0 +1,21 @@
+package dev.chandler.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+
+/** The pace at which a change of an Account, a Preset or a Recipe reaches its users. */
+public record Rollout(
+    @Min(1) @Max(1000) @JsonPropertyDescription("How many users change at once. Default: 3.")
+        Integer atOnce,
+    @Min(0) @JsonPropertyDescription("How many may fail before the rest are held back. Default: 0.")
+        Integer toleratedFailures) {
+  public static final Rollout USUAL = new Rollout(3, 0);
+
+  public Rollout {
+    atOnce = requireNonNullElse(atOnce, 3);
+    toleratedFailures = requireNonNullElse(toleratedFailures, 0);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.chandler.core;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Remembers a difference that a repair did not remove, so that it is reported once and not written
+ * again at every check. Some providers and modules show such a difference for ever.
+ */
+record DriftRepairs(Job job) {
+  private static final String FUTILE = "futile-repair";
+
+  boolean isKnownFutile(Change change) {
+    return !change.isEmpty() && job.stored(FUTILE).equals(Optional.of(digest(change)));
+  }
+
+  /** Plans again after a repair, and returns what is left if the repair has changed none of it. */
+  Optional<Change> verify(Step step, Change repaired) {
+    if (repaired.actions().stream()
+        .noneMatch(it -> it.verb() == Action.Verb.UPDATE || it.verb() == Action.Verb.REPLACE)) {
+      return Optional.empty();
+    }
+    try (var again = step.plan(job.asRoutine())) {
+      var left = Optional.of(again.change()).filter(it -> isLeftOf(repaired, it));
+      job.store(FUTILE, left.map(DriftRepairs::digest).orElse(null));
+      return left;
+    } catch (Failure leftToTheNextCheck) {
+      return Optional.empty();
+    }
+  }
+
+  void forget() {
+    job.store(FUTILE, null);
+  }
+
+  static Outputs note(Job job, Change change) {
+    return Outputs.note(
+        "futile/" + job.stage(),
+        "A difference stays although Chandler has repaired it, and is now left alone: "
+            + change.summary());
+  }
+
+  private static boolean isLeftOf(Change repaired, Change left) {
+    return !left.isEmpty() && !left.needsApproval() && goals(repaired).containsAll(goals(left));
+  }
+
+  /** Without the values found, which differ each time where a module uses the time. */
+  private static List<String> goals(Change change) {
+    return change.actions().stream()
+        .map(
+            action ->
+                action.verb()
+                    + " "
+                    + action.resource()
+                    + action.differences().stream()
+                        .map(it -> it.field() + "=" + it.after())
+                        .toList())
+        .toList();
+  }
+
+  private static String digest(Change change) {
+    return Json.digest(change.actions());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.chandler.core;
+
+import java.util.Optional;
+
+/**
+ * Says which object holds a name that the cloud would let two objects use, such as a Kafka login.
+ * It is shared by every replica and shard. Steps reach it through {@link HeldNames}.
+ */
+public interface NameRegistry {
+  /** The object that holds the name, if any does. */
+  Optional<Address> holder(String name);
+
+  /** Takes the name if it is free, and returns its holder. Of two that race, one wins. */
+  Address claim(String name, Address claimant);
+
+  /** Frees the name, if this object holds it. */
+  void release(String name, Address claimant);
+}

@@ -1,0 +1,282 @@
+package dev.chandler.kinds.aws;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
+import dev.chandler.core.Json;
+import dev.chandler.core.Tools;
+import dev.chandler.tofu.Addition;
+import dev.chandler.tofu.ResourceChange;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+
+/** Reads what a role, bucket, queue or secret has that grants access or deletes data. */
+record AwsAdditions(Tools tools, Connection connection) {
+  /**
+   * AWS's own policies that only deny. Others of AWS's need not be read to know that they grant.
+   */
+  private static final Pattern DENYING =
+      Pattern.compile(
+          "arn:[\\w-]+:iam::aws:policy/(.*/)?(AWSCompromisedKeyQuarantine\\w*|AWSDenyAll)");
+
+  /** A built-in kind's bucket has its policy in the stack, unless it was adopted. */
+  List<Addition> on(ResourceChange resource, boolean inModule) {
+    var attributes = resource.before();
+    var name =
+        attributes.path(resource.type().equals("aws_s3_bucket") ? "bucket" : "name").asText();
+    return switch (resource.type()) {
+      case "aws_iam_role" -> read("the policies of role " + name, () -> ofRole(name));
+      case "aws_s3_bucket" -> ofBucket(name, inModule);
+      case "aws_sqs_queue" -> read("the policies of queue " + name, () -> ofQueue(name));
+      case "aws_secretsmanager_secret" ->
+          inModule ? List.of() : read("the policy of " + name, () -> ofScramSecret(name));
+      default -> List.of();
+    };
+  }
+
+  private List<Addition> ofRole(String role) {
+    var iam = aws().iam(connection);
+    var all = new ArrayList<Addition>();
+    for (var name : iam.listRolePoliciesPaginator(it -> it.roleName(role)).policyNames()) {
+      var document =
+          URLDecoder.decode(
+              iam.getRolePolicy(it -> it.roleName(role).policyName(name)).policyDocument(), UTF_8);
+      all.add(
+          addition(
+              "inline policy " + name + " of role " + role,
+              Policy.of(document).document(),
+              onlyDenies(document),
+              (type, it) ->
+                  type.equals("aws_iam_role_policy")
+                      && it.path("role").asText().equals(role)
+                      && it.path("name").asText().equals(name),
+              () -> iam.deleteRolePolicy(it -> it.roleName(role).policyName(name))));
+    }
+    for (var policy :
+        iam.listAttachedRolePoliciesPaginator(it -> it.roleName(role)).attachedPolicies()) {
+      var arn = policy.policyArn();
+      all.add(
+          new Addition(
+              "policy " + arn + " on role " + role,
+              "",
+              () -> onlyDenies(iam, arn),
+              (type, it) ->
+                  type.matches("aws_iam_(role_)?policy_attachment")
+                      && it.path("policy_arn").asText().equals(arn),
+              () ->
+                  AwsErrors.write(
+                      "detaching " + arn,
+                      () -> iam.detachRolePolicy(it -> it.roleName(role).policyArn(arn)))));
+    }
+    return all;
+  }
+
+  private static boolean onlyDenies(String document) {
+    return Policy.of(document).statements().stream().allMatch(Policy::denies);
+  }
+
+  private static boolean onlyDenies(IamClient iam, String arn) {
+    if (arn.contains(":iam::aws:policy/")) {
+      return DENYING.matcher(arn).matches();
+    }
+    try {
+      var version = iam.getPolicy(it -> it.policyArn(arn)).policy().defaultVersionId();
+      return onlyDenies(
+          URLDecoder.decode(
+              iam.getPolicyVersion(it -> it.policyArn(arn).versionId(version))
+                  .policyVersion()
+                  .document(),
+              UTF_8));
+    } catch (SdkException e) {
+      throw AwsErrors.triage(
+          "reading "
+              + arn
+              + ", which someone has attached, to see whether it grants or only denies",
+          e);
+    }
+  }
+
+  private List<Addition> ofBucket(String bucket, boolean withPolicy) {
+    var s3 = aws().s3(connection);
+    Function<String, BiPredicate<String, JsonNode>> setBy =
+        setting ->
+            (type, it) ->
+                type.equals("aws_s3_bucket_" + setting)
+                    && it.path("bucket").asText().equals(bucket);
+    var of = " of bucket " + bucket;
+    var lifecycle =
+        read(
+            "the lifecycle rules" + of,
+            () -> {
+              var rules = s3.getBucketLifecycleConfiguration(it -> it.bucket(bucket)).rules();
+              var deletes =
+                  rules.stream()
+                      .anyMatch(
+                          it ->
+                              it.expiration() != null || it.noncurrentVersionExpiration() != null);
+              return List.of(
+                  addition(
+                      "lifecycle rules" + of,
+                      rules.toString(),
+                      !deletes,
+                      setBy.apply("lifecycle_configuration"),
+                      () -> s3.deleteBucketLifecycle(it -> it.bucket(bucket))));
+            });
+    var cors =
+        read(
+            "the CORS rules" + of,
+            () ->
+                List.of(
+                    addition(
+                        "CORS rules" + of,
+                        s3.getBucketCors(it -> it.bucket(bucket)).corsRules().toString(),
+                        false,
+                        setBy.apply("cors_configuration"),
+                        () -> s3.deleteBucketCors(it -> it.bucket(bucket)))));
+    var acl =
+        read(
+            "the ACL" + of,
+            () -> {
+              var found = s3.getBucketAcl(it -> it.bucket(bucket));
+              var others =
+                  found.grants().stream()
+                      .filter(
+                          it ->
+                              found.owner() == null
+                                  || !Objects.equals(it.grantee().id(), found.owner().id()))
+                      .toList();
+              return others.isEmpty()
+                  ? List.of()
+                  : List.of(
+                      addition(
+                          "ACL" + of,
+                          others.toString(),
+                          false,
+                          setBy.apply("acl"),
+                          () -> s3.putBucketAcl(it -> it.bucket(bucket).acl("private"))));
+            });
+    var policy =
+        !withPolicy
+            ? List.<Addition>of()
+            : read(
+                "the policy" + of,
+                () ->
+                    grants(
+                        "policy" + of,
+                        s3.getBucketPolicy(it -> it.bucket(bucket)).policy(),
+                        _ -> false,
+                        setBy.apply("policy"),
+                        rest -> {
+                          if (rest.isEmpty()) {
+                            s3.deleteBucketPolicy(it -> it.bucket(bucket));
+                          } else {
+                            s3.putBucketPolicy(it -> it.bucket(bucket).policy(rest.document()));
+                          }
+                        }));
+    return Stream.of(lifecycle, cors, acl, policy).flatMap(List::stream).toList();
+  }
+
+  private List<Addition> ofQueue(String queue) {
+    var sqs = aws().sqs(connection);
+    var url = sqs.getQueueUrl(it -> it.queueName(queue)).queueUrl();
+    var found =
+        sqs.getQueueAttributes(it -> it.queueUrl(url).attributeNames(QueueAttributeName.ALL))
+            .attributes();
+    Function<String, BiPredicate<String, JsonNode>> setBy =
+        setting ->
+            (type, it) ->
+                type.equals("aws_sqs_queue_" + setting)
+                    && it.path("queue_url").asText().endsWith("/" + queue);
+    BiConsumer<QueueAttributeName, String> set =
+        (name, value) ->
+            sqs.setQueueAttributes(it -> it.queueUrl(url).attributes(Map.of(name, value)));
+    var all =
+        new ArrayList<>(
+            grants(
+                "policy of queue " + queue,
+                found.getOrDefault(QueueAttributeName.POLICY, ""),
+                _ -> false,
+                setBy.apply("policy"),
+                rest ->
+                    set.accept(QueueAttributeName.POLICY, rest.isEmpty() ? "" : rest.document())));
+    var redrive = found.getOrDefault(QueueAttributeName.REDRIVE_POLICY, "");
+    if (!redrive.isEmpty()) {
+      all.add(
+          addition(
+              "redrive policy of queue " + queue,
+              redrive,
+              false,
+              setBy.apply("redrive_policy"),
+              () -> set.accept(QueueAttributeName.REDRIVE_POLICY, "")));
+    }
+    return all;
+  }
+
+  /** The stack ignores changes of this policy, since MSK adds a statement of its own. */
+  private List<Addition> ofScramSecret(String name) {
+    var secrets = aws().secrets(connection);
+    return grants(
+        "policy of secret " + name,
+        Strings.nullToEmpty(secrets.getResourcePolicy(it -> it.secretId(name)).resourcePolicy()),
+        it -> it.path("Principal").equals(Json.read("{\"Service\": \"kafka.amazonaws.com\"}")),
+        (_, _) -> false,
+        rest -> {
+          if (rest.isEmpty()) {
+            secrets.deleteResourcePolicy(it -> it.secretId(name));
+          } else {
+            secrets.putResourcePolicy(it -> it.secretId(name).resourcePolicy(rest.document()));
+          }
+        });
+  }
+
+  /** The statements of a resource's policy that allow something, and are not expected there. */
+  private static List<Addition> grants(
+      String name,
+      String document,
+      Predicate<JsonNode> expected,
+      BiPredicate<String, JsonNode> setBy,
+      Consumer<Policy> write) {
+    var policy = Policy.of(document);
+    var stays = expected.or(Policy::denies);
+    var extra = policy.only(stays.negate());
+    return extra.isEmpty()
+        ? List.of()
+        : List.of(
+            addition(name, extra.document(), false, setBy, () -> write.accept(policy.only(stays))));
+  }
+
+  private static Addition addition(
+      String name,
+      String content,
+      boolean stays,
+      BiPredicate<String, JsonNode> setBy,
+      Runnable remove) {
+    return new Addition(
+        name, content, () -> stays, setBy, () -> AwsErrors.write("removing the " + name, remove));
+  }
+
+  private static List<Addition> read(String what, Supplier<List<Addition>> read) {
+    return AwsErrors.unlessAbsent("reading " + what, () -> Optional.of(read.get()))
+        .orElse(List.of());
+  }
+
+  private Aws aws() {
+    return tools.get(Aws.class);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.chandler.operator.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.chandler.core.Failure;
+import dev.chandler.core.LedgerKey;
+import dev.chandler.core.Reason;
+import dev.chandler.operator.cluster.Lookups;
+import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.install.Manifests;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The Secret with the Ledgers' key. It is immutable, so a change of key replaces it; a second
+ * Secret has the keys meanwhile, so that no crash can lose them.
+ */
+public record KeySecret(KubernetesClient client) {
+  static final String NAME = "chandler-ledger-key";
+  private static final String INTERIM = NAME + "-next";
+  private static final String KEY = "key";
+  private static final String EARLIER = "earlier";
+
+  /** Makes the first key, unless there is one. */
+  void establish() {
+    if (content(NAME).or(() -> content(INTERIM)).isEmpty()) {
+      Secrets.createOnce(client, Manifests.NAMESPACE, NAME, this::firstKey);
+    }
+  }
+
+  public LedgerKey.Ring read() {
+    var content =
+        content(NAME)
+            .or(() -> content(INTERIM))
+            .or(() -> content(NAME))
+            .filter(it -> it.containsKey(KEY))
+            .orElseThrow(
+                () ->
+                    Failure.permanent(
+                        Reason.LedgerUnreadable,
+                        "There is no Secret "
+                            + Manifests.NAMESPACE
+                            + "/"
+                            + NAME
+                            + " with a key \""
+                            + KEY
+                            + "\"",
+                        "Restore it, or start the operator for the first time."));
+    return new LedgerKey.Ring(
+        requireNonNull(content.get(KEY)).strip(),
+        content.getOrDefault(EARLIER, "").lines().toList());
+  }
+
+  /**
+   * Makes this the key that seals. The earlier ones stay, to open what has not been sealed again.
+   */
+  public void change(String key) {
+    var ring = read();
+    var secrets = client.secrets().inNamespace(Manifests.NAMESPACE);
+    if (!ring.current().equals(key)) {
+      var next =
+          new LedgerKey.Ring(
+              key, Lists.asList(ring.current(), ring.earlier().toArray(String[]::new)));
+      store(NAME, ring);
+      secrets.withName(INTERIM).delete();
+      store(INTERIM, next);
+      secrets.withName(NAME).delete();
+    }
+    store(NAME, read());
+    secrets.withName(INTERIM).delete();
+  }
+
+  private void store(String name, LedgerKey.Ring ring) {
+    Secrets.createOnce(
+        client,
+        Manifests.NAMESPACE,
+        name,
+        () -> Map.of(KEY, ring.current(), EARLIER, String.join("\n", ring.earlier())));
+  }
+
+  private Optional<Map<String, String>> content(String name) {
+    return Lookups.direct(client).secret(Manifests.NAMESPACE, name).map(Secrets::content);
+  }
+
+  private Map<String, String> firstKey() {
+    if (!new SecretStore(client, Manifests.NAMESPACE).list().isEmpty()) {
+      throw Failure.permanent(
+          Reason.LedgerUnreadable,
+          "Namespace " + Manifests.NAMESPACE + " has Ledgers but not their key",
+          "Restore the Secret " + NAME + ": a new key could open none of them.");
+    }
+    return Map.of(KEY, LedgerKey.generate());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.chandler.tofu.engine;
+
+import dev.chandler.core.Failure;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.relay.Providers;
+import java.util.Comparator;
+import java.util.regex.Pattern;
+
+/**
+ * Says what a failed command means. Errors quote the values that users wrote, so any value that
+ * would pass for an error of the cloud's or of OpenTofu's is hidden while they are classed.
+ */
+record RunErrors(Providers providers, Stack stack, CloudRules rules) {
+  /** What OpenTofu says when it is stopped, or loses its provider. */
+  private static final Pattern INTERRUPTION =
+      Pattern.compile(
+          String.join(
+              "|",
+              "Plugin did not respond",
+              "Plugin error",
+              "Request cancelled",
+              "Failed to load plugin schemas",
+              "code = Unavailable",
+              "code = DeadlineExceeded",
+              "execution halted",
+              "[Oo]peration cancell?ed",
+              "Error (loading|refreshing) state"));
+
+  Failure failure(Tofu.Result result, boolean justMade) {
+    var errors = String.join("; ", result.errors());
+    for (var secret : Rendering.secrets(stack).values()) {
+      errors = errors.replace(secret, "(sensitive)");
+    }
+    if (errors.isEmpty()) {
+      return Failure.temporary("OpenTofu ended with " + result);
+    }
+    var hidden =
+        stack
+            .texts()
+            .map(it -> it.replaceAll("\\s+", " ").strip())
+            .filter(errors::contains)
+            .filter(this::passesForAnError)
+            .distinct()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+    for (int i = 0; i < hidden.size(); i++) {
+      errors = errors.replace(hidden.get(i), placeholder(i));
+    }
+    return classify(errors, justMade)
+        .reworded(
+            message -> {
+              for (int i = 0; i < hidden.size(); i++) {
+                message = message.replace(placeholder(i), hidden.get(i));
+              }
+              return message;
+            });
+  }
+
+  private Failure classify(String errors, boolean justMade) {
+    if (rules.endsSession(errors)) {
+      // A provider keeps its session until its own clock says otherwise.
+      providers.restart(stack.provider());
+    }
+    return INTERRUPTION.matcher(errors).find()
+        ? Failure.temporary("The run was interrupted: " + errors)
+        : rules.classify(errors, justMade);
+  }
+
+  private boolean passesForAnError(String text) {
+    return INTERRUPTION.matcher(text).find()
+        || rules.classify(text, true).reason() != rules.classify("", true).reason();
+  }
+
+  private static String placeholder(int index) {
+    return "\0" + index + "\0";
+  }
+}
