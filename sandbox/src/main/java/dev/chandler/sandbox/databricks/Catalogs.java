@@ -49,7 +49,7 @@ final class Catalogs {
           "CATALOG_NOT_EMPTY",
           catalog.words() + " is not empty. It has " + (schemas.size() - 1) + " schema(s).");
     }
-    metastore.within(catalog, Securable.Type.TABLE).forEach(Securable::remove);
+    SchemaObject.within(catalog).forEach(Securable::remove);
     schemas.forEach(Securable::remove);
     catalog.remove();
     return call.reply();

@@ -52,7 +52,7 @@ record Metastore(Account account, String id) {
         .toList();
   }
 
-  /** The schemas or tables in a catalog or a schema. */
+  /** Those of a type in a catalog or a schema. */
   List<Securable> within(Securable parent, Securable.Type type) {
     return all(type).stream().filter(it -> it.name().startsWith(parent.name() + ".")).toList();
   }

@@ -32,7 +32,11 @@ final class Privileges {
           case CATALOG -> SCHEMA + " BROWSE CREATE_SCHEMA USE_CATALOG";
           case SCHEMA -> SCHEMA;
           case TABLE -> TABLE;
+          case VOLUME -> "ALL_PRIVILEGES APPLY_TAG MANAGE READ_VOLUME WRITE_VOLUME";
+          case FUNCTION, REGISTERED_MODEL -> "ALL_PRIVILEGES EXECUTE MANAGE";
+          case CONNECTION, CREDENTIAL, CLEAN_ROOM -> "ALL_PRIVILEGES MANAGE";
+          case SHARE, RECIPIENT, PROVIDER -> "";
         };
-    return Splitter.on(' ').splitToList(names);
+    return Splitter.on(' ').omitEmptyStrings().splitToList(names);
   }
 }

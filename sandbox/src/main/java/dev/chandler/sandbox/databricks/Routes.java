@@ -168,9 +168,17 @@ final class Routes {
     unity("GET", "schemas/*", Cache.CATALOG, SCHEMA::get);
     unity("PATCH", "schemas/*", Cache.CATALOG, Schemas::update);
     unity("DELETE", "schemas/*", Cache.CATALOG, Schemas::delete);
-    unity("POST", "tables", Cache.CATALOG, Tables::create);
-    unity("GET", "tables", Cache.CATALOG, Tables::list);
-    unity("DELETE", "tables/*", Cache.CATALOG, Tables::delete);
+    for (var object : SchemaObject.values()) {
+      unity("POST", object.path, Cache.CATALOG, object::create);
+      unity("GET", object.path, Cache.CATALOG, object::list);
+      unity("DELETE", object.path + "/*", Cache.CATALOG, object::delete);
+    }
+    for (var object : MetastoreObject.values()) {
+      var type = object.type();
+      workspace("POST", object.path, type.plural, Cache.CATALOG, object::create);
+      workspace("GET", object.path, type.plural, Cache.CATALOG, type::list);
+      workspace("DELETE", object.path + "/*", type.plural, Cache.CATALOG, object::delete);
+    }
   }
 
   private void account(String method, String path, String type, Function<Call, JsonNode> handler) {

@@ -45,14 +45,14 @@ final class Schemas {
 
   static JsonNode delete(Call call) {
     var schema = changeable(call);
-    var tables = schema.metastore().within(schema, Securable.Type.TABLE);
-    if (!tables.isEmpty() && !call.flag("force")) {
+    var contents = SchemaObject.within(schema);
+    if (!contents.isEmpty() && !call.flag("force")) {
       throw new Refusal(
           400,
           "SCHEMA_NOT_EMPTY",
-          schema.words() + " is not empty. It has " + tables.size() + " table(s).");
+          schema.words() + " is not empty. It has " + contents.size() + " object(s).");
     }
-    tables.forEach(Securable::remove);
+    contents.forEach(Securable::remove);
     schema.remove();
     return call.reply();
   }

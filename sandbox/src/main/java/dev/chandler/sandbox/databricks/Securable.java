@@ -14,7 +14,16 @@ record Securable(Account account, Type type, ObjectNode info) {
     EXTERNAL_LOCATION("External Location", "external_locations"),
     CATALOG("Catalog", "catalogs"),
     SCHEMA("Schema", "schemas"),
-    TABLE("Table", "tables");
+    TABLE("Table", "tables"),
+    VOLUME("Volume", "volumes"),
+    FUNCTION("Function", "functions"),
+    REGISTERED_MODEL("Registered Model", "registered_models"),
+    SHARE("Share", "shares"),
+    RECIPIENT("Recipient", "recipients"),
+    PROVIDER("Provider", "providers"),
+    CONNECTION("Connection", "connections"),
+    CREDENTIAL("Credential", "credentials"),
+    CLEAN_ROOM("Clean Room", "clean_rooms");
 
     final String words;
     final String plural;
@@ -64,7 +73,7 @@ record Securable(Account account, Type type, ObjectNode info) {
   /** Itself, and then the schema and catalog that it is in, whose grants it inherits. */
   List<Securable> lineage() {
     var lineage = new ArrayList<>(List.of(this));
-    if (type == Type.TABLE) {
+    if (info.has("schema_name")) {
       lineage.add(
           metastore().require(Type.SCHEMA, text("catalog_name") + "." + text("schema_name")));
     }
