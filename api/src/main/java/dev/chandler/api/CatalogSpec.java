@@ -56,7 +56,7 @@ public record CatalogSpec(
             "Whether its bucket keeps old versions. Default: false, as Delta tables keep their own.")
         Boolean versioning,
     @JsonPropertyDescription(
-            "Lets a deletion destroy schemas and a bucket that are not empty. Apply it first. Default: false.")
+            "Lets a deletion destroy schemas and a bucket that are not empty. It can be set after the deletion has begun. Default: false.")
         Boolean forceDestroy)
     implements CloudSpec {
   public static final String NAME = "^[a-z0-9_][a-z0-9_-]*$";

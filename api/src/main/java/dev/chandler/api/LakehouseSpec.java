@@ -85,7 +85,7 @@ public record LakehouseSpec(
             "Whether its buckets keep old versions. Default: false, as Delta tables keep their own.")
         Boolean versioning,
     @JsonPropertyDescription(
-            "Lets a deletion destroy buckets and a metastore that are not empty. Apply it first. Default: false.")
+            "Lets a deletion destroy buckets and a metastore that are not empty. It can be set after the deletion has begun. Default: false.")
         Boolean forceDestroy)
     implements PlacedSpec, SharedSpec {
   public LakehouseSpec {

@@ -66,6 +66,31 @@ class FirstApplyTest {
     assertThat(result.waits()).isZero();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "assume",
+        "IAM role",
+        "already exists",
+        "not empty",
+        "Failed to refresh credentials"
+      })
+  void aRefusalIsNotClassedByTheUsersTextInIt(String comment) {
+    var body =
+        Json.write(
+            Map.of(
+                "error_code", "INVALID_PARAMETER_VALUE", "message", "Invalid comment: " + comment));
+    var result =
+        submit(
+            http ->
+                request ->
+                    isCall(request, "POST", "/catalogs")
+                        ? new Response(request, 400, "Bad Request", Map.of(), body)
+                        : http.execute(request));
+
+    assertThat(result.stall().orElseThrow()).startsWith("CloudRefused").contains("Invalid comment");
+  }
+
   @Test
   void whatWasCreatedButCannotYetBeReadIsCreatedOnce() {
     var refusals = new AtomicInteger();

@@ -161,17 +161,6 @@ class LakehouseTest {
     var bucket = team.secret("a-catalog").get("bucket");
     team.rig().cloud().s3().putObject(it -> it.bucket(bucket).key("part"), RequestBody.empty());
     team.declare("Catalog", "a", spec.formatted("deletionPolicy: Delete, forceDestroy: true"));
-    assertThat(team.await("Catalog", "a", Reason.NotEmpty))
-        .contains("only once it has been applied");
-    assertThat(workspace.tables().list("mine", "raw")).hasSize(1);
-    for (var version :
-        team.rig().cloud().s3().listObjectVersions(it -> it.bucket(bucket)).versions()) {
-      team.rig()
-          .cloud()
-          .s3()
-          .deleteObject(it -> it.bucket(bucket).key(version.key()).versionId(version.versionId()));
-    }
-    team.annotate("Catalog", "a", "example.com/brings", "a pass");
     eventually().until(() -> team.object("Lakehouse", house).get() == null);
 
     var account = tenant.databricks().account();

@@ -10,8 +10,6 @@ import com.databricks.sdk.service.catalog.CreateSchema;
 import com.databricks.sdk.service.catalog.DeleteSchemaRequest;
 import com.databricks.sdk.service.catalog.ListSchemasRequest;
 import com.databricks.sdk.service.catalog.ListSchemasResponse;
-import com.databricks.sdk.service.catalog.ListTablesRequest;
-import com.databricks.sdk.service.catalog.ListTablesResponse;
 import com.databricks.sdk.service.catalog.SchemaInfo;
 import com.databricks.sdk.service.catalog.UpdateCatalog;
 import com.databricks.sdk.service.catalog.UpdateSchema;
@@ -27,6 +25,7 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.kinds.aws.Tags;
 import dev.chandler.kinds.databricks.Changes;
+import dev.chandler.kinds.databricks.Contents;
 import dev.chandler.kinds.databricks.DatabricksStep;
 import dev.chandler.kinds.databricks.Login;
 import dev.chandler.kinds.databricks.Session;
@@ -170,6 +169,11 @@ record CatalogStep(Holding holding) implements DatabricksStep {
   }
 
   private void deleteSchema(SchemaInfo schema, WorkspaceClient workspace, Changes changes) {
+    var contents = contents(schema, workspace);
+    if (!holding.spec().forceDestroy()) {
+      contents.requireNone();
+    }
+    contents.addTo(changes);
     var request =
         new DeleteSchemaRequest()
             .setFullName(schema.getFullName())
@@ -193,38 +197,15 @@ record CatalogStep(Holding holding) implements DatabricksStep {
     return Outputs.NONE;
   }
 
-  /** Databricks itself refuses to delete a schema that has anything else, such as a volume. */
+  private static Contents contents(SchemaInfo schema, WorkspaceClient workspace) {
+    return new Contents(
+        "Schema " + schema.getFullName(), new SchemaContents(workspace, schema).all());
+  }
+
+  /** The plan refuses a schema that is not empty. */
   @Override
   public void checkRemovable(Job job) {
-    var used =
-        holding.spec().forceDestroy()
-            ? List.<String>of()
-            : using(job, session -> schemasWithTables(session, job));
-    if (!used.isEmpty()) {
-      throw Failure.permanent(
-          Reason.NotEmpty,
-          "There are tables in " + String.join(", ", used),
-          "Nothing has been changed. Drop them, or set spec.forceDestroy, or set spec.deletionPolicy to Retain.");
-    }
-  }
-
-  private List<String> schemasWithTables(Session session, Job job) {
-    var workspace = holding.in(session);
-    return (holding.isThereAndOurs(session, job) ? schemas(workspace) : List.<SchemaInfo>of())
-        .stream().filter(it -> hasTables(it, workspace)).map(SchemaInfo::getFullName).toList();
-  }
-
-  private boolean hasTables(SchemaInfo schema, WorkspaceClient workspace) {
-    var request =
-        new ListTablesRequest()
-            .setCatalogName(holding.name())
-            .setSchemaName(schema.getName())
-            .setMaxResults(0L);
-    return !Session.all(
-            page -> workspace.tables().impl().list(request.setPageToken(page)),
-            ListTablesResponse::getTables,
-            ListTablesResponse::getNextPageToken)
-        .isEmpty();
+    planRemoval(job).close();
   }
 
   @Override

@@ -27,7 +27,9 @@ record Forecast(Holding holding) implements ProofStep {
             Stream.of(
                 "storage credential " + holding.storage().name(),
                 "external location " + holding.storage().name(),
-                "catalog " + name),
+                "catalog "
+                    + name
+                    + ", if no other has that name (not checked: its Lakehouse does not exist yet)"),
             holding.spec().schemas().stream().map(it -> "schema " + name + "." + it.name()),
             holding.spec().grants().stream()
                 .map(

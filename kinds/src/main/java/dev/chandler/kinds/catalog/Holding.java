@@ -3,7 +3,6 @@ package dev.chandler.kinds.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import com.databricks.sdk.WorkspaceClient;
-import com.databricks.sdk.core.DatabricksError;
 import com.databricks.sdk.service.catalog.CatalogInfo;
 import com.google.common.base.Strings;
 import dev.chandler.api.CatalogSpec;
@@ -53,12 +52,7 @@ record Holding(CatalogSpec spec, String name, Storage storage, Login login, Stri
         .anyMatch(it -> job.ledger().entry().stored("catalog", it).isPresent())) {
       return false;
     }
-    try {
-      var _ = Session.find(() -> in(session).catalogs().get(name));
-      return false;
-    } catch (DatabricksError e) {
-      return e.getStatusCode() == 403 && String.valueOf(e.getMessage()).contains("'" + name + "'");
-    }
+    return session.isHidden(host, name);
   }
 
   /** The mark alone would not do, since a tenant with MANAGE could move it. */

@@ -5,12 +5,15 @@ import com.databricks.sdk.service.catalog.DeleteExternalLocationRequest;
 import com.databricks.sdk.service.catalog.ExternalLocationInfo;
 import com.databricks.sdk.service.catalog.UpdateExternalLocation;
 import com.google.common.base.Strings;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
 import dev.chandler.kinds.databricks.Changes;
 import dev.chandler.kinds.databricks.DatabricksStep;
 import dev.chandler.kinds.databricks.Login;
 import dev.chandler.kinds.databricks.Session;
+import dev.chandler.kinds.databricks.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -69,6 +72,37 @@ record LocationStep(Holding holding) implements DatabricksStep {
   public Outputs confirm(Session session, Job job) {
     holding.storage().validate(holding.in(session), holding.storage().url());
     return Outputs.NONE;
+  }
+
+  /** Even with forceDestroy, which is leave to destroy only what is this object's. */
+  @Override
+  public void checkRemovable(Job job) {
+    var users = using(job, this::otherUsers);
+    if (!users.isEmpty()) {
+      throw Failure.permanent(
+          Reason.InUse,
+          "Its bucket or its role also serves " + String.join(", ", users),
+          "Nothing has been changed. Move or delete those, or set spec.deletionPolicy to Retain.");
+    }
+  }
+
+  private List<String> otherUsers(Session session) {
+    var workspace = holding.in(session);
+    var storage = holding.storage();
+    return Stream.concat(
+            Storage.catalogsIn(workspace).stream()
+                .filter(
+                    it ->
+                        !it.getName().equals(holding.name())
+                            && (it.getStorageRoot() + "/").startsWith(storage.url() + "/"))
+                .map(it -> "catalog " + it.getName()),
+            Storage.locationsIn(workspace).stream()
+                .filter(
+                    it ->
+                        !it.getName().equals(storage.name())
+                            && storage.name().equals(it.getCredentialName()))
+                .map(it -> "external location " + it.getName()))
+        .toList();
   }
 
   /** Tables that were dropped depend on it for some days more. */

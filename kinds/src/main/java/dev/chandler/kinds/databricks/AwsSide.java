@@ -1,13 +1,16 @@
 package dev.chandler.kinds.databricks;
 
+import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
-import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
 import dev.chandler.kinds.aws.AwsStackStep;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.bucket.BucketKind;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Stack;
 import java.util.List;
 
@@ -27,18 +30,34 @@ public record AwsSide(Stack stack, List<Placement> buckets, boolean forced)
 
   @Override
   public void checkRemovable(Job job) {
-    buckets.stream()
-        .filter(it -> !forced || !isForcedInState(it, job))
-        .forEach(it -> BucketKind.requireEmpty(it, job.tools()));
+    if (!forced) {
+      buckets.forEach(it -> requireEmpty(it, job));
+    }
   }
 
-  /** The provider goes by state, so a forceDestroy that was never applied does not count. */
-  private static boolean isForcedInState(Placement bucket, Job job) {
-    return Json.read(job.stored(STATE).orElse("{}")).findValues("attributes").stream()
-        .anyMatch(
-            it ->
-                it.path("bucket").asText().equals(bucket.name())
-                    && it.path("force_destroy").asBoolean());
+  private static void requireEmpty(Placement bucket, Job job) {
+    try {
+      BucketKind.requireEmpty(bucket, job.tools());
+    } catch (Failure failure) {
+      throw failure.reason() == Reason.NotEmpty ? Contents.refusal(failure.message()) : failure;
+    }
+  }
+
+  /** The provider goes by state, which lacks a forceDestroy that was set after the last apply. */
+  @Override
+  public Stack fitted(Job job, Planner.Goal goal) {
+    if (goal != Planner.Goal.REMOVED || !forced) {
+      return stack;
+    }
+    var resources =
+        stack.resources().stream()
+            .map(
+                it ->
+                    it.type().equals("aws_s3_bucket")
+                        ? it.removedWith(Block.of("force_destroy", true))
+                        : it)
+            .toList();
+    return new Stack(stack.provider(), resources, stack.outputs(), stack.precious());
   }
 
   @Override

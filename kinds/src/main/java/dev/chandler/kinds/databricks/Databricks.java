@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Fence;
 import dev.chandler.core.Reason;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Databricks {
   private static final List<String> KEYS = List.of("account_id", "client_id", "client_secret");
+
+  private static final Duration DEADLINE = Duration.ofSeconds(60);
 
   private final Function<String, Optional<Map<String, String>>> secrets;
   private final Supplier<HttpClient> http;
@@ -44,7 +47,7 @@ public final class Databricks {
   }
 
   private static HttpClient fenced(Fence fence) {
-    var http = new CommonsHttpClient.Builder().withTimeoutSeconds(60).build();
+    var http = new TimedClient(new CommonsHttpClient.Builder().build(), DEADLINE);
     return request -> {
       fence.check();
       return http.execute(request);

@@ -2,34 +2,57 @@ package dev.chandler.kinds.databricks;
 
 import com.databricks.sdk.core.DatabricksError;
 import com.databricks.sdk.core.DatabricksException;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
  * Classes Databricks' errors by what would help. Only those that propagation explains are waited
  * for.
+ *
+ * <p>Messages quote names and comments. So where a code says too little, only the first words of
+ * the message are read, which are Databricks' own.
  */
 final class DatabricksErrors {
-  /** An assignment, a principal or a role that is stored, and not yet seen everywhere. */
-  private static final Pattern PROPAGATION =
+  /**
+   * What is stored and not yet seen everywhere, a repeated create, and a change that met another.
+   */
+  private static final Pattern LATE_CODES =
       Pattern.compile(
-          "(?i)METASTORE_DOES_NOT_EXIST|No metastore assigned|Could not find principal"
-              + "|\\bIAM role|\\bassume\\b|Failed (credential|storage configuration) validation|permission assignment APIs are not available");
+          "(METASTORE|PRINCIPAL)_DOES_NOT_EXIST|\\w*ALREADY_EXISTS|ABORTED|RESOURCE_CONFLICT");
 
-  /** A repeated create whose first reply was lost, and a change that met another. */
-  private static final Pattern OVERTAKEN =
+  private static final Pattern NO_METASTORE = Pattern.compile("No metastore assigned");
+  private static final Pattern LATE =
       Pattern.compile(
-          "(?i)ALREADY_EXISTS|already exists|ABORTED|RESOURCE_CONFLICT|reached the limit for metastores");
+          "(?i)No metastore assigned|Could not find principal|Failed (credential|storage configuration) validation"
+              + "|(The )?(AWS )?IAM role|Failed to get credentials|Permission assignment APIs are not available"
+              + "|This account( with id \\S+)? has reached the limit for metastores");
+  private static final Pattern NO_ACCOUNT_ADMIN =
+      Pattern.compile(
+          "User is not an account admin|This API is disabled for users without account admin");
+  private static final Pattern NOT_EMPTY =
+      Pattern.compile("(Schema|Catalog|Metastore) '[^']*' is not empty");
+  private static final Pattern HIDDEN_CATALOG =
+      Pattern.compile("User does not have [\\w ]+ on Catalog '|Catalog '[^']*' is not accessible");
 
   private DatabricksErrors() {}
 
   static boolean isAbsent(DatabricksError e) {
     return e.getStatusCode() == 404
-        && !text(e).contains("METASTORE_DOES_NOT_EXIST")
-        && !text(e).contains("No metastore assigned");
+        && !code(e).equals("METASTORE_DOES_NOT_EXIST")
+        && !starts(e, NO_METASTORE);
+  }
+
+  static boolean isDisabled(DatabricksError e) {
+    return Set.of("FEATURE_DISABLED", "ENDPOINT_NOT_FOUND").contains(code(e));
+  }
+
+  static boolean hidesCatalog(DatabricksError e) {
+    return e.getStatusCode() == 403 && starts(e, HIDDEN_CATALOG);
   }
 
   static boolean isUnauthenticated(DatabricksException e) {
@@ -41,7 +64,7 @@ final class DatabricksErrors {
     if (error == null || error.getStatusCode() == 429 || error.getStatusCode() >= 500) {
       return Failure.temporary("Databricks: " + Throwables.getRootCause(e).getMessage());
     }
-    if (String.valueOf(e.getMessage()).contains("Failed to refresh credentials")) {
+    if (isOfToken(e)) {
       return Failure.permanent(
           Reason.CloudRefused,
           "Databricks does not accept the client " + clientId,
@@ -53,20 +76,30 @@ final class DatabricksErrors {
     }
     // Every right but the account admin's has just been given. Absence is asked for where it may
     // be, so here it is of something that was seen a moment ago.
-    var lacksRight = error.getStatusCode() == 403 && !text(error).contains("account admin");
+    var lacksRight = error.getStatusCode() == 403 && !starts(error, NO_ACCOUNT_ADMIN);
     if (lacksRight
         || error.getStatusCode() == 404
-        || PROPAGATION.matcher(text(error)).find()
-        || OVERTAKEN.matcher(text(error)).find()) {
+        || error.getStatusCode() == 409
+        || LATE_CODES.matcher(code(error)).matches()
+        || starts(error, LATE)) {
       return Failure.late(said);
     }
-    return String.valueOf(error.getMessage()).contains("not empty")
+    return code(error).endsWith("_NOT_EMPTY") || starts(error, NOT_EMPTY)
         ? Failure.permanent(
             Reason.NotEmpty,
             said,
             "Empty it, or set spec.forceDestroy, or keep it: undo the edit, or set spec.deletionPolicy to Retain.")
         : Failure.permanent(
             Reason.CloudRefused, said, "Mend what it names, and run chandler reconcile.");
+  }
+
+  /** The SDK wraps the token endpoint's answer in an exception of its own. */
+  private static boolean isOfToken(DatabricksException e) {
+    return Throwables.getCausalChain(e).stream()
+        .anyMatch(
+            it ->
+                !(it instanceof DatabricksError)
+                    && String.valueOf(it.getMessage()).startsWith("Failed to refresh credentials"));
   }
 
   private static Optional<DatabricksError> answer(DatabricksException e) {
@@ -76,7 +109,11 @@ final class DatabricksErrors {
         .findFirst();
   }
 
-  private static String text(DatabricksError e) {
-    return e.getErrorCode() + " " + e.getMessage();
+  private static String code(DatabricksError e) {
+    return Strings.nullToEmpty(e.getErrorCode());
+  }
+
+  private static boolean starts(DatabricksError e, Pattern words) {
+    return words.matcher(Strings.nullToEmpty(e.getMessage())).lookingAt();
   }
 }

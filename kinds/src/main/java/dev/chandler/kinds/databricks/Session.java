@@ -80,6 +80,31 @@ public final class Session {
     return all;
   }
 
+  /** The same, of a feature that an account may lack, and then has no items of. */
+  public static <P, T> Stream<T> allIfEnabled(
+      Function<@Nullable String, P> page,
+      Function<P, @Nullable Collection<T>> items,
+      Function<P, @Nullable String> next) {
+    try {
+      return all(page, items, next).stream();
+    } catch (DatabricksError e) {
+      if (DatabricksErrors.isDisabled(e)) {
+        return Stream.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether a catalog exists that the caller may not see. */
+  public boolean isHidden(String host, String catalog) {
+    try {
+      var _ = workspace(host).catalogs().get(catalog);
+      return false;
+    } catch (DatabricksError e) {
+      return DatabricksErrors.hidesCatalog(e);
+    }
+  }
+
   public String accountId() {
     return requireNonNull(secret.get("account_id"));
   }

@@ -3,6 +3,12 @@ package dev.chandler.kinds.databricks;
 import com.databricks.sdk.WorkspaceClient;
 import com.databricks.sdk.service.catalog.AwsIamRoleRequest;
 import com.databricks.sdk.service.catalog.AwsIamRoleResponse;
+import com.databricks.sdk.service.catalog.CatalogInfo;
+import com.databricks.sdk.service.catalog.ExternalLocationInfo;
+import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import com.databricks.sdk.service.catalog.ListCatalogsResponse;
+import com.databricks.sdk.service.catalog.ListExternalLocationsRequest;
+import com.databricks.sdk.service.catalog.ListExternalLocationsResponse;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.ValidateStorageCredential;
 import com.databricks.sdk.service.catalog.ValidationResultResult;
@@ -135,6 +141,24 @@ public record Storage(Placement place) {
               + ": "
               + failed.get().getMessage());
     }
+  }
+
+  /** Those that Chandler may see, whichever workspaces they are bound to. */
+  public static List<ExternalLocationInfo> locationsIn(WorkspaceClient workspace) {
+    var request = new ListExternalLocationsRequest().setMaxResults(0L).setIncludeUnbound(true);
+    return Session.all(
+        page -> workspace.externalLocations().impl().list(request.setPageToken(page)),
+        ListExternalLocationsResponse::getExternalLocations,
+        ListExternalLocationsResponse::getNextPageToken);
+  }
+
+  /** The same of catalogs. */
+  public static List<CatalogInfo> catalogsIn(WorkspaceClient workspace) {
+    var request = new ListCatalogsRequest().setMaxResults(0L).setIncludeUnbound(true);
+    return Session.all(
+        page -> workspace.catalogs().impl().list(request.setPageToken(page)),
+        ListCatalogsResponse::getCatalogs,
+        ListCatalogsResponse::getNextPageToken);
   }
 
   public static List<String> bucketAndObjects(String bucket) {

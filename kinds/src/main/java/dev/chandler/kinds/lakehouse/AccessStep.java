@@ -5,6 +5,7 @@ import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
 import com.databricks.sdk.service.iam.UpdateWorkspaceAssignments;
 import com.databricks.sdk.service.iam.WorkspacePermission;
 import com.databricks.sdk.service.settings.DefaultNamespaceSetting;
+import com.databricks.sdk.service.settings.DeleteDefaultNamespaceSettingRequest;
 import com.databricks.sdk.service.settings.GetDefaultNamespaceSettingRequest;
 import com.databricks.sdk.service.settings.StringMessage;
 import com.databricks.sdk.service.settings.UpdateDefaultNamespaceSettingRequest;
@@ -54,6 +55,9 @@ record AccessStep(Estate estate) implements DatabricksStep {
   /** The group that was last given its rights, which loses them if another takes its place. */
   private static final String GROUP = "group";
 
+  /** The default catalog that it last set, which is unset when the spec has none. */
+  private static final String DEFAULT_CATALOG = "defaultCatalog";
+
   @Override
   public Login login() {
     return estate.login();
@@ -95,8 +99,13 @@ record AccessStep(Estate estate) implements DatabricksStep {
     administer(session, estate.group(), true, changes);
     former.ifPresent(it -> administer(session, it, false, changes));
     changes.then(() -> job.store(GROUP, estate.group()));
-    Optional.ofNullable(estate.spec().defaultCatalog())
-        .ifPresent(it -> setDefault(workspace, it, changes));
+    var catalog = estate.spec().defaultCatalog();
+    if (catalog != null) {
+      setDefault(workspace, catalog, changes);
+    } else {
+      job.stored(DEFAULT_CATALOG).ifPresent(it -> unsetDefault(workspace, it, changes));
+    }
+    changes.then(() -> job.store(DEFAULT_CATALOG, catalog));
   }
 
   private static void awaitAssignment() {
@@ -183,6 +192,21 @@ record AccessStep(Estate estate) implements DatabricksStep {
     } else if (!wanted && isAdmin) {
       changes.delete(resource, false, () -> api.delete(workspace, id.orElseThrow()));
     }
+  }
+
+  /** One that someone has set since is theirs. */
+  private static void unsetDefault(WorkspaceClient workspace, String catalog, Changes changes) {
+    var api = workspace.settings().DefaultNamespace();
+    Session.find(() -> api.get(new GetDefaultNamespaceSettingRequest()))
+        .filter(it -> it.getNamespace() != null && catalog.equals(it.getNamespace().getValue()))
+        .ifPresent(
+            it ->
+                changes.update(
+                    "default catalog",
+                    Changes.difference("name", catalog, null),
+                    () ->
+                        api.delete(
+                            new DeleteDefaultNamespaceSettingRequest().setEtag(it.getEtag()))));
   }
 
   private static void setDefault(WorkspaceClient workspace, String catalog, Changes changes) {

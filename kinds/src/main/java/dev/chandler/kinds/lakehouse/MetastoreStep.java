@@ -1,22 +1,15 @@
 package dev.chandler.kinds.lakehouse;
 
-import com.databricks.sdk.WorkspaceClient;
 import com.databricks.sdk.service.catalog.AccountsCreateMetastore;
-import com.databricks.sdk.service.catalog.CatalogInfo;
-import com.databricks.sdk.service.catalog.CatalogType;
 import com.databricks.sdk.service.catalog.CreateAccountsMetastore;
 import com.databricks.sdk.service.catalog.DeleteAccountMetastoreRequest;
-import com.databricks.sdk.service.catalog.ExternalLocationInfo;
-import com.databricks.sdk.service.catalog.ListCatalogsRequest;
-import com.databricks.sdk.service.catalog.ListCatalogsResponse;
-import com.databricks.sdk.service.catalog.ListExternalLocationsRequest;
-import com.databricks.sdk.service.catalog.ListExternalLocationsResponse;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.kinds.databricks.Changes;
+import dev.chandler.kinds.databricks.Contents;
 import dev.chandler.kinds.databricks.DatabricksStep;
 import dev.chandler.kinds.databricks.Login;
 import dev.chandler.kinds.databricks.Principals;
@@ -24,7 +17,6 @@ import dev.chandler.kinds.databricks.Session;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The region's metastore: made with Chandler as its owner, unless there is one to join. */
 record MetastoreStep(Estate estate) implements DatabricksStep {
@@ -36,6 +28,8 @@ record MetastoreStep(Estate estate) implements DatabricksStep {
 
   /** Is set once a removal has found it empty, which takes the workspace to see. */
   private static final String EMPTY = "empty";
+
+  private static final String HOLDER = "Its metastore";
 
   @Override
   public Login login() {
@@ -110,58 +104,34 @@ record MetastoreStep(Estate estate) implements DatabricksStep {
               + ", so Chandler cannot see all that is in it",
           "Nothing has been changed. Give it back, or set spec.deletionPolicy to Retain.");
     }
-    var catalogs =
-        estate
-            .assigned(session)
-            .filter(_ -> own.isPresent())
-            .map(MetastoreStep::contents)
-            .orElse(
-                job.isNew() || job.stored(EMPTY).isPresent()
-                    ? List.of()
-                    : List.of("any that it had, which cannot be listed with no workspace"));
-    if (!catalogs.isEmpty()) {
-      throw Failure.permanent(
-          Reason.NotEmpty,
-          "Its metastore has catalogs or external locations: " + String.join(", ", catalogs),
-          "Nothing has been changed. Delete those, or set spec.forceDestroy, or set spec.deletionPolicy to Retain.");
-    }
+    contents(session, job)
+        .orElseGet(
+            () ->
+                new Contents(
+                    HOLDER,
+                    job.isNew() || job.stored(EMPTY).isPresent()
+                        ? List.of()
+                        : List.of("whatever it had, which cannot be listed with no workspace")))
+        .requireNone();
     job.store(EMPTY, "true");
     return true;
   }
 
-  private static List<String> contents(WorkspaceClient workspace) {
-    var catalogs =
-        Session.all(
-            page ->
-                workspace
-                    .catalogs()
-                    .impl()
-                    .list(new ListCatalogsRequest().setMaxResults(0L).setPageToken(page)),
-            ListCatalogsResponse::getCatalogs,
-            ListCatalogsResponse::getNextPageToken);
-    var locations =
-        Session.all(
-            page ->
-                workspace
-                    .externalLocations()
-                    .impl()
-                    .list(new ListExternalLocationsRequest().setMaxResults(0L).setPageToken(page)),
-            ListExternalLocationsResponse::getExternalLocations,
-            ListExternalLocationsResponse::getNextPageToken);
-    return Stream.concat(
-            catalogs.stream()
-                .filter(
-                    it ->
-                        it.getCatalogType() != CatalogType.SYSTEM_CATALOG
-                            && it.getCatalogType() != CatalogType.INTERNAL_CATALOG)
-                .map(CatalogInfo::getName),
-            locations.stream().map(ExternalLocationInfo::getName))
-        .toList();
+  /** Empty if it has no workspace to be seen through. */
+  private Optional<Contents> contents(Session session, Job job) {
+    return estate
+        .ownWorkspace(session, job)
+        .flatMap(_ -> estate.assigned(session))
+        .map(it -> new Contents(HOLDER, new MetastoreContents(it, estate.storage().name()).all()));
   }
 
   /** By force, for its root credential cannot go before it. */
   @Override
   public void compareRemoval(Session session, Job job, Changes changes) {
+    estate
+        .ownMetastore(session)
+        .flatMap(_ -> contents(session, job))
+        .ifPresent(it -> it.addTo(changes));
     estate
         .ownMetastore(session)
         .map(

@@ -1,0 +1,169 @@
+package dev.chandler.e2e.databricks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.core.http.HttpClient;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import dev.chandler.bench.lakehouse.InProcess;
+import dev.chandler.bench.lakehouse.Submission;
+import dev.chandler.cli.input.Input;
+import dev.chandler.cli.input.Manifest;
+import dev.chandler.core.Action;
+import dev.chandler.core.Address;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Context;
+import dev.chandler.core.Entry;
+import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerKey;
+import dev.chandler.core.LedgerStore;
+import dev.chandler.core.Line;
+import dev.chandler.core.Orders;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Patience;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Step;
+import dev.chandler.core.Tools;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.databricks.Databricks;
+import dev.chandler.kinds.databricks.DatabricksStep;
+import dev.chandler.kinds.databricks.Login;
+import dev.chandler.kinds.databricks.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/** The example's Lakehouse and Catalog, made in a simulator in memory, with no AWS side. */
+final class Example {
+  private final Map<String, Ledger> ledgers = new HashMap<>();
+  private final Map<Reference, Outputs> references = new HashMap<>();
+  private final Tools tools;
+  final Session session;
+  final WorkspaceClient workspace;
+
+  Example() {
+    var used = new AtomicReference<HttpClient>();
+    var result =
+        new Submission(Duration.ZERO, 0, Submission.Pace.LINE, http -> used.updateAndGet(_ -> http))
+            .run();
+    assertThat(result.stall()).isEmpty();
+    var secret = ((InProcess) used.get()).simulator().account("default");
+    var databricks = new Databricks(_ -> Optional.of(secret), used::get);
+    tools = Tools.of(databricks);
+    session = databricks.call(new Login("databricks", null), it -> it);
+    var host =
+        Session.hostOf(
+            Iterables.getOnlyElement(session.account().workspaces().list()).getDeploymentName());
+    workspace = session.workspace(host);
+    references.put(
+        new Reference("Account", "default"),
+        new Outputs(
+            Map.of(
+                "accountId",
+                "123456789012",
+                "principal",
+                "arn:aws:iam::123456789012:role/chandler",
+                "region",
+                "us-east-1",
+                "tags",
+                Map.of())));
+    references.put(
+        new Reference("Lakehouse", "default"),
+        new Outputs(Map.of("host", host, "secret", "databricks")));
+  }
+
+  /** Removes one of the two, with these fields in place of the example's. */
+  void remove(String kind, Map<String, Object> edits) {
+    line(kind).remove(blueprint(KindType.named(kind).orElseThrow(), edits, _ -> true));
+  }
+
+  /** What that would do. */
+  List<String> removal(String kind, Map<String, Object> edits) {
+    return line(kind)
+        .preview(blueprint(KindType.named(kind).orElseThrow(), edits, _ -> true), Step::planRemoval)
+        .stream()
+        .flatMap(it -> it.actions().stream())
+        .map(Action::toString)
+        .toList();
+  }
+
+  /** Runs one stage. */
+  Progress advance(String kind, String stage, Map<String, Object> edits) {
+    return line(kind)
+        .advance(
+            blueprint(KindType.named(kind).orElseThrow(), edits, stage::equals),
+            Entry.Basis.of(Map.of(), references));
+  }
+
+  private Line line(String kind) {
+    return new Line(
+        ledger(kind),
+        tools,
+        new Patience(InstantSource.fixed(Instant.EPOCH)),
+        new Orders(true, "", Adoption.NOT_ASKED),
+        new Line.Observer() {});
+  }
+
+  private <S> Blueprint blueprint(
+      KindType<S, ?> kind, Map<String, Object> edits, Predicate<String> runs) {
+    var spec = Json.convert(manifest(kind.name()).spec(kind), ObjectNode.class);
+    edits.forEach((field, value) -> spec.set(field, Json.convert(value, JsonNode.class)));
+    var whole =
+        kind.logic()
+            .blueprint(
+                Json.convert(spec, kind.specType()),
+                Context.of(ledger(kind.name()), 1, references));
+    var stages =
+        whole.stages().stream()
+            .filter(it -> runs.test(it.name()))
+            .filter(it -> it.step().apply(Outputs.NONE) instanceof DatabricksStep)
+            .toList();
+    return new Blueprint(whole.save(), whole.known(), stages, _ -> Optional.empty());
+  }
+
+  /** A new one will do, since the steps find everything by name. */
+  private Ledger ledger(String kind) {
+    var manifest = manifest(kind);
+    var address =
+        new Address(
+            "bench", "123456789012", manifest.namespace().orElse(""), kind, manifest.name());
+    return ledgers.computeIfAbsent(
+        kind, _ -> new Ledger(address, new Unstored(), new LedgerKey(LedgerKey.generate())));
+  }
+
+  private static Manifest manifest(String kind) {
+    return Input.read(List.of(Rig.CHECKOUT.resolve("examples/lakehouse")), false, Optional.empty())
+        .valid()
+        .stream()
+        .filter(it -> it.kind().equals(kind))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private record Unstored() implements LedgerStore {
+    @Override
+    public Optional<Stored> read(Address address) {
+      return Optional.empty();
+    }
+
+    @Override
+    public String write(Address address, String sealed, String expected) {
+      return "only";
+    }
+
+    @Override
+    public void delete(Address address, String expected) {}
+  }
+}

@@ -1,0 +1,227 @@
+package dev.chandler.e2e.databricks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.service.catalog.AwsIamRole;
+import com.databricks.sdk.service.catalog.AwsIamRoleRequest;
+import com.databricks.sdk.service.catalog.ConnectionType;
+import com.databricks.sdk.service.catalog.CreateCatalog;
+import com.databricks.sdk.service.catalog.CreateConnection;
+import com.databricks.sdk.service.catalog.CreateCredentialRequest;
+import com.databricks.sdk.service.catalog.CreateExternalLocation;
+import com.databricks.sdk.service.catalog.CreateFunction;
+import com.databricks.sdk.service.catalog.CreateFunctionRequest;
+import com.databricks.sdk.service.catalog.CreateRegisteredModelRequest;
+import com.databricks.sdk.service.catalog.CreateStorageCredential;
+import com.databricks.sdk.service.catalog.CreateVolumeRequestContent;
+import com.databricks.sdk.service.catalog.CredentialPurpose;
+import com.databricks.sdk.service.catalog.DeleteCatalogRequest;
+import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import com.databricks.sdk.service.catalog.ListExternalLocationsRequest;
+import com.databricks.sdk.service.catalog.SchemaInfo;
+import com.databricks.sdk.service.catalog.VolumeType;
+import com.databricks.sdk.service.cleanrooms.CleanRoom;
+import com.databricks.sdk.service.cleanrooms.CreateCleanRoomRequest;
+import com.databricks.sdk.service.settings.GetDefaultNamespaceSettingRequest;
+import com.databricks.sdk.service.sharing.AuthenticationType;
+import com.databricks.sdk.service.sharing.CreateProvider;
+import com.databricks.sdk.service.sharing.CreateRecipient;
+import com.databricks.sdk.service.sharing.CreateShare;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.collect.Iterables;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.kinds.databricks.Session;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What goes, and what stops it from going, in memory. */
+class RemovalTest {
+  private static final Map<String, Object> FORCED = Map.of("forceDestroy", true);
+  private static final String ROLE = "arn:aws:iam::123456789012:role/theirs";
+
+  private final Example example = new Example();
+  private final WorkspaceClient workspace = example.workspace;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "share",
+        "recipient",
+        "provider",
+        "connection",
+        "storage credential",
+        "service credential",
+        "clean room"
+      })
+  void aMetastoreTakesNothingWithItUnlessForced(String type) {
+    example.remove("Catalog", Map.of());
+    create(type);
+
+    assertRefused("Lakehouse", Reason.NotEmpty, type + " theirs");
+    assertThat(example.session.account().workspaces().list()).hasSize(1);
+
+    assertThat(example.removal("Lakehouse", FORCED)).contains("delete " + type + " theirs");
+    example.remove("Lakehouse", FORCED);
+    assertThat(Session.each(example.session.account().metastores().list())).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"volume", "function", "model"})
+  void aSchemaWithAnythingInItStopsTheRemovalBeforeItStarts(String type) {
+    create(type);
+
+    assertRefused("Catalog", Reason.NotEmpty, type + " sales.gold.theirs");
+    assertThat(schemas()).contains("bronze", "silver", "gold");
+
+    example.remove("Catalog", FORCED);
+    assertThat(workspace.catalogs().list(new ListCatalogsRequest())).isEmpty();
+  }
+
+  @Test
+  void noApprovalIsAskedForASchemaThatDatabricksWouldNotDelete() {
+    var none = Map.<String, Object>of("schemas", List.of(), "grants", List.of());
+    example.advance("Catalog", "catalog", Map.of());
+    create("volume");
+
+    assertThat(example.advance("Catalog", "catalog", none))
+        .isInstanceOfSatisfying(
+            Progress.Stalled.class, it -> assertThat(it.reason()).isEqualTo(Reason.NotEmpty));
+  }
+
+  @Test
+  void storageThatOthersUseStopsTheRemovalBeforeItStarts() {
+    var own =
+        Iterables.getOnlyElement(
+            workspace.externalLocations().list(new ListExternalLocationsRequest()));
+    workspace
+        .catalogs()
+        .create(new CreateCatalog().setName("theirs").setStorageRoot(own.getUrl() + "/theirs"));
+    assertRefused("Catalog", Reason.InUse, "catalog theirs");
+    assertThatThrownBy(() -> example.remove("Catalog", FORCED))
+        .hasMessageContaining("catalog theirs");
+
+    workspace.catalogs().delete(new DeleteCatalogRequest().setName("theirs").setForce(true));
+    workspace
+        .externalLocations()
+        .create(
+            new CreateExternalLocation()
+                .setName("theirs")
+                .setUrl("s3://theirs")
+                .setCredentialName(own.getCredentialName()));
+    assertRefused("Catalog", Reason.InUse, "external location theirs");
+    assertThat(schemas()).contains("gold");
+  }
+
+  @Test
+  void aDefaultCatalogThatLeavesTheSpecLeavesTheWorkspace() {
+    example.advance("Lakehouse", "access", Map.of("defaultCatalog", "sales"));
+
+    example.advance("Lakehouse", "access", Map.of("defaultCatalog", NullNode.getInstance()));
+
+    assertThat(
+            Session.find(
+                () ->
+                    workspace
+                        .settings()
+                        .DefaultNamespace()
+                        .get(new GetDefaultNamespaceSettingRequest())))
+        .isEmpty();
+  }
+
+  private void assertRefused(String kind, Reason reason, String what) {
+    assertThatThrownBy(() -> example.remove(kind, Map.of("forceDestroy", false)))
+        .isInstanceOfSatisfying(
+            Failure.class,
+            it -> {
+              assertThat(it.advice()).contains(what, "Nothing has been changed");
+              assertThat(it.reason()).isEqualTo(reason);
+            });
+  }
+
+  private List<String> schemas() {
+    return Session.each(workspace.schemas().list("sales")).map(SchemaInfo::getName).toList();
+  }
+
+  private void create(String type) {
+    var name = "theirs";
+    var _ =
+        switch (type) {
+          case "share" -> workspace.shares().create(new CreateShare().setName(name));
+          case "recipient" ->
+              workspace
+                  .recipients()
+                  .create(
+                      new CreateRecipient()
+                          .setName(name)
+                          .setAuthenticationType(AuthenticationType.TOKEN));
+          case "provider" ->
+              workspace
+                  .providers()
+                  .create(
+                      new CreateProvider()
+                          .setName(name)
+                          .setAuthenticationType(AuthenticationType.TOKEN));
+          case "connection" ->
+              workspace
+                  .connections()
+                  .create(
+                      new CreateConnection().setName(name).setConnectionType(ConnectionType.MYSQL));
+          case "storage credential" ->
+              workspace
+                  .storageCredentials()
+                  .create(
+                      new CreateStorageCredential()
+                          .setName(name)
+                          .setAwsIamRole(new AwsIamRoleRequest().setRoleArn(ROLE))
+                          .setSkipValidation(true));
+          case "service credential" ->
+              workspace
+                  .credentials()
+                  .createCredential(
+                      new CreateCredentialRequest()
+                          .setName(name)
+                          .setPurpose(CredentialPurpose.SERVICE)
+                          .setAwsIamRole(new AwsIamRole().setRoleArn(ROLE)));
+          case "clean room" ->
+              workspace
+                  .cleanRooms()
+                  .impl()
+                  .create(new CreateCleanRoomRequest().setCleanRoom(new CleanRoom().setName(name)));
+          case "volume" ->
+              workspace
+                  .volumes()
+                  .create(
+                      new CreateVolumeRequestContent()
+                          .setCatalogName("sales")
+                          .setSchemaName("gold")
+                          .setName(name)
+                          .setVolumeType(VolumeType.MANAGED));
+          case "function" ->
+              workspace
+                  .functions()
+                  .create(
+                      new CreateFunctionRequest()
+                          .setFunctionInfo(
+                              new CreateFunction()
+                                  .setCatalogName("sales")
+                                  .setSchemaName("gold")
+                                  .setName(name)
+                                  .setRoutineDefinition("1")));
+          default ->
+              workspace
+                  .registeredModels()
+                  .create(
+                      new CreateRegisteredModelRequest()
+                          .setCatalogName("sales")
+                          .setSchemaName("gold")
+                          .setName(name));
+        };
+  }
+}
