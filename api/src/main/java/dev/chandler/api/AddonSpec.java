@@ -56,7 +56,7 @@ public record AddonSpec(
     @JsonPropertyDescription("How Helm is run.") @Nullable HelmOptions helm,
     @Size(max = 50)
         @JsonPropertyDescription(
-            "Objects of the release, as Kind or Kind/name, whose edits are not put back.")
+            "Objects of the release, as Kind or Kind/name, whose edits are not put back; or fields, as Deployment/web/spec/replicas, which upgrades leave too.")
         List<String> ignoreDrift,
     @Size(min = 1, max = 253)
         @JsonPropertyDescription("The Account of its role, region and cluster. Default: default.")

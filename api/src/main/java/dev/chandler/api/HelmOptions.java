@@ -19,9 +19,11 @@ public record HelmOptions(
         @JsonProperty("wait")
         @Nullable Boolean waits,
     @JsonPropertyDescription("Also waits for Jobs to complete.") @Nullable Boolean waitForJobs,
-    @JsonPropertyDescription("Helm 3's atomic, for upgrades. Default: as wait.")
+    @JsonPropertyDescription(
+            "Rolls a failed upgrade back, as far as that loses no data. Default: as wait.")
         @Nullable Boolean rollbackOnFailure,
-    @JsonPropertyDescription("Deletes what a failed upgrade has created.")
+    @JsonPropertyDescription(
+            "Deletes what a failed upgrade has created, unless some of that could hold data.")
         @Nullable Boolean cleanupOnFail,
     @JsonPropertyDescription("Downloads the subcharts that the package lacks.")
         @Nullable Boolean dependencyUpdate,

@@ -100,6 +100,32 @@ class ReleaseTest {
   }
 
   @Test
+  void anUpgradeIsRepeatedForAWebhookThatIsDownAndNotForAValueThatSaysSo(Trial addon) {
+    var object =
+        "values: {objects: [{apiVersion: v1, kind: LimitRange, metadata: {name: it, labels: {a: '%s'}}}]}";
+    addon.install("");
+    addon.declare(object.formatted("failed calling webhook"));
+    assertThat(addon.await(Reason.UpgradeFailed)).contains("Invalid value");
+
+    addon
+        .team()
+        .apply(
+            """
+            {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: %1$s},
+             webhooks: [{name: down.example.com, admissionReviewVersions: [v1], sideEffects: None,
+               clientConfig: {service: {namespace: %1$s, name: absent}}, namespaceSelector: {matchLabels: {name: %1$s}},
+               rules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [limitranges]}]}]}
+            """
+                .formatted(addon.name()));
+    addon.declare(object.formatted("valid"));
+    eventually()
+        .until(
+            () -> String.join("\n", addon.team().events(addon.name())).contains("will try again"));
+    addon.kubectl("delete", "validatingwebhookconfiguration", addon.name());
+    addon.awaitReady();
+  }
+
+  @Test
   void aCorrectedSpecDoesNotWaitForADoomedUpgrade(Trial addon) {
     addon.install("helm: {timeoutSeconds: 3600}");
     addon.declare(

@@ -205,6 +205,27 @@ class SurroundingsTest {
     assertThat(addon.get("kustomization/" + addon.name()).path("spec").toString())
         .contains("\"prune\":false", "\"path\":\"production\"", "Orphan");
 
+    addon.kubectl(
+        "patch",
+        "kustomization",
+        addon.name(),
+        "--type=merge",
+        "-p",
+        "{\"status\": {\"inventory\": {\"entries\": [{\"id\": \"_shop__Namespace\"}]}}}");
+    addon.declare(crds + ", git: {url: 'ssh://git@example.com/fleet', path: typo, secret: key}");
+    assertThat(addon.await(Reason.AwaitingApproval)).contains("Flux has synced");
+    addon.team().approve("Addon", addon.name());
+
+    addon.kubectl(
+        "patch",
+        "gitrepository",
+        addon.name(),
+        "--type=merge",
+        "-p",
+        "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"False\", \"message\": \"bad key\"}]}}");
+    addon.reconcile();
+    addon.awaitWord("bad key");
+
     addon.install(crds);
     assertThat(addon.names("gitrepositories,kustomizations")).isEmpty();
   }

@@ -135,6 +135,11 @@ public record Trial(Team team, String name, Repository charts) {
         manifest(fields), command, Lists.asList("-f", "-", flags).toArray(String[]::new));
   }
 
+  /** Runs kubectl in its namespace, which must succeed. */
+  void kubectl(String... arguments) {
+    rig().kubectl(Lists.asList("-n", name, arguments).toArray(String[]::new)).ok();
+  }
+
   Outcome helm(String... arguments) {
     return rig()
         .run(

@@ -22,6 +22,7 @@ import dev.chandler.kinds.helm.Chart;
 import dev.chandler.kinds.helm.Mask;
 import dev.chandler.kinds.helm.Release;
 import dev.chandler.kinds.helm.ReleaseStep;
+import dev.chandler.kinds.helm.RepairStep;
 import dev.chandler.kinds.helm.Uninstall;
 import dev.chandler.kinds.kubernetes.ObjectsStep;
 import java.util.List;
@@ -101,6 +102,14 @@ public final class AddonKind implements Kind<AddonSpec> {
     var role = new RoleStep(layout, facts, Surroundings.identities(layout, facts));
     var stages =
         List.of(
+            new Stage(
+                "repair",
+                _ ->
+                    new RepairStep(
+                        layout.name(),
+                        layout.place(),
+                        layout.ignoreDrift(),
+                        new Mask(values.secrets()))),
             new Stage("claim", _ -> new ClaimStep(layout)),
             new Stage(
                 "namespace", _ -> new NamespaceStep(layout, Surroundings.namespaceLabels(layout))),
@@ -111,9 +120,9 @@ public final class AddonKind implements Kind<AddonSpec> {
                     new NamespaceStep(layout, Surroundings.permitted(layout, role.roles(made)))),
             new Stage("policies", _ -> objects(layout, Surroundings.policies(layout))),
             new Stage(
-                "release",
+                ReleaseStep.STAGE,
                 made -> new ReleaseStep(release(layout, values, role.roles(made), context))),
-            new Stage("sync", _ -> objects(layout, Surroundings.sync(layout))));
+            new Stage("sync", _ -> new SyncStep(objects(layout, Surroundings.sync(layout)))));
     return new Blueprint(facts.save(), known, stages, _ -> Optional.empty());
   }
 
@@ -136,7 +145,8 @@ public final class AddonKind implements Kind<AddonSpec> {
     return List.of(
         new Stage("claim", _ -> new DependentsStep(layout.name())),
         new Stage("sync", _ -> nothing),
-        new Stage("release", _ -> new Uninstall(layout.name(), layout.place(), layout.flags())),
+        new Stage(
+            ReleaseStep.STAGE, _ -> new Uninstall(layout.name(), layout.place(), layout.flags())),
         new Stage("policies", _ -> nothing),
         new Stage("kiam", _ -> bare),
         new Stage("role", _ -> nothing),
@@ -171,7 +181,7 @@ public final class AddonKind implements Kind<AddonSpec> {
         values.with(roles).tree(),
         new Mask(values.secrets()),
         layout.flags(),
-        layout.spec().ignoreDrift(),
+        layout.ignoreDrift(),
         Json.digest(layout.spec()).substring(0, 16),
         rendered -> Agreement.objection(layout, roles, rendered));
   }

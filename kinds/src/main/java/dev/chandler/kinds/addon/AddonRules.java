@@ -66,11 +66,7 @@ final class AddonRules {
         spec.dependsOn(),
         it -> it.matches(AddonSpec.DNS_LABEL),
         "is not an Addon's name");
-    rules.requireEach(
-        "spec.ignoreDrift",
-        spec.ignoreDrift(),
-        it -> it.matches("[A-Z]\\w*(/.+)?"),
-        "must be Kind or Kind/name, such as Deployment/web");
+    rules.refuseAll(layout.ignoreDrift().problems());
     rules.requireEach(
         "spec.rbac",
         spec.rbac(),

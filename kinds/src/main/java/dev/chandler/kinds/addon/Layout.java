@@ -14,6 +14,7 @@ import dev.chandler.api.ValuePaths;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reference;
 import dev.chandler.kinds.helm.Flags;
+import dev.chandler.kinds.helm.IgnoreDrift;
 import dev.chandler.kinds.helm.Place;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +85,10 @@ record Layout(String name, AddonSpec spec) {
 
   Flags flags() {
     return new Flags(orEmpty(spec.helm(), HelmOptions.class));
+  }
+
+  IgnoreDrift ignoreDrift() {
+    return new IgnoreDrift(spec.ignoreDrift());
   }
 
   Reference account() {

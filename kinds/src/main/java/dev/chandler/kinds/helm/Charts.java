@@ -141,7 +141,7 @@ final class Charts {
             .strip()
             .replace(" (try 'helm repo update')", "");
     var message = "Chart " + chart + " cannot be had from " + chart.repository() + ": " + cause;
-    throw Helm.passes(cause)
+    throw HelmErrors.passes(cause)
         ? Failure.temporary(message)
         : Failure.permanent(
             Reason.ChartUnavailable, message, "Mend spec.chart, or its credentials.");

@@ -14,6 +14,19 @@ public record Flags(HelmOptions options) {
     return Duration.ofSeconds(requireNonNullElse(options.timeoutSeconds(), 600));
   }
 
+  /** Helm's timeout is for each wait: one for the objects, and up to three for each hook. */
+  Duration deadline(Hooks hooks) {
+    return timeout().multipliedBy(1 + 3L * hooks.objects().size());
+  }
+
+  boolean skipsHooks() {
+    return is(options.noHooks());
+  }
+
+  boolean replacesObjects() {
+    return is(options.forceReplace());
+  }
+
   boolean waitsForJobs() {
     return is(options.waitForJobs());
   }
@@ -39,20 +52,23 @@ public record Flags(HelmOptions options) {
     return both(List.of("--replace"));
   }
 
-  List<String> upgrade(boolean rollBack) {
+  /** Never with one either: see {@link Rollback}. */
+  List<String> upgrade(boolean mayCleanUp) {
     return both(
         List.of(
             "--install",
             "--history-max=10",
-            "--rollback-on-failure=" + rollBack,
-            "--cleanup-on-fail=" + is(options.cleanupOnFail()),
+            "--cleanup-on-fail=" + (mayCleanUp && is(options.cleanupOnFail())),
             "--reuse-values=" + reusesValues(),
             "--reset-values=" + requireNonNullElse(options.resetValues(), !reusesValues())));
   }
 
+  List<String> rollback() {
+    return applying(List.of("--history-max=10"));
+  }
+
   List<String> uninstall() {
-    return List.of(
-        "--timeout=" + timeout().toSeconds() + "s", "--no-hooks=" + is(options.noHooks()));
+    return List.of("--timeout=" + timeout().toSeconds() + "s", "--no-hooks=" + skipsHooks());
   }
 
   private boolean waits() {
@@ -61,15 +77,22 @@ public record Flags(HelmOptions options) {
 
   /** Chandler applies crds/ itself, since Helm never upgrades those. */
   private List<String> both(List<String> own) {
-    var replacing = is(options.forceReplace());
+    return ImmutableList.<String>builder()
+        .addAll(applying(own))
+        .add(
+            "--skip-crds",
+            "--render-subchart-notes=" + requireNonNullElse(options.renderSubchartNotes(), true))
+        .build();
+  }
+
+  private List<String> applying(List<String> own) {
+    var replacing = replacesObjects();
     return ImmutableList.<String>builder()
         .addAll(own)
         .addAll(uninstall())
         .add(
-            "--skip-crds",
             "--wait=" + (waits() ? "watcher" : "hookOnly"),
             "--wait-for-jobs=" + waitsForJobs(),
-            "--render-subchart-notes=" + requireNonNullElse(options.renderSubchartNotes(), true),
             "--server-side=" + !replacing,
             replacing ? "--force-replace" : "--force-conflicts")
         .build();

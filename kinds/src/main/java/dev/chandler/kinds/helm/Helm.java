@@ -6,29 +6,26 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
 import dev.chandler.core.Tether;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** The one gateway to the Helm CLI. Values go in on standard input, and never as arguments. */
 public final class Helm implements AutoCloseable {
-  /** What Helm says of trouble that passes by itself. */
-  private static final Pattern PASSING =
-      Pattern.compile(
-          "(?i)connection re(fused|set)|no such host|i/o timeout|handshake timeout|Client\\.Timeout|\\bEOF\\b|failed calling webhook"
-              + "|etcdserver|too many requests|cluster unreachable|currently unable to handle|(code| :) (429|5\\d\\d)\\b|being terminated");
+  /** What a command may take besides its own waits. */
+  private static final Duration ALLOWANCE = Duration.ofMinutes(5);
 
   /**
    * How it is run.
@@ -43,11 +40,13 @@ public final class Helm implements AutoCloseable {
    * How a command ended.
    *
    * @param error empty if it succeeded
+   * @param isLate whether it was stopped at its deadline
    */
-  record Result(String output, Optional<String> error) {}
+  record Result(String output, Optional<String> error, boolean isLate) {}
 
-  /** An install or an upgrade, which goes on between passes. */
+  /** An install, an upgrade or a rollback, which goes on between passes. */
   static final class Operation {
+    final String command;
     final String inputs;
     final String attempt;
     final Process process;
@@ -59,11 +58,25 @@ public final class Helm implements AutoCloseable {
     /** Whether its failure has been shown, and so may be followed by another try. */
     volatile boolean reported;
 
-    private Operation(Release release, Process process, CompletableFuture<Result> result) {
-      this.inputs = release.inputs();
-      this.attempt = release.attempt();
+    private Operation(
+        String command,
+        String inputs,
+        String attempt,
+        Process process,
+        CompletableFuture<Result> result) {
+      this.command = command;
+      this.inputs = inputs;
+      this.attempt = attempt;
       this.process = process;
       this.result = result;
+    }
+
+    boolean isRunning() {
+      return !result.isDone();
+    }
+
+    boolean isRollback() {
+      return command.equals("rollback");
     }
   }
 
@@ -72,18 +85,22 @@ public final class Helm implements AutoCloseable {
   private final Semaphore rendering = new Semaphore(4, true);
   private final Map<String, Operation> operations = new ConcurrentHashMap<>();
   private final Charts charts;
+  private final Duration allowance;
+  private final Path inputs;
 
   /** The listener hears the owner of each operation that ends. */
   public Helm(Settings settings, Consumer<String> ended) throws IOException {
-    this.settings = settings;
-    this.ended = ended;
-    this.charts =
-        new Charts(
-            settings.folder().resolve("chandler-charts"), it -> run(it, "", Duration.ofMinutes(5)));
+    this(settings, ended, ALLOWANCE);
   }
 
-  static boolean passes(String error) {
-    return PASSING.matcher(error).find();
+  Helm(Settings settings, Consumer<String> ended, Duration allowance) throws IOException {
+    this.settings = settings;
+    this.ended = ended;
+    this.allowance = allowance;
+    // That folder is emptied at each start, so no file of pins outlives a crash.
+    this.inputs = settings.folder().resolve("chandler-charts");
+    this.charts = new Charts(inputs, it -> run(it, "", Duration.ZERO));
+    PostRenderer.install(settings.folder().resolve("home/plugins"));
   }
 
   /** The chart on disk, downloaded if it must be. */
@@ -91,23 +108,73 @@ public final class Helm implements AutoCloseable {
     return charts.fetch(chart);
   }
 
-  /** Renders a release with its crds/ and without its hooks. */
+  /** Renders a release with its crds/ and its hooks. */
   Result template(Release release, JsonNode values, List<String> flags) {
-    var arguments = about("template", release, flags).add("--include-crds", "--no-hooks").build();
+    var arguments = about("template", release, flags).add("--include-crds").build();
     rendering.acquireUninterruptibly();
     try {
-      return run(arguments, values.toString(), Duration.ofMinutes(5));
+      return run(arguments, values.toString(), Duration.ZERO);
     } finally {
       rendering.release();
     }
   }
 
-  /** Starts {@code install} or {@code upgrade}, and returns at once. */
-  void start(String command, Release release, List<String> flags) {
-    var process = launch(about(command, release, flags).build());
-    var result = finish(process, release.values().toString());
-    operations.put(release.owner(), new Operation(release, process, result));
-    var _ = result.whenComplete((_, _) -> ended.accept(release.owner()));
+  /**
+   * Starts {@code install} or {@code upgrade}, and returns at once.
+   *
+   * @param waits how long Helm's own waits may take in all
+   */
+  void start(String command, Release release, List<String> flags, List<Pin> pins, Duration waits) {
+    var arguments = about(command, release, flags);
+    var file = inputs.resolve("pins-" + release.owner());
+    if (!pins.isEmpty()) {
+      write(file, Json.write(new PostRenderer.Input(release.place().namespace(), pins)));
+      arguments.add("--post-renderer=" + PostRenderer.NAME, "--post-renderer-args=" + file);
+    }
+    var process = launch(arguments.build());
+    var result =
+        finish(process, command, release.values().toString(), waits)
+            .whenComplete((_, _) -> file.toFile().delete());
+    follow(
+        release.owner(),
+        new Operation(command, release.inputs(), release.attempt(), process, result));
+  }
+
+  /** Starts a rollback, as the last part of the attempt that made the failed revision. */
+  void rollBack(Release release, Revision failed, Revision target, Duration waits) {
+    var place = release.place();
+    var process =
+        launch(
+            ImmutableList.<String>builder()
+                .add(
+                    "rollback",
+                    place.name(),
+                    Integer.toString(target.number()),
+                    "--namespace=" + place.namespace())
+                .addAll(release.flags().rollback())
+                .build());
+    var operation =
+        new Operation(
+            "rollback",
+            failed.inputs(),
+            failed.label(Revision.ATTEMPT),
+            process,
+            finish(process, "rollback", "", waits));
+    operation(release.owner()).ifPresent(it -> operation.awaited = it.awaited);
+    follow(release.owner(), operation);
+  }
+
+  private void follow(String owner, Operation operation) {
+    operations.put(owner, operation);
+    var _ = operation.result.whenComplete((_, _) -> ended.accept(owner));
+  }
+
+  private static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw Failure.temporary("Helm's input cannot be written: " + e.getMessage());
+    }
   }
 
   /** The last one of an owner's since this process started. */
@@ -118,16 +185,20 @@ public final class Helm implements AutoCloseable {
   /** Ends an owner's operation where it stands, as a crash would, and forgets it. */
   void abandon(String owner) {
     Optional.ofNullable(operations.remove(owner))
-        .ifPresent(it -> it.process.destroyForcibly().onExit().join());
+        .ifPresent(
+            it -> {
+              kill(it.process);
+              it.result.join();
+            });
   }
 
-  Result uninstall(Place place, Flags flags) {
+  Result uninstall(Place place, Flags flags, Hooks hooks) {
     var arguments =
         ImmutableList.<String>builder()
             .add(
                 "uninstall", place.name(), "--namespace=" + place.namespace(), "--ignore-not-found")
             .addAll(flags.uninstall());
-    return run(arguments.build(), "", flags.timeout().multipliedBy(3).plusMinutes(5));
+    return run(arguments.build(), "", flags.deadline(hooks));
   }
 
   private ImmutableList.Builder<String> about(String command, Release release, List<String> flags) {
@@ -137,16 +208,12 @@ public final class Helm implements AutoCloseable {
         .addAll(flags);
   }
 
-  private Result run(List<String> arguments, String input, Duration limit) {
-    var process = launch(arguments);
-    try {
-      return finish(process, input).orTimeout(limit.toSeconds(), TimeUnit.SECONDS).join();
-    } catch (CompletionException e) {
-      throw Failure.temporary(
-          "helm " + arguments.getFirst() + " did not end within " + limit.toMinutes() + " minutes");
-    } finally {
-      process.destroyForcibly();
+  private Result run(List<String> arguments, String input, Duration waits) {
+    var result = finish(launch(arguments), arguments.getFirst(), input, waits).join();
+    if (result.isLate()) {
+      throw Failure.temporary(result.error().orElseThrow());
     }
+    return result;
   }
 
   private Process launch(List<String> arguments) {
@@ -159,7 +226,10 @@ public final class Helm implements AutoCloseable {
                 .build());
     var environment = builder.environment();
     environment.clear();
-    environment.putAll(Maps.filterKeys(settings.environment(), name -> !name.startsWith("HELM_")));
+    environment.putAll(
+        Maps.filterKeys(
+            settings.environment(),
+            name -> !name.matches("HELM_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS")));
     for (var name :
         List.of("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "KUBECACHEDIR")) {
       environment.put(name, settings.folder().resolve("home").toString());
@@ -173,7 +243,33 @@ public final class Helm implements AutoCloseable {
     }
   }
 
-  private static CompletableFuture<Result> finish(Process process, String input) {
+  private CompletableFuture<Result> finish(
+      Process process, String command, String input, Duration waits) {
+    var limit = waits.plus(allowance);
+    var late =
+        new Result(
+            "",
+            Optional.of(
+                "helm "
+                    + command
+                    + " passed its deadline of "
+                    + limit.toSeconds()
+                    + " s, and was stopped"),
+            true);
+    return result(process, input)
+        .completeOnTimeout(late, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .whenCompleteAsync((_, _) -> kill(process), Thread::startVirtualThread);
+  }
+
+  private static void kill(Process process) {
+    if (process.isAlive()) {
+      var plugins = process.descendants().toList();
+      process.destroyForcibly().onExit().join();
+      plugins.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private static CompletableFuture<Result> result(Process process, String input) {
     var output = drain(process.getInputStream());
     var errors = drain(process.getErrorStream());
     return CompletableFuture.supplyAsync(
@@ -186,7 +282,8 @@ public final class Helm implements AutoCloseable {
           int code = process.onExit().join().exitValue();
           return new Result(
               output.join(),
-              code == 0 ? Optional.empty() : Optional.of(complaint(errors.join(), code)));
+              code == 0 ? Optional.empty() : Optional.of(complaint(errors.join(), code)),
+              false);
         },
         Thread::startVirtualThread);
   }
@@ -195,7 +292,7 @@ public final class Helm implements AutoCloseable {
   private static String complaint(String errors, int code) {
     int start = errors.startsWith("Error: ") ? 0 : errors.indexOf("\nError: ");
     return start < 0
-        ? "Helm ended unexpectedly, with code " + code + " (EOF)"
+        ? HelmErrors.ENDED + ", with code " + code
         : errors
             .substring(start)
             .replaceFirst("\\s*Error: ([A-Z ]+ FAILED: )?", "")

@@ -98,6 +98,11 @@ public final class History {
     return Manifest.read(deployed().map(Revision::manifest).orElse(""), kube, place);
   }
 
+  /** Those of the latest revision, whatever became of it. */
+  Manifest latestManifest() {
+    return Manifest.read(latest().map(Revision::manifest).orElse(""), kube, place);
+  }
+
   /** Also those of the revisions since, which may have been applied in part. */
   Manifest possible() {
     return current()

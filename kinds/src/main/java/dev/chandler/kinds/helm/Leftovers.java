@@ -1,10 +1,13 @@
 package dev.chandler.kinds.helm;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.chandler.core.Action;
-import dev.chandler.kinds.kubernetes.Edit;
 import dev.chandler.kinds.kubernetes.Kube;
+import dev.chandler.kinds.kubernetes.Losses;
 import dev.chandler.kinds.kubernetes.ObjectId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,7 +50,22 @@ record Leftovers(List<ObjectNode> live, Set<String> spared) {
   }
 
   List<Action> actions(Kube kube) {
-    return live.stream().map(it -> Edit.deleting(kube, it).action()).toList();
+    var losses = new Losses(kube);
+    return live.stream()
+        .map(
+            it ->
+                new Action(
+                    Action.Verb.DELETE,
+                    ObjectId.of(it).toString(),
+                    losses.ofDeleting(it),
+                    List.of()))
+        .toList();
+  }
+
+  Leftovers sparing(List<ObjectId> more) {
+    return new Leftovers(
+        live.stream().filter(it -> !more.contains(ObjectId.of(it))).toList(),
+        Sets.union(spared, more.stream().map(ObjectId::key).collect(toSet())));
   }
 
   boolean spares(ObjectId id) {

@@ -24,6 +24,21 @@ record Manifest(SequencedMap<String, ObjectNode> byKey) {
   static final Manifest EMPTY = new Manifest(new LinkedHashMap<>());
 
   static Manifest read(String yaml, Kube kube, Place place) {
+    return of(objectsIn(yaml, kube, place));
+  }
+
+  static Manifest of(List<ObjectNode> objects) {
+    var byKey = new LinkedHashMap<String, ObjectNode>();
+    objects.forEach(it -> byKey.put(ObjectId.of(it).key(), it));
+    return new Manifest(byKey);
+  }
+
+  /** Even several of one name, as hooks may be. */
+  static List<ObjectNode> objectsIn(String yaml, Kube kube, Place place) {
+    return parse(yaml).stream().map(it -> placed(it, kube, place)).toList();
+  }
+
+  static List<ObjectNode> parse(String yaml) {
     var errors = new ArrayList<InputError>();
     var documents =
         new Source("the manifest", "---\n" + yaml.replace("\r\n", "\n")).documents(errors);
@@ -33,8 +48,7 @@ record Manifest(SequencedMap<String, ObjectNode> byKey) {
       throw Failure.permanent(
           Reason.ChartRefused, fault.get().toString(), "Mend the chart, or its values.");
     }
-    var objects = new LinkedHashMap<String, ObjectNode>();
-    documents.stream()
+    return documents.stream()
         .map(Document::tree)
         .flatMap(
             it ->
@@ -42,9 +56,8 @@ record Manifest(SequencedMap<String, ObjectNode> byKey) {
                     ? it.path("items").valueStream()
                     : Stream.of(it))
         .filter(it -> it.has("kind"))
-        .map(it -> placed((ObjectNode) it, kube, place))
-        .forEach(it -> objects.put(ObjectId.of(it).key(), it));
-    return new Manifest(objects);
+        .map(ObjectNode.class::cast)
+        .toList();
   }
 
   private static ObjectNode placed(ObjectNode object, Kube kube, Place place) {

@@ -2,6 +2,7 @@ package dev.chandler.kinds.helm;
 
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
+import dev.chandler.kinds.kubernetes.Losses;
 import dev.chandler.kinds.kubernetes.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -12,10 +13,11 @@ record Notes(Job job) {
   private static final String PLACE = "place";
   private static final String SECRETS = "secrets";
   private static final String VOLUMES = "volumes";
+  private static final String STRAYS = "strays";
 
   /** Where it was installed, which a later spec that was refused may not say. */
   Optional<Place> place() {
-    return job.stored(PLACE).map(it -> Json.read(it, Place.class));
+    return stored(PLACE).map(it -> Json.read(it, Place.class));
   }
 
   /** Those that its objects may hold, even if they have left the values. */
@@ -26,6 +28,16 @@ record Notes(Job job) {
   /** Whether this held data of the release's. Helm's records go with their namespace. */
   boolean hadVolume(ObjectId id) {
     return list(VOLUMES).contains(id.key());
+  }
+
+  /** What a rollback has spared, and is still the release's although no revision lists it. */
+  Manifest strays() {
+    return Manifest.of(
+        list(STRAYS).stream().map(it -> Json.read(it, ObjectId.class).blank()).toList());
+  }
+
+  void addStrays(List<ObjectId> more) {
+    store(STRAYS, Stream.concat(list(STRAYS).stream(), more.stream().map(Json::write)));
   }
 
   /** Before anything of it is written. */
@@ -39,15 +51,23 @@ record Notes(Job job) {
     if (!release.flags().reusesValues()) {
       store(SECRETS, release.secrets().present().stream());
     }
-    store(VOLUMES, inForce.ids().stream().filter(Repair::heldData).map(ObjectId::key));
+    store(
+        VOLUMES,
+        inForce.objects().stream().filter(Losses::isVolume).map(it -> ObjectId.of(it).key()));
+    job.store(STRAYS, null);
   }
 
   void clear() {
-    Stream.of(SECRETS, VOLUMES, PLACE).forEach(it -> job.store(it, null));
+    Stream.of(SECRETS, VOLUMES, STRAYS, PLACE).forEach(it -> job.store(it, null));
+  }
+
+  /** Other stages read them too. */
+  private Optional<String> stored(String name) {
+    return job.ledger().entry().stored(ReleaseStep.STAGE, name);
   }
 
   private List<String> list(String name) {
-    return List.of(Json.read(job.stored(name).orElse("[]"), String[].class));
+    return List.of(Json.read(stored(name).orElse("[]"), String[].class));
   }
 
   private void store(String name, Stream<String> texts) {

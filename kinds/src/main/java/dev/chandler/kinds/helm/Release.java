@@ -21,7 +21,7 @@ public record Release(
     ObjectNode values,
     Mask secrets,
     Flags flags,
-    List<String> ignoreDrift,
+    IgnoreDrift ignoreDrift,
     String attempt,
     Function<List<ObjectNode>, Optional<String>> objection) {
   /** Changes exactly when Helm has something new to install. */

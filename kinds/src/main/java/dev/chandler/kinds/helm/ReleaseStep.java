@@ -1,5 +1,7 @@
 package dev.chandler.kinds.helm;
 
+import com.google.common.base.Joiner;
+import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
@@ -11,17 +13,21 @@ import dev.chandler.core.Reason;
 import dev.chandler.core.Step;
 import dev.chandler.kinds.kubernetes.Health;
 import dev.chandler.kinds.kubernetes.Kube;
+import dev.chandler.kinds.kubernetes.ObjectId;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Keeps a release as wanted. Helm runs between passes, so that status can say what it waits for,
  * and a corrected spec need not wait for a doomed upgrade to time out.
  */
 public record ReleaseStep(Release release) implements Step {
+  public static final String STAGE = "release";
+
+  static final String ROLLING_BACK = "The upgrade has failed, and Helm is rolling it back";
+
   /** Helm's own, so that a repair takes no field from it. */
   static final String MANAGER = "helm";
 
@@ -39,14 +45,17 @@ public record ReleaseStep(Release release) implements Step {
   public Plan plan(Job job) {
     var notes = new Notes(job);
     var step = new ReleaseStep(release.alsoHiding(notes.secrets()));
-    return step.masked(step.masked(() -> step.decide(job))).precededBy(_ -> notes.begin(release));
+    return step.release
+        .secrets()
+        .plan(() -> step.decide(job))
+        .precededBy(_ -> notes.begin(release));
   }
 
   private Plan decide(Job job) {
     var kube = Kube.of(job);
     // Before the history, which is final only if this had ended.
     var operation = job.tools().get(Helm.class).operation(release.owner());
-    var running = operation.filter(it -> !it.result.isDone());
+    var running = operation.filter(Helm.Operation::isRunning);
     var history = new History(kube, release.place());
     if (history.exists() && !history.isOwnedBy(release.owner())) {
       requireClaimed(history, job);
@@ -54,16 +63,37 @@ public record ReleaseStep(Release release) implements Step {
     var latest = history.latest();
     if (running.isPresent()) {
       awaitUnlessOutdated(running.get(), history, kube);
-    } else if (latest.filter(Revision::isPending).isPresent()) {
+      return new Upgrade(release, history, job, kube).plan();
+    }
+    if (isAsWanted(history, kube)) {
+      return new Upkeep(release, history, job, kube).plan();
+    }
+    var isPending = latest.filter(Revision::isPending).isPresent();
+    if (isPending) {
       awaitUnlessAbandoned(history, job);
-    } else if (latest
-        .filter(it -> it.status().equals("deployed") && it.isMadeFrom(release.inputs()))
-        .isPresent()) {
-      return new Repair(release, history, job, kube).plan();
-    } else if (!job.orders().asked()) {
-      holdAfterFailure(operation.filter(this::isThisAttempt), history, job);
+    }
+    if (!job.orders().asked()) {
+      var rollback =
+          Rollback.due(release, history, job, kube)
+              .filter(_ -> operation.filter(Helm.Operation::isRollback).isEmpty());
+      var losses = rollback.map(Rollback::losses).orElse(List.of());
+      if (rollback.isPresent() && losses.isEmpty()) {
+        return rollback.get().plan();
+      }
+      // What an earlier process left pending was interrupted, and has not failed.
+      if (!isPending || operation.isPresent()) {
+        holdAfterFailure(operation.filter(this::isThisAttempt), losses, history, job);
+      }
     }
     return new Upgrade(release, history, job, kube).plan();
+  }
+
+  private boolean isAsWanted(History history, Kube kube) {
+    return history
+            .latest()
+            .filter(it -> it.status().equals("deployed") && it.isMadeFrom(release.inputs()))
+            .isPresent()
+        && !new Pins(history.inForce(), release.ignoreDrift(), release.place(), kube).areOutdated();
   }
 
   /**
@@ -98,8 +128,8 @@ public record ReleaseStep(Release release) implements Step {
       return;
     }
     var pending = history.latest().filter(Revision::isPending);
-    if (pending.filter(it -> it.status().equals("pending-rollback")).isPresent()) {
-      throw Failure.underWay("The upgrade has failed, and Helm is rolling it back");
+    if (operation.isRollback()) {
+      throw Failure.underWay(ROLLING_BACK);
     }
     var awaited =
         hook.map(health::describe)
@@ -141,7 +171,8 @@ public record ReleaseStep(Release release) implements Step {
    * An upgrade that failed would disturb what works each time, so it is not repeated unasked. An
    * install is, at each drift check, and so is any failure that passes by itself.
    */
-  private void holdAfterFailure(Optional<Helm.Operation> operation, History history, Job job) {
+  private void holdAfterFailure(
+      Optional<Helm.Operation> operation, List<Action> spared, History history, Job job) {
     var recorded =
         history
             .last(Revision::isMadeByChandler)
@@ -168,14 +199,19 @@ public record ReleaseStep(Release release) implements Step {
                 .orElse("");
     var retry =
         "Mend the cause, and change the spec or run: chandler reconcile addon/" + release.owner();
-    if (Helm.passes(why)) {
+    if (HelmErrors.passes(why)) {
       if (isNews) {
         throw Failure.temporary("Helm failed, and will try again: " + why);
       }
     } else if (history.hasWorked()) {
       throw Failure.permanent(
           Reason.UpgradeFailed,
-          "The upgrade to " + release.chart() + " failed, " + aftermath(history) + ": " + cause,
+          "The upgrade to "
+              + release.chart()
+              + " failed, "
+              + aftermath(history, operation, spared)
+              + ": "
+              + cause,
           retry);
     } else if (isNews || !job.orders().recheck()) {
       throw Failure.permanent(
@@ -183,10 +219,15 @@ public record ReleaseStep(Release release) implements Step {
     }
   }
 
-  private static String aftermath(History history) {
+  private static String aftermath(
+      History history, Optional<Helm.Operation> operation, List<Action> spared) {
     var latest = history.latest().orElseThrow();
     if (!latest.status().equals("deployed")) {
-      return "and has not been rolled back";
+      var why =
+          spared.isEmpty()
+              ? operation.filter(Helm.Operation::isRollback).flatMap(it -> it.result.join().error())
+              : Optional.of("that would " + Joiner.on(" and ").join(spared));
+      return "and has not been rolled back" + why.map(it -> " (" + it + ")").orElse("");
     }
     return (latest.isMadeByChandler() ? "and left " : "and was rolled back to ") + latest.chart();
   }
@@ -206,35 +247,44 @@ public record ReleaseStep(Release release) implements Step {
 
   @Override
   public Progress prove(Job job, Outputs outputs) {
+    var mask = release.secrets().andFormer(new Notes(job).secrets());
+    return mask.guarded(() -> prove(job, mask));
+  }
+
+  private Progress prove(Job job, Mask mask) {
     var kube = Kube.of(job);
     var history = new History(kube, release.place());
     var revision =
         history
             .deployed()
             .orElseThrow(() -> Failure.temporary("Someone has uninstalled " + release));
-    return trouble(history.inForce(), new Health(kube, release.flags().waitsForJobs()))
-        .<Progress>map(it -> job.patience().watch("Waiting for " + release.secrets().over(it)))
-        .orElseGet(
-            () ->
-                new Progress.Done(
-                    new Outputs(
-                        Map.of("release", revision.chart() + ", revision " + revision.number()))));
+    var inForce = history.inForce();
+    var health = new Health(kube, release.flags().waitsForJobs());
+    var trouble = trouble(inForce, health);
+    if (trouble.isPresent()) {
+      return job.patience().watch("Waiting for " + mask.over(trouble.get()));
+    }
+    var made = new HashMap<String, Object>();
+    made.put("release", revision.chart() + ", revision " + revision.number());
+    var silent =
+        inForce.ids().stream().filter(health::isSilent).map(ObjectId::kind).distinct().toList();
+    if (!silent.isEmpty()) {
+      made.put(
+          "note/conditions",
+          "Its objects of the kinds "
+              + String.join(", ", silent)
+              + " were not checked, since they had no Ready condition.");
+    }
+    var idle = release.ignoreDrift().idleIn(inForce);
+    if (!idle.isEmpty()) {
+      made.put(
+          "note/ignoreDrift",
+          "No object of the release matches " + String.join(", ", idle) + " in spec.ignoreDrift.");
+    }
+    return new Progress.Done(new Outputs(made));
   }
 
   private static Optional<String> trouble(Manifest manifest, Health health) {
     return manifest.ids().stream().flatMap(it -> health.trouble(it).stream()).findFirst();
-  }
-
-  private Plan masked(Plan plan) {
-    return Plan.of(plan.change().id(), plan.change().actions(), () -> masked(plan::apply));
-  }
-
-  /** Helm and the API server quote values in their errors. */
-  private <T> T masked(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (Failure failure) {
-      throw failure.reworded(release.secrets()::over);
-    }
   }
 }

@@ -19,9 +19,10 @@ import java.util.regex.Pattern;
  * What a chart makes of a release's values.
  *
  * @param crds those in its crds/ folders, which are no part of the release
+ * @param hooks for every event
  * @param isExact false if it was rendered without the cluster, which lacks some of its kinds
  */
-record Rendering(Manifest crds, Manifest objects, boolean isExact) {
+record Rendering(Manifest crds, Manifest objects, Hooks hooks, boolean isExact) {
   private static final Pattern FIRST_TEMPLATE =
       Pattern.compile("^---\n# Source: (?!(\\S+/charts/)?[^/\\s]+/crds/)", Pattern.MULTILINE);
 
@@ -35,7 +36,7 @@ record Rendering(Manifest crds, Manifest objects, boolean isExact) {
     var upgrade = "--is-upgrade=" + history.hasWorked();
     var result =
         helm.template(release, values, List.of(upgrade, "--dry-run=server", "--take-ownership"));
-    var isExact = result.error().filter(it -> it.contains("no matches for kind")).isEmpty();
+    var isExact = result.error().filter(HelmErrors::lacksKind).isEmpty();
     if (!isExact) {
       result =
           helm.template(
@@ -48,17 +49,19 @@ record Rendering(Manifest crds, Manifest objects, boolean isExact) {
     }
     if (result.error().isPresent()) {
       var why = "Chart " + release.chart() + " does not render: " + result.error().get();
-      throw Helm.passes(why) && !why.contains("template: ") && !why.contains("YAML")
+      throw HelmErrors.passes(result.error().get())
           ? Failure.temporary(why)
           : Failure.permanent(Reason.ChartRefused, why, "Mend the values.");
     }
     var text = result.output();
     var first = FIRST_TEMPLATE.matcher(text);
     int split = first.find() ? first.start() : text.length();
+    var templated = Manifest.objectsIn(text.substring(split), kube, release.place());
     return new Rendering(
         Manifest.read(
             release.flags().skipsCrds() ? "" : text.substring(0, split), kube, release.place()),
-        Manifest.read(text.substring(split), kube, release.place()),
+        Manifest.of(templated.stream().filter(it -> !Hooks.isHook(it)).toList()),
+        new Hooks(templated.stream().filter(Hooks::isHook).toList()),
         isExact);
   }
 

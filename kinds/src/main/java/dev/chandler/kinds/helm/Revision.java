@@ -34,6 +34,9 @@ final class Revision {
 
   static final String ATTEMPT = Api.GROUP + "/attempt";
 
+  /** Its number, if it is to be rolled back should it fail. */
+  static final String ROLLS_BACK = Api.GROUP + "/rolls-back";
+
   private final JsonNode secret;
   private final Supplier<ObjectNode> record = Suppliers.memoize(this::decode);
 
@@ -69,6 +72,18 @@ final class Revision {
     return label(INPUTS).equals(inputs + "." + number());
   }
 
+  /** Not one that was only interrupted, which is run again. */
+  boolean awaitsRollback() {
+    return label(ROLLS_BACK).equals(label("version"))
+        && status().equals("failed")
+        && failure().isPresent();
+  }
+
+  /** The inputs that it was made from. */
+  String inputs() {
+    return label(INPUTS).replaceFirst("\\.\\d+$", "");
+  }
+
   /** Why its install or upgrade failed, if that did. */
   Optional<String> failure() {
     var description = record.get().at("/info/description").asText();
@@ -94,6 +109,16 @@ final class Revision {
 
   String manifest() {
     return record.get().path("manifest").asText();
+  }
+
+  Hooks hooks(Kube kube, Place place) {
+    return new Hooks(
+        record
+            .get()
+            .path("hooks")
+            .valueStream()
+            .flatMap(it -> Manifest.objectsIn(it.path("manifest").asText(), kube, place).stream())
+            .toList());
   }
 
   void relabel(Kube kube, String key, String value) {

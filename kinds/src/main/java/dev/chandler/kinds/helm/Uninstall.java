@@ -3,6 +3,7 @@ package dev.chandler.kinds.helm;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
+import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
@@ -10,6 +11,7 @@ import dev.chandler.core.Step;
 import dev.chandler.kinds.kubernetes.Kube;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The step of a release that is not to exist. One that is not the Addon's own is left alone. */
 public record Uninstall(String owner, Place place, Flags flags) implements Step {
@@ -25,8 +27,9 @@ public record Uninstall(String owner, Place place, Flags flags) implements Step 
 
   @Override
   public Plan plan(Job job) {
-    var installed = new Notes(job).place().orElse(place);
-    return new Uninstall(owner, installed, flags).planHere(job);
+    var notes = new Notes(job);
+    var installed = new Uninstall(owner, notes.place().orElse(place), flags);
+    return new Mask(notes.secrets()).plan(() -> installed.planHere(job));
   }
 
   private Plan planHere(Job job) {
@@ -35,24 +38,39 @@ public record Uninstall(String owner, Place place, Flags flags) implements Step 
     var history = new History(kube, place);
     var ours = history.isOwnedBy(owner);
     var leftovers =
-        Leftovers.of(ours ? history.possible() : Manifest.EMPTY, Manifest.EMPTY, place, kube);
+        Leftovers.of(
+            ours ? new Notes(job).strays().plus(history.possible()) : Manifest.EMPTY,
+            Manifest.EMPTY,
+            place,
+            kube);
+    var hooks =
+        history
+            .latest()
+            .filter(_ -> ours)
+            .map(it -> it.hooks(kube, place).around("delete", flags))
+            .orElse(Hooks.NONE);
     var actions = new ArrayList<>(leftovers.actions(kube));
+
     if (ours) {
       actions.addFirst(new Action(Action.Verb.DELETE, "release " + place, false, List.of()));
     }
+    var ofHooks = hooks.actions(kube);
+    // A hook's Job comes and goes, and must not change the id that is approved.
+    var id =
+        Json.digest(
+            Stream.concat(actions.stream(), ofHooks.stream().filter(Action::needsApproval))
+                .toList());
+    actions.addAll(ofHooks);
     return Plan.of(
+        id,
         actions,
         () -> {
           helm.abandon(owner);
           var now = history.rereadUnchanged();
           if (ours) {
             now.prepare(leftovers::spares);
-            leftovers.deleteAllBut(
-                Manifest.read(now.latest().orElseThrow().manifest(), kube, place), kube);
-            helm.uninstall(place, flags)
-                .error()
-                .map(new Mask(new Notes(job).secrets())::over)
-                .ifPresent(this::fail);
+            leftovers.deleteAllBut(now.latestManifest(), kube);
+            helm.uninstall(place, flags, hooks).error().ifPresent(this::fail);
           }
           new Notes(job).clear();
           return Outputs.NONE;

@@ -13,6 +13,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.kinds.kubernetes.Differences;
 import dev.chandler.kinds.kubernetes.Edit;
 import dev.chandler.kinds.kubernetes.Kube;
+import dev.chandler.kinds.kubernetes.Losses;
 import dev.chandler.kinds.kubernetes.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +29,11 @@ final class Upgrade {
   private final Manifest possible;
   private final List<Action> actions = new ArrayList<>();
 
-  /** A rollback deletes all that the last revision lacks, even if that was there before. */
-  private boolean mayRollBack;
-
+  /** Then it is not rolled back, which would delete what it has taken over. */
   private boolean takesOver;
+
+  /** Helm's cleanup deletes all that the upgrade has created. */
+  private boolean mayCleanUp = true;
 
   Upgrade(Release release, History history, Job job, Kube kube) {
     this.release = release;
@@ -40,8 +42,7 @@ final class Upgrade {
     this.kube = kube;
     this.helm = job.tools().get(Helm.class);
     this.inForce = history.inForce();
-    this.possible = history.possible();
-    this.mayRollBack = release.flags().rollsBack() && history.hasWorked();
+    this.possible = new Notes(job).strays().plus(history.possible());
   }
 
   Plan plan() {
@@ -54,13 +55,18 @@ final class Upgrade {
           objection.get(),
           "Make spec.serviceAccount and spec.valuePaths fit the chart.");
     }
+    release.ignoreDrift().requireFieldsIn(rendering.objects());
+    var transition = Transition.between(possible, rendering.objects(), release, kube);
+    var hooks = rendering.hooks().around(command(history), release.flags());
     var crds = rendering.crdEdits(release, kube, !history.hasWorked());
     var leftovers =
         Leftovers.of(
             possible.without(rendering.objects()::has), rendering.crds(), release.place(), kube);
     actions.add(headline());
     actions.addAll(Edit.actions(crds));
-    rendering.objects().objects().forEach(this::compare);
+    transition.pinned().objects().forEach(this::compare);
+    actions.addAll(transition.losses());
+    actions.addAll(hooks.actions(kube));
     actions.addAll(leftovers.actions(kube));
     // Charts render certificates and passwords at random, so the id cannot rest on the values.
     var grave =
@@ -76,7 +82,7 @@ final class Upgrade {
           if (!rendering.isExact()) {
             throw Failure.underWay("Waiting for the cluster to serve the chart's CRDs");
           }
-          start(leftovers);
+          start(leftovers, transition.pins(), hooks);
           throw Failure.underWay(ReleaseStep.working(release, history));
         });
   }
@@ -98,9 +104,14 @@ final class Upgrade {
     var live = kube.get(id).orElse(null);
     var before = inForce.find(id);
     if (live == null) {
+      mayCleanUp &= !Losses.holdsData(wanted) && !id.isCustom();
       actions.add(
           before.isPresent() || new Notes(job).hadVolume(id)
-              ? new Action(Action.Verb.RECREATE, id.toString(), Repair.heldData(id), List.of())
+              ? new Action(
+                  Action.Verb.RECREATE,
+                  id.toString(),
+                  new Losses(kube).comesBackEmpty(before.orElse(wanted)),
+                  List.of())
               : new Action(
                   Action.Verb.CREATE,
                   id.toString(),
@@ -109,7 +120,7 @@ final class Upgrade {
       return;
     }
     var isForeign = before.isEmpty() && !release.place().owns(live);
-    mayRollBack &= !isForeign && (before.isPresent() || !Edit.holdsData(live));
+
     if (isForeign) {
       var comesFromCrds =
           id.isCrd()
@@ -145,26 +156,37 @@ final class Upgrade {
               + id
               + ", which exists, and belongs to "
               + Place.of(live).map(it -> "release " + it).orElse("no release"),
-          Edit.holdsData(live)
+          Losses.holdsData(live)
               ? "Leave it out with the chart's values, or take it over with spec.adopt."
               : "Delete it, or take it over with spec.adopt.");
     }
   }
 
-  private void start(Leftovers leftovers) {
+  private String command(History records) {
+    return !records.exists() || (!records.hasWorked() && release.flags().replaces())
+        ? "install"
+        : "upgrade";
+  }
+
+  private void start(Leftovers leftovers, List<Pin> pins, Hooks hooks) {
     helm.abandon(release.owner());
     var now = history.rereadUnchanged();
     now.prepare(leftovers::spares);
     leftovers.deleteAllBut(inForce, kube);
-    var afresh = !now.exists() || (!now.hasWorked() && release.flags().replaces());
+    // Helm applies too, and would be refused for the same hand edits as a repair's apply.
+    Repair.of(release, kube)
+        .edits(inForce, _ -> true)
+        .make(it -> it.overwrites() && !it.needsApproval());
+    var afresh = command(now).equals("install");
+    var rollsBack = release.flags().rollsBack() && now.hasWorked() && !takesOver;
     if (afresh && now.exists()) {
       now.dropAllButLatest();
     }
     var flags =
-        new ArrayList<>(afresh ? release.flags().install() : release.flags().upgrade(mayRollBack));
+        new ArrayList<>(afresh ? release.flags().install() : release.flags().upgrade(mayCleanUp));
     flags.add("--take-ownership=" + takesOver);
     flags.add(
-        "--labels=%s=%s,%s=%s.%d,%s=%s"
+        "--labels=%s=%s,%s=%s.%d,%s=%s,%s=%s"
             .formatted(
                 Addon.LABEL,
                 release.owner(),
@@ -172,7 +194,9 @@ final class Upgrade {
                 release.inputs(),
                 now.nextNumber(),
                 Revision.ATTEMPT,
-                release.attempt()));
-    helm.start(afresh ? "install" : "upgrade", release, flags);
+                release.attempt(),
+                Revision.ROLLS_BACK,
+                rollsBack ? now.nextNumber() : "no"));
+    helm.start(command(now), release, flags, pins, release.flags().deadline(hooks));
   }
 }

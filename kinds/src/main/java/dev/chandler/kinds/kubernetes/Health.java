@@ -10,8 +10,13 @@ import java.util.stream.Stream;
 
 /** Whether an object works, as {@code kubectl rollout status} would say, and if not, why. */
 public record Health(Kube kube, boolean awaitsJobs) {
+  private static final List<String> VERDICTS = List.of("Ready", "Available");
+
   /** Empty if it works, or is of a kind that cannot tell. */
   public Optional<String> trouble(ObjectId id) {
+    if (id.isCustom()) {
+      return kube.get(id).flatMap(Health::complaint).map(it -> id + ": " + it);
+    }
     var judged =
         Set.of(
             "apps Deployment",
@@ -31,9 +36,40 @@ public record Health(Kube kube, boolean awaitsJobs) {
     return shortfall(live.get()).map(it -> id + ": " + it + cause(live.get()));
   }
 
-  /** The same of a Job that is running as a hook. */
+  /** Whether it is a custom resource that has a status, in which no controller says if it works. */
+  public boolean isSilent(ObjectId id) {
+    return id.isCustom() && kube.hasStatus(id) && kube.get(id).flatMap(Health::verdict).isEmpty();
+  }
+
+  /** What is in the way of a Job that is running as a hook. */
   public String describe(JsonNode job) {
     return "the hook " + job.at("/metadata/name").asText() + cause(job);
+  }
+
+  /** Of a custom resource, by the conditions that most controllers write. */
+  static Optional<String> complaint(JsonNode object) {
+    var verdict = verdict(object).orElse(null);
+    if (verdict == null) {
+      return condition(object, "Stalled", "True");
+    }
+    long generation = object.at("/metadata/generation").asLong();
+    if (verdict.path("observedGeneration").asLong(generation) < generation) {
+      return Optional.of("not yet seen by its controller");
+    }
+    return verdict.path("status").asText().equals("True")
+        ? condition(object, "Stalled", "True")
+        : Optional.of(verdict.path("message").asText(verdict.path("reason").asText("not ready")));
+  }
+
+  private static Optional<JsonNode> verdict(JsonNode object) {
+    return VERDICTS.stream()
+        .flatMap(
+            type ->
+                object
+                    .at("/status/conditions")
+                    .valueStream()
+                    .filter(it -> it.path("type").asText().equals(type)))
+        .findFirst();
   }
 
   private static Optional<String> shortfall(JsonNode object) {

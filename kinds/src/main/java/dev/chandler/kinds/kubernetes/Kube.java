@@ -8,24 +8,36 @@ import com.google.common.net.UrlEscapers;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
-import dev.chandler.core.Reason;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.net.URI;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The one gateway to the API server for objects of any kind, as JSON. It remembers which kinds are
  * served, so make one for each piece of work.
  */
 public final class Kube {
+  private static final Duration DEADLINE = Duration.ofMinutes(2);
+  private static final int PAGE = 200;
+
+  /** What the API server makes of a write that it only tries. */
+  sealed interface DryRun {
+    record Accepted(ObjectNode object) implements DryRun {}
+
+    /** Its own validation refuses a field, and no policy has been asked. */
+    record Invalid(Failure refusal) implements DryRun {}
+  }
+
   private final KubernetesClient client;
   private final Map<String, JsonNode> resources = new HashMap<>();
 
@@ -44,6 +56,14 @@ public final class Kube {
   /** Empty if its kind is not served. */
   public Optional<Boolean> isNamespaced(ObjectId id) {
     return resource(id).map(it -> it.path("namespaced").asBoolean());
+  }
+
+  /** Whether its kind has a status that is a controller's to write. */
+  boolean hasStatus(ObjectId id) {
+    return resource(id)
+        .map(it -> it.path("name").asText() + "/status")
+        .filter(name -> resources(id).anyMatch(it -> it.path("name").asText().equals(name)))
+        .isPresent();
   }
 
   /** Such as v1.34.3. */
@@ -69,14 +89,43 @@ public final class Kube {
         .toList();
   }
 
-  /** Applies server-side, over other managers' fields. */
-  public void apply(JsonNode object, String manager) {
-    var _ = apply(object, manager, "");
+  /** Reads the objects of a kind a page at a time. With no namespace, those of all. */
+  void forEach(String apiVersion, String kind, String namespace, Consumer<JsonNode> visit) {
+    var path =
+        collection(new ObjectId(apiVersion, kind, namespace, "")) + "?limit=" + PAGE + "&continue=";
+    var token = "";
+    do {
+      var page = read(path + UrlEscapers.urlFormParameterEscaper().escape(token));
+      page.ifPresent(it -> it.path("items").forEach(visit));
+      token = page.map(it -> it.at("/metadata/continue").asText()).orElse("");
+    } while (!token.isEmpty());
   }
 
-  /** The object as {@link #apply} would leave it. */
-  public ObjectNode applied(JsonNode object, String manager) {
-    return apply(object, manager, "&dryRun=All");
+  /** Applies server-side, over other managers' fields. */
+  ObjectNode apply(JsonNode object, String manager) {
+    return written(object, applying(object, manager, ""));
+  }
+
+  DryRun tryApply(JsonNode object, String manager) {
+    return dryRun(object, applying(object, manager, "&dryRun=All"));
+  }
+
+  /** Replaces an object whole, if it is still of the version that was read. */
+  void update(JsonNode object, String manager) {
+    var _ = written(object, updating(object, manager, ""));
+  }
+
+  DryRun tryUpdate(JsonNode object, String manager) {
+    return dryRun(object, updating(object, manager, "&dryRun=All"));
+  }
+
+  void create(JsonNode object, String manager) {
+    var _ = written(object, creating(object, "?fieldManager=" + manager));
+  }
+
+  /** Whether only its name stands in the way, which is checked after all else. */
+  boolean couldCreate(JsonNode object) {
+    return answer(ObjectId.of(object).toString(), creating(object, "?dryRun=All")).code() == 409;
   }
 
   /** Applies a JSON merge patch. */
@@ -97,26 +146,48 @@ public final class Kube {
     var _ = send(id.toString(), request(path(id)).delete("application/json", Json.write(options)));
   }
 
-  private ObjectNode apply(JsonNode object, String manager, String more) {
+  private HttpRequest.Builder applying(JsonNode object, String manager, String more) {
+    return request(path(ObjectId.of(object)) + "?force=true&fieldManager=" + manager + more)
+        .patch("application/apply-patch+yaml", object.toString());
+  }
+
+  private HttpRequest.Builder updating(JsonNode object, String manager, String more) {
+    return request(path(ObjectId.of(object)) + "?fieldManager=" + manager + more)
+        .put("application/json", object.toString());
+  }
+
+  private HttpRequest.Builder creating(JsonNode object, String query) {
+    return request(collection(ObjectId.of(object)) + query)
+        .post("application/json", object.toString());
+  }
+
+  private ObjectNode written(JsonNode object, HttpRequest.Builder request) {
     var id = ObjectId.of(object);
-    var request =
-        request(path(id) + "?force=true&fieldManager=" + manager + more)
-            .patch("application/apply-patch+yaml", object.toString());
-    return send(id.toString(), request)
-        .orElseThrow(() -> Failure.underWay("Waiting for the namespace or the CRD of " + id));
+    return answer(id.toString(), request).written();
+  }
+
+  private DryRun dryRun(JsonNode object, HttpRequest.Builder request) {
+    var answer = answer(ObjectId.of(object).toString(), request);
+    return answer.namesInvalidField()
+        ? new DryRun.Invalid(answer.failure())
+        : new DryRun.Accepted(answer.written());
   }
 
   private Optional<JsonNode> resource(ObjectId id) {
-    return resources
-        .computeIfAbsent(
-            id.apiVersion(),
-            _ -> read(root(id)).map(it -> it.path("resources")).orElse(MissingNode.getInstance()))
-        .valueStream()
+    return resources(id)
         .filter(
             it ->
                 it.path("kind").asText().equals(id.kind())
                     && !it.path("name").asText().contains("/"))
         .findFirst();
+  }
+
+  private Stream<JsonNode> resources(ObjectId id) {
+    return resources
+        .computeIfAbsent(
+            id.apiVersion(),
+            _ -> read(root(id)).map(it -> it.path("resources")).orElse(MissingNode.getInstance()))
+        .valueStream();
   }
 
   private static String root(ObjectId id) {
@@ -134,7 +205,9 @@ public final class Kube {
                             + " in "
                             + id.apiVersion()));
     return root(id)
-        + (resource.path("namespaced").asBoolean() ? "/namespaces/" + escaped(id.namespace()) : "")
+        + (resource.path("namespaced").asBoolean() && !id.namespace().isEmpty()
+            ? "/namespaces/" + escaped(id.namespace())
+            : "")
         + "/"
         + resource.path("name").asText();
   }
@@ -161,31 +234,27 @@ public final class Kube {
 
   /** Empty for 404. */
   private Optional<ObjectNode> send(String subject, HttpRequest.Builder request) {
-    HttpResponse<String> response;
+    return answer(subject, request).object();
+  }
+
+  /** The client's own timeout ends when the headers have come. */
+  private Answer answer(String subject, HttpRequest.Builder request) {
     try {
-      response = client.getHttpClient().sendAsync(request.build(), String.class).join();
+      var response =
+          client
+              .getHttpClient()
+              .sendAsync(request.build(), String.class)
+              .orTimeout(DEADLINE.toSeconds(), TimeUnit.SECONDS)
+              .join();
+      return new Answer(subject, response.code(), String.valueOf(response.body()));
     } catch (CompletionException e) {
       throw Failure.temporary(
-          "Kubernetes: " + subject + ": " + Throwables.getRootCause(e).getMessage());
+          "Kubernetes: "
+              + subject
+              + ": "
+              + (e.getCause() instanceof TimeoutException
+                  ? "the call passed its deadline of " + DEADLINE.toSeconds() + " s"
+                  : Throwables.getRootCause(e).getMessage()));
     }
-    if (response.isSuccessful()) {
-      return Optional.of(Json.read(response.body(), ObjectNode.class));
-    }
-    if (response.code() == 404) {
-      return Optional.empty();
-    }
-    var body = String.valueOf(response.body());
-    var why =
-        subject
-            + ": "
-            + (body.startsWith("{")
-                ? Json.read(body).path("message").asText()
-                : "HTTP " + response.code());
-    throw Set.of(400, 403, 413, 422).contains(response.code()) && !why.contains("being terminated")
-        ? Failure.permanent(
-            Reason.ClusterRefused,
-            "Kubernetes refuses " + why,
-            "Mend the spec, or the policy that refuses it.")
-        : Failure.temporary("Kubernetes: " + why);
   }
 }

@@ -37,6 +37,13 @@ public record ObjectId(String apiVersion, String kind, String namespace, String 
     return kind.equals("CustomResourceDefinition") && group().equals("apiextensions.k8s.io");
   }
 
+  /** Whether its kind comes from a CRD, as far as its group's name says. */
+  @JsonIgnore
+  public boolean isCustom() {
+    return group().contains(".")
+        && (!group().endsWith(".k8s.io") || group().matches("(gateway|snapshot)\\..*"));
+  }
+
   /** An object with nothing but this name. */
   public ObjectNode blank() {
     var object =

@@ -2,6 +2,7 @@ package dev.chandler.kinds.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
@@ -12,6 +13,7 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Step;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,20 +34,47 @@ public record ObjectsStep(String label, String owner, List<ObjectNode> objects) 
   }
 
   @Override
+  public boolean guardsRemoval() {
+    return true;
+  }
+
+  @Override
   public Plan plan(Job job) {
     var kube = Kube.of(job);
     var wanted = objects.stream().map(ObjectId::of).toList();
-    var dropped = inventory(job).stream().filter(it -> !wanted.contains(it)).toList();
+    var known = inventory(job);
+    var dropped = known.stream().filter(it -> !wanted.contains(it)).toList();
+    var repairs = new Edits();
+    var fresh = new LinkedHashMap<ObjectId, Optional<Edit>>();
+    for (var object : objects) {
+      if (known.contains(ObjectId.of(object))) {
+        repairs.add(() -> edit(kube, object, job.adoption()));
+      } else {
+        fresh.put(ObjectId.of(object), edit(kube, object, job.adoption()));
+      }
+    }
+    var deletions =
+        ours(kube, dropped).filter(it -> !isGoing(it)).map(it -> Edit.deleting(kube, it)).toList();
+    if (repairs.planned().isEmpty()) {
+      repairs.requireNoFailure();
+    }
     var edits =
-        Stream.concat(
-                objects.stream().flatMap(it -> edit(kube, it, job.adoption()).stream()),
-                ours(kube, dropped).filter(it -> !isGoing(it)).map(it -> Edit.deleting(kube, it)))
-            .toList();
+        Streams.concat(
+            repairs.planned().stream(),
+            fresh.values().stream().flatMap(Optional::stream),
+            deletions.stream());
     return Plan.of(
-        Edit.actions(edits),
+        Edit.actions(edits.toList()),
         () -> {
-          store(job, Stream.concat(wanted.stream(), dropped.stream()).toList());
-          Edit.make(edits);
+          repairs.make(_ -> true);
+          repairs.requireNoFailure();
+          // In order, so that a default-deny never comes without what it is to allow.
+          fresh.forEach(
+              (id, edit) -> {
+                store(job, Stream.concat(inventory(job).stream(), Stream.of(id)).toList());
+                edit.ifPresent(it -> it.call().run());
+              });
+          Edit.make(deletions);
           ours(kube, dropped).findFirst().ifPresent(ObjectsStep::awaitEnd);
           store(job, wanted);
           return Outputs.NONE;
