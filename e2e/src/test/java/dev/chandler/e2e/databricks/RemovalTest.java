@@ -120,6 +120,15 @@ class RemovalTest {
   }
 
   @Test
+  void aWorkspaceThatAnswersNotFoundHasNoOtherUsersOfTheStorage() {
+    assertThat(schemas()).contains("gold");
+    var workspaces = example.session.account().workspaces();
+    workspaces.delete(Iterables.getOnlyElement(workspaces.list()).getWorkspaceId());
+
+    example.remove("Catalog", Map.of());
+  }
+
+  @Test
   void aDefaultCatalogThatLeavesTheSpecLeavesTheWorkspace() {
     example.advance("Lakehouse", "access", Map.of("defaultCatalog", "sales"));
 

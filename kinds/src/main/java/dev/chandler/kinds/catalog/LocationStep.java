@@ -77,7 +77,8 @@ record LocationStep(Holding holding) implements DatabricksStep {
   /** Even with forceDestroy, which is leave to destroy only what is this object's. */
   @Override
   public void checkRemovable(Job job) {
-    var users = using(job, this::otherUsers);
+    // A workspace that has gone must not keep the rest from going.
+    var users = using(job, session -> Session.find(() -> otherUsers(session)).orElse(List.of()));
     if (!users.isEmpty()) {
       throw Failure.permanent(
           Reason.InUse,
