@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
@@ -99,5 +101,27 @@ class LedgerTest {
     var two = new Address("prod", "111122223333", "n".repeat(63), "Bucket", "a".repeat(199) + "2");
 
     assertThat(one.mark()).hasSize(256).isNotEqualTo(two.mark());
+  }
+
+  @Test
+  void aChangeOfKeyLosesNothingAndCutsNoWriterShort() {
+    var old = LedgerKey.generate();
+    var ring = new AtomicReference<>(new LedgerKey.Ring(old, List.of()));
+    var place = new Address("test", "1", "ns", "Thing", "rekeyed");
+    var shared = new MemoryStore();
+    var operators = new LedgerKey(ring::get);
+    var running = new Ledger(place, shared, operators);
+    running.save(Map.of("name", "kept"));
+    var signed = operators.sign("text");
+
+    ring.set(new LedgerKey.Ring(LedgerKey.generate(), List.of(old)));
+    assertThat(new Ledger(place, shared, new LedgerKey(ring::get)).reseal()).isTrue();
+    running.save(Map.of("region", "later"));
+
+    assertThat(new Ledger(place, shared, new LedgerKey(ring.get().current())).entry().saved())
+        .containsOnlyKeys("name", "region");
+    assertThatThrownBy(() -> new Ledger(place, shared, new LedgerKey(old)))
+        .isInstanceOf(Failure.class);
+    assertThat(operators.sign("text")).isEqualTo(signed);
   }
 }

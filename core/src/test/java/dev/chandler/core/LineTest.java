@@ -171,6 +171,52 @@ class LineTest {
     assertThat(ledger().entry().proven()).isNull();
   }
 
+  @Test
+  void aCheckThatFailsChangesNoRecord() {
+    advance(false);
+    int writes = store.writes;
+    first.failure = Failure.temporary("throttled");
+
+    assertThat(advance(true)).isInstanceOf(Progress.Waiting.class);
+    assertThat(store.writes).isEqualTo(writes);
+
+    first.failure = null;
+    advance(true);
+    assertThat(first.routine).isTrue();
+  }
+
+  @Test
+  void aRepairThatLeavesTheSameDifferenceIsNotRepeatedButAnotherIsMade() {
+    advance(false);
+    first.stubborn = true;
+    first.pending =
+        List.of(
+            new Action(
+                Action.Verb.UPDATE,
+                "thing",
+                false,
+                List.of(new Action.Difference("size", "1", "2", false))));
+
+    assertThat(((Progress.Done) advance(true)).outputs().notes())
+        .singleElement()
+        .asString()
+        .contains("update thing (size)");
+    assertThat(calls).contains("apply first");
+    assertThat(((Progress.Done) advance(true)).outputs().notes()).hasSize(1);
+    assertThat(calls).doesNotContain("apply first");
+
+    first.stubborn = false;
+    first.pending =
+        List.of(
+            new Action(
+                Action.Verb.UPDATE,
+                "thing",
+                false,
+                List.of(new Action.Difference("size", "0", "2", false))));
+    assertThat(((Progress.Done) advance(true)).outputs().notes()).isEmpty();
+    assertThat(calls).contains("apply first");
+  }
+
   private Ledger ledger() {
     return new Ledger(new Address("test", "1", "ns", "Thing", "a"), store, key);
   }
@@ -194,6 +240,7 @@ class LineTest {
     List<Action> pending = List.of(CREATE);
     boolean works = true;
     boolean cutShort;
+    boolean stubborn;
     boolean routine;
     Failure failure;
     Outputs given;
@@ -233,7 +280,7 @@ class LineTest {
           if (!pending.isEmpty()) {
             calls.add("apply " + name);
           }
-          pending = List.of();
+          pending = stubborn ? pending : List.of();
           return new Outputs(Map.of(name, "made"));
         }
       };

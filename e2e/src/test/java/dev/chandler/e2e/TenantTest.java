@@ -5,11 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Address;
+import dev.chandler.core.Context;
 import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Password;
 import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.bucket.BucketKind;
 import dev.chandler.kinds.cache.CacheKind;
 import dev.chandler.kinds.database.DatabaseKind;
@@ -17,12 +23,15 @@ import dev.chandler.kinds.identity.IdentityKind;
 import dev.chandler.kinds.kafka.KafkaClusterKind;
 import dev.chandler.kinds.kafka.KafkaUserKind;
 import dev.chandler.kinds.queue.QueueKind;
+import dev.chandler.tofu.StackStep;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -182,6 +191,77 @@ class TenantTest {
       assertMatches(
           Json.read(overrides.schema()), resources.at("/" + overrides.resourceType() + "/block"));
     }
+    assertAdoptionKeepsEveryOptionalArgument(resources);
+  }
+
+  /** Such an argument, if it is neither set nor ignored, would be taken off the resource. */
+  private static void assertAdoptionKeepsEveryOptionalArgument(JsonNode resources) {
+    var notSettings =
+        Set.of(
+            "timeouts",
+            "force_destroy",
+            "force_detach_policies",
+            "force_overwrite_replica_secret",
+            "password",
+            "upgrade_storage_config",
+            "blue_green_update",
+            "restore_to_point_in_time",
+            "s3_import",
+            "snapshot_identifier");
+    var computedBlocks = Set.of("inline_policy", "node_group_configuration");
+    var account =
+        Outputs.of(
+            Map.of(
+                "accountId",
+                "1",
+                "principal",
+                "arn:aws:iam::1:root",
+                "region",
+                "us-east-1",
+                "tags",
+                Map.of()));
+    for (var name : List.of("Queue", "Cache", "Database", "KafkaCluster", "Identity")) {
+      var main = adopting(KindType.named(name).orElseThrow(), account);
+      var block = resources.at("/" + main.type() + "/block");
+      var optional =
+          Stream.concat(
+                  block
+                      .path("attributes")
+                      .propertyStream()
+                      .filter(
+                          it ->
+                              it.getValue().path("optional").asBoolean()
+                                  && !it.getValue().path("computed").asBoolean()),
+                  block.path("block_types").propertyStream())
+              .map(Map.Entry::getKey);
+      assertThat(optional)
+          .as(name)
+          .filteredOn(it -> !notSettings.contains(it) && !computedBlocks.contains(it))
+          .allMatch(
+              it ->
+                  main.arguments().values().containsKey(it)
+                      || main.lifecycle().ignored().contains(it));
+    }
+  }
+
+  private static <S> dev.chandler.tofu.Resource adopting(KindType<S, ?> kind, Outputs account) {
+    var context =
+        new Context(
+            new Address("i", "1", "n", kind.name(), "a"),
+            1,
+            Map.of(new Reference("Account", "default"), account),
+            Map.of(),
+            Outputs.NONE,
+            Password.UNCHOSEN,
+            null,
+            Json.read("{}"),
+            "");
+    var blueprint =
+        kind.logic()
+            .blueprint(Json.convert(Map.of("name", "a", "adopt", true), kind.specType()), context);
+    return ((StackStep) blueprint.stages().getFirst().step().apply(blueprint.known()))
+        .stack()
+        .main();
   }
 
   private static void assertMatches(JsonNode listed, JsonNode block) {

@@ -17,6 +17,15 @@ import java.util.List;
 public record Ambush(String victim, boolean before, int spared) {
   /** Makes the edit, and kills at a write to this resource. An operator is started again. */
   public void spring(Rig rig, String resource, Runnable edit) throws IOException {
+    assertThat(springOrKillOperator(rig, resource, edit)).isEqualTo(this);
+  }
+
+  /**
+   * The same, where the write may be the operator's own, with no run under way. Returns what it
+   * did.
+   */
+  public Ambush springOrKillOperator(Rig rig, String resource, Runnable edit) throws IOException {
+    var done = this;
     var fault =
         Fault.of(before ? Fault.Effect.STALL_AND_DROP : Fault.Effect.STALL_REPLY, ".*", resource)
             .onWrites()
@@ -27,13 +36,18 @@ public record Ambush(String victim, boolean before, int spared) {
       eventually().until(() -> held.hits() == 1);
       var targets =
           victim.equals("operator")
-              ? List.of(rig.process("operator"))
+              ? List.<ProcessHandle>of()
               : rig.children(victim.equals("tofu") ? "tofu apply" : "terraform-provider");
-      assertThat(targets).isNotEmpty().allSatisfy(Rig::kill);
+      if (targets.isEmpty()) {
+        done = new Ambush("operator", before, spared);
+        Rig.kill(rig.process("operator"));
+      }
+      targets.forEach(Rig::kill);
     }
-    if (victim.equals("operator")) {
+    if (done.victim.equals("operator")) {
       rig.upAsBefore();
     }
+    return done;
   }
 
   @Override

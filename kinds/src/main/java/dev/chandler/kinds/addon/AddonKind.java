@@ -9,6 +9,8 @@ import dev.chandler.api.Addon;
 import dev.chandler.api.AddonSpec;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Kind;
@@ -198,5 +200,23 @@ public final class AddonKind implements Kind<AddonSpec> {
 
   private static Reference addon(String name) {
     return new Reference("Addon", name);
+  }
+
+  /**
+   * Any field that reaches the chart's values can change what the release holds, so its plan
+   * judges.
+   */
+  @Override
+  public DataRisks risks() {
+    return DataRisks.NONE
+        .and(
+            Risk.DESTROYS,
+            """
+            preset enabled chart values valuesFrom imageTags valuePaths helm ignoreDrift monitoring account
+            cluster serviceAccount role git namespace releaseName
+            """)
+        .and(
+            Risk.NONE,
+            "createNamespace namespaceLabels dependsOn rbac networkPolicies deletionPolicy adopt suspend");
   }
 }

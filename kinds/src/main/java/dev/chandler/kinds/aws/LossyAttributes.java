@@ -116,7 +116,7 @@ final class LossyAttributes {
     var will = at(after, lossy.attribute());
     return switch (lossy.when()) {
       case TurnsOn -> !isOn(was) && isOn(will);
-      case TurnsOff -> isOn(was) && !isOn(will);
+      case TurnsOff -> isOn(was) && !isOn(will) && !isUnknown(after, lossy.attribute());
       case Changes -> !was.equals(will);
       case Decreases -> anyPair(was, will, (from, to) -> to < from);
       case Increases -> anyPair(was, will, (from, to) -> to > from);
@@ -130,6 +130,13 @@ final class LossyAttributes {
     return IntStream.range(0, will.size())
         .anyMatch(
             i -> test.test(i < was.size() ? was.get(i).asDouble() : 0, will.get(i).asDouble()));
+  }
+
+  /**
+   * A plan leaves out what it does not know yet, and has a null or an empty list for what is unset.
+   */
+  private static boolean isUnknown(JsonNode after, String path) {
+    return after.isObject() && !after.has(path.replaceFirst("\\..*", ""));
   }
 
   private static boolean isOn(List<JsonNode> values) {

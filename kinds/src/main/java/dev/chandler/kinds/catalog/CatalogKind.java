@@ -9,6 +9,8 @@ import dev.chandler.api.CatalogSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
@@ -16,6 +18,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.Placement;
 import dev.chandler.kinds.aws.RoleRights;
@@ -214,5 +217,21 @@ public final class CatalogKind implements AwsKind<CatalogSpec> {
 
   private static Reference lakehouse(CatalogSpec spec) {
     return new Reference("Lakehouse", spec.lakehouse());
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("grants");
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "versioning")
+        .and(Risk.DESTROYS, "schemas overrides.object_lock_enabled")
+        .and(Risk.PERMITS_LOSS, "forceDestroy overrides.force_destroy")
+        .and(
+            Risk.NONE,
+            "lakehouse comment properties grants overrides.acceleration_status overrides.request_payer");
   }
 }

@@ -3,6 +3,8 @@ package dev.chandler.kinds.lakehouse;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
@@ -11,6 +13,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.kinds.aws.AwsKind;
 import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.kinds.aws.CommonRisks;
 import dev.chandler.kinds.aws.Need;
 import dev.chandler.kinds.aws.NetworkRights;
 import dev.chandler.kinds.aws.Placement;
@@ -116,5 +119,19 @@ public final class LakehouseKind implements AwsKind<LakehouseSpec> {
         place.outputs().plus(new Outputs(Map.of("secret", spec.databricks()))),
         stages,
         _ -> Optional.empty());
+  }
+
+  /** A change of the workspace's account, network or credentials is refused outright. */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.PLACED
+        .and(Risk.KEEPS_LESS, "versioning")
+        .and(Risk.PERMITS_LOSS, "forceDestroy")
+        .and(
+            Risk.NONE,
+            """
+            databricks vpc subnets credentialsId deploymentName namespaces admins owner defaultCatalog
+            sampleData comment
+            """);
   }
 }
