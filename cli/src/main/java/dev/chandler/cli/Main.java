@@ -3,6 +3,7 @@ package dev.chandler.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import dev.chandler.cli.account.AccountCommand;
 import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
@@ -26,6 +27,7 @@ import dev.chandler.cli.operate.TakeoverCommand;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.Durations;
+import dev.chandler.cli.options.EscapingWriter;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.plan.PlanCommand;
 import dev.chandler.cli.qontract.ImportCommand;
@@ -115,17 +117,39 @@ public final class Main {
         .setExpandAtFiles(false)
         .registerConverter(Duration.class, Durations::parse)
         .registerConverter(ObjectName.class, ObjectName::parse)
-        .setExecutionExceptionHandler((failure, command, _) -> report(failure, command.getErr()));
+        .setExecutionStrategy(Main::execute)
+        .setExecutionExceptionHandler(
+            (failure, command, _) -> report(failure, EscapingWriter.over(command.getErr())));
   }
 
-  private static int report(Exception failure, PrintWriter err) throws Exception {
+  /**
+   * Help and usage are printed outside this, since they have colours and no text but the caller's
+   * own.
+   */
+  private static int execute(CommandLine.ParseResult parsed) {
+    var helped = CommandLine.executeHelpRequest(parsed);
+    if (helped != null) {
+      return helped;
+    }
+    var root = parsed.commandSpec().commandLine();
+    var out = root.getOut();
+    var err = root.getErr();
+    try {
+      root.setOut(EscapingWriter.over(out)).setErr(EscapingWriter.over(err));
+      return new CommandLine.RunLast().execute(parsed);
+    } finally {
+      root.setOut(out).setErr(err);
+    }
+  }
+
+  private static int report(Exception failure, PrintWriter err) {
     var message =
         switch (failure) {
           case CommandFailure _, SandboxException _ -> failure.getMessage();
           case Failure e -> e.advice();
           case KubernetesClientException e -> ClusterOptions.describe(e);
           case IOException e -> CommandFailure.describe(e);
-          default -> throw failure;
+          default -> Throwables.getStackTraceAsString(failure).strip();
         };
     err.println("chandler: " + message);
     return CommandLine.ExitCode.SOFTWARE;

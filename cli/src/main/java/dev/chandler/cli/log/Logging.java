@@ -3,6 +3,7 @@ package dev.chandler.cli.log;
 import dev.chandler.operator.install.Deployments;
 import dev.chandler.sdk.admission.DecisionLine;
 import dev.chandler.sdk.deploy.Replicas;
+import dev.chandler.sdk.text.LogStream;
 import java.util.List;
 
 /** Chooses the log's form from the environment. Call it before anything logs. */
@@ -21,6 +22,7 @@ public final class Logging {
 
   /** For a process that serves. */
   public static void start() {
+    LogStream.install();
     OWN.forEach(it -> System.setProperty(SIMPLE + "log." + it, level()));
     if ("json".equals(System.getenv(Deployments.LOG_FORMAT))) {
       System.setProperty("slf4j.provider", JsonLog.class.getName());

@@ -1,5 +1,6 @@
 package dev.chandler.cli.module;
 
+import dev.chandler.sdk.text.LogStream;
 import picocli.CommandLine.Option;
 
 /** The level of the log of a module that runs inside the CLI. */
@@ -20,6 +21,7 @@ final class LogOption {
 
   /** It takes effect only if no logger has been made yet. */
   void turnOn() {
+    LogStream.install();
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", level.name());
     System.setProperty("org.slf4j.simpleLogger.log.io.fabric8", "error");
   }

@@ -1,10 +1,13 @@
 package dev.chandler.cli.operate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
+import dev.chandler.sdk.text.Printable;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +38,9 @@ public final class LogsCommand implements Runnable {
         out.println(Json.pretty(Map.of("lines", lines)).strip());
       } else {
         out.println(
-            lines.isEmpty() ? "No run of " + name + " is on record" : String.join("\n", lines));
+            lines.isEmpty()
+                ? "No run of " + name + " is on record"
+                : lines.stream().map(Printable::line).collect(joining("\n")));
       }
     }
   }
