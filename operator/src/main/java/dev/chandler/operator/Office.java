@@ -2,10 +2,10 @@ package dev.chandler.operator;
 
 import com.google.common.io.Closer;
 import dev.chandler.core.Fence;
+import dev.chandler.operator.cluster.Clients;
 import dev.chandler.sdk.watch.Leadership;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
@@ -127,8 +127,7 @@ final class Office implements Closeable {
           }
         };
     var config = client.getConfiguration();
-    return new KubernetesClientBuilder()
-        .withConfig(config)
+    return Clients.builder(config)
         .withHttpClientBuilderConsumer(
             http -> {
               http.addOrReplaceInterceptor("fence", interceptor);

@@ -3,9 +3,9 @@ package dev.chandler.cli.options;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import dev.chandler.operator.cluster.Clients;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ public final class ClusterOptions {
     config.setNamespace(
         namespace.given().orElse(requireNonNullElse(config.getNamespace(), "default")));
     config.setRequestRetryBackoffLimit(2);
-    return new KubernetesClientBuilder().withConfig(config).build();
+    return Clients.builder(config).build();
   }
 
   public Config config() {

@@ -6,7 +6,7 @@ import dev.chandler.cli.options.Checkout;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.kinds.helm.Helm;
 import dev.chandler.operator.AddonOperator;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import dev.chandler.operator.cluster.Clients;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -79,7 +79,7 @@ public final class AddonOperatorCommand implements Callable<Integer> {
             workFolder.toAbsolutePath(),
             cluster.forHelm(),
             System.getenv());
-    var client = new KubernetesClientBuilder().withConfig(cluster.config()).build();
+    var client = Clients.builder(cluster.config()).build();
     var operator =
         new AddonOperator(
             client,

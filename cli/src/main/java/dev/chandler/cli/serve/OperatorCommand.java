@@ -3,12 +3,12 @@ package dev.chandler.cli.serve;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.operator.ChandlerOperator;
+import dev.chandler.operator.cluster.Clients;
 import dev.chandler.operator.install.Deployments;
 import dev.chandler.operator.install.Values;
 import dev.chandler.operator.shard.Placing;
 import dev.chandler.sdk.server.Address;
 import dev.chandler.tofu.engine.Engine;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -112,7 +112,7 @@ public final class OperatorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     var settings = settings();
-    var client = new KubernetesClientBuilder().withConfig(cluster.config()).build();
+    var client = Clients.builder(cluster.config()).build();
     serveUntilStopped(new ChandlerOperator(client, settings, InstantSource.system()));
     return CommandLine.ExitCode.OK;
   }

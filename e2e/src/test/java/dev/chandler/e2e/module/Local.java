@@ -10,6 +10,7 @@ import dev.chandler.sdk.deploy.Code;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleNames;
 import dev.chandler.sdk.deploy.Shipment;
+import dev.chandler.sdk.json.TolerantSerialization;
 import dev.chandler.sdk.run.Replica;
 import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.server.Webhooks;
@@ -67,7 +68,11 @@ final class Local implements AutoCloseable {
   }
 
   Replica start(CapabilityModule module, Config config) {
-    KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build();
+    KubernetesClient client =
+        new KubernetesClientBuilder()
+            .withKubernetesSerialization(new TolerantSerialization())
+            .withConfig(config)
+            .build();
     closers.push(client::close);
     // The API server takes a moment to learn of new RBAC.
     eventually()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.core.Failure;
 import dev.chandler.kinds.KindType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -133,6 +134,11 @@ public final class Watches implements AutoCloseable {
     listeners.forEach(listener -> listener.accept(key));
   }
 
+  /** One has none if no part of it fits its model, as when a later release has stored it. */
+  private static boolean hasSpec(ChandlerObject<?> object) {
+    return object.getSpec() != null;
+  }
+
   private @Nullable HasMetadata cached(ObjectKey key) {
     var name = key.namespace().isEmpty() ? key.name() : key.namespace() + "/" + key.name();
     return requireNonNull(informers.get(key.kind())).getStore().getByKey(name);
@@ -158,7 +164,12 @@ public final class Watches implements AutoCloseable {
     public Optional<ChandlerObject<?>> object(KindType<?, ?> kind, String namespace, String name) {
       var key = new ObjectKey(kind.name(), kind.isCloud() ? namespace : "", name);
       subscribe(key);
-      return Optional.ofNullable(kind.objectType().cast(cached(key)));
+      ChandlerObject<?> object = kind.objectType().cast(cached(key));
+      if (object != null && !hasSpec(object)) {
+        // Taken for absent, a Preset would give way to the built-in one.
+        throw Failure.awaiting("Waiting for " + key + ", whose spec cannot be read");
+      }
+      return Optional.ofNullable(object);
     }
 
     @Override
@@ -172,7 +183,8 @@ public final class Watches implements AutoCloseable {
       var found = new ArrayList<ChandlerObject<?>>();
       for (var kind : KindType.ALL) {
         for (var each : requireNonNull(informers.get(kind.name())).getStore().list()) {
-          if (test.test(kind.objectType().cast(each))) {
+          var object = kind.objectType().cast(each);
+          if (hasSpec(object) && test.test(object)) {
             object(kind, each.getMetadata().getNamespace(), each.getMetadata().getName())
                 .ifPresent(found::add);
           }
@@ -185,6 +197,7 @@ public final class Watches implements AutoCloseable {
     public <T extends ChandlerObject<?>> List<T> glance(Class<T> kind) {
       return requireNonNull(informers.get(kind.getSimpleName())).getStore().list().stream()
           .map(kind::cast)
+          .filter(Watches::hasSpec)
           .toList();
     }
 

@@ -24,9 +24,12 @@ public record RoleRequest(
 
   /** What a pod that is still to run, or running, mounts. */
   public static List<RoleRequest> of(Pod pod, DropIns dropIns) {
-    if (pod.getStatus() != null
-        && Set.of("Succeeded", "Failed")
-            .contains(Strings.nullToEmpty(pod.getStatus().getPhase()))) {
+    var hasEnded =
+        pod.getStatus() != null
+            && Set.of("Succeeded", "Failed")
+                .contains(Strings.nullToEmpty(pod.getStatus().getPhase()));
+    // It has no spec if that does not fit the model.
+    if (hasEnded || pod.getSpec() == null) {
       return List.of();
     }
     var namespace = pod.getMetadata().getNamespace();

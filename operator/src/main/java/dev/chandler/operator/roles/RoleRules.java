@@ -1,6 +1,7 @@
 package dev.chandler.operator.roles;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.IdentitySpec;
@@ -11,6 +12,7 @@ import dev.chandler.kinds.identity.Allowance;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Which role a request means, and whether its namespace may have it.
@@ -18,6 +20,10 @@ import java.util.Optional;
  * @param baseArn what a role's name is appended to
  */
 public record RoleRules(AccountSpec account, String baseArn) {
+  private static final Pattern COUNTED = Pattern.compile("(\\)|\\\\E)?\\{(?:\\d++,)?(\\d++),?}");
+  private static final int MAX_EXPANDED_SIZE = 50_000;
+  private static final int MAX_GROUPS = 250;
+
   /** The base of the roles of the AWS account that a principal is in. */
   public static String baseOf(String principal) {
     var parts = Splitter.on(':').splitToList(principal);
@@ -65,6 +71,9 @@ public record RoleRules(AccountSpec account, String baseArn) {
     if (permitted == null) {
       return Optional.of("has no annotation " + Kiam.PERMITTED);
     }
+    if (isTooLarge(permitted)) {
+      return Optional.of("has a " + Kiam.PERMITTED + " that is too large, or repeats too much");
+    }
     try {
       // RE2, as in kiam: it takes linear time. The whole ARN must match, whatever alternatives the
       // expression has.
@@ -75,6 +84,25 @@ public record RoleRules(AccountSpec account, String baseArn) {
       return Optional.of(
           "has a " + Kiam.PERMITTED + " that is no regular expression: " + e.getDescription());
     }
+  }
+
+  /**
+   * RE2/J writes out each counted repetition and recurses into each group, with no limit, so a few
+   * characters can fill the heap. This takes every repeated group to hold all the rest.
+   */
+  private static boolean isTooLarge(String expression) {
+    double size = expression.length();
+    double copies = 1;
+    for (var repeat : COUNTED.matcher(expression).results().toList()) {
+      var count = Math.max(1, Double.parseDouble(repeat.group(2)));
+      if (repeat.group(1) == null) {
+        size += count;
+      } else {
+        copies *= count;
+      }
+    }
+    return size * copies > MAX_EXPANDED_SIZE
+        || CharMatcher.is('(').countIn(expression) > MAX_GROUPS;
   }
 
   private boolean isListed(String arn, String json) {

@@ -34,7 +34,9 @@ class RoleRulesTest {
       a;                                permitted;     a;                   does not match the whole
       a;                                permitted;     ``;                  does not match the whole
       a;                                permitted;     (;                   is no regular expression
-      a;                                other;         .*;                  has no annotation
+      a;                                permitted;     ((a{1000}){1000}){1000}; is too large
+          a;                                permitted;     .*:(\\d{4}){3}:role/a;
+          a;                                other;         .*;                  has no annotation
       team/App_1;                       allowed-roles; ["team/*"];
       admin;                            allowed-roles; ["team/*"];          is not a JSON list with
       a;                                allowed-roles; a;                   is not a JSON list with

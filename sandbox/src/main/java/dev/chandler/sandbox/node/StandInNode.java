@@ -1,5 +1,6 @@
 package dev.chandler.sandbox.node;
 
+import dev.chandler.sdk.json.TolerantSerialization;
 import dev.chandler.sdk.tls.Certified;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
@@ -44,7 +45,10 @@ public final class StandInNode implements ResourceEventHandler<Pod> {
 
   /** Takes the folder for pods' files, and the files of a certificate and its key. */
   public static void main(String[] args) throws IOException {
-    var client = new KubernetesClientBuilder().build();
+    var client =
+        new KubernetesClientBuilder()
+            .withKubernetesSerialization(new TolerantSerialization())
+            .build();
     var node = new StandInNode(client, Path.of(args[0]));
     var identity =
         new Certified(Files.readString(Path.of(args[1])), Files.readString(Path.of(args[2])));

@@ -1,5 +1,6 @@
 package dev.chandler.sdk.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,13 +14,16 @@ import java.io.UncheckedIOException;
 /** Goes between bytes, JSON trees and Kubernetes' typed models. */
 public final class Trees {
   /** Keeps every digit of a number. */
-  public static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
+  public static final ObjectMapper JSON = exact(new JsonFactory());
 
   private Trees() {}
+
+  static ObjectMapper exact(JsonFactory parsers) {
+    return JsonMapper.builder(parsers)
+        .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+        .build();
+  }
 
   /** Loaded on first use, since a module that reads only trees never needs it. */
   private static final class Models {

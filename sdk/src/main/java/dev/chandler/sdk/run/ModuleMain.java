@@ -3,6 +3,8 @@ package dev.chandler.sdk.run;
 import dev.chandler.sdk.deploy.Code;
 import dev.chandler.sdk.deploy.ModuleNames;
 import dev.chandler.sdk.deploy.Replicas;
+import dev.chandler.sdk.json.TolerantSerialization;
+import dev.chandler.sdk.text.LogStream;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,6 +25,7 @@ public final class ModuleMain {
   private ModuleMain() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
+    LogStream.install();
     System.setProperty(
         "org.slf4j.simpleLogger.defaultLogLevel", variable(Replicas.LOG_LEVEL, "info"));
     System.setProperty("org.slf4j.simpleLogger.log.io.fabric8", "warn");
@@ -60,8 +63,11 @@ public final class ModuleMain {
                 .map(String::strip)
                 .filter(it -> !it.isEmpty())
                 .toList());
-    var replica =
-        new Replica(module, new KubernetesClientBuilder().build(), place, InstantSource.system());
+    var client =
+        new KubernetesClientBuilder()
+            .withKubernetesSerialization(new TolerantSerialization())
+            .build();
+    var replica = new Replica(module, client, place, InstantSource.system());
     LoggerFactory.getLogger("module").info("{} {} is ready", module.name(), module.version());
     return replica;
   }

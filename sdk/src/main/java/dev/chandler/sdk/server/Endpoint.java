@@ -6,7 +6,7 @@ import dev.chandler.sdk.Request;
 import dev.chandler.sdk.Verdict;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.admission.Review;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.sdk.json.StoredJson;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
@@ -68,7 +68,7 @@ final class Endpoint {
       throws IOException {
     Request request;
     try {
-      request = new Request(Trees.JSON.readTree(body, 0, length).path("request"));
+      request = new Request(StoredJson.review(body, length).path("request"));
     } catch (IOException | IllegalArgumentException unreadable) {
       // The parser's message may quote the object.
       refuse(exchange, body, 400, "the AdmissionReview is malformed, or nested too deeply");

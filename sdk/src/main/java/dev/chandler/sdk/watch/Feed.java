@@ -3,6 +3,7 @@ package dev.chandler.sdk.watch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.sdk.json.StoredJson;
 import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.BufferedReader;
@@ -80,7 +81,7 @@ record Feed(KubernetesClient client, String path, Duration deadline) {
         throw new Refused(response.code(), reason(lines.readLine()));
       }
       for (var line = lines.readLine(); line != null; line = lines.readLine()) {
-        each.accept(Trees.parse(line));
+        each.accept(StoredJson.envelope(line));
       }
       return true;
     } finally {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sdk.Phase;
 import dev.chandler.sdk.ResourceType;
+import dev.chandler.sdk.json.StoredJson;
 import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -214,7 +215,7 @@ public final class Watcher implements AutoCloseable {
 
   private void forget(String key) {
     Optional.ofNullable(known.get(key))
-        .ifPresent(it -> listener.accept(Phase.DELETED, Trees.parse(it.json())));
+        .ifPresent(it -> listener.accept(Phase.DELETED, StoredJson.object(it.json())));
     known.remove(key);
   }
 

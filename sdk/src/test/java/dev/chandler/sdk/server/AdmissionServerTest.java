@@ -171,6 +171,13 @@ class AdmissionServerTest {
     assertThat(post(" ".repeat(AdmissionServer.MAX_BODY_BYTES + 1)).statusCode()).isEqualTo(413);
   }
 
+  @Test
+  void checksAnObjectWithAHugeKey() throws Exception {
+    var answer = review("CREATE", "{\"" + "k".repeat(50_001) + "\": 1}");
+
+    assertThat(answer.path("allowed").asBoolean()).as("%s", answer).isTrue();
+  }
+
   /** An HTTP error would let the object in, where the failure policy is Ignore. */
   @Test
   void deniesAReviewThatItWillNotReadIfItCanTellWhose() throws Exception {
