@@ -8,6 +8,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Workers;
 import dev.chandler.kinds.KindType;
+import dev.chandler.operator.cluster.ApiErrors;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Territory;
@@ -125,11 +126,11 @@ public final class ObjectReconciler<S, R extends ChandlerObject<S>> implements C
     try {
       return subject.object().isMarkedForDeletion()
           ? new Removal<>(subject, reader, memory, services, report).run()
-          : new Pass<>(subject, reader, memory, services, report).run();
+          : subject.pass(it -> new Pass<>(it, reader, memory, services, report).run());
     } catch (Failure failure) {
       return failure.progress(memory.patience());
     } catch (KubernetesClientException e) {
-      return memory.patience().retry("Kubernetes: " + e.getMessage());
+      return memory.patience().retry("Kubernetes: " + ApiErrors.describe(e));
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       // An Error would end this object's passes for good, and either would leave its status silent.
       LOG.error("A pass over {} failed", ObjectKey.of(subject.object()), fault);
