@@ -115,13 +115,10 @@ record Workload(Class<? extends HasMetadata> type, String name) {
   }
 
   static Container container(Pod pod, @Nullable String name) {
-    var wired = Wants.of(Json.convert(pod, JsonNode.class)).containers();
+    var json = Json.convert(pod, JsonNode.class);
+    var wired = Wants.of(json).wiredIn(json);
     return containers(pod)
-        .filter(
-            it ->
-                name == null
-                    ? wired.isEmpty() || wired.contains(it.getName())
-                    : it.getName().equals(name))
+        .filter(it -> name == null ? wired.contains(it.getName()) : it.getName().equals(name))
         .findFirst()
         .orElseThrow(
             () ->

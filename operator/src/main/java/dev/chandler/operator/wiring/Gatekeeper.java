@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
+import dev.chandler.operator.cluster.ApiErrors;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.Events;
 import dev.chandler.operator.cluster.ObjectKey;
@@ -27,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Lifts a pod's gate once all that it names is there; until then, says why not in an Event. */
 public final class Gatekeeper implements Controller.Logic<Pod> {
   private static final String REASON = "WaitingForBindings";
+  private static final Duration RETRY = Duration.ofSeconds(5);
 
   private final KubernetesClient client;
   private final SecretVariables secretVariables;
@@ -56,24 +58,38 @@ public final class Gatekeeper implements Controller.Logic<Pod> {
   }
 
   private static boolean isWired(Pod pod) {
-    return pod.getMetadata().getAnnotations().containsKey(Wants.USES) || gateIndex(pod) >= 0;
+    // It has no spec if that does not fit the model, and this must not fail the watch.
+    return pod.getSpec() != null
+        && (pod.getMetadata().getAnnotations().containsKey(Wants.USES) || gateIndex(pod) >= 0);
   }
 
   @Override
   public Optional<Duration> reconcile(Pod pod, Watches.Reader reader) {
-    var obstacles = obstacles(pod, reader);
-    if (obstacles.isEmpty()) {
-      liftGate(pod);
-      forget(ObjectKey.of(pod));
-    } else {
-      explain(pod, obstacles);
+    try {
+      var obstacles = obstacles(pod, reader);
+      if (obstacles.isEmpty()) {
+        liftGate(pod);
+        forget(ObjectKey.of(pod));
+      } else {
+        explain(pod, obstacles);
+      }
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      // No event tells of a policy that has been changed, or of a quota that has room again.
+      explain(
+          pod,
+          List.of(
+              new Obstacle(
+                  "Chandler could not release it, and keeps trying: " + ApiErrors.describe(e),
+                  Obstacle.Nature.WRONG)));
+      return Optional.of(RETRY);
     }
-    return Optional.empty();
   }
 
   private List<Obstacle> obstacles(Pod pod, Watches.Reader reader) {
     try {
-      var wants = Wants.of(Json.convert(pod, JsonNode.class));
+      var json = Json.convert(pod, JsonNode.class);
+      var wants = Wants.of(json);
       var namespace = pod.getMetadata().getNamespace();
       for (var use : wants.uses()) {
         if (use.isPlainSecret()) {
@@ -82,7 +98,9 @@ public final class Gatekeeper implements Controller.Logic<Pod> {
           secretVariables.derive(ObjectKey.secret(namespace, use.name()));
         }
       }
-      return Obstacle.of(pod, wants, reader);
+      return Obstacle.inContainers(json, wants)
+          .map(List::of)
+          .orElseGet(() -> Obstacle.of(pod, wants, reader));
     } catch (Wants.Invalid editedSinceAdmission) {
       return List.of(
           new Obstacle(
@@ -107,11 +125,21 @@ public final class Gatekeeper implements Controller.Logic<Pod> {
     try {
       client.resource(pod).patch(PatchContext.of(PatchType.JSON), Json.write(patch));
     } catch (KubernetesClientException e) {
-      // A failed test or a missing pod means that our copy is stale, and its event is on the way.
-      if (e.getCode() != 422 && e.getCode() != 404) {
+      if (!isStale(pod)) {
         throw e;
       }
     }
+  }
+
+  /**
+   * If so, its event is on the way. The code does not tell: a failed test and a policy's denial are
+   * both 422.
+   */
+  private boolean isStale(Pod pod) {
+    var latest = client.resource(pod).get();
+    return latest == null
+        || !latest.getMetadata().getUid().equals(pod.getMetadata().getUid())
+        || gateIndex(latest) != gateIndex(pod);
   }
 
   private void explain(Pod pod, List<Obstacle> obstacles) {

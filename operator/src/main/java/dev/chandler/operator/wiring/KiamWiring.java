@@ -46,9 +46,10 @@ public final class KiamWiring extends Capability {
 
   private static void wire(ObjectNode pod, KiamRole role) {
     pod.withObject("/metadata/annotations").put(KiamRole.WIRED, role.asWired());
-    PodJson.addSecretVolume(pod.withObjectProperty("spec"), VOLUME, role.secret());
+    var volumes = Volumes.of(pod);
+    volumes.addSecret(VOLUME, role.secret());
     for (var container : PodJson.containers(pod)) {
-      PodJson.mount(container, VOLUME, CredentialFiles.MOUNT_PATH);
+      volumes.mount(container, VOLUME, CredentialFiles.MOUNT_PATH);
       PodJson.addVariablesFrom(container, role.variablesSecret(), "");
       follow(container, "AWS_REGION", "AWS_DEFAULT_REGION");
       follow(container, "AWS_DEFAULT_REGION", "AWS_REGION");

@@ -3,6 +3,7 @@ package dev.chandler.operator.wiring;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,19 +23,25 @@ final class PodJson {
         .toList();
   }
 
-  static void addSecretVolume(ObjectNode spec, String name, String secret) {
-    var volume = JSON.objectNode().put("name", name);
-    volume.putObject("secret").put("secretName", secret);
-    append(spec, "volumes", "name", volume);
+  /**
+   * Those that its creator sent, without any that a webhook has injected, before ours or after it.
+   * The API server records the creator's fields before it calls the first webhook. A template has
+   * no such record, and all its containers are its own.
+   */
+  static List<ObjectNode> ownContainers(JsonNode pod) {
+    var sent = new HashSet<String>();
+    for (var entry : pod.at("/metadata/managedFields")) {
+      for (var list : List.of("f:initContainers", "f:containers")) {
+        entry.at("/fieldsV1/f:spec").path(list).fieldNames().forEachRemaining(sent::add);
+      }
+    }
+    return containers(pod).stream()
+        .filter(it -> sent.isEmpty() || sent.contains("k:{\"name\":" + it.path("name") + "}"))
+        .toList();
   }
 
-  /** Read-only, unless something is mounted there already. */
-  static void mount(ObjectNode container, String volume, String path) {
-    append(
-        container,
-        "volumeMounts",
-        "mountPath",
-        JSON.objectNode().put("name", volume).put("mountPath", path).put("readOnly", true));
+  static List<String> names(List<ObjectNode> containers) {
+    return containers.stream().map(it -> it.path("name").asText()).toList();
   }
 
   /** Before the container's own, which then win. The prefix may be empty. */

@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -10,6 +11,7 @@ import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.Refusal;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Gives a pod the variables and files that it names, and a gate that keeps it unscheduled until
@@ -22,9 +24,6 @@ public final class PodWiring extends Capability {
   private static final String DEFAULT_ROOT = "/bindings";
   private static final List<PodToken> TOKENS =
       List.of(PodToken.WEB_IDENTITY, PodToken.POD_IDENTITY);
-
-  /** As EKS gives them. The kubelet replaces a token when a fifth of that is left. */
-  private static final int TOKEN_SECONDS = 86_400;
 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
@@ -39,15 +38,29 @@ public final class PodWiring extends Capability {
         .mutate(pod -> wireDebuggers(pod.json()));
   }
 
+  /** Why pods of this template would be refused, if they would. */
+  public static Optional<String> refusal(JsonNode template) {
+    try {
+      wire(template.<ObjectNode>deepCopy());
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.of(String.valueOf(refusal.getMessage()));
+    } catch (UnsupportedOperationException notShapedAsAPod) {
+      // That is for the API server to say.
+      return Optional.empty();
+    }
+  }
+
   /** A pod's volumes cannot change, so a debugger gets only bindings that it was created with. */
   private static void wireDebuggers(ObjectNode pod) {
     var wants = read(pod);
+    var volumes = Volumes.of(pod);
     for (var use : wants.uses()) {
-      if (PodJson.find(pod.withObjectProperty("spec"), "volumes", "name", use.volume()).isEmpty()) {
+      if (!volumes.has(use.volume())) {
         throw new Refusal(Wants.DEBUG + ": the pod was not created with " + use);
       }
     }
-    Wants.debuggersIn(pod).forEach(container -> wire(container, wants));
+    Wants.debuggersIn(pod).forEach(container -> wire(container, wants, volumes));
   }
 
   private static void wire(ObjectNode pod) {
@@ -56,28 +69,44 @@ public final class PodWiring extends Capability {
       return;
     }
     var spec = pod.withObjectProperty("spec");
-    wants.uses().forEach(use -> PodJson.addSecretVolume(spec, use.volume(), use.filesSecret()));
+    var volumes = Volumes.of(pod);
+    wants.uses().forEach(use -> volumes.addSecret(use.volume(), use.filesSecret()));
     if (wants.uses().stream().anyMatch(Use::isIdentity)) {
-      TOKENS.forEach(token -> PodJson.append(spec, "volumes", "name", volume(token)));
+      TOKENS.forEach(volumes::addToken);
     }
-    wants.chosenIn(pod).forEach(container -> wire(container, wants));
+    wants.chosenIn(pod).forEach(container -> wire(container, wants, volumes));
     // The API server refuses a gate on a pod that already has its node.
     if (spec.path("nodeName").asText().isEmpty()) {
       PodJson.append(spec, "schedulingGates", "name", JSON.objectNode().put("name", GATE));
+    } else {
+      refuseWhatOnlyAGateChecks(pod, wants);
     }
   }
 
-  private static void wire(ObjectNode container, Wants wants) {
+  private static void refuseWhatOnlyAGateChecks(ObjectNode pod, Wants wants) {
+    wants
+        .absentContainer(pod)
+        .ifPresent(
+            why -> {
+              throw new Refusal(Wants.CONTAINERS + ": " + why);
+            });
+    VariableClashes.possible(wants)
+        .ifPresent(
+            why -> {
+              throw new Refusal(
+                  Wants.USES
+                      + ": "
+                      + why
+                      + ", and a pod with nodeName cannot wait for that to be checked; rename one with alias=kind/name");
+            });
+  }
+
+  private static void wire(ObjectNode container, Wants wants, Volumes volumes) {
     // Ours go first. The container's own then win over them, and can refer to them as $(NAME).
     wants
         .uses()
         .reversed()
-        .forEach(
-            use ->
-                PodJson.addVariablesFrom(
-                    container,
-                    use.variablesSecret(),
-                    use.isIdentity() ? "" : Api.variable(use.binding()) + "_"));
+        .forEach(use -> PodJson.addVariablesFrom(container, use.variablesSecret(), use.prefix()));
     wants
         .variables()
         .reversed()
@@ -93,12 +122,12 @@ public final class PodWiring extends Capability {
             .filter(it -> it.startsWith("/"))
             .orElse(DEFAULT_ROOT);
     for (var use : wants.uses()) {
-      PodJson.mount(
+      volumes.mount(
           container,
           use.volume(),
           CharMatcher.is('/').trimTrailingFrom(root) + "/" + use.binding());
       if (use.isIdentity()) {
-        wireIdentity(container, use);
+        wireIdentity(container, use, volumes);
       }
     }
   }
@@ -107,9 +136,9 @@ public final class PodWiring extends Capability {
    * The delivery is not known yet, so the container gets what each one needs, and the Secret's
    * variables choose.
    */
-  private static void wireIdentity(ObjectNode container, Use use) {
-    PodJson.mount(container, use.volume(), CredentialFiles.MOUNT_PATH);
-    TOKENS.forEach(token -> PodJson.mount(container, token.volume(), token.folder()));
+  private static void wireIdentity(ObjectNode container, Use use, Volumes volumes) {
+    volumes.mount(container, use.volume(), CredentialFiles.MOUNT_PATH);
+    TOKENS.forEach(token -> volumes.mount(container, token.volume(), token.folder()));
     // EKS's webhook does not look at envFrom, and would add these for the service account's own
     // role.
     for (var name : List.of("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN")) {
@@ -125,18 +154,5 @@ public final class PodWiring extends Capability {
     } catch (Wants.Invalid e) {
       throw new Refusal(e.annotation() + ": " + e.getMessage());
     }
-  }
-
-  private static ObjectNode volume(PodToken token) {
-    var volume = JSON.objectNode().put("name", token.volume());
-    volume
-        .putObject("projected")
-        .putArray("sources")
-        .addObject()
-        .putObject("serviceAccountToken")
-        .put("audience", token.audience())
-        .put("expirationSeconds", TOKEN_SECONDS)
-        .put("path", token.file());
-    return volume;
   }
 }

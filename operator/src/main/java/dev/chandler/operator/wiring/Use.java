@@ -13,6 +13,8 @@ import java.util.List;
  * @param volume the name of the pod's volume for it
  */
 public record Use(String binding, String kind, String name, String volume) {
+  public static final String VOLUME_PREFIX = "chandler-";
+
   static final String SECRET = "Secret";
 
   Use(String binding, String kind, String name) {
@@ -21,7 +23,7 @@ public record Use(String binding, String kind, String name, String volume) {
 
   /** A DNS label. The hash keeps it apart from the pod's own volumes, and from other long names. */
   private static String volumeFor(String binding) {
-    return "chandler-"
+    return VOLUME_PREFIX
         + Ascii.truncate(binding.replace('.', '-'), 45, "")
         + "-"
         + Json.digest(binding).substring(0, 6);
@@ -33,6 +35,11 @@ public record Use(String binding, String kind, String name, String volume) {
 
   boolean isPlainSecret() {
     return kind.equals(SECRET);
+  }
+
+  /** What starts the names of its variables. AWS SDKs read an Identity's by their own names. */
+  String prefix() {
+    return isIdentity() ? "" : Api.variable(binding) + "_";
   }
 
   String filesSecret() {

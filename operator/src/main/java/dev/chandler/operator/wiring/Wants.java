@@ -13,19 +13,24 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
  * What a pod's annotations ask for.
  *
- * @param containers the names of those to wire; empty for all
+ * @param containers the names of those to wire; empty for all the pod's own
  */
 public record Wants(List<Use> uses, List<Variable> variables, List<String> containers) {
   public static final String USES = Annotations.USES;
   public static final String ENV = Api.GROUP + "/env";
   public static final String CONTAINERS = Api.GROUP + "/containers";
   public static final String DEBUG = Api.GROUP + "/debug-containers";
+
+  /** Far above any real pod. It bounds the webhook's work, which grows with the square of this. */
+  private static final int MAX_WIRING = 2000;
 
   private static final String NAME =
       "[a-z0-9](?:[a-z0-9.-]{0," + (Api.MAX_NAME_LENGTH - 2) + "}[a-z0-9])?";
@@ -76,22 +81,65 @@ public record Wants(List<Use> uses, List<Variable> variables, List<String> conta
       throw new Invalid(ENV, "sets a variable twice");
     }
     var containers = ENTRIES.splitToList(annotations.path(CONTAINERS).asText());
-    var present = PodJson.containers(pod).stream().map(it -> it.path("name").asText()).toList();
-    for (var name : containers) {
-      if (!present.contains(name)) {
-        throw new Invalid(
-            CONTAINERS,
-            "there is no container \"" + name + "\"; there are: " + String.join(", ", present));
-      }
+    var entries = uses.size() + variables.size() + containers.size();
+    if ((long) entries * Math.max(1, PodJson.containers(pod).size()) > MAX_WIRING) {
+      throw new Invalid(
+          USES, "the annotations' entries times the pod's containers may be at most " + MAX_WIRING);
     }
-    return new Wants(uses, variables, containers);
+    var wants = new Wants(uses, variables, containers);
+    if (wants.misspellsAContainer(pod)) {
+      throw new Invalid(CONTAINERS, wants.absentContainer(pod).orElseThrow());
+    }
+    return wants;
+  }
+
+  /**
+   * Says which of the containers that it names the pod lacks. A later webhook may yet inject that.
+   */
+  public Optional<String> absentContainer(JsonNode pod) {
+    var present = PodJson.names(PodJson.containers(pod));
+    return containers.stream()
+        .filter(it -> !present.contains(it))
+        .findFirst()
+        .map(
+            it -> "there is no container \"" + it + "\"; there are: " + String.join(", ", present));
+  }
+
+  /**
+   * A name so near to one of the pod's own, which is itself left out, is no injected container's.
+   */
+  private boolean misspellsAContainer(JsonNode pod) {
+    if (containers.isEmpty()) {
+      return false;
+    }
+    var present = PodJson.names(PodJson.containers(pod));
+    var leftOut =
+        PodJson.names(PodJson.ownContainers(pod)).stream()
+            .filter(it -> !containers.contains(it))
+            .toList();
+    return containers.stream()
+        .filter(it -> !present.contains(it))
+        .anyMatch(
+            typed ->
+                leftOut.stream()
+                    .anyMatch(
+                        own ->
+                            new LevenshteinDistance(typed.length() > 5 ? 2 : 1).apply(typed, own)
+                                >= 0));
+  }
+
+  /** The names of the containers to wire. */
+  public List<String> wiredIn(JsonNode pod) {
+    return PodJson.names(chosenIn(pod));
   }
 
   /** The containers to wire, init containers included. */
   List<ObjectNode> chosenIn(JsonNode pod) {
-    return PodJson.containers(pod).stream()
-        .filter(it -> containers.isEmpty() || containers.contains(it.path("name").asText()))
-        .toList();
+    return containers.isEmpty()
+        ? PodJson.ownContainers(pod)
+        : PodJson.containers(pod).stream()
+            .filter(it -> containers.contains(it.path("name").asText()))
+            .toList();
   }
 
   /** The ephemeral containers that are to be wired. None is unless it is named. */

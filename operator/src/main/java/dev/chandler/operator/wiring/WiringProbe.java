@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.cluster.ApiErrors;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -31,8 +32,7 @@ public final class WiringProbe {
       return Optional.of("the API server does not call the webhook");
     } catch (KubernetesClientException e) {
       // The annotation is wrong on purpose: our own refusal comes before any policy's or quota's.
-      var said =
-          String.valueOf(e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
+      var said = ApiErrors.describe(e);
       return said.contains("is not kind/name") ? Optional.empty() : Optional.of(said);
     }
   }

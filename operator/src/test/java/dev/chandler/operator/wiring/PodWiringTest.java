@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,7 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Json;
 import dev.chandler.kinds.aws.Kiam;
 import dev.chandler.sdk.Refusal;
+import dev.chandler.sdk.json.Trees;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +38,11 @@ class PodWiringTest {
         .contains("AWS_ROLE_ARN", "AWS_WEB_IDENTITY_TOKEN_FILE");
 
     var second = pod("identity/orders", "", "");
-    second.withObject("/spec").putArray("volumes").addObject().put("name", "aws-iam-token");
+    second
+        .withArray("/spec/volumes")
+        .add(
+            Trees.ofYaml(
+                "{name: aws-iam-token, projected: {defaultMode: 420, sources: [{serviceAccountToken: {audience: sts.amazonaws.com, expirationSeconds: 3600, path: token}}]}}"));
     var container = second.withObject("/spec/containers/0");
     container.putArray("env").addObject().put("name", "AWS_ROLE_ARN").put("value", "theirs");
     container
@@ -134,6 +142,57 @@ class PodWiringTest {
     assertThatThrownBy(() -> wire(pod(uses, env, containers)))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {name: aws-iam-token, emptyDir: {}}                |                                                | volume "aws-iam-token"
+          {name: eks-pod-identity-token, projected: {sources: [{serviceAccountToken: {audience: vault, path: eks-pod-identity-token}}]}} | | volume "eks-pod-identity-token"
+          {name: own, emptyDir: {}}                          | {name: own, mountPath: /bindings/files}        | "own" at /bindings/files
+          {name: own, emptyDir: {}}                          | {name: own, mountPath: /bindings//files/}      | "own" at /bindings//files/
+          {name: own, emptyDir: {}}                          | {name: own, mountPath: /bindings/files/uri}    | "own" at /bindings/files/uri
+          {name: own, secret: {secretName: other}}           | {name: own, mountPath: /meta/aws-iam}          | "own" at /meta/aws-iam
+          {name: own, secret: {secretName: a-bucket}}        | {name: own, mountPath: /bindings/files, subPath: uri} | "own" at /bindings/files
+          {name: own, secret: {secretName: a-bucket, items: [{key: uri, path: uri}]}} | {name: own, mountPath: /bindings/files} | "own" at /bindings/files
+          {name: own, secret: {secretName: b-identity, defaultMode: 256}} | {name: own, mountPath: /meta/aws-iam/} |
+          {name: own, emptyDir: {}}                          | {name: own, mountPath: /bindings}              |
+          {name: own, emptyDir: {}}                          | {name: own, mountPath: /bindings/files-2}      |
+          """)
+  void whatIsThereAlreadyIsJudgedByItsContent(String volume, String mount, String refusal) {
+    var pod = pod("files=bucket/a, identity/b", "", "");
+    pod.withArray("/spec/volumes").add(Trees.ofYaml(volume));
+    if (mount != null) {
+      pod.withArray("/spec/containers/0/volumeMounts").add(Trees.ofYaml(mount));
+    }
+
+    if (refusal != null) {
+      assertThatThrownBy(() -> wire(pod)).isInstanceOf(Refusal.class).hasMessageContaining(refusal);
+    } else {
+      assertThat(wire(pod).at("/spec/containers/0/volumeMounts").findValuesAsText("mountPath"))
+          .map(Path::of)
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void aPodThatCannotBeGatedIsRefusedWhatOnlyTheGateWouldCheck() {
+    var nested = pod("orders-db=database/db, orders=cache/carts", "", "");
+    var absent = pod("bucket/a", "", "linkerd");
+    List.of(nested, absent).forEach(it -> it.withObject("/spec").put("nodeName", "n"));
+
+    assertThatThrownBy(() -> wire(nested)).hasMessageContainingAll("ORDERS_DB_", "nodeName");
+    assertThatThrownBy(() -> wire(absent)).hasMessageContaining("no container \"linkerd\"");
+  }
+
+  @Test
+  void refusesMoreThanItCanWireAtOnce() {
+    var uses = IntStream.range(0, 1001).mapToObj(i -> "secret/s" + i).collect(joining(","));
+
+    assertThatThrownBy(() -> wire(pod(uses, "", ""))).hasMessageContaining("at most 2000");
   }
 
   private static ObjectNode pod(String uses, String env, String containers) {

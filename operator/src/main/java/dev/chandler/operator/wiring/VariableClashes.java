@@ -1,0 +1,82 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.Api;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Finds variables to which a pod's bindings give two values, of which a container would get one
+ * with no word.
+ */
+final class VariableClashes {
+  /** One binding's value for a variable, as it is stored. */
+  private record Offer(String source, String value) {}
+
+  private VariableClashes() {}
+
+  /**
+   * From the names alone: two bindings' variables can meet only if one's prefix starts the other's.
+   */
+  static Optional<String> possible(Wants wants) {
+    var prefixed = wants.uses().stream().filter(it -> !it.isIdentity()).toList();
+    return prefixed.stream()
+        .flatMap(
+            one ->
+                prefixed.stream()
+                    .filter(other -> !other.equals(one) && other.prefix().startsWith(one.prefix()))
+                    .map(
+                        other ->
+                            one
+                                + " and "
+                                + other
+                                + " may both give variables that start with "
+                                + other.prefix()))
+        .findFirst();
+  }
+
+  /**
+   * The first clash that the pod has not settled by setting the variable itself. Its Secrets must
+   * exist.
+   */
+  static Optional<String> in(JsonNode pod, Wants wants, Function<String, Secret> secrets) {
+    var offers = new TreeMap<String, List<Offer>>();
+    for (var use : wants.uses()) {
+      var variables = secrets.apply(use.variablesSecret()).getData();
+      // Two keys of a plain Secret can have one spelling as variables.
+      var keys = use.isPlainSecret() ? secrets.apply(use.filesSecret()).getData() : variables;
+      keys.forEach(
+          (key, value) -> {
+            var name = use.isPlainSecret() ? Api.variable(key) : key;
+            if (variables.containsKey(name)) {
+              offers
+                  .computeIfAbsent(use.prefix() + name, _ -> new ArrayList<>())
+                  .add(new Offer(use + " (" + key + ")", value));
+            }
+          });
+    }
+    return offers.entrySet().stream()
+        .filter(it -> it.getValue().stream().map(Offer::value).distinct().count() > 1)
+        .filter(it -> !isSettled(it.getKey(), pod, wants))
+        .findFirst()
+        .map(
+            it ->
+                it.getKey()
+                    + " would come from both "
+                    + it.getValue().stream().map(Offer::source).collect(joining(" and "))
+                    + "; rename a binding with alias=kind/name, or choose one in "
+                    + Wants.ENV);
+  }
+
+  private static boolean isSettled(String variable, JsonNode pod, Wants wants) {
+    return wants.variables().stream().anyMatch(it -> it.name().equals(variable))
+        || wants.chosenIn(pod).stream()
+            .allMatch(it -> PodJson.find(it, "env", "name", variable).isPresent());
+  }
+}

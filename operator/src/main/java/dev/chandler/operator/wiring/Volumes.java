@@ -1,0 +1,122 @@
+package dev.chandler.operator.wiring;
+
+import static com.google.common.io.Files.simplifyPath;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.kinds.identity.PodToken;
+import dev.chandler.sdk.Refusal;
+import java.util.List;
+
+/**
+ * Adds volumes and mounts to a pod's JSON. What is there already under the same name or at the same
+ * path does instead if it has the same content, and is otherwise a reason to refuse the pod.
+ */
+record Volumes(ObjectNode spec) {
+  /** As EKS gives them. The kubelet replaces a token when a fifth of that is left. */
+  private static final int TOKEN_SECONDS = 86_400;
+
+  static Volumes of(ObjectNode pod) {
+    return new Volumes(pod.withObjectProperty("spec"));
+  }
+
+  void addSecret(String name, String secret) {
+    var volume = spec.objectNode().put("name", name);
+    volume.putObject("secret").put("secretName", secret);
+    add(volume, "all of Secret " + secret);
+  }
+
+  void addToken(PodToken token) {
+    var volume = spec.objectNode().put("name", token.volume());
+    volume
+        .putObject("projected")
+        .putArray("sources")
+        .addObject()
+        .putObject("serviceAccountToken")
+        .put("audience", token.audience())
+        .put("expirationSeconds", TOKEN_SECONDS)
+        .put("path", token.file());
+    add(volume, "a token for " + token.audience());
+  }
+
+  boolean has(String name) {
+    return !named(name).isMissingNode();
+  }
+
+  /** Mounts one of the volumes, read-only. A mount inside the path would hide one of its files. */
+  void mount(ObjectNode container, String volume, String path) {
+    var wanted = asFolder(path);
+    var isMounted = false;
+    for (var mount : container.path("volumeMounts")) {
+      var folder = asFolder(mount.path("mountPath").asText());
+      if (!folder.startsWith(wanted)) {
+        continue;
+      }
+      var isWhole =
+          (mount.path("subPath").asText("") + mount.path("subPathExpr").asText("")).isEmpty();
+      if (!folder.equals(wanted)
+          || !isWhole
+          || !gives(named(mount.path("name").asText()), named(volume))) {
+        throw new Refusal(
+            "container \"%s\" mounts \"%s\" at %s, which would hide what Chandler puts in %s; remove that mount, or move it"
+                .formatted(
+                    container.path("name").asText(),
+                    mount.path("name").asText(),
+                    mount.path("mountPath").asText(),
+                    path));
+      }
+      isMounted = true;
+    }
+    if (!isMounted) {
+      container
+          .withArrayProperty("volumeMounts")
+          .addObject()
+          .put("name", volume)
+          .put("mountPath", path)
+          .put("readOnly", true);
+    }
+  }
+
+  private void add(ObjectNode wanted, String content) {
+    var name = wanted.path("name").asText();
+    if (!has(name)) {
+      spec.withArrayProperty("volumes").add(wanted);
+    } else if (!gives(named(name), wanted)) {
+      throw new Refusal(
+          "volume \""
+              + name
+              + "\" has the name that Chandler needs for "
+              + content
+              + ", and holds something else; rename it");
+    }
+  }
+
+  /** Modes and a token's lifetime may differ. */
+  private static boolean gives(JsonNode present, JsonNode wanted) {
+    if (wanted.has("secret")) {
+      return present.at("/secret/secretName").equals(wanted.at("/secret/secretName"))
+          && present.at("/secret/items").isEmpty();
+    }
+    return !tokens(wanted).isEmpty() && tokens(present).containsAll(tokens(wanted));
+  }
+
+  private static List<List<String>> tokens(JsonNode volume) {
+    return volume
+        .at("/projected/sources")
+        .valueStream()
+        .filter(it -> it.has("serviceAccountToken"))
+        .map(it -> it.get("serviceAccountToken"))
+        .map(it -> List.of(it.path("audience").asText(), it.path("path").asText()))
+        .toList();
+  }
+
+  private JsonNode named(String name) {
+    return PodJson.find(spec, "volumes", "name", name).orElse(spec.missingNode());
+  }
+
+  private static String asFolder(String path) {
+    var isPlain =
+        path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
+    return (isPlain ? path : simplifyPath("/" + path)) + "/";
+  }
+}
