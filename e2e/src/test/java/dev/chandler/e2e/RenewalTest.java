@@ -72,7 +72,8 @@ class RenewalTest {
               kube,
               new LedgerKey(LedgerKey.generate()),
               new Events(kube, () -> now),
-              new Renewals(Margin.DEFAULT, () -> now, new Random(1), meters));
+              new Renewals(Margin.DEFAULT, () -> now, new Random(1), meters),
+              () -> now);
       publisher.publish(
           new Publisher.Source(
               owner,

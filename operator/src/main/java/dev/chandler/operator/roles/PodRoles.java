@@ -201,7 +201,7 @@ public final class PodRoles implements AutoCloseable {
         var wanted =
             Secrets.of(request.secret().namespace(), request.kiam().variablesSecret(), variables);
         wanted.getMetadata().setOwnerReferences(List.of(Secrets.ownedBy(secret)));
-        Secrets.converge(client, request.secret(), wanted, false);
+        desk.services().secrets().converge(request.secret(), wanted, false);
       }
     }
 

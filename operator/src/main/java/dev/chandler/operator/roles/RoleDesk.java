@@ -17,6 +17,7 @@ import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.secrets.SecretWriter;
 import dev.chandler.operator.wiring.KiamRole;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.InstantSource;
@@ -35,7 +36,11 @@ public final class RoleDesk {
       Aws aws,
       Renewals renewals,
       Events events,
-      InstantSource clock) {}
+      InstantSource clock) {
+    SecretWriter secrets() {
+      return new SecretWriter(client, clock);
+    }
+  }
 
   private final RoleSettings settings;
   private final Services services;

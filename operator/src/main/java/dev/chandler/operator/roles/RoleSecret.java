@@ -8,6 +8,7 @@ import dev.chandler.core.Grant;
 import dev.chandler.core.Outputs;
 import dev.chandler.kinds.identity.CredentialFiles;
 import dev.chandler.kinds.identity.Session;
+import dev.chandler.operator.cluster.ApiErrors;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Secrets;
@@ -90,9 +91,8 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
         .ifPresent(
             it -> {
               services
-                  .client()
-                  .resource(Secrets.withoutRenewed(it).edit().withData(Map.of()).build())
-                  .update();
+                  .secrets()
+                  .overwrite(it, Secrets.withoutRenewed(it).edit().withData(Map.of()).build());
               log("withdraw", it);
               audience.emptied();
             });
@@ -110,7 +110,8 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
       } catch (KubernetesClientException e) {
         secret
             .audience()
-            .failed("ReadSecretFailed", "Secret " + secret.key().name() + ": " + e.getMessage());
+            .failed(
+                "ReadSecretFailed", "Secret " + secret.key().name() + ": " + ApiErrors.describe(e));
         throw e;
       }
     }
@@ -161,14 +162,9 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
       written =
           existing == null
               ? services.client().resource(wanted).create()
-              : services.client().resource(wanted).update();
+              : services.secrets().overwrite(existing, wanted);
     } catch (KubernetesClientException e) {
-      audience.failed(
-          verb + "SecretFailed",
-          "Secret "
-              + key.name()
-              + ": "
-              + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage()));
+      audience.failed(verb + "SecretFailed", "Secret " + key.name() + ": " + ApiErrors.describe(e));
       throw e;
     }
     log(Ascii.toLowerCase(verb), written);

@@ -6,6 +6,7 @@ import dev.chandler.core.LedgerKey;
 import dev.chandler.kinds.identity.CredentialFiles;
 import dev.chandler.operator.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
 
 /**
  * Tells one content of a Secret from another. It is keyed, so that it gives no weak password away.
@@ -15,13 +16,15 @@ public record Checksum(LedgerKey key) {
 
   /** Credentials that are renewed do not count: pods read them again by themselves. */
   public String of(Secret secret) {
+    return key.sign(Json.write(steadyPart(secret))).substring(0, LENGTH);
+  }
+
+  static Map<String, String> steadyPart(Secret secret) {
     var renewed = Secrets.renewedKeys(secret);
-    var steady =
-        Maps.filterKeys(
-            secret.getData(),
-            name ->
-                !renewed.contains(name)
-                    && (renewed.isEmpty() || !name.equals(CredentialFiles.GENERATION)));
-    return key.sign(Json.write(steady)).substring(0, LENGTH);
+    return Maps.filterKeys(
+        secret.getData(),
+        name ->
+            !renewed.contains(name)
+                && (renewed.isEmpty() || !name.equals(CredentialFiles.GENERATION)));
   }
 }

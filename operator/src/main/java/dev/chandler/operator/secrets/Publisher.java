@@ -17,14 +17,18 @@ import dev.chandler.operator.credentials.Renewals;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Keeps each object's Secrets true to its binding. */
-public record Publisher(KubernetesClient client, LedgerKey key, Events events, Renewals renewals) {
+public record Publisher(
+    KubernetesClient client, LedgerKey key, Events events, Renewals renewals, InstantSource clock) {
   /** A binding, whose it is, and what issues its short-lived files. */
   public record Source(
       HasMetadata owner, Binding binding, SecretOptions options, Function<Outputs, Grant> issuer) {
@@ -100,12 +104,59 @@ public record Publisher(KubernetesClient client, LedgerKey key, Events events, R
             Maps.filterKeys(
                 source.options().annotations(), name -> !name.startsWith(Api.GROUP + "/")));
     annotations.putAll(leaseAnnotations);
-    converge(
-        source,
-        secret(source, source.fileSecrets().getFirst(), binding.secretType(), files, annotations));
-    converge(
-        source, secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
-    source.fileSecrets().stream().skip(1).forEach(name -> copy(source, name, files, annotations));
+    var own =
+        List.of(
+            secret(
+                source, source.fileSecrets().getFirst(), binding.secretType(), files, annotations),
+            secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
+    var copies = source.fileSecrets().stream().skip(1).toList();
+    var former = writeOwn(source, own, copies);
+    copies.forEach(name -> copy(source, name, files, annotations));
+    // Last, so that a new name that cannot be had does not cost the old one.
+    if (!former.isEmpty()) {
+      former.forEach(name -> withdraw(source, name, files));
+      own.forEach(it -> converge(source, Copies.recording(copies, it)));
+    }
+  }
+
+  /** Returns the copies that are no longer wanted, which stay on record until they have gone. */
+  private List<String> writeOwn(Source source, List<Secret> own, List<String> copies) {
+    var existing = own.stream().map(it -> Optional.ofNullable(client.resource(it).get())).toList();
+    var former = Copies.former(existing.stream().flatMap(Optional::stream), source.secretNames());
+    var recorded = Stream.concat(copies.stream(), former.stream()).toList();
+    for (int i = 0; i < own.size(); i++) {
+      writer()
+          .converge(
+              ObjectKey.of(source.owner()),
+              existing.get(i).orElse(null),
+              Copies.recording(recorded, own.get(i)),
+              source.options().adopts());
+    }
+    return former;
+  }
+
+  private void withdraw(Source source, String name, Map<String, String> files) {
+    writer()
+        .withdraw(ObjectKey.of(source.owner()), name)
+        .map(
+            left ->
+                new TreeSet<>(
+                    Maps.difference(Secrets.content(left), files).entriesInCommon().keySet()))
+        .filter(keys -> !keys.isEmpty())
+        .ifPresent(
+            keys ->
+                events.warning(
+                    source.owner(),
+                    "SecretReleased",
+                    "Secret "
+                        + name
+                        + " is no longer updated, and keeps the last values of "
+                        + String.join(", ", keys)
+                        + ". Remove them once no app reads them"));
+  }
+
+  private SecretWriter writer() {
+    return new SecretWriter(client, clock);
   }
 
   private void copy(
@@ -124,14 +175,14 @@ public record Publisher(KubernetesClient client, LedgerKey key, Events events, R
             Maps.filterKeys(files, keys::contains),
             Maps.filterKeys(annotations, it -> !it.startsWith(Api.GROUP + "/")));
     if (source.options().adopts()) {
-      Secrets.share(client, ObjectKey.of(source.owner()), narrowed);
+      writer().share(ObjectKey.of(source.owner()), narrowed);
     } else {
       converge(source, narrowed);
     }
   }
 
   private void converge(Source source, Secret wanted) {
-    Secrets.converge(client, ObjectKey.of(source.owner()), wanted, source.options().adopts());
+    writer().converge(ObjectKey.of(source.owner()), wanted, source.options().adopts());
   }
 
   private static Secret secret(

@@ -6,13 +6,17 @@ import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Passes;
 import dev.chandler.operator.cluster.Secrets;
 import dev.chandler.operator.cluster.Territory;
 import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.secrets.SecretWriter;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
@@ -25,20 +29,39 @@ import org.slf4j.LoggerFactory;
  *
  * <p>When the Secret is deleted the copy is emptied, and stays to show that pods use it.
  */
-public final class SecretVariables {
+public final class SecretVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SecretVariables.class);
   private static final String SUFFIX = Api.variablesSecret(Use.SECRET, "");
 
   private final KubernetesClient client;
+  private final SecretWriter writer;
+  private final Passes passes;
   private final Watches watches;
   private final Territory territory;
   private final Striped<Lock> locks = Striped.lock(16);
   private final Set<ObjectKey> inUse = ConcurrentHashMap.newKeySet();
 
-  public SecretVariables(KubernetesClient client, Watches watches, Territory territory) {
+  public SecretVariables(
+      KubernetesClient client, Watches watches, Territory territory, InstantSource clock) {
+    this.writer = new SecretWriter(client, clock);
+    this.passes = new Passes(this::follow, clock);
     this.territory = territory;
     this.client = client;
     this.watches = watches;
+  }
+
+  public void start() {
+    passes.open(true);
+  }
+
+  /** Tries again the writes that have failed. */
+  public void wakeDue() {
+    passes.wakeDue();
+  }
+
+  @Override
+  public void close() {
+    passes.open(false);
   }
 
   /** Makes or updates the copy. */
@@ -51,7 +74,7 @@ public final class SecretVariables {
       source.ifPresent(it -> fill(copy, it));
       inUse.remove(key);
       if (source.isPresent() || watches.exists(ObjectKey.of(copy))) {
-        Secrets.converge(client, key, copy, false);
+        writer.converge(key, copy, false);
         inUse.add(key);
       }
     } finally {
@@ -77,22 +100,27 @@ public final class SecretVariables {
     if (key.kind().equals(Use.SECRET)
         && (inUse.contains(source)
             || watches.exists(ObjectKey.secret(key.namespace(), source.name() + SUFFIX)))) {
-      Thread.startVirtualThread(() -> source.concerning(() -> follow(source)));
+      passes.wake(source);
     }
   }
 
-  private void follow(ObjectKey source) {
+  /**
+   * A call of the API server that fails brings another pass. A conflict ends only with a change,
+   * which does too.
+   */
+  private Optional<Instant> follow(ObjectKey source) {
     var who = new ObjectKey("Variables", source.namespace(), source.name());
     watches.readerFor(who, () -> changed(source)).subscribe(Territory.news(source.namespace()));
     try (var visit = territory.visit(source.namespace(), Territory.Pace.QUICK)) {
       if (visit.isServed()) {
         derive(source);
       }
-    } catch (Failure | KubernetesClientException e) {
+    } catch (Failure e) {
       LOG.warn("Could not update the variables of {}: {}", source, e.getMessage());
     }
     if (!watches.exists(ObjectKey.secret(source.namespace(), source.name() + SUFFIX))) {
       watches.forget(who);
     }
+    return Optional.empty();
   }
 }

@@ -1,0 +1,156 @@
+package dev.chandler.operator.secrets;
+
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Secrets;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes teams' Secrets, and writes nothing to one that is right. Labels and annotations that
+ * others have added stay.
+ */
+public record SecretWriter(KubernetesClient client, InstantSource clock) {
+  /**
+   * Makes a Secret match.
+   *
+   * @param adopt whether to add the keys to a Secret that someone else made, which stays theirs
+   * @throws Failure if the name is taken by a Secret that was not made for this object
+   */
+  public void converge(ObjectKey object, Secret wanted, boolean adopt) {
+    converge(object, client.resource(wanted).get(), wanted, adopt);
+  }
+
+  /** The same, where it has just been read. */
+  void converge(ObjectKey object, @Nullable Secret existing, Secret wanted, boolean adopt) {
+    if (existing == null) {
+      client.resource(Adoption.annotated(wanted, Secrets.MADE_FOR, Secrets.mark(object))).create();
+    } else if (Secrets.isMadeFor(existing, object)) {
+      var next =
+          Secrets.withoutRenewed(existing)
+              .edit()
+              .withData(wanted.getData())
+              .editMetadata()
+              .addToLabels(Secrets.MANAGED)
+              .withOwnerReferences(wanted.getMetadata().getOwnerReferences())
+              .endMetadata();
+      update(existing, withAnnotationsOf(wanted, next.build()));
+    } else if (adopt) {
+      update(
+          existing,
+          withAnnotationsOf(wanted, new Adoption(object, existing).whole(wanted.getData())));
+    } else {
+      throw new Adoption(object, existing).notOurs();
+    }
+  }
+
+  /**
+   * Writes some keys into a Secret that is no one object's, and that outlives them all.
+   *
+   * @throws Failure if another object has the whole Secret, or has given one of the keys another
+   *     value
+   */
+  void share(ObjectKey object, Secret wanted) {
+    var existing = client.resource(wanted).get();
+    if (existing == null) {
+      var blank =
+          new SecretBuilder()
+              .withNewMetadata()
+              .withNamespace(object.namespace())
+              .withName(wanted.getMetadata().getName())
+              .endMetadata()
+              .build();
+      client
+          .resource(withAnnotationsOf(wanted, new Adoption(object, blank).part(wanted.getData())))
+          .create();
+    } else if (Secrets.isMadeFor(existing, object) || new Adoption(object, existing).hasWhole()) {
+      converge(object, existing, wanted, true);
+    } else {
+      update(
+          existing,
+          withAnnotationsOf(wanted, new Adoption(object, existing).part(wanted.getData())));
+    }
+  }
+
+  /**
+   * Deletes a Secret that was made for an object, or ends its part in one that it adopted.
+   *
+   * @return what is left of an adopted one
+   */
+  Optional<Secret> withdraw(ObjectKey object, String name) {
+    var existing = client.secrets().inNamespace(object.namespace()).withName(name).get();
+    if (existing == null) {
+      return Optional.empty();
+    }
+    if (Secrets.isMadeFor(existing, object)) {
+      delete(existing);
+      return Optional.empty();
+    }
+    var next = new Adoption(object, existing).ended();
+    if (isImmutable(existing)) {
+      next.setData(existing.getData());
+    }
+    return next.equals(existing) ? Optional.empty() : Optional.of(client.resource(next).update());
+  }
+
+  private void update(Secret existing, Secret next) {
+    if (!next.equals(existing)) {
+      overwrite(existing, LastChange.noted(existing, next, clock.instant()));
+    }
+  }
+
+  /**
+   * Updates a Secret; or if it is immutable and its values are to change, makes it again.
+   *
+   * @throws Failure if it would have to be made again, and is an adopted one
+   */
+  public Secret overwrite(Secret existing, Secret next) {
+    if (!isImmutable(existing) || existing.getData().equals(next.getData())) {
+      return client.resource(next).update();
+    }
+    if (Secrets.ADOPTIONS.stream().anyMatch(next.getMetadata().getAnnotations()::containsKey)) {
+      throw Failure.permanent(
+          Reason.SecretConflict,
+          "Secret "
+              + existing.getMetadata().getName()
+              + " is immutable, and Chandler did not make it",
+          "It has not been touched. Make it again without immutable, or choose another spec.secret.name.");
+    }
+    delete(existing);
+    var metadata = next.getMetadata();
+    var fresh =
+        next.edit()
+            .withImmutable(null)
+            .withNewMetadata()
+            .withNamespace(metadata.getNamespace())
+            .withName(metadata.getName())
+            .withLabels(metadata.getLabels())
+            .withAnnotations(metadata.getAnnotations())
+            .withOwnerReferences(metadata.getOwnerReferences())
+            .endMetadata();
+    return client.resource(fresh.build()).create();
+  }
+
+  private void delete(Secret secret) {
+    client.resource(secret).lockResourceVersion(secret.getMetadata().getResourceVersion()).delete();
+  }
+
+  private static boolean isImmutable(Secret secret) {
+    return Boolean.TRUE.equals(secret.getImmutable());
+  }
+
+  private static Secret withAnnotationsOf(Secret wanted, Secret secret) {
+    return secret
+        .edit()
+        .editMetadata()
+        .removeFromAnnotations(Copies.RECORD)
+        .addToAnnotations(wanted.getMetadata().getAnnotations())
+        .endMetadata()
+        .build();
+  }
+}
