@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
+import dev.chandler.core.Json;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Secrets;
@@ -19,13 +21,15 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A Deployment, StatefulSet or DaemonSet. */
+/** What Chandler can roll: a Deployment, a StatefulSet, a DaemonSet or an Argo Rollout. */
 public record Workload(ObjectKey key, JsonNode json) {
+  /** Those that every cluster has. */
   public static final List<Class<? extends HasMetadata>> TYPES =
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class);
 
@@ -62,24 +66,39 @@ public record Workload(ObjectKey key, JsonNode json) {
 
   /** The Secrets that it may follow. None if it has opted out. */
   Set<String> secrets() {
-    var template = json.at("/spec/template");
-    if (Stream.of(json, template)
-        .anyMatch(
-            it -> it.at("/metadata/annotations").path(ROLL).asText().equalsIgnoreCase("false"))) {
+    if (hasOptedOut()) {
       return Set.of();
     }
-    var spec = template.path("spec");
+    return Sets.union(wired(), secretsIn(json.at("/spec/template/spec")));
+  }
+
+  boolean hasOptedOut() {
+    return optsOut(json) || optsOut(json.at("/spec/template"));
+  }
+
+  /** Whether a change of its template replaces no pod until someone acts. */
+  boolean isHeld() {
+    return json.at("/spec/paused").asBoolean()
+        || json.at("/spec/updateStrategy/type").asText().equals("OnDelete");
+  }
+
+  private static boolean optsOut(JsonNode object) {
+    return object.at("/metadata/annotations").path(ROLL).asText().equalsIgnoreCase("false");
+  }
+
+  /** The Secrets that a pod's spec names. */
+  static Set<String> secretsIn(JsonNode spec) {
     var containers = Stream.of("initContainers", "containers").map(spec::path);
-    var named =
-        Stream.concat(
-                containers.flatMap(
-                    it ->
-                        Stream.concat(
-                            it.findValues("secretRef").stream(),
-                            it.findValues("secretKeyRef").stream())),
-                spec.path("volumes").findValues("secret").stream())
-            .map(it -> it.path("secretName").asText(it.path("name").asText()));
-    return Stream.concat(wired().stream(), named).filter(it -> !it.isEmpty()).collect(toSet());
+    return Stream.concat(
+            containers.flatMap(
+                it ->
+                    Stream.concat(
+                        it.findValues("secretRef").stream(),
+                        it.findValues("secretKeyRef").stream())),
+            spec.path("volumes").findValues("secret").stream())
+        .map(it -> it.path("secretName").asText(it.path("name").asText()))
+        .filter(it -> !it.isEmpty())
+        .collect(toSet());
   }
 
   private Set<String> wired() {
@@ -108,12 +127,10 @@ public record Workload(ObjectKey key, JsonNode json) {
     return !Maps.difference(startedWith(), checksums).entriesDiffering().isEmpty();
   }
 
-  /** Whether no pod of an earlier template is left. */
-  boolean isRolledOut() {
-    var status = json.path("status");
-    var daemons = key.kind().equals("DaemonSet");
-    return status.path("observedGeneration").asLong() >= json.at("/metadata/generation").asLong()
-        && status.path(daemons ? "updatedNumberScheduled" : "updatedReplicas").asInt()
-            >= status.path(daemons ? "currentNumberScheduled" : "replicas").asInt();
+  /** The checksum that its pods have if they were made by a roll to what the Secrets now hold. */
+  Optional<String> checksumOfCurrentPods(Lookups lookups, Checksum checksum) {
+    return isBehind(checksums(lookups, checksum))
+        ? Optional.empty()
+        : Optional.of(Json.digest(startedWith()));
   }
 }
