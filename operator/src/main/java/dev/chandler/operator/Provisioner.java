@@ -14,6 +14,7 @@ import dev.chandler.operator.cluster.Secrets;
 import dev.chandler.operator.cluster.Territory;
 import dev.chandler.operator.cluster.Tokens;
 import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.cluster.WhileDefined;
 import dev.chandler.operator.credentials.RefreshLoop;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.install.Manifests;
@@ -27,6 +28,7 @@ import dev.chandler.operator.reconcile.Tally;
 import dev.chandler.operator.roles.AwsIamRoles;
 import dev.chandler.operator.roles.PodRoles;
 import dev.chandler.operator.roles.RoleDesk;
+import dev.chandler.operator.rollout.ArgoRollout;
 import dev.chandler.operator.rollout.Consumers;
 import dev.chandler.operator.rollout.Rollouts;
 import dev.chandler.operator.rollout.Workload;
@@ -156,7 +158,7 @@ final class Provisioner {
             client,
             ledgers,
             Tools.of(engine, aws, new Tokens(client), databricks, new Sources(logins)),
-            new Publisher(client, installation.key(), events, renewals),
+            new Publisher(client, installation.key(), events, renewals, clock),
             new Consumers(client, checksum),
             events,
             new Tally(kinds, term.meters(), clock),
@@ -179,11 +181,31 @@ final class Provisioner {
   }
 
   private void wirePods(Controllers controllers, Territory territory) {
-    var secretVariables = new SecretVariables(client, watches, territory);
+    var secretVariables = new SecretVariables(client, watches, territory, clock);
+    term.parts().register(secretVariables::close);
+    starts.add(secretVariables::start);
+    timed.add(secretVariables::wakeDue);
     watches.listen(secretVariables::changed);
     controllers.add(new Gatekeeper(client, secretVariables, events, term.meters()));
     Workload.TYPES.forEach(
         type -> controllers.add(new Rollouts<>(type, client, checksum, events, clock)));
+    rollArgoRollouts(territory);
+  }
+
+  private void rollArgoRollouts(Territory territory) {
+    var argo =
+        new WhileDefined(
+            client,
+            ArgoRollout.class,
+            () -> {
+              var controllers = new Controllers(client, watches, territory);
+              controllers.add(new Rollouts<>(ArgoRollout.class, client, checksum, events, clock));
+              return controllers;
+            },
+            clock);
+    term.parts().register(argo::close);
+    starts.add(argo::start);
+    timed.add(argo::wakeDue);
   }
 
   private void standInForOlderTools(Controllers controllers, Territory territory) {
