@@ -11,8 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the webhook registered. Without its configuration, pods would start unwired and no one
- * would know.
+ * Keeps the webhook registered. Without its configuration, no pod that asks to be wired can start.
  */
 final class Enrolment implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Enrolment.class);
@@ -42,8 +41,7 @@ final class Enrolment implements AutoCloseable {
               == null;
       if (isAbsent && wasAbsent) {
         register.run();
-        LOG.warn(
-            "The webhook had been removed, and is registered again. Pods made meanwhile are not wired");
+        LOG.warn("The webhook had been removed, and is registered again");
       }
       wasAbsent = isAbsent;
     } catch (RuntimeException e) {

@@ -51,7 +51,7 @@ record WebhookChecks(KubernetesClient client, Instant now) {
 
   private static Finding unreached(Check check, String said) {
     if (said.contains("does not call the webhook")) {
-      return check.failed(said + ", so pods start unwired", REGISTER);
+      return check.failed(said + ", so no pod is wired", REGISTER);
     }
     if (!said.matches("(?s).*failed calling webhook \"[^\"]*" + Api.GROUP + "\".*")) {
       return check.notChecked(

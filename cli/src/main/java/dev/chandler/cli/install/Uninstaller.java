@@ -8,6 +8,7 @@ import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.install.Manifests;
 import dev.chandler.operator.install.Release;
 import dev.chandler.operator.install.Values;
+import dev.chandler.operator.install.WiringPolicy;
 import dev.chandler.operator.reconcile.ObjectReconciler;
 import dev.chandler.operator.wiring.PodWiring;
 import dev.chandler.sdk.ResourceType;
@@ -15,6 +16,7 @@ import dev.chandler.sdk.watch.Finalizers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -51,6 +53,10 @@ record Uninstaller(Site site, Wait waiting) {
   }
 
   private void removeWebhook() {
+    site.client()
+        .resources(ValidatingAdmissionPolicyBinding.class)
+        .withName(WiringPolicy.NAME)
+        .delete();
     site.client().resources(MutatingWebhookConfiguration.class).withName(Manifests.NAME).delete();
   }
 

@@ -206,7 +206,7 @@ class InstallTest {
     try {
       List.of(east, west).forEach(it -> it.declare("Bucket", "b5", "{}"));
       for (var team : List.of(east, west)) {
-        eventually().until(() -> team.status("Bucket", "b5").observedGeneration() != null);
+        eventually().until(() -> !team.status("Bucket", "b5").conditions().isEmpty());
         var took = Duration.between(failed, Instant.now());
         System.out.println(
             "Shard " + team.namespace() + " was at work again after " + took.toMillis() + " ms");

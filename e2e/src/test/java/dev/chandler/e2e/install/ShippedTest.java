@@ -100,6 +100,13 @@ class ShippedTest {
         .contains("its own gate");
     assertThat(refusal(team, "set", "image", "pod/gated", "app=evil")).contains("its own gate");
     assertThat(refusal(team, "delete", "secret/theirs")).contains("may delete only");
+    team.rig()
+        .kubectl(
+            "-n", team.namespace(), "annotate", "secret/theirs", "chandler.dev/adopted-by=Bucket/a")
+        .ok();
+    assertThat(refusal(team, "delete", "secret/theirs")).contains("may delete only");
+    assertThat(update(team, "theirs", "{" + mark.formatted("made-for") + "}"))
+        .contains("may not mark");
     assertThat(refusal(team, "create", "token", "default")).contains("for STS");
     assertThat(patch(team, "namespace/" + team.namespace(), "{metadata: {labels: {tier: gold}}}"))
         .contains("which shard");

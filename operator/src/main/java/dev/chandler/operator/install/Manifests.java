@@ -1,10 +1,12 @@
 package dev.chandler.operator.install;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.kinds.KindType;
 import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.rollout.ArgoRollout;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -44,13 +46,14 @@ public final class Manifests {
   /** All but what runs the operator. */
   public static List<HasMetadata> all(DropIns dropIns) {
     var objects = new ArrayList<HasMetadata>();
-    KindType.ALL.forEach(kind -> objects.add(crd(kind.crd())));
+    KindType.ALL.forEach(kind -> objects.add(unseenAtFirst(crd(kind.crd()))));
     objects.add(crd(Api.crd(PlanRequest.PLURAL)));
     objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
     objects.addAll(teamRoles());
     objects.addAll(AdmissionPolicy.manifests());
     objects.forEach(Manifests::keep);
     objects.addAll(OperatorPolicy.manifests());
+    objects.addAll(WiringPolicy.manifests());
     objects.add(
         new ServiceAccountBuilder()
             .withMetadata(named(NAME).edit().withNamespace(NAMESPACE).build())
@@ -74,11 +77,14 @@ public final class Manifests {
             NAME + "-aws-iam-roles",
             List.of(
                 rule("zalando.org", List.of("awsiamroles"), READ),
-                rule("zalando.org", List.of("awsiamroles/status"), List.of("patch")),
-                rule("", List.of("secrets"), List.of("delete")))));
+                rule("zalando.org", List.of("awsiamroles/status"), List.of("patch")))));
     return objects;
   }
 
+  /**
+   * The main role has this right too. It stays so that an uninstall removes it from older
+   * installations.
+   */
   static List<HasMetadata> forKiam() {
     return granted(NAME + "-kiam", List.of(rule("", List.of("secrets"), List.of("delete"))));
   }
@@ -136,6 +142,25 @@ public final class Manifests {
     return crd;
   }
 
+  /** Flux, like all that follow kstatus, takes an object with no status for ready. */
+  private static CustomResourceDefinition unseenAtFirst(CustomResourceDefinition crd) {
+    crd.getSpec()
+        .getVersions()
+        .getFirst()
+        .getSchema()
+        .getOpenAPIV3Schema()
+        .getProperties()
+        .computeIfPresent(
+            "status",
+            (_, status) ->
+                status
+                    .edit()
+                    .withDefault(
+                        JsonNodeFactory.instance.objectNode().put("observedGeneration", -1))
+                    .build());
+    return crd;
+  }
+
   private static int rank(String column) {
     return FIRST_COLUMNS.contains(column)
         ? FIRST_COLUMNS.indexOf(column)
@@ -166,12 +191,21 @@ public final class Manifests {
             .edit()
             .withResourceNames(NAME)
             .build(),
-        rule("", List.of("secrets"), List.of("get", "list", "watch", "create", "update")),
+        rule("", List.of("secrets"), List.of("get", "list", "watch", "create", "update", "delete")),
         rule("", List.of("pods"), List.of("get", "list", "watch", "patch")),
         rule(
             "apps",
             List.of("deployments", "statefulsets", "daemonsets"),
             List.of("get", "list", "watch", "patch")),
+        rule("apps", List.of("replicasets"), List.of("get")),
+        rule(
+            HasMetadata.getGroup(ArgoRollout.class),
+            List.of(HasMetadata.getPlural(ArgoRollout.class)),
+            List.of("get", "list", "watch", "patch")),
+        rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("list", "watch"))
+            .edit()
+            .withResourceNames(HasMetadata.getFullResourceName(ArgoRollout.class))
+            .build(),
         rule("", List.of("events"), List.of("create")),
         rule("", List.of("serviceaccounts/token"), List.of("create")),
         rule(
@@ -183,14 +217,13 @@ public final class Manifests {
             .build());
   }
 
-  /** Lets the operator delete Ledgers, and elect leaders. */
+  /** Lets the operator elect leaders. */
   private static List<HasMetadata> ownNamespaceRole() {
     var metadata = named(NAME).edit().withNamespace(NAMESPACE).build();
     return List.of(
         new RoleBuilder()
             .withMetadata(metadata)
             .withRules(
-                rule("", List.of("secrets"), List.of("delete")),
                 rule(
                     "coordination.k8s.io",
                     List.of("leases"),

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.chandler.kinds.identity.PodToken;
 import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.rollout.ArgoRollout;
 import dev.chandler.operator.rollout.Workload;
 import dev.chandler.operator.shard.Placing;
 import dev.chandler.operator.wiring.PodWiring;
@@ -26,6 +27,7 @@ final class OperatorPolicy {
   private static final String NAME = Manifests.NAME + "-operator";
   private static final String AT_HOME = "request.namespace == '" + Manifests.NAMESPACE + "'";
   private static final String[] WORKLOADS = {"deployments", "statefulsets", "daemonsets"};
+  private static final String ROLLOUTS = HasMetadata.getPlural(ArgoRollout.class);
 
   /** Kubernetes or Helm acts on what is in these. */
   private static final String POWERFUL_TYPES =
@@ -43,7 +45,11 @@ final class OperatorPolicy {
                         rule("", "secrets").withOperations("CREATE", "UPDATE", "DELETE").build(),
                         rule("", "serviceaccounts/token").withOperations("CREATE").build(),
                         rule("", "pods", "namespaces").withOperations("UPDATE").build(),
-                        rule("apps", WORKLOADS).withOperations("UPDATE").build())
+                        rule("apps", WORKLOADS).withOperations("UPDATE").build(),
+                        rule(HasMetadata.getGroup(ArgoRollout.class), ROLLOUTS)
+                            .withApiVersions(HasMetadata.getVersion(ArgoRollout.class))
+                            .withOperations("UPDATE")
+                            .build())
                     .build())
             .addNewMatchCondition(
                 "request.userInfo.username == '%s'".formatted(Manifests.USER), "is-the-operator")
@@ -57,29 +63,49 @@ final class OperatorPolicy {
 
   private static List<Validation> secrets() {
     var writes = "request.operation != 'DELETE' && " + isFor("secrets");
-    var wasOurs = isMarked("old") + " || " + labelled(DropIns.HERITAGE);
+    var wasOurs = isMarked("old") + " || " + labelled("old", DropIns.HERITAGE);
+    var updates = "request.operation == 'UPDATE' && " + isFor("secrets");
     return List.of(
         require(
             "request.operation == 'DELETE'",
-            String.join(" || ", AT_HOME, labelled(DropIns.HERITAGE), labelled(DropIns.KIAM)),
-            "outside its namespace, the operator may delete only the Secrets of roles that pods asked for"),
+            AT_HOME + " || " + isMadeByUs("old"),
+            "outside its namespace, the operator may delete only Secrets that Chandler made"),
         require(
             writes,
             "!(variables.new.type in " + POWERFUL_TYPES + ")",
             "the operator may write no token of Kubernetes' and no record of Helm's"),
         require(
             writes,
-            AT_HOME + " || " + isMarked("new"),
+            // An adoption ends with a write that takes the mark off.
+            String.join(
+                " || ",
+                AT_HOME,
+                isMarked("new"),
+                "(" + updates + " && " + annotated("old", Secrets.ADOPTIONS) + ")"),
             "outside its namespace, the operator may write only Secrets that are marked as Chandler's"),
         require(
-            "request.operation == 'UPDATE' && " + isFor("secrets"),
+            updates,
             String.join(
                 " || ",
                 AT_HOME,
                 wasOurs,
                 "(%s && variables.old.?data.orValue({}).all(k, k in variables.new.data))"
                     .formatted(annotated("new", Secrets.ADOPTIONS))),
-            "the operator may change another's Secret only by adopting it, and must keep its keys"));
+            "the operator may change another's Secret only by adopting it, and must keep its keys"),
+        require(
+            updates,
+            String.join(" || ", AT_HOME, "!" + isMadeByUs("new"), isMadeByUs("old")),
+            "the operator may not mark another's Secret as one that Chandler made"));
+  }
+
+  /**
+   * Those of kube-aws-iam-controller count where Chandler stands in for it, which its rights show.
+   */
+  private static String isMadeByUs(String which) {
+    return "(%s || (%s && authorizer.group('zalando.org').resource('awsiamroles').check('watch').allowed()))"
+        .formatted(
+            annotated(which, List.of(Secrets.MADE_FOR, Secrets.ROLE)),
+            labelled(which, DropIns.HERITAGE));
   }
 
   private static Validation tokens() {
@@ -106,13 +132,16 @@ final class OperatorPolicy {
   private static Validation workloads() {
     var record = List.of(Workload.STARTED_WITH);
     return require(
-        isFor(WORKLOADS),
+        isFor(WORKLOADS) + " || " + isFor(ROLLOUTS),
         "(%s || %s) && %s"
             .formatted(
                 annotated("new", record),
                 annotated("old", record),
                 unchanged(
-                    "spec.template.spec",
+                    "spec.?template.?spec",
+                    "spec.?strategy",
+                    "spec.?restartAt",
+                    "spec.?workloadRef",
                     "spec.?replicas",
                     "spec.?paused",
                     "metadata.?ownerReferences")),
@@ -159,10 +188,10 @@ final class OperatorPolicy {
         .formatted(list(anyOf), which);
   }
 
-  private static String labelled(Map<String, String> label) {
+  private static String labelled(String which, Map<String, String> label) {
     var only = label.entrySet().iterator().next();
-    return "variables.old.metadata.?labels[?'%s'].orValue('') == '%s'"
-        .formatted(only.getKey(), only.getValue());
+    return "variables.%s.metadata.?labels[?'%s'].orValue('') == '%s'"
+        .formatted(which, only.getKey(), only.getValue());
   }
 
   private static String list(List<String> texts) {
