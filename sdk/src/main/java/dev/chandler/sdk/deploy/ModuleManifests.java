@@ -80,6 +80,7 @@ public record ModuleManifests(CapabilityModule module) {
     var names = names();
     var objects = new ArrayList<HasMetadata>(List.of(namespace(List.of())));
     objects.add(Serving.priorityClass(names.clusterScoped()));
+    objects.addAll(NamespaceGuard.of(names));
     objects.addAll(Rights.of(module, names));
     if (shipment instanceof Shipment.InSecret code) {
       objects.add(

@@ -7,6 +7,8 @@ import dev.chandler.sdk.deploy.Shipment;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
@@ -29,7 +31,12 @@ public final class Remover {
           Role.class,
           ServiceAccount.class);
   private static final List<Class<? extends HasMetadata>> CLUSTER_SCOPED =
-      List.of(ClusterRoleBinding.class, ClusterRole.class, PriorityClass.class);
+      List.of(
+          ClusterRoleBinding.class,
+          ClusterRole.class,
+          PriorityClass.class,
+          ValidatingAdmissionPolicyBinding.class,
+          ValidatingAdmissionPolicy.class);
 
   private final KubernetesClient client;
   private final ModuleNames names;
