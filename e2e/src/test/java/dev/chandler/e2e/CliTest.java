@@ -45,7 +45,7 @@ class CliTest {
   @Test
   void applyWaitsUntilAllIsReadyAndRunGetsWhatThePodGets(Team team) {
     assertThat(team.chandler(APP, "apply", "-f", "-").ok())
-        .contains("bucket/a created")
+        .contains("bucket/a created in namespace " + team.namespace())
         .containsPattern("Deployment app +Ready +1/1 pods ready")
         .doesNotContain("\u001b");
     var bucket = team.status("Bucket", "a").name();

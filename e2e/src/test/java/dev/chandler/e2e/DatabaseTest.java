@@ -68,7 +68,7 @@ class DatabaseTest {
     team.assertNoDrift("Database", "r");
 
     assertThat(team.chandler("", "rotate", "database/r").failed(1)).contains("database/a");
-    assertThat(team.chandler("", "rotate", "database/a").ok()).contains("password 2");
+    assertThat(team.chandler("", "rotate", "database/a").ok()).contains("has a new password");
     assertThat(team.clients("a-database").sql(READ)).isEqualTo("rope");
     assertThatThrownBy(() -> first.sql(READ))
         .hasMessageContaining("password authentication failed");

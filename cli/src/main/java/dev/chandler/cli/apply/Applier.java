@@ -61,7 +61,10 @@ record Applier(KubernetesClient client, List<Manifest> manifests) {
         manifest
             + (before == null
                 ? " created"
-                : intent(before).equals(intent(after)) ? " unchanged" : " configured"));
+                : intent(before).equals(intent(after)) ? " unchanged" : " configured")
+            + Optional.ofNullable(after.getMetadata().getNamespace())
+                .map(it -> " in namespace " + it)
+                .orElse(""));
     if (manifest.kind().equals(CRD)) {
       resource.waitUntilCondition(Applier::isEstablished, 1, TimeUnit.MINUTES);
     }

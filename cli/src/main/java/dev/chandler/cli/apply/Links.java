@@ -24,8 +24,13 @@ import java.util.stream.Stream;
 record Links(List<String> pods, List<String> uses, List<String> resources) {
   static final Links NONE = new Links(List.of(), List.of(), List.of());
 
-  /** The pods are all that there are, of any workload. */
-  static Links of(HasMetadata object, List<Pod> pods) {
+  /**
+   * Finds them.
+   *
+   * @param podOwners the object itself, or its ReplicaSets
+   * @param pods all that there are, of any workload
+   */
+  static Links of(HasMetadata object, List<? extends HasMetadata> podOwners, List<Pod> pods) {
     if (object instanceof ChandlerObject<?> ours) {
       var kind = KindType.named(ours.getKind()).orElseThrow();
       return new Links(List.of(), references(kind, ours), ours.status().resources());
@@ -36,7 +41,10 @@ record Links(List<String> pods, List<String> uses, List<String> resources) {
         .map(
             template ->
                 new Links(
-                    pods.stream().filter(it -> isOf(it, object)).map(Links::describe).toList(),
+                    pods.stream()
+                        .filter(it -> podOwners.stream().anyMatch(owner -> isOf(it, owner)))
+                        .map(Links::describe)
+                        .toList(),
                     uses(template),
                     List.of()))
         .orElse(NONE);

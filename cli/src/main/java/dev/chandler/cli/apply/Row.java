@@ -63,7 +63,7 @@ record Row(
           key.kind(),
           key.name(),
           State.Working,
-          object instanceof Addon && status.observedGeneration() == null
+          object instanceof Addon && status.conditions().isEmpty()
               ? "Waiting for the add-on operator, which runs only where Chandler has --addons"
               : "Waiting for the operator",
           List.of());
@@ -128,5 +128,12 @@ record Row(
 
   String title() {
     return kind + " " + name;
+  }
+
+  /** With its namespace, if another of the rows is in a different one. */
+  String titleAmong(List<Row> rows) {
+    var isAmbiguous =
+        rows.stream().anyMatch(it -> !it.namespace.isEmpty() && !it.namespace.equals(namespace));
+    return isAmbiguous ? new ObjectKey(kind, namespace, name).toString() : title();
   }
 }

@@ -50,7 +50,10 @@ public final class StatusCommand implements Runnable {
       }
       var rows =
           new Survey(client)
-              .graph(Survey.types().stream().flatMap(type -> list(client, type).stream()).toList());
+              .graph(
+                  Survey.shownTypes().stream()
+                      .flatMap(type -> list(client, type).stream())
+                      .toList());
       if (output.isJson()) {
         out.println(Row.json(rows));
         return;

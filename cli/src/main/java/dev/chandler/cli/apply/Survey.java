@@ -12,16 +12,20 @@ import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.wiring.Obstacle;
 import dev.chandler.operator.wiring.Wants;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Says where objects stand: Chandler's own, and the workloads that use them. */
@@ -36,8 +40,21 @@ record Survey(KubernetesClient client) {
         .toList();
   }
 
+  /** The same, and those that are shown but never waited for. */
+  static List<Class<? extends HasMetadata>> shownTypes() {
+    return Stream.concat(
+            types().stream(),
+            Stream.<Class<? extends HasMetadata>>of(ReplicaSet.class, CronJob.class))
+        .toList();
+  }
+
+  static boolean isBuiltIn(OwnerReference owner, String... kinds) {
+    return owner.getApiVersion().equals("apps/v1") && List.of(kinds).contains(owner.getKind());
+  }
+
   List<Row> rows(List<? extends HasMetadata> objects) {
-    return rows(objects, _ -> Links.NONE);
+    return sorted(
+        objects.stream().flatMap(it -> alone(ObjectKey.of(it), () -> row(ObjectKey.of(it), it))));
   }
 
   /** The same, each with what it is joined to. */
@@ -47,21 +64,62 @@ record Survey(KubernetesClient client) {
             .filter(Pod.class::isInstance)
             .map(Pod.class::cast)
             .collect(groupingBy(it -> it.getMetadata().getNamespace()));
-    return rows(
-        objects, it -> Links.of(it, pods.getOrDefault(ObjectKey.of(it).namespace(), List.of())));
+    var direct =
+        objects.stream()
+            .filter(it -> !(it instanceof ReplicaSet))
+            .flatMap(it -> linked(ObjectKey.of(it), it, List.of(it), pods));
+    var indirect =
+        ReplicaSetOwner.among(objects).stream()
+            .flatMap(it -> linked(it.key(), it.whole(), it.sets(), pods));
+    return sorted(Stream.concat(direct, indirect));
   }
 
-  private List<Row> rows(List<? extends HasMetadata> objects, Function<HasMetadata, Links> links) {
-    return objects.stream()
-        .sorted(
-            Comparator.<HasMetadata, String>comparing(it -> ObjectKey.of(it).namespace())
-                .thenComparingInt(it -> types().indexOf(it.getClass()))
-                .thenComparing(it -> it.getMetadata().getName()))
-        .flatMap(object -> row(object).map(it -> it.with(links.apply(object))).stream())
+  private Stream<Row> linked(
+      ObjectKey key,
+      HasMetadata object,
+      List<? extends HasMetadata> podOwners,
+      Map<String, List<Pod>> pods) {
+    return alone(
+        key,
+        () ->
+            row(key, object)
+                .map(
+                    it ->
+                        it.with(
+                            Links.of(
+                                object,
+                                podOwners,
+                                pods.getOrDefault(key.namespace(), List.of())))));
+  }
+
+  /** One object that makes no sense must not keep the others from being shown. */
+  private static Stream<Row> alone(ObjectKey key, Supplier<Optional<Row>> row) {
+    try {
+      return row.get().stream();
+    } catch (RuntimeException e) {
+      return Stream.of(
+          new Row(
+              key.namespace(),
+              key.kind(),
+              key.name(),
+              Row.State.Stalled,
+              "It cannot be shown; see kubectl describe",
+              List.of()));
+    }
+  }
+
+  private static List<Row> sorted(Stream<Row> rows) {
+    var kinds = types().stream().map(HasMetadata::getKind).toList();
+    return rows.sorted(
+            Comparator.comparing(Row::namespace)
+                .thenComparingInt(
+                    it -> kinds.contains(it.kind()) ? kinds.indexOf(it.kind()) : kinds.size())
+                .thenComparing(Row::kind)
+                .thenComparing(Row::name))
         .toList();
   }
 
-  private Optional<Row> row(HasMetadata object) {
+  private Optional<Row> row(ObjectKey key, HasMetadata object) {
     if (object instanceof ChandlerObject<?> ours) {
       return Optional.of(Row.of(ours));
     }
@@ -71,7 +129,11 @@ record Survey(KubernetesClient client) {
     var tree = client.getKubernetesSerialization().convertValue(object, JsonNode.class);
     return PodTemplate.of(tree)
         .filter(PodTemplate::isWired)
-        .map(template -> workload(ObjectKey.of(object), tree, template));
+        .map(
+            template ->
+                object instanceof CronJob
+                    ? scheduled(key, tree, template)
+                    : workload(key, tree, template));
   }
 
   /**
@@ -83,10 +145,7 @@ record Survey(KubernetesClient client) {
             && Stream.of("Succeeded", "Failed")
                 .anyMatch(it -> it.equals(pod.getStatus().getPhase()));
     return pod.getMetadata().getOwnerReferences().stream()
-        .anyMatch(
-            it ->
-                hasEnded
-                    || List.of("ReplicaSet", "StatefulSet", "DaemonSet").contains(it.getKind()));
+        .anyMatch(it -> hasEnded || isBuiltIn(it, "ReplicaSet", "StatefulSet", "DaemonSet"));
   }
 
   private Row workload(ObjectKey key, JsonNode workload, PodTemplate template) {
@@ -95,7 +154,26 @@ record Survey(KubernetesClient client) {
     if (pods.rolledOut()) {
       return new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, count, List.of());
     }
+    return unready(
+        key,
+        count,
+        Stream.concat(
+                obstacles(template, key.namespace()).stream(), absentContainer(template).stream())
+            .toList(),
+        workload);
+  }
+
+  /** Ready if its next pod would start. Those that are running have rows of their own. */
+  private Row scheduled(ObjectKey key, JsonNode cronJob, PodTemplate template) {
+    var schedule = "runs at " + cronJob.at("/spec/schedule").asText();
     var obstacles = obstacles(template, key.namespace());
+    return obstacles.isEmpty()
+        ? new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, schedule, List.of())
+        : unready(key, schedule, obstacles, cronJob);
+  }
+
+  private static Row unready(
+      ObjectKey key, String count, List<Obstacle> obstacles, JsonNode workload) {
     var why =
         Stream.of(count, Obstacle.describe(obstacles), failure(workload))
             .filter(it -> !it.isEmpty())
@@ -118,6 +196,21 @@ record Survey(KubernetesClient client) {
       return List.of(new Obstacle(e.annotation() + ": " + e.getMessage(), Obstacle.Nature.WRONG));
     } catch (KubernetesClientException mayNotReadSecrets) {
       return List.of();
+    }
+  }
+
+  /** Only the pods show whether a webhook injects it, so this stalls nothing. */
+  private static Optional<Obstacle> absentContainer(PodTemplate template) {
+    try {
+      return Wants.of(template.pod())
+          .absentContainer(template.pod())
+          .map(
+              it ->
+                  new Obstacle(
+                      Wants.CONTAINERS + ": unless a webhook injects it, " + it,
+                      Obstacle.Nature.MISSING));
+    } catch (Wants.Invalid shownAlready) {
+      return Optional.empty();
     }
   }
 

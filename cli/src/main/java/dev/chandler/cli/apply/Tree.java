@@ -3,7 +3,9 @@ package dev.chandler.cli.apply;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
+import dev.chandler.cli.options.EscapingWriter;
 import dev.chandler.core.Progress.Stalled;
+import dev.chandler.sdk.text.Printable;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ final class Tree {
   private int drawn;
 
   Tree(PrintWriter out, boolean terminal) {
-    this.out = out;
+    this.out = EscapingWriter.raw(out);
     this.terminal = terminal;
   }
 
@@ -39,7 +41,7 @@ final class Tree {
   void update(List<Row> rows) {
     if (!terminal) {
       for (var row : rows) {
-        var line = row.title() + ": " + row.state() + ": " + row.message();
+        var line = Printable.line(row.titleAmong(rows) + ": " + row.state() + ": " + row.message());
         if (row.state() != Row.State.Ready
             && !line.equals(said.put(row.namespace() + row.title(), line))) {
           out.println(line);
@@ -81,11 +83,11 @@ final class Tree {
                 var last = row.equals(Iterables.getLast(group));
                 lines.add(
                     branch(last)
-                        + Strings.padEnd(row.title(), width, ' ')
+                        + Strings.padEnd(Printable.line(row.title()), width, ' ')
                         + "  "
                         + state(row.state())
                         + "  "
-                        + row.message());
+                        + Printable.line(row.message()));
                 var indent = last ? "   " : terminal ? "│  " : "|  ";
                 var details = details(row);
                 details.forEach(
@@ -100,7 +102,10 @@ final class Tree {
         row.stages().stream()
             .filter(_ -> row.state() != Row.State.Ready && row.stages().size() > 1)
             .map(it -> it.name() + (it.done() ? ": done" : ": to do"));
-    return Stream.concat(stages, row.links().lines().stream()).distinct().toList();
+    return Stream.concat(stages, row.links().lines().stream())
+        .map(Printable::line)
+        .distinct()
+        .toList();
   }
 
   private String branch(boolean last) {

@@ -2,7 +2,9 @@ package dev.chandler.cli.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Comparators;
 import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.rollout.Wait;
 import dev.chandler.operator.cluster.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -11,8 +13,10 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -77,7 +81,21 @@ public final class Waiting {
     spec.commandLine().getOut().println(ObjectKey.of(object) + " has been deleted");
   }
 
+  /**
+   * Waits for something else, and says what for. The function gives that, or nothing once it is
+   * done.
+   *
+   * @throws CommandFailure if time runs out
+   */
+  public void until(Supplier<Optional<String>> awaited) {
+    new Wait(
+            Comparators.max(timeout, Duration.ofSeconds(1)),
+            spec.commandLine().getOut(),
+            () -> false)
+        .until(awaited);
+  }
+
   private static String titles(List<Row> rows, Predicate<Row> which) {
-    return rows.stream().filter(which).map(Row::title).collect(joining(", "));
+    return rows.stream().filter(which).map(it -> it.titleAmong(rows)).collect(joining(", "));
   }
 }

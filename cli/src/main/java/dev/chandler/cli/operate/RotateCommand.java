@@ -1,7 +1,10 @@
 package dev.chandler.cli.operate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Status;
 import dev.chandler.cli.apply.Nudge;
 import dev.chandler.cli.apply.Waiting;
@@ -11,11 +14,19 @@ import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
+import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.rollout.OldPod;
+import dev.chandler.operator.rollout.OldPods;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,10 +65,41 @@ public final class RotateCommand implements Callable<Integer> {
       }
       spec.commandLine()
           .getOut()
-          .println(
-              name + " now has password " + after.version() + ", and the old one no longer works");
+          .println(name + " has a new password, and the old one no longer works");
+      awaitRollouts(client, object);
     }
     return CommandLine.ExitCode.OK;
+  }
+
+  /** Waits for the pods that Chandler replaces, and names those that it does not. */
+  private void awaitRollouts(KubernetesClient client, ChandlerObject<?> object) {
+    var options = object.getSpec() instanceof CloudSpec cloud ? cloud.secret() : null;
+    Function<Predicate<OldPod>, Optional<String>> owners =
+        which ->
+            Optional.of(
+                    OldPods.of(client, ObjectKey.of(object), options).stream()
+                        .filter(which)
+                        .map(it -> it.owner().kind() + " " + it.owner().name())
+                        .distinct()
+                        .collect(joining(", ")))
+                .filter(it -> !it.isEmpty());
+    var err = spec.commandLine().getErr();
+    try {
+      waiting.until(() -> owners.apply(OldPod::isBeingRolled).map(it -> it + " to roll"));
+      owners
+          .apply(_ -> true)
+          .ifPresent(
+              it ->
+                  spec.commandLine()
+                      .getOut()
+                      .println("These started with the old one, and need a restart: " + it));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      err.println(
+          "note: the rollout goes on, and cannot be followed: " + ClusterOptions.describe(e));
+    }
   }
 
   private Status.PasswordStatus rotatable(ChandlerObject<?> object) {
