@@ -7,6 +7,8 @@ import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.kinds.document.Document;
 import dev.chandler.kinds.document.InputError;
 import dev.chandler.kinds.document.Source;
+import dev.chandler.kinds.schema.Spelling;
+import dev.chandler.sdk.text.Printable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,17 +17,23 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that was read, and all that is wrong with it.
  *
  * @param notes what could not be checked, or is in doubt
+ * @param unreached modules that this machine could not fetch, which the operator still may
  */
-public record Input(List<Manifest> manifests, List<InputError> errors, List<String> notes) {
+public record Input(
+    List<Manifest> manifests,
+    List<InputError> errors,
+    List<String> notes,
+    List<InputError> unreached) {
   private static final int MAX_ERRORS_SHOWN = 200;
 
   Input(List<Manifest> manifests, List<InputError> errors) {
-    this(manifests, errors, List.of());
+    this(manifests, errors, List.of(), List.of());
   }
 
   /**
@@ -49,7 +57,7 @@ public record Input(List<Manifest> manifests, List<InputError> errors, List<Stri
     checkTogether(manifests, namespace, errors);
     checkCloudNames(manifests, errors);
     errors.sort(Comparator.comparing(InputError::file).thenComparingInt(InputError::line));
-    return new Input(manifests, errors, recipes.notes());
+    return new Input(manifests, withEachListOnce(errors), recipes.notes(), recipes.unreached());
   }
 
   /** Reads objects that are not to be applied, and so need only say what they are. */
@@ -71,7 +79,13 @@ public record Input(List<Manifest> manifests, List<InputError> errors, List<Stri
             Source.read(file, errors)
                 .ifPresent(
                     source ->
-                        source.documents(errors).forEach(document -> collect(document, manifests)));
+                        source
+                            .documents(errors)
+                            .forEach(
+                                document -> {
+                                  errors.addAll(leadingZeros(document));
+                                  collect(document, manifests);
+                                }));
           }
         }
       } catch (IOException e) {
@@ -81,6 +95,35 @@ public record Input(List<Manifest> manifests, List<InputError> errors, List<Stri
       }
     }
     return new Input(manifests, errors);
+  }
+
+  /** A file's mode is the one number that everyone writes, and reads, as octal. */
+  private static List<InputError> leadingZeros(Document document) {
+    return document.leadingZeros().entrySet().stream()
+        .filter(
+            it ->
+                !(it.getKey().matches("(?s).*(\\bm|M)ode") && it.getValue().matches("0[0-7]{3,4}")))
+        .map(
+            it ->
+                document.error(
+                    it.getKey(),
+                    it.getValue()
+                        + " has a leading zero, which some tools read as octal; drop the zero, put it in quotes if it is text, or start it with 0o if it is octal"))
+        .toList();
+  }
+
+  /** Each list of valid names is given with the first error that has it, and not with every one. */
+  private static List<InputError> withEachListOnce(List<InputError> errors) {
+    var given = new HashSet<String>();
+    return errors.stream()
+        .map(
+            it ->
+                new InputError(
+                    it.file(),
+                    it.line(),
+                    it.field(),
+                    Spelling.withoutRepeatedList(it.message(), given)))
+        .toList();
   }
 
   /** What is wrong with one object, taken alone. */
@@ -161,6 +204,14 @@ public record Input(List<Manifest> manifests, List<InputError> errors, List<Stri
   }
 
   /**
+   * For a command that leaves nothing to the operator: a module that was not fetched is an error.
+   */
+  public Input strict() {
+    return new Input(
+        manifests, Stream.concat(errors.stream(), unreached.stream()).toList(), notes, List.of());
+  }
+
+  /**
    * The manifests, if nothing is wrong with any.
    *
    * @throws CommandFailure listing every error
@@ -174,7 +225,10 @@ public record Input(List<Manifest> manifests, List<InputError> errors, List<Stri
 
   public static CommandFailure failure(List<InputError> errors) {
     var shown =
-        errors.stream().limit(MAX_ERRORS_SHOWN).map(InputError::toString).collect(joining("\n"));
+        errors.stream()
+            .limit(MAX_ERRORS_SHOWN)
+            .map(it -> Printable.line(it.toString()))
+            .collect(joining("\n"));
     var more =
         errors.size() > MAX_ERRORS_SHOWN
             ? "\nand " + (errors.size() - MAX_ERRORS_SHOWN) + " more"

@@ -12,6 +12,7 @@ import dev.chandler.kinds.schema.SchemaCheck;
 import dev.chandler.kinds.schema.Spelling;
 import dev.chandler.operator.rollout.Workload;
 import dev.chandler.operator.wiring.KiamRole;
+import dev.chandler.operator.wiring.PodWiring;
 import dev.chandler.operator.wiring.Wants;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,14 +124,39 @@ final class ManifestCheck {
   }
 
   private <S> void checkOurs(KindType<S, ?> type) {
-    SchemaCheck.problems(
-            manifest.tree(), SCHEMAS.computeIfAbsent(type.name(), _ -> schema(type)), "")
+    var schema = SCHEMAS.computeIfAbsent(type.name(), _ -> schema(type));
+    SchemaCheck.problems(manifest.tree(), schema, "")
         .forEach(problem -> fail(problem.field(), problem.message()));
     // The kind's own rules need a spec that they can read. An unknown field does not stop that.
     if (errors.stream()
         .allMatch(error -> error.field().startsWith("metadata") || isUnknownOptional(error))) {
       checkRules(type);
+    } else if (errors.stream()
+        .allMatch(error -> error.message().contains(SchemaCheck.BREAKS_PATTERN))) {
+      rewordByRules(type);
     }
+    Selectors.problems(manifest.tree(), schema)
+        .forEach(problem -> fail(problem.field(), problem.message()));
+  }
+
+  /**
+   * A rule sees the whole spec, and so knows if a field that breaks its pattern does not belong
+   * there at all.
+   */
+  private <S> void rewordByRules(KindType<S, ?> type) {
+    List<Problem> problems;
+    try {
+      problems = type.logic().problems(manifest.name(), manifest.spec(type));
+    } catch (RuntimeException reliesOnThePattern) {
+      return;
+    }
+    problems.forEach(
+        it ->
+            errors.replaceAll(
+                error ->
+                    error.field().equals(it.field())
+                        ? manifest.document().error(it.field(), it.message())
+                        : error));
   }
 
   /** Where the Preset is not in the files, only the fields that no Preset bears on are judged. */
@@ -207,6 +233,8 @@ final class ManifestCheck {
     }
     try {
       Wants.of(template.pod());
+      PodWiring.refusal(template.pod())
+          .ifPresent(why -> fail(Problem.child(template.path(), "spec"), why));
     } catch (Wants.Invalid e) {
       fail(Problem.child(path, e.annotation()), String.valueOf(e.getMessage()));
     }

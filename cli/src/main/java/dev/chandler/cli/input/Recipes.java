@@ -25,6 +25,7 @@ public final class Recipes {
 
   private final Map<String, Offer> offers = new HashMap<>();
   private final List<InputError> errors = new ArrayList<>();
+  private final List<InputError> unreached = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
   /** The manifests have passed the checks that each can have alone. */
@@ -65,15 +66,19 @@ public final class Recipes {
         offer.doubts().forEach(it -> notes.add("Recipe " + manifest.name() + ": " + it));
       }
     } catch (Failure failure) {
-      // The operator may reach what this machine cannot.
-      if (spec.module().credentialsSecret() != null || failure.isTemporary()) {
+      if (failure.isTemporary()) {
+        unreached.add(
+            manifest
+                .document()
+                .error(
+                    "spec.module",
+                    "cannot be fetched, so neither it nor its users' inputs are checked. "
+                        + failure.message()));
+      } else if (spec.module().credentialsSecret() != null) {
         notes.add(
             "the module of Recipe "
                 + manifest.name()
-                + " and its users' inputs are not checked: "
-                + (failure.isTemporary()
-                    ? failure.message()
-                    : "it needs a login; chandler plan checks them"));
+                + " and its users' inputs are not checked: it needs a login; chandler plan checks them");
       } else {
         errors.add(
             manifest
@@ -93,6 +98,10 @@ public final class Recipes {
 
   List<InputError> errors() {
     return errors;
+  }
+
+  List<InputError> unreached() {
+    return unreached;
   }
 
   /** What could not be checked, or is in doubt. */

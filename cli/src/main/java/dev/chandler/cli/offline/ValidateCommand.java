@@ -4,6 +4,7 @@ import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
+import dev.chandler.sdk.text.Printable;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -25,9 +26,9 @@ public final class ValidateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var input = files.read(namespace);
+    var input = files.read(namespace).strict();
     var out = spec.commandLine().getOut();
-    input.notes().forEach(it -> spec.commandLine().getErr().println("note: " + it));
+    input.notes().forEach(it -> spec.commandLine().getErr().println("note: " + Printable.line(it)));
     if (output.isJson()) {
       out.print(
           Json.pretty(

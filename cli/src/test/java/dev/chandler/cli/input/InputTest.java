@@ -96,7 +96,7 @@ class InputTest {
   @Test
   void typesOtherKindsAsKubectlDoes() throws IOException {
     var tree =
-        read("apiVersion: v1\nkind: X\nmetadata: {name: a}\nv: [0644, 0x1F, 9007199254740993, 1.5, no, 'no', 1:30, !!str 5, ~]")
+        read("apiVersion: v1\nkind: X\nmetadata: {name: a}\nv: [0o644, 0x1F, 9007199254740993, 1.5, no, 'no', 1:30, !!str 5, ~]")
             .valid()
             .getFirst()
             .tree();
@@ -173,6 +173,67 @@ class InputTest {
         .asString()
         .startsWith("4: ")
         .contains(error);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          Account      | {region: us-east-1, namespaces: {matchLabels: }}                       | spec.namespaces.matchLabels: is empty
+          Account      | {region: us-east-1, namespaces: {matchLabels: {}}}                     | spec.namespaces.matchLabels: is empty
+          Account      | {region: us-east-1, namespaces: }                                      | spec.namespaces: is blank
+          Account      | {region: us-east-1, adoptable: [{name: a, namespaces: {matchExpressions: []}}]} | spec.adoptable[0].namespaces.matchExpressions: is empty
+          KafkaCluster | {sharedWith: {matchLabels: {a: b}, matchExpressions: }}                | spec.sharedWith.matchExpressions: is empty
+          KafkaCluster | {sharedWith: {matchExpressions: [{key: a, operator: NotIn, values: }]}} | spec.sharedWith.matchExpressions[0].values: is empty
+          KafkaCluster | {sharedWith: {}}                                                       |
+          KafkaCluster | {sharedWith: {matchExpressions: [{key: a, operator: Exists}]}}         |
+          Bucket       | {lifecycle: [{expireAfterDays: 030}]}                                  | spec.lifecycle[0].expireAfterDays: 030 has a leading zero
+          Bucket       | {lifecycle: [{expireAfterDays: 0_30}]}                                 | 0_30 has a leading zero
+          Bucket       | {tags: {a: '030', 010: b}}                                             |
+          Resource     | {recipe: r, inputs: {a: [09]}}                                         | spec.inputs.a[0]: 09 has a leading zero
+          Resource     | {recipe: r, inputs: {a: -01.5}}                                        | -01.5 has a leading zero
+          Resource     | {recipe: r, inputs: {a: 0, b: 0.5, c: 0x1F, d: 0o17, e: 01-02, defaultMode: 0644}} |
+          Identity     | {access: [{bucket: a, prefix: exports/, level: Read}]}                 | spec.access[0].prefix: is only for a kafkaCluster's topics
+          Identity     | {access: [{kafkaCluster: a, prefix: a/, level: Read}]}                 | spec.access[0].prefix: "a/" is not valid
+          """)
+  void refusesWhatWouldMeanSomethingElse(String kind, String spec, String error)
+      throws IOException {
+    var errors = errors(BUCKET.replace("Bucket", kind) + "spec: " + spec);
+
+    if (error == null) {
+      assertThat(errors).isEmpty();
+    } else {
+      assertThat(errors).singleElement().asString().startsWith("4: ").contains(error);
+    }
+  }
+
+  @Test
+  void listsTheValidFieldsOnce() throws IOException {
+    var bucket = BUCKET + "spec: {zzzzzz: 1, yyyyyy: 2}\n";
+
+    assertThat(errors(bucket + "---\n" + bucket.replace("name: a", "name: b")))
+        .hasSize(4)
+        .allMatch(it -> it.contains("unknown field"))
+        .filteredOn(it -> it.contains("versioning"))
+        .hasSize(1);
+  }
+
+  @Test
+  void findsAMountThatWouldHideABinding() throws IOException {
+    var errors =
+        errors(
+            """
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: a, annotations: {chandler.dev/uses: bucket/a}}
+            spec:
+              volumes: [{name: own, emptyDir: {}}]
+              containers: [{name: app, volumeMounts: [{name: own, mountPath: /bindings/a}]}]
+            """);
+
+    assertThat(errors).singleElement().asString().contains("\"own\" at /bindings/a");
   }
 
   @Test

@@ -13,8 +13,14 @@ import java.util.stream.IntStream;
  * A parsed document.
  *
  * @param lines where each field is, by a path such as {@code spec.cors[0].origins}
+ * @param leadingZeros the numbers that were written with one, as written, by their paths
  */
-public record Document(String file, JsonNode tree, Map<String, Integer> lines) {
+public record Document(
+    String file, JsonNode tree, Map<String, Integer> lines, Map<String, String> leadingZeros) {
+  public Document(String file, JsonNode tree, Map<String, Integer> lines) {
+    this(file, tree, lines, Map.of());
+  }
+
   /** An error at a field's line, or if the field is not there, at that of what should hold it. */
   public InputError error(String field, String message) {
     return new InputError(file, lineOf(field), field, message);

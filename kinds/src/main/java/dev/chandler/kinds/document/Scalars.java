@@ -27,7 +27,14 @@ final class Scalars {
   private static final Pattern FLOAT =
       Pattern.compile("[-+]?(\\.\\d+|\\d+(\\.\\d*)?)([eE][-+]?\\d+)?");
 
+  private static final Pattern LEADING_ZERO = Pattern.compile("[-+]?0_*\\d.*");
+
   private Scalars() {}
+
+  /** Whether it is a number that YAML 1.1 may read as octal, and YAML 1.2 and people as decimal. */
+  static boolean hasLeadingZero(ScalarEvent scalar, JsonNode value) {
+    return value.isNumber() && LEADING_ZERO.matcher(scalar.getValue()).matches();
+  }
 
   static JsonNode resolve(ScalarEvent scalar) {
     var text = scalar.getValue();

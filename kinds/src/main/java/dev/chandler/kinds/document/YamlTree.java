@@ -7,6 +7,7 @@ import dev.chandler.core.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,6 +30,7 @@ final class YamlTree {
   private final List<InputError> errors;
   private final Map<String, Integer> lines = new HashMap<>();
   private final Map<String, JsonNode> anchors = new HashMap<>();
+  private final Map<String, String> leadingZeros = new LinkedHashMap<>();
   private int aliasedValues;
 
   /** Ends a document whose error has been recorded. */
@@ -58,7 +60,7 @@ final class YamlTree {
       while (events.hasNext()) {
         if (events.next() instanceof NodeEvent root) {
           var tree = new YamlTree(file, firstLine, events, scalars, errors);
-          documents.add(new Document(file, tree.value(root, "", 1), tree.lines));
+          documents.add(new Document(file, tree.value(root, "", 1), tree.lines, tree.leadingZeros));
         }
       }
       return documents;
@@ -83,11 +85,19 @@ final class YamlTree {
     }
     var value =
         switch (event) {
-          case ScalarEvent scalar -> scalars.apply(scalar);
+          case ScalarEvent scalar -> scalar(scalar, path);
           case MappingStartEvent _ -> mapping(path, depth);
           default -> sequence(path, depth);
         };
     event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), value));
+    return value;
+  }
+
+  private JsonNode scalar(ScalarEvent scalar, String path) {
+    var value = scalars.apply(scalar);
+    if (Scalars.hasLeadingZero(scalar, value)) {
+      leadingZeros.put(path, scalar.getValue());
+    }
     return value;
   }
 
@@ -122,6 +132,8 @@ final class YamlTree {
 
   private String key(Event event, String path, int depth) {
     var key = value((NodeEvent) event, path, depth + 1);
+    // A key is kept as it was written.
+    leadingZeros.remove(path);
     if (key.isContainerNode()) {
       throw abandon(
           event,

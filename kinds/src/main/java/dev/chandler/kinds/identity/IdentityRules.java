@@ -35,7 +35,7 @@ final class IdentityRules {
           .refuseIf(
               access.prefix() != null && access.kafkaCluster() == null,
               field + ".prefix",
-              "goes only with kafkaCluster");
+              "is only for a kafkaCluster's topics. Access to a bucket, queue or resource covers all of it, so remove the prefix");
     }
     rules.requireEach(
         "spec.policies",

@@ -4,6 +4,7 @@ import static com.google.common.io.Files.simplifyPath;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -22,6 +23,8 @@ import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.lib.RepositoryBuilder;
+import org.eclipse.jgit.lib.RepositoryCache;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.TagOpt;
@@ -31,7 +34,10 @@ import org.eclipse.jgit.transport.UsernamePasswordCredentialsProvider;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.util.FS;
 
-/** One commit of a repository, read in memory with JGit, so that no hook or filter of it runs. */
+/**
+ * One commit of a repository, read with JGit and never checked out, so that no hook or filter of it
+ * runs.
+ */
 public record GitCommit(String url, String id, Optional<Login> login) {
   /** The URLs that are read. A password in one would show in every message. */
   public static final Pattern URL =
@@ -43,13 +49,12 @@ public record GitCommit(String url, String id, Optional<Login> login) {
 
   /** With its Git submodules, at the commits that it records. */
   void copyTo(FileTree tree, String prefix) throws IOException {
-    try (var repository =
-            new InMemoryRepository.Builder()
-                .setRepositoryDescription(new DfsRepositoryDescription())
-                .setFS(FS.DETECTED)
-                .build();
+    try (var repository = isLocal() ? openLocal() : inMemory();
         var walk = new TreeWalk(repository)) {
-      var commit = fetch(repository);
+      if (!isLocal()) {
+        fetch(repository);
+      }
+      var commit = commit(repository);
       walk.addTree(commit.getTree());
       walk.setRecursive(true);
       while (walk.next()) {
@@ -70,9 +75,36 @@ public record GitCommit(String url, String id, Optional<Login> login) {
     }
   }
 
+  private boolean isLocal() {
+    return url.startsWith("file:");
+  }
+
+  /**
+   * Read where it is: JGit's transport for local repositories prints its failures to standard
+   * error.
+   */
+  private Repository openLocal() throws IOException {
+    try {
+      var folder =
+          RepositoryCache.FileKey.resolve(new File(new URIish(url).getPath()), FS.DETECTED);
+      if (folder == null) {
+        throw Sources.denied(url);
+      }
+      return new RepositoryBuilder().setGitDir(folder).build();
+    } catch (URISyntaxException e) {
+      throw Sources.denied(url);
+    }
+  }
+
+  private static Repository inMemory() throws IOException {
+    return new InMemoryRepository.Builder()
+        .setRepositoryDescription(new DfsRepositoryDescription())
+        .setFS(FS.DETECTED)
+        .build();
+  }
+
   /** Not every server gives a commit by its id. From the others, all history is fetched. */
-  private RevCommit fetch(Repository repository) throws IOException {
-    var wanted = ObjectId.fromString(id);
+  private void fetch(Repository repository) throws IOException {
     try {
       fetch(repository, List.of(new RefSpec(id)), true);
     } catch (TransportException byId) {
@@ -82,6 +114,10 @@ public record GitCommit(String url, String id, Optional<Login> login) {
               new RefSpec("+refs/heads/*:refs/heads/*"), new RefSpec("+refs/tags/*:refs/tags/*")),
           false);
     }
+  }
+
+  private RevCommit commit(Repository repository) throws IOException {
+    var wanted = ObjectId.fromString(id);
     try {
       if (repository.getObjectDatabase().has(wanted)) {
         return repository.parseCommit(wanted);

@@ -8,10 +8,16 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Checks a value against a CRD's schema, as the API server would, but with advice. */
 public final class SchemaCheck {
+  /** In the message about text that does not match its pattern. */
+  public static final String BREAKS_PATTERN = " is not valid. ";
+
   private final List<Problem> problems = new ArrayList<>();
+
+  private final Set<String> listsGiven = new HashSet<>();
 
   private SchemaCheck() {}
 
@@ -115,7 +121,7 @@ public final class SchemaCheck {
       fail(
           path,
           shown
-              + " is not valid. "
+              + BREAKS_PATTERN
               + schema
                   .path("description")
                   .asText("It must match " + schema.path("pattern").asText()));
@@ -134,7 +140,7 @@ public final class SchemaCheck {
   }
 
   private void fail(String path, String message) {
-    problems.add(new Problem(path, message));
+    problems.add(new Problem(path, Spelling.withoutRepeatedList(message, listsGiven)));
   }
 
   private static String describe(String type) {
