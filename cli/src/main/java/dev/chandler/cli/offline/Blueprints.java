@@ -58,6 +58,7 @@ public final class Blueprints {
 
   private final List<Manifest> manifests;
   private final Assumed assumed;
+  private final Map<String, Network> standInNetworks;
   private final Presets presets;
   private final Recipes recipes;
   private final Set<String> noted = new HashSet<>();
@@ -73,6 +74,10 @@ public final class Blueprints {
             notes.accept("note: " + note);
           }
         };
+    this.standInNetworks =
+        Maps.toMap(
+            manifests.stream().map(it -> it.tree().at("/spec/region").asText()).iterator(),
+            _ -> STAND_IN);
     this.presets = new Presets(manifests);
     this.recipes = new Recipes(manifests, presets);
     manifests.forEach(
@@ -196,7 +201,7 @@ public final class Blueprints {
                         "network",
                         STAND_IN,
                         "networks",
-                        regions(),
+                        standInNetworks,
                         "defaultDelivery",
                         Delivery.Secret,
                         "clusters",
@@ -218,12 +223,6 @@ public final class Blueprints {
         .plus(
             new Outputs(
                 Map.of("accountId", accountId, "principal", role.orElse(assumed.principal()))));
-  }
-
-  private Map<String, Network> regions() {
-    return Maps.toMap(
-        manifests.stream().map(it -> it.tree().at("/spec/region").asText()).iterator(),
-        _ -> STAND_IN);
   }
 
   private String namespace(Manifest manifest, KindType<?, ?> type) {
