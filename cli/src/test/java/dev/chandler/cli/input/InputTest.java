@@ -210,6 +210,14 @@ class InputTest {
   }
 
   @Test
+  void namesANoBreakSpace() throws IOException {
+    assertThat(errors(BUCKET.replaceFirst(" ", "\u00a0")))
+        .singleElement()
+        .asString()
+        .contains("line 1 has a no-break space");
+  }
+
+  @Test
   void listsTheValidFieldsOnce() throws IOException {
     var bucket = BUCKET + "spec: {zzzzzz: 1, yyyyyy: 2}\n";
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -57,7 +58,12 @@ final class YamlReader {
       var tabs = tabs(file, text, firstLine, line);
       errors.addAll(
           tabs.isEmpty()
-              ? List.of(new InputError(file, firstLine + line, "", syntax(e, firstLine)))
+              ? List.of(
+                  new InputError(
+                      file,
+                      firstLine + line,
+                      "",
+                      syntax(e, firstLine) + noBreakSpace(text, firstLine, line)))
               : tabs);
     } catch (ReaderException e) {
       int line =
@@ -85,6 +91,18 @@ final class YamlReader {
                         + (firstLine + mark.getLine())
                         + ")");
     return "is not valid YAML: " + e.getProblem() + started.orElse("");
+  }
+
+  /** One that was pasted from a web page cannot be seen, and fails its own line or the next. */
+  private static String noBreakSpace(String text, int firstLine, int failedAt) {
+    var lines = text.lines().toList();
+    return IntStream.of(failedAt, failedAt - 1)
+        .filter(i -> i >= 0 && i < lines.size() && lines.get(i).contains("\u00a0"))
+        .mapToObj(
+            i ->
+                "; line " + (firstLine + i) + " has a no-break space, where YAML needs a plain one")
+        .findFirst()
+        .orElse("");
   }
 
   /** If the parser stopped at a tab, that line and every later one like it. */
