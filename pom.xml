@@ -614,6 +614,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/java/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>1.35.0</version>
             </googleJavaFormat>

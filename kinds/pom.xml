@@ -127,6 +127,13 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler reads the annotations of PostgreSQL's driver. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
     </dependency>

@@ -27,6 +27,9 @@ public final class Api {
   public static final String SHARED_NAME =
       "^([a-z0-9]([a-z0-9-]*[a-z0-9])?/)?[a-z0-9]([a-z0-9.-]*[a-z0-9])?$";
 
+  /** What every {@link #fixedFolder} starts with. */
+  public static final String FIXED_FOLDERS = "/var/run/" + GROUP + "/";
+
   private static final Pattern NOT_IN_VARIABLE = Pattern.compile("[^A-Z0-9]");
 
   private Api() {}
@@ -43,7 +46,7 @@ public final class Api {
 
   /** Where a pod also finds the files of that Secret, whatever it has named the binding. */
   public static String fixedFolder(String kind, String name) {
-    return "/var/run/" + GROUP + "/" + filesSecret(kind, name);
+    return FIXED_FOLDERS + filesSecret(kind, name);
   }
 
   /** The spelling of a key, or of a binding's name, inside a variable's name. */

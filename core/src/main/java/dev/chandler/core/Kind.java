@@ -104,12 +104,8 @@ public interface Kind<S> {
     return Set.of();
   }
 
-  /**
-   * The keys whose values name a file that only a wired pod has. Such a pod gets them, as files
-   * too, from the Secret of variables.
-   */
-  default List<String> keysForPods() {
-    return List.of();
+  default PodKeys podKeys() {
+    return PodKeys.NONE;
   }
 
   /**

@@ -113,7 +113,7 @@ class DeliveryTest {
   }
 
   @Test
-  void aChangeOfDeliveryRollsThePodsAndTheLastOneGoesWithTheNextEdit(Team team) {
+  void aChangeOfDeliveryRollsThePodsAndTheFormerOneGoesWithItsLastPod(Team team) {
     team.createSecret("copy", Map.of("mine", "stays"));
     var spec = "{secret: {name: copy, adopt: true}, delivery: %s}";
     var role = team.provision(KIND, "default", spec.formatted("Secret"));
@@ -131,12 +131,17 @@ class DeliveryTest {
     team.rig().kube().resource(team.ledger(KIND, "default")).delete();
     team.reconcile(KIND, "default");
     team.awaitReady(KIND, "default");
+    team.create(team.podUsing("old", "identity/default"));
+    team.awaitRunning("old");
     team.provision(KIND, "default", spec.formatted("WebIdentity"));
     team.assertNoDrift(KIND, "default");
     assertThat(team.rig().writes(team.prefix()))
-        .as("pods may still be using it")
+        .as("a pod still uses it")
         .doesNotContain("DeletePodIdentityAssociation");
-    team.provision(KIND, "default", spec.formatted("WebIdentity, tags: {a: b}"));
+    assertThat(team.await(KIND, "default", Reason.Proven)).contains("Pod", "old");
+    team.rig().kube().resource(team.pod("old")).delete();
+    eventually()
+        .until(() -> team.rig().writes(team.prefix()).contains("DeletePodIdentityAssociation"));
 
     assertThat(team.rig().writes(team.prefix()))
         .containsOnlyOnce(

@@ -23,6 +23,7 @@ import dev.chandler.kinds.identity.IdentityKind;
 import dev.chandler.kinds.kafka.KafkaClusterKind;
 import dev.chandler.kinds.kafka.KafkaUserKind;
 import dev.chandler.kinds.queue.QueueKind;
+import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.StackStep;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -244,7 +245,7 @@ class TenantTest {
     }
   }
 
-  private static <S> dev.chandler.tofu.Resource adopting(KindType<S, ?> kind, Outputs account) {
+  private static <S> Resource adopting(KindType<S, ?> kind, Outputs account) {
     var context =
         new Context(
             new Address("i", "1", "n", kind.name(), "a"),

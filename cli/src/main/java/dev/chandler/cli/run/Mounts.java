@@ -9,12 +9,14 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.chandler.api.Api;
 import dev.chandler.kinds.identity.CredentialFiles;
 import dev.chandler.operator.cluster.OnChange;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretProjection;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -26,11 +28,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A container's Secret and ConfigMap volumes, as files under a private folder. Secrets are kept up
@@ -55,21 +59,16 @@ final class Mounts implements AutoCloseable {
   }
 
   private void mount(KubernetesClient client, Volume volume, VolumeMount mount) {
-    if (volume.getSecret() != null) {
+    var sources = secretsIn(volume);
+    if (!sources.isEmpty()) {
       mountPaths.add(mount.getMountPath());
-      Consumer<Secret> save =
-          secret ->
-              write(
-                  mount,
-                  volume.getSecret().getItems(),
-                  Maps.transformValues(secret.getData(), Base64.getDecoder()::decode));
-      var watch =
-          client
-              .secrets()
-              .withName(volume.getSecret().getSecretName())
-              .inform(new OnChange<>(save));
-      watches.add(watch);
-      watch.getStore().list().forEach(save);
+      var latest = new HashMap<String, Secret>();
+      for (var source : sources) {
+        Consumer<Secret> save = secret -> update(mount, sources, latest, secret);
+        var watch = client.secrets().withName(source.getName()).inform(new OnChange<>(save));
+        watches.add(watch);
+        watch.getStore().list().forEach(save);
+      }
     } else if (volume.getConfigMap() != null) {
       mountPaths.add(mount.getMountPath());
       Optional.ofNullable(client.configMaps().withName(volume.getConfigMap().getName()).get())
@@ -77,9 +76,50 @@ final class Mounts implements AutoCloseable {
               map ->
                   write(
                       mount,
-                      volume.getConfigMap().getItems(),
-                      Maps.transformValues(map.getData(), text -> text.getBytes(UTF_8))));
+                      byPath(
+                          volume.getConfigMap().getItems(),
+                          Maps.transformValues(map.getData(), text -> text.getBytes(UTF_8)))));
     }
+  }
+
+  private static List<SecretProjection> secretsIn(Volume volume) {
+    var plain = volume.getSecret();
+    if (plain != null) {
+      return List.of(
+          new SecretProjection(plain.getItems(), plain.getSecretName(), plain.getOptional()));
+    }
+    return Stream.ofNullable(volume.getProjected())
+        .flatMap(it -> it.getSources().stream())
+        .flatMap(it -> Stream.ofNullable(it.getSecret()))
+        .toList();
+  }
+
+  /** Of two sources that give a file, the later wins. */
+  private synchronized void update(
+      VolumeMount mount,
+      List<SecretProjection> sources,
+      Map<String, Secret> latest,
+      Secret changed) {
+    latest.put(changed.getMetadata().getName(), changed);
+    var files = new HashMap<String, byte[]>();
+    for (var source : sources) {
+      var secret = latest.get(source.getName());
+      if (secret != null) {
+        files.putAll(
+            byPath(
+                source.getItems(),
+                Maps.transformValues(secret.getData(), Base64.getDecoder()::decode)));
+      }
+    }
+    write(mount, files);
+  }
+
+  private static Map<String, byte[]> byPath(List<KeyToPath> items, Map<String, byte[]> data) {
+    return items.isEmpty()
+        ? data
+        : items.stream()
+            .filter(it -> data.containsKey(it.getKey()))
+            .collect(toMap(KeyToPath::getPath, it -> requireNonNull(data.get(it.getKey()))));
   }
 
   /** Writes one file of a volume that is neither a Secret nor a ConfigMap. */
@@ -87,10 +127,10 @@ final class Mounts implements AutoCloseable {
     if (!mountPaths.contains(mount.getMountPath())) {
       mountPaths.add(mount.getMountPath());
     }
-    write(mount, List.of(), Map.of(path, content.getBytes(UTF_8)));
+    write(mount, Map.of(path, content.getBytes(UTF_8)));
   }
 
-  /** The local path, for a value that is a path to something mounted; any other value as it is. */
+  /** A value with the local path in place of a path to something mounted. */
   String adjust(String value) {
     var folder = CharMatcher.is('/').trimTrailingFrom(value) + "/";
     var mounted =
@@ -98,45 +138,40 @@ final class Mounts implements AutoCloseable {
             && mountPaths.stream()
                 .map(CharMatcher.is('/')::trimTrailingFrom)
                 .anyMatch(path -> folder.startsWith(path + "/") || path.startsWith(folder));
-    return mounted ? root + value : value;
+    return mounted ? root + value : value.replace(Api.FIXED_FOLDERS, root + Api.FIXED_FOLDERS);
   }
 
-  private synchronized void write(
-      VolumeMount mount, List<KeyToPath> items, Map<String, byte[]> data) {
-    var paths =
-        items.isEmpty()
-            ? Maps.asMap(data.keySet(), key -> key)
-            : items.stream().collect(toMap(KeyToPath::getPath, KeyToPath::getKey));
+  private synchronized void write(VolumeMount mount, Map<String, byte[]> files) {
     var inside = Path.of("/", Strings.nullToEmpty(mount.getSubPath()));
-    paths.forEach(
-        (path, key) -> {
-          var content = data.get(key);
+    files.forEach(
+        (path, content) -> {
           var file = Path.of("/", path);
-          if (!closed && content != null && file.startsWith(inside)) {
+          if (!closed && file.startsWith(inside)) {
+            var inContainer = Path.of("/", mount.getMountPath()).resolve(inside.relativize(file));
             replace(
-                Path.of(
-                    root.toString(),
-                    Path.of("/", mount.getMountPath())
-                        .resolve(inside.relativize(file))
-                        .normalize()
-                        .toString()),
-                key,
-                content);
+                Path.of(root.toString(), inContainer.normalize().toString()),
+                withLocalPaths(content));
           }
         });
   }
 
-  /** In one move, so that a reader never sees half of a file. */
-  private void replace(Path file, String key, byte[] content) {
+  /**
+   * Chandler's own files name others by their paths in a pod. Any other stays as it is, as it may
+   * not be text.
+   */
+  private byte[] withLocalPaths(byte[] content) {
+    var text = new String(content, UTF_8);
     var local =
-        key.equals(CredentialFiles.PROCESS_FILE)
-            ? new String(content, UTF_8)
-                .replace(CredentialFiles.MOUNT_PATH, root + CredentialFiles.MOUNT_PATH)
-                .getBytes(UTF_8)
-            : content;
+        text.replace(CredentialFiles.MOUNT_PATH, root + CredentialFiles.MOUNT_PATH)
+            .replace(Api.FIXED_FOLDERS, root + Api.FIXED_FOLDERS);
+    return local.equals(text) ? content : local.getBytes(UTF_8);
+  }
+
+  /** In one move, so that a reader never sees half of a file. */
+  private void replace(Path file, byte[] content) {
     try {
       Files.createDirectories(requireNonNull(file.getParent()));
-      Files.move(Files.write(root.resolve(".next"), local), file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(Files.write(root.resolve(".next"), content), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.s3.model.CORSRule;
+import software.amazon.awssdk.services.s3.model.LifecycleRule;
 import software.amazon.awssdk.services.s3.model.Tag;
 
 /**
@@ -83,18 +85,21 @@ class AdditionsTest {
         it ->
             it.bucket(bucket)
                 .corsConfiguration(
-                    all -> all.corsRules(rule -> rule.allowedMethods("GET").allowedOrigins("*"))));
+                    all ->
+                        all.corsRules(
+                            CORSRule.builder().allowedMethods("GET").allowedOrigins("*").build())));
     s3.putBucketLifecycleConfiguration(
         it ->
             it.bucket(bucket)
                 .lifecycleConfiguration(
                     all ->
                         all.rules(
-                            rule ->
-                                rule.id("wipe")
-                                    .status("Enabled")
-                                    .filter(f -> f.prefix(""))
-                                    .expiration(e -> e.days(1)))));
+                            LifecycleRule.builder()
+                                .id("wipe")
+                                .status("Enabled")
+                                .filter(f -> f.prefix(""))
+                                .expiration(e -> e.days(1))
+                                .build())));
     var tags = new HashMap<>(cloud.bucketTags(bucket));
     tags.put("org-backup", "daily");
     s3.putBucketTagging(

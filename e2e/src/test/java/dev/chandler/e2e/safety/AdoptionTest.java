@@ -15,6 +15,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.model.CORSRule;
+import software.amazon.awssdk.services.s3.model.ServerSideEncryptionRule;
+import software.amazon.awssdk.services.s3.model.Tag;
 
 /** What Chandler did not make, it does not destroy or narrow by default. */
 class AdoptionTest {
@@ -72,7 +75,8 @@ class AdoptionTest {
         .s3()
         .putBucketTagging(
             it ->
-                it.bucket(name).tagging(tags -> tags.tagSet(tag -> tag.key("cost").value("old"))));
+                it.bucket(name)
+                    .tagging(tags -> tags.tagSet(Tag.builder().key("cost").value("old").build())));
     cloud
         .s3()
         .putBucketPolicy(
@@ -95,9 +99,10 @@ class AdoptionTest {
                     .serverSideEncryptionConfiguration(
                         all ->
                             all.rules(
-                                rule ->
-                                    rule.applyServerSideEncryptionByDefault(
-                                        by -> by.sseAlgorithm("aws:kms").kmsMasterKeyID(key)))));
+                                ServerSideEncryptionRule.builder()
+                                    .applyServerSideEncryptionByDefault(
+                                        by -> by.sseAlgorithm("aws:kms").kmsMasterKeyID(key))
+                                    .build())));
     cloud
         .s3()
         .putBucketCors(
@@ -106,9 +111,10 @@ class AdoptionTest {
                     .corsConfiguration(
                         all ->
                             all.corsRules(
-                                rule ->
-                                    rule.allowedMethods("GET")
-                                        .allowedOrigins("https://old.example"))));
+                                CORSRule.builder()
+                                    .allowedMethods("GET")
+                                    .allowedOrigins("https://old.example")
+                                    .build())));
     cloud
         .sqs()
         .createQueue(

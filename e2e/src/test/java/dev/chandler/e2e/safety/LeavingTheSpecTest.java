@@ -56,8 +56,8 @@ class LeavingTheSpecTest {
             BucketKind.OVERRIDES,
             "",
             "tags: {a: b}, forceDestroy: true, kmsKeyArn: '%s', cors: [{origins: ['*'], methods: [GET]}], lifecycle: [{abortUploadsAfterDays: 1}]",
-            "force_destroy: true, acceleration_status: Enabled, request_payer: Requester",
-            "object_lock_enabled"),
+            "force_destroy: true, acceleration_status: Enabled",
+            "object_lock_enabled request_payer"),
         new Case(
             "Queue",
             QueueKind.OVERRIDES,
@@ -178,6 +178,7 @@ class LeavingTheSpecTest {
             "policy",
             "versioning",
             "server_side_encryption_configuration",
+            "final_snapshot_identifier",
             "monitoring_role_arn");
     return found
         .propertyStream()

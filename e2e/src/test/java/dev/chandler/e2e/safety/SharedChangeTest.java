@@ -12,6 +12,7 @@ import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.ec2.model.Filter;
 
 /**
  * A change of a Preset or an Account is planned for its users, and reaches them a few at a time.
@@ -121,7 +122,10 @@ class SharedChangeTest {
                 ec2.describeSecurityGroups(
                         it ->
                             it.filters(
-                                filter -> filter.name("group-name").values("cache-" + cache)))
+                                Filter.builder()
+                                    .name("group-name")
+                                    .values("cache-" + cache)
+                                    .build()))
                     .securityGroups()
                     .toString(),
             it -> !it.contains(extra));

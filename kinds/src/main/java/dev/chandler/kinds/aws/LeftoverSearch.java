@@ -1,5 +1,6 @@
 package dev.chandler.kinds.aws;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +12,6 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Job;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Finder;
-import dev.chandler.tofu.Lookup;
 import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import java.util.ArrayList;
@@ -60,13 +60,16 @@ record LeftoverSearch(Stack stack, Job job, CloudRules rules) {
           .anyMatch(
               it ->
                   types.contains(it.type())
-                      && it.lookup() instanceof Lookup lookup
+                      && it.lookup() != null
                       && state.stream().noneMatch(each -> each.address().equals(it.address()))
-                      && lookup.importId(job.tools()).contains(lastPart(arn)))) {
+                      && requireNonNull(it.lookup())
+                          .importId(job.tools())
+                          .contains(lastPart(arn)))) {
         continue;
       }
       var found = types.stream().flatMap(type -> read(type, arn).stream()).findFirst();
-      var address = found.flatMap(it -> bestFit(it, planned.get(), imports.keySet()));
+      var address =
+          found.flatMap(it -> bestFit(it, requireNonNull(planned.get()), imports.keySet()));
       if (address.isPresent()) {
         imports.put(address.get(), found.get().id());
       } else if (found.isPresent() || (types.isEmpty() && !arn.contains(":kms:"))) {

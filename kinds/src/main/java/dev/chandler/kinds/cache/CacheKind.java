@@ -14,6 +14,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
 import dev.chandler.core.PasswordRules;
+import dev.chandler.core.PodKeys;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
@@ -150,6 +151,11 @@ public final class CacheKind implements AwsKind<CacheSpec> {
   @Override
   public Set<String> removalFields() {
     return Set.of("finalSnapshot");
+  }
+
+  @Override
+  public PodKeys podKeys() {
+    return new PodKeys(List.of(), List.of("ssl"));
   }
 
   @Override

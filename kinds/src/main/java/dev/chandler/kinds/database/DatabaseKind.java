@@ -13,6 +13,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
+import dev.chandler.core.PodKeys;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
@@ -191,8 +192,8 @@ public final class DatabaseKind implements AwsKind<DatabaseSpec> {
   }
 
   @Override
-  public List<String> keysForPods() {
-    return DatabaseBinding.URLS;
+  public PodKeys podKeys() {
+    return new PodKeys(DatabaseBinding.URLS, List.of());
   }
 
   @Override

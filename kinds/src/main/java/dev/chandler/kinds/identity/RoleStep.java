@@ -61,7 +61,7 @@ record RoleStep(
         place
             .keepingUnset(
                 new Resource(ROLE, "this", IdentityKind.OVERRIDES.addTo(arguments, spec)),
-                "description max_session_duration permissions_boundary")
+                "description max_session_duration path permissions_boundary")
             .foundBy(new RoleLookup(place));
     var statements =
         spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();

@@ -47,7 +47,10 @@ record UserStep(
   public Stack stack() {
     var resources =
         new ScramSecret(place, cluster.name(), place.name(), cluster.arn(), cluster.keyArn())
-            .resources(username, password, KafkaUserKind.OVERRIDES.addTo(Block.EMPTY, spec));
+            .resources(
+                username,
+                password,
+                KafkaUserKind.OVERRIDES.addTo(Block.EMPTY, spec, place, Map.of("description", "")));
     return new Stack(
             place.account().provider(),
             associated ? resources : resources.subList(0, resources.size() - 1),

@@ -25,7 +25,7 @@ record Overlap(ObjectKey object, CloudSpec spec, Ledger ledger, Services service
       ledger.record(Fact.ENDED_OVERLAP, null);
       return progress;
     }
-    var holders = services.consumers().behind(object, spec.secret());
+    var holders = services.consumers().podsBehind(object, spec.secret());
     if (!holders.isEmpty()) {
       memory.wakeAt(memory.poll());
       return new Progress.Done(

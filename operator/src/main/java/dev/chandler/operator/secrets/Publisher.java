@@ -107,10 +107,18 @@ public record Publisher(
     var own =
         List.of(
             secret(
-                source, source.fileSecrets().getFirst(), binding.secretType(), files, annotations),
+                    source,
+                    source.fileSecrets().getFirst(),
+                    binding.secretType(),
+                    files,
+                    annotations)
+                .edit()
+                .addToData(binding.binaries())
+                .build(),
             secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
     var copies = source.fileSecrets().stream().skip(1).toList();
     var former = writeOwn(source, own, copies);
+    files.putAll(binding.onlyInCopies());
     copies.forEach(name -> copy(source, name, files, annotations));
     // Last, so that a new name that cannot be had does not cost the old one.
     if (!former.isEmpty()) {

@@ -125,7 +125,14 @@ public record Obstacle(String message, Nature nature) {
     }
     var keys = new TreeSet<>(files.getData().keySet());
     return wants.variables().stream()
-        .filter(variable -> variable.use().equals(use) && !keys.contains(variable.key()))
+        .filter(variable -> variable.use().equals(use))
+        .filter(
+            variable ->
+                !secrets
+                    .apply(use.secretOf(variable.key()))
+                    .orElseThrow()
+                    .getData()
+                    .containsKey(use.spelling(variable.key())))
         .findFirst()
         .flatMap(
             variable ->

@@ -70,7 +70,7 @@ public final class PodWiring extends Capability {
     }
     var spec = pod.withObjectProperty("spec");
     var volumes = Volumes.of(pod);
-    wants.uses().forEach(use -> volumes.addSecret(use.volume(), use.filesSecret()));
+    wants.uses().forEach(volumes::addBinding);
     if (wants.uses().stream().anyMatch(Use::isIdentity)) {
       TOKENS.forEach(volumes::addToken);
     }
@@ -113,7 +113,9 @@ public final class PodWiring extends Capability {
         .forEach(
             it ->
                 PodJson.setUnlessSet(
-                    container, PodJson.variableFrom(it.name(), it.use().filesSecret(), it.key())));
+                    container,
+                    PodJson.variableFrom(
+                        it.name(), it.use().secretOf(it.key()), it.use().spelling(it.key()))));
     PodJson.setUnlessSet(
         container, JSON.objectNode().put("name", ROOT_VARIABLE).put("value", DEFAULT_ROOT));
     var root =
@@ -126,6 +128,9 @@ public final class PodWiring extends Capability {
           container,
           use.volume(),
           CharMatcher.is('/').trimTrailingFrom(root) + "/" + use.binding());
+      if (!use.keys().overlaid().isEmpty()) {
+        volumes.mount(container, use.volume(), Api.fixedFolder(use.kind(), use.name()));
+      }
       if (use.isIdentity()) {
         wireIdentity(container, use, volumes);
       }

@@ -3,6 +3,8 @@ package dev.chandler.operator.wiring;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
+import dev.chandler.core.PodKeys;
+import dev.chandler.kinds.KindType;
 import java.util.List;
 
 /**
@@ -48,6 +50,20 @@ public record Use(String binding, String kind, String name, String volume) {
 
   String variablesSecret() {
     return Api.variablesSecret(kind, name);
+  }
+
+  PodKeys keys() {
+    return KindType.named(kind).map(it -> it.logic().podKeys()).orElse(PodKeys.NONE);
+  }
+
+  /** The Secret from which a variable gets this key of the binding. */
+  String secretOf(String key) {
+    return keys().isAmongVariables(key) ? variablesSecret() : filesSecret();
+  }
+
+  /** The key's spelling in that Secret. */
+  String spelling(String key) {
+    return keys().isAmongVariables(key) ? Api.variable(key) : key;
   }
 
   /** The Secrets from which all that the pod gets comes. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.kinds.identity.PodToken;
 import dev.chandler.sdk.Refusal;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Adds volumes and mounts to a pod's JSON. What is there already under the same name or at the same
@@ -24,6 +25,27 @@ record Volumes(ObjectNode spec) {
     var volume = spec.objectNode().put("name", name);
     volume.putObject("secret").put("secretName", secret);
     add(volume, "all of Secret " + secret);
+  }
+
+  /** Of two sources that give a file, the kubelet takes the later. */
+  void addBinding(Use use) {
+    var overlaid = use.keys().overlaid();
+    if (overlaid.isEmpty()) {
+      addSecret(use.volume(), use.filesSecret());
+      return;
+    }
+    var volume = spec.objectNode().put("name", use.volume());
+    var sources = volume.putObject("projected").putArray("sources");
+    sources.addObject().putObject("secret").put("name", use.filesSecret());
+    var items =
+        sources
+            .addObject()
+            .putObject("secret")
+            .put("name", use.variablesSecret())
+            .put("optional", true)
+            .putArray("items");
+    overlaid.forEach(key -> items.addObject().put("key", use.spelling(key)).put("path", key));
+    add(volume, "all of Secret " + use.filesSecret());
   }
 
   void addToken(PodToken token) {
@@ -93,11 +115,17 @@ record Volumes(ObjectNode spec) {
 
   /** Modes and a token's lifetime may differ. */
   private static boolean gives(JsonNode present, JsonNode wanted) {
-    if (wanted.has("secret")) {
-      return present.at("/secret/secretName").equals(wanted.at("/secret/secretName"))
-          && present.at("/secret/items").isEmpty();
+    if (wholeSecret(wanted).isPresent()) {
+      return wholeSecret(present).equals(wholeSecret(wanted));
     }
     return !tokens(wanted).isEmpty() && tokens(present).containsAll(tokens(wanted));
+  }
+
+  private static Optional<String> wholeSecret(JsonNode volume) {
+    var source =
+        volume.has("secret") ? volume.get("secret") : volume.at("/projected/sources/0/secret");
+    return Optional.of(source.path("secretName").asText(source.path("name").asText()))
+        .filter(name -> !name.isEmpty() && source.path("items").isEmpty());
   }
 
   private static List<List<String>> tokens(JsonNode volume) {

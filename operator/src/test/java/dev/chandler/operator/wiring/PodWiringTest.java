@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Json;
 import dev.chandler.kinds.aws.Kiam;
@@ -102,6 +103,21 @@ class PodWiringTest {
         .isEqualTo("/bindings/my.files-2");
     assertThat(container.at("/env/1/valueFrom/secretKeyRef").toString())
         .isEqualTo("{\"name\":\"uploads-bucket\",\"key\":\"db.host\"}");
+  }
+
+  @Test
+  void aKeyThatNamesAFileOrIsNotMountedComesFromTheVariables() {
+    var pod = wire(pod("a=database/db, b=database/db, cache/c", "URL=a.uri, TLS=c.ssl", ""));
+
+    var container = pod.at("/spec/containers/0");
+    assertThat(container.get("env").findValues("secretKeyRef"))
+        .map(JsonNode::toString)
+        .containsExactly(
+            "{\"name\":\"db-database-env\",\"key\":\"URI\"}",
+            "{\"name\":\"c-cache-env\",\"key\":\"SSL\"}");
+    assertThat(container.get("volumeMounts").findValuesAsText("mountPath"))
+        .containsOnlyOnce("/var/run/chandler.dev/db-database");
+    assertThat(wire(pod.deepCopy())).isEqualTo(pod);
   }
 
   @Test
