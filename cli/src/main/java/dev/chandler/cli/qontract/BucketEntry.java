@@ -8,7 +8,7 @@ import java.util.List;
 
 /** An {@code s3} entry as a Bucket and an Identity. */
 final class BucketEntry {
-  private static final String UNMANAGED = "stays in AWS as it is, and Chandler does not manage it";
+  
 
   private final Move move;
   private final Entry entry;
@@ -61,14 +61,10 @@ final class BucketEntry {
     var key = byDefault.get("kms_master_key_id");
     if (algorithm.equals("aws:kms") && key.text().orElse("").matches(CloudSpec.KMS_KEY)) {
       bucket.text("kmsKeyArn", key);
-      if (!rule.get("bucket_key_enabled").isTrue()) {
-        rule.get("bucket_key_enabled").remark(Remark.Kind.CHANGE, "Chandler turns it on");
-      }
-    } else if (!algorithm.equals("AES256")) {
-      key.remark(
-          Remark.Kind.HARM,
-          "Chandler takes only aws:kms with a key's ARN, so new objects get keys that S3 manages");
-    }
+      rule.get("bucket_key_enabled").ignore();
+} else if (!algorithm.equals("AES256")) {
+  key.leaveUnmanaged();
+}
   }
 
   private static ObjectNode corsRule(Field rule) {
@@ -84,33 +80,15 @@ final class BucketEntry {
   }
 
   private void access() {
-    entry
-        .own()
-        .get("identifier")
-        .remark(
-            Remark.Kind.CHANGE,
-            "the bucket gets a block on public access, and a policy that refuses plain HTTP");
-    var acl = values.get("acl");
-    var grant = acl.text().orElse("private");
-    if (grant.startsWith("public-") || grant.equals("authenticated-read")) {
-      acl.remark(Remark.Kind.HARM, "Chandler blocks public access");
-    } else if (!grant.equals("private")) {
-      acl.omit(UNMANAGED);
-    }
-    if (values.get("website").isPresent()) {
-      values
-          .get("website")
-          .remark(
-              Remark.Kind.HARM,
-              "a website needs public access and plain HTTP, and Chandler blocks both");
-    }
-    if (values.get("bucket_policy").isPresent()) {
-      move.inState("aws_s3_bucket_policy", entry.identifier());
-      values
-          .get("bucket_policy")
-          .remark(Remark.Kind.HARM, "Chandler replaces the bucket's policy with its own");
-    }
-    if (values.get("allow_object_tagging").isTrue()) {
+  if (!values.get("acl").text().orElse("private").equals("private")) {
+    values.get("acl").leaveUnmanaged();
+  }
+  values.get("website").leaveUnmanaged();
+  if (values.get("bucket_policy").isPresent()) {
+    move.inState("aws_s3_bucket_policy", entry.identifier());
+    values.get("bucket_policy").leaveUnmanaged();
+  }
+  if (values.get("allow_object_tagging").isTrue()) {
       values
           .get("allow_object_tagging")
           .omit("the IAM user keeps this right, and an Identity has no field for it");
@@ -126,7 +104,7 @@ final class BucketEntry {
       move.inState("aws_s3_bucket_notification", entry.identifier() + "-event-notifications");
     }
     List.of("sqs_identifier", "s3_events", "event_notifications")
-        .forEach(key -> values.get(key).omit(UNMANAGED));
+        .forEach(key -> values.get(key).leaveUnmanaged());
   }
 
   private void otherBuckets(Inventory inventory) {
@@ -134,14 +112,14 @@ final class BucketEntry {
     if (!logging.members().isEmpty()) {
       move.inState("aws_s3_bucket_logging", entry.identifier() + "-logging");
       pin(logging.get("target_bucket_name"), inventory);
-      logging.omit(UNMANAGED);
+      logging.leaveUnmanaged();
     }
     for (var rule : values.get("replication_configurations").items()) {
       var label = entry.identifier() + "_" + rule.get("rule_name").requiredText();
       List.of("aws_iam_role", "aws_iam_policy", "aws_iam_role_policy_attachment")
           .forEach(type -> move.inState(type, label));
       pin(rule.get("destination_bucket_identifier"), inventory);
-      rule.omit(UNMANAGED);
+      rule.leaveUnmanaged();
     }
   }
 

@@ -68,12 +68,7 @@ final class CacheEntry {
   private void description() {
     var description = values.get("replication_group_description").or(values.get("description"));
     cache.text("overrides.description", description);
-    if (!description.isPresent()) {
-      entry
-          .own()
-          .get("identifier")
-          .remark(Remark.Kind.CHANGE, "the cache has no description, and gets one");
-    }
+    
   }
 
   /** Returns whether the group turns cluster mode on. */

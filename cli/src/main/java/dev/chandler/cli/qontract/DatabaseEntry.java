@@ -73,7 +73,7 @@ final class DatabaseEntry {
     if (values.get("publicly_accessible").isTrue()) {
       values
           .get("publicly_accessible")
-          .remark(Remark.Kind.HARM, "Chandler makes the database private");
+          .leaveUnmanaged();
     }
     Move.leaveAsFound(values.get("db_subnet_group_name"), values.get("vpc_security_group_ids"));
     database.override(values, DatabaseKind.OVERRIDES);
@@ -189,21 +189,15 @@ final class DatabaseEntry {
       retention.ignore();
       database.set("backupRetentionDays", 0);
     } else {
-      database.number("backupRetentionDays", retention, 0);
-      if (!retention.isPresent()) {
-        retention.remark(
-            Remark.Kind.TASK,
-            "is not set, so the database was made with no backups. If it has some now, set spec.backupRetentionDays, or adoption deletes them");
-      }
+      // Left out, it keeps what the database has.
+retention.number().ifPresent(it -> database.set("backupRetentionDays", it, retention));
     }
     database.text("backupWindow", values.get("backup_window"));
     database.flag("deletionProtection", values.get("deletion_protection"), false);
     database.set("finalSnapshot", !values.get("skip_final_snapshot").isTrue());
     database.flag(
         "overrides.delete_automated_backups", values.get("delete_automated_backups"), true);
-    if (!values.get("copy_tags_to_snapshot").isTrue()) {
-      values.get("copy_tags_to_snapshot").remark(Remark.Kind.CHANGE, "Chandler turns it on");
-    }
+    values.get("copy_tags_to_snapshot").ignore();
   }
 
   private void monitoring(boolean replica) {

@@ -202,7 +202,11 @@ final class Field {
     }
   }
 
-  /** Remarks on all in it that nothing has read. */
+  void leaveUnmanaged() {
+  omit("stays in AWS as it is, and Chandler does not manage it");
+}
+
+/** Remarks on all in it that nothing has read. */
   void listUnread() {
     if (read) {
       return;

@@ -110,17 +110,10 @@ final class QueueEntry {
 
   private static void encryption(Draft queue, Field values) {
     var key = values.get("kms_master_key_id");
-    var managed = values.get("sqs_managed_sse_enabled");
-    var encrypted = managed.flag().orElse(true);
+    values.get("sqs_managed_sse_enabled").ignore();
     if (key.text().orElse("").matches(CloudSpec.KMS_KEY)) {
       queue.text("kmsKeyArn", key);
-    } else if (key.isPresent()) {
-      key.remark(
-          Remark.Kind.HARM,
-          "is not a key's ARN, so the queue changes to keys that SQS manages. Write the ARN here to keep the key");
-    } else if (!encrypted) {
-      managed.remark(Remark.Kind.CHANGE, "Chandler turns it on");
-    }
+    } else { key.leaveUnmanaged(); }
   }
 
   /**

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.sdk.tls.Authority;
+import dev.chandler.kinds.aws.Authority;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
