@@ -8,7 +8,6 @@ import java.util.List;
 
 /** An {@code s3} entry as a Bucket and an Identity. */
 final class BucketEntry {
-  
 
   private final Move move;
   private final Entry entry;
@@ -62,9 +61,9 @@ final class BucketEntry {
     if (algorithm.equals("aws:kms") && key.text().orElse("").matches(CloudSpec.KMS_KEY)) {
       bucket.text("kmsKeyArn", key);
       rule.get("bucket_key_enabled").ignore();
-} else if (!algorithm.equals("AES256")) {
-  key.leaveUnmanaged();
-}
+    } else if (!algorithm.equals("AES256")) {
+      key.leaveUnmanaged();
+    }
   }
 
   private static ObjectNode corsRule(Field rule) {
@@ -80,15 +79,15 @@ final class BucketEntry {
   }
 
   private void access() {
-  if (!values.get("acl").text().orElse("private").equals("private")) {
-    values.get("acl").leaveUnmanaged();
-  }
-  values.get("website").leaveUnmanaged();
-  if (values.get("bucket_policy").isPresent()) {
-    move.inState("aws_s3_bucket_policy", entry.identifier());
-    values.get("bucket_policy").leaveUnmanaged();
-  }
-  if (values.get("allow_object_tagging").isTrue()) {
+    if (!values.get("acl").text().orElse("private").equals("private")) {
+      values.get("acl").leaveUnmanaged();
+    }
+    values.get("website").leaveUnmanaged();
+    if (values.get("bucket_policy").isPresent()) {
+      move.inState("aws_s3_bucket_policy", entry.identifier());
+      values.get("bucket_policy").leaveUnmanaged();
+    }
+    if (values.get("allow_object_tagging").isTrue()) {
       values
           .get("allow_object_tagging")
           .omit("the IAM user keeps this right, and an Identity has no field for it");

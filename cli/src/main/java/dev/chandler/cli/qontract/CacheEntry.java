@@ -68,7 +68,6 @@ final class CacheEntry {
   private void description() {
     var description = values.get("replication_group_description").or(values.get("description"));
     cache.text("overrides.description", description);
-    
   }
 
   /** Returns whether the group turns cluster mode on. */

@@ -71,9 +71,7 @@ final class DatabaseEntry {
     monitoring(replica);
     subscriptions();
     if (values.get("publicly_accessible").isTrue()) {
-      values
-          .get("publicly_accessible")
-          .leaveUnmanaged();
+      values.get("publicly_accessible").leaveUnmanaged();
     }
     Move.leaveAsFound(values.get("db_subnet_group_name"), values.get("vpc_security_group_ids"));
     database.override(values, DatabaseKind.OVERRIDES);
@@ -190,7 +188,7 @@ final class DatabaseEntry {
       database.set("backupRetentionDays", 0);
     } else {
       // Left out, it keeps what the database has.
-retention.number().ifPresent(it -> database.set("backupRetentionDays", it, retention));
+      retention.number().ifPresent(it -> database.set("backupRetentionDays", it, retention));
     }
     database.text("backupWindow", values.get("backup_window"));
     database.flag("deletionProtection", values.get("deletion_protection"), false);

@@ -203,10 +203,10 @@ final class Field {
   }
 
   void leaveUnmanaged() {
-  omit("stays in AWS as it is, and Chandler does not manage it");
-}
+    omit("stays in AWS as it is, and Chandler does not manage it");
+  }
 
-/** Remarks on all in it that nothing has read. */
+  /** Remarks on all in it that nothing has read. */
   void listUnread() {
     if (read) {
       return;

@@ -113,7 +113,9 @@ final class QueueEntry {
     values.get("sqs_managed_sse_enabled").ignore();
     if (key.text().orElse("").matches(CloudSpec.KMS_KEY)) {
       queue.text("kmsKeyArn", key);
-    } else { key.leaveUnmanaged(); }
+    } else {
+      key.leaveUnmanaged();
+    }
   }
 
   /**

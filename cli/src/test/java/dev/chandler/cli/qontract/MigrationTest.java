@@ -112,16 +112,18 @@ class MigrationTest {
         "{provider: sqs, identifier: q, specs: [{defaults: /kms.yml, queues: [{key: k, value: q}]}]}"
       })
   void whatAdoptionLeavesAsItIsMovesAndIsListed(String entry) {
-  tree.file("kms.yml", "kms_master_key_id: our-key");
-  var moved = tree.importing("- " + entry);
-  assertThat(moved.objects()).isNotEmpty();
-  assertThat(moved.err()).contains("stays in AWS as it is").doesNotContain("may break");
-}
+    tree.file("kms.yml", "kms_master_key_id: our-key");
+    var moved = tree.importing("- " + entry);
+    assertThat(moved.objects()).isNotEmpty();
+    assertThat(moved.err()).contains("stays in AWS as it is").doesNotContain("may break");
+  }
 
-@Test
-void whatAdoptionMayBreakMovesOnlyWhenAccepted() {
-  var entry = "{provider: msk, identifier: k, defaults: /renamed.yml}";
-  tree.file("renamed.yml", "{cluster_name: other, kafka_version: 3.9.x, number_of_broker_nodes: 3, broker_node_group_info: {instance_type: kafka.t3.small, ebs_volume_size: 10}}");
+  @Test
+  void whatAdoptionMayBreakMovesOnlyWhenAccepted() {
+    var entry = "{provider: msk, identifier: k, defaults: /renamed.yml}";
+    tree.file(
+        "renamed.yml",
+        "{cluster_name: other, kafka_version: 3.9.x, number_of_broker_nodes: 3, broker_node_group_info: {instance_type: kafka.t3.small, ebs_volume_size: 10}}");
     var held = tree.importing("- " + entry);
     assertThat(held.exit()).isZero();
     assertThat(held.objects()).isEmpty();

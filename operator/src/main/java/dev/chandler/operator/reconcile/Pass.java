@@ -14,17 +14,12 @@ import dev.chandler.api.ResourceSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
-import dev.chandler.core.Context;
 import dev.chandler.core.Entry;
 import dev.chandler.core.Fact;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
-import dev.chandler.core.Line;
-import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
-import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.Layers;
@@ -45,7 +40,6 @@ import java.util.function.Supplier;
 
 /** One pass over one object that is to exist, of any kind. */
 final class Pass<S> {
-  private static final Duration STANDBY_POLL = Duration.ofSeconds(15);
 
   /** After this a later spec gets its turn, as it may be what mends the trouble. */
   private static final Duration LONGEST_CHANGE_OF_PASSWORD = Duration.ofMinutes(30);
@@ -62,6 +56,8 @@ final class Pass<S> {
   private final Optional<Tenancy> tenancy;
   private final Publishing<S> publishing;
   private final Upkeep<S> upkeep;
+  private final OwnLedger own;
+  private final Lines<S> lines;
   private boolean needsUpkeep = true;
 
   Pass(Subject<S> subject, Watches.Reader reader, Memory memory, Services services, Report report) {
@@ -78,20 +74,22 @@ final class Pass<S> {
         object.getSpec() instanceof CloudSpec cloud ? references.tenancy(cloud) : Optional.empty();
     this.publishing = new Publishing<>(subject, tenancy, reader, services);
     this.upkeep = new Upkeep<>(kind, references, services, memory);
+    this.own = new OwnLedger(object, references, services.ledgers());
+    this.lines = new Lines<>(kind, object, memory, services, report);
     references.paceBy(
-        new Pacing(kind, object, reader, report, () -> ledgerInUse().map(it -> it.entry().basis()))
+        new Pacing(kind, object, reader, report, () -> own.open().map(it -> it.entry().basis()))
             ::follow);
   }
 
   Progress run() {
-    var checks = isCheckDue(object.awaitsReconcile()) && !isSuspended();
+    var checks = lines.isCheckDue(object.awaitsReconcile()) && !isSuspended();
     try {
       checkAdmitted();
       keepServing();
       return finishChangeOfPassword().orElseGet(this::converge);
     } finally {
       // Last, so that credentials which the pass replaces are never missing in between.
-      if (publishing.withdrawWhatIsOutdated(this::ledgerInUse)) {
+      if (publishing.withdrawWhatIsOutdated(own::open)) {
         report.available(false);
       }
       if (needsUpkeep && kind.isManaged()) {
@@ -119,8 +117,9 @@ final class Pass<S> {
     var custody = services.ledgers().enrol(site.address(), site.home());
     var ledger = site.open(services.ledgers());
     var needs = paced(spec, found, ledger);
-    if (spec instanceof PlacedSpec && ownership().isStandby(ledger.entry(), custody)) {
-      return standBy(layers, needs, ledger);
+    if (spec instanceof PlacedSpec && own.ownership().isStandby(ledger.entry(), custody)) {
+      needsUpkeep = false;
+      return new Standby<>(lines, publishing).follow(layers, needs, ledger);
     }
     claim(ledger, custody);
     var progress = advance(layers, needs, ledger);
@@ -154,7 +153,7 @@ final class Pass<S> {
   private void keepServing() {
     if (kind.isCloud() && object.status().is(Status.AVAILABLE)) {
       try {
-        ledgerInUse().ifPresent(this::publish);
+        own.open().map(Ledger::entry).ifPresent(publishing::publish);
       } catch (Failure mayBeDrift) {
         // The line may repair the cause. If not, publishing fails again after it, and is reported.
         memory.distrust();
@@ -167,7 +166,7 @@ final class Pass<S> {
    * Secret. Empty unless it is to be waited for.
    */
   private Optional<Progress> finishChangeOfPassword() {
-    var ledger = object.status().password() == null ? null : ledgerInUse().orElse(null);
+    var ledger = object.status().password() == null ? null : own.open().orElse(null);
     var basis = ledger == null ? null : ledger.entry().basis();
     if (ledger == null
         || basis == null
@@ -176,7 +175,7 @@ final class Pass<S> {
             .passwordRules(basis.spec().as(kind.specType()))
             .filter(it -> Rotation.isUnfinished(ledger.entry(), it))
             .isEmpty()
-        || isStandby(ledger)) {
+        || own.isStandby(ledger)) {
       return Optional.empty();
     }
     var giveUp =
@@ -197,10 +196,10 @@ final class Pass<S> {
     if (!kind.isManaged()) {
       return;
     }
-    var ownership = ownership();
+    var ownership = own.ownership();
     ownership
         .inheritance(ledger)
-        .ifPresent(it -> line(ledger, Adoption.NOT_ASKED, false, false).require(List.of(it)));
+        .ifPresent(it -> lines.line(ledger, Adoption.NOT_ASKED, false, false).require(List.of(it)));
     if (ledger.entry().owner() == null) {
       Retention.migrate(ledger, kind);
       memory.distrust();
@@ -217,7 +216,7 @@ final class Pass<S> {
     var preparation = new Preparation<>(kind, ledger, needs.outputs(), services.tools());
     preparation.recover(layers.spec(), object.status());
     var adopting = preparation.adopt(layers, adoption);
-    line(ledger, adoption, false, false).require(preparation.lossesPermitted(adopting));
+    lines.line(ledger, adoption, false, false).require(preparation.lossesPermitted(adopting));
     var spec = adopting.spec();
     var basis =
         Entry.Basis.of(
@@ -230,7 +229,11 @@ final class Pass<S> {
     Supplier<Progress> line =
         () ->
             runLine(
-                blueprint(spec, needs, ledger), ledger, basis, adoption, asked.getAndSet(false));
+                lines.blueprint(spec, needs, ledger),
+                ledger,
+                basis,
+                adoption,
+                asked.getAndSet(false));
     if (!(spec instanceof CloudSpec cloud)) {
       return markingAdoption(ledger, adoption, line);
     }
@@ -263,20 +266,11 @@ final class Pass<S> {
     return progress;
   }
 
-  private Blueprint blueprint(S spec, Dependencies needs, Ledger ledger) {
-    var blueprint =
-        kind.logic()
-            .blueprint(
-                spec, Context.of(ledger, object.getMetadata().getGeneration(), needs.outputs()));
-    report.follow(blueprint, ledger);
-    return blueprint;
-  }
-
   private Progress runLine(
       Blueprint blueprint, Ledger ledger, Entry.Basis basis, Adoption adoption, boolean asked) {
     var now = services.clock().instant();
-    var recheck = isCheckDue(asked);
-    var line = line(ledger, adoption, recheck, asked);
+    var recheck = lines.isCheckDue(asked);
+    var line = lines.line(ledger, adoption, recheck, asked);
     var progress = line.advance(blueprint, basis);
     // A plan that is held may be hiding a withdrawal, even if part of its spec has been applied.
     needsUpkeep =
@@ -292,7 +286,7 @@ final class Pass<S> {
     if (progress instanceof Progress.Done done) {
       report.reachedEnd();
       ledger.record(Fact.PASSWORD_REPLACED, null);
-      publish(ledger);
+      publishing.publish(ledger.entry());
       report.published(ledger.entry().password());
       if (object instanceof Account account) {
         new StateCustody(account, ledger, reader, services, report)
@@ -319,115 +313,19 @@ final class Pass<S> {
     return needs.obstacle().map(it -> it.progress(memory.patience())).orElse(warned);
   }
 
-  /** Another cluster owns the state. This one only publishes what that one has proven. */
-  private Progress standBy(Layers<S> layers, Dependencies needs, Ledger ledger) {
-    needsUpkeep = false;
-    report.standingBy();
-    var entry = ledger.entry();
-    var spec =
-        entry
-            .recorded(Fact.ADOPTED_WITH)
-            .map(Json::read)
-            .map(layers::adopting)
-            .orElse(layers)
-            .spec();
-    var blueprint = blueprint(spec, needs, ledger);
-    publish(ledger);
-    var next = services.clock().instant().plus(STANDBY_POLL);
-    report.available(entry.proven() != null);
-    if (entry.password() != null) {
-      // The owner may change it at any time.
-      memory.wakeAt(next);
-    }
-    if (entry.proven() == null
-        || entry.basis() == null
-        || !entry.isSettled(blueprint)
-        || !entry.basis().spec().equals(Outputs.of(spec))) {
-      return new Progress.Waiting(
-          Reason.Standby,
-          "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here",
-          next,
-          null);
-    }
-    if (isCheckDue(object.awaitsReconcile()) || !object.status().is(Status.READY)) {
-      var trouble =
-          line(ledger, Adoption.NOT_ASKED, true, false)
-              .proveBinding(blueprint, entry.proven().outputs());
-      memory.checkedAt(services.clock().instant());
-      if (trouble.isPresent()) {
-        return trouble.get();
-      }
-    }
-    return needs
-        .obstacle()
-        .map(it -> it.progress(memory.patience()))
-        .orElse(new Progress.Done(entry.proven().outputs()));
-  }
-
   private void keepUp(boolean checks) {
     try {
-      ledgerInUse()
+      own.open()
           .ifPresent(
               ledger ->
                   upkeep.run(
                       ledger,
                       tenancy,
-                      () -> isStandby(ledger),
+                      () -> own.isStandby(ledger),
                       Optional.of(report.ofDrift()).filter(_ -> checks)));
     } catch (Failure later) {
       memory.wakeAt(memory.poll());
     }
-  }
-
-  /** An approval of a plan that holds up nothing takes a check to carry out. */
-  private boolean isCheckDue(boolean asked) {
-    var optional = object.status().is(Status.READY) ? object.status().plan() : null;
-    return asked
-        || (optional != null && optional.id().equals(object.annotation(Annotations.APPROVE)))
-        || memory.isDue(
-            services.drift().nextCheck(key, memory.checked()), services.clock().instant());
-  }
-
-  private Line line(Ledger ledger, Adoption adoption, boolean recheck, boolean asked) {
-    return new Line(
-        ledger,
-        services.tools(),
-        memory.patience(),
-        new Orders(recheck, asked, object.annotation(Annotations.APPROVE), adoption),
-        report);
-  }
-
-  /** A Ledger that is behind has a password that no longer works. */
-  private void publish(Ledger ledger) {
-    if (!Rotation.isBehind(ledger.entry(), object.status())
-        && ledger.entry().recorded(Fact.PASSWORD_REPLACED).isEmpty()) {
-      publishing.publish(ledger.entry());
-    }
-  }
-
-  /** The Ledger that the status leads to, read afresh, unless it is an earlier namespace's. */
-  private Optional<Ledger> ledgerInUse() {
-    var status = object.status();
-    var accountId =
-        object.getSpec() instanceof PlacedSpec
-            ? status.accountId()
-            : status.name() == null ? null : "";
-    var present =
-        new Ownership(services.ledgers().clusterId(), Optional.empty(), references.namespace());
-    return Optional.ofNullable(accountId)
-        .map(it -> services.ledgers().open(key, it))
-        .filter(it -> present.inheritance(it).isEmpty());
-  }
-
-  private boolean isStandby(Ledger ledger) {
-    return object.getSpec() instanceof PlacedSpec
-        && ownership()
-            .isStandby(
-                ledger.entry(), services.ledgers().enrol(ledger.address(), Optional.empty()));
-  }
-
-  private Ownership ownership() {
-    return Ownership.of(object.getSpec(), references, services.ledgers());
   }
 
   private boolean isSuspended() {

@@ -7,6 +7,7 @@ import dev.chandler.api.CloudSpec;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Entry;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Ledger;
 import dev.chandler.kinds.KindType;
 import dev.chandler.operator.cluster.ObjectKey;
@@ -34,8 +35,15 @@ final class Publishing<S> {
     this.services = services;
   }
 
-  /** Publishes what was last proven. */
+  /**
+   * Publishes what was last proven, unless the Ledger is behind, and so has a password that no
+   * longer works.
+   */
   void publish(Entry entry) {
+    if (Rotation.isBehind(entry, object.status())
+        || entry.recorded(Fact.PASSWORD_REPLACED).isPresent()) {
+      return;
+    }
     Optional.ofNullable(entry.proven())
         .filter(it -> !isOutdated(it))
         .flatMap(this::source)

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
@@ -20,11 +19,8 @@ import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.relay.Providers;
-import dev.chandler.tofu.relay.Relay;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** One plan of one stack, and its apply. */
 final class Run implements Plan {
   private static final String PLAN_FILE = "plan";
-  private static final String BACKEND_RECORD = "terraform.tfstate";
+
   private static final int HAS_CHANGES = 2;
 
   /** What all runs share. */
@@ -56,9 +52,7 @@ final class Run implements Plan {
   private final RunState state;
   private final Claims claims;
   private final Workspace workspace;
-  private final Backend.Access access;
-  private final Map<String, String> environment;
-  private @Nullable Relay relay;
+  private final Commands tofu;
   private @Nullable ShownPlan shown;
   private @Nullable Additions additions;
   private List<String> leftovers = List.of();
@@ -84,9 +78,7 @@ final class Run implements Plan {
             next -> job.store(StackStep.STATE, next.json()));
     this.claims = new Claims(stack, job);
     this.workspace = new Workspace(shared.runs(), job);
-    this.access = shared.backend().open(state);
-    this.environment = new HashMap<>(access.environment());
-    Rendering.secrets(stack).forEach((name, value) -> environment.put("TF_VAR_" + name, value));
+    this.tofu = new Commands(shared, stack, workspace, state);
   }
 
   static Run plan(Shared shared, Stack stack, Planner.Goal goal, Job job, CloudRules rules) {
@@ -117,7 +109,7 @@ final class Run implements Plan {
   private void plan() throws IOException {
     state.write(workspace.latest(state.current()));
     writeConfiguration();
-    attachProvider();
+    tofu.attachProvider(stack, state.current(), rules);
     liftTaints();
     findLeftovers();
     shown = planFromState();
@@ -145,7 +137,7 @@ final class Run implements Plan {
     additions = added;
     change = added.addedTo(plan == null ? Change.NONE : plan.change());
     if (plan == null && added.isSettled() && goal == Planner.Goal.PRESENT && excluded.isEmpty()) {
-      shared.baselines().record(stack, job, state.current(), requireNonNull(relay).readings());
+      shared.baselines().record(stack, job, state.current(), tofu.relay().readings());
     }
     checkAdoptionReplacesNothing();
   }
@@ -166,7 +158,7 @@ final class Run implements Plan {
 
   private List<ResourceChange> plannedCreates() {
     var plan =
-        show(tofu("plan", "-json", "-lock=false", "-detailed-exitcode", "-out=" + PLAN_FILE));
+        show(tofu.run("plan", "-json", "-lock=false", "-detailed-exitcode", "-out=" + PLAN_FILE));
     return plan == null
         ? List.of()
         : plan.resources().stream()
@@ -200,7 +192,7 @@ final class Run implements Plan {
     excluded.stream()
         .filter(it -> it.matches("\\w+\\.\\S.*"))
         .forEach(it -> arguments.add("-exclude=" + it));
-    return show(tofu(arguments.toArray(String[]::new)));
+    return show(tofu.run(arguments.toArray(String[]::new)));
   }
 
   private @Nullable ShownPlan show(Tofu.Result planned) {
@@ -209,7 +201,7 @@ final class Run implements Plan {
       return null;
     }
     return new ShownPlan(
-        Json.read(check(tofu("show", "-json", PLAN_FILE)).output()),
+        Json.read(check(tofu.run("show", "-json", PLAN_FILE)).output()),
         stack,
         state.current(),
         claims,
@@ -221,23 +213,8 @@ final class Run implements Plan {
     Rendering.write(stack, workspace.folder());
     Backend.declareIn(workspace.folder());
     if (stack.module() != null) {
-      listModules();
+      check(tofu.listModules());
     }
-  }
-
-  /** OpenTofu keeps that list in its data folder, so such a run cannot share the others'. */
-  private void listModules() throws IOException {
-    var data = Files.createDirectory(workspace.folder().resolve(".terraform"));
-    Files.copy(shared.tofu().data().resolve(BACKEND_RECORD), data.resolve(BACKEND_RECORD));
-    environment.put("TF_DATA_DIR", data.toString());
-    check(tofu("get", "-json"));
-  }
-
-  /** A type that is only in state must stay in the schema, or its removal cannot be planned. */
-  private void attachProvider() throws IOException {
-    var types = Sets.union(state.current().types(), stack.types());
-    relay = shared.providers().relay(stack.provider(), types, rules.tags());
-    environment.putAll(relay.environment(stack.providerSource()));
   }
 
   /** A failed read after a create taints it, and a taint alone must never replace anything. */
@@ -245,7 +222,7 @@ final class Run implements Plan {
     state
         .current()
         .tainted()
-        .forEach(address -> check(tofu("untaint", "-no-color", "-lock=false", address)));
+        .forEach(address -> check(tofu.run("untaint", "-no-color", "-lock=false", address)));
   }
 
   private void importWithThePlan() throws IOException {
@@ -265,7 +242,8 @@ final class Run implements Plan {
     claims.lookBeforeRemoving(state.current());
     claims
         .imports()
-        .forEach((address, id) -> check(tofu("import", "-no-color", "-lock=false", address, id)));
+        .forEach(
+            (address, id) -> check(tofu.run("import", "-no-color", "-lock=false", address, id)));
   }
 
   /** A provider deletes by what state says, and an import says to take no final snapshot. */
@@ -348,7 +326,7 @@ final class Run implements Plan {
     var result =
         claims.whileCreating(
             () ->
-                tofu(
+                tofu.run(
                     shared.deadlines().apply(isSlow()),
                     "apply",
                     "-json",
@@ -381,22 +359,6 @@ final class Run implements Plan {
                         + ". If an interrupted run left them, delete them in the cloud"));
   }
 
-  private Tofu.Result tofu(String... arguments) {
-    return tofu(shared.deadlines().plan(), arguments);
-  }
-
-  private Tofu.Result tofu(Duration limit, String... arguments) {
-    if (relay != null) {
-      // A moment longer, so that the command's own deadline is the one that is reported.
-      relay.begin(limit.plusSeconds(1));
-    }
-    try {
-      return shared.tofu().run(workspace.folder(), environment, limit, arguments);
-    } catch (IOException e) {
-      throw cannotRun(e);
-    }
-  }
-
   static Failure cannotRun(IOException cause) {
     return Failure.temporary("OpenTofu could not be run: " + cause.getMessage());
   }
@@ -412,10 +374,7 @@ final class Run implements Plan {
 
   @Override
   public void close() {
-    if (relay != null) {
-      relay.close();
-    }
-    access.revoke().run();
+    tofu.close();
     workspace.close();
   }
 }
