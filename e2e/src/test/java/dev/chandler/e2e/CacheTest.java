@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CacheTest {
   @Test
   void threeLinesGiveAProductionCacheThatOnlyClientsReach(Team team) {
-    var name = team.provision("Cache", "a", "{tags: {team: shop}}");
+    var name = team.provision("Cache", "a", "{tags: {team: shop}, secret: {name: copy}}");
     var cloud = team.rig().cloud();
     var group = cloud.cache(name);
     var secret = team.secret("a-cache");
@@ -40,7 +40,10 @@ class CacheTest {
         .containsEntry("DB_PORT", "6379")
         .containsEntry("URI", secret.get("uri"))
         .doesNotContainKey("CA_CRT");
-    assertThat(team.clients("a-cache").<String>redis(it -> it.set("k", "v"))).isEqualTo("OK");
+    assertThat(secret).doesNotContainKey("ssl");
+assertThat(team.secret("a-cache-env")).containsEntry("SSL", "true");
+assertThat(team.secret("copy")).containsEntry("ssl", "true");
+assertThat(team.clients("a-cache").<String>redis(it -> it.set("k", "v"))).isEqualTo("OK");
     assertThatThrownBy(
             () ->
                 new Clients(

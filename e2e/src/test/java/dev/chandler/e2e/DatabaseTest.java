@@ -1,5 +1,8 @@
 package dev.chandler.e2e;
 
+import dev.chandler.operator.cluster.Clients;
+import java.util.HashMap;
+
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -129,7 +132,7 @@ class DatabaseTest {
   }
 
   @Test
-  void mysqlTakesAPasswordThatLooksLikeCode(Team team) throws SQLException {
+  void mysqlTakesAPasswordThatLooksLikeCodeAndOnlyOverTls(Team team) throws SQLException {
     team.createSecret("mine", Map.of("password", "${file(x)}%{a}'\\;:"));
     team.provision(
         "Database", "a", "{engine: mysql, databaseName: d, username: shop, passwordSecret: mine}");
@@ -137,6 +140,9 @@ class DatabaseTest {
     assertThat(team.clients("a-database").sql(FILL[0], FILL[1], READ)).isEqualTo("rope");
     assertThat(URI.create(team.secret("a-database").get("uri")).getUserInfo())
         .isEqualTo("shop:${file(x)}%{a}'\\;:");
+var plain = new HashMap<>(team.secret("a-database"));
+plain.compute("jdbc-url", (_, url) -> url.replace("sslMode=REQUIRED", "sslMode=DISABLED&allowPublicKeyRetrieval=true"));
+assertThatThrownBy(() -> new Clients(plain).sql(READ)).hasMessageContaining("require_secure_transport");
     team.assertNoDrift("Database", "a");
   }
 
