@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease the terms on which {@link Kind#issue} adds short-lived files, if it does
  * @param onlyInCopies keys that a copy of the Secret has, and the mounted files lack
- * @param binaries further files, in Base64
+ * @param certificates the files that its URLs name, in Base64. They are kept apart, since Spring and {@code envFrom} fail on a key that is not text.
  */
 public record Binding(
     String secretType,
@@ -20,10 +20,10 @@ public record Binding(
     Map<String, String> variables,
     @Nullable Outputs lease,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> onlyInCopies,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> binaries) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> certificates) {
   public Binding {
     onlyInCopies = requireNonNullElse(onlyInCopies, Map.of());
-    binaries = requireNonNullElse(binaries, Map.of());
+    certificates = requireNonNullElse(certificates, Map.of());
   }
 
   public Binding(
@@ -42,7 +42,7 @@ public record Binding(
         variables,
         lease,
         Map.copyOf(Maps.filterKeys(files, key::equals)),
-        binaries);
+        certificates);
   }
 
   @Override

@@ -63,8 +63,7 @@ class AccountTest {
     assertThat(role.permissionsBoundary().permissionsBoundaryArn()).isEqualTo(boundary);
     assertThat(role.tags())
         .map(it -> it.key() + "=" + it.value())
-        .contains("cost=platform", "team=shop")
-        .hasSize(3);
+        .contains("cost=platform", "team=shop").hasSize(4);
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.chandler.e2e;
 
-import dev.chandler.operator.cluster.Clients;
+import dev.chandler.e2e.rig.Clients;
 import java.util.HashMap;
 
 import static dev.chandler.e2e.rig.Rig.eventually;

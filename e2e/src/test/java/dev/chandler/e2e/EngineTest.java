@@ -1,5 +1,8 @@
 package dev.chandler.e2e;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -304,11 +307,7 @@ class EngineTest {
   /** Each check fails, and is held in its worker by the triage of its error. */
   @Test
   void newWorkDoesNotWaitForChecksThatCouldFillEveryWorker() {
-    var held = new AtomicInteger();
-    var release = new CompletableFuture<Failure>();
-    CloudRules hold =
-        (_, _) -> {
-          held.incrementAndGet();
+    Set<Thread> held = ConcurrentHashMap.newKeySet(); var release = new CompletableFuture<Failure>(); CloudRules hold = (_, _) -> { held.add(Thread.currentThread());
           return release.join();
         };
     var broken = stack(role("checked", Block.of("no_such_argument", "")));
@@ -319,18 +318,18 @@ class EngineTest {
               threads.submit(
                   () -> engine.plan(broken, Planner.Goal.PRESENT, job().asRoutine(), hold));
         }
-        eventually().until(() -> held.get() > 0);
+        eventually().until(() -> !held.isEmpty());
 
-        var made = threads.submit(() -> apply(stack(role("a", Block.EMPTY))));
+var made = threads.submit(() -> apply(stack(role("a", Block.EMPTY))));
 
         eventually().until(made::isDone);
         assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
-        assertThat(held).hasValue(1);
+        assertThat(held).hasSize(1);
       } finally {
         release.complete(Failure.temporary("released"));
       }
     }
-    assertThat(held).hasValue(4);
+    assertThat(held).hasSize(4);
   }
 
   @Test

@@ -228,13 +228,7 @@ class EveryKindTest {
       team.declare(it.kind, "a", it.spec(team, "name: " + name));
       eventually().until(() -> held.hits() == 1);
       rival.declare(it.kind, "a", it.spec(team, "name: " + name + ", deletionPolicy: Delete"));
-      eventually()
-          .until(
-              () ->
-                  rival
-                      .events("a")
-                      .toString()
-                      .matches(".*(Something else is creating|belongs to another object).*"));
+      rival.await(it.kind, "a", Reason.NameTaken);
     }
 
     team.awaitReady(it.kind, "a");

@@ -104,6 +104,4 @@ class PasswordTest {
 
     assertThat(team.await("Database", "a", Reason.CannotAdopt))
         .contains("db.password", "spec.secret.name");
-    assertThat(team.rig().calls(team.prefix())).isEmpty();
-  }
-}
+    assertThat(team.rig().writes(team.prefix())).isEmpty(); } }

@@ -121,7 +121,8 @@ class LossTest {
           "-p",
           "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"False\", \"message\": \"no issuer\"}]}}");
       addon.declare(charts.widget("1.0.0") + values);
-      addon.awaitWord("Gadget " + addon.name() + "/g: no issuer");
+      addon.reconcile();
+addon.awaitWord("Gadget " + addon.name() + "/g: no issuer");
     }
   }
 }

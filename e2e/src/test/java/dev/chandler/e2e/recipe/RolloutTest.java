@@ -74,7 +74,10 @@ class RolloutTest {
       team.reconcile("Resource", "c");
       assertThat(Cookbook.days(team)).containsExactly(7, 1, 1);
 
-      team.chandler(book.manifest("rollout: {atOnce: 1}"), "apply", "-f", "-").ok();
+      book.offer("rollout: {atOnce: 1}");
+team.await("Resource", "a", Reason.AwaitingApproval);
+team.approve("Resource", "a");
+team.awaitReady("Recipe", book.name());
       assertThat(team.status("Resource", "b").is(Status.READY)).isTrue();
       assertThat(Cookbook.days(team)).containsExactly(1, 1, 1);
     }

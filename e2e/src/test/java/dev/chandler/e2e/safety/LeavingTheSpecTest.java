@@ -77,8 +77,7 @@ class LeavingTheSpecTest {
             KafkaUserKind.OVERRIDES,
             "",
             "tags: {a: b}",
-            "description: mine, recovery_window_in_days: 7",
-            ""),
+            "recovery_window_in_days: 7", "description"),
         new Case(
             "Cache",
             CacheKind.OVERRIDES,

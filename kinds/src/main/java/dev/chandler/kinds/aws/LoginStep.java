@@ -1,5 +1,7 @@
 package dev.chandler.kinds.aws;
 
+import java.util.List;
+
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
@@ -42,7 +44,10 @@ public record LoginStep(
   /** The server did not take the password. */
   public record WrongPassword() implements Answer {}
 
-  /** The server answered, and something else in the Secret does not work. */
+  /** The server has no password, and so refuses a login that gives one. */
+public record NoPassword() implements Answer {}
+
+/** The server answered, and something else in the Secret does not work. */
   public record Unusable(String why, String fix) implements Answer {}
 
   /** Nothing was learned. */
@@ -50,7 +55,7 @@ public record LoginStep(
 
   @Override
   public String fingerprint() {
-    return Json.digest(secret.get());
+    return Json.digest(List.of(secret.get(), password != null && password.alone()));
   }
 
   @Override
@@ -69,7 +74,11 @@ public record LoginStep(
           mayBeOnItsWay(job)
               ? job.patience().await(server + " does not take its new password yet")
               : refusal(server + " refuses the password in this object's Secret");
-      case Unusable it ->
+      // A server that is getting its first password may stay open until that is the only one.
+case NoPassword _ -> outputs.is(Outputs.OVERLAP)
+    ? new Progress.Done(Outputs.note("login", "The login was not checked: it needs no password yet"))
+    : refusal(server + " has no password, and refuses the one in this object's Secret");
+case Unusable it ->
           new Progress.Stalled(Reason.CloudRefused, server + " " + it.why(), it.fix());
       case NoAnswer it ->
           isSuperseded.test(job.tools())

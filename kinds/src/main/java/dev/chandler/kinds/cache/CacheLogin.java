@@ -43,7 +43,8 @@ final class CacheLogin {
       return new LoginStep.Accepted();
     } catch (JedisDataException refusal) {
       var said = String.valueOf(refusal.getMessage());
-      return said.matches("(WRONGPASS|NOAUTH|ERR (AUTH|Client sent AUTH|invalid password)).*")
+      if (said.matches("ERR (AUTH|Client sent AUTH).*")) { return new LoginStep.NoPassword(); }
+return said.matches("(WRONGPASS|NOAUTH|ERR invalid password).*")
           ? new LoginStep.WrongPassword()
           : new LoginStep.NoAnswer("was told " + said.replaceAll(" .*", "") + " by the cache");
     } catch (JedisException e) {

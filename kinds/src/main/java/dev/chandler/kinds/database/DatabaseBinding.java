@@ -1,5 +1,7 @@
 package dev.chandler.kinds.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.chandler.api.Api;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.core.Address;
@@ -38,18 +40,13 @@ record DatabaseBinding(
     if (authority == null || !served.requiresTls()) {
       return anywhere;
     }
-    var inPods = DatabaseKind.KEYS.bind(spec, files(verifying()));
+    var base64 = Base64.getEncoder();
+var inPods = DatabaseKind.KEYS.bind(spec, files(verifying()));
     return new Binding(
         anywhere.secretType(),
         anywhere.files(),
         inPods.variables(),
-        null,
-        Map.of(),
-        isPostgres()
-            ? Map.of()
-            : Map.of(
-                TRUST_STORE,
-                Base64.getEncoder().encodeToString(new Authority(authority).pkcs12())));
+        null, Map.of(), Map.of(SecretKeys.AUTHORITY, base64.encodeToString(authority.getBytes(UTF_8)), TRUST_STORE, base64.encodeToString(new Authority(authority).pkcs12())));
   }
 
   private Queries encrypting() {
@@ -63,7 +60,7 @@ record DatabaseBinding(
   }
 
   private Queries verifying() {
-    var folder = Api.fixedFolder(address.kind(), address.name());
+    var folder = Api.certificatesFolder(address.kind(), address.name());
     var pem = folder + "/" + SecretKeys.AUTHORITY;
     if (isPostgres()) {
       var query = "?sslmode=verify-full&sslrootcert=" + pem;

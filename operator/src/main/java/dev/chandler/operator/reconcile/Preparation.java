@@ -42,6 +42,8 @@ record Preparation<S>(
       return;
     }
     if (status.name() == null) {
+// A spec that does not fit its Account, as with a misspelled region, is refused before AWS is asked.
+var _ = stacks(spec, ledger);
       search(placed, spec)
           .ifPresent(it -> ledger.save(Map.of("name", it.name(), "region", it.region())));
       return;
@@ -71,17 +73,7 @@ record Preparation<S>(
   private boolean isThere(EarlierNames.Candidate candidate, S spec) {
     var draft = ledger.draft();
     draft.save(Map.of("name", candidate.name(), "region", candidate.region()));
-    var stacks =
-        kind
-            .logic()
-            .blueprint(spec, Context.of(draft, 0, references))
-            .steps(draft.entry())
-            .values()
-            .stream()
-            .flatMap(it -> it instanceof StackStep step ? Stream.of(step.stack()) : Stream.empty())
-            .toList();
-    var lookups =
-        stacks.stream()
+    var lookups = stacks(spec, draft).stream()
             .flatMap(it -> it.resources().stream())
             .flatMap(it -> Stream.ofNullable(it.lookup()))
             .limit(1)

@@ -40,9 +40,13 @@ public record Publisher(
       return Api.variablesSecret(owner.getKind(), owner.getMetadata().getName());
     }
 
-    public List<String> secretNames() {
-      return options.secrets(owner.getKind(), owner.getMetadata().getName());
-    }
+    Optional<String> certificateSecret() {
+  return Optional.of(Api.certificatesSecret(owner.getKind(), owner.getMetadata().getName())).filter(_ -> !binding.certificates().isEmpty());
+}
+
+public List<String> secretNames() {
+  return Stream.concat(options.secrets(owner.getKind(), owner.getMetadata().getName()).stream(), certificateSecret().stream()).toList();
+}
   }
 
   /**
@@ -112,12 +116,12 @@ public record Publisher(
                     binding.secretType(),
                     files,
                     annotations)
-                .edit()
-                .addToData(binding.binaries())
-                .build(),
+                ,
             secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
     var copies = source.fileSecrets().stream().skip(1).toList();
-    var former = writeOwn(source, own, copies);
+    // First, as a pod may start once the other two exist.
+source.certificateSecret().ifPresent(name -> converge(source, secret(source, name, "Opaque", Map.of(), Map.of()).edit().withData(binding.certificates()).build()));
+var former = writeOwn(source, own, copies);
     files.putAll(binding.onlyInCopies());
     copies.forEach(name -> copy(source, name, files, annotations));
     // Last, so that a new name that cannot be had does not cost the old one.

@@ -128,9 +128,9 @@ public final class PodWiring extends Capability {
           container,
           use.volume(),
           CharMatcher.is('/').trimTrailingFrom(root) + "/" + use.binding());
-      if (!use.keys().overlaid().isEmpty()) {
-        volumes.mount(container, use.volume(), Api.fixedFolder(use.kind(), use.name()));
-      }
+      if (volumes.has(use.certificatesVolume())) {
+  volumes.mount(container, use.certificatesVolume(), Api.certificatesFolder(use.kind(), use.name()));
+}
       if (use.isIdentity()) {
         wireIdentity(container, use, volumes);
       }

@@ -52,7 +52,12 @@ public record Use(String binding, String kind, String name, String volume) {
     return Api.variablesSecret(kind, name);
   }
 
-  PodKeys keys() {
+  /** Two bindings of one object share it. */
+String certificatesVolume() {
+  return volumeFor(Api.certificatesSecret(kind, name));
+}
+
+PodKeys keys() {
     return KindType.named(kind).map(it -> it.logic().podKeys()).orElse(PodKeys.NONE);
   }
 
