@@ -4,7 +4,7 @@ kind: Recipe
 metadata: {name: dynamodb-table}
 spec:
   namespaces: {}
-  inputs: [hash_key, range_key, ttl_attribute]
+  inputs: [hash_key, range_key, ttl_attribute, ttl_enabled]
   values: {point_in_time_recovery: true}
   type: dynamodb
   outputs: {table: name, arn: arn}
@@ -36,6 +36,12 @@ spec:
           type        = string
           default     = null
         }
+
+        variable "ttl_enabled" {
+          description = "DynamoDB stops expiry only when it is told the attribute, so keep ttl_attribute."
+          type        = bool
+          default     = true
+        }
       main.tf: |
         resource "aws_dynamodb_table" "this" {
           name         = var.name
@@ -55,12 +61,19 @@ spec:
           dynamic "ttl" {
             for_each = compact([var.ttl_attribute])
             content {
-              enabled        = true
+              enabled        = var.ttl_enabled
               attribute_name = ttl.value
             }
           }
 
           point_in_time_recovery { enabled = var.point_in_time_recovery }
+
+          lifecycle {
+            postcondition {
+              condition     = var.ttl_attribute != null || !anytrue(self.ttl[*].enabled)
+              error_message = "The table's items still expire. Set ttl_attribute, and to stop that also ttl_enabled: false."
+            }
+          }
         }
 
         output "name" { value = aws_dynamodb_table.this.name }

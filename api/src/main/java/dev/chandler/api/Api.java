@@ -27,7 +27,8 @@ public final class Api {
   public static final String SHARED_NAME =
       "^([a-z0-9]([a-z0-9-]*[a-z0-9])?/)?[a-z0-9]([a-z0-9.-]*[a-z0-9])?$";
 
-  /** What every {@link #certificatesFolder} starts with. */ public static final String FIXED_FOLDERS = "/var/run/" + GROUP + "/";
+  /** What every {@link #certificatesFolder} starts with. */
+  public static final String FIXED_FOLDERS = "/var/run/" + GROUP + "/";
 
   private static final Pattern NOT_IN_VARIABLE = Pattern.compile("[^A-Z0-9]");
 
@@ -44,12 +45,12 @@ public final class Api {
   }
 
   /** The Secret with the certificates that a wired pod's URLs name. */
-public static String certificatesSecret(String kind, String name) {
-  return filesSecret(kind, name) + "-ca";
-}
+  public static String certificatesSecret(String kind, String name) {
+    return filesSecret(kind, name) + "-ca";
+  }
 
-/** Where a pod finds the files of that Secret, whatever it has named the binding. */
-public static String certificatesFolder(String kind, String name) {
+  /** Where a pod finds the files of that Secret, whatever it has named the binding. */
+  public static String certificatesFolder(String kind, String name) {
     return FIXED_FOLDERS + filesSecret(kind, name);
   }
 

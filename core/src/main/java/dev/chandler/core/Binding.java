@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease the terms on which {@link Kind#issue} adds short-lived files, if it does
  * @param onlyInCopies keys that a copy of the Secret has, and the mounted files lack
- * @param certificates the files that its URLs name, in Base64. They are kept apart, since Spring and {@code envFrom} fail on a key that is not text.
+ * @param certificates the files that its URLs name, in Base64. They are kept apart, since Spring
+ *     and {@code envFrom} fail on a key that is not text.
  */
 public record Binding(
     String secretType,

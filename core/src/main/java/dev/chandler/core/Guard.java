@@ -2,6 +2,7 @@ package dev.chandler.core;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,6 +21,7 @@ final class Guard {
 
   private static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
+  private static final int MAX_DETAIL_LENGTH = 600;
 
   /** The resources that a step, as it was with this fingerprint, may lose or adopt. */
   private record Allowance(String fingerprint, List<String> resources) {}
@@ -89,6 +91,22 @@ final class Guard {
                 address.name(),
                 change.id());
     var what = grave.stream().map(Action::toString).collect(joining(" and "));
+    if (grave.getFirst().verb() == Action.Verb.UPDATE
+        && job.ledger().entry().inForce()
+        && !fingerprint.equals(REMOVAL)
+        && !job.stage().equals(Entry.OBJECT)) {
+      return new Progress.Stalled(
+          Reason.AwaitingApproval,
+          "It has been changed outside Chandler, and going back to the spec would keep less data: "
+              + Ascii.truncate(
+                  grave.stream()
+                      .map(it -> it.resource() + " " + it.differences())
+                      .collect(joining("; ")),
+                  MAX_DETAIL_LENGTH,
+                  "..."),
+          "To keep it as it is now, write that in the spec. To go back, run: " + approve,
+          change);
+    }
     return switch (grave.getFirst().verb()) {
       case RECREATE ->
           new Progress.Stalled(

@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.chandler.core.Entry.StageRecord;
@@ -11,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,7 @@ public final class Line {
   private boolean maintains;
   private boolean changed;
   private boolean checkFailed;
+  private @Nullable Stalled heldRepair;
 
   public Line(Ledger ledger, Tools tools, Patience patience, Orders orders, Observer observer) {
     this.ledger = ledger;
@@ -70,6 +74,14 @@ public final class Line {
   /** Whether this pass has changed anything in the cloud. */
   public boolean hasChanged() {
     return changed;
+  }
+
+  /**
+   * The repair that waits for approval, if one does. It stops no later stage, so the pass may be
+   * done all the same.
+   */
+  public Optional<Stalled> heldRepair() {
+    return Optional.ofNullable(heldRepair);
   }
 
   /** Whether a check for drift could not be made, so that the next pass must make it. */
@@ -121,28 +133,7 @@ public final class Line {
    */
   public boolean remove(Blueprint blueprint) {
     checkRemovable(blueprint);
-    steps(blueprint).forEach(this::guardRemoval);
-    var destroyed = false;
-    for (var each : steps(blueprint).reversed().entrySet()) {
-      try (var plan = each.getValue().planRemoval(each.getKey())) {
-        ownerCheck.planned(each.getValue());
-        if (!plan.change().isEmpty()) {
-          ownerCheck.beforeWrite(steps(blueprint));
-          plan.check();
-          destroyed = true;
-          ledger.update(Entry::unproven);
-          observer.applying(each.getKey().stage(), plan.change());
-        }
-        plan.apply();
-      }
-    }
-    steps(blueprint).keySet().forEach(job -> new HeldNames(job).release(_ -> true));
-    if (ledger.entry().tombstone().stored().isEmpty()) {
-      ledger.delete();
-    } else {
-      ledger.update(Entry::tombstone);
-    }
-    return destroyed;
+    return new Teardown(ledger, orders, observer, () -> steps(blueprint)).run();
   }
 
   /**
@@ -152,18 +143,6 @@ public final class Line {
    */
   public void checkRemovable(Blueprint blueprint) {
     steps(blueprint).forEach((job, step) -> step.checkRemovable(job));
-  }
-
-  private void guardRemoval(Job job, Step step) {
-    if (step.guardsRemoval()) {
-      var guard = new Guard(job, Guard.REMOVAL);
-      try (var plan = step.planRemoval(job)) {
-        var objection = guard.admit(guard.identify(plan.change()), orders.approval());
-        if (objection.isPresent()) {
-          throw Failure.of(objection.get());
-        }
-      }
-    }
   }
 
   /** What a pass would do, stage by stage, under the ids that it would have. Writes nothing. */
@@ -195,10 +174,20 @@ public final class Line {
     var stages = blueprint.stages();
     var earlierSteps = new LinkedHashMap<Job, Step>();
     for (int i = 0; i < stages.size(); i++) {
-      var progress = attempt(stages.get(i), outputs, earlierSteps);
+      var earlier = outputs;
+      var progress = attempt(stages.get(i), earlier, earlierSteps);
+      var last = ledger.entry().proven();
+      if (progress instanceof Stalled stalled
+          && isRepair(stalled)
+          && isOfSettings(stalled)
+          && last != null) {
+        heldRepair = requireNonNullElse(heldRepair, stalled);
+        outputs = last.outputs().plus(outputs);
+        continue;
+      }
       if (!(progress instanceof Done done)) {
         stopShort(stages.subList(i, stages.size()), progress);
-        return progress;
+        return earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
       }
       outputs = outputs.plus(done.outputs());
     }
@@ -207,6 +196,21 @@ public final class Line {
         entry ->
             maintains ? entry.withProven(proven) : entry.withProven(proven).withBasisInForce());
     return new Done(outputs);
+  }
+
+  /** Later stages do not rest on a setting, as they do on an adoption or a replacement. */
+  private static boolean isOfSettings(Stalled objection) {
+    return Stream.ofNullable(objection.held())
+        .flatMap(it -> it.actions().stream())
+        .filter(Action::needsApproval)
+        .allMatch(
+            it ->
+                Set.of(Action.Verb.CREATE, Action.Verb.UPDATE, Action.Verb.OVERWRITE)
+                    .contains(it.verb()));
+  }
+
+  private boolean isRepair(Stalled objection) {
+    return (maintains || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
   }
 
   private Progress attempt(Stage stage, Outputs earlier, Map<Job, Step> steps) {
@@ -303,9 +307,7 @@ public final class Line {
             .map(Action::resource)
             .collect(toSet());
     var hasRest = plan.change().actions().stream().anyMatch(it -> !held.contains(it.resource()));
-    if (!(maintains || ledger.entry().inForce())
-        || !hasRest
-        || objection.reason() != Reason.AwaitingApproval) {
+    if (!isRepair(objection) || !hasRest) {
       return objection;
     }
     try (var rest = plan.without(held).orElse(Plan.nothing(Outputs.NONE))) {

@@ -37,6 +37,9 @@ public record Outputs(@JsonValue Map<String, Object> values) {
 
   private static final String NOTE = "note/";
 
+  /** A step's note on what others have added, which may be why a later step does not work. */
+  public static final String OTHERS_ADDITIONS = NOTE + "others";
+
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Outputs {
     values = Map.copyOf(values);

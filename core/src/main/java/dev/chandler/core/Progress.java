@@ -5,6 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Where some work stands. Waiting is a value: nothing in the line sleeps. */
 public sealed interface Progress {
+  /** With a sentence on a likely cause, if this is a wait for the cloud or has outlasted one. */
+  default Progress withHint(String sentence) {
+    return switch (this) {
+      case Waiting it when it.reason() == Reason.WaitingForCloud ->
+          new Waiting(it.reason(), it.what() + ". " + sentence, it.retryAt(), it.deadline());
+      case Stalled it when it.reason() == Reason.TimedOut ->
+          new Stalled(it.reason(), it.cause() + ". " + sentence, it.fix());
+      default -> this;
+    };
+  }
+
   /** The work is done, and was seen to work. */
   record Done(Outputs outputs) implements Progress {}
 

@@ -63,7 +63,8 @@ class AccountTest {
     assertThat(role.permissionsBoundary().permissionsBoundaryArn()).isEqualTo(boundary);
     assertThat(role.tags())
         .map(it -> it.key() + "=" + it.value())
-        .contains("cost=platform", "team=shop").hasSize(4);
+        .contains("cost=platform", "team=shop")
+        .hasSize(4);
   }
 
   @Test

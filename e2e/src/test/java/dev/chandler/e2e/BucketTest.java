@@ -41,7 +41,8 @@ class BucketTest {
                                     o -> o.putHeader("X-Forwarded-Proto", "http")))))
         .isEqualTo("AccessDenied");
     assertThat(team.rig().cloud().bucketTags(name))
-        .containsExactly(
+        .containsOnlyKeys("chandler.dev/owner", "chandler.dev/cluster")
+        .contains(
             Map.entry(
                 "chandler.dev/owner",
                 "sandbox/123456789012/" + team.namespace() + "/Bucket/uploads"));

@@ -41,9 +41,9 @@ class CacheTest {
         .containsEntry("URI", secret.get("uri"))
         .doesNotContainKey("CA_CRT");
     assertThat(secret).doesNotContainKey("ssl");
-assertThat(team.secret("a-cache-env")).containsEntry("SSL", "true");
-assertThat(team.secret("copy")).containsEntry("ssl", "true");
-assertThat(team.clients("a-cache").<String>redis(it -> it.set("k", "v"))).isEqualTo("OK");
+    assertThat(team.secret("a-cache-env")).containsEntry("SSL", "true");
+    assertThat(team.secret("copy")).containsEntry("ssl", "true");
+    assertThat(team.clients("a-cache").<String>redis(it -> it.set("k", "v"))).isEqualTo("OK");
     assertThatThrownBy(
             () ->
                 new Clients(

@@ -1,8 +1,5 @@
 package dev.chandler.e2e;
 
-import dev.chandler.e2e.rig.Clients;
-import java.util.HashMap;
-
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Clients;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.net.URI;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -140,9 +139,13 @@ class DatabaseTest {
     assertThat(team.clients("a-database").sql(FILL[0], FILL[1], READ)).isEqualTo("rope");
     assertThat(URI.create(team.secret("a-database").get("uri")).getUserInfo())
         .isEqualTo("shop:${file(x)}%{a}'\\;:");
-var plain = new HashMap<>(team.secret("a-database"));
-plain.compute("jdbc-url", (_, url) -> url.replace("sslMode=REQUIRED", "sslMode=DISABLED&allowPublicKeyRetrieval=true"));
-assertThatThrownBy(() -> new Clients(plain).sql(READ)).hasMessageContaining("require_secure_transport");
+    var plain = new HashMap<>(team.secret("a-database"));
+    plain.compute(
+        "jdbc-url",
+        (_, url) ->
+            url.replace("sslMode=REQUIRED", "sslMode=DISABLED&allowPublicKeyRetrieval=true"));
+    assertThatThrownBy(() -> new Clients(plain).sql(READ))
+        .hasMessageContaining("require_secure_transport");
     team.assertNoDrift("Database", "a");
   }
 

@@ -1,8 +1,5 @@
 package dev.chandler.e2e;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,9 +42,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -307,7 +305,11 @@ class EngineTest {
   /** Each check fails, and is held in its worker by the triage of its error. */
   @Test
   void newWorkDoesNotWaitForChecksThatCouldFillEveryWorker() {
-    Set<Thread> held = ConcurrentHashMap.newKeySet(); var release = new CompletableFuture<Failure>(); CloudRules hold = (_, _) -> { held.add(Thread.currentThread());
+    Set<Thread> held = ConcurrentHashMap.newKeySet();
+    var release = new CompletableFuture<Failure>();
+    CloudRules hold =
+        (_, _) -> {
+          held.add(Thread.currentThread());
           return release.join();
         };
     var broken = stack(role("checked", Block.of("no_such_argument", "")));
@@ -320,7 +322,7 @@ class EngineTest {
         }
         eventually().until(() -> !held.isEmpty());
 
-var made = threads.submit(() -> apply(stack(role("a", Block.EMPTY))));
+        var made = threads.submit(() -> apply(stack(role("a", Block.EMPTY))));
 
         eventually().until(made::isDone);
         assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");

@@ -228,7 +228,13 @@ class EveryKindTest {
       team.declare(it.kind, "a", it.spec(team, "name: " + name));
       eventually().until(() -> held.hits() == 1);
       rival.declare(it.kind, "a", it.spec(team, "name: " + name + ", deletionPolicy: Delete"));
-      rival.await(it.kind, "a", Reason.NameTaken);
+      eventually()
+          .until(
+              () ->
+                  rival
+                      .events("a")
+                      .toString()
+                      .matches(".*(Something else is creating|belongs to another object).*"));
     }
 
     team.awaitReady(it.kind, "a");

@@ -176,7 +176,7 @@ class GuardTest {
   }
 
   @Test
-  void anAdoptionsPlanShowsTheSettingsThatItWouldOverwrite(Team team) {
+  void anAdoptionsPlanLeavesThePolicyThatIsThere(Team team) {
     var name = team.prefix() + "legacy";
     var s3 = team.rig().cloud().s3();
     s3.createBucket(it -> it.bucket(name));
@@ -198,7 +198,7 @@ class GuardTest {
             .ok();
     assertThat(plan)
         .contains("adopt aws_s3_bucket.this", "needs approval")
-        .containsPattern("policy: .*999999999999.* -> .*SecureTransport");
+        .doesNotContain("policy");
 
     team.declare("Bucket", "a", "{adopt: true, name: " + name + ", " + REPLACING + "}");
     assertThat(team.await("Bucket", "a", Reason.CannotAdopt))

@@ -104,4 +104,6 @@ class PasswordTest {
 
     assertThat(team.await("Database", "a", Reason.CannotAdopt))
         .contains("db.password", "spec.secret.name");
-    assertThat(team.rig().writes(team.prefix())).isEmpty(); } }
+    assertThat(team.rig().writes(team.prefix())).isEmpty();
+  }
+}

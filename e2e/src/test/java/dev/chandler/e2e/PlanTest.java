@@ -132,11 +132,15 @@ class PlanTest {
     assertThat(
             errors(
                 team,
-                "objects: [{kind: Bucket, name: a, spec: '{\"name\": \"${path.cwd}\"}'}, {kind: Account, name: a, spec: '{}'}, {kind: Bucket, name: ../a, spec: '{}'}]"))
+                "objects: [{kind: Bucket, name: a, spec: '{\"name\": \"${path.cwd}\"}'}, {kind: Addon, name: a, spec: '{}'}, {kind: Bucket, name: ../a, spec: '{}'}]"))
         .satisfiesExactly(
             it -> assertThat(it).contains("spec.name", "is not valid"),
             it -> assertThat(it).contains("namespaced kinds"),
             it -> assertThat(it).contains("not an object's name"));
+    assertThat(errors(team, "objects: [{kind: Account, name: a, spec: '{}'}]"))
+        .singleElement()
+        .asString()
+        .contains("in namespace chandler-system");
     assertThat(
             errors(
                 other,
@@ -149,13 +153,10 @@ class PlanTest {
   }
 
   private static List<String> errors(Team team, String spec) {
-    team.apply(Team.manifest("PlanRequest", "by-hand", "{" + spec + "}"));
+    var name = "by-hand-" + Json.digest(spec).substring(0, 8);
+    team.apply(Team.manifest("PlanRequest", name, "{" + spec + "}"));
     var request =
-        team.rig()
-            .kube()
-            .resources(PlanRequest.class)
-            .inNamespace(team.namespace())
-            .withName("by-hand");
+        team.rig().kube().resources(PlanRequest.class).inNamespace(team.namespace()).withName(name);
     return Rig.eventually()
         .until(() -> request.get().getStatus(), Objects::nonNull)
         .results()

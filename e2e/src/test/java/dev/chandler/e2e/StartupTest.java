@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock(Fixtures.DISRUPTIVE)
 class StartupTest {
   @Test
-  void aColdStartWithTwentyAppsNeverRunsMoreThanFourPlans(Team team) {
+  void aColdStartWithTwentyAppsInOneNamespaceLeavesAPlannerFree(Team team) {
     var rig = team.rig();
     Rig.kill(rig.process("operator"));
     for (int i = 0; i < 20; i++) {
@@ -57,7 +57,7 @@ class StartupTest {
             });
     CompletableFuture.allOf(up, ready).join();
 
-    assertThat(most).hasValue(4);
+    assertThat(most).hasValue(3);
     assertThat(rig.children("terraform-provider")).hasSize(1);
     assertThat(rig.kube().v1().events().inNamespace(team.namespace()).list().getItems())
         .isNotEmpty()

@@ -30,6 +30,7 @@ final class Follower implements AutoCloseable {
   private final Survey survey;
   private final Set<ObjectKey> followed = new HashSet<>();
   private final Map<String, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
+  private final Set<ObjectKey> beingDeleted = new HashSet<>();
   private final Semaphore changes = new Semaphore(0);
 
   Follower(KubernetesClient client, List<? extends HasMetadata> applied) {
@@ -40,6 +41,9 @@ final class Follower implements AutoCloseable {
             && HasMetadata.getApiVersion(type).equals(object.getApiVersion())) {
           var key = ObjectKey.of(object);
           followed.add(key);
+          if (object.isMarkedForDeletion()) {
+            beingDeleted.add(key);
+          }
           informers.computeIfAbsent(
               key.kind() + "/" + key.namespace(), _ -> watch(client, type, key.namespace()));
         }
@@ -99,8 +103,10 @@ final class Follower implements AutoCloseable {
                         key.namespace(),
                         key.kind(),
                         key.name(),
-                        Row.State.Waiting,
-                        "Not found",
+                        beingDeleted.contains(key) ? Row.State.Stalled : Row.State.Waiting,
+                        beingDeleted.contains(key)
+                            ? "Its deletion has finished. Applying it again would make a new one"
+                            : "Not found",
                         List.of()));
     return Stream.concat(survey.rows(seen).stream(), missing).toList();
   }

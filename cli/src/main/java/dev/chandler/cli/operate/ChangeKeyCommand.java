@@ -45,14 +45,17 @@ final class ChangeKeyCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (var client = cluster.connect(new NamespaceOption())) {
       checkAllOpen(Ledgers.asAdministrator(client));
-      new KeySecret(client).change(key());
+      var key = key();
+      var isNew = !new KeySecret(client).read().current().equals(key);
+      new KeySecret(client).change(key);
       var ledgers = Ledgers.asAdministrator(client);
       for (int round = 0; round < MOST_ROUNDS; round++) {
         if (!resealAny(ledgers)) {
           spec.commandLine()
               .getOut()
               .println(
-                  "This cluster's state is under the key in "
+                  (isNew ? "" : "That was the key already. ")
+                      + "This cluster's state is under the key in "
                       + keyFile
                       + ". Back that up, and keep the old key for as long as you keep older backups.");
           return CommandLine.ExitCode.OK;

@@ -122,7 +122,7 @@ class LossTest {
           "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"False\", \"message\": \"no issuer\"}]}}");
       addon.declare(charts.widget("1.0.0") + values);
       addon.reconcile();
-addon.awaitWord("Gadget " + addon.name() + "/g: no issuer");
+      addon.awaitWord("Gadget " + addon.name() + "/g: no issuer");
     }
   }
 }

@@ -14,19 +14,19 @@ class RepairTest {
       "[{\"op\": \"replace\", \"path\": \"/spec/ports/1/port\", \"value\": 81}]";
 
   @Test
-void repairsGoOnWhileTheSpecWaitsForASecret(Trial addon) {
-  addon.install("");
-  addon.declare("values: {greeting: later}, valuesFrom: [{secret: absent}]");
-  addon.await(Reason.WaitingForDependency);
-  addon.kubectl("delete", "configmap", addon.name());
+  void repairsGoOnWhileTheSpecWaitsForASecret(Trial addon) {
+    addon.install("");
+    addon.declare("values: {greeting: later}, valuesFrom: [{secret: absent}]");
+    addon.await(Reason.WaitingForDependency);
+    addon.kubectl("delete", "configmap", addon.name());
 
-  addon.reconcile();
+    addon.reconcile();
 
-  eventually().until(() -> addon.names("configmaps").contains(addon.name()));
-  assertThat(addon.settings()).containsEntry("greeting", "hello");
-}
+    eventually().until(() -> addon.names("configmaps").contains(addon.name()));
+    assertThat(addon.settings()).containsEntry("greeting", "hello");
+  }
 
-@Test
+  @Test
   void editsThatAnApplyCannotUndoArePutBack(Trial addon) {
     var name = addon.name();
     addon.install("");

@@ -116,6 +116,8 @@ class OfflineTest {
         .containsExactly(
             "Namespace",
             "PriorityClass",
+            "ValidatingAdmissionPolicy",
+            "ValidatingAdmissionPolicyBinding",
             "ServiceAccount",
             "ClusterRole",
             "ClusterRoleBinding",

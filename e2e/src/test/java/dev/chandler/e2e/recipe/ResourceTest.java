@@ -120,13 +120,16 @@ class ResourceTest {
   @Test
   void driftIsRepairedAndWhatHoldsDataIsGuardedByItsInstance(Team team) {
     var book = new Cookbook(team);
-    book.offer("values: {days: 7}, inputs: [parts], holdsData: [module.group.aws_cloudwatch_log_group.this]");
+    book.offer(
+        "values: {days: 7}, inputs: [parts], holdsData: [module.group.aws_cloudwatch_log_group.this]");
     var name =
         team.provision(
             "Resource", "a", book.order("deletionPolicy: Delete, inputs: {parts: [x, y.z]}"));
     var logs = team.rig().cloud().logs();
 
-    logs.putRetentionPolicy(it -> it.logGroupName(name + "-x").retentionInDays(1)); team.reconcile("Resource", "a"); assertThat(Cookbook.days(team)).containsExactly(7, 7);
+    logs.putRetentionPolicy(it -> it.logGroupName(name + "-x").retentionInDays(1));
+    team.reconcile("Resource", "a");
+    assertThat(Cookbook.days(team)).containsExactly(7, 7);
 
     logs.deleteLogGroup(it -> it.logGroupName(name + "-y.z"));
     team.reconcile("Resource", "a");

@@ -75,9 +75,9 @@ class RolloutTest {
       assertThat(Cookbook.days(team)).containsExactly(7, 1, 1);
 
       book.offer("rollout: {atOnce: 1}");
-team.await("Resource", "a", Reason.AwaitingApproval);
-team.approve("Resource", "a");
-team.awaitReady("Recipe", book.name());
+      team.await("Resource", "a", Reason.AwaitingApproval);
+      team.approve("Resource", "a");
+      team.awaitReady("Recipe", book.name());
       assertThat(team.status("Resource", "b").is(Status.READY)).isTrue();
       assertThat(Cookbook.days(team)).containsExactly(1, 1, 1);
     }
@@ -175,19 +175,22 @@ team.awaitReady("Recipe", book.name());
     assertThat(Cookbook.days(team)).containsExactly(5);
   }
 
-@Test
-void accessThatARecipeDropsGoesEvenWhereItsPlanIsHeld(Team team) {
-  var book = new Cookbook(team);
-  var access = "access: {write: [%s{actions: ['logs:PutLogEvents'], resources: ['*']}]}";
-  book.offer("values: {days: 7}, " + access.formatted("{actions: ['logs:DeleteLogStream'], resources: ['*']}, "));
-  provision(book, "a");
-  var role = team.provision("Identity", "app", "{access: [{resource: a, level: Write}]}");
-  assertThat(team.rig().cloud().policyOf(role)).contains("DeleteLogStream");
+  @Test
+  void accessThatARecipeDropsGoesEvenWhereItsPlanIsHeld(Team team) {
+    var book = new Cookbook(team);
+    var access = "access: {write: [%s{actions: ['logs:PutLogEvents'], resources: ['*']}]}";
+    book.offer(
+        "values: {days: 7}, "
+            + access.formatted("{actions: ['logs:DeleteLogStream'], resources: ['*']}, "));
+    provision(book, "a");
+    var role = team.provision("Identity", "app", "{access: [{resource: a, level: Write}]}");
+    assertThat(team.rig().cloud().policyOf(role)).contains("DeleteLogStream");
 
-  book.offer("values: {days: 1}, " + access.formatted(""));
+    book.offer("values: {days: 1}, " + access.formatted(""));
 
-  team.await("Resource", "a", Reason.AwaitingApproval);
-  eventually().until(() -> team.rig().cloud().policyOf(role), it -> !it.contains("DeleteLogStream"));
-  assertThat(team.rig().cloud().policyOf(role)).contains("PutLogEvents");
-}
+    team.await("Resource", "a", Reason.AwaitingApproval);
+    eventually()
+        .until(() -> team.rig().cloud().policyOf(role), it -> !it.contains("DeleteLogStream"));
+    assertThat(team.rig().cloud().policyOf(role)).contains("PutLogEvents");
+  }
 }

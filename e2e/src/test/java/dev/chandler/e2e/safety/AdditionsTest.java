@@ -2,6 +2,7 @@ package dev.chandler.e2e.safety;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Cloud;
@@ -46,6 +47,8 @@ class AdditionsTest {
 
     assertThat(iam.listRolePolicies(it -> it.roleName(role)).policyNames())
         .containsExactlyInAnyOrder("access", "quarantine");
+    assertThat(team.status("Identity", "a").condition(Status.READY).orElseThrow().message())
+        .contains("inline policy quarantine");
     assertThat(iam.listAttachedRolePolicies(it -> it.roleName(role)).attachedPolicies())
         .map(it -> it.policyName())
         .containsExactly(team.prefix() + "quarantine");
@@ -133,7 +136,9 @@ class AdditionsTest {
         .isEqualTo("NoSuchLifecycleConfiguration");
     assertThat(s3.getBucketPolicy(it -> it.bucket(bucket)).policy())
         .contains("210987654321", "SecureTransport");
-    assertThat(team.events("b")).anyMatch(it -> it.contains("Drifted") && it.contains("wipe"));
+    assertThat(team.await("Bucket", "b", Reason.Proven)).contains("a Deny in the policy");
+    assertThat(team.events("b"))
+        .anyMatch(it -> it.contains("Drifted") && it.contains("\"ID\":\"wipe\""));
     for (var own : List.of("{tags: {a: b}}", "{}")) {
       team.provision("Bucket", "b", own);
       team.provision("Queue", "q", own);

@@ -77,7 +77,8 @@ class LeavingTheSpecTest {
             KafkaUserKind.OVERRIDES,
             "",
             "tags: {a: b}",
-            "recovery_window_in_days: 7", "description"),
+            "recovery_window_in_days: 7",
+            "description"),
         new Case(
             "Cache",
             CacheKind.OVERRIDES,

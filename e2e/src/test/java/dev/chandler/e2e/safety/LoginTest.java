@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ready means that what is in the Secret works now. */
 class LoginTest {
@@ -133,6 +134,43 @@ class LoginTest {
     team.secretResource("mine").delete();
     team.createSecret("mine", Map.of("password", "Changed0by0hand"));
     team.awaitReady("Database", "supplied");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRefusedPasswordIsReplacedWhileAnEditOrARepairIsHeld(boolean edited, Team team)
+      throws Exception {
+    var name = team.provision("Database", "a", "{}");
+    if (edited) {
+      team.assertHeld("Database", "a", "{backupRetentionDays: 3}");
+    }
+    team.rig()
+        .cloud()
+        .rds()
+        .modifyDBInstance(
+            it ->
+                it.dbInstanceIdentifier(name)
+                    .masterUserPassword("Changed0by0hand")
+                    .backupRetentionPeriod(edited ? null : 30)
+                    .applyImmediately(true));
+    eventually()
+        .until(
+            () -> team.rig().cloud().database(name),
+            it ->
+                it.dbInstanceStatus().equals("available")
+                    && it.pendingModifiedValues().masterUserPassword() == null);
+
+    team.reconcile("Database", "a");
+
+    eventually()
+        .until(
+            () -> team.status("Database", "a"),
+            it -> it.password().version() == 2 && it.is(Status.AVAILABLE));
+    use(team, Specimen.DATABASE);
+    assertThat(team.await("Database", "a", Reason.AwaitingApproval))
+        .contains(edited ? "Undo the edit" : "30 -> 7");
+    assertThat(team.rig().cloud().database(name).backupRetentionPeriod())
+        .isEqualTo(edited ? 7 : 30);
   }
 
   @Test

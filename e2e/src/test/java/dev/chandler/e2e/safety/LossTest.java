@@ -93,6 +93,18 @@ class LossTest {
     dynamo.putItem(it -> it.tableName(table).item(Map.of("id", AttributeValue.fromS("1"))));
 
     team.assertHeld("Resource", "t", spec.formatted(", ttl_attribute: until", ""));
+    team.approve("Resource", "t");
+    team.declare("Resource", "t", spec.formatted("", ""));
+    eventually().until(() -> team.status("Resource", "t").toString().contains("still expire"));
+    team.provision(
+        "Resource", "t", spec.formatted(", ttl_attribute: until, ttl_enabled: false", ""));
+    assertThat(
+            dynamo
+                .describeTimeToLive(it -> it.tableName(table))
+                .timeToLiveDescription()
+                .timeToLiveStatusAsString())
+        .isEqualTo("DISABLED");
+
     team.object("Resource", "t").delete();
     assertThat(team.await("Resource", "t", Reason.NotEmpty))
         .contains("has items", "forceDestroy")
@@ -137,7 +149,12 @@ class LossTest {
     team.await("Bucket", "b", Reason.NotEmpty);
     assertThat(Specimen.QUEUE.list(cloud, team.prefix())).hasSize(2);
 
-    team.declare("Queue", "q", "{deletionPolicy: Delete, deadLetter: {}, forceDestroy: true}");
+    var forced =
+        Team.manifest("Queue", "q", "{deletionPolicy: Delete, deadLetter: {}, forceDestroy: true}");
+    assertThat(team.chandler(forced, "plan", "-f", "-").ok())
+        .contains("is being deleted", "delete aws_sqs_queue.this");
+    assertThat(team.chandler(forced, "apply", "-f", "-").out())
+        .contains("Its deletion has finished");
     team.declare("Bucket", "b", "{deletionPolicy: Delete, overrides: {force_destroy: true}}");
     eventually()
         .until(

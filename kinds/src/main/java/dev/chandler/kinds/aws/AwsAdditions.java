@@ -9,11 +9,13 @@ import dev.chandler.core.Tools;
 import dev.chandler.tofu.Addition;
 import dev.chandler.tofu.ResourceChange;
 import java.net.URLDecoder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -22,6 +24,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import software.amazon.awssdk.core.SdkPojo;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
@@ -43,7 +46,13 @@ record AwsAdditions(Tools tools, Connection connection) {
     return switch (resource.type()) {
       case "aws_iam_role" -> read("the policies of role " + name, () -> ofRole(name));
       case "aws_s3_bucket" -> ofBucket(name, inModule);
-      case "aws_sqs_queue" -> read("the policies of queue " + name, () -> ofQueue(name));
+      case "aws_s3_bucket_policy" ->
+          inModule
+              ? List.of()
+              : denials(
+                  "bucket " + attributes.path("bucket").asText(),
+                  attributes.path("policy").asText(""));
+      case "aws_sqs_queue" -> read("the policies of queue " + name, () -> ofQueue(name, inModule));
       case "aws_secretsmanager_secret" ->
           inModule ? List.of() : read("the policy of " + name, () -> ofScramSecret(name));
       default -> List.of();
@@ -133,7 +142,7 @@ record AwsAdditions(Tools tools, Connection connection) {
               return List.of(
                   addition(
                       "lifecycle rules" + of,
-                      rules.toString(),
+                      json(rules),
                       !deletes,
                       setBy.apply("lifecycle_configuration"),
                       () -> s3.deleteBucketLifecycle(it -> it.bucket(bucket))));
@@ -145,7 +154,7 @@ record AwsAdditions(Tools tools, Connection connection) {
                 List.of(
                     addition(
                         "CORS rules" + of,
-                        s3.getBucketCors(it -> it.bucket(bucket)).corsRules().toString(),
+                        json(s3.getBucketCors(it -> it.bucket(bucket)).corsRules()),
                         false,
                         setBy.apply("cors_configuration"),
                         () -> s3.deleteBucketCors(it -> it.bucket(bucket)))));
@@ -166,7 +175,7 @@ record AwsAdditions(Tools tools, Connection connection) {
                   : List.of(
                       addition(
                           "ACL" + of,
-                          others.toString(),
+                          json(others),
                           false,
                           setBy.apply("acl"),
                           () -> s3.putBucketAcl(it -> it.bucket(bucket).acl("private"))));
@@ -192,7 +201,7 @@ record AwsAdditions(Tools tools, Connection connection) {
     return Stream.of(lifecycle, cors, acl, policy).flatMap(List::stream).toList();
   }
 
-  private List<Addition> ofQueue(String queue) {
+  private List<Addition> ofQueue(String queue, boolean inModule) {
     var sqs = aws().sqs(connection);
     var url = sqs.getQueueUrl(it -> it.queueName(queue)).queueUrl();
     var found =
@@ -215,6 +224,9 @@ record AwsAdditions(Tools tools, Connection connection) {
                 setBy.apply("policy"),
                 rest ->
                     set.accept(QueueAttributeName.POLICY, rest.isEmpty() ? "" : rest.document())));
+    if (!inModule) {
+      all.addAll(denials("queue " + queue, found.getOrDefault(QueueAttributeName.POLICY, "")));
+    }
     var redrive = found.getOrDefault(QueueAttributeName.REDRIVE_POLICY, "");
     if (!redrive.isEmpty()) {
       all.add(
@@ -259,6 +271,44 @@ record AwsAdditions(Tools tools, Connection connection) {
         ? List.of()
         : List.of(
             addition(name, extra.document(), false, setBy, () -> write.accept(policy.only(stays))));
+  }
+
+  /** They are never removed, but may be why an app is refused. Chandler's own denies plain HTTP. */
+  private static List<Addition> denials(String resource, String document) {
+    var found =
+        Policy.of(document)
+            .only(it -> Policy.denies(it) && it.findValue("aws:SecureTransport") == null);
+    return found.isEmpty()
+        ? List.of()
+        : List.of(
+            addition(
+                "a Deny in the policy of " + resource,
+                found.document(),
+                true,
+                (_, _) -> false,
+                () -> {}));
+  }
+
+  /** As the AWS CLI shows and takes it, so that it can be put back. */
+  private static String json(List<? extends SdkPojo> rules) {
+    return Json.write(plain(rules));
+  }
+
+  private static Object plain(Object value) {
+    return switch (value) {
+      case SdkPojo pojo -> {
+        var fields = new TreeMap<String, Object>();
+        for (var field : pojo.sdkFields()) {
+          Optional.ofNullable(field.getValueOrDefault(pojo))
+              .filter(it -> !it.equals(List.of()))
+              .ifPresent(it -> fields.put(field.memberName(), plain(it)));
+        }
+        yield fields;
+      }
+      case List<?> items -> items.stream().map(AwsAdditions::plain).toList();
+      case Instant time -> time.toString();
+      default -> value;
+    };
   }
 
   private static Addition addition(

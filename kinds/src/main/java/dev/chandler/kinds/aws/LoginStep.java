@@ -1,7 +1,5 @@
 package dev.chandler.kinds.aws;
 
-import java.util.List;
-
 import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
@@ -11,6 +9,7 @@ import dev.chandler.core.ProofStep;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Tools;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -45,9 +44,9 @@ public record LoginStep(
   public record WrongPassword() implements Answer {}
 
   /** The server has no password, and so refuses a login that gives one. */
-public record NoPassword() implements Answer {}
+  public record NoPassword() implements Answer {}
 
-/** The server answered, and something else in the Secret does not work. */
+  /** The server answered, and something else in the Secret does not work. */
   public record Unusable(String why, String fix) implements Answer {}
 
   /** Nothing was learned. */
@@ -75,10 +74,12 @@ public record NoPassword() implements Answer {}
               ? job.patience().await(server + " does not take its new password yet")
               : refusal(server + " refuses the password in this object's Secret");
       // A server that is getting its first password may stay open until that is the only one.
-case NoPassword _ -> outputs.is(Outputs.OVERLAP)
-    ? new Progress.Done(Outputs.note("login", "The login was not checked: it needs no password yet"))
-    : refusal(server + " has no password, and refuses the one in this object's Secret");
-case Unusable it ->
+      case NoPassword _ ->
+          outputs.is(Outputs.OVERLAP)
+              ? new Progress.Done(
+                  Outputs.note("login", "The login was not checked: it needs no password yet"))
+              : refusal(server + " has no password, and refuses the one in this object's Secret");
+      case Unusable it ->
           new Progress.Stalled(Reason.CloudRefused, server + " " + it.why(), it.fix());
       case NoAnswer it ->
           isSuperseded.test(job.tools())

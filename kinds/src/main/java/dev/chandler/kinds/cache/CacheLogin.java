@@ -43,8 +43,10 @@ final class CacheLogin {
       return new LoginStep.Accepted();
     } catch (JedisDataException refusal) {
       var said = String.valueOf(refusal.getMessage());
-      if (said.matches("ERR (AUTH|Client sent AUTH).*")) { return new LoginStep.NoPassword(); }
-return said.matches("(WRONGPASS|NOAUTH|ERR invalid password).*")
+      if (said.matches("ERR (AUTH|Client sent AUTH).*")) {
+        return new LoginStep.NoPassword();
+      }
+      return said.matches("(WRONGPASS|NOAUTH|ERR invalid password).*")
           ? new LoginStep.WrongPassword()
           : new LoginStep.NoAnswer("was told " + said.replaceAll(" .*", "") + " by the cache");
     } catch (JedisException e) {

@@ -41,12 +41,18 @@ record DatabaseBinding(
       return anywhere;
     }
     var base64 = Base64.getEncoder();
-var inPods = DatabaseKind.KEYS.bind(spec, files(verifying()));
+    var inPods = DatabaseKind.KEYS.bind(spec, files(verifying()));
     return new Binding(
         anywhere.secretType(),
         anywhere.files(),
         inPods.variables(),
-        null, Map.of(), Map.of(SecretKeys.AUTHORITY, base64.encodeToString(authority.getBytes(UTF_8)), TRUST_STORE, base64.encodeToString(new Authority(authority).pkcs12())));
+        null,
+        Map.of(),
+        Map.of(
+            SecretKeys.AUTHORITY,
+            base64.encodeToString(authority.getBytes(UTF_8)),
+            TRUST_STORE,
+            base64.encodeToString(new Authority(authority).pkcs12())));
   }
 
   private Queries encrypting() {

@@ -2,6 +2,8 @@ package dev.chandler.operator.reconcile;
 
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
@@ -11,6 +13,8 @@ import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.kinds.KindType;
 import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.operator.cluster.Watches;
+import java.util.Optional;
 
 /**
  * Makes one object's blueprints and lines for a pass, and says when they are to check for drift.
@@ -18,6 +22,7 @@ import dev.chandler.operator.cluster.ObjectKey;
 record Lines<S>(
     KindType<S, ?> kind,
     ChandlerObject<S> object,
+    Watches.Reader reader,
     Memory memory,
     Services services,
     Report report) {
@@ -47,5 +52,23 @@ record Lines<S>(
         || memory.isDue(
             services.drift().nextCheck(ObjectKey.of(object), memory.checked()),
             services.clock().instant());
+  }
+
+  /** Empty if the object has no password under this spec. */
+  Optional<Rotation> rotation(S spec, Ledger ledger) {
+    return kind.logic()
+        .passwordRules(spec)
+        .map(
+            rules ->
+                new Rotation(
+                    new PasswordSources(ObjectKey.of(object), (CloudSpec) spec, rules, reader),
+                    object.annotation(Annotations.ROTATE),
+                    ledger,
+                    services,
+                    memory));
+  }
+
+  boolean isSuspended() {
+    return object.getSpec() instanceof ManagedSpec managed && managed.suspends();
   }
 }

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import dev.chandler.api.Account;
-import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
-import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.api.Status;
@@ -59,6 +57,7 @@ final class Pass<S> {
   private final OwnLedger own;
   private final Lines<S> lines;
   private boolean needsUpkeep = true;
+  private Optional<Progress.Stalled> heldRepair = Optional.empty();
 
   Pass(Subject<S> subject, Watches.Reader reader, Memory memory, Services services, Report report) {
     this.kind = subject.kind();
@@ -73,16 +72,17 @@ final class Pass<S> {
     this.tenancy =
         object.getSpec() instanceof CloudSpec cloud ? references.tenancy(cloud) : Optional.empty();
     this.publishing = new Publishing<>(subject, tenancy, reader, services);
-    this.upkeep = new Upkeep<>(kind, references, services, memory);
+
     this.own = new OwnLedger(object, references, services.ledgers());
-    this.lines = new Lines<>(kind, object, memory, services, report);
+    this.lines = new Lines<>(kind, object, reader, memory, services, report);
+    this.upkeep = new Upkeep<>(lines, references, publishing);
     references.paceBy(
         new Pacing(kind, object, reader, report, () -> own.open().map(it -> it.entry().basis()))
             ::follow);
   }
 
   Progress run() {
-    var checks = lines.isCheckDue(object.awaitsReconcile()) && !isSuspended();
+    var checks = lines.isCheckDue(object.awaitsReconcile()) && !lines.isSuspended();
     try {
       checkAdmitted();
       keepServing();
@@ -99,7 +99,7 @@ final class Pass<S> {
   }
 
   private Progress converge() {
-    if (isSuspended()) {
+    if (lines.isSuspended()) {
       return Report.SUSPENDED;
     }
     var layers = references.layers(kind, written, object.status().name() == null);
@@ -123,7 +123,9 @@ final class Pass<S> {
     }
     claim(ledger, custody);
     var progress = advance(layers, needs, ledger);
-    return progress instanceof Progress.Done done ? finish(done, needs) : progress;
+    return progress instanceof Progress.Done done
+        ? heldRepair.<Progress>map(it -> it).orElseGet(() -> finish(done, needs))
+        : progress;
   }
 
   private Dependencies paced(S spec, Dependencies needs, Ledger ledger) {
@@ -237,17 +239,9 @@ final class Pass<S> {
     if (!(spec instanceof CloudSpec cloud)) {
       return markingAdoption(ledger, adoption, line);
     }
-    return kind.logic()
-        .passwordRules(spec)
-        .map(
-            rules ->
-                new Rotation(
-                        new PasswordSources(key, cloud, rules, reader),
-                        object.annotation(Annotations.ROTATE),
-                        ledger,
-                        services,
-                        memory)
-                    .around(line, object.status()))
+    return lines
+        .rotation(spec, ledger)
+        .map(it -> it.around(line, object.status()))
         .orElseGet(() -> new Overlap(key, cloud, ledger, services, memory).around(line));
   }
 
@@ -272,6 +266,7 @@ final class Pass<S> {
     var recheck = lines.isCheckDue(asked);
     var line = lines.line(ledger, adoption, recheck, asked);
     var progress = line.advance(blueprint, basis);
+    heldRepair = line.heldRepair();
     // A plan that is held may be hiding a withdrawal, even if part of its spec has been applied.
     needsUpkeep =
         !kind.isPrivileged()
@@ -316,19 +311,9 @@ final class Pass<S> {
   private void keepUp(boolean checks) {
     try {
       own.open()
-          .ifPresent(
-              ledger ->
-                  upkeep.run(
-                      ledger,
-                      tenancy,
-                      () -> own.isStandby(ledger),
-                      Optional.of(report.ofDrift()).filter(_ -> checks)));
+          .ifPresent(ledger -> upkeep.run(ledger, tenancy, () -> own.isStandby(ledger), checks));
     } catch (Failure later) {
       memory.wakeAt(memory.poll());
     }
-  }
-
-  private boolean isSuspended() {
-    return object.getSpec() instanceof ManagedSpec managed && managed.suspends();
   }
 }

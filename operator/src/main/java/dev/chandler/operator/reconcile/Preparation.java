@@ -20,6 +20,7 @@ import dev.chandler.kinds.Layers;
 import dev.chandler.kinds.aws.CloudAccount;
 import dev.chandler.kinds.aws.EarlierNames;
 import dev.chandler.tofu.Lookup;
+import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +43,9 @@ record Preparation<S>(
       return;
     }
     if (status.name() == null) {
-// A spec that does not fit its Account, as with a misspelled region, is refused before AWS is asked.
-var _ = stacks(spec, ledger);
+      // A spec that does not fit its Account, as with a misspelled region, is refused before AWS is
+      // asked.
+      var _ = stacks(spec, ledger);
       search(placed, spec)
           .ifPresent(it -> ledger.save(Map.of("name", it.name(), "region", it.region())));
       return;
@@ -73,7 +75,8 @@ var _ = stacks(spec, ledger);
   private boolean isThere(EarlierNames.Candidate candidate, S spec) {
     var draft = ledger.draft();
     draft.save(Map.of("name", candidate.name(), "region", candidate.region()));
-    var lookups = stacks(spec, draft).stream()
+    var lookups =
+        stacks(spec, draft).stream()
             .flatMap(it -> it.resources().stream())
             .flatMap(it -> Stream.ofNullable(it.lookup()))
             .limit(1)
@@ -134,6 +137,17 @@ var _ = stacks(spec, ledger);
                                   field, Boolean.toString(!next), Boolean.toString(next), false))))
                   .filter(_ -> permits);
             })
+        .toList();
+  }
+
+  private List<Stack> stacks(S spec, Ledger with) {
+    return kind
+        .logic()
+        .blueprint(spec, Context.of(with, 0, references))
+        .steps(with.entry())
+        .values()
+        .stream()
+        .flatMap(it -> it instanceof StackStep step ? Stream.of(step.stack()) : Stream.empty())
         .toList();
   }
 }

@@ -4,13 +4,11 @@ import static dev.chandler.operator.reconcile.Proposed.invalid;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
-import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PlanRequest;
@@ -119,8 +117,15 @@ final class Preview {
       if (proposal.kind().equals(RecipePreview.KIND)) {
         return recipes().result(proposal);
       }
-      return proposal.spec() == null
-          ? removal(proposed.kindOf(proposal), proposal)
+      var isGoing =
+          proposal.spec() == null
+              || references
+                  .find(new Reference(proposed.kindOf(proposal).name(), proposal.name()))
+                  .filter(ChandlerObject::isMarkedForDeletion)
+                  .isPresent();
+      return isGoing
+          ? new RemovalPreview(this, proposed, references, services)
+              .result(proposed.kindOf(proposal), proposal)
           : change(proposed.kindOf(proposal), proposal);
     } catch (Failure failure) {
       return PlanResults.failed(proposal, failure);
@@ -169,7 +174,7 @@ final class Preview {
   }
 
   /** Plans, and adds what the apply would refuse to the list. */
-  private static BiFunction<Step, Job, Plan> checking(
+  static BiFunction<Step, Job, Plan> checking(
       BiFunction<Step, Job, Plan> planner, List<String> refusals) {
     return (step, job) -> {
       var plan = planner.apply(step, job);
@@ -182,63 +187,7 @@ final class Preview {
     };
   }
 
-  private <S> Result removal(KindType<S, ?> kind, Proposal proposal) {
-    var live = references.find(new Reference(kind.name(), proposal.name())).orElse(null);
-    if (live == null
-        || !(live.getSpec() instanceof ManagedSpec spec)
-        || (spec instanceof PlacedSpec ? live.status().accountId() : live.status().name())
-            == null) {
-      return PlanResults.noting(proposal, "removed: it has nothing in the cloud");
-    }
-    if (spec.deletionPolicy() == DeletionPolicy.Retain) {
-      return PlanResults.retained(proposal, live.status(), "its deletionPolicy is Retain");
-    }
-    var account =
-        spec instanceof PlacedSpec placed ? admitted(placed) : Map.<Reference, Outputs>of();
-    var site =
-        Site.of(ObjectKey.of(live), spec, account, live.status().accountId(), services.ledgers());
-    var ledger = site.open(services.ledgers()).draft();
-    var written =
-        Subject.fetch(kind, ObjectKey.of(live), services.client())
-            .map(Subject::written)
-            .orElse(MissingNode.getInstance());
-    Retention.migrate(ledger, kind);
-    var kept = new Retention(live, written).reasonToKeep(ledger.entry());
-    if (kept.isPresent()) {
-      return PlanResults.retained(proposal, live.status(), kept.get());
-    }
-    var line = line(ledger, Adoption.NOT_ASKED);
-    var blueprint =
-        kind.logic()
-            .lastBlueprint(
-                ledger,
-                kind.specType(),
-                Removal.removalFields(kind, proposal.name(), written, ledger.entry()),
-                account);
-    var refusals = new ArrayList<String>();
-    try {
-      blueprint.ifPresent(line::checkRemovable);
-    } catch (Failure refusal) {
-      refusals.add(refusal.advice());
-    }
-    var changes =
-        blueprint
-            .map(it -> line.preview(it, checking(Step::planRemoval, refusals)))
-            .orElse(List.of());
-    var guarded =
-        blueprint.stream()
-            .flatMap(it -> it.steps(ledger.entry()).values().stream())
-            .anyMatch(Step::guardsRemoval);
-    return PlanResults.of(
-        proposal,
-        changes,
-        guarded,
-        "removed: its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
-        refusals,
-        List.of());
-  }
-
-  private Map<Reference, Outputs> admitted(PlacedSpec spec) {
+  Map<Reference, Outputs> admitted(PlacedSpec spec) {
     if (spec instanceof CloudSpec cloud) {
       tenancy(cloud);
     }
@@ -353,7 +302,7 @@ final class Preview {
     return new RecipePreview(proposed, references, services.tools());
   }
 
-  private Line line(Ledger ledger, Adoption adoption) {
+  Line line(Ledger ledger, Adoption adoption) {
     return new Line(
         ledger,
         services.tools(),

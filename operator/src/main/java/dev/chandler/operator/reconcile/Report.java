@@ -65,6 +65,7 @@ final class Report implements Line.Observer {
 
   private final Map<String, Following> follows = new TreeMap<>();
   private boolean reachedEnd;
+  private Progress.@Nullable Stalled gravest;
 
   /** A revision of an Account or a Preset, and whether the object has a place in its rollout. */
   private record Following(String revision, boolean paced) {}
@@ -193,7 +194,13 @@ final class Report implements Line.Observer {
             Reason.Applying, "Applying stage " + stage + ": " + change.summary()));
   }
 
-  void finish(Progress progress) {
+  /** The pass is to end with this, whatever else is wrong. */
+  void insteadOfAnyOther(Progress.Stalled stalled) {
+    gravest = stalled;
+  }
+
+  void finish(Progress ofThePass) {
+    var progress = gravest == null ? ofThePass : gravest;
     if (object.awaitsReconcile()) {
       handledReconcile = object.annotation(Annotations.RECONCILE);
     }

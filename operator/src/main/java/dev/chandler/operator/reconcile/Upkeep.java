@@ -8,13 +8,16 @@ import com.google.common.collect.Sets;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.AccessLists;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
 import dev.chandler.core.Entry;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.kinds.KindType;
 import dev.chandler.kinds.Layers;
@@ -25,25 +28,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Looks after what was last applied, while the present spec cannot be: it is invalid, waits for
- * something, or is held. No edit of a tenant's then holds on to access, or keeps drift from repair.
+ * something, or is held. No edit of a tenant's then holds on to access, or keeps drift or a refused
+ * password from repair.
  */
 final class Upkeep<S> {
   private final KindType<S, ?> kind;
   private final References references;
   private final Services services;
   private final Memory memory;
+  private final Lines<S> lines;
+  private final Publishing<S> publishing;
   private JsonNode wanted = MissingNode.getInstance();
   private Set<String> believed = Set.of();
 
-  Upkeep(KindType<S, ?> kind, References references, Services services, Memory memory) {
-    this.kind = kind;
+  Upkeep(Lines<S> lines, References references, Publishing<S> publishing) {
+    this.kind = lines.kind();
     this.references = references;
-    this.services = services;
-    this.memory = memory;
+    this.services = lines.services();
+    this.memory = lines.memory();
+    this.lines = lines;
+    this.publishing = publishing;
   }
 
   /**
@@ -62,13 +72,10 @@ final class Upkeep<S> {
    * Withdraws what may no longer be had. The Ledger's basis stays as it was, so that every pass
    * finds the same to do until it is done.
    *
-   * @param repairs hears of drift; empty if none is to be looked for
+   * @param isCheckDue whether to look for drift too
    */
   void run(
-      Ledger ledger,
-      Optional<Tenancy> tenancy,
-      BooleanSupplier isStandby,
-      Optional<Line.Observer> repairs) {
+      Ledger ledger, Optional<Tenancy> tenancy, BooleanSupplier isStandby, boolean isCheckDue) {
     var entry = ledger.entry();
     var basis = entry.basisInForce().orElse(entry.basis());
     if (basis == null
@@ -107,32 +114,62 @@ final class Upkeep<S> {
               || AccountRevisions.withdraws(basis.outputsOf(account), newest);
       fresher.put(account, granted);
     }
-    var checks = repairs.filter(_ -> admitted && entry.basisInForce().isPresent());
-    if ((!withdraws && checks.isEmpty()) || isStandby.getAsBoolean()) {
+    var mayRepair = admitted && entry.basisInForce().isPresent() && !lines.isSuspended();
+    var checks = new AtomicBoolean(mayRepair && isCheckDue);
+    var rotation = lines.rotation(spec, ledger).filter(_ -> mayRepair);
+    var keepsLogin =
+        rotation.isPresent()
+            || (mayRepair && lines.object().status().hasReason(Reason.LoginRefused.name()));
+    if ((!withdraws && !checks.get() && !keepsLogin) || isStandby.getAsBoolean()) {
       return;
     }
+    Supplier<Progress> line =
+        () ->
+            maintain(
+                kind.logic()
+                    .blueprint(basis, ledger, kind.specType(), Outputs.of(narrowed), fresher),
+                ledger,
+                checks.getAndSet(false),
+                keepsLogin);
+    var progress = rotation.map(it -> it.around(line, lines.object().status())).orElseGet(line);
+    if (progress instanceof Progress.Waiting waiting && waiting.retryAt() != null) {
+      memory.wakeAt(waiting.retryAt());
+    }
+    if (progress instanceof Progress.Stalled stalled && stalled.reason() == Reason.LoginRefused) {
+      lines.report().insteadOfAnyOther(stalled);
+    } else if (keepsLogin && Rotation.isReplacingRefused(ledger.entry())) {
+      lines.report().available(false);
+    }
+  }
+
+  private Progress maintain(
+      Blueprint blueprint, Ledger ledger, boolean checks, boolean keepsLogin) {
     var started = services.clock().instant();
     var line =
         new Line(
             ledger,
             services.tools(),
             memory.upkeep(),
-            new Orders(checks.isPresent(), "", Adoption.NOT_ASKED),
-            checks.orElse(new Line.Observer() {}));
-    var progress =
-        line.maintain(
-            kind.logic().blueprint(basis, ledger, kind.specType(), Outputs.of(narrowed), fresher));
+            new Orders(checks, "", Adoption.NOT_ASKED),
+            checks ? lines.report().ofDrift() : new Line.Observer() {});
+    var progress = line.maintain(blueprint);
     if (line.hasChanged()) {
       // A held plan's id covers the state that it starts from.
       memory.wakeAt(services.clock().instant());
-    } else if (progress instanceof Progress.Waiting waiting && waiting.retryAt() != null) {
-      memory.wakeAt(waiting.retryAt());
     }
     if (line.hasFailedCheck()) {
       memory.distrust();
-    } else if (checks.isPresent()) {
+    } else if (checks) {
       memory.checkedAt(started);
     }
+    if (keepsLogin && progress instanceof Progress.Done) {
+      ledger.record(Fact.PASSWORD_REPLACED, null);
+      publishing.publish(ledger.entry());
+      lines.report().published(ledger.entry().password());
+      lines.report().available(true);
+      memory.upkeep().reset();
+    }
+    return progress;
   }
 
   /**

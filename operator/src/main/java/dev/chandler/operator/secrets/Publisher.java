@@ -41,12 +41,16 @@ public record Publisher(
     }
 
     Optional<String> certificateSecret() {
-  return Optional.of(Api.certificatesSecret(owner.getKind(), owner.getMetadata().getName())).filter(_ -> !binding.certificates().isEmpty());
-}
+      return Optional.of(Api.certificatesSecret(owner.getKind(), owner.getMetadata().getName()))
+          .filter(_ -> !binding.certificates().isEmpty());
+    }
 
-public List<String> secretNames() {
-  return Stream.concat(options.secrets(owner.getKind(), owner.getMetadata().getName()).stream(), certificateSecret().stream()).toList();
-}
+    public List<String> secretNames() {
+      return Stream.concat(
+              options.secrets(owner.getKind(), owner.getMetadata().getName()).stream(),
+              certificateSecret().stream())
+          .toList();
+    }
   }
 
   /**
@@ -111,17 +115,21 @@ public List<String> secretNames() {
     var own =
         List.of(
             secret(
-                    source,
-                    source.fileSecrets().getFirst(),
-                    binding.secretType(),
-                    files,
-                    annotations)
-                ,
+                source, source.fileSecrets().getFirst(), binding.secretType(), files, annotations),
             secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
     var copies = source.fileSecrets().stream().skip(1).toList();
     // First, as a pod may start once the other two exist.
-source.certificateSecret().ifPresent(name -> converge(source, secret(source, name, "Opaque", Map.of(), Map.of()).edit().withData(binding.certificates()).build()));
-var former = writeOwn(source, own, copies);
+    source
+        .certificateSecret()
+        .ifPresent(
+            name ->
+                converge(
+                    source,
+                    secret(source, name, "Opaque", Map.of(), Map.of())
+                        .edit()
+                        .withData(binding.certificates())
+                        .build()));
+    var former = writeOwn(source, own, copies);
     files.putAll(binding.onlyInCopies());
     copies.forEach(name -> copy(source, name, files, annotations));
     // Last, so that a new name that cannot be had does not cost the old one.

@@ -129,8 +129,9 @@ public final class PodWiring extends Capability {
           use.volume(),
           CharMatcher.is('/').trimTrailingFrom(root) + "/" + use.binding());
       if (volumes.has(use.certificatesVolume())) {
-  volumes.mount(container, use.certificatesVolume(), Api.certificatesFolder(use.kind(), use.name()));
-}
+        volumes.mount(
+            container, use.certificatesVolume(), Api.certificatesFolder(use.kind(), use.name()));
+      }
       if (use.isIdentity()) {
         wireIdentity(container, use, volumes);
       }

@@ -53,11 +53,11 @@ public record Use(String binding, String kind, String name, String volume) {
   }
 
   /** Two bindings of one object share it. */
-String certificatesVolume() {
-  return volumeFor(Api.certificatesSecret(kind, name));
-}
+  String certificatesVolume() {
+    return volumeFor(Api.certificatesSecret(kind, name));
+  }
 
-PodKeys keys() {
+  PodKeys keys() {
     return KindType.named(kind).map(it -> it.logic().podKeys()).orElse(PodKeys.NONE);
   }
 

@@ -1,11 +1,10 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.api.Api;
-
 import static com.google.common.io.Files.simplifyPath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.Api;
 import dev.chandler.kinds.identity.PodToken;
 import dev.chandler.sdk.Refusal;
 import java.util.List;
@@ -48,10 +47,10 @@ record Volumes(ObjectNode spec) {
             .putArray("items");
     overlaid.forEach(key -> items.addObject().put("key", use.spelling(key)).put("path", key));
     add(volume, "all of Secret " + use.filesSecret());
-var secret = Api.certificatesSecret(use.kind(), use.name());
-var certificates = spec.objectNode().put("name", use.certificatesVolume());
-certificates.putObject("secret").put("secretName", secret).put("optional", true);
-add(certificates, "all of Secret " + secret);
+    var secret = Api.certificatesSecret(use.kind(), use.name());
+    var certificates = spec.objectNode().put("name", use.certificatesVolume());
+    certificates.putObject("secret").put("secretName", secret).put("optional", true);
+    add(certificates, "all of Secret " + secret);
   }
 
   void addToken(PodToken token) {

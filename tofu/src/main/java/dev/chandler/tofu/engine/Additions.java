@@ -36,14 +36,16 @@ final class Additions {
    *
    * @param kept a digest of the content of each that is kept, by its name
    * @param own the names of those that a module sets from within another resource
+   * @param harmless the names of those that neither grant nor delete
    */
-  private record Known(Map<String, String> kept, Set<String> own) {}
+  private record Known(Map<String, String> kept, Set<String> own, Set<String> harmless) {}
 
   private final Job job;
   private final CloudRules rules;
   private final boolean isFirstLook;
   private final Set<String> own;
   private final Map<String, String> kept = new TreeMap<>();
+  private final Set<String> harmless = new TreeSet<>();
   private final List<Action> actions = new ArrayList<>();
   private final List<Addition> removed = new ArrayList<>();
   private final boolean approved;
@@ -99,7 +101,11 @@ final class Additions {
       }
       return;
     }
-    if (adopted || stays(addition, wasKept && !approved)) {
+    if (adopted) {
+      return;
+    }
+    if (stays(addition, wasKept && !approved)) {
+      harmless.add(addition.name());
       return;
     }
     if (wasKept && !approved) {
@@ -136,12 +142,14 @@ final class Additions {
 
   /** Whether the cloud has nothing to be removed, and the Ledger knows all that is kept. */
   boolean isSettled() {
-    return actions.isEmpty() && known(job).map(Known::kept).orElse(Map.of()).equals(kept);
+    return actions.isEmpty()
+        && known(job).map(Known::kept).orElse(Map.of()).equals(kept)
+        && known(job).map(Known::harmless).orElse(Set.of()).equals(harmless);
   }
 
   void apply() {
     removed.forEach(it -> it.remove().run());
-    job.store(KEY, Json.write(new Known(kept, own)));
+    job.store(KEY, Json.write(new Known(kept, own, harmless)));
   }
 
   /** After a module's apply, what its resources have beyond what was seen before is its own. */
@@ -155,7 +163,7 @@ final class Additions {
                     && state.stream()
                         .noneMatch(other -> it.isSetBy().test(other.type(), other.before())))
         .forEach(it -> own.add(it.name()));
-    job.store(KEY, Json.write(new Known(kept, own)));
+    job.store(KEY, Json.write(new Known(kept, own, harmless)));
   }
 
   /** Whether a plan may have work to do although the cloud is as it was at the last one. */
@@ -170,8 +178,21 @@ final class Additions {
         .isPresent();
   }
 
-  /** What the status is to say of those that are kept. */
+  /** What the status is to say of those that stay. */
   static Outputs outputs(Job job) {
+    var harmless = new TreeSet<>(known(job).map(Known::harmless).orElse(Set.of()));
+    return ofKept(job)
+        .plus(
+            harmless.isEmpty()
+                ? Outputs.NONE
+                : new Outputs(
+                    Map.of(
+                        Outputs.OTHERS_ADDITIONS,
+                        "Someone has added what grants and deletes nothing, and so stays: "
+                            + String.join(", ", harmless))));
+  }
+
+  private static Outputs ofKept(Job job) {
     var change = optionalChange(job, known(job).map(Known::kept).orElse(Map.of()));
     if (change.isEmpty()) {
       return Outputs.NONE;
@@ -207,12 +228,14 @@ final class Additions {
         verb,
         addition.name(),
         false,
-        List.of(
-            new Action.Difference(
-                "content",
-                Ascii.truncate(addition.content(), MAX_CONTENT_LENGTH, "..."),
-                "",
-                false)));
+        addition.content().isEmpty()
+            ? List.of()
+            : List.of(
+                new Action.Difference(
+                    "content",
+                    Ascii.truncate(addition.content(), MAX_CONTENT_LENGTH, "..."),
+                    "",
+                    false)));
   }
 
   private static String digest(Addition addition) {

@@ -181,8 +181,7 @@ final class Claims {
               lookup,
               "is in another account or region, or may not be read (" + unreadable.why() + ")",
               ANOTHER_NAME + ".");
-      case Owned _ ->
-          throw taken(resource, lookup, "belongs to another object", ANOTHER_NAME + ".");
+      case Owned owned -> throw ownedByAnother(resource, lookup, owned.owner());
       case Unowned _ -> adopt(resource, lookup);
     }
   }
@@ -236,8 +235,7 @@ final class Claims {
                     ? Optional.<Address>empty()
                     : names.claim(CREATING + job.ledger().address().cloudAccount() + "/" + name);
             if (rival.isPresent() || !(lookup.find(job.tools()) instanceof Absent)) {
-              throw Failure.temporary(
-                  rival.map(Address::describe).orElse("Something else") + " is creating " + name);
+              throw Failure.temporary("Something else is creating " + name);
             }
             job.store(intent(resource), lookup.id());
           });
@@ -262,6 +260,25 @@ final class Claims {
     return Maps.toMap(
         stack.resources().stream().filter(it -> it.lookup() != null).filter(which).iterator(),
         it -> requireNonNull(it.lookup()));
+  }
+
+  /**
+   * An owner in another namespace is not this one's to know. One in the same may be this object's
+   * former name.
+   */
+  private Failure ownedByAnother(Resource resource, Lookup lookup, String mark) {
+    return Optional.of(mark)
+        .filter(Address::isPath)
+        .map(Address::parse)
+        .filter(it -> it.namespace().equals(job.ledger().address().namespace()))
+        .map(
+            it ->
+                taken(
+                    resource,
+                    lookup,
+                    "belongs to another object, " + it.describe(),
+                    "To keep its data, keep that object's name; or retain it, remove its tag chandler.dev/owner, and set spec.adopt here. For a new, empty one, choose another spec.name."))
+        .orElseGet(() -> taken(resource, lookup, "belongs to another object", ANOTHER_NAME + "."));
   }
 
   private Failure taken(Resource resource, Lookup lookup, String why, String fix) {
