@@ -20,8 +20,7 @@ class ExampleTreeTest {
             "database/orders",
             "database/orders-reports",
             "bucket/acme-shop-uploads",
-            "identity/acme-shop-uploads",
-            "queue/shop-emails",
+            "identity/acme-shop-uploads", "bucket/acme-shop-pictures", "identity/acme-shop-pictures", "queue/shop-emails",
             "queue/shop-invoices",
             "queue/shop-failed",
             "identity/shop-jobs");
@@ -157,7 +156,7 @@ class ExampleTreeTest {
             "aws_iam_access_key.acme-shop-uploads",
             "aws_sqs_queue.shop_failed",
             "aws_iam_policy.shop-jobs-1")
-        .noneMatch(it -> it.matches(".*(pictures|wishlists|shop-logs).*"))
+        .noneMatch(it -> it.matches(".*(wishlists|shop-logs).*"))
         .isEqualTo(Imported.from(Imported.EXAMPLE, "--state-rm").removed());
   }
 

@@ -120,10 +120,7 @@ class MigrationTest {
 
   @Test
   void whatAdoptionMayBreakMovesOnlyWhenAccepted() {
-    var entry = "{provider: msk, identifier: k, defaults: /renamed.yml}";
-    tree.file(
-        "renamed.yml",
-        "{cluster_name: other, kafka_version: 3.9.x, number_of_broker_nodes: 3, broker_node_group_info: {instance_type: kafka.t3.small, ebs_volume_size: 10}}");
+    var entry = "{provider: msk, identifier: k, defaults: /kafka.yml, overrides: {cluster_name: other}}";
     var held = tree.importing("- " + entry);
     assertThat(held.exit()).isZero();
     assertThat(held.objects()).isEmpty();
