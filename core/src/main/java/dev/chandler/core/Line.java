@@ -170,11 +170,11 @@ public final class Line {
   }
 
   private Progress run(Blueprint blueprint) {
-    var outputs = blueprint.known();
+    var made = Outputs.NONE;
     var stages = blueprint.stages();
     var earlierSteps = new LinkedHashMap<Job, Step>();
     for (int i = 0; i < stages.size(); i++) {
-      var earlier = outputs;
+      var earlier = blueprint.known().plus(made);
       var progress = attempt(stages.get(i), earlier, earlierSteps);
       var last = ledger.entry().proven();
       if (progress instanceof Stalled stalled
@@ -182,15 +182,16 @@ public final class Line {
           && isOfSettings(stalled)
           && last != null) {
         heldRepair = requireNonNullElse(heldRepair, stalled);
-        outputs = last.outputs().plus(outputs);
+        made = last.outputs().plus(made);
         continue;
       }
       if (!(progress instanceof Done done)) {
         stopShort(stages.subList(i, stages.size()), progress);
         return earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
       }
-      outputs = outputs.plus(done.outputs());
+      made = made.plus(done.outputs());
     }
+    var outputs = blueprint.known().plus(made);
     var proven = new Entry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
     ledger.update(
         entry ->

@@ -20,7 +20,10 @@ class ExampleTreeTest {
             "database/orders",
             "database/orders-reports",
             "bucket/acme-shop-uploads",
-            "identity/acme-shop-uploads", "bucket/acme-shop-pictures", "identity/acme-shop-pictures", "queue/shop-emails",
+            "identity/acme-shop-uploads",
+            "bucket/acme-shop-pictures",
+            "identity/acme-shop-pictures",
+            "queue/shop-emails",
             "queue/shop-invoices",
             "queue/shop-failed",
             "identity/shop-jobs");

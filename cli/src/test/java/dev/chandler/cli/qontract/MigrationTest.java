@@ -120,7 +120,8 @@ class MigrationTest {
 
   @Test
   void whatAdoptionMayBreakMovesOnlyWhenAccepted() {
-    var entry = "{provider: msk, identifier: k, defaults: /kafka.yml, overrides: {cluster_name: other}}";
+    var entry =
+        "{provider: msk, identifier: k, defaults: /kafka.yml, overrides: {cluster_name: other}}";
     var held = tree.importing("- " + entry);
     assertThat(held.exit()).isZero();
     assertThat(held.objects()).isEmpty();

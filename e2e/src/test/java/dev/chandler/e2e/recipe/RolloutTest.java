@@ -74,7 +74,7 @@ class RolloutTest {
       team.reconcile("Resource", "c");
       assertThat(Cookbook.days(team)).containsExactly(7, 1, 1);
 
-      book.offer("rollout: {atOnce: 1}");
+      team.chandler(book.manifest("rollout: {atOnce: 1}"), "apply", "-f", "-").failed(1);
       team.await("Resource", "a", Reason.AwaitingApproval);
       team.approve("Resource", "a");
       team.awaitReady("Recipe", book.name());
