@@ -10,12 +10,16 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
 import dev.chandler.kinds.KindType;
+import dev.chandler.kinds.aws.PasswordTag;
 import dev.chandler.operator.cluster.Lookups;
 import dev.chandler.operator.install.Manifests;
 import dev.chandler.operator.ledger.Ledgers;
 import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.tofu.Block;
 import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.Provider;
 import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -23,6 +27,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -132,7 +137,7 @@ public final class ExportCommand implements Callable<Integer> {
                 .stored(stage.name(), StackStep.STATE)
                 .orElseThrow(() -> new CommandFailure(name + " has nothing in the cloud"));
         Rendering.write(
-            step.rules().refit(step.stack(), Engine.attributesIn(state)),
+            ignoringPasswordTag(step.rules().refit(step.stack(), Engine.attributesIn(state))),
             Files.createDirectories(out));
         writePrivately(STATE_FILE, state);
         if (!Rendering.secrets(step.stack()).isEmpty()) {
@@ -140,6 +145,19 @@ public final class ExportCommand implements Callable<Integer> {
         }
       }
     }
+  }
+
+  /** Chandler sets that tag outside the stack, so a plan would remove it. */
+  private static Stack ignoringPasswordTag(Stack stack) {
+    var provider = stack.provider();
+    var settings =
+        provider.settings().and("ignore_tags", Block.of("keys", List.of(PasswordTag.KEY)));
+    return new Stack(
+        new Provider(provider.source(), provider.version(), settings),
+        stack.resources(),
+        stack.outputs(),
+        stack.precious(),
+        stack.module());
   }
 
   private void writePrivately(String file, String text) throws IOException {

@@ -34,7 +34,7 @@ class ExampleTreeTest {
             "us-east-1",
             "111122223333",
             "arn:aws:iam::111122223333:role/operator");
-    assertThat(new Blueprints(run.manifests(), assumed, _ -> {}).stacks()).hasSize(12);
+    assertThat(new Blueprints(run.manifests(), assumed, _ -> {}).stacks()).hasSize(14);
   }
 
   @Test

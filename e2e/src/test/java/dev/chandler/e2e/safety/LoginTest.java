@@ -174,6 +174,29 @@ class LoginTest {
   }
 
   @Test
+  void aCacheIsAvailableAgainOnceItsNewTokenWorks(Team team) throws Exception {
+    var name = team.provision("Cache", "a", "{rotationGrace: 9d}");
+    for (var strategy : List.of("ROTATE", "SET")) {
+      team.rig()
+          .cloud()
+          .elastiCache()
+          .modifyReplicationGroup(
+              it ->
+                  it.replicationGroupId(name)
+                      .authToken("Changed0by0hand0now")
+                      .authTokenUpdateStrategy(strategy)
+                      .applyImmediately(true));
+      eventually().until(() -> team.rig().cloud().cache(name).status(), "available"::equals);
+    }
+
+    team.reconcile("Cache", "a");
+
+    team.await("Cache", "a", Reason.Rotating);
+    assertThat(team.status("Cache", "a").is(Status.AVAILABLE)).isTrue();
+    use(team, Specimen.CACHE);
+  }
+
+  @Test
   void twoUsersThatRaceForOneLoginDoNotBothGetIt(Team team) throws IOException {
     var cluster = team.rig().sharedCluster();
     team.createSecret(

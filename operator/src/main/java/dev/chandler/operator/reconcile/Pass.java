@@ -283,6 +283,11 @@ final class Pass<S> {
       ledger.record(Fact.PASSWORD_REPLACED, null);
       publishing.publish(ledger.entry());
       report.published(ledger.entry().password());
+      // A rotation waits for new pods, which must be able to start. What grants access may still
+      // lack a dependency.
+      if (ledger.entry().password() != null && !kind.logic().grantsAccess()) {
+        report.available(true);
+      }
       if (object instanceof Account account) {
         new StateCustody(account, ledger, reader, services, report)
             .keep(done.outputs().as(CloudAccount.class));

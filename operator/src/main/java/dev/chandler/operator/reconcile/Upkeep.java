@@ -139,7 +139,15 @@ final class Upkeep<S> {
       lines.report().insteadOfAnyOther(stalled);
     } else if (keepsLogin && Rotation.isReplacingRefused(ledger.entry())) {
       lines.report().available(false);
+    } else if (keepsLogin
+        && !(withdraws && kind.logic().grantsAccess())
+        && (progress instanceof Progress.Done || isRotating(progress))) {
+      lines.report().available(true);
     }
+  }
+
+  private static boolean isRotating(Progress progress) {
+    return progress instanceof Progress.Waiting waiting && waiting.reason() == Reason.Rotating;
   }
 
   private Progress maintain(
@@ -166,7 +174,6 @@ final class Upkeep<S> {
       ledger.record(Fact.PASSWORD_REPLACED, null);
       publishing.publish(ledger.entry());
       lines.report().published(ledger.entry().password());
-      lines.report().available(true);
       memory.upkeep().reset();
     }
     return progress;

@@ -59,14 +59,15 @@ public record SecretsManager(Moto moto) implements Service {
     var secret = describe(api, id);
     if (secret.isPresent()) {
       checkUsable(secret.get(), id, action);
+    } else if (action.equals("ListSecretVersionIds")) {
+      throw notFound();
     }
     return api.forward(call, input);
   }
 
   private static void checkUsable(JsonNode secret, String id, String action) {
     if (!isMeant(secret.path("ARN").asText(), id)) {
-      throw new Refused(
-          400, "ResourceNotFoundException", "Secrets Manager can't find the specified secret.");
+      throw notFound();
     }
     if (secret.hasNonNull("DeletedDate") && !EVEN_WHILE_DELETED.contains(action)) {
       // The provider knows these two by their words.
@@ -96,5 +97,10 @@ public record SecretsManager(Moto moto) implements Service {
 
   private MotoJson api(String account, String region) {
     return new MotoJson(moto, "secretsmanager", "secretsmanager", account, region);
+  }
+
+  private static Refused notFound() {
+    return new Refused(
+        400, "ResourceNotFoundException", "Secrets Manager can't find the specified secret.");
   }
 }
