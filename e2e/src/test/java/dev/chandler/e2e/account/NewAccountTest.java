@@ -147,6 +147,7 @@ class NewAccountTest {
         .hasSizeGreaterThanOrEqualTo(EveryKind.count());
 
     patch("Bucket", "files", Map.of("overrides", Map.of("force_destroy", true)));
+    patch("Queue", "jobs", Map.of("forceDestroy", true));
     shop.awaitReady("Bucket", "files");
     objects.delete();
     assertThat(admin.buckets("")).containsExactly(state.bucket());
@@ -263,7 +264,8 @@ class NewAccountTest {
     diagnosis.fix("warning", "permissions", "s3:DeleteBucket on arn:aws:s3:::chandler*");
     assertThat(diagnosis.fix("failed", "permissions", "may not rds:CreateDBSubnetGroup on"))
         .startsWith("Remove the Deny");
-    for (var action : List.of("sqs:CreateQueue", "iam:CreateRole", "iam:DeleteRole")) {
+    for (var action :
+        List.of("sqs:CreateQueue", "iam:CreateRole", "iam:DeleteRole", "iam:GetPolicyVersion")) {
       var fix = diagnosis.fix("failed", "permissions", action);
       var document =
           "{\"Version\": \"2012-10-17\", \"Statement\": [%s]}"
