@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
+import dev.chandler.api.Status;
 import dev.chandler.e2e.addon.Repository;
 import dev.chandler.e2e.rig.Ambush;
 import dev.chandler.e2e.rig.Fixtures;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -107,7 +109,11 @@ class ChaosTest {
     var target = everMade.get(name);
     var manifests = target.manifests(name, mark);
     live.put(name, manifests);
-    killDuring(name, writes, () -> manifests.forEach(team::apply));
+    killDuring(
+        name,
+        writes,
+        () -> manifests.forEach(team::apply),
+        () -> writes > 1 && team.object(target.kind(), name).require().currently(Status.READY));
     for (var each : manifests.reversed()) {
       var object =
           team.rig()
@@ -122,21 +128,24 @@ class ChaosTest {
   private void delete(String name) throws IOException {
     var target = everMade.get(name);
     live.remove(name);
-    killDuring(name, target.writes(), team.object(target.kind(), name)::delete);
-    eventually().until(() -> team.object(target.kind(), name).get() == null);
+    BooleanSupplier hasGone = () -> team.object(target.kind(), name).get() == null;
+    killDuring(name, target.writes(), team.object(target.kind(), name)::delete, hasGone);
+    eventually().until(hasGone::getAsBoolean);
     assertThat(team.ledger(target.kind(), name)).isNull();
   }
 
-  private void killDuring(String name, int writes, Runnable edit) throws IOException {
+  private void killDuring(String name, int writes, Runnable edit, BooleanSupplier isOver)
+      throws IOException {
     var rig = team.rig();
-    kinds.add(everMade.get(name).label());
     if (!(everMade.get(name) instanceof Target.Addon)) {
       var ambush =
           new Ambush(
               VICTIMS.get(victims.size() % VICTIMS.size()),
               random.nextBoolean(),
               random.nextInt(writes));
-      victims.add(ambush.springOrKillOperator(rig, name, edit).toString());
+      ambush
+          .springOrKillOperator(rig, name, edit, isOver)
+          .ifPresent(it -> count(it.toString(), name));
       return;
     }
     var operator = rig.process("addon-operator");
@@ -156,7 +165,12 @@ class ChaosTest {
                                 && !it.info().commandLine().orElse("").contains("--dry-run")));
     Rig.kill(operator);
     rig.upAsBefore();
-    victims.add("add-on operator");
+    count("add-on operator", name);
+  }
+
+  private void count(String victim, String name) {
+    victims.add(victim);
+    kinds.add(everMade.get(name).label());
   }
 
   private void checkCloudAgainstState() throws IOException {

@@ -30,7 +30,7 @@ interface Target {
   /** The manifests of one, the last of which is that object. The mark must reach the cloud. */
   List<String> manifests(String name, String mark);
 
-  /** How many writes making or removing one takes, at least. */
+  /** About how many writes making or removing one takes. A kill comes at one of those. */
   int writes();
 
   /** What the services themselves say that they have for it. */

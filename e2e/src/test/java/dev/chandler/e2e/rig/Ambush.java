@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * A kill at the moment of a write to the cloud.
@@ -17,14 +19,15 @@ import java.util.List;
 public record Ambush(String victim, boolean before, int spared) {
   /** Makes the edit, and kills at a write to this resource. An operator is started again. */
   public void spring(Rig rig, String resource, Runnable edit) throws IOException {
-    assertThat(springOrKillOperator(rig, resource, edit)).isEqualTo(this);
+    assertThat(springOrKillOperator(rig, resource, edit, () -> false)).contains(this);
   }
 
   /**
-   * The same, where the write may be the operator's own, with no run under way. Returns what it
-   * did.
+   * The same, where the write may be the operator's own, with no run under way. Returns nothing if
+   * the work was over after fewer writes than are spared, and otherwise what it did.
    */
-  public Ambush springOrKillOperator(Rig rig, String resource, Runnable edit) throws IOException {
+  public Optional<Ambush> springOrKillOperator(
+      Rig rig, String resource, Runnable edit, BooleanSupplier isOver) throws IOException {
     var done = this;
     var fault =
         Fault.of(before ? Fault.Effect.STALL_AND_DROP : Fault.Effect.STALL_REPLY, ".*", resource)
@@ -33,7 +36,10 @@ public record Ambush(String victim, boolean before, int spared) {
             .limitedTo(1);
     try (var held = rig.inject(fault)) {
       edit.run();
-      eventually().until(() -> held.hits() == 1);
+      eventually().until(() -> held.hits() == 1 || isOver.getAsBoolean());
+      if (held.hits() == 0) {
+        return Optional.empty();
+      }
       var targets =
           victim.equals("operator")
               ? List.<ProcessHandle>of()
@@ -47,7 +53,7 @@ public record Ambush(String victim, boolean before, int spared) {
     if (done.victim.equals("operator")) {
       rig.upAsBefore();
     }
-    return done;
+    return Optional.of(done);
   }
 
   @Override
