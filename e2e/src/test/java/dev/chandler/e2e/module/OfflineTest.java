@@ -132,7 +132,7 @@ class OfflineTest {
     assertThat(objects.toString()).doesNotContain("*", "caBundle", "PRIVATE", "LS0tLS1CRUdJT");
     assertThat(policy.at("/spec/ingress/0"))
         .hasToString(Trees.ofYaml("{ports: [{port: 9443, protocol: TCP}]}").toString());
-    assertThat(objects.get(10).findValuesAsText("containerPort")).contains("9443");
+    assertThat(objects.get(12).findValuesAsText("containerPort")).contains("9443");
   }
 
   @Test
