@@ -8,12 +8,14 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Context;
+import dev.chandler.core.Fact;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
 import dev.chandler.core.Orders;
 import dev.chandler.kinds.KindType;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.cluster.Watches;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -70,5 +72,21 @@ record Lines<S>(
 
   boolean isSuspended() {
     return object.getSpec() instanceof ManagedSpec managed && managed.suspends();
+  }
+
+  /** A check that could not be made is left to the next pass. */
+  void recordCheck(Line line, boolean wasDue, Instant started) {
+    if (line.hasFailedCheck()) {
+      memory.distrust();
+    } else if (wasDue) {
+      memory.checkedAt(started);
+    }
+  }
+
+  /** For a line that has reached its end, and so has seen the Ledger's password work. */
+  void publishProven(Ledger ledger, Publishing<S> publishing) {
+    ledger.record(Fact.PASSWORD_REPLACED, null);
+    publishing.publish(ledger.entry());
+    report.published(ledger.entry().password());
   }
 }

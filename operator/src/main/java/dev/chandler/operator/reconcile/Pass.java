@@ -13,7 +13,6 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Entry;
-import dev.chandler.core.Fact;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
@@ -273,16 +272,10 @@ final class Pass<S> {
             && progress instanceof Progress.Stalled stalled
             && (ledger.entry().earlier() != null
                 || (stalled.held() != null && !ledger.entry().inForce()));
-    if (line.hasFailedCheck()) {
-      memory.distrust();
-    } else if (recheck) {
-      memory.checkedAt(now);
-    }
+    lines.recordCheck(line, recheck, now);
     if (progress instanceof Progress.Done done) {
       report.reachedEnd();
-      ledger.record(Fact.PASSWORD_REPLACED, null);
-      publishing.publish(ledger.entry());
-      report.published(ledger.entry().password());
+      lines.publishProven(ledger, publishing);
       // A rotation waits for new pods, which must be able to start. What grants access may still
       // lack a dependency.
       if (ledger.entry().password() != null && !kind.logic().grantsAccess()) {

@@ -10,7 +10,6 @@ import dev.chandler.core.AccessLists;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Entry;
-import dev.chandler.core.Fact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Line;
@@ -165,15 +164,9 @@ final class Upkeep<S> {
       // A held plan's id covers the state that it starts from.
       memory.wakeAt(services.clock().instant());
     }
-    if (line.hasFailedCheck()) {
-      memory.distrust();
-    } else if (checks) {
-      memory.checkedAt(started);
-    }
+    lines.recordCheck(line, checks, started);
     if (keepsLogin && progress instanceof Progress.Done) {
-      ledger.record(Fact.PASSWORD_REPLACED, null);
-      publishing.publish(ledger.entry());
-      lines.report().published(ledger.entry().password());
+      lines.publishProven(ledger, publishing);
       memory.upkeep().reset();
     }
     return progress;
