@@ -22,6 +22,7 @@ import dev.chandler.kinds.aws.AwsErrors;
 import dev.chandler.operator.cluster.ObjectKey;
 import dev.chandler.operator.ledger.Installation;
 import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.ledger.SecretNames;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
@@ -86,7 +87,7 @@ public record EngineBenchmark(Venue venue, int pairs) {
     try (var engine = new Engine(settings)) {
       var aws = new Aws(StaticCredentialsProvider.create(keys));
       var ledgers = new Ledgers(venue.client(), Installation.read(venue.client()), aws);
-      var gateways = Tools.of(engine, aws);
+      var gateways = Tools.of(engine, aws, new SecretNames(venue.client(), ledgers));
       for (var each : stacks.entrySet()) {
         var address =
             ledgers.address(new ObjectKey("Bench", "shop", each.getKey()), Keys.DEFAULT_ACCOUNT);

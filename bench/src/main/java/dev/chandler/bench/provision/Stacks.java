@@ -7,6 +7,7 @@ import dev.chandler.api.Api;
 import dev.chandler.bench.measure.Venue;
 import dev.chandler.cli.input.Manifest;
 import dev.chandler.cli.offline.Blueprints;
+import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Json;
 import dev.chandler.kinds.document.Document;
 import dev.chandler.operator.ledger.Installation;
@@ -29,13 +30,15 @@ final class Stacks {
         Stream.concat(
                 declared.stream(), Stream.of(manifest("Account", "", "default", account.getSpec())))
             .toList();
+    var installation = Installation.read(client);
     var assumed =
         new Blueprints.Assumed(
-            Installation.read(client).name(),
+            installation.name(),
             "shop",
             Sandbox.REGION,
             Keys.DEFAULT_ACCOUNT,
-            "arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":user/" + Keys.OPERATOR);
+            "arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":user/" + Keys.OPERATOR,
+            new ClusterClaim(installation.cluster(), 0));
     return Maps.transformValues(
         new Blueprints(manifests, assumed, System.err::println).stacks(),
         Blueprints.Rendered::stack);

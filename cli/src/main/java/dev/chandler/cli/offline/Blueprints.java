@@ -20,6 +20,7 @@ import dev.chandler.cli.input.Presets;
 import dev.chandler.cli.input.Recipes;
 import dev.chandler.core.Address;
 import dev.chandler.core.Blueprint;
+import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Context;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -44,12 +45,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The blueprints of a set of manifests, from the files alone. */
 public final class Blueprints {
-  /** What only a cluster could tell. */
+  /**
+   * What only a cluster could tell.
+   *
+   * @param claim the value of the tag that names the owning cluster; null leaves that tag out
+   */
   public record Assumed(
-      String installation, String namespace, String region, String accountId, String principal) {}
+      String installation,
+      String namespace,
+      String region,
+      String accountId,
+      String principal,
+      @Nullable ClusterClaim claim) {}
 
   /** The network of an Account that is not in the files. */
   private static final Network STAND_IN =
@@ -163,7 +174,17 @@ public final class Blueprints {
     var address = new Address(assumed.installation(), account, namespace, type.name(), name);
     return type.logic()
         .blueprint(
-            spec, new Context(address, 1, references, Map.of(), Outputs.NONE, Password.UNCHOSEN));
+            spec,
+            new Context(
+                address,
+                1,
+                references,
+                Map.of(),
+                Outputs.NONE,
+                Password.UNCHOSEN,
+                assumed.claim(),
+                null,
+                ""));
   }
 
   private <S> Outputs outputs(

@@ -78,7 +78,8 @@ public final class RenderCommand implements Callable<Integer> {
             namespace.given().orElse("default"),
             region,
             accountId,
-            requireNonNullElse(principal, "arn:aws:iam::" + accountId + ":role/chandler"));
+            requireNonNullElse(principal, "arn:aws:iam::" + accountId + ":role/chandler"),
+            null);
     var stacks =
         new Blueprints(files.read(namespace).valid(), assumed, spec.commandLine().getErr()::println)
             .stacks();

@@ -33,7 +33,8 @@ class ExampleTreeTest {
             "default",
             "us-east-1",
             "111122223333",
-            "arn:aws:iam::111122223333:role/operator");
+            "arn:aws:iam::111122223333:role/operator",
+            null);
     assertThat(new Blueprints(run.manifests(), assumed, _ -> {}).stacks()).hasSize(14);
   }
 
