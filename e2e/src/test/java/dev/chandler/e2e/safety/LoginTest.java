@@ -22,11 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.rds.model.ModifyDbInstanceRequest;
 
 /** Ready means that what is in the Secret works now. */
 class LoginTest {
@@ -106,22 +108,7 @@ class LoginTest {
     var names =
         List.of(
             team.provision("Database", "a", "{}"), team.awaitReady("Database", "supplied").name());
-    for (var name : names) {
-      team.rig()
-          .cloud()
-          .rds()
-          .modifyDBInstance(
-              it ->
-                  it.dbInstanceIdentifier(name)
-                      .masterUserPassword("Changed0by0hand")
-                      .applyImmediately(true));
-      eventually()
-          .until(
-              () -> team.rig().cloud().database(name),
-              it ->
-                  it.dbInstanceStatus().equals("available")
-                      && it.pendingModifiedValues().masterUserPassword() == null);
-    }
+    names.forEach(name -> changePasswordByHand(team, name, _ -> {}));
 
     team.reconcile("Database", "a");
     team.reconcile("Database", "supplied");
@@ -144,21 +131,7 @@ class LoginTest {
     if (edited) {
       team.assertHeld("Database", "a", "{backupRetentionDays: 3}");
     }
-    team.rig()
-        .cloud()
-        .rds()
-        .modifyDBInstance(
-            it ->
-                it.dbInstanceIdentifier(name)
-                    .masterUserPassword("Changed0by0hand")
-                    .backupRetentionPeriod(edited ? null : 30)
-                    .applyImmediately(true));
-    eventually()
-        .until(
-            () -> team.rig().cloud().database(name),
-            it ->
-                it.dbInstanceStatus().equals("available")
-                    && it.pendingModifiedValues().masterUserPassword() == null);
+    changePasswordByHand(team, name, it -> it.backupRetentionPeriod(edited ? null : 30));
 
     team.reconcile("Database", "a");
 
@@ -243,5 +216,25 @@ class LoginTest {
       case DATABASE -> assertThat(clients.sql("select 1")).isEqualTo("1");
       default -> clients.createTopic(team.namespace());
     }
+  }
+
+  /** Returns once RDS has made the change. */
+  private static void changePasswordByHand(
+      Team team, String name, Consumer<ModifyDbInstanceRequest.Builder> more) {
+    var cloud = team.rig().cloud();
+    cloud
+        .rds()
+        .modifyDBInstance(
+            it ->
+                it.dbInstanceIdentifier(name)
+                    .masterUserPassword("Changed0by0hand")
+                    .applyImmediately(true)
+                    .applyMutation(more));
+    eventually()
+        .until(
+            () -> cloud.database(name),
+            it ->
+                it.dbInstanceStatus().equals("available")
+                    && it.pendingModifiedValues().masterUserPassword() == null);
   }
 }
