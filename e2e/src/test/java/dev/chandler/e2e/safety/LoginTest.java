@@ -97,7 +97,12 @@ class LoginTest {
     team.restore(backup);
     team.reconcile(kind, "a");
 
-    awaitPassword(team, kind, 2);
+        // The two restores are not one write. A reconcile between them sees version 2 in status, and
+    // numbers the new password 3.
+    eventually()
+        .until(
+            () -> team.status(kind, "a"),
+            it -> it.password().version() >= 2 && it.is(Status.READY));
     assertThat(team.secret(Api.filesSecret(kind, "a")).get("password")).isNotIn(first, second);
   }
 
