@@ -97,7 +97,7 @@ class LoginTest {
     team.restore(backup);
     team.reconcile(kind, "a");
 
-        // The two restores are not one write. A reconcile between them sees version 2 in status, and
+    // The two restores are not one write. A reconcile between them sees version 2 in status, and
     // numbers the new password 3.
     eventually()
         .until(
