@@ -15,13 +15,22 @@
   <modules>
     <module>api</module>
     <module>core</module>
+    <module>manifests</module>
     <module>tofu</module>
-    <module>kinds</module>
+    <module>reconciler</module>
+    <module>aws</module>
+    <module>recipes</module>
+    <module>addons</module>
+    <module>databricks</module>
+    <module>kube-runtime</module>
     <module>sdk</module>
     <module>operator</module>
+    <module>install</module>
+    <module>importers</module>
     <module>sandbox</module>
     <module>broker</module>
     <module>cli</module>
+    <module>packaging</module>
     <module>bench</module>
     <module>examples/shop/app</module>
     <module>examples/pod-security</module>
@@ -36,6 +45,7 @@
     <aws.version>2.59.7</aws.version>
     <fabric8.version>7.6.1</fabric8.version>
     <kafka.version>4.2.2</kafka.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <flavor>checked</flavor>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
@@ -54,12 +64,42 @@
       </dependency>
       <dependency>
         <groupId>dev.chandler</groupId>
+        <artifactId>chandler-manifests</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
         <artifactId>chandler-tofu</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.chandler</groupId>
-        <artifactId>chandler-kinds</artifactId>
+        <artifactId>chandler-reconciler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-recipes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-addons</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-databricks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-kube-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -74,12 +114,27 @@
       </dependency>
       <dependency>
         <groupId>dev.chandler</groupId>
+        <artifactId>chandler-install</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-importers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
         <artifactId>chandler-sandbox</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.chandler</groupId>
         <artifactId>chandler-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.chandler</groupId>
+        <artifactId>chandler-packaging</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -440,8 +495,18 @@
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.6.8</version>
       </dependency>
       <dependency>
         <groupId>com.google.cloud.tools</groupId>
@@ -595,6 +660,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -Djdk.virtualThreadScheduler.parallelism=8</argLine>
             <systemPropertyVariables>
               <chandler.checkout>${maven.multiModuleProjectDirectory}</chandler.checkout>
+              <chandler.log>error</chandler.log>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             </systemPropertyVariables>

@@ -8,15 +8,10 @@
   </parent>
   <artifactId>chandler-bench</artifactId>
   <description>Benchmarks, each against a peer in the same run.</description>
-
   <dependencies>
     <dependency>
       <groupId>dev.chandler</groupId>
-      <artifactId>chandler-cli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.databricks</groupId>
-      <artifactId>databricks-sdk-java</artifactId>
+      <artifactId>chandler-packaging</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -8,39 +8,28 @@
   </parent>
   <artifactId>chandler-cli</artifactId>
   <description>The commands and their terminal output.</description>
-
   <dependencies>
     <dependency>
       <groupId>dev.chandler</groupId>
-      <artifactId>chandler-operator</artifactId>
+      <artifactId>chandler-install</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-importers</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.chandler</groupId>
       <artifactId>chandler-sandbox</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.cloud.tools</groupId>
       <artifactId>jib-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
-
   <build>
     <plugins>
       <plugin>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>chandler-core</artifactId>
-  <description>The line that every kind runs: plan, guard, apply, prove.</description>
+  <description>The stage pipeline that every kind runs, the guard, and the Ledger.</description>
 
   <dependencies>
     <dependency>

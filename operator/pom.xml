@@ -7,12 +7,23 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>chandler-operator</artifactId>
-  <description>The reconciler, Secrets, credential renewal and pod wiring.</description>
-
+  <description>The operator's entry point, the list of kinds, Secrets, credential renewal, pod wiring and shards.</description>
   <dependencies>
     <dependency>
       <groupId>dev.chandler</groupId>
-      <artifactId>chandler-kinds</artifactId>
+      <artifactId>chandler-reconciler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-recipes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-addons</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-databricks</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.chandler</groupId>
@@ -23,12 +34,42 @@
       <artifactId>operator-framework-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.chandler.operator.command.OperatorMain</mainClass>
+              <addClasspath>true</addClasspath>
+            </manifest>
+            <!-- As a flag, it would not match the JDK's archive of classes, and the JVM would log that. -->
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <phase>package</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -23,7 +23,7 @@ is_stale() {
 train() {
   mkdir -p "$build/trial"
   NO_PROXY=127.0.0.1 "$java" -XX:ArchiveClassesAtExit="$build/classes.jsa" -XX:+UseSerialGC -Xlog:disable \
-    -cp "$build/lib/chandler-cli.jar" dev.chandler.cli.release.Training "$root/examples/shop" "$build/trial" \
+    -cp "$build/lib/chandler-cli.jar" dev.chandler.cli.training.CliTraining "$root/examples/shop" "$build/trial" \
     >/dev/null || true
   rm -rf "$build/trial"
 }
@@ -34,10 +34,13 @@ rebuild() {
   touch "$build/started"
   maven --quiet -Dquick package --projects '!e2e,!examples/pod-security' >&2 || fail "the build failed"
   # Replaced and not overwritten: a running sandbox keeps the files that it has open.
-  rm -rf "${build:?}/lib" "$build/broker" "$build/sdk" "$build/classes.jsa" "$build/image"
+  rm -rf "${build:?}/lib" "$build/operator" "$build/broker" "$build/sdk" "$build/classes.jsa" "$build/image"
   # Their times are kept, by which an image's cached layers are found.
   cp -rp "$root/cli/target/quick/lib" "$build/lib"
-  cp "$root"/{cli,bench}/target/quick/chandler-*.jar "$build/lib/"
+  cp "$root"/{cli,packaging,bench}/target/quick/chandler-*.jar "$build/lib/"
+  # The operator and its libraries alone, for its image.
+  cp -rp "$root/operator/target/quick/lib" "$build/operator"
+  cp "$root/operator/target/quick/chandler-operator.jar" "$build/operator/"
   # Kafka's server has a folder of its own, which only the sandbox's brokers load.
   cp -r "$root/broker/target/quick/lib" "$build/broker"
   cp "$root/broker/target/quick/chandler-broker.jar" "$build/broker/"

@@ -7,12 +7,11 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>chandler-tofu</artifactId>
-  <description>The OpenTofu step, and the engine that keeps providers warm.</description>
-
+  <description>OpenTofu's stacks and modules, and the engine that keeps providers running.</description>
   <dependencies>
     <dependency>
       <groupId>dev.chandler</groupId>
-      <artifactId>chandler-core</artifactId>
+      <artifactId>chandler-manifests</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
@@ -29,6 +28,14 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jgit</groupId>
+      <artifactId>org.eclipse.jgit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

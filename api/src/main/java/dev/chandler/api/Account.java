@@ -15,6 +15,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
     "An AWS account, and which namespaces may use it. It makes nothing in the cloud.")
 @AdditionalPrinterColumn(name = "AWS account", jsonPath = ".status.accountId")
 @AdditionalPrinterColumn(name = "Region", jsonPath = ".spec.region")
+@StatusField(
+    name = Status.REVISION,
+    description = "Identifies the settings that the Account now gives its users.")
 public final class Account extends ChandlerObject<AccountSpec> {
   @Override
   @Required

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How an AWS account is reached, and what it forces on everything made in it. */
@@ -80,7 +81,8 @@ public record AccountSpec(
         List<AllowedStatement> allowedStatements,
     @JsonPropertyDescription(
             "How a change reaches the objects that use it. Access is withdrawn from all at once.")
-        @Nullable Rollout rollout) {
+        @Nullable Rollout rollout)
+    implements RolloutSpec {
   public AccountSpec {
     tags = requireNonNullElse(tags, Map.of());
     adoptable = requireNonNullElse(adoptable, List.of());
@@ -144,11 +146,11 @@ public record AccountSpec(
           : cloudName.equals(pattern);
     }
 
-    public boolean allows(
-        String objectKind, String cloudName, Map<String, String> namespaceLabels) {
+    public boolean covers(
+        String objectKind, String cloudName, Predicate<NamespaceSelector> selected) {
       return covers(name, cloudName)
           && (kind == null || kind.equals(objectKind))
-          && namespaces.matches(namespaceLabels);
+          && selected.test(namespaces);
     }
   }
 

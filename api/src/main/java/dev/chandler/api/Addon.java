@@ -14,9 +14,15 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @JsonClassDescription(
     "A Helm release with its namespace, IAM role, RBAC and network policies. Whoever may write one can do anything in the cluster.")
 @AdditionalPrinterColumn(name = "Release", jsonPath = ".status.release")
+@StatusField(
+    name = "release",
+    description = "The chart, its version and the Helm revision that last worked.")
+@StatusField(name = "roleArn", description = "The ARN of the IAM role that the add-on's pods get.")
+@StatusField(name = "roleName", description = "The name of that role.")
+@StatusField(
+    name = "delivery",
+    description = "How pods receive the role's credentials: WebIdentity, PodIdentity or Secret.")
 public final class Addon extends ChandlerObject<AddonSpec> {
-  /** Where add-ons' own operator runs, and where the Secrets and ConfigMaps that they name are. */
-  public static final String HOME = "chandler-addons";
 
   /** On its namespace, its release's records and the objects around that, with its name. */
   public static final String LABEL = Api.GROUP + "/addon";

@@ -17,5 +17,11 @@ public final class Annotations {
   /** On a pod: the objects that it waits for, and is wired to. */
   public static final String USES = Api.GROUP + "/uses";
 
+  /** On a pod template. The operator changes it to start a rollout. */
+  public static final String CHECKSUM = Api.GROUP + "/checksum";
+
+  /** With the value false, on a workload or its pod template: never roll it. */
+  public static final String ROLL = Api.GROUP + "/roll";
+
   private Annotations() {}
 }

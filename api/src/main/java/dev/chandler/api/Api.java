@@ -1,10 +1,5 @@
 package dev.chandler.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -17,6 +12,15 @@ public final class Api {
 
   /** Where the operator runs, and keeps its state. */
   public static final String NAMESPACE = "chandler-system";
+
+  /** Where the add-on operator runs, and where the Secrets and ConfigMaps that Addons name are. */
+  public static final String ADDON_NAMESPACE = "chandler-addons";
+
+  /** The name of the operator's Deployment, service account, role and webhook configuration. */
+  public static final String OPERATOR = "chandler";
+
+  /** The form of an installation's name, and of a shard's. */
+  public static final String INSTALLATION_NAME = "[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?";
 
   /** Leaves room for the suffix that a Secret's name adds. */
   public static final int MAX_NAME_LENGTH = 200;
@@ -57,15 +61,5 @@ public final class Api {
   /** The spelling of a key, or of a binding's name, inside a variable's name. */
   public static String variable(String text) {
     return NOT_IN_VARIABLE.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_");
-  }
-
-  /** The generated CRD of the kind with this plural, as YAML. */
-  public static String crd(String plural) {
-    var path = "/META-INF/fabric8/" + plural + "." + GROUP + "-v1.yml";
-    try (var in = requireNonNull(Api.class.getResourceAsStream(path), path)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

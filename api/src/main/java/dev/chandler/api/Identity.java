@@ -13,6 +13,10 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Categories(Api.CATEGORY)
 @JsonClassDescription(
     "An IAM role with just the access listed, or one that exists, and credentials for pods that never lapse.")
+@StatusField(name = "roleArn", description = "The ARN of the IAM role that pods get.")
+@StatusField(
+    name = "delivery",
+    description = "How pods receive the role's credentials: WebIdentity, PodIdentity or Secret.")
 public final class Identity extends CloudObject<IdentitySpec> {
   /** The service account whose pods may use this Identity. */
   public String serviceAccount() {

@@ -10,8 +10,11 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Who an Identity is for, and what it may touch. */
@@ -141,7 +144,17 @@ public record IdentitySpec(
       @Required
           @JsonPropertyDescription(
               "Read lists and gets objects, or receives and deletes messages. Write puts and deletes objects, but not old versions, or sends messages.")
-          Level level) {}
+          Level level) {
+    /** The name that it gives for each kind. A valid entry gives exactly one. */
+    public SequencedMap<String, String> targets() {
+      var targets = new LinkedHashMap<String, String>();
+      Optional.ofNullable(bucket).ifPresent(it -> targets.put("Bucket", it));
+      Optional.ofNullable(resource).ifPresent(it -> targets.put("Resource", it));
+      Optional.ofNullable(queue).ifPresent(it -> targets.put("Queue", it));
+      Optional.ofNullable(kafkaCluster).ifPresent(it -> targets.put("KafkaCluster", it));
+      return targets;
+    }
+  }
 
   /** Spelled as in manifests. */
   public enum Level {

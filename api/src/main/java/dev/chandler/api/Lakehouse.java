@@ -11,4 +11,5 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Categories(Api.CATEGORY)
 @JsonClassDescription(
     "A Databricks workspace and its Unity Catalog metastore, with their buckets, roles and network.")
+@StatusField(name = "host", description = "The URL of the workspace.")
 public final class Lakehouse extends PlacedObject<LakehouseSpec> {}

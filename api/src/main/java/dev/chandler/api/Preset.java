@@ -13,6 +13,9 @@ import java.util.Locale;
 @Categories(Api.CATEGORY)
 @JsonClassDescription(
     "Defaults for one kind, and what a team may change. Its name is the kind in lower case, a dot, and what objects call it: cache.small.")
+@StatusField(
+    name = Status.REVISION,
+    description = "Identifies the defaults that the Preset now gives its users.")
 public final class Preset extends ChandlerObject<PresetSpec> {
   @Override
   @Default("{}")

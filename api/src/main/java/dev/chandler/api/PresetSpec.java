@@ -20,7 +20,8 @@ public record PresetSpec(
             "The fields that a team may set, such as replicas, parameters.timeout or overrides.port; * for all. Default: only those that say what the object is for.")
         List<String> allow,
     @JsonPropertyDescription("How a change reaches the objects that use it.")
-        @Nullable Rollout rollout) {
+        @Nullable Rollout rollout)
+    implements RolloutSpec {
   public PresetSpec {
     allow = requireNonNullElse(allow, List.of());
   }

@@ -13,6 +13,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Categories(Api.CATEGORY)
 @JsonClassDescription("An OpenTofu module that teams may ask for, with a Resource.")
 @AdditionalPrinterColumn(name = "Revision", jsonPath = ".status.revision")
+@StatusField(
+    name = Status.REVISION,
+    description = "Identifies the module and settings that the Recipe now gives its Resources.")
 public final class Recipe extends ChandlerObject<RecipeSpec> {
   @Override
   @Required

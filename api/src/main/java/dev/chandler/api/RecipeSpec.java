@@ -61,7 +61,7 @@ public record RecipeSpec(
         @JsonPropertyDescription("The longest name that the module may be given. Default: 63.")
         Integer maxNameLength,
     @JsonPropertyDescription("How a change reaches the Resources that use it.") Rollout rollout)
-    implements SharedSpec {
+    implements SharedSpec, RolloutSpec {
 
   public RecipeSpec {
     module = requireNonNullElse(module, ModuleSource.NONE);

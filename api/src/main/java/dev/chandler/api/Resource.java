@@ -23,4 +23,15 @@ import io.fabric8.kubernetes.model.annotation.Version;
     value = "has(self.spec.recipe)",
     fieldPath = ".spec.recipe",
     message = "is required")
+@StatusField(
+    name = Status.REVISION,
+    description = "The revision of the Recipe that last worked for this Resource.")
+@StatusField(
+    name = Status.TARGET_REVISION,
+    description =
+        "The revision that this Resource is to have. During a rollout, it stays at the old one until the Resource's turn.")
+@StatusField(
+    name = Status.FAILED_REVISION,
+    description =
+        "A revision that failed for this Resource. While it is set, the rollout is stopped.")
 public final class Resource extends CloudObject<ResourceSpec> {}

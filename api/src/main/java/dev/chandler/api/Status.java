@@ -2,7 +2,8 @@ package dev.chandler.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
@@ -10,9 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The status of every kind. It holds nothing secret. */
+/**
+ * The status of an object. It holds nothing secret.
+ *
+ * @param fields the kind's own {@linkplain StatusField fields}, which are stored beside the others
+ */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonIgnoreProperties(ignoreUnknown = true)
 public record Status(
     @JsonPropertyDescription("The generation of the spec that this status speaks of.")
         @Nullable Long observedGeneration,
@@ -32,31 +36,18 @@ public record Status(
         @Nullable String lastHandledReconcile,
     @JsonPropertyDescription("The password in the Secret, if there is one.")
         @Nullable PasswordStatus password,
-    @JsonPropertyDescription("Of an Identity or an Addon: the role that its pods get.")
-        @Nullable String roleArn,
-    @JsonPropertyDescription("Of an Identity or an Addon: how they get it.")
-        @Nullable String delivery,
-    @JsonPropertyDescription("Of an Addon: that role's name.") @Nullable String roleName,
-    @JsonPropertyDescription(
-            "Of an Addon: the chart, version and revision that were last seen to work.")
-        @Nullable String release,
-    @JsonPropertyDescription("Of a Lakehouse: its workspace's URL.") @Nullable String host,
-    @JsonPropertyDescription(
-            "Of an Account, a Preset or a Recipe: what it now offers. Of a Resource: that of its Recipe which was last seen to work.")
-        @Nullable String revision,
-    @JsonPropertyDescription(
-            "Of a Resource: the revision that it is following. It is an older one until a rollout gives it its turn.")
-        @Nullable String targetRevision,
-    @JsonPropertyDescription(
-            "Of a Resource: a revision that it has stalled on, and has not got past. It stops the rollout.")
-        @Nullable String failedRevision,
     @JsonPropertyDescription("The same three for its Account and its Preset, by their kinds.")
         Map<String, Revisions> follows,
     @JsonPropertyDescription("The ARNs of the AWS resources that are in its state.")
         List<String> resources,
     @JsonPropertyDescription(
             "What was done for its latest change, repair or deletion, with times. chandler logs shows it.")
-        List<String> lastRun) {
+        List<String> lastRun,
+    @JsonAnyGetter @JsonAnySetter Map<String, Object> fields) {
+  public static final String REVISION = "revision";
+  public static final String TARGET_REVISION = "targetRevision";
+  public static final String FAILED_REVISION = "failedRevision";
+
   public static final String READY = "Ready";
   public static final String RECONCILING = "Reconciling";
   public static final String STALLED = "Stalled";
@@ -64,15 +55,21 @@ public record Status(
 
   public static final Status NONE =
       new Status(
-          null, List.of(), null, null, null, null, List.of(), null, null, null, null, null, null,
-          null, null, null, null, null, Map.of(), List.of(), List.of());
+          null, List.of(), null, null, null, null, List.of(), null, null, null, Map.of(), List.of(),
+          List.of(), Map.of());
 
   public Status {
+    fields = requireNonNullElse(fields, Map.of());
     follows = requireNonNullElse(follows, Map.of());
     resources = requireNonNullElse(resources, List.of());
     lastRun = requireNonNullElse(lastRun, List.of());
     conditions = requireNonNullElse(conditions, List.of());
     stages = requireNonNullElse(stages, List.of());
+  }
+
+  /** One of the kind's own fields, if it is set. */
+  public Optional<String> field(String name) {
+    return fields.get(name) instanceof String text ? Optional.of(text) : Optional.empty();
   }
 
   public Optional<Condition> condition(String type) {

@@ -6,15 +6,16 @@ import dev.chandler.bench.admission.AdmissionBenchmark;
 import dev.chandler.bench.admission.WiringBenchmark;
 import dev.chandler.bench.identity.IdentityBenchmark;
 import dev.chandler.bench.lakehouse.FirstApplyBenchmark;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.bench.measure.Row;
 import dev.chandler.bench.measure.Table;
-import dev.chandler.bench.measure.Venue;
 import dev.chandler.bench.provision.CreateBenchmark;
 import dev.chandler.bench.provision.EngineBenchmark;
 import dev.chandler.bench.provision.FleetBenchmark;
 import dev.chandler.bench.provision.Growth;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.core.Json;
+import dev.chandler.operator.log.Logging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,11 +83,11 @@ public final class Benchmarks implements Callable<Integer> {
 
   @FunctionalInterface
   private interface Comparison {
-    List<Row> run(Venue venue) throws IOException, InterruptedException;
+    List<Row> run(BenchmarkSandbox venue) throws IOException, InterruptedException;
   }
 
   public static void main(String[] args) {
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+    Logging.atLevel("warn");
     System.exit(new CommandLine(new Benchmarks()).execute(args));
   }
 
@@ -103,14 +104,14 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   private static int identity(int roles) throws IOException, InterruptedException {
-    try (var venue = Venue.open()) {
+    try (var venue = BenchmarkSandbox.open()) {
       new IdentityBenchmark(venue, roles).run();
     }
     return 0;
   }
 
   private static int growth(int buckets) throws IOException, InterruptedException {
-    try (var venue = Venue.open()) {
+    try (var venue = BenchmarkSandbox.open()) {
       new Growth(venue, System.out).run(buckets);
     }
     return 0;
@@ -122,7 +123,7 @@ public final class Benchmarks implements Callable<Integer> {
     var rows = new ArrayList<Row>();
     try {
       for (var each : comparisons) {
-        try (var venue = Venue.open()) {
+        try (var venue = BenchmarkSandbox.open()) {
           rows.addAll(each.run(venue));
         }
       }

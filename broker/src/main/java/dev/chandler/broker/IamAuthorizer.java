@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class IamAuthorizer extends StandardAuthorizer {
   static final String PRINCIPAL_TYPE = "Iam";
 
-  private @Nullable Doorman doorman;
+  private @Nullable GatewayAuthClient doorman;
 
   @Override
   public void configure(Map<String, ?> config) {
     super.configure(config);
-    doorman = Doorman.in(config);
+    doorman = GatewayAuthClient.in(config);
   }
 
   @Override

@@ -20,11 +20,11 @@ public final class IamLogins implements AuthenticateCallbackHandler {
   /** After this a client must log in again. */
   private static final Duration SESSION = Duration.ofMinutes(15);
 
-  private @Nullable Doorman doorman;
+  private @Nullable GatewayAuthClient doorman;
 
   @Override
   public void configure(Map<String, ?> config, String mechanism, List<AppConfigurationEntry> jaas) {
-    doorman = Doorman.in(jaas.getFirst().getOptions());
+    doorman = GatewayAuthClient.in(jaas.getFirst().getOptions());
   }
 
   @Override

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class ScramLogins implements AuthenticateCallbackHandler {
   private static final ScramMechanism MECHANISM = ScramMechanism.SCRAM_SHA_512;
 
-  private @Nullable Doorman doorman;
+  private @Nullable GatewayAuthClient doorman;
 
   @Override
   public void configure(Map<String, ?> config, String mechanism, List<AppConfigurationEntry> jaas) {
-    doorman = Doorman.in(jaas.getFirst().getOptions());
+    doorman = GatewayAuthClient.in(jaas.getFirst().getOptions());
   }
 
   @Override

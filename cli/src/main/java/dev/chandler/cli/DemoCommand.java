@@ -1,8 +1,8 @@
 package dev.chandler.cli;
 
 import dev.chandler.cli.options.Checkout;
-import dev.chandler.cli.options.Shell;
-import dev.chandler.cli.serve.SandboxCommand;
+import dev.chandler.cli.sandbox.SandboxCommand;
+import dev.chandler.core.ShellText;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -61,7 +61,7 @@ final class DemoCommand implements Callable<Integer> {
 
   private static String inShell(Path file) {
     var here = Path.of("").toAbsolutePath();
-    return Shell.quoted((file.startsWith(here) ? here.relativize(file) : file).toString());
+    return ShellText.quoted((file.startsWith(here) ? here.relativize(file) : file).toString());
   }
 
   private boolean step(String heading, String... arguments) {

@@ -1,17 +1,13 @@
 package dev.chandler.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.base.Throwables;
 import dev.chandler.cli.account.AccountCommand;
 import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
 import dev.chandler.cli.doctor.DoctorCommand;
+import dev.chandler.cli.importers.ImportCommand;
 import dev.chandler.cli.install.InstallCommand;
 import dev.chandler.cli.install.ManifestsCommand;
 import dev.chandler.cli.install.UninstallCommand;
-import dev.chandler.cli.log.Logging;
 import dev.chandler.cli.module.ModuleCommand;
 import dev.chandler.cli.offline.AddonsCommand;
 import dev.chandler.cli.offline.RenderCommand;
@@ -24,23 +20,16 @@ import dev.chandler.cli.operate.RolesCommand;
 import dev.chandler.cli.operate.RotateCommand;
 import dev.chandler.cli.operate.StateCommand;
 import dev.chandler.cli.operate.TakeoverCommand;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.options.Durations;
 import dev.chandler.cli.options.EscapingWriter;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.plan.PlanCommand;
-import dev.chandler.cli.qontract.ImportCommand;
 import dev.chandler.cli.run.RunCommand;
-import dev.chandler.cli.serve.AddonOperatorCommand;
-import dev.chandler.cli.serve.OperatorCommand;
-import dev.chandler.cli.serve.SandboxCommand;
-import dev.chandler.core.Failure;
+import dev.chandler.cli.sandbox.SandboxCommand;
+import dev.chandler.operator.command.AddonOperatorCommand;
+import dev.chandler.operator.command.CommandLines;
+import dev.chandler.operator.command.OperatorCommand;
+import dev.chandler.operator.log.Logging;
 import dev.chandler.sandbox.SandboxException;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -52,7 +41,7 @@ import picocli.CommandLine.Command;
     description =
         "Declare what an app needs from the cloud. Chandler provisions it, proves that it works, and wires it into the pods.",
     mixinStandardHelpOptions = true,
-    versionProvider = Main.Release.class,
+    versionProvider = CommandLines.Version.class,
     scope = CommandLine.ScopeType.INHERIT)
 public final class Main {
   private static final List<Class<?>> COMMANDS =
@@ -95,7 +84,7 @@ public final class Main {
     var server = SERVERS.get(arguments.firstWord());
     // Commands report for themselves; only the operator keeps a log. A module turns its own on.
     if (server != null) {
-      Logging.start();
+      Logging.forServer();
     } else {
       Logging.silence();
     }
@@ -111,15 +100,16 @@ public final class Main {
   private static CommandLine commandLine(List<Class<?>> commands) {
     var root = new CommandLine(new Main());
     commands.forEach(root::addSubcommand);
-    return root.setOut(new PrintWriter(System.out, true, UTF_8))
-        .setErr(new PrintWriter(System.err, true, UTF_8))
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExpandAtFiles(false)
-        .registerConverter(Duration.class, Durations::parse)
+    return CommandLines.configured(root)
         .registerConverter(ObjectName.class, ObjectName::parse)
         .setExecutionStrategy(Main::execute)
         .setExecutionExceptionHandler(
-            (failure, command, _) -> report(failure, EscapingWriter.over(command.getErr())));
+            (failure, command, _) ->
+                CommandLines.report(
+                    failure instanceof SandboxException
+                        ? String.valueOf(failure.getMessage())
+                        : CommandLines.describe(failure),
+                    EscapingWriter.over(command.getErr())));
   }
 
   /**
@@ -139,31 +129,6 @@ public final class Main {
       return new CommandLine.RunLast().execute(parsed);
     } finally {
       root.setOut(out).setErr(err);
-    }
-  }
-
-  private static int report(Exception failure, PrintWriter err) {
-    var message =
-        switch (failure) {
-          case CommandFailure _, SandboxException _ -> failure.getMessage();
-          case Failure e -> e.advice();
-          case KubernetesClientException e -> ClusterOptions.describe(e);
-          case IOException e -> CommandFailure.describe(e);
-          default -> Throwables.getStackTraceAsString(failure).strip();
-        };
-    err.println("chandler: " + message);
-    return CommandLine.ExitCode.SOFTWARE;
-  }
-
-  /** The version in the jar's manifest. */
-  static final class Release implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {
-        "chandler "
-            + requireNonNullElse(
-                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-      };
     }
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a pod is given.
  *
- * @param lease the terms on which {@link Kind#issue} adds short-lived files, if it does
+ * @param lease the terms on which the kind adds short-lived files, if it does
  * @param onlyInCopies keys that a copy of the Secret has, and the mounted files lack
  * @param certificates the files that its URLs name, in Base64. They are kept apart, since Spring
  *     and {@code envFrom} fail on a key that is not text.

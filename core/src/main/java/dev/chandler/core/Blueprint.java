@@ -21,7 +21,7 @@ public record Blueprint(
     List<Stage> stages,
     Function<Outputs, Optional<Binding>> binding) {
   /** Each stage's step, from the outputs that are known without running any. */
-  public SequencedMap<Stage, Step> steps(Entry entry) {
+  public SequencedMap<Stage, Step> steps(LedgerEntry entry) {
     var steps = new LinkedHashMap<Stage, Step>();
     var outputs = known;
     for (var stage : stages) {

@@ -7,11 +7,11 @@ import java.util.Optional;
  * Remembers a difference that a repair did not remove, so that it is reported once and not written
  * again at every check. Some providers and modules show such a difference for ever.
  */
-record DriftRepairs(Job job) {
+record DriftRepairs(StepContext context) {
   private static final String FUTILE = "futile-repair";
 
   boolean isKnownFutile(Change change) {
-    return !change.isEmpty() && job.stored(FUTILE).equals(Optional.of(digest(change)));
+    return !change.isEmpty() && context.stored(FUTILE).equals(Optional.of(digest(change)));
   }
 
   /** Plans again after a repair, and returns what is left if the repair has changed none of it. */
@@ -20,9 +20,9 @@ record DriftRepairs(Job job) {
         .noneMatch(it -> it.verb() == Action.Verb.UPDATE || it.verb() == Action.Verb.REPLACE)) {
       return Optional.empty();
     }
-    try (var again = step.plan(job.asRoutine())) {
+    try (var again = step.plan(context.asRoutine())) {
       var left = Optional.of(again.change()).filter(it -> isLeftOf(repaired, it));
-      job.store(FUTILE, left.map(DriftRepairs::digest).orElse(null));
+      context.store(FUTILE, left.map(DriftRepairs::digest).orElse(null));
       return left;
     } catch (Failure leftToTheNextCheck) {
       return Optional.empty();
@@ -30,12 +30,12 @@ record DriftRepairs(Job job) {
   }
 
   void forget() {
-    job.store(FUTILE, null);
+    context.store(FUTILE, null);
   }
 
-  static Outputs note(Job job, Change change) {
+  static Outputs note(StepContext context, Change change) {
     return Outputs.note(
-        "futile/" + job.stage(),
+        "futile/" + context.stage(),
         "A difference stays although Chandler has repaired it, and is now left alone: "
             + change.summary());
   }

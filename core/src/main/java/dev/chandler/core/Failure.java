@@ -5,59 +5,69 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Trouble in a step, classed by what would help. Its message is shown to users: no secrets. */
+/**
+ * An error in a step, together with how to retry it. The message is shown to users, so it must hold
+ * no secret.
+ */
 public final class Failure extends RuntimeException {
-  private enum Remedy {
-    RETRY,
-    WAIT,
-    FOLLOW,
-    FOLLOW_ON,
-    WATCH,
-    EVENT,
-    PERSON
+  private enum Retry {
+    WITH_BACKOFF,
+    UNTIL_DEADLINE,
+    OFTEN_UNTIL_DEADLINE,
+    WITHOUT_DEADLINE,
+    OFTEN_WITHOUT_DEADLINE,
+    ON_EVENT,
+    NEVER
   }
 
-  private final Remedy remedy;
+  private final Retry retry;
   private final Reason reason;
   private final String fix;
 
   private final @Nullable Change held;
 
-  private Failure(Remedy remedy, Reason reason, String message, String fix) {
-    this(remedy, reason, message, fix, null);
+  private Failure(Retry retry, Reason reason, String message, String fix) {
+    this(retry, reason, message, fix, null);
   }
 
-  private Failure(Remedy remedy, Reason reason, String message, String fix, @Nullable Change held) {
+  private Failure(Retry retry, Reason reason, String message, String fix, @Nullable Change held) {
     super(message);
     this.held = held;
-    this.remedy = remedy;
+    this.retry = retry;
     this.reason = reason;
     this.fix = fix;
   }
 
   /** Throttling, an outage, a lost connection: retried without end. */
   public static Failure temporary(String message) {
-    return new Failure(Remedy.RETRY, Reason.Retrying, message, "");
+    return new Failure(Retry.WITH_BACKOFF, Reason.Retrying, message, "");
   }
 
-  /** An error that a recent change explains: retried up to a deadline. */
-  public static Failure propagation(String message) {
-    return new Failure(Remedy.WAIT, Reason.WaitingForCloud, message, "");
+  /**
+   * The cloud does not show a recent change yet, as with a new IAM role. It is retried for ten
+   * minutes, and then the object stalls.
+   */
+  public static Failure notYetVisible(String message) {
+    return new Failure(Retry.UNTIL_DEADLINE, Reason.WaitingForCloud, message, "");
   }
 
-  /** The same, where several such waits follow one another, and so each must end promptly. */
-  public static Failure late(String message) {
-    return new Failure(Remedy.FOLLOW, Reason.WaitingForCloud, message, "");
+  /** The cloud is still working on the resource, which may take hours. There is no deadline. */
+  public static Failure inProgress(String message) {
+    return new Failure(Retry.WITHOUT_DEADLINE, Reason.WaitingForCloud, message, "");
   }
 
-  /** Work of some minutes that is followed as closely, and has no deadline. */
-  public static Failure lengthy(String message) {
-    return new Failure(Remedy.FOLLOW_ON, Reason.WaitingForCloud, message, "");
-  }
-
-  /** The cloud is at work on the resource, which may take hours. */
-  public static Failure underWay(String message) {
-    return new Failure(Remedy.WATCH, Reason.WaitingForCloud, message, "");
+  /**
+   * The same wait, retried at least every five seconds. Use it where several waits follow one
+   * another, so that the delays of a slow backoff do not add up.
+   */
+  public Failure polledOften() {
+    var faster =
+        switch (retry) {
+          case UNTIL_DEADLINE -> Retry.OFTEN_UNTIL_DEADLINE;
+          case WITHOUT_DEADLINE -> Retry.OFTEN_WITHOUT_DEADLINE;
+          default -> throw new IllegalStateException("Only a wait for the cloud is polled");
+        };
+    return new Failure(faster, reason, message(), fix, held);
   }
 
   /** A spec that the cloud, or what the spec refers to, would not take. */
@@ -65,15 +75,15 @@ public final class Failure extends RuntimeException {
     return permanent(Reason.InvalidSpec, new Problem(field, message).toString(), fix);
   }
 
-  /** Something that has been read is not there yet. Its coming brings another pass. */
-  public static Failure awaiting(String message) {
-    return new Failure(Remedy.EVENT, Reason.WaitingForDependency, message, "");
+  /** An object that the reconcile has read does not exist yet. Its creation requeues this one. */
+  public static Failure waitingForDependency(String message) {
+    return new Failure(Retry.ON_EVENT, Reason.WaitingForDependency, message, "");
   }
 
   /** The resource is tagged as another cluster's. A takeover brings another pass. */
   public static Failure standby(String resource) {
     return new Failure(
-        Remedy.EVENT,
+        Retry.ON_EVENT,
         Reason.Standby,
         "Another cluster owns "
             + resource
@@ -83,26 +93,31 @@ public final class Failure extends RuntimeException {
 
   /** Retrying cannot help. */
   public static Failure permanent(Reason reason, String message, String fix) {
-    return new Failure(Remedy.PERSON, reason, message, fix);
+    return new Failure(Retry.NEVER, reason, message, fix);
   }
 
   /** A stall, such as the guard's objection, where no progress can be returned. */
   public static Failure of(Progress.Stalled objection) {
     return new Failure(
-        Remedy.PERSON, objection.reason(), objection.cause(), objection.fix(), objection.held());
+        Retry.NEVER, objection.reason(), objection.cause(), objection.fix(), objection.held());
   }
 
   /** The same trouble, in other words. */
   public Failure reworded(UnaryOperator<String> edit) {
-    return new Failure(remedy, reason, edit.apply(message()), fix, held);
+    return new Failure(retry, reason, edit.apply(message()), fix, held);
   }
 
   public Reason reason() {
     return reason;
   }
 
+  /** What a person should do about it. Empty if it is retried. */
+  public String fix() {
+    return fix;
+  }
+
   public boolean isTemporary() {
-    return remedy == Remedy.RETRY;
+    return retry == Retry.WITH_BACKOFF;
   }
 
   public String message() {
@@ -114,15 +129,15 @@ public final class Failure extends RuntimeException {
     return fix.isEmpty() ? message() : new Progress.Stalled(reason, message(), fix).message();
   }
 
-  public Progress progress(Patience patience) {
-    return switch (remedy) {
-      case RETRY -> patience.retry(message());
-      case WAIT -> patience.await(message());
-      case FOLLOW -> patience.follow(message(), true);
-      case FOLLOW_ON -> patience.follow(message(), false);
-      case WATCH -> patience.watch(message());
-      case EVENT -> Progress.Waiting.forEvent(reason, message());
-      case PERSON -> new Progress.Stalled(reason, message(), fix, held);
+  public Progress progress(Backoff backoff) {
+    return switch (retry) {
+      case WITH_BACKOFF -> backoff.retry(message());
+      case UNTIL_DEADLINE -> backoff.waitUntilDeadline(message());
+      case OFTEN_UNTIL_DEADLINE -> backoff.pollOften(message(), true);
+      case WITHOUT_DEADLINE -> backoff.waitWithoutDeadline(message());
+      case OFTEN_WITHOUT_DEADLINE -> backoff.pollOften(message(), false);
+      case ON_EVENT -> Progress.Waiting.forEvent(reason, message());
+      case NEVER -> new Progress.Stalled(reason, message(), fix, held);
     };
   }
 }

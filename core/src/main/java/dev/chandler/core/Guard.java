@@ -26,11 +26,11 @@ final class Guard {
   /** The resources that a step, as it was with this fingerprint, may lose or adopt. */
   private record Allowance(String fingerprint, List<String> resources) {}
 
-  private final Job job;
+  private final StepContext context;
   private final String fingerprint;
 
-  Guard(Job job, String fingerprint) {
-    this.job = job;
+  Guard(StepContext context, String fingerprint) {
+    this.context = context;
     this.fingerprint = fingerprint;
   }
 
@@ -47,7 +47,8 @@ final class Guard {
   /** Lets an identified change through, or says why not. */
   Optional<Progress.Stalled> admit(Change change, String approval) {
     var allowance =
-        job.stored(ALLOWED)
+        context
+            .stored(ALLOWED)
             .map(it -> Json.read(it, Allowance.class))
             .filter(it -> it.fingerprint().equals(fingerprint));
     if (allowance.isEmpty()) {
@@ -63,26 +64,27 @@ final class Guard {
     }
     var allowed = Json.write(new Allowance(fingerprint, resources));
     var spent = Integer.toString(spent() + 1);
-    job.ledger()
+    context
+        .ledger()
         .update(
             entry ->
                 entry
-                    .withStored(job.stage(), ALLOWED, allowed)
-                    .withStored(job.stage(), SPENT, spent));
+                    .withStored(context.stage(), ALLOWED, allowed)
+                    .withStored(context.stage(), SPENT, spent));
     return Optional.empty();
   }
 
   /** Ends what an approval allowed. */
   void finished() {
-    job.store(ALLOWED, null);
+    context.store(ALLOWED, null);
   }
 
   private int spent() {
-    return job.stored(SPENT).map(Integer::parseInt).orElse(0);
+    return context.stored(SPENT).map(Integer::parseInt).orElse(0);
   }
 
   private Progress.Stalled objection(Change change, List<Action> grave) {
-    var address = job.ledger().address();
+    var address = context.ledger().address();
     var approve =
         "chandler approve %s%s/%s %s"
             .formatted(
@@ -92,9 +94,9 @@ final class Guard {
                 change.id());
     var what = grave.stream().map(Action::toString).collect(joining(" and "));
     if (grave.getFirst().verb() == Action.Verb.UPDATE
-        && job.ledger().entry().inForce()
+        && context.ledger().entry().inForce()
         && !fingerprint.equals(REMOVAL)
-        && !job.stage().equals(Entry.OBJECT)) {
+        && !context.stage().equals(LedgerEntry.OBJECT)) {
       return new Progress.Stalled(
           Reason.AwaitingApproval,
           "It has been changed outside Chandler, and going back to the spec would keep less data: "

@@ -15,7 +15,7 @@ public final class Ledger {
   private final Address address;
   private final LedgerStore store;
   private final LedgerKey key;
-  private Entry entry;
+  private LedgerEntry entry;
   private @Nullable String version;
 
   /** Reads the record, or starts an empty one that is stored at the first change. */
@@ -29,7 +29,7 @@ public final class Ledger {
     this.address = address;
     this.store = store;
     this.key = key;
-    this.entry = stored.map(this::decoded).orElse(Entry.EMPTY);
+    this.entry = stored.map(this::decoded).orElse(LedgerEntry.EMPTY);
     this.version = stored.map(LedgerStore.Stored::version).orElse(null);
   }
 
@@ -37,7 +37,7 @@ public final class Ledger {
     return address;
   }
 
-  public synchronized Entry entry() {
+  public synchronized LedgerEntry entry() {
     return entry;
   }
 
@@ -46,13 +46,13 @@ public final class Ledger {
     update(entry -> entry.withPassword(password));
   }
 
-  public void keep(Entry.Owner owner) {
+  public void keep(LedgerEntry.Owner owner) {
     update(entry -> entry.withOwner(owner));
   }
 
   /** Stores a fact about the object as a whole. Null removes it. */
-  public void record(Fact fact, @Nullable String value) {
-    update(entry -> entry.withStored(Entry.OBJECT, fact.key(), value));
+  public void record(LedgerFact fact, @Nullable String value) {
+    update(entry -> entry.withStored(LedgerEntry.OBJECT, fact.key(), value));
   }
 
   /** Saves values as a blueprint does: those that are saved already stay. */
@@ -89,12 +89,12 @@ public final class Ledger {
     if (version != null) {
       store.delete(address, version);
     }
-    entry = Entry.EMPTY;
+    entry = LedgerEntry.EMPTY;
     version = null;
   }
 
   /** Stores the edit before returning. An edit that changes nothing writes nothing. */
-  synchronized void update(UnaryOperator<Entry> edit) {
+  synchronized void update(UnaryOperator<LedgerEntry> edit) {
     var edited = edit.apply(entry);
     if (edited.equals(entry)) {
       return;
@@ -119,13 +119,13 @@ public final class Ledger {
     }
   }
 
-  private void write(Entry next) {
+  private void write(LedgerEntry next) {
     version = store.write(address, key.seal(address, Json.write(next)), version);
     entry = next;
   }
 
-  private Entry decoded(LedgerStore.Stored stored) {
-    return Json.read(key.open(address, stored.sealed()), Entry.class);
+  private LedgerEntry decoded(LedgerStore.Stored stored) {
+    return Json.read(key.open(address, stored.sealed()), LedgerEntry.class);
   }
 
   /** Seals the stored Ledger with the current key, unless it is. Returns whether it was not. */

@@ -4,9 +4,26 @@ import java.util.Optional;
 
 /**
  * Says which object holds a name that the cloud would let two objects use, such as a Kafka login.
- * It is shared by every replica and shard. Steps reach it through {@link HeldNames}.
+ * It is shared by every replica and shard. Steps reach it through {@link NameClaims}.
  */
 public interface NameRegistry {
+  /** For a caller that runs one object by itself, such as a benchmark. Every name is free. */
+  NameRegistry NONE =
+      new NameRegistry() {
+        @Override
+        public Optional<Address> holder(String name) {
+          return Optional.empty();
+        }
+
+        @Override
+        public Address claim(String name, Address claimant) {
+          return claimant;
+        }
+
+        @Override
+        public void release(String name, Address claimant) {}
+      };
+
   /** The object that holds the name, if any does. */
   Optional<Address> holder(String name);
 

@@ -35,6 +35,12 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   /** A step's output: what that change would do. */
   public static final String OPTIONAL_SUMMARY = "optionalSummary";
 
+  /**
+   * True if someone else made the object's resource. It is also a key among the saved values, for
+   * an object whose outputs do not say so.
+   */
+  public static final String ADOPTED = "adopted";
+
   private static final String NOTE = "note/";
 
   /** A step's note on what others have added, which may be why a later step does not work. */

@@ -18,7 +18,7 @@ final class OwnerCheck {
    *
    * @throws Failure if another cluster is the owner, or the cloud cannot be asked
    */
-  void beforeWrite(Map<Job, Step> steps) {
+  void beforeWrite(Map<StepContext, Step> steps) {
     for (var each : steps.entrySet()) {
       var entry = each.getKey().ledger().entry();
       if (!done
@@ -30,8 +30,8 @@ final class OwnerCheck {
     }
   }
 
-  private void check(Step step, Job job) {
-    try (var _ = step.plan(job.asRoutine())) {
+  private void check(Step step, StepContext context) {
+    try (var _ = step.plan(context.asRoutine())) {
       done = true;
     } catch (Failure failure) {
       if (failure.isTemporary() || failure.reason() == Reason.Standby) {

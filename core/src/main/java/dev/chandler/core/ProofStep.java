@@ -3,12 +3,12 @@ package dev.chandler.core;
 /** A step that makes nothing, and only waits until something works. */
 public interface ProofStep extends Step {
   @Override
-  default Plan plan(Job job) {
+  default Plan plan(StepContext context) {
     return Plan.nothing(Outputs.NONE);
   }
 
   @Override
-  default Plan planRemoval(Job job) {
+  default Plan planRemoval(StepContext context) {
     return Plan.nothing(Outputs.NONE);
   }
 }

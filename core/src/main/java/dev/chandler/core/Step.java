@@ -26,7 +26,7 @@ public interface Step {
    *
    * @throws Failure if it would be refused
    */
-  default void checkRemovable(Job job) {}
+  default void checkRemovable(StepContext context) {}
 
   /** Whether its plans fail with {@link Reason#Standby} if another cluster owns the resources. */
   default boolean seesOwner() {
@@ -39,11 +39,11 @@ public interface Step {
   }
 
   /** What it would take to reach the desired state. Changes nothing. */
-  Plan plan(Job job);
+  Plan plan(StepContext context);
 
   /** What it would take to remove all that the step has made. Changes nothing. */
-  Plan planRemoval(Job job);
+  Plan planRemoval(StepContext context);
 
   /** Looks once, without waiting, at whether the effect works. May add outputs. */
-  Progress prove(Job job, Outputs outputs);
+  Progress prove(StepContext context, Outputs outputs);
 }

@@ -5,7 +5,10 @@ import java.util.function.Supplier;
 
 /** Removes what an object's steps have made. Every approval is asked for before anything goes. */
 record Teardown(
-    Ledger ledger, Orders orders, Line.Observer observer, Supplier<SequencedMap<Job, Step>> steps) {
+    Ledger ledger,
+    ReconcileOptions options,
+    StagePipeline.Observer observer,
+    Supplier<SequencedMap<StepContext, Step>> steps) {
   /** Returns whether there was anything. */
   boolean run() {
     steps.get().forEach(this::guard);
@@ -18,26 +21,26 @@ record Teardown(
           ownerCheck.beforeWrite(steps.get());
           plan.check();
           destroyed = true;
-          ledger.update(Entry::unproven);
+          ledger.update(LedgerEntry::unproven);
           observer.applying(each.getKey().stage(), plan.change());
         }
         plan.apply();
       }
     }
-    steps.get().keySet().forEach(job -> new HeldNames(job).release(_ -> true));
+    steps.get().keySet().forEach(context -> new NameClaims(context).release(_ -> true));
     if (ledger.entry().tombstone().stored().isEmpty()) {
       ledger.delete();
     } else {
-      ledger.update(Entry::tombstone);
+      ledger.update(LedgerEntry::tombstone);
     }
     return destroyed;
   }
 
-  private void guard(Job job, Step step) {
+  private void guard(StepContext context, Step step) {
     if (step.guardsRemoval()) {
-      var guard = new Guard(job, Guard.REMOVAL);
-      try (var plan = step.planRemoval(job)) {
-        var objection = guard.admit(guard.identify(plan.change()), orders.approval());
+      var guard = new Guard(context, Guard.REMOVAL);
+      try (var plan = step.planRemoval(context)) {
+        var objection = guard.admit(guard.identify(plan.change()), options.approval());
         if (objection.isPresent()) {
           throw Failure.of(objection.get());
         }

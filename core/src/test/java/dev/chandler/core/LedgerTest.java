@@ -13,7 +13,7 @@ class LedgerTest {
   private static final Address UPLOADS =
       new Address("prod", "111122223333", "shop", "Bucket", "uploads");
 
-  private final MemoryStore store = new MemoryStore();
+  private final InMemoryLedgerStore store = new InMemoryLedgerStore();
   private final LedgerKey key = new LedgerKey(LedgerKey.generate());
 
   @Test
@@ -43,11 +43,13 @@ class LedgerTest {
 
     assertThat(entry.saved()).isEqualTo(Map.of("name", "n"));
     assertThat(entry.stored("bucket", "state")).contains("{}");
-    assertThat(entry.stages()).isEqualTo(Map.of("bucket", new Entry.StageRecord("f", named, true)));
-    assertThat(entry.basis()).isEqualTo(new Entry.Basis(named, Map.of("Account default", named)));
+    assertThat(entry.stages())
+        .isEqualTo(Map.of("bucket", new LedgerEntry.StageRecord("f", named, true)));
+    assertThat(entry.basis())
+        .isEqualTo(new LedgerEntry.Basis(named, Map.of("Account default", named)));
     assertThat(entry.proven())
         .isEqualTo(
-            new Entry.Proven(
+            new LedgerEntry.Proven(
                 named, new Binding("Opaque", Map.of("k", "v"), Map.of("K", "v"), named)));
     assertThat(entry.served()).isTrue();
   }
@@ -108,7 +110,7 @@ class LedgerTest {
     var old = LedgerKey.generate();
     var ring = new AtomicReference<>(new LedgerKey.Ring(old, List.of()));
     var place = new Address("test", "1", "ns", "Thing", "rekeyed");
-    var shared = new MemoryStore();
+    var shared = new InMemoryLedgerStore();
     var operators = new LedgerKey(ring::get);
     var running = new Ledger(place, shared, operators);
     running.save(Map.of("name", "kept"));

@@ -3,10 +3,10 @@ package dev.chandler.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Status;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -8,7 +8,7 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Status;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -44,7 +44,9 @@ class DeliveryTest {
     team.awaitReady(KIND, "early");
 
     List.of("plain", "agent").forEach(name -> team.assertNoDrift(KIND, name));
-    assertThat(Stream.of("plain", "agent", "web").map(it -> team.status(KIND, it).delivery()))
+    assertThat(
+            Stream.of("plain", "agent", "web")
+                .map(it -> team.status(KIND, it).field("delivery").orElseThrow()))
         .containsExactly("Secret", "PodIdentity", "WebIdentity");
     assertThat(team.secret("web-identity")).containsOnlyKeys("role-arn");
   }
@@ -102,7 +104,7 @@ class DeliveryTest {
                         .sts()
                         .assumeRoleWithWebIdentity(
                             it ->
-                                it.roleArn(status.roleArn())
+                                it.roleArn(status.field("roleArn").orElseThrow())
                                     .roleSessionName("other")
                                     .webIdentityToken(stranger))))
         .isEqualTo("AccessDenied");
@@ -221,7 +223,7 @@ class DeliveryTest {
   @Test
   void itsOwnRoleIsNeverSwappedAwayAndADriftCheckTakesNoSession(Team team) {
     var role = team.provision(KIND, "a", "{}");
-    var arn = team.status(KIND, "a").roleArn();
+    var arn = team.status(KIND, "a").field("roleArn").orElseThrow();
     Supplier<Long> sessions =
         () ->
             team.rig().calls(role).stream()
@@ -253,7 +255,7 @@ class DeliveryTest {
     team.declare(KIND, "app", spec.formatted(first));
     assertThat(team.await(KIND, "app", Reason.NotAllowed)).contains("spec.roleArn", "allowedRoles");
     team.declareAccount(allowed.formatted("{}"));
-    assertThat(team.awaitReady(KIND, "app").roleArn()).isEqualTo(first);
+    assertThat(team.awaitReady(KIND, "app").field("roleArn").orElseThrow()).isEqualTo(first);
     assertThat(team.cloudAs("app").sts().getCallerIdentity().arn())
         .endsWith("first/" + team.namespace() + ".app");
 

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
+import dev.chandler.aws.Kiam;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Kiam;
-import dev.chandler.operator.cluster.Secrets;
 import dev.chandler.operator.roles.AwsIamRole;
 import dev.chandler.operator.wiring.KiamRole;
+import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Fault;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Secret;

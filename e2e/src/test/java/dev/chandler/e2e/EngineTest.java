@@ -5,23 +5,23 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Job;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerKey;
-import dev.chandler.core.Orders;
+import dev.chandler.core.NameRegistry;
 import dev.chandler.core.Outputs;
-import dev.chandler.core.Patience;
 import dev.chandler.core.Plan;
-import dev.chandler.core.Tools;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.StepContext;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.AwsErrors;
-import dev.chandler.kinds.aws.CloudAccount;
-import dev.chandler.kinds.aws.Statement;
-import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.operator.ledger.SecretLedgerStore;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Block;
@@ -91,7 +91,7 @@ class EngineTest {
               eventually()
                   .ignoreExceptions()
                   .until(
-                      () -> hasty.plan(stack, Planner.Goal.PRESENT, job(), AwsErrors::triage),
+                      () -> hasty.plan(stack, Planner.Goal.PRESENT, context(), AwsErrors::triage),
                       _ -> true);
           var _ =
               team.rig()
@@ -103,7 +103,8 @@ class EngineTest {
       }
       try (var _ =
           team.rig().inject(Fault.of(Fault.Effect.STALL_AND_DROP, "GetRole", team.prefix()))) {
-        assertThatThrownBy(() -> hasty.plan(stack, Planner.Goal.PRESENT, job(), AwsErrors::triage))
+        assertThatThrownBy(
+                () -> hasty.plan(stack, Planner.Goal.PRESENT, context(), AwsErrors::triage))
             .hasMessageContaining("plan passed its deadline of 30s");
       }
     }
@@ -134,7 +135,7 @@ class EngineTest {
                     engine.plan(
                         stack(role("bad", Block.of("max_session_duration", 1))),
                         Planner.Goal.PRESENT,
-                        job(),
+                        context(),
                         expired))
             .hasMessageContaining("max_session_duration");
       }
@@ -222,8 +223,7 @@ class EngineTest {
 
     try (var plan =
         plan(
-            stack(role("a", Block.of("path", "/moved/")).holding((_, _) -> {})),
-            Planner.Goal.PRESENT)) {
+            stack(role("a", Block.of("path", "/moved/")).holding(_ -> {})), Planner.Goal.PRESENT)) {
       assertThat(plan.change().summary()).isEqualTo("replace aws_iam_role.this (forced by path)");
       assertThat(plan.change().needsApproval()).isTrue();
     }
@@ -254,27 +254,27 @@ class EngineTest {
           .isInstanceOf(Failure.class)
           .hasMessageContaining("AccessDenied");
     }
-    assertThat(job().stored("state").orElseThrow()).contains("tainted");
+    assertThat(context().stored("state").orElseThrow()).contains("tainted");
 
     apply(stack);
 
     assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
-    assertThat(job().stored("state").orElseThrow()).doesNotContain("tainted");
+    assertThat(context().stored("state").orElseThrow()).doesNotContain("tainted");
   }
 
   @Test
   void stateThatCouldNotBeSavedIsKeptForTheNextRun() {
     var stack = stack(role("a", Block.EMPTY));
     try (var plan = plan(stack, Planner.Goal.PRESENT)) {
-      job().store("written", "by someone else");
+      context().store("written", "by someone else");
       assertThatThrownBy(plan::apply).hasMessageContaining("Someone else has written the Ledger");
     }
-    assertThat(job().stored("state")).isEmpty();
+    assertThat(context().stored("state")).isEmpty();
 
     apply(stack);
 
     assertThat(team.rig().writes(team.prefix())).containsExactly("CreateRole");
-    assertThat(job().stored("state").orElseThrow()).contains(team.prefix() + "a");
+    assertThat(context().stored("state").orElseThrow()).contains(team.prefix() + "a");
     assertThat(folder.resolve("runs")).isEmptyDirectory();
   }
 
@@ -318,7 +318,7 @@ class EngineTest {
         for (int i = 0; i < 4; i++) {
           var _ =
               threads.submit(
-                  () -> engine.plan(broken, Planner.Goal.PRESENT, job().asRoutine(), hold));
+                  () -> engine.plan(broken, Planner.Goal.PRESENT, context().asRoutine(), hold));
         }
         eventually().until(() -> !held.isEmpty());
 
@@ -351,7 +351,7 @@ class EngineTest {
     assertThat(check(stack)).startsWith("update");
     describeByHand("ours");
     assertThat(check(stack)).isEqualTo("no run");
-    job().store("state", null);
+    context().store("state", null);
     assertThat(check(stack)).startsWith("create");
   }
 
@@ -363,7 +363,7 @@ class EngineTest {
     var made = apply(stack);
     assertThat(List.of(check(stack), check(stack))).containsExactly("a run", "no run");
     try (var plan =
-        engine.plan(stack, Planner.Goal.PRESENT, job().asRoutine(), AwsErrors::triage)) {
+        engine.plan(stack, Planner.Goal.PRESENT, context().asRoutine(), AwsErrors::triage)) {
       assertThat(plan.apply().values()).isNotEmpty().isEqualTo(made.values());
     }
 
@@ -386,7 +386,7 @@ class EngineTest {
   /** The change that it finds, or else whether it took a run, which has a folder while it lasts. */
   private String check(Stack stack) {
     try (var plan =
-        engine.plan(stack, Planner.Goal.PRESENT, job().asRoutine(), AwsErrors::triage)) {
+        engine.plan(stack, Planner.Goal.PRESENT, context().asRoutine(), AwsErrors::triage)) {
       if (!plan.change().isEmpty()) {
         return plan.change().summary();
       }
@@ -450,20 +450,20 @@ class EngineTest {
     return new Stack(provider(), List.of(resource), Map.of());
   }
 
-  private Job job() {
-    return new Job(
+  private StepContext context() {
+    return new StepContext(
         "test",
         new Ledger(
             new Address("engine", "", team.namespace(), "Test", "a"),
-            new SecretStore(team.rig().kube(), team.namespace()),
+            new SecretLedgerStore(team.rig().kube(), team.namespace()),
             key),
-        Tools.of(),
-        new Patience(InstantSource.system()),
-        new Orders(false, "", Adoption.NOT_ASKED));
+        NameRegistry.NONE,
+        new Backoff(InstantSource.system()),
+        new ReconcileOptions(false, "", Adoption.NOT_ASKED));
   }
 
   private Plan plan(Stack stack, Planner.Goal goal) {
-    return engine.plan(stack, goal, job(), AwsErrors::triage);
+    return engine.plan(stack, goal, context(), AwsErrors::triage);
   }
 
   private Outputs apply(Stack stack) {

@@ -11,7 +11,8 @@ import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
-import dev.chandler.kinds.KindType;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class EveryKindTest {
   void everyKindHasASpecimen() {
     assertThat(Stream.of(Specimen.values()).map(it -> it.kind))
         .containsExactlyElementsOf(
-            KindType.ALL.stream()
+            AllKinds.OFFLINE.stream()
                 .filter(KindType::isCloud)
                 .map(KindType::name)
                 // Its name is not that of a resource in AWS. LakehouseTest holds it to the same.

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Status;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,12 +3,12 @@ package dev.chandler.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.Connection;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Aws;
-import dev.chandler.kinds.aws.Connection;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -13,14 +13,14 @@ import com.google.common.io.Resources;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
+import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Thorough;
-import dev.chandler.kinds.KindType;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.runtime.json.Trees;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -133,7 +133,7 @@ class PackagesTest {
     assertThat(config.get("Entrypoint").valueStream().map(JsonNode::asText))
         .startsWith("/opt/java/bin/java")
         .contains("-Dchandler.tools=/opt/chandler/tools")
-        .endsWith("/opt/chandler/lib/chandler-cli.jar");
+        .endsWith("/opt/chandler/lib/chandler-operator.jar");
   }
 
   /** Only the start of each layer is read: the provider's alone unpacks to more than a gigabyte. */
@@ -155,6 +155,26 @@ class PackagesTest {
             "opt/chandler/tools/bin/helm",
             "opt/chandler/tools/bin/tofu",
             "opt/chandler/tools/terraform-provider-aws");
+  }
+
+  @Test
+  void theImageHasNoCliSandboxImageBuilderOrTestLibrary() {
+    var layers = blob(Json.read(inImage("index.json")).at("/manifests/0")).get("layers");
+
+    assertThat(
+            layers
+                .valueStream()
+                .skip(layers.size() - 3)
+                .flatMap(
+                    it ->
+                        run("sh", "-c", "tar -xOf \"$0\" \"$1\" | tar -tz", image(), path(it))
+                            .ok()
+                            .lines()))
+        .contains("opt/chandler/lib/chandler-operator.jar")
+        .noneMatch(
+            it ->
+                it.matches(
+                    ".*/(chandler-(cli|install|importers|sandbox|packaging|bench)|jib-|awaitility|hamcrest|junit).*"));
   }
 
   /** A JVM that finds its archive out of date starts without it, and only more slowly. */
@@ -180,7 +200,7 @@ class PackagesTest {
                 .toArray());
 
     assertThat(loaded.ok())
-        .contains("dev.chandler.cli.Main source: shared objects file (top)")
+        .contains("dev.chandler.operator.command.OperatorCommand source: shared objects file (top)")
         .doesNotContain("[error", "[warning");
   }
 
@@ -220,12 +240,12 @@ class PackagesTest {
     }
     var examples =
         files.stream()
-            .flatMap(it -> Input.readSamples(List.of(it), false).valid().stream())
+            .flatMap(it -> FileOptions.READER.readSamples(List.of(it), false).valid().stream())
             .map(Manifest::tree)
             .toList();
 
     assertThat(examples).allSatisfy(it -> assertThat(any.validate(it)).isEmpty());
-    for (var type : KindType.ALL) {
+    for (var type : AllKinds.OFFLINE.all()) {
       var own =
           schema(dist.resolve("schemas/" + type.name().toLowerCase(Locale.ROOT) + "_v1.json"));
       var example =

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chandler.api.Annotations;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.rollout.Workload;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,7 +37,7 @@ class PasswordTest {
 
     team.provision("Cache", "a", "{rotationGrace: 1s}");
 
-    assertThat(kinds.values()).map(yaml::apply).allMatch(it -> it.contains(Workload.CHECKSUM));
+    assertThat(kinds.values()).map(yaml::apply).allMatch(it -> it.contains(Annotations.CHECKSUM));
     assertThat(team.events("a")).anyMatch(it -> it.contains("Both tokens work"));
     assertThat(team.clients("a-cache").<String>redis(it -> it.ping())).isEqualTo("PONG");
     assertThatThrownBy(() -> open.redis(it -> it.get("k"))).hasStackTraceContaining("NOAUTH");

@@ -9,7 +9,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -101,7 +101,7 @@ class PresetTest {
                 .ok())
         .contains("nodeType = \"cache.t4g.micro\"  (Preset cache.small)");
 
-    assertThat(KindType.ALL)
+    assertThat(AllKinds.OFFLINE.all())
         .allSatisfy(
             kind ->
                 assertThat(
@@ -112,7 +112,7 @@ class PresetTest {
     assertThat(out.toFile().list())
         .hasSize(
             (int)
-                KindType.ALL.stream()
+                AllKinds.OFFLINE.stream()
                     .filter(it -> PlacedSpec.class.isAssignableFrom(it.specType()))
                     .count());
     assertThat(out.resolve("default.database.ledger/main.tf.json"))

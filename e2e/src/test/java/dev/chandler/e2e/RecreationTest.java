@@ -4,11 +4,12 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.Controllers;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Territory;
+import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
+import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
@@ -33,7 +34,7 @@ class RecreationTest {
           }
 
           @Override
-          public Optional<Duration> reconcile(ConfigMap object, Watches.Reader reader) {
+          public Optional<Duration> reconcile(ConfigMap object, ClusterReader reader) {
             reconciled.add(object.getMetadata().getUid());
             return Optional.empty();
           }
@@ -55,7 +56,7 @@ class RecreationTest {
                 .build());
 
     try (var watches = new Watches(kube);
-        var controllers = new Controllers(kube, watches, Territory.ALL)) {
+        var controllers = new Controllers(kube, watches, NamespaceOwnership.ALL)) {
       controllers.add(logic);
       controllers.start();
       map.create();

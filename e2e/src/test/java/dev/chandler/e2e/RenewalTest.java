@@ -4,21 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
 import dev.chandler.api.SecretOptions;
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.identity.RoleSession;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.core.Outputs;
-import dev.chandler.core.Tools;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Aws;
-import dev.chandler.kinds.identity.IdentityKind;
-import dev.chandler.operator.cluster.Events;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.credentials.Margin;
+import dev.chandler.operator.cluster.KubernetesEvents;
+import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
-import dev.chandler.operator.secrets.Publisher;
+import dev.chandler.operator.secrets.SecretsPublisher;
+import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Gateway;
 import dev.chandler.sandbox.cloud.GatewayClient;
@@ -62,24 +61,24 @@ class RenewalTest {
                   role,
                   "name",
                   "test"));
-      var tools = Tools.of(new Aws(StaticCredentialsProvider.create(admin.keys())));
+      var aws = new Aws(StaticCredentialsProvider.create(admin.keys()));
       var kube = team.rig().kube();
       var owner =
           kube.serviceAccounts().inNamespace(team.namespace()).withName("default").require();
       var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
       var publisher =
-          new Publisher(
+          new SecretsPublisher(
               kube,
               new LedgerKey(LedgerKey.generate()),
-              new Events(kube, () -> now),
-              new Renewals(Margin.DEFAULT, () -> now, new Random(1), meters),
+              new KubernetesEvents(kube, () -> now),
+              new Renewals(RenewalMargin.DEFAULT, () -> now, new Random(1), meters),
               () -> now);
       publisher.publish(
-          new Publisher.Source(
+          new SecretsPublisher.Source(
               owner,
               new Binding("Opaque", Map.of(), Map.of(), lease),
               SecretOptions.NONE,
-              terms -> new IdentityKind().issue(terms, tools)));
+              terms -> terms.as(RoleSession.class).issue(aws)));
       var first = Json.read(team.secret("default-serviceaccount").get("credentials.json"));
 
       var expiries = new TreeSet<Instant>();
@@ -127,7 +126,7 @@ class RenewalTest {
 
   /** Returns the least time that the Secret had left. */
   private Duration advance(
-      Duration total, Duration step, Publisher publisher, Team team, Set<Instant> expiries) {
+      Duration total, Duration step, SecretsPublisher publisher, Team team, Set<Instant> expiries) {
     var least = Duration.ofDays(1);
     for (long i = 0; i < total.dividedBy(step); i++) {
       now = now.plus(step);

@@ -10,7 +10,6 @@ import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.rollout.Workload;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.time.Duration;
@@ -101,7 +100,7 @@ class RotationTest {
     names.forEach(name -> team.deploy(name, "identity/default, secret/x, secret/y, secret/z", 0));
     team.deploy("opted-out", "secret/x", 0);
     team.patchDeployment(
-        "opted-out", Map.of("metadata", Map.of("annotations", Map.of(Workload.ROLL, "false"))));
+        "opted-out", Map.of("metadata", Map.of("annotations", Map.of(Annotations.ROLL, "false"))));
     names.forEach(team::awaitFollowed);
 
     var keys = team.secret("default-identity").get("credentials");
@@ -139,7 +138,7 @@ class RotationTest {
         .until(() -> names.stream().allMatch(name -> team.replicaSets(name) == 2));
     assertThat(team.checksum("opted-out")).isNull();
     assertThat(team.deployment("d1").require().getMetadata().getManagedFields())
-        .filteredOn(it -> Json.write(it.getFieldsV1()).contains(Workload.CHECKSUM))
+        .filteredOn(it -> Json.write(it.getFieldsV1()).contains(Annotations.CHECKSUM))
         .map(it -> it.getManager())
         .containsExactly("chandler-rollout");
   }

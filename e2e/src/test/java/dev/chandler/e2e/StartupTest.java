@@ -4,11 +4,11 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chandler.api.Api;
 import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.install.Manifests;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -82,7 +82,7 @@ class StartupTest {
     team.create(
         team.podUsing("other", "").editMetadata().withAnnotations(Map.of("a", "b")).endMetadata());
     var kube = team.rig().kube();
-    for (var own : List.of("kube-system", Manifests.NAMESPACE)) {
+    for (var own : List.of("kube-system", Api.NAMESPACE)) {
       var pod =
           team.podUsing("recovery", "bucket/a").editMetadata().withNamespace(own).endMetadata();
       assertThat(kube.resource(pod.build()).dryRun().create().getSpec().getSchedulingGates())

@@ -4,21 +4,24 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.Connection;
+import dev.chandler.aws.state.StateBucket;
 import dev.chandler.core.Adoption;
-import dev.chandler.core.Job;
-import dev.chandler.core.Orders;
-import dev.chandler.core.Patience;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Installation;
+import dev.chandler.core.NameRegistry;
+import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
-import dev.chandler.core.Tools;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.RemoteLocation;
+import dev.chandler.core.StepContext;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.SecondCluster;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Aws;
-import dev.chandler.kinds.aws.Connection;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.ledger.Home;
-import dev.chandler.operator.ledger.Installation;
-import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.operator.ledger.InstallationSecrets;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -119,26 +122,28 @@ class StateTest {
     var cloud = team.rig().cloud();
     cloud.s3().createBucket(it -> it.bucket(team.prefix() + "state"));
     var aws = new Aws(StaticCredentialsProvider.create(cloud.keys()));
-    var key = Installation.read(team.rig().kube()).key();
-    var ledgers = new Ledgers(team.rig().kube(), new Installation("fence", "blue", key), aws);
+    var key = InstallationSecrets.read(team.rig().kube()).key();
+    var ledgers = ClusterLedgers.of(team.rig().kube(), new Installation("fence", "blue", key), aws);
     var home =
-        new Home(
-            new Connection("us-east-1", null, cloud.endpoint().toString()),
-            team.prefix() + "state",
-            null);
+        new RemoteLocation(
+            Outputs.of(
+                new StateBucket(
+                    new Connection("us-east-1", null, cloud.endpoint().toString()),
+                    team.prefix() + "state",
+                    null)));
 
-    for (var place : List.of(Optional.<Home>empty(), Optional.of(home))) {
+    for (var place : List.of(Optional.<RemoteLocation>empty(), Optional.of(home))) {
       var address =
           ledgers.address(
               new ObjectKey("Test", team.namespace(), "in-s3-" + place.isPresent()), "1");
-      Supplier<Job> open =
+      Supplier<StepContext> open =
           () ->
-              new Job(
+              new StepContext(
                   "a",
                   ledgers.open(address, place),
-                  Tools.of(),
-                  new Patience(InstantSource.system()),
-                  new Orders(false, "", Adoption.NOT_ASKED));
+                  NameRegistry.NONE,
+                  new Backoff(InstantSource.system()),
+                  new ReconcileOptions(false, "", Adoption.NOT_ASKED));
       for (var value : List.of("first", "second")) {
         var stale = open.get();
         open.get().store("v", value);
@@ -148,7 +153,8 @@ class StateTest {
       }
       if (place.isPresent()) {
         var deposed = open.get();
-        new Ledgers(team.rig().kube(), new Installation("fence", "green", key), aws).takeOver(home);
+        ClusterLedgers.of(team.rig().kube(), new Installation("fence", "green", key), aws)
+            .takeOver(home);
         assertThatThrownBy(() -> deposed.store("v", "late")).hasMessageContaining("taken over");
       }
     }

@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.aws.bucket.BucketKind;
+import dev.chandler.aws.cache.CacheKind;
+import dev.chandler.aws.database.DatabaseKind;
+import dev.chandler.aws.identity.IdentityKind;
+import dev.chandler.aws.kafka.KafkaClusterKind;
+import dev.chandler.aws.kafka.KafkaUserKind;
+import dev.chandler.aws.queue.QueueKind;
 import dev.chandler.core.Address;
-import dev.chandler.core.Context;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
@@ -15,14 +22,8 @@ import dev.chandler.core.Reference;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.bucket.BucketKind;
-import dev.chandler.kinds.cache.CacheKind;
-import dev.chandler.kinds.database.DatabaseKind;
-import dev.chandler.kinds.identity.IdentityKind;
-import dev.chandler.kinds.kafka.KafkaClusterKind;
-import dev.chandler.kinds.kafka.KafkaUserKind;
-import dev.chandler.kinds.queue.QueueKind;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.StackStep;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -222,7 +223,7 @@ class TenantTest {
                 "tags",
                 Map.of()));
     for (var name : List.of("Queue", "Cache", "Database", "KafkaCluster", "Identity")) {
-      var main = adopting(KindType.named(name).orElseThrow(), account);
+      var main = adopting(AllKinds.OFFLINE.get(name), account);
       var block = resources.at("/" + main.type() + "/block");
       var optional =
           Stream.concat(
@@ -247,7 +248,7 @@ class TenantTest {
 
   private static <S> Resource adopting(KindType<S, ?> kind, Outputs account) {
     var context =
-        new Context(
+        new BlueprintContext(
             new Address("i", "1", "n", kind.name(), "a"),
             1,
             Map.of(new Reference("Account", "default"), account),

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chandler.api.Status;
+import dev.chandler.aws.identity.PodToken;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.identity.PodToken;
+import dev.chandler.operator.wiring.PodBindingRequest;
 import dev.chandler.operator.wiring.PodWiring;
-import dev.chandler.operator.wiring.Wants;
 import dev.chandler.sandbox.node.StandInNode;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSchedulingGate;
@@ -72,7 +72,7 @@ class WiringTest {
     team.create(
         team.podUsing("p", "secret/db")
             .editMetadata()
-            .addToAnnotations(Wants.ENV, "URL=db.url")
+            .addToAnnotations(PodBindingRequest.ENV, "URL=db.url")
             .endMetadata());
 
     eventually()
@@ -214,7 +214,13 @@ class WiringTest {
 
     var first = team.debug("p", "first").getFirst();
     team.rig()
-        .kubectl("-n", team.namespace(), "annotate", "pod", "p", Wants.DEBUG + "=first, third")
+        .kubectl(
+            "-n",
+            team.namespace(),
+            "annotate",
+            "pod",
+            "p",
+            PodBindingRequest.DEBUG + "=first, third")
         .ok();
     team.debug("p", "second");
     var all = team.debug("p", "third");

@@ -1,30 +1,30 @@
 package dev.chandler.operator;
 
 import com.google.common.io.Closer;
-import dev.chandler.api.Addon;
-import dev.chandler.core.Tools;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.addon.AddonKind;
-import dev.chandler.kinds.aws.Aws;
-import dev.chandler.kinds.helm.Helm;
+import dev.chandler.addons.AddonKind;
+import dev.chandler.addons.helm.AddonGateways;
+import dev.chandler.addons.helm.Helm;
+import dev.chandler.addons.kubernetes.Kube;
+import dev.chandler.api.Api;
+import dev.chandler.aws.Aws;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controllers;
-import dev.chandler.operator.cluster.Events;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Territory;
+import dev.chandler.operator.cluster.KubernetesEvents;
+import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
-import dev.chandler.operator.credentials.Margin;
+import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
-import dev.chandler.operator.ledger.Installation;
-import dev.chandler.operator.ledger.Ledgers;
-import dev.chandler.operator.reconcile.DriftSchedule;
-import dev.chandler.operator.reconcile.ObjectReconciler;
-import dev.chandler.operator.reconcile.PlanReconciler;
-import dev.chandler.operator.reconcile.Services;
-import dev.chandler.operator.reconcile.Tally;
-import dev.chandler.operator.rollout.Consumers;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.operator.ledger.InstallationSecrets;
+import dev.chandler.operator.ledger.SecretNameRegistry;
+import dev.chandler.operator.reconcile.KindController;
+import dev.chandler.operator.reconcile.KubernetesObjectApi;
+import dev.chandler.operator.rollout.PodConsumers;
 import dev.chandler.operator.secrets.Checksum;
-import dev.chandler.operator.secrets.Publisher;
-import dev.chandler.sdk.watch.Leadership;
+import dev.chandler.operator.secrets.SecretsPublisher;
+import dev.chandler.reconciler.Environment;
+import dev.chandler.runtime.leader.LeaderElection;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Closeable;
@@ -75,20 +75,24 @@ public final class AddonOperator implements Closeable {
 
   private void start(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
-    var vitals = parts.register(new Vitals(settings.healthAddress(), "addons"));
-    var seat = settings.replica().map(it -> new Leadership.Seat(Addon.HOME, Addon.HOME, it));
+    var vitals = parts.register(new HealthAndMetrics(settings.healthAddress(), "addons"));
+    var seat =
+        settings
+            .replica()
+            .map(it -> new LeaderElection.Seat(Api.ADDON_NAMESPACE, Api.ADDON_NAMESPACE, it));
     vitals.ready(
         parts.register(
-            new Office(client, seat, vitals.meters(), term -> lead(term, settings, clock))));
+            new LeaderLifecycle(
+                client, seat, vitals.meters(), term -> lead(term, settings, clock))));
   }
 
-  private static void lead(Office.Term term, Settings settings, InstantSource clock)
+  private static void lead(LeaderLifecycle.Term term, Settings settings, InstantSource clock)
       throws IOException {
     var client = term.client();
-    var installation = Installation.read(client);
-    var events = new Events(client, clock);
+    var installation = InstallationSecrets.read(client);
+    var events = new KubernetesEvents(client, clock);
     var watches = new Watches(client);
-    watches.follow("ConfigMap", client.configMaps().inNamespace(Addon.HOME));
+    watches.follow("ConfigMap", client.configMaps().inNamespace(Api.ADDON_NAMESPACE));
     watches.follow(
         AddonKind.SERVICE_MONITORS.kind(),
         client
@@ -97,29 +101,26 @@ public final class AddonOperator implements Closeable {
             .customResourceDefinitions()
             .withField("metadata.name", AddonKind.SERVICE_MONITORS.name()));
     var helm = new Helm(settings.helm(), name -> watches.wake(new ObjectKey("Addon", "", name)));
-    var controllers = new Controllers(client, watches, Territory.ALL);
+    var controllers = new Controllers(client, watches, NamespaceOwnership.ALL);
     term.parts().register(helm::close);
     term.parts().register(watches::close);
     term.parts().register(controllers::close);
-    var kinds = KindType.ALL.stream().filter(KindType::isPrivileged).toList();
-    var services =
-        new Services(
-            client,
-            new Ledgers(client, installation, new Aws(AnonymousCredentialsProvider.create())),
-            Tools.of(helm, client, clock),
-            new Publisher(
-                client,
-                installation.key(),
-                events,
-                new Renewals(Margin.DEFAULT, clock, new Random(), new SimpleMeterRegistry()),
-                clock),
-            new Consumers(client, new Checksum(installation.key())),
+    var ledgers =
+        ClusterLedgers.of(client, installation, new Aws(AnonymousCredentialsProvider.create()));
+    var renewals =
+        new Renewals(RenewalMargin.DEFAULT, clock, new Random(), new SimpleMeterRegistry());
+    var environment =
+        new Environment(
+            AllKinds.forAddons(AddonGateways.of(helm, () -> new Kube(client), clock)),
+            new KubernetesObjectApi(client),
+            ledgers,
+            new SecretNameRegistry(client, ledgers),
+            new SecretsPublisher(client, installation.key(), events, renewals, clock),
+            new PodConsumers(client, new Checksum(installation.key())),
             events,
-            new Tally(kinds, term.meters(), clock),
-            new DriftSchedule(settings.driftInterval()),
             clock);
-    kinds.forEach(kind -> controllers.add(new ObjectReconciler<>(kind, services)));
-    controllers.add(new PlanReconciler(services, true));
+    KindController.addAll(
+        controllers, client, environment, true, settings.driftInterval(), term.meters());
     watches.start();
     controllers.start();
   }

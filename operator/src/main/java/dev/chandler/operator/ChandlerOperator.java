@@ -1,13 +1,13 @@
 package dev.chandler.operator;
 
 import com.google.common.io.Closer;
-import dev.chandler.operator.credentials.Margin;
-import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.ledger.Installation;
+import dev.chandler.api.Api;
+import dev.chandler.operator.credentials.RenewalMargin;
+import dev.chandler.operator.ledger.InstallationSecrets;
 import dev.chandler.operator.roles.RoleSettings;
-import dev.chandler.operator.shard.Placing;
-import dev.chandler.sdk.server.Address;
-import dev.chandler.sdk.watch.Leadership;
+import dev.chandler.operator.shard.ShardAssignment;
+import dev.chandler.runtime.leader.LeaderElection;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.tofu.engine.Engine;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.Closeable;
@@ -38,7 +38,7 @@ public final class ChandlerOperator implements Closeable {
       Engine.Settings engine,
       Duration driftInterval,
       InetSocketAddress webhookAddress,
-      Address webhook,
+      WebhookAddress webhook,
       InetSocketAddress healthAddress,
       Credentials credentials,
       Optional<Replica> replica) {}
@@ -48,12 +48,12 @@ public final class ChandlerOperator implements Closeable {
    *
    * @param interval how often it looks for those that are due
    */
-  public record Credentials(Margin margin, Duration interval, RoleSettings roles) {}
+  public record Credentials(RenewalMargin margin, Duration interval, RoleSettings roles) {}
 
   /** One of several copies. */
   public record Replica(String identity, String shard) {
-    Leadership.Seat seat() {
-      return new Leadership.Seat(Manifests.NAMESPACE, Placing.deployment(shard), identity);
+    LeaderElection.Seat seat() {
+      return new LeaderElection.Seat(Api.NAMESPACE, ShardAssignment.deployment(shard), identity);
     }
   }
 
@@ -73,22 +73,22 @@ public final class ChandlerOperator implements Closeable {
 
   private void start(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
-    var shard = settings.replica().map(Replica::shard).orElse(Placing.MAIN);
-    var vitals = parts.register(new Vitals(settings.healthAddress(), shard));
-    var installation = Installation.establish(client, settings.installation());
+    var shard = settings.replica().map(Replica::shard).orElse(ShardAssignment.MAIN);
+    var vitals = parts.register(new HealthAndMetrics(settings.healthAddress(), shard));
+    var installation = InstallationSecrets.establish(client, settings.installation());
     var webhook = new Webhook(client, settings, vitals.meters(), clock);
     parts.register(webhook::close);
     if (settings.replica().isPresent()) {
-      Office.rehearse(
-          client, term -> new Provisioner(term, settings, installation, clock).rehearse());
+      LeaderLifecycle.rehearse(
+          client, term -> new ControllerManager(term, settings, installation, clock).rehearse());
     }
     var office =
         parts.register(
-            new Office(
+            new LeaderLifecycle(
                 client,
                 settings.replica().map(Replica::seat),
                 vitals.meters(),
-                term -> new Provisioner(term, settings, installation, clock).start()));
+                term -> new ControllerManager(term, settings, installation, clock).start()));
     vitals.ready(office);
     parts.register(webhook::drain);
     parts.register(vitals::leaving);

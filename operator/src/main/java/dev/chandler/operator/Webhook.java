@@ -1,16 +1,17 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.api.Api;
 import dev.chandler.operator.wiring.KiamWiring;
 import dev.chandler.operator.wiring.PodWiring;
+import dev.chandler.reconciler.cluster.Secrets;
+import dev.chandler.runtime.serving.ServerManifests;
+import dev.chandler.runtime.serving.WebhookAddress;
+import dev.chandler.runtime.store.SharedSecret;
+import dev.chandler.runtime.tls.CaBundleWriter;
+import dev.chandler.runtime.tls.CertificateManager;
 import dev.chandler.sdk.Capability;
-import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.server.AdmissionServer;
 import dev.chandler.sdk.server.Webhooks;
-import dev.chandler.sdk.store.SecretCell;
-import dev.chandler.sdk.tls.Certificates;
-import dev.chandler.sdk.tls.Trust;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
@@ -24,13 +25,20 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Serves pod wiring, and registers it with the API server once it answers. */
-final class Webhook implements AutoCloseable {
+public final class Webhook implements AutoCloseable {
+  /** The Service through which the API server reaches an operator that runs in the cluster. */
+  public static final WebhookAddress.Service SERVICE =
+      new WebhookAddress.Service(Api.NAMESPACE, Api.OPERATOR, ServerManifests.WEBHOOK_PORT);
+
+  /** The Secret with the certificate authority that signs the webhook's certificates. */
+  public static final String AUTHORITY_SECRET = "chandler-webhook-ca";
+
   private static final Duration AUTHORITY_LIFETIME = Duration.ofDays(365);
 
-  private final Certificates certificates;
+  private final CertificateManager certificates;
   private final AdmissionServer server;
-  private final Address address;
-  private final Enrolment enrolment;
+  private final WebhookAddress address;
+  private final WebhookRegistrar enrolment;
   private CompletableFuture<?> drained = CompletableFuture.completedFuture(true);
 
   Webhook(
@@ -49,16 +57,14 @@ final class Webhook implements AutoCloseable {
             .filter(it -> roles.dropIns().kiam() || it.module().equals(all.getFirst().name()))
             .toList();
     var trust =
-        new Trust(
-            client,
-            new SecretCell(
-                client, Manifests.NAMESPACE, Manifests.AUTHORITY_SECRET, Secrets.MANAGED));
+        new CaBundleWriter(
+            client, new SharedSecret(client, Api.NAMESPACE, AUTHORITY_SECRET, Secrets.MANAGED));
     certificates =
-        new Certificates(
+        new CertificateManager(
             trust,
-            new Certificates.Settings(
+            new CertificateManager.Settings(
                 address.host(),
-                Manifests.NAME,
+                Api.OPERATOR,
                 List.of(MutatingWebhookConfiguration.class),
                 AUTHORITY_LIFETIME),
             clock);
@@ -76,11 +82,11 @@ final class Webhook implements AutoCloseable {
     }
     try {
       enrolment =
-          new Enrolment(
+          new WebhookRegistrar(
               client,
               () ->
-                  Webhooks.configurations(metadata(client), wanted, address, Manifests.NAMESPACE)
-                      .forEach(it -> trust.register(it, Manifests.NAME)));
+                  Webhooks.configurations(metadata(client), wanted, address, Api.NAMESPACE)
+                      .forEach(it -> trust.register(it, Api.OPERATOR)));
     } catch (RuntimeException e) {
       server.close();
       certificates.close();
@@ -92,10 +98,10 @@ final class Webhook implements AutoCloseable {
    * Helm and Argo CD do not know of it, so it goes with the operator's role, which they do remove.
    */
   private ObjectMeta metadata(KubernetesClient client) {
-    var metadata = new ObjectMetaBuilder().withName(Manifests.NAME);
-    if (address instanceof Address.Service) {
+    var metadata = new ObjectMetaBuilder().withName(Api.OPERATOR);
+    if (address instanceof WebhookAddress.Service) {
       metadata.addToOwnerReferences(
-          Secrets.ownedBy(client.rbac().clusterRoles().withName(Manifests.NAME).require()));
+          Secrets.ownedBy(client.rbac().clusterRoles().withName(Api.OPERATOR).require()));
     }
     return metadata.build();
   }
@@ -106,7 +112,7 @@ final class Webhook implements AutoCloseable {
    */
   void drain() {
     enrolment.close();
-    if (address instanceof Address.Service) {
+    if (address instanceof WebhookAddress.Service) {
       drained = server.drain();
     }
   }

@@ -26,7 +26,7 @@ record Daemon(Path folder, String name) {
   /** Counted in {@code /proc/PID/stat} from the field after the command's name. */
   private static final int START_TIME_FIELD = 19;
 
-  void start(Part part) throws IOException {
+  void start(Component part) throws IOException {
     // In a session of its own, so that Ctrl-C in the terminal does not reach it.
     var builder =
         new ProcessBuilder(Stream.concat(Stream.of("setsid"), part.command().stream()).toList())
@@ -57,7 +57,7 @@ record Daemon(Path folder, String name) {
     return process().isPresent();
   }
 
-  boolean isRunningAs(Part part) {
+  boolean isRunningAs(Component part) {
     return isRunning() && lines(file("started")).contains(part.fingerprint());
   }
 

@@ -2,8 +2,8 @@ package dev.chandler.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.chandler.sdk.tls.Authority;
-import dev.chandler.sdk.tls.Certified;
+import dev.chandler.runtime.tls.CertificateAuthority;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,8 +45,8 @@ record Pki(Path folder) {
     var file = folder.resolve("addon-operator.kubeconfig");
     if (!Files.exists(file)) {
       var authority =
-          new Authority(
-              new Certified(
+          new CertificateAuthority(
+              new KeyAndCertificate(
                   Files.readString(certificate(AUTHORITY)), Files.readString(key(AUTHORITY))));
       Files.writeString(file, kubeconfig(apiServerPort, authority, "CN=" + user));
     }
@@ -59,7 +59,7 @@ record Pki(Path folder) {
       return;
     }
     Files.createDirectories(folder.resolve("pki"));
-    var authority = Authority.create("chandler-sandbox", clock.instant(), LIFETIME);
+    var authority = CertificateAuthority.create("chandler-sandbox", clock.instant(), LIFETIME);
     save(AUTHORITY, authority.root());
     save(SERVER, authority.issueServer("127.0.0.1"));
     save(TOKENS, authority.issueClient("CN=tokens"));
@@ -69,12 +69,12 @@ record Pki(Path folder) {
         adminConfig(), kubeconfig(apiServerPort, authority, "CN=admin,O=system:masters"));
   }
 
-  private void save(String name, Certified pair) throws IOException {
+  private void save(String name, KeyAndCertificate pair) throws IOException {
     Files.writeString(certificate(name), pair.certificate());
     Files.writeString(key(name), pair.key());
   }
 
-  private static String kubeconfig(int port, Authority authority, String subject) {
+  private static String kubeconfig(int port, CertificateAuthority authority, String subject) {
     var client = authority.issueClient(subject);
     return """
         apiVersion: v1

@@ -50,7 +50,7 @@ public record Sandbox(Path folder, Path tools) {
    * @param layout null for the one that it has, or for a new sandbox the full one
    * @throws SandboxException if a part does not start; what this call started is stopped again
    */
-  public void up(Guest guest, @Nullable Boolean realWaits, @Nullable Layout layout)
+  public void up(OperatorLauncher guest, @Nullable Boolean realWaits, @Nullable SandboxMode layout)
       throws IOException {
     claimFolder();
     try (var _ = lock();
@@ -58,7 +58,7 @@ public record Sandbox(Path folder, Path tools) {
       var last =
           Settings.read(folder)
               .map(Settings::withEveryPort)
-              .orElseGet(() -> Settings.fresh(requireNonNullElse(layout, Layout.FULL)));
+              .orElseGet(() -> Settings.fresh(requireNonNullElse(layout, SandboxMode.FULL)));
       if (layout != null && layout != last.layout()) {
         throw new SandboxException(
             "the sandbox in "
@@ -73,7 +73,7 @@ public record Sandbox(Path folder, Path tools) {
               requireNonNullElse(realWaits, last.realWaits()),
               last.layout());
       settings.write(folder);
-      var parts = new Parts(folder, tools, settings);
+      var parts = new Components(folder, tools, settings);
       startup.ensure(parts.etcd());
       // moto forgets everything when it stops, and a new gateway tells it again.
       startup.ensure(parts.moto(), parts.gateway());
@@ -88,15 +88,16 @@ public record Sandbox(Path folder, Path tools) {
   }
 
   private static void startCluster(
-      Startup startup, Parts parts, KubernetesClient admin, Guest guest) throws IOException {
+      Startup startup, Components parts, KubernetesClient admin, OperatorLauncher guest)
+      throws IOException {
     startup.await(parts.apiServer(), () -> "ok".equals(admin.raw("/readyz")));
     var layout = parts.settings().layout();
-    var bare = layout != Layout.FULL;
+    var bare = layout != SandboxMode.FULL;
     var manifests = bare ? List.<HasMetadata>of() : guest.manifests();
     install(startup, parts, admin, manifests);
     startup.ensure(parts.controllerManager());
     startup.ensure(parts.scheduler());
-    if (layout != Layout.NO_NODE) {
+    if (layout != SandboxMode.NO_NODE) {
       startup.ensure(parts.node());
     }
     var cloud = URI.create(parts.settings().http(Port.GATEWAY));
@@ -108,7 +109,7 @@ public record Sandbox(Path folder, Path tools) {
     startup.await(
         parts.controllerManager(),
         () -> admin.serviceAccounts().inNamespace("default").withName("default").get() != null);
-    if (layout != Layout.NO_NODE) {
+    if (layout != SandboxMode.NO_NODE) {
       startup.await(parts.node(), () -> admin.nodes().withName(StandInNode.NAME).get() != null);
     }
     if (bare) {
@@ -144,7 +145,7 @@ public record Sandbox(Path folder, Path tools) {
   }
 
   private static void install(
-      Startup startup, Parts parts, KubernetesClient admin, List<HasMetadata> manifests) {
+      Startup startup, Components parts, KubernetesClient admin, List<HasMetadata> manifests) {
     manifests.forEach(
         each ->
             admin
@@ -177,7 +178,7 @@ public record Sandbox(Path folder, Path tools) {
     }
     try (var _ = lock()) {
       var running =
-          Parts.NAMES.stream()
+          Components.NAMES.stream()
               .map(name -> new Daemon(folder, name))
               .filter(Daemon::isRunning)
               .toList();
@@ -197,18 +198,18 @@ public record Sandbox(Path folder, Path tools) {
   public Map<String, String> environment() throws IOException {
     return ImmutableMap.<String, String>builder()
         .put("KUBECONFIG", kubeconfig().toString())
-        .putAll(new Parts(folder, tools, settings()).cloudEnvironment(Keys.ADMIN))
+        .putAll(new Components(folder, tools, settings()).cloudEnvironment(Keys.ADMIN))
         .buildOrThrow();
   }
 
   /** Whether it was started without the operator. False if there is none yet. */
   public boolean isBare() throws IOException {
-    return Settings.read(folder).filter(it -> it.layout() != Layout.FULL).isPresent();
+    return Settings.read(folder).filter(it -> it.layout() != SandboxMode.FULL).isPresent();
   }
 
   /** The variables that the operator, and so the provider, runs with. */
   public Map<String, String> operatorEnvironment() throws IOException {
-    return new Parts(folder, tools, settings()).operatorEnvironment();
+    return new Components(folder, tools, settings()).operatorEnvironment();
   }
 
   /** The keys of every user of its cloud. */

@@ -21,7 +21,7 @@ import java.util.UUID;
  * @param secret from which the cloud's keys are derived
  * @param realWaits whether the provider sleeps as it does against AWS
  */
-record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, Layout layout) {
+record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, SandboxMode layout) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
@@ -47,11 +47,12 @@ record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, Layo
 
   Settings {
     // An earlier release wrote none.
-    layout = requireNonNullElse(layout, Layout.FULL);
+    layout = requireNonNullElse(layout, SandboxMode.FULL);
   }
 
-  static Settings fresh(Layout layout) {
-    var ports = layout == Layout.NO_NODE ? Map.of(Port.API_SERVER, HTTPS) : Map.<Port, Integer>of();
+  static Settings fresh(SandboxMode layout) {
+    var ports =
+        layout == SandboxMode.NO_NODE ? Map.of(Port.API_SERVER, HTTPS) : Map.<Port, Integer>of();
     return new Settings(ports, UUID.randomUUID().toString(), false, layout).withEveryPort();
   }
 

@@ -26,7 +26,7 @@ final class Startup implements AutoCloseable {
   }
 
   /** Leaves the parts alone if all are running as described; otherwise restarts all of them. */
-  void ensure(Part... parts) throws IOException {
+  void ensure(Component... parts) throws IOException {
     if (Stream.of(parts).allMatch(part -> daemon(part).isRunningAs(part))) {
       return;
     }
@@ -38,7 +38,7 @@ final class Startup implements AutoCloseable {
   }
 
   /** Waits until a part passes a test. It fails at once if anything that was started has ended. */
-  void await(Part part, Callable<Boolean> isReady) {
+  void await(Component part, Callable<Boolean> isReady) {
     try {
       Awaitility.await()
           .pollInSameThread()
@@ -72,7 +72,7 @@ final class Startup implements AutoCloseable {
     return true;
   }
 
-  private Daemon daemon(Part part) {
+  private Daemon daemon(Component part) {
     return new Daemon(folder, part.name());
   }
 

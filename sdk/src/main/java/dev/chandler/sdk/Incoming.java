@@ -1,6 +1,6 @@
 package dev.chandler.sdk;
 
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
 

@@ -2,8 +2,8 @@ package dev.chandler.sdk;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.json.Edits;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.Base64;

@@ -1,7 +1,7 @@
 package dev.chandler.sdk;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.Base64;

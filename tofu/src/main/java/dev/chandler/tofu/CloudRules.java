@@ -1,8 +1,7 @@
 package dev.chandler.tofu;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.core.Job;
-import dev.chandler.core.Tools;
+import dev.chandler.core.StepContext;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -10,7 +9,7 @@ import java.util.function.Supplier;
 
 /** What the engine must know of one cloud beyond what its provider says. */
 @FunctionalInterface
-public interface CloudRules extends Triage {
+public interface CloudRules extends ErrorClassifier {
   /**
    * What has the object's tag, but is not in its state.
    *
@@ -36,10 +35,10 @@ public interface CloudRules extends Triage {
    *
    * @throws dev.chandler.core.Failure if it would
    */
-  default void checkOwners(List<ResourceChange> plan, Job job) {}
+  default void checkOwners(List<ResourceChange> plan, StepContext context) {}
 
   /** Claims what these resources set and only one object may, and gives up the rest. */
-  default void claimSettings(List<ResourceChange> resources, Job job) {}
+  default void claimSettings(List<ResourceChange> resources, StepContext context) {}
 
   /** The stack, with those parts of the present attributes that are to stay. */
   default Stack refit(Stack stack, Function<String, JsonNode> attributes) {
@@ -52,7 +51,7 @@ public interface CloudRules extends Triage {
   }
 
   /** What the cloud has on a resource, whoever set it. */
-  default List<Addition> additions(ResourceChange resource, Tools tools) {
+  default List<Attachment> additions(ResourceChange resource) {
     return List.of();
   }
 
@@ -67,7 +66,7 @@ public interface CloudRules extends Triage {
    * @param creates plans to create, which is done only if something is found
    */
   default Leftovers leftovers(
-      List<ResourceChange> state, Supplier<List<ResourceChange>> creates, Job job) {
+      List<ResourceChange> state, Supplier<List<ResourceChange>> creates, StepContext context) {
     return Leftovers.NONE;
   }
 
@@ -81,5 +80,5 @@ public interface CloudRules extends Triage {
    *
    * @throws dev.chandler.core.Failure if data would go with it
    */
-  default void checkEmpty(ResourceChange resource, Tools tools) {}
+  default void checkEmpty(ResourceChange resource) {}
 }

@@ -1,7 +1,6 @@
 package dev.chandler.tofu;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.core.Tools;
 import java.util.Optional;
 
 /** Looks for a resource in the cloud by its name. */
@@ -9,13 +8,13 @@ public interface Lookup {
   /** Its name, with whatever else sets it apart, such as its region. */
   String id();
 
-  Found find(Tools tools);
+  Found find();
 
   /**
    * What OpenTofu imports it by, once it has been found. It has none of the characters of a
    * template.
    */
-  default String importId(Tools tools) {
+  default String importId() {
     return id();
   }
 

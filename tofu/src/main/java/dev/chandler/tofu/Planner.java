@@ -1,9 +1,9 @@
 package dev.chandler.tofu;
 
-import dev.chandler.core.Job;
 import dev.chandler.core.Plan;
+import dev.chandler.core.StepContext;
 
-/** Plans stacks. The engine is the one implementation; steps reach it through their tools. */
+/** Plans stacks. The engine is the one implementation. */
 public interface Planner {
   /** What is planned. */
   enum Goal {
@@ -12,5 +12,5 @@ public interface Planner {
   }
 
   /** Plans against the state that the job has stored. */
-  Plan plan(Stack stack, Goal goal, Job job, CloudRules rules);
+  Plan plan(Stack stack, Goal goal, StepContext context, CloudRules rules);
 }

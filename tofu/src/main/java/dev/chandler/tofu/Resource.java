@@ -2,11 +2,10 @@ package dev.chandler.tofu;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
-import dev.chandler.core.Tools;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ public record Resource(
     @Nullable Setting setting,
     Lifecycle lifecycle) {
   /** How a setting is imported, and whether the cloud has it. */
-  public record Setting(String id, Predicate<Tools> isSet) {}
+  public record Setting(String id, BooleanSupplier isSet) {}
 
   /** How it is treated, beyond its arguments. */
   public record Lifecycle(
@@ -71,10 +70,10 @@ public record Resource(
      * @param attributes the resource's, as it is now
      * @throws dev.chandler.core.Failure if the cloud would refuse
      */
-    void checkRemovable(JsonNode attributes, Tools tools);
+    void checkRemovable(JsonNode attributes);
 
     /** Called after that, and only if the apply is about to start. */
-    default void prepareRemoval(JsonNode attributes, Tools tools) {}
+    default void prepareRemoval(JsonNode attributes) {}
   }
 
   public Resource(String type, String name, Block arguments) {

@@ -1,10 +1,10 @@
 package dev.chandler.tofu;
 
-import dev.chandler.core.Job;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
 
 /** A step that OpenTofu carries out. */
 public interface StackStep extends Step {
@@ -15,21 +15,23 @@ public interface StackStep extends Step {
 
   CloudRules rules();
 
+  Planner planner();
+
   @Override
   default boolean seesOwner() {
     return true;
   }
 
   /** The stack to plan: that of the spec, fitted to what the cloud has done by itself. */
-  default Stack fitted(Job job, Planner.Goal goal) {
+  default Stack fitted(StepContext context, Planner.Goal goal) {
     return stack();
   }
 
   /** Whether it has nothing, and never had, so that it needs no run and waits behind none. */
-  private boolean isIdle(Job job) {
+  private boolean isIdle(StepContext context) {
     return stack().resources().isEmpty()
         && stack().module() == null
-        && job.stored(STATE).filter(it -> !Json.read(it).path("resources").isEmpty()).isEmpty();
+        && context.stored(STATE).filter(it -> !Json.read(it).path("resources").isEmpty()).isEmpty();
   }
 
   @Override
@@ -38,20 +40,18 @@ public interface StackStep extends Step {
   }
 
   @Override
-  default Plan plan(Job job) {
-    return isIdle(job)
+  default Plan plan(StepContext context) {
+    return isIdle(context)
         ? Plan.nothing(Outputs.NONE)
-        : job.tools()
-            .get(Planner.class)
-            .plan(fitted(job, Planner.Goal.PRESENT), Planner.Goal.PRESENT, job, rules());
+        : planner()
+            .plan(fitted(context, Planner.Goal.PRESENT), Planner.Goal.PRESENT, context, rules());
   }
 
   @Override
-  default Plan planRemoval(Job job) {
-    return isIdle(job)
+  default Plan planRemoval(StepContext context) {
+    return isIdle(context)
         ? Plan.nothing(Outputs.NONE)
-        : job.tools()
-            .get(Planner.class)
-            .plan(fitted(job, Planner.Goal.REMOVED), Planner.Goal.REMOVED, job, rules());
+        : planner()
+            .plan(fitted(context, Planner.Goal.REMOVED), Planner.Goal.REMOVED, context, rules());
   }
 }

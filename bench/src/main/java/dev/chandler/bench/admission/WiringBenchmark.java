@@ -1,10 +1,10 @@
 package dev.chandler.bench.admission;
 
+import dev.chandler.api.Api;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.bench.measure.Row;
-import dev.chandler.bench.measure.Venue;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.wiring.PodBindingRequest;
 import dev.chandler.operator.wiring.PodWiring;
-import dev.chandler.operator.wiring.Wants;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
 import io.fabric8.zjsonpatch.JsonDiff;
 import java.io.IOException;
@@ -12,21 +12,21 @@ import java.net.URI;
 import java.util.List;
 
 /** The operator's own webhook wires a pod, beside a Pepr module that works out the same patch. */
-public record WiringBenchmark(Venue venue, int pairs) {
+public record WiringBenchmark(BenchmarkSandbox venue, int pairs) {
   public Row run() throws IOException, InterruptedException {
     venue.logOnly("warn");
-    try (var arena = new Arena(venue)) {
+    try (var arena = new LoadRunner(venue)) {
       var review = arena.review();
       review
           .withObject("/request/object/metadata/annotations")
-          .put(Wants.USES, "identity/orders, bucket/uploads, cache/carts")
-          .put(Wants.ENV, "REDIS_URL=carts.uri");
+          .put(PodBindingRequest.USES, "identity/orders, bucket/uploads, cache/carts")
+          .put(PodBindingRequest.ENV, "REDIS_URL=carts.uri");
       var hook = registered();
       var operator =
-          new Contender("Chandler", "https://" + hook.getAuthority(), venue.part("operator"));
+          new ServerUnderTest("Chandler", "https://" + hook.getAuthority(), venue.part("operator"));
       var pepr = arena.pepr("wiring.js");
       var ours = operator.mutated(hook.getPath(), review);
-      var theirs = pepr.mutated(Arena.MUTATE, review);
+      var theirs = pepr.mutated(LoadRunner.MUTATE, review);
       if (!ours.equals(theirs)) {
         throw new IOException("The two pods differ: " + JsonDiff.asJson(ours, theirs));
       }
@@ -35,8 +35,8 @@ public record WiringBenchmark(Venue venue, int pairs) {
           "wire an Identity, a Bucket and a Cache into two containers",
           review,
           pairs,
-          new Arena.Entrant(operator, List.of(hook.getPath())),
-          new Arena.Entrant(pepr, List.of(Arena.MUTATE)));
+          new LoadRunner.Entrant(operator, List.of(hook.getPath())),
+          new LoadRunner.Entrant(pepr, List.of(LoadRunner.MUTATE)));
     }
   }
 
@@ -44,7 +44,7 @@ public record WiringBenchmark(Venue venue, int pairs) {
     return venue
         .client()
         .resources(MutatingWebhookConfiguration.class)
-        .withName(Manifests.NAME)
+        .withName(Api.OPERATOR)
         .require()
         .getWebhooks()
         .stream()

@@ -2,11 +2,11 @@ package dev.chandler.bench.identity;
 
 import com.google.common.math.Quantiles;
 import dev.chandler.api.Api;
-import dev.chandler.bench.measure.Venue;
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.Connection;
+import dev.chandler.aws.Statement;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.aws.Aws;
-import dev.chandler.kinds.aws.Connection;
-import dev.chandler.kinds.aws.Statement;
 import dev.chandler.operator.cluster.OnChange;
 import dev.chandler.sandbox.Sandbox;
 import dev.chandler.sandbox.cloud.Keys;
@@ -29,7 +29,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  *
  * @param held how many AWSIAMRoles are created first
  */
-public record IdentityBenchmark(Venue venue, int held) {
+public record IdentityBenchmark(BenchmarkSandbox venue, int held) {
   private static final String NAMESPACE = "default";
   private static final int UNTIMED = 20;
   private static final int TIMED = 300;

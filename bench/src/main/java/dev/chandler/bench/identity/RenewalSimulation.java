@@ -4,12 +4,12 @@ import com.google.common.base.Verify;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Grant;
 import dev.chandler.core.Outputs;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.credentials.Holder;
-import dev.chandler.operator.credentials.Lease;
-import dev.chandler.operator.credentials.Margin;
+import dev.chandler.core.TemporaryCredentials;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.credentials.CredentialsHolder;
+import dev.chandler.operator.credentials.IssuedCredentials;
+import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -54,7 +54,8 @@ final class RenewalSimulation {
   }
 
   private void day() {
-    var renewals = new Renewals(Margin.DEFAULT, () -> now, random, new SimpleMeterRegistry());
+    var renewals =
+        new Renewals(RenewalMargin.DEFAULT, () -> now, random, new SimpleMeterRegistry());
     var identities = Stream.generate(Simulated::new).limit(IDENTITIES).toList();
     allowance = CALLS_A_SECOND;
     for (int i = 0; i < IDENTITIES; i++) {
@@ -102,8 +103,8 @@ final class RenewalSimulation {
     return "%.1f min".formatted(time.toSeconds() / 60.0);
   }
 
-  private final class Simulated implements Holder {
-    private @Nullable Lease lease;
+  private final class Simulated implements CredentialsHolder {
+    private @Nullable IssuedCredentials lease;
     private int issued;
 
     @Override
@@ -112,12 +113,12 @@ final class RenewalSimulation {
     }
 
     @Override
-    public Optional<Lease> held() {
+    public Optional<IssuedCredentials> held() {
       return Optional.ofNullable(lease);
     }
 
     @Override
-    public Grant issue() {
+    public TemporaryCredentials issue() {
       if (OUTAGE.contains(now)) {
         unanswered++;
         throw Failure.temporary("ServiceUnavailable");
@@ -127,11 +128,11 @@ final class RenewalSimulation {
         throw Failure.temporary("Throttling");
       }
       issued++;
-      return new Grant(Map.of(), now.plus(Duration.ofHours(1)));
+      return new TemporaryCredentials(Map.of(), now.plus(Duration.ofHours(1)));
     }
 
     @Override
-    public void store(Lease next) {
+    public void store(IssuedCredentials next) {
       if (lease != null && !lease.equals(next)) {
         var left = Duration.between(now, lease.grant().expires());
         lapses += left.isPositive() ? 0 : 1;

@@ -5,32 +5,37 @@ import static java.util.Objects.requireNonNull;
 import com.databricks.sdk.core.http.HttpClient;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
+import dev.chandler.addons.helm.AddonGateways;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
-import dev.chandler.core.Context;
-import dev.chandler.core.Entry;
-import dev.chandler.core.Job;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.core.LedgerStore;
-import dev.chandler.core.Line;
-import dev.chandler.core.Orders;
+import dev.chandler.core.NameRegistry;
 import dev.chandler.core.Outputs;
-import dev.chandler.core.Patience;
 import dev.chandler.core.Progress;
 import dev.chandler.core.ProofStep;
+import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
-import dev.chandler.core.Tools;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.databricks.AwsSide;
-import dev.chandler.kinds.databricks.Databricks;
-import dev.chandler.kinds.databricks.DatabricksStep;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.AwsResourcesStep;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.recipes.RecipeManifests;
 import dev.chandler.sandbox.databricks.JournalEntry;
 import dev.chandler.sandbox.databricks.Simulator;
 import dev.chandler.tofu.Resource;
@@ -53,7 +58,8 @@ public final class Submission {
   private static final Supplier<List<Manifest>> EXAMPLE =
       Suppliers.memoize(
           () ->
-              Input.read(List.of(Checkout.file("examples/lakehouse")), false, Optional.empty())
+              FileOptions.READER
+                  .read(List.of(Checkout.file("examples/lakehouse")), false, Optional.empty())
                   .valid());
   private static final LedgerKey KEY = new LedgerKey(LedgerKey.generate());
   private static final Outputs ACCOUNT =
@@ -90,7 +96,7 @@ public final class Submission {
   private final Simulator simulator = new Simulator("secret", aws, clock);
   private final Map<Address, LedgerStore.Stored> ledgers = new HashMap<>();
   private final Pace pace;
-  private final Tools tools;
+  private final Kinds kinds;
   private int waits;
 
   /** The function may put faults between the SDK and the simulator. */
@@ -99,16 +105,21 @@ public final class Submission {
     var secret = simulator.account("default");
     var http = faults.apply(new InProcess(simulator));
     simulator.lag(lag, seed);
-    tools = Tools.of(new Databricks(_ -> Optional.of(secret), () -> http));
+    kinds =
+        AllKinds.with(
+            AwsGateways.NONE,
+            new Databricks(_ -> Optional.of(secret), () -> http),
+            RecipeManifests.SOURCES,
+            AddonGateways.NONE);
   }
 
   public Result run() {
     var began = clock.instant();
     var references = new HashMap<>(Map.of(new Reference("Account", "default"), ACCOUNT));
-    var end = converge(KindType.named("Lakehouse").orElseThrow(), references);
+    var end = converge(kinds.get("Lakehouse"), references);
     if (end instanceof Progress.Done lakehouse) {
       references.put(new Reference("Lakehouse", "default"), lakehouse.outputs());
-      end = converge(KindType.named("Catalog").orElseThrow(), references);
+      end = converge(kinds.get("Catalog"), references);
     }
     var creates =
         simulator.writes().stream()
@@ -135,18 +146,19 @@ public final class Submission {
     var address =
         new Address(
             "bench", "123456789012", manifest.namespace().orElse(""), kind.name(), manifest.name());
-    var patience = new Patience(clock);
+    var backoff = new Backoff(clock);
     while (true) {
       var ledger = new Ledger(address, store(), KEY);
-      var blueprint = withoutAws(kind.logic().blueprint(spec, Context.of(ledger, 1, references)));
+      var blueprint =
+          withoutAws(kind.logic().blueprint(spec, BlueprintContext.of(ledger, 1, references)));
       var progress =
-          new Line(
+          new StagePipeline(
                   ledger,
-                  tools,
-                  patience,
-                  new Orders(false, "", Adoption.NOT_ASKED),
-                  new Line.Observer() {})
-              .advance(blueprint, Entry.Basis.of(spec, references));
+                  NameRegistry.NONE,
+                  backoff,
+                  new ReconcileOptions(false, "", Adoption.NOT_ASKED),
+                  new StagePipeline.Observer() {})
+              .advance(blueprint, LedgerEntry.Basis.of(spec, references));
       if (!(progress instanceof Progress.Waiting waiting)) {
         return progress;
       }
@@ -178,7 +190,7 @@ public final class Submission {
                     made ->
                         switch (stage.step().apply(made)) {
                           case DatabricksStep real -> real;
-                          case AwsSide side ->
+                          case AwsResourcesStep side ->
                               new StandIn(
                                   () -> side.stack().resources().forEach(this::makeIfRole),
                                   Outputs.NONE);
@@ -205,7 +217,7 @@ public final class Submission {
     }
 
     @Override
-    public Progress prove(Job job, Outputs earlier) {
+    public Progress prove(StepContext context, Outputs earlier) {
       effect.run();
       return new Progress.Done(outputs);
     }

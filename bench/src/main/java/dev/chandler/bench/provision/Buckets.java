@@ -8,13 +8,13 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.Bucket;
 import dev.chandler.api.Status;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.bench.measure.Meter;
-import dev.chandler.bench.measure.Venue;
-import dev.chandler.cli.input.Manifest;
 import dev.chandler.core.Json;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.files.Manifest;
 import dev.chandler.operator.cluster.OnChange;
-import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
@@ -75,7 +75,7 @@ final class Buckets implements AutoCloseable {
   }
 
   /** As they are now meant to be, in order. */
-  List<Stack> stacks(Venue venue) {
+  List<Stack> stacks(BenchmarkSandbox venue) {
     var stacks = Stacks.of(names.stream().map(this::manifest).toList(), venue);
     return names.stream()
         .map(it -> requireNonNull(stacks.get(namespace + ".bucket." + it)))
@@ -84,7 +84,7 @@ final class Buckets implements AutoCloseable {
 
   /** The OpenTofu states that the operator keeps for them, in order. */
   List<String> states() {
-    var ledgers = Ledgers.asAdministrator(client);
+    var ledgers = ClusterLedgers.asAdministrator(client);
     return names.stream()
         .map(it -> ledgers.address(new ObjectKey("Bucket", namespace, it), Keys.DEFAULT_ACCOUNT))
         .map(it -> ledgers.open(it).entry())

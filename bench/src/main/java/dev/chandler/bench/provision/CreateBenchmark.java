@@ -3,10 +3,10 @@ package dev.chandler.bench.provision;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Futures;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.bench.measure.Processes;
 import dev.chandler.bench.measure.Row;
 import dev.chandler.bench.measure.Sample;
-import dev.chandler.bench.measure.Venue;
 import dev.chandler.tofu.Rendering;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Times new Buckets from submitted to Ready with their Secrets, beside a stock init, plan and apply
  * of each one's rendered files. Untimed trials come first, which find stock's best concurrency.
  */
-public record CreateBenchmark(Venue venue, int count, int pairs) {
+public record CreateBenchmark(BenchmarkSandbox venue, int count, int pairs) {
   public Row run() throws IOException, InterruptedException {
     var _ = ours("warm-up");
     int atOnce = bestConcurrency();

@@ -1,11 +1,11 @@
 package dev.chandler.bench.provision;
 
 import com.google.common.base.Verify;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.bench.measure.Meter;
 import dev.chandler.bench.measure.Processes;
 import dev.chandler.bench.measure.Row;
 import dev.chandler.bench.measure.Sample;
-import dev.chandler.bench.measure.Venue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -18,13 +18,14 @@ import java.util.List;
 public final class FleetBenchmark implements AutoCloseable {
   private static final String PEER = "tofu, one state";
 
-  private final Venue venue;
+  private final BenchmarkSandbox venue;
   private final int count;
   private final Buckets buckets;
   private final Growth growth;
   private final StockTofu stock;
 
-  public FleetBenchmark(Venue venue, int count) throws IOException, InterruptedException {
+  public FleetBenchmark(BenchmarkSandbox venue, int count)
+      throws IOException, InterruptedException {
     this.venue = venue;
     this.count = count;
     buckets = new Buckets(venue.client(), "fleet", count);

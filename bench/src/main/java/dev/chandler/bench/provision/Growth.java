@@ -1,7 +1,7 @@
 package dev.chandler.bench.provision;
 
 import com.google.common.math.Quantiles;
-import dev.chandler.bench.measure.Venue;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * Makes many Buckets in batches, and reports what more of them cost. Its peer is its first batch.
  */
-public record Growth(Venue venue, PrintStream out) {
+public record Growth(BenchmarkSandbox venue, PrintStream out) {
   /** How many exist after each batch, in tenths. The third is the large one. */
   private static final List<Integer> TENTHS = List.of(1, 2, 7, 9, 10);
 
@@ -24,7 +24,7 @@ public record Growth(Venue venue, PrintStream out) {
 
   /** Makes them all, has a fifth checked twice, and then restarts the operator. */
   void grow(Buckets buckets) throws IOException, InterruptedException {
-    var bystander = new Bystander(venue);
+    var bystander = new OtherTenant(venue);
     var _ = bystander.report("to warm up");
     out.println(bystander.report("alone"));
     out.println(memory("With no fleet"));

@@ -1,7 +1,7 @@
 package dev.chandler.bench.provision;
 
 import com.google.common.base.Verify;
-import dev.chandler.bench.measure.Venue;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.operator.wiring.WiringProbe;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -12,7 +12,7 @@ import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 
 /** Kills the operator, and times its return. */
-record Restart(Venue venue) {
+record Restart(BenchmarkSandbox venue) {
   private static final Duration OFTEN = Duration.ofMillis(100);
 
   /** The Secrets go while it is down, so that their return shows a pass over every object. */
@@ -23,10 +23,10 @@ record Restart(Venue venue) {
     buckets.deleteSecrets();
     long calls = venue.callCount();
 
-    var launcher = Venue.launch(venue.sandbox());
+    var launcher = BenchmarkSandbox.launch(venue.sandbox());
     await(OFTEN, () -> venue.process("operator").pid() != old.pid());
     double admitting = secondsToAdmit(launcher);
-    Venue.awaitUp(launcher);
+    BenchmarkSandbox.awaitUp(launcher);
     await(Duration.ofSeconds(2), () -> buckets.haveSecrets(0, buckets.count()));
     double publishing = secondsSinceStart();
 

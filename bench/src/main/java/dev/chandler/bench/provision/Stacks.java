@@ -4,13 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Account;
 import dev.chandler.api.Api;
-import dev.chandler.bench.measure.Venue;
-import dev.chandler.cli.input.Manifest;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.cli.offline.Blueprints;
 import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.document.Document;
-import dev.chandler.operator.ledger.Installation;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.ledger.InstallationSecrets;
 import dev.chandler.sandbox.Sandbox;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.Stack;
@@ -23,14 +25,19 @@ final class Stacks {
   private Stacks() {}
 
   /** By {@code namespace.kind.name}, with the kind in lower case. */
-  static Map<String, Stack> of(List<Manifest> declared, Venue venue) {
+  static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox venue) {
+    return of(declared, venue, AllKinds.OFFLINE);
+  }
+
+  /** The same, with stacks whose lookups use the gateways of these kinds. */
+  static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox venue, Kinds kinds) {
     var client = venue.client();
     var account = client.resources(Account.class).withName("default").require();
     var manifests =
         Stream.concat(
                 declared.stream(), Stream.of(manifest("Account", "", "default", account.getSpec())))
             .toList();
-    var installation = Installation.read(client);
+    var installation = InstallationSecrets.read(client);
     var assumed =
         new Blueprints.Assumed(
             installation.name(),
@@ -40,7 +47,7 @@ final class Stacks {
             "arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":user/" + Keys.OPERATOR,
             new ClusterClaim(installation.cluster(), 0));
     return Maps.transformValues(
-        new Blueprints(manifests, assumed, System.err::println).stacks(),
+        new Blueprints(kinds, manifests, assumed, System.err::println).stacks(),
         Blueprints.Rendered::stack);
   }
 
@@ -49,6 +56,7 @@ final class Stacks {
         namespace.isEmpty() ? Map.of("name", name) : Map.of("name", name, "namespace", namespace);
     var object =
         Map.of("apiVersion", Api.API_VERSION, "kind", kind, "metadata", metadata, "spec", spec);
-    return new Manifest(new Document(name, Json.convert(object, JsonNode.class), Map.of()));
+    return Manifest.of(
+        new Document(name, Json.convert(object, JsonNode.class), Map.of()), AllKinds.OFFLINE);
   }
 }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.chandler.bench.measure.Venue;
-import dev.chandler.kinds.aws.CloudAccount;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
    */
   private static final String PARALLELISM = "-parallelism=128";
 
-  static StockTofu in(Venue venue) throws IOException {
+  static StockTofu in(BenchmarkSandbox venue) throws IOException {
     return new StockTofu(
         venue.newFolder(), venue.sandbox().tools(), venue.sandbox().operatorEnvironment());
   }
@@ -34,7 +34,7 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
    */
   public void init() throws IOException, InterruptedException {
     var plugins = tools.resolve("plugins");
-    var version = Path.of("hashicorp", "aws", CloudAccount.PROVIDER_VERSION);
+    var version = Path.of("hashicorp", "aws", CloudAccount.MODULE_PROVIDER.version());
     var alias =
         Files.createDirectories(folder.resolve(".mirror/registry.opentofu.org").resolve(version));
     for (var platform :

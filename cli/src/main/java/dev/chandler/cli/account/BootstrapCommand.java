@@ -9,12 +9,14 @@ import dev.chandler.api.Api;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.EksCluster;
 import dev.chandler.api.Network;
+import dev.chandler.aws.CloudNames;
+import dev.chandler.aws.Tags;
+import dev.chandler.aws.permissions.PermissionScope;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.aws.CloudNames;
-import dev.chandler.kinds.aws.Tags;
-import dev.chandler.kinds.rights.Scope;
-import dev.chandler.kinds.schema.SchemaCheck;
+import dev.chandler.install.account.BootstrapFile;
+import dev.chandler.install.account.BootstrapPlan;
+import dev.chandler.manifests.schema.SchemaCheck;
+import dev.chandler.operator.kinds.AllKinds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -170,14 +172,14 @@ final class BootstrapCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkFlags();
-    var partition = Scope.partitionOf(region);
-    var scope = new Scope(partition, accountId, spec(partition));
+    var partition = PermissionScope.partitionOf(region);
+    var scope = new PermissionScope(partition, accountId, spec(partition));
     if (operators.isEmpty() && scope.issuers().isEmpty()) {
       throw usage(
           "--cluster", "give one with its issuer, or name the operator's role with --operator");
     }
     var foundation =
-        new Foundation(
+        new BootstrapPlan(
             name,
             account,
             scope,
@@ -187,7 +189,7 @@ final class BootstrapCommand implements Callable<Integer> {
             databricks,
             furtherActions);
     var out = command.commandLine().getOut();
-    out.print(new Printout(foundation).text());
+    out.print(new BootstrapFile(foundation).text());
     out.flush();
     return CommandLine.ExitCode.OK;
   }
@@ -253,7 +255,7 @@ final class BootstrapCommand implements Callable<Integer> {
       throw usage("--vpc", "is needed with --subnet and --client-security-group");
     }
     var tree = Json.convert(fields, JsonNode.class);
-    var schema = KindType.named("Account").orElseThrow().schema().at("/properties/spec");
+    var schema = AllKinds.OFFLINE.get("Account").schema().at("/properties/spec");
     var problem =
         Stream.concat(
                 SchemaCheck.problems(tree, schema, "spec").stream(), Tags.problems(tags).stream())

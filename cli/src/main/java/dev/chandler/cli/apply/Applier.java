@@ -3,10 +3,10 @@ package dev.chandler.cli.apply;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Annotations;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
-import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.core.Json;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -79,7 +79,7 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
                         .stream())
             .toList();
     if (!errors.isEmpty()) {
-      throw Input.failure(errors);
+      throw ManifestSet.failure(errors);
     }
   }
 

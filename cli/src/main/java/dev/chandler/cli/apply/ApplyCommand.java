@@ -3,10 +3,10 @@ package dev.chandler.cli.apply;
 import dev.chandler.api.Api;
 import dev.chandler.api.Status;
 import dev.chandler.cli.input.FileOptions;
-import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
-import dev.chandler.kinds.KindType;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -29,13 +29,13 @@ public final class ApplyCommand implements Callable<Integer> {
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin OutputOption output = new OutputOption();
-  @Mixin Waiting waiting = new Waiting();
+  @Mixin WaitOptions waiting = new WaitOptions();
 
   @Override
   public Integer call() throws InterruptedException {
     var manifests = files.read(namespace).valid();
     var progress = output.isJson() ? spec.commandLine().getErr() : spec.commandLine().getOut();
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var applied = new Applier(client, manifests).apply(progress::println);
       waiting.untilReady(
           client,
@@ -49,7 +49,8 @@ public final class ApplyCommand implements Callable<Integer> {
   private static HasMetadata retryIfStalled(
       KubernetesClient client, GenericKubernetesResource object) {
     var stalled =
-        KindType.named(object.getKind())
+        AllKinds.OFFLINE
+            .named(object.getKind())
             .filter(_ -> object.getApiVersion().equals(Api.API_VERSION))
             .filter(
                 kind ->
@@ -57,6 +58,6 @@ public final class ApplyCommand implements Callable<Integer> {
                         .getKubernetesSerialization()
                         .convertValue(object, kind.objectType())
                         .currently(Status.STALLED));
-    return stalled.isPresent() ? Nudge.send(client, object, Map.of()) : object;
+    return stalled.isPresent() ? ReconcileTrigger.send(client, object, Map.of()) : object;
   }
 }

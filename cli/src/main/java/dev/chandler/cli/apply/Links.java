@@ -2,12 +2,13 @@ package dev.chandler.cli.apply;
 
 import com.google.common.collect.Streams;
 import dev.chandler.api.ChandlerObject;
-import dev.chandler.cli.input.PodTemplate;
 import dev.chandler.core.Reference;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.wiring.Wants;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.operator.wiring.PodTemplate;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -32,7 +33,7 @@ record Links(List<String> pods, List<String> uses, List<String> resources) {
    */
   static Links of(HasMetadata object, List<? extends HasMetadata> podOwners, List<Pod> pods) {
     if (object instanceof ChandlerObject<?> ours) {
-      var kind = KindType.named(ours.getKind()).orElseThrow();
+      var kind = AllKinds.OFFLINE.get(ours.getKind());
       return new Links(List.of(), references(kind, ours), ours.status().resources());
     }
     var tree = Trees.of(object);
@@ -60,8 +61,8 @@ record Links(List<String> pods, List<String> uses, List<String> resources) {
 
   private static List<String> uses(PodTemplate template) {
     try {
-      return Wants.of(template.pod()).uses().stream().map(Object::toString).toList();
-    } catch (Wants.Invalid shownInItsRow) {
+      return PodBindingRequest.of(template.pod()).uses().stream().map(Object::toString).toList();
+    } catch (PodBindingRequest.Invalid shownInItsRow) {
       return List.of();
     }
   }

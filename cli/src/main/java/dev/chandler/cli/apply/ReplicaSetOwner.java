@@ -3,7 +3,7 @@ package dev.chandler.cli.apply;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.rollout.OldPods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
@@ -24,7 +24,7 @@ record ReplicaSetOwner(ObjectKey key, List<ReplicaSet> sets) {
             it ->
                 it.getSpec() != null
                     && OldPods.controllerOf(it)
-                        .filter(owner -> Survey.isBuiltIn(owner, "Deployment"))
+                        .filter(owner -> StatusCollector.isBuiltIn(owner, "Deployment"))
                         .isEmpty())
         .collect(groupingBy(ReplicaSetOwner::ownerOf))
         .entrySet()

@@ -5,15 +5,17 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Strings;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Status;
+import dev.chandler.aws.state.StateBucket;
 import dev.chandler.core.Address;
-import dev.chandler.core.Entry;
-import dev.chandler.core.Fact;
 import dev.chandler.core.Failure;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.ledger.Ledgers;
-import dev.chandler.operator.ledger.SecretStore;
-import dev.chandler.operator.reconcile.Holdings;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.reconciler.RecordedResources;
+import dev.chandler.reconciler.ledger.ClusterLedgerStore;
+import dev.chandler.reconciler.ledger.Ledgers;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Collections;
 import java.util.Comparator;
@@ -27,7 +29,7 @@ record Retained(
   /** It reads Ledgers, which takes an administrator's rights. */
   static List<Retained> list(KubernetesClient client, boolean allNamespaces) {
     var objects =
-        KindType.ALL.stream()
+        AllKinds.OFFLINE.stream()
             .<ChandlerObject<?>>flatMap(
                 kind ->
                     client.resources(kind.objectType()).inAnyNamespace().list().getItems().stream())
@@ -41,7 +43,7 @@ record Retained(
             .filter(it -> it.status().is(Status.AVAILABLE))
             .flatMap(it -> it.status().resources().stream())
             .collect(toSet());
-    var ledgers = Ledgers.asAdministrator(client);
+    var ledgers = ClusterLedgers.asAdministrator(client);
     var kept =
         ledgers.list().stream()
             .filter(
@@ -57,48 +59,55 @@ record Retained(
             it -> allNamespaces || it.listed().address().namespace().equals(client.getNamespace()))
         .filter(
             it ->
-                it.entry()
-                    .map(entry -> Holdings.any(entry) && !hasChangedHands(entry, inUse, kept))
+                it.resources()
+                    .map(found -> found.any() && !hasChangedHands(found, inUse, kept))
                     .orElse(true))
         .map(Retained::of)
         .toList();
   }
 
-  /** A Ledger with no object. Its entry is empty if it cannot be read. */
-  private record Kept(SecretStore.Listed listed, Optional<Entry> entry) {}
+  /** A Ledger with no object. Its resources are empty if it cannot be read. */
+  private record Kept(ClusterLedgerStore.Listed listed, Optional<RecordedResources> resources) {}
 
   /** Whether another object has since adopted its resources, even one that has gone again. */
-  private static boolean hasChangedHands(Entry entry, Set<String> inUse, List<Kept> kept) {
-    var arns = Holdings.arns(entry);
-    return !Collections.disjoint(arns, inUse)
+  private static boolean hasChangedHands(
+      RecordedResources resources, Set<String> inUse, List<Kept> kept) {
+    var ids = resources.ids();
+    return !Collections.disjoint(ids, inUse)
         || kept.stream()
-            .flatMap(it -> it.entry().stream())
+            .flatMap(it -> it.resources().stream())
             .anyMatch(
                 other ->
-                    Holdings.isAdopted(other)
-                        && retainedAt(other).compareTo(retainedAt(entry)) > 0
-                        && !Collections.disjoint(arns, Holdings.arns(other)));
+                    other.entry().isAdopted()
+                        && retainedAt(other.entry()).compareTo(retainedAt(resources.entry())) > 0
+                        && !Collections.disjoint(ids, other.ids()));
   }
 
-  private static String retainedAt(Entry entry) {
-    return entry.recorded(Fact.RETAINED_AT).orElse("");
+  private static String retainedAt(LedgerEntry entry) {
+    return entry.recorded(LedgerFact.RETAINED_AT).orElse("");
   }
 
   private static Retained of(Kept kept) {
     var address = kept.listed().address();
-    var place = kept.listed().home().map(home -> "s3://" + home.bucket()).orElse("the cluster");
+    var place =
+        kept.listed()
+            .remote()
+            .map(it -> "s3://" + StateBucket.at(it).bucket())
+            .orElse("the cluster");
     return new Retained(
         address.namespace(),
         address.kind(),
         address.name(),
-        kept.entry().map(Holdings::name).orElse("(state not readable)"),
+        kept.resources().map(RecordedResources::name).orElse("(state not readable)"),
         address.cloudAccount(),
         place);
   }
 
-  private static Optional<Entry> read(Address address, Ledgers ledgers) {
+  private static Optional<RecordedResources> read(Address address, Ledgers ledgers) {
     try {
-      return Optional.of(ledgers.open(address).entry());
+      return AllKinds.OFFLINE
+          .named(address.kind())
+          .map(kind -> new RecordedResources(kind, ledgers.open(address).entry()));
     } catch (Failure mayLackAwsCredentials) {
       return Optional.empty();
     }

@@ -8,7 +8,7 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
 import java.util.List;
 import java.util.Map;
 
@@ -72,14 +72,14 @@ record Row(
       var what =
           requireNonNullElse(
               status.name(),
-              status.revision() != null
-                  ? "revision " + status.revision()
-                  : status.accountId() == null ? "valid" : "AWS account " + status.accountId());
-      if (status.host() != null) {
-        what += " (" + status.host() + ")";
-      }
+              status
+                  .field(Status.REVISION)
+                  .map(it -> "revision " + it)
+                  .orElse(
+                      status.accountId() == null ? "valid" : "AWS account " + status.accountId()));
+      what += status.field("host").map(it -> " (" + it + ")").orElse("");
       if (object instanceof Addon) {
-        what += " (" + requireNonNullElse(status.release(), "not enabled") + ")";
+        what += " (" + status.field("release").orElse("not enabled") + ")";
       }
       if (ready.reason().equals(Reason.PendingMaintenance.name())) {
         what += " (" + ready.message() + ")";

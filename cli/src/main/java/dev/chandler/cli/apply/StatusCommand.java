@@ -2,11 +2,11 @@ package dev.chandler.cli.apply;
 
 import com.google.common.base.Joiner;
 import dev.chandler.api.CloudObject;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
+import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -43,15 +43,15 @@ public final class StatusCommand implements Runnable {
   @Override
   public void run() {
     var out = spec.commandLine().getOut();
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       if (retained) {
         showRetained(Retained.list(client, all), out);
         return;
       }
       var rows =
-          new Survey(client)
+          new StatusCollector(client)
               .graph(
-                  Survey.shownTypes().stream()
+                  StatusCollector.shownTypes().stream()
                       .flatMap(type -> list(client, type).stream())
                       .toList());
       if (output.isJson()) {

@@ -5,7 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import dev.chandler.cli.options.EscapingWriter;
 import dev.chandler.core.Progress.Stalled;
-import dev.chandler.sdk.text.Printable;
+import dev.chandler.runtime.text.Printable;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,12 +1,18 @@
 package dev.chandler.cli.doctor;
 
 import dev.chandler.api.ResourceSpec;
-import dev.chandler.cli.doctor.Finding.Verdict;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.KindType;
+import dev.chandler.install.doctor.AccountChecks;
+import dev.chandler.install.doctor.ApiChecks;
+import dev.chandler.install.doctor.CrdCheck;
+import dev.chandler.install.doctor.Finding;
+import dev.chandler.install.doctor.Finding.Verdict;
+import dev.chandler.install.doctor.OperatorChecks;
+import dev.chandler.install.doctor.WebhookChecks;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.operator.kinds.AllKinds;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -14,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -60,14 +67,14 @@ public final class DoctorCommand implements Callable<Integer> {
             print(finding, out);
           }
         };
-    try (var client = cluster.connect(new NamespaceOption())) {
+    try (var client = cluster.connect(Optional.empty())) {
       var server = new ApiChecks(client);
       if (server.version(report)) {
         server.apis().forEach(report);
         new CrdCheck(client).findings().forEach(report);
         new OperatorChecks(client, InstantSource.system()).findings().forEach(report);
         new WebhookChecks(client, Instant.now()).findings().forEach(report);
-        new Accounts(client, accounts, kinds).check(report);
+        new AccountChecks(client, accounts, kinds).check(report);
       }
     }
     long failed = count(findings, Verdict.FAILED);
@@ -105,7 +112,7 @@ public final class DoctorCommand implements Callable<Integer> {
     @Override
     public String convert(String text) {
       var known =
-          KindType.ALL.stream()
+          AllKinds.OFFLINE.stream()
               .filter(KindType::isManaged)
               // Only its module knows what a Resource calls.
               .filter(it -> !it.isPrivileged() && it.specType() != ResourceSpec.class)

@@ -1,4 +1,4 @@
-/** Checks a set-up, and says how to mend it. It changes nothing. */
+/** The doctor command. */
 @NullMarked
 package dev.chandler.cli.doctor;
 

@@ -2,13 +2,22 @@ package dev.chandler.cli.input;
 
 import com.google.common.base.Joiner;
 import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.kinds.document.InputError;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.files.ManifestReader;
+import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.WiringRule;
+import dev.chandler.recipes.RecipeManifests;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The {@code -f} flag. */
 public final class FileOptions {
+  /** Reads manifests with every check that the CLI has. */
+  public static final ManifestReader READER =
+      new ManifestReader(AllKinds.OFFLINE, List.of(new WiringRule(), RecipeManifests.RULE));
+
   @Option(
       names = {"-f", "--filename"},
       required = true,
@@ -22,30 +31,30 @@ public final class FileOptions {
       description = "Reads the folders inside folders too.")
   boolean recursive;
 
-  public Input read(NamespaceOption namespace) {
+  public ManifestSet read(NamespaceOption namespace) {
     return requireSome(readAllowingNone(namespace));
   }
 
   /** Reads objects that are only to be tried. */
-  public Input readSamples() {
-    return requireSome(Input.readSamples(paths, recursive));
+  public ManifestSet readSamples() {
+    return requireSome(READER.readSamples(paths, recursive));
   }
 
-  private Input requireSome(Input input) {
+  private ManifestSet requireSome(ManifestSet input) {
     if (input.manifests().isEmpty() && input.errors().isEmpty()) {
-      return new Input(
+      return new ManifestSet(
           List.of(),
           List.of(new InputError(Joiner.on(", ").join(paths), 0, "", "holds no objects")));
     }
     return input;
   }
 
-  public Input readAllowingNone(NamespaceOption namespace) {
-    return Input.read(paths, recursive, namespace.given());
+  public ManifestSet readAllowingNone(NamespaceOption namespace) {
+    return READER.read(paths, recursive, namespace.given());
   }
 
   /** Reads another path in the same way. */
-  public Input readAlso(Path path, NamespaceOption namespace) {
-    return Input.read(List.of(path), recursive, namespace.given());
+  public ManifestSet readAlso(Path path, NamespaceOption namespace) {
+    return READER.read(List.of(path), recursive, namespace.given());
   }
 }

@@ -2,12 +2,15 @@ package dev.chandler.cli.install;
 
 import dev.chandler.api.Account;
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.cli.rollout.Wait;
-import dev.chandler.operator.install.Release;
-import dev.chandler.operator.install.Values;
+import dev.chandler.install.InstallValues;
+import dev.chandler.install.Release;
+import dev.chandler.install.cluster.InstalledChandler;
+import dev.chandler.install.cluster.Installer;
+import dev.chandler.install.cluster.Preflight;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.operator.command.ClusterOptions;
 import java.time.Duration;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,10 +36,10 @@ public final class InstallCommand implements Runnable {
   @Override
   public void run() {
     var wait = Wait.of(timeout, spec.commandLine());
-    var _ = options.over(Values.DEFAULT);
+    var _ = options.over(InstallValues.DEFAULT);
     var out = spec.commandLine().getOut();
-    try (var client = cluster.connect(new NamespaceOption())) {
-      var site = new Site(client);
+    try (var client = cluster.connect(Optional.empty())) {
+      var site = new InstalledChandler(client);
       var release = new Release(Sdk.release(), options.over(site.lastValues()));
       new Preflight(site, release, options.image != null).check();
       out.printf(

@@ -3,10 +3,11 @@ package dev.chandler.cli.install;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.operator.install.AddonManifests;
-import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.install.Release;
-import dev.chandler.operator.install.Values;
+import dev.chandler.install.AddonManifests;
+import dev.chandler.install.BaseManifests;
+import dev.chandler.install.InstallValues;
+import dev.chandler.install.Release;
+import dev.chandler.install.chart.OperatorChart;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -40,7 +41,7 @@ public final class ManifestsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    var release = new Release(Sdk.release(), options.over(Values.DEFAULT));
+    var release = new Release(Sdk.release(), options.over(InstallValues.DEFAULT));
     if (chart != null) {
       new OperatorChart(release).write(chart);
       spec.commandLine().getOut().println("Wrote " + chart);
@@ -60,7 +61,7 @@ public final class ManifestsCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "The Deployments need --name");
     }
     return Stream.concat(
-            Manifests.all(values.dropIns()).stream(),
+            BaseManifests.all(values.dropIns()).stream(),
             AddonManifests.all().stream().filter(_ -> values.addons()))
         .toList();
   }

@@ -1,10 +1,12 @@
 package dev.chandler.cli.install;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.cli.rollout.Wait;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.api.Api;
+import dev.chandler.install.cluster.InstalledChandler;
+import dev.chandler.install.cluster.Uninstaller;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.operator.command.ClusterOptions;
 import java.time.Duration;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,12 +31,12 @@ public final class UninstallCommand implements Runnable {
   @Override
   public void run() {
     var wait = Wait.of(timeout, spec.commandLine());
-    try (var client = cluster.connect(new NamespaceOption())) {
-      if (client.namespaces().withName(Manifests.NAMESPACE).get() == null) {
+    try (var client = cluster.connect(Optional.empty())) {
+      if (client.namespaces().withName(Api.NAMESPACE).get() == null) {
         spec.commandLine().getOut().println("Chandler is not installed in this cluster");
         return;
       }
-      new Uninstaller(new Site(client), wait).uninstall();
+      new Uninstaller(new InstalledChandler(client), wait).uninstall();
     }
   }
 }

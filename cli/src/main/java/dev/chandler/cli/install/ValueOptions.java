@@ -2,8 +2,9 @@ package dev.chandler.cli.install;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.chandler.operator.install.Values;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.api.Api;
+import dev.chandler.install.InstallValues;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.util.HashMap;
 import java.util.List;
@@ -105,17 +106,18 @@ final class ValueOptions {
       description = "Runs the pods only on nodes with this label.")
   @Nullable Map<String, String> nodeSelector;
 
-  Values over(Values base) {
+  InstallValues over(InstallValues base) {
     var values = base.with(Trees.of(given()));
     require(
-        values.name().isEmpty() || values.name().matches(Values.NAME),
+        values.name().isEmpty() || values.name().matches(Api.INSTALLATION_NAME),
         "--name takes up to 40 lower-case letters, digits and hyphens");
     require(
         values.image().matches("\\S+"),
         "--image takes a name such as registry.example.com/chandler");
     require(values.replicas() > 0, "--replicas must be above zero");
     require(
-        values.shards().stream().allMatch(it -> it.matches(Values.NAME) && !it.equals("addons")),
+        values.shards().stream()
+            .allMatch(it -> it.matches(Api.INSTALLATION_NAME) && !it.equals("addons")),
         "--shard takes up to 40 lower-case letters, digits and hyphens, other than addons");
     require(
         values.roleArn().matches("(arn:aws[a-z-]*:iam::[0-9]{12}:role/.+)?"),
@@ -141,7 +143,7 @@ final class ValueOptions {
     put.accept("envSecret", envSecret);
     put.accept("replicas", replicas);
     put.accept("shards", listed(shards, it -> it));
-    put.accept("resources", memory == null ? null : Values.resources(memory));
+    put.accept("resources", memory == null ? null : InstallValues.resources(memory));
     put.accept("addons", addons);
     put.accept("awsIamRoles", awsIamRoles);
     put.accept("kiam", kiam);
@@ -160,7 +162,7 @@ final class ValueOptions {
   }
 
   /** By the operator's own parser, so that a mistake is found here and not in a pod's log. */
-  private void checkOperatorArgs(Values values) {
+  private void checkOperatorArgs(InstallValues values) {
     var operator = spec.root().subcommands().get("operator");
     try {
       requireNonNull(operator)

@@ -3,8 +3,8 @@ package dev.chandler.cli.module;
 import dev.chandler.cli.module.cluster.Deployer;
 import dev.chandler.cli.module.project.Project;
 import dev.chandler.cli.module.project.Sdk;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import dev.chandler.sdk.deploy.ModuleManifests;
-import dev.chandler.sdk.deploy.Shipment;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -42,12 +42,12 @@ final class DeployCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  private Shipment ship(Project.Built built, Sdk sdk) throws IOException, InterruptedException {
+  private CodeDelivery ship(Project.Built built, Sdk sdk) throws IOException, InterruptedException {
     if (shipping.image == null) {
       return shipping.inSecret(built.code(), sdk);
     }
     var pushed = shipping.building.image(shipping.asImage(built, sdk), sdk).push();
     spec.commandLine().getOut().println("Pushed " + pushed);
-    return new Shipment.InImage(pushed, built.code());
+    return new CodeDelivery.InImage(pushed, built.code());
   }
 }

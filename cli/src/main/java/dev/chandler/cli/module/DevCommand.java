@@ -2,7 +2,7 @@ package dev.chandler.cli.module;
 
 import dev.chandler.cli.module.cluster.DevSession;
 import dev.chandler.cli.module.project.Project;
-import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.sdk.deploy.ModuleNames;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.chandler.cli.module;
 
 import dev.chandler.cli.module.dist.Image;
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.sdk.deploy.Code;
-import dev.chandler.sdk.deploy.Shipment;
+import dev.chandler.sdk.deploy.CodeDelivery;
+import dev.chandler.sdk.deploy.ModuleArchive;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -22,15 +22,15 @@ final class ImageOptions {
       description = "Accepts a registry with plain HTTP or any certificate.")
   boolean insecure;
 
-  Image image(String name, Optional<Code> code, Sdk sdk) {
+  Image image(String name, Optional<ModuleArchive> code, Sdk sdk) {
     return new Image(name, code, sdk, Optional.ofNullable(base), insecure);
   }
 
   /** The image that a shipment's pods run. */
-  Image image(Shipment shipment, Sdk sdk) {
+  Image image(CodeDelivery shipment, Sdk sdk) {
     return image(
         shipment.image(),
-        Optional.of(shipment.code()).filter(_ -> shipment instanceof Shipment.InImage),
+        Optional.of(shipment.code()).filter(_ -> shipment instanceof CodeDelivery.InImage),
         sdk);
   }
 }

@@ -2,12 +2,12 @@ package dev.chandler.cli.module;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
+import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.sdk.deploy.ModuleNames;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,7 +35,7 @@ final class ListCommand implements Runnable {
   @Override
   public void run() {
     var out = spec.commandLine().getOut();
-    try (var client = cluster.connect(new NamespaceOption())) {
+    try (var client = cluster.connect(Optional.empty())) {
       var rows =
           client
               .apps()

@@ -1,6 +1,6 @@
 package dev.chandler.cli.module;
 
-import dev.chandler.sdk.text.LogStream;
+import dev.chandler.operator.log.Logging;
 import picocli.CommandLine.Option;
 
 /** The level of the log of a module that runs inside the CLI. */
@@ -19,10 +19,7 @@ final class LogOption {
       description = "debug, info (the default), warn, error or off.")
   Level level = Level.INFO;
 
-  /** It takes effect only if no logger has been made yet. */
   void turnOn() {
-    LogStream.install();
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", level.name());
-    System.setProperty("org.slf4j.simpleLogger.log.io.fabric8", "error");
+    Logging.forPolicyModule(level.name());
   }
 }

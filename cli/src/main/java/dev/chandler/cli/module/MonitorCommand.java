@@ -2,12 +2,11 @@ package dev.chandler.cli.module;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.operator.cluster.OnChange;
+import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.sdk.admission.DecisionLine;
 import dev.chandler.sdk.deploy.ModuleNames;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -22,6 +21,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,7 +59,7 @@ final class MonitorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (var client = cluster.connect(new NamespaceOption())) {
+    try (var client = cluster.connect(Optional.empty())) {
       var names = module == null ? null : FolderParameter.named(module, client, spec.commandLine());
       var pods =
           names == null

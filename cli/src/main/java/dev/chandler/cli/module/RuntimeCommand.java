@@ -2,7 +2,7 @@ package dev.chandler.cli.module;
 
 import dev.chandler.cli.module.dist.Image;
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.sdk.deploy.Shipment;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,7 +39,8 @@ final class RuntimeCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "say where to: --push IMAGE or --out FILE");
     }
     var sdk = Sdk.ofThisBuild();
-    var name = Image.tagged(repository != null ? repository : Shipment.STOCK_IMAGE, sdk.version());
+    var name =
+        Image.tagged(repository != null ? repository : CodeDelivery.STOCK_IMAGE, sdk.version());
     var image = building.image(name, Optional.empty(), sdk);
     if (file != null) {
       image.save(file);

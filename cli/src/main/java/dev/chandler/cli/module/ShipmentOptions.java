@@ -3,10 +3,10 @@ package dev.chandler.cli.module;
 import dev.chandler.cli.module.dist.Image;
 import dev.chandler.cli.module.project.Project;
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
-import dev.chandler.sdk.deploy.Code;
-import dev.chandler.sdk.deploy.Shipment;
+import dev.chandler.sdk.deploy.CodeDelivery;
+import dev.chandler.sdk.deploy.ModuleArchive;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -31,21 +31,21 @@ final class ShipmentOptions {
 
   @Mixin ImageOptions building = new ImageOptions();
 
-  Shipment asImage(Project.Built built, Sdk sdk) {
+  CodeDelivery asImage(Project.Built built, Sdk sdk) {
     var module = built.module();
     var content =
         Json.digest(List.of(built.code().sha256(), sdk.checksum(), String.valueOf(building.base)))
             .substring(0, 8);
     var repository = image != null ? image : "localhost/" + module.name();
-    return new Shipment.InImage(
+    return new CodeDelivery.InImage(
         Image.tagged(repository, module.version() + "-" + content), built.code());
   }
 
-  Shipment inSecret(Code code, Sdk sdk) {
+  CodeDelivery inSecret(ModuleArchive code, Sdk sdk) {
     var stock =
-        Image.tagged(runtimeImage != null ? runtimeImage : Shipment.STOCK_IMAGE, sdk.version());
+        Image.tagged(runtimeImage != null ? runtimeImage : CodeDelivery.STOCK_IMAGE, sdk.version());
     try {
-      return new Shipment.InSecret(stock, code);
+      return new CodeDelivery.InSecret(stock, code);
     } catch (IllegalArgumentException e) {
       throw new CommandFailure(e.getMessage() + ", with --image");
     }

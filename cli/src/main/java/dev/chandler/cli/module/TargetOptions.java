@@ -1,10 +1,10 @@
 package dev.chandler.cli.module;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +21,7 @@ final class TargetOptions {
   Duration timeout;
 
   KubernetesClient connect() {
-    return cluster.connect(new NamespaceOption());
+    return cluster.connect(Optional.empty());
   }
 
   Wait waiting(CommandLine command) {

@@ -3,19 +3,18 @@ package dev.chandler.cli.module;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.cli.input.FileOptions;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
-import dev.chandler.cli.input.PodTemplate;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.wiring.PodTemplate;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Action;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.Operation;
-import dev.chandler.sdk.json.Trees;
 import dev.chandler.sdk.testkit.ModuleTester;
-import dev.chandler.sdk.watch.Duties;
+import dev.chandler.sdk.watch.LeaderTasks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,7 +89,10 @@ final class TryCommand implements Callable<Integer> {
     }
     log.turnOn();
     var manifests = files.readSamples().valid();
-    var stored = old == null ? List.<Manifest>of() : Input.readSamples(List.of(old), false).valid();
+    var stored =
+        old == null
+            ? List.<Manifest>of()
+            : FileOptions.READER.readSamples(List.of(old), false).valid();
     var module = folder.project().load(spec.commandLine().getErr()).module();
     var tester =
         ModuleTester.of(module)
@@ -102,7 +104,7 @@ final class TryCommand implements Callable<Integer> {
     } catch (RuntimeException e) {
       throw new CommandFailure("the module cannot start: " + e);
     }
-    var trials = new ArrayList<Trial>();
+    var trials = new ArrayList<TryResult>();
     for (var manifest : manifests) {
       var file = manifest.document().file();
       var before = old == null ? manifest.tree() : earlier(manifest, stored);
@@ -118,7 +120,7 @@ final class TryCommand implements Callable<Integer> {
         : CommandLine.ExitCode.SOFTWARE;
   }
 
-  private static Trial run(
+  private static TryResult run(
       CapabilityModule module,
       ModuleTester tester,
       String file,
@@ -132,22 +134,22 @@ final class TryCommand implements Callable<Integer> {
           case DELETE -> tester.delete(object);
         };
     var watches =
-        Duties.watching(module).stream()
+        LeaderTasks.watching(module).stream()
             .filter(it -> !(it.action() instanceof Action.Finalize))
             .map(
                 it ->
-                    new Trial.Watch(
+                    new TryResult.Watch(
                         it.name(),
                         tester.mismatch(it, Operation.valueOf(verb.name()), outcome.object())))
             .toList();
-    return new Trial(
+    return new TryResult(
         file, outcome, watches, module.bindings().stream().map(it -> it.rule().type()).toList());
   }
 
-  private void report(List<Trial> trials) {
+  private void report(List<TryResult> trials) {
     var out = spec.commandLine().getOut();
     if (output.isJson()) {
-      out.println(Json.pretty(trials.stream().map(Trial::json).toList()).strip());
+      out.println(Json.pretty(trials.stream().map(TryResult::json).toList()).strip());
       return;
     }
     trials.forEach(it -> out.println(it.text()));

@@ -3,14 +3,14 @@ package dev.chandler.cli.offline;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import dev.chandler.addons.BuiltInPresets;
+import dev.chandler.addons.kubernetes.ObjectId;
 import dev.chandler.api.Api;
 import dev.chandler.api.Preset;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.addon.Catalog;
-import dev.chandler.kinds.kubernetes.ObjectId;
-import dev.chandler.kinds.schema.Spelling;
+import dev.chandler.manifests.schema.Spelling;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,11 +38,11 @@ public final class AddonsCommand implements Runnable {
 
   private String list() {
     if (output.isJson()) {
-      return Json.pretty(Catalog.entries());
+      return Json.pretty(BuiltInPresets.entries());
     }
     var format = "%-30s %-9s %-5s %s%n";
     return format.formatted("PRESET", "CHART", "ROLE", "DESCRIPTION")
-        + Catalog.entries().stream()
+        + BuiltInPresets.entries().stream()
             .map(
                 it ->
                     format.formatted(
@@ -55,7 +55,7 @@ public final class AddonsCommand implements Runnable {
 
   private String one(String wanted) {
     var entry =
-        Catalog.entry(wanted)
+        BuiltInPresets.entry(wanted)
             .orElseThrow(
                 () ->
                     new CommandFailure(
@@ -63,7 +63,9 @@ public final class AddonsCommand implements Runnable {
                             + wanted
                             + "\""
                             + Spelling.advice(
-                                wanted, Lists.transform(Catalog.entries(), Catalog.Entry::name))));
+                                wanted,
+                                Lists.transform(
+                                    BuiltInPresets.entries(), BuiltInPresets.Entry::name))));
     var preset =
         new ObjectId(Api.API_VERSION, "Preset", "", Preset.nameOf("Addon", wanted)).blank();
     preset.putObject("spec").set("defaults", entry.defaults());

@@ -6,33 +6,33 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.EksCluster;
 import dev.chandler.api.Network;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PlanRequest;
-import dev.chandler.api.Recipe;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
-import dev.chandler.cli.input.Presets;
-import dev.chandler.cli.input.Recipes;
+import dev.chandler.aws.AllowedAccess;
+import dev.chandler.aws.CloudAccount;
 import dev.chandler.core.Address;
 import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.ClusterClaim;
-import dev.chandler.core.Context;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
-import dev.chandler.core.Reason;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.Layers;
-import dev.chandler.kinds.aws.CloudAccount;
-import dev.chandler.kinds.document.InputError;
-import dev.chandler.kinds.identity.Allowance;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.Template;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.files.FileObjects;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.recipes.RecipeManifests;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import java.util.ArrayList;
@@ -67,16 +67,20 @@ public final class Blueprints {
       new Network(
           "vpc-0", List.of("subnet-a", "subnet-b", "subnet-c"), List.of("sg-clients"), null);
 
+  private final Kinds kinds;
+
   private final List<Manifest> manifests;
   private final Assumed assumed;
-  private final Map<String, Network> standInNetworks;
-  private final Presets presets;
-  private final Recipes recipes;
+
+  private final FileObjects objects;
+  private final RecipeManifests recipes;
   private final Set<String> noted = new HashSet<>();
   private final Consumer<String> notes;
-  private final Map<List<String>, Manifest> declared = new HashMap<>();
+  private final Map<ObjectKey, Manifest> declared = new HashMap<>();
 
-  public Blueprints(List<Manifest> manifests, Assumed assumed, Consumer<String> notes) {
+  public Blueprints(
+      Kinds kinds, List<Manifest> manifests, Assumed assumed, Consumer<String> notes) {
+    this.kinds = kinds;
     this.manifests = manifests;
     this.assumed = assumed;
     this.notes =
@@ -85,19 +89,13 @@ public final class Blueprints {
             notes.accept("note: " + note);
           }
         };
-    this.standInNetworks =
-        Maps.toMap(
-            manifests.stream().map(it -> it.tree().at("/spec/region").asText()).iterator(),
-            _ -> STAND_IN);
-    this.presets = new Presets(manifests);
-    this.recipes = new Recipes(manifests, presets);
     manifests.forEach(
-        each ->
-            each.kindType()
-                .ifPresent(
-                    type ->
-                        declared.put(
-                            List.of(type.name(), namespace(each, type), each.name()), each)));
+        each -> each.kindType().ifPresent(type -> declared.put(key(each, type), each)));
+    var inFiles = FileObjects.of(kinds, manifests);
+    this.recipes = new RecipeManifests(manifests, inFiles);
+    this.objects =
+        inFiles.reportingAbsentPresets(
+            name -> this.notes.accept("Preset " + name + " is not in the files; going without it"));
   }
 
   /** An object's OpenTofu stack, and where each value of its spec came from. */
@@ -113,69 +111,123 @@ public final class Blueprints {
         continue;
       }
       try {
-        manifest.kindType().ifPresent(type -> addStacks(manifest, type, stacks));
+        manifest.kindType().ifPresent(type -> addStacks(manifest, kinds.get(type.name()), stacks));
       } catch (Failure failure) {
         errors.add(manifest.document().error("", failure.advice()));
       }
     }
     if (!errors.isEmpty()) {
-      throw Input.failure(errors);
+      throw ManifestSet.failure(errors);
     }
     return stacks;
   }
 
   private <S> void addStacks(Manifest manifest, KindType<S, ?> type, Map<String, Rendered> stacks) {
-    var namespace = namespace(manifest, type);
-    var layers = layers(manifest, type);
-    var blueprint = blueprint(type, layers.spec(), namespace, manifest.name(), Set.of());
+    var key = key(manifest, type);
+    var resolver = resolver(key.namespace());
+    var layers = resolver.layers(type, manifest.writtenSpec());
+    var blueprint =
+        blueprint(type, key, layers.spec(), resolver.resolve(type, key.name(), layers.spec()));
     for (var stage : blueprint.stages()) {
       if (stage.step().apply(blueprint.known()) instanceof StackStep step) {
         stacks.put(
             Joiner.on('.')
                 .skipNulls()
                 .join(
-                    Strings.emptyToNull(namespace),
+                    Strings.emptyToNull(key.namespace()),
                     type.name().toLowerCase(Locale.ROOT),
-                    manifest.name()),
+                    key.name()),
             new Rendered(step.stack(), layers.origins()));
       }
     }
   }
 
-  private <S> Layers<S> layers(Manifest manifest, KindType<S, ?> type) {
-    return presets.layers(
-        manifest,
-        type,
-        name -> notes.accept("Preset " + name + " is not in the files; going without it"));
+  /** With no cluster, every object is proposed: as the files have it, or else as a stand-in. */
+  private ReferenceResolver resolver(String namespace) {
+    return new ReferenceResolver(
+        kinds, namespace, objects, key -> Optional.of(proposal(kinds.get(key.kind()), key)));
+  }
+
+  private <S> ReferenceResolver.Proposal proposal(KindType<S, ?> type, ObjectKey key) {
+    if (type.logic() instanceof Template) {
+      return ReferenceResolver.Proposal.of(
+          Outputs.of(
+              recipes
+                  .offer(key.name())
+                  .orElseThrow(
+                      () ->
+                          Failure.invalid(
+                              "spec.recipe",
+                              "a Resource is rendered from its Recipe's module, which is not in the files or cannot be fetched",
+                              "Add the Resource and its Recipe with -f."))));
+    }
+    var manifest = declared.get(key);
+    var spec =
+        manifest != null
+            ? resolver(key.namespace()).layers(type, manifest.writtenSpec()).spec()
+            : standIn(type, key);
+    return new ReferenceResolver.Proposal(
+        type.logic().references(spec),
+        references ->
+            blueprint(type, key, spec, references)
+                .known()
+                .plus(
+                    spec instanceof AccountSpec account
+                        ? assumedCaller(account, manifest == null)
+                        : Outputs.NONE));
+  }
+
+  private <S> S standIn(KindType<S, ?> type, ObjectKey key) {
+    if (type.isManaged()) {
+      notes.accept(key + " is not in the files; taking it to have an empty spec");
+      return Json.convert(Map.of(), type.specType());
+    }
+    var networks =
+        Maps.toMap(
+            manifests.stream().map(it -> it.tree().at("/spec/region").asText()).iterator(),
+            _ -> STAND_IN);
+    return Json.convert(
+        Map.of(
+            "region",
+            assumed.region(),
+            "network",
+            STAND_IN,
+            "networks",
+            networks,
+            "defaultDelivery",
+            Delivery.Secret,
+            "clusters",
+            List.of(new EksCluster("cluster", "https://issuer.example", null))),
+        type.specType());
+  }
+
+  /**
+   * The outputs that an Account gets from AWS. An Account that is only a stand-in also allows
+   * anything.
+   */
+  private Outputs assumedCaller(AccountSpec account, boolean isStandIn) {
+    var role = Optional.ofNullable(account.roleArn());
+    var accountId =
+        role.map(arn -> Splitter.on(':').splitToList(arn).get(4)).orElse(assumed.accountId());
+    return new Outputs(
+            Map.of("accountId", accountId, "principal", role.orElse(assumed.principal())))
+        .plus(isStandIn ? Outputs.of(AllowedAccess.ANYTHING) : Outputs.NONE);
   }
 
   private <S> Blueprint blueprint(
-      KindType<S, ?> type, S spec, String namespace, String name, Set<ObjectKey> referrers) {
-    var key = new ObjectKey(type.name(), namespace, name);
-    if (referrers.contains(key)) {
-      throw Failure.permanent(
-          Reason.InvalidSpec, key + " refers to itself, through others", "Mend the spec.");
-    }
-    var references =
-        Maps.toMap(
-            type.logic().references(spec),
-            each ->
-                outputs(
-                    KindType.named(each.kind()).orElseThrow(),
-                    each.namespace(namespace),
-                    each.localName(),
-                    Sets.union(referrers, Set.of(key))));
+      KindType<S, ?> type, ObjectKey key, S spec, Map<Reference, Outputs> references) {
     var account =
-        spec instanceof PlacedSpec cloud
-            ? requireNonNull(references.get(CloudAccount.of(cloud)))
+        spec instanceof PlacedSpec placed
+            ? requireNonNull(references.get(CloudAccount.of(placed)))
                 .as(CloudAccount.class)
                 .accountId()
             : "";
-    var address = new Address(assumed.installation(), account, namespace, type.name(), name);
+    var address =
+        new Address(assumed.installation(), account, key.namespace(), key.kind(), key.name());
     return type.logic()
         .blueprint(
             spec,
-            new Context(
+            new BlueprintContext(
                 address,
                 1,
                 references,
@@ -187,66 +239,10 @@ public final class Blueprints {
                 ""));
   }
 
-  private <S> Outputs outputs(
-      KindType<S, ?> type, String referrer, String name, Set<ObjectKey> referrers) {
-    if (type.objectType() == Recipe.class) {
-      return Outputs.of(
-          recipes
-              .offer(name)
-              .orElseThrow(
-                  () ->
-                      Failure.invalid(
-                          "spec.recipe",
-                          "a Resource is rendered from its Recipe's module, which is not in the files or cannot be fetched",
-                          "Add the Resource and its Recipe with -f.")));
-    }
-    var namespace = type.isCloud() ? referrer : "";
-    var manifest = declared.get(List.of(type.name(), namespace, name));
-    if (manifest == null && type.isManaged()) {
-      notes.accept(
-          type.name()
-              + " "
-              + (namespace.isEmpty() ? "" : namespace + "/")
-              + name
-              + " is not in the files; taking it to have an empty spec");
-    }
-    var spec =
-        manifest != null
-            ? layers(manifest, type).spec()
-            : Json.convert(
-                type.isManaged()
-                    ? Map.of()
-                    : Map.of(
-                        "region",
-                        assumed.region(),
-                        "network",
-                        STAND_IN,
-                        "networks",
-                        standInNetworks,
-                        "defaultDelivery",
-                        Delivery.Secret,
-                        "clusters",
-                        List.of(new EksCluster("cluster", "https://issuer.example", null))),
-                type.specType());
-    var known = blueprint(type, spec, namespace, name, referrers).known();
-    if (!(spec instanceof AccountSpec account)) {
-      return known;
-    }
-    var role = Optional.ofNullable(account.roleArn());
-    var accountId =
-        role.map(arn -> Splitter.on(':').splitToList(arn).get(4)).orElse(assumed.accountId());
-    // Only a cluster knows a namespace's labels.
-    return known
-        .plus(
-            manifest == null
-                ? Outputs.of(Allowance.ANYTHING)
-                : Outputs.of(Allowance.of(account, _ -> true)))
-        .plus(
-            new Outputs(
-                Map.of("accountId", accountId, "principal", role.orElse(assumed.principal()))));
-  }
-
-  private String namespace(Manifest manifest, KindType<?, ?> type) {
-    return type.isCloud() ? manifest.namespace().orElse(assumed.namespace()) : "";
+  private ObjectKey key(Manifest manifest, KindType<?, ?> type) {
+    return new ObjectKey(
+        type.name(),
+        type.isCloud() ? manifest.namespace().orElse(assumed.namespace()) : "",
+        manifest.name());
   }
 }

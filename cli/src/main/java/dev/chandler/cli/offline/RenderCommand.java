@@ -7,6 +7,7 @@ import dev.chandler.api.CloudSpec;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.ExplainOption;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Rendering;
 import java.io.IOException;
@@ -81,7 +82,11 @@ public final class RenderCommand implements Callable<Integer> {
             requireNonNullElse(principal, "arn:aws:iam::" + accountId + ":role/chandler"),
             null);
     var stacks =
-        new Blueprints(files.read(namespace).valid(), assumed, spec.commandLine().getErr()::println)
+        new Blueprints(
+                AllKinds.OFFLINE,
+                files.read(namespace).valid(),
+                assumed,
+                spec.commandLine().getErr()::println)
             .stacks();
     for (var stack : stacks.entrySet()) {
       var folder = Files.createDirectories(out.resolve(stack.getKey()));

@@ -4,7 +4,7 @@ import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
-import dev.chandler.sdk.text.Printable;
+import dev.chandler.runtime.text.Printable;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;

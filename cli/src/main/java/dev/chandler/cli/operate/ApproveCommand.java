@@ -1,12 +1,12 @@
 package dev.chandler.cli.operate;
 
 import dev.chandler.api.Annotations;
-import dev.chandler.cli.apply.Nudge;
-import dev.chandler.cli.apply.Waiting;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.apply.ReconcileTrigger;
+import dev.chandler.cli.apply.WaitOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.operator.command.ClusterOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -25,7 +25,7 @@ public final class ApproveCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
-  @Mixin Waiting waiting = new Waiting();
+  @Mixin WaitOptions waiting = new WaitOptions();
 
   @Parameters(index = "0", paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
   ObjectName name;
@@ -38,7 +38,7 @@ public final class ApproveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var object = name.fetch(client);
       var held = object.status().plan();
       if (held == null) {
@@ -51,7 +51,7 @@ public final class ApproveCommand implements Callable<Integer> {
                 + ": "
                 + held.summary());
       }
-      var approved = Nudge.send(client, object, Map.of(Annotations.APPROVE, id));
+      var approved = ReconcileTrigger.send(client, object, Map.of(Annotations.APPROVE, id));
       spec.commandLine().getOut().println("Approved " + id + ": " + held.summary());
       if (approved.isMarkedForDeletion()) {
         waiting.untilGone(client, approved);

@@ -1,12 +1,12 @@
 package dev.chandler.cli.operate;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Failure;
 import dev.chandler.core.LedgerKey;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.operator.ledger.KeySecret;
-import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.reconciler.ledger.Ledgers;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,12 +44,12 @@ final class ChangeKeyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (var client = cluster.connect(new NamespaceOption())) {
-      checkAllOpen(Ledgers.asAdministrator(client));
+    try (var client = cluster.connect(Optional.empty())) {
+      checkAllOpen(ClusterLedgers.asAdministrator(client));
       var key = key();
       var isNew = !new KeySecret(client).read().current().equals(key);
       new KeySecret(client).change(key);
-      var ledgers = Ledgers.asAdministrator(client);
+      var ledgers = ClusterLedgers.asAdministrator(client);
       for (int round = 0; round < MOST_ROUNDS; round++) {
         if (!resealAny(ledgers)) {
           spec.commandLine()
@@ -105,7 +106,7 @@ final class ChangeKeyCommand implements Callable<Integer> {
     for (var listed : ledgers.list()) {
       try {
         any |=
-            listed.home().map(ledgers::owns).orElse(true)
+            listed.remote().map(ledgers::owns).orElse(true)
                 && ledgers.open(listed.address()).reseal();
       } catch (Failure failure) {
         if (!failure.isTemporary()) {

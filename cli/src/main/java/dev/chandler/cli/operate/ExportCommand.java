@@ -1,20 +1,20 @@
 package dev.chandler.cli.operate;
 
+import dev.chandler.api.Api;
 import dev.chandler.api.ResourceSpec;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.aws.PasswordTag;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.core.Address;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
-import dev.chandler.core.Outputs;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.aws.PasswordTag;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.ledger.Ledgers;
-import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.operator.ledger.SecretLedgerStore;
+import dev.chandler.reconciler.ledger.ClusterLedgerStore;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Provider;
@@ -28,7 +28,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -77,8 +76,8 @@ public final class ExportCommand implements Callable<Integer> {
           out.resolve(ModuleCall.FOLDER)
               + " exists, and would be mixed with a Recipe's files. Choose another folder.");
     }
-    try (var client = cluster.connect(namespace)) {
-      export(name.kind(), Ledgers.asAdministrator(client).open(address(client)));
+    try (var client = cluster.connect(namespace.given())) {
+      export(name.kind(), ClusterLedgers.asAdministrator(client).open(address(client)));
     }
     spec.commandLine()
         .getOut()
@@ -92,13 +91,13 @@ public final class ExportCommand implements Callable<Integer> {
   /** A name that has lived in several AWS accounts means the one that its object is in now. */
   private Address address(KubernetesClient client) {
     var livesIn =
-        Lookups.direct(client)
+        new DirectLookup(client)
             .object(name.kind(), client.getNamespace(), name.name())
             .map(it -> it.status().accountId());
     var found =
-        new SecretStore(client, Manifests.NAMESPACE)
+        new SecretLedgerStore(client, Api.NAMESPACE)
             .list().stream()
-                .map(SecretStore.Listed::address)
+                .map(ClusterLedgerStore.Listed::address)
                 .filter(
                     it ->
                         it.namespace().equals(name.kind().isCloud() ? client.getNamespace() : "")
@@ -117,8 +116,7 @@ public final class ExportCommand implements Callable<Integer> {
 
   private <S> void export(KindType<S, ?> kind, Ledger ledger) throws IOException {
     var blueprint =
-        kind.logic()
-            .lastBlueprint(ledger, kind.specType(), Outputs.NONE, Map.of())
+        kind.lastBlueprint(ledger)
             .orElseThrow(() -> new CommandFailure(name + " has never been applied"));
     if (!ledger.entry().isSettled(blueprint)) {
       spec.commandLine()

@@ -2,12 +2,12 @@ package dev.chandler.cli.operate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
-import dev.chandler.sdk.text.Printable;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.runtime.text.Printable;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +32,7 @@ public final class LogsCommand implements Runnable {
   @Override
   public void run() {
     var out = spec.commandLine().getOut();
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var lines = name.fetch(client).status().lastRun();
       if (output.isJson()) {
         out.println(Json.pretty(Map.of("lines", lines)).strip());

@@ -1,11 +1,11 @@
 package dev.chandler.cli.operate;
 
-import dev.chandler.cli.apply.Nudge;
-import dev.chandler.cli.apply.Waiting;
-import dev.chandler.cli.options.ClusterOptions;
+import dev.chandler.cli.apply.ReconcileTrigger;
+import dev.chandler.cli.apply.WaitOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.operator.command.ClusterOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -22,16 +22,18 @@ public final class ReconcileCommand implements Callable<Integer> {
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin OutputOption output = new OutputOption();
-  @Mixin Waiting waiting = new Waiting();
+  @Mixin WaitOptions waiting = new WaitOptions();
 
   @Parameters(paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
   ObjectName name;
 
   @Override
   public Integer call() throws InterruptedException {
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       waiting.untilReady(
-          client, List.of(Nudge.send(client, name.fetch(client), Map.of())), output.isJson());
+          client,
+          List.of(ReconcileTrigger.send(client, name.fetch(client), Map.of())),
+          output.isJson());
     }
     return CommandLine.ExitCode.OK;
   }

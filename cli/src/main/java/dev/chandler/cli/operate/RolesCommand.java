@@ -7,22 +7,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Account;
+import dev.chandler.api.Api;
 import dev.chandler.api.CloudSpec;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.PodTemplate;
-import dev.chandler.cli.options.BaseRoleOption;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.aws.permissions.PermissionScope;
+import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.rights.Scope;
-import dev.chandler.operator.install.DropIns;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.command.BaseRoleOption;
+import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.operator.roles.AwsIamRole;
+import dev.chandler.operator.roles.DropIns;
 import dev.chandler.operator.roles.RoleRequest;
 import dev.chandler.operator.roles.RoleRules;
 import dev.chandler.operator.wiring.KiamWiring;
+import dev.chandler.operator.wiring.PodTemplate;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -74,7 +74,7 @@ public final class RolesCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Verdict> verdicts;
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var rules = rules(account(client));
       var namespaces =
           Maps.uniqueIndex(client.namespaces().list().getItems(), it -> it.getMetadata().getName());
@@ -118,7 +118,7 @@ public final class RolesCommand implements Callable<Integer> {
 
   private Account account(KubernetesClient client) {
     if (accountFile != null) {
-      return Input.read(List.of(accountFile), false, Optional.empty()).valid().stream()
+      return FileOptions.READER.read(List.of(accountFile), false, Optional.empty()).valid().stream()
           .filter(it -> it.kind().equals("Account") && it.name().equals(CloudSpec.DEFAULT_ACCOUNT))
           .findFirst()
           .map(it -> client.getKubernetesSerialization().convertValue(it.tree(), Account.class))
@@ -133,7 +133,7 @@ public final class RolesCommand implements Callable<Integer> {
   }
 
   private RoleRules rules(Account account) {
-    var partition = Scope.partitionOf(account.getSpec().region());
+    var partition = PermissionScope.partitionOf(account.getSpec().region());
     return new RoleRules(
         account.getSpec(),
         Optional.ofNullable(base.arn)
@@ -207,7 +207,7 @@ public final class RolesCommand implements Callable<Integer> {
   private static Verdict verdict(Asked asked, RoleRules rules, Namespace in) {
     var name = in.getMetadata().getName();
     var unwired =
-        asked.request().kiam() != null && Set.of("kube-system", Manifests.NAMESPACE).contains(name);
+        asked.request().kiam() != null && Set.of("kube-system", Api.NAMESPACE).contains(name);
     return new Verdict(
         name,
         asked.asker(),

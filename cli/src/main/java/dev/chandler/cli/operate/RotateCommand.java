@@ -6,15 +6,15 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Status;
-import dev.chandler.cli.apply.Nudge;
-import dev.chandler.cli.apply.Waiting;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.cli.apply.ReconcileTrigger;
+import dev.chandler.cli.apply.WaitOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.operator.rollout.OldPod;
 import dev.chandler.operator.rollout.OldPods;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -43,20 +43,21 @@ public final class RotateCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
-  @Mixin Waiting waiting = new Waiting();
+  @Mixin WaitOptions waiting = new WaitOptions();
 
   @Parameters(paramLabel = "KIND/NAME", description = "Such as cache/carts.")
   ObjectName name;
 
   @Override
   public Integer call() throws InterruptedException {
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var object = name.fetch(client);
       var before = rotatable(object);
       waiting.untilReady(
           client,
           List.of(
-              Nudge.send(client, object, Map.of(Annotations.ROTATE, UUID.randomUUID().toString()))),
+              ReconcileTrigger.send(
+                  client, object, Map.of(Annotations.ROTATE, UUID.randomUUID().toString()))),
           false);
       var after = name.fetch(client).status().password();
       if (after == null || after.version() == before.version()) {
@@ -119,7 +120,7 @@ public final class RotateCommand implements Callable<Integer> {
             .condition(Status.READY)
             .map(Status.Condition::reason)
             .orElse("not seen yet");
-    var refusal = name.kind().refusesRotation(name.toString(), object.getSpec(), ready);
+    var refusal = name.kind().rotationRefusal(name.toString(), object.getSpec(), ready);
     if (refusal.isPresent()) {
       throw new CommandFailure(refusal.get());
     }

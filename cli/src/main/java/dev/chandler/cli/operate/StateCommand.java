@@ -1,20 +1,20 @@
 package dev.chandler.cli.operate;
 
 import dev.chandler.api.AccountSpec;
+import dev.chandler.api.Api;
 import dev.chandler.api.Status;
-import dev.chandler.cli.apply.Nudge;
-import dev.chandler.cli.apply.Waiting;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.cli.apply.ReconcileTrigger;
+import dev.chandler.cli.apply.WaitOptions;
 import dev.chandler.cli.options.ObjectName;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -38,7 +38,7 @@ public final class StateCommand {
   static final class Move implements Callable<Integer> {
     @Spec CommandSpec spec;
     @Mixin ClusterOptions cluster = new ClusterOptions();
-    @Mixin Waiting waiting = new Waiting();
+    @Mixin WaitOptions waiting = new WaitOptions();
 
     @Parameters(paramLabel = "ACCOUNT", description = "The Account's name.")
     String name;
@@ -64,7 +64,7 @@ public final class StateCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-      try (var client = cluster.connect(new NamespaceOption())) {
+      try (var client = cluster.connect(Optional.empty())) {
         var account = ObjectName.account(name);
         var patch =
             Map.of("spec", Map.of("state", new AccountSpec.State(bucket, region, kmsKeyArn)));
@@ -72,7 +72,7 @@ public final class StateCommand {
             client
                 .resource(account.fetch(client))
                 .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(patch));
-        waiting.untilReady(client, List.of(Nudge.send(client, edited, Map.of())), false);
+        waiting.untilReady(client, List.of(ReconcileTrigger.send(client, edited, Map.of())), false);
         if (account
             .fetch(client)
             .status()
@@ -89,7 +89,7 @@ public final class StateCommand {
               "The state is in s3://"
                   + bucket
                   + ". It cannot be read without the Secret "
-                  + Manifests.NAMESPACE
+                  + Api.NAMESPACE
                   + "/chandler-ledger-key: back that up.");
       return CommandLine.ExitCode.OK;
     }

@@ -2,14 +2,14 @@ package dev.chandler.cli.operate;
 
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
-import dev.chandler.cli.apply.Nudge;
-import dev.chandler.cli.apply.Waiting;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.operator.ledger.Installation;
+import dev.chandler.cli.apply.ReconcileTrigger;
+import dev.chandler.cli.apply.WaitOptions;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.operator.ledger.InstallationSecrets;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -27,14 +27,14 @@ import picocli.CommandLine.Spec;
 public final class TakeoverCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ClusterOptions cluster = new ClusterOptions();
-  @Mixin Waiting waiting = new Waiting();
+  @Mixin WaitOptions waiting = new WaitOptions();
 
   @Parameters(paramLabel = "ACCOUNT", arity = "0..*", description = "Default: every Account.")
   List<String> names = List.of();
 
   @Override
   public Integer call() throws InterruptedException {
-    try (var client = cluster.connect(new NamespaceOption())) {
+    try (var client = cluster.connect(Optional.empty())) {
       var accounts =
           client.resources(Account.class).list().getItems().stream()
               .filter(it -> names.isEmpty() || names.contains(it.getMetadata().getName()))
@@ -46,9 +46,11 @@ public final class TakeoverCommand implements Callable<Integer> {
                     ? "there is no Account. Apply it first"
                     : "not all of " + String.join(", ", names) + " are Accounts in this cluster"));
       }
-      var request = Map.of(Annotations.TAKEOVER, Installation.clusterOf(client));
+      var request = Map.of(Annotations.TAKEOVER, InstallationSecrets.clusterOf(client));
       waiting.untilReady(
-          client, accounts.stream().map(it -> Nudge.send(client, it, request)).toList(), false);
+          client,
+          accounts.stream().map(it -> ReconcileTrigger.send(client, it, request)).toList(),
+          false);
     }
     spec.commandLine().getOut().println("This cluster owns the state");
     return CommandLine.ExitCode.OK;

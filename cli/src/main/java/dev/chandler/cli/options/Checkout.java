@@ -2,8 +2,7 @@ package dev.chandler.cli.options;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.chandler.operator.command.PinnedTools;
 import java.nio.file.Path;
 
 /** What its launcher tells the CLI about where it runs: a checkout, or an archive's part of one. */
@@ -12,12 +11,7 @@ public final class Checkout {
 
   /** The conda environment with the pinned tools. An archive installs it on the first call. */
   public static Path tools() {
-    var tools = property("chandler.tools");
-    var script = System.getProperty("chandler.fetch");
-    if (script != null && !Files.exists(tools.resolve(".complete"))) {
-      fetch(file(script));
-    }
-    return tools;
+    return PinnedTools.folder();
   }
 
   /** What the user types to run the CLI, for hints. */
@@ -31,26 +25,6 @@ public final class Checkout {
   }
 
   public static Path file(String path) {
-    return property("chandler.checkout").resolve(path);
-  }
-
-  private static void fetch(Path script) {
-    try {
-      var process = new ProcessBuilder("bash", script.toString()).inheritIO().start();
-      if (process.onExit().join().exitValue() != 0) {
-        throw new CommandFailure("this command needs the pinned tools, which are not installed");
-      }
-    } catch (IOException e) {
-      throw new CommandFailure("cannot install the pinned tools: " + e.getMessage());
-    }
-  }
-
-  private static Path property(String name) {
-    var value = System.getProperty(name);
-    if (value == null) {
-      throw new CommandFailure(
-          "this needs the pinned tools. Run it through ./chandler, or an archive's bin/chandler");
-    }
-    return Path.of(value);
+    return PinnedTools.launcherPath("chandler.checkout").resolve(path);
   }
 }

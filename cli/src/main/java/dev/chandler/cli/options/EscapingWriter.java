@@ -1,6 +1,6 @@
 package dev.chandler.cli.options;
 
-import dev.chandler.sdk.text.Printable;
+import dev.chandler.runtime.text.Printable;
 import java.io.PrintWriter;
 
 /**

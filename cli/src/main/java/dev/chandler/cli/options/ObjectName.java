@@ -3,8 +3,10 @@ package dev.chandler.cli.options;
 import com.google.common.base.Splitter;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.cluster.Lookups;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import picocli.CommandLine;
 
@@ -13,7 +15,7 @@ public record ObjectName(KindType<?, ?> kind, String name) {
   public static ObjectName parse(String text) {
     var parts = Splitter.on('/').omitEmptyStrings().splitToList(text);
     var kind = parts.size() == 2 ? parts.getFirst().replace("." + Api.GROUP, "") : "";
-    return KindType.ALL.stream()
+    return AllKinds.OFFLINE.stream()
         .filter(it -> it.name().equalsIgnoreCase(kind) || it.plural().equalsIgnoreCase(kind))
         .findFirst()
         .map(it -> new ObjectName(it, parts.getLast()))
@@ -28,7 +30,7 @@ public record ObjectName(KindType<?, ?> kind, String name) {
   }
 
   public ChandlerObject<?> fetch(KubernetesClient client) {
-    return Lookups.direct(client)
+    return new DirectLookup(client)
         .object(kind, client.getNamespace(), name)
         .orElseThrow(
             () ->

@@ -3,11 +3,11 @@ package dev.chandler.cli.plan;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.cli.apply.Applier;
 import dev.chandler.cli.input.FileOptions;
-import dev.chandler.cli.input.Manifest;
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.options.CommandFailure;
 import dev.chandler.cli.options.ExplainOption;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.command.ClusterOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,10 +66,10 @@ public final class PlanCommand implements Callable<Integer> {
     var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
 
     var results = new TreeMap<String, List<PlanRequest.Result>>();
-    try (var client = cluster.connect(namespace)) {
-      var asker = new Asker(client, manifests, timeout);
+    try (var client = cluster.connect(namespace.given())) {
+      var asker = new PlanClient(client, manifests, timeout);
       new Applier(client, manifests).checkAsPlanned(spec.commandLine().getErr()::println);
-      var sources = Sources.of(client, manifests);
+      var sources = ChangedSources.of(client, manifests);
       results.put("", new ArrayList<>(sources.settled()));
       for (var question : new Proposals(client, manifests, before, sources).questions()) {
         results

@@ -3,18 +3,21 @@ package dev.chandler.cli.plan;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import dev.chandler.api.Addon;
+import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.Recipe;
 import dev.chandler.api.Resource;
-import dev.chandler.cli.input.Manifest;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reference;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.core.kind.HasPlaceholderOutputs;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.ArrayList;
@@ -36,13 +39,16 @@ final class Proposals {
 
   private final Map<ObjectKey, Proposal> all = new LinkedHashMap<>();
 
-  private final Sources sources;
+  private final ChangedSources sources;
 
   /** An object that is in both sets is planned as it now is. */
   Proposals(
-      KubernetesClient client, List<Manifest> manifests, List<Manifest> before, Sources sources) {
+      KubernetesClient client,
+      List<Manifest> manifests,
+      List<Manifest> before,
+      ChangedSources sources) {
     this.sources = sources;
-    sources.changed().forEach(it -> add(Manifests.NAMESPACE, it));
+    sources.changed().forEach(it -> add(Api.NAMESPACE, it));
     manifests.forEach(
         it ->
             add(
@@ -51,7 +57,7 @@ final class Proposals {
                 it.desired().withObjectProperty("spec").toString(),
                 client.getNamespace()));
     before.forEach(it -> add(it, KindType::isManaged, null, client.getNamespace()));
-    KindType.ALL.stream()
+    AllKinds.OFFLINE.stream()
         .filter(
             it ->
                 it.isManaged()
@@ -81,7 +87,7 @@ final class Proposals {
   }
 
   private static String askedIn(KindType<?, ?> kind, String own) {
-    return kind.isCloud() ? own : kind.isPrivileged() ? Addon.HOME : Manifests.NAMESPACE;
+    return kind.isCloud() ? own : kind.isPrivileged() ? Api.ADDON_NAMESPACE : Api.NAMESPACE;
   }
 
   private void add(String namespace, Proposal proposal) {
@@ -117,7 +123,7 @@ final class Proposals {
     }
   }
 
-  List<Question> questions() {
+  List<PlanQuery> questions() {
     var byNamespace = new TreeMap<String, List<Proposal>>();
     all.forEach(
         (key, it) -> byNamespace.computeIfAbsent(key.namespace(), _ -> new ArrayList<>()).add(it));
@@ -126,14 +132,14 @@ final class Proposals {
         .toList();
   }
 
-  private Stream<Question> questions(String namespace, List<Proposal> objects) {
+  private Stream<PlanQuery> questions(String namespace, List<Proposal> objects) {
     var followed =
         Stream.concat(recipesOf(objects).stream(), objects.stream().flatMap(sources::of).distinct())
             .toList();
     var beside = Stream.concat(followed.stream(), foundationsOf(objects)).toList();
     return Lists.partition(objects, followed.isEmpty() ? objects.size() : MAX_USERS_AT_ONCE)
         .stream()
-        .map(it -> new Question(namespace, it, beside));
+        .map(it -> new PlanQuery(namespace, it, beside));
   }
 
   private List<Proposal> recipesOf(List<Proposal> objects) {
@@ -148,7 +154,7 @@ final class Proposals {
     return heldBy(objects)
         .map(Reference::kind)
         .distinct()
-        .filter(it -> KindType.named(it).orElseThrow().logic().unbuilt().isPresent())
+        .filter(it -> AllKinds.OFFLINE.get(it).logic() instanceof HasPlaceholderOutputs)
         .flatMap(it -> ofKind(it).stream());
   }
 
@@ -158,11 +164,15 @@ final class Proposals {
             it ->
                 Stream.ofNullable(it.spec())
                     .map(Json::read)
-                    .map(KindType.named(it.kind()).orElseThrow()::holdsAsWritten))
+                    .map(spec -> pinned(AllKinds.OFFLINE.get(it.kind()), spec)))
         .flatMap(List::stream);
   }
 
   private List<Proposal> ofKind(String kind) {
     return all.values().stream().filter(it -> it.kind().equals(kind)).toList();
+  }
+
+  private static List<Reference> pinned(KindType<?, ?> kind, JsonNode written) {
+    return kind.pinned(SpecLayers.withoutPreset(kind, written).spec());
   }
 }

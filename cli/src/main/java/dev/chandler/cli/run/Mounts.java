@@ -10,7 +10,7 @@ import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.api.Api;
-import dev.chandler.kinds.identity.CredentialFiles;
+import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.operator.cluster.OnChange;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;

@@ -3,8 +3,8 @@ package dev.chandler.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.kinds.identity.PodToken;
+import dev.chandler.aws.identity.PodToken;
+import dev.chandler.core.CommandFailure;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ServiceAccountTokenProjection;

@@ -1,8 +1,8 @@
 package dev.chandler.cli.run;
 
 import com.google.common.collect.Maps;
-import dev.chandler.cli.options.ClusterOptions;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.operator.command.ClusterOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -58,7 +58,7 @@ public final class RunCommand implements Callable<Integer> {
                     new ParameterException(
                         spec.commandLine(),
                         "'" + workload + "' is not a workload, such as deployment/orders"));
-    try (var client = cluster.connect(namespace)) {
+    try (var client = cluster.connect(namespace.given())) {
       var pod = target.wiredPod(client);
       var chosen = Workload.container(pod, container);
       try (var mounts = new Mounts(client, pod, chosen);

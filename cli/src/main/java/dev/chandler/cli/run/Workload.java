@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import dev.chandler.cli.input.PodTemplate;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.wiring.Obstacle;
-import dev.chandler.operator.wiring.Wants;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.wiring.GateReason;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.operator.wiring.PodTemplate;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -87,16 +87,17 @@ record Workload(Class<? extends HasMetadata> type, String name) {
                         "the pods of "
                             + title
                             + " have no "
-                            + Wants.USES
+                            + PodBindingRequest.USES
                             + " annotation, so Chandler gives them nothing"));
     var pod =
         object instanceof Pod existing
             ? existing
             : client.resource(trial(template, client.getNamespace())).dryRun().create();
-    var obstacles = Obstacle.of(pod, Wants.of(template.pod()), Lookups.direct(client));
+    var obstacles =
+        GateReason.of(pod, PodBindingRequest.of(template.pod()), new DirectLookup(client));
     if (!obstacles.isEmpty()) {
       throw new CommandFailure(
-          "the pods of " + title + " are held back: " + Obstacle.describe(obstacles));
+          "the pods of " + title + " are held back: " + GateReason.describe(obstacles));
     }
     return pod;
   }
@@ -116,7 +117,7 @@ record Workload(Class<? extends HasMetadata> type, String name) {
 
   static Container container(Pod pod, @Nullable String name) {
     var json = Json.convert(pod, JsonNode.class);
-    var wired = Wants.of(json).wiredIn(json);
+    var wired = PodBindingRequest.of(json).wiredIn(json);
     return containers(pod)
         .filter(it -> name == null ? wired.contains(it.getName()) : it.getName().equals(name))
         .findFirst()

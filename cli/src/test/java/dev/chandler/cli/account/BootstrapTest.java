@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.cli.Main;
+import dev.chandler.install.account.Hcl;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.stream.IntStream;

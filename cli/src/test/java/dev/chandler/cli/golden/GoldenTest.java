@@ -12,18 +12,19 @@ import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.cli.Main;
 import dev.chandler.core.Address;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.ClusterClaim;
-import dev.chandler.core.Context;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.document.InputError;
-import dev.chandler.kinds.document.Source;
-import dev.chandler.kinds.module.Sources;
-import dev.chandler.kinds.recipe.Offer;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.document.SourceFile;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.recipes.RecipeManifests;
+import dev.chandler.recipes.RecipeOutputs;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.StackStep;
 import java.io.IOException;
@@ -35,7 +36,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,8 +59,8 @@ class GoldenTest {
   static void render() throws IOException {
     var errors = new ArrayList<InputError>();
     for (var document :
-        Source.read(FOLDER.resolve("objects.yaml"), errors).orElseThrow().documents(errors)) {
-      render(KindType.named(document.tree().path("kind").asText()).orElseThrow(), document.tree());
+        SourceFile.read(FOLDER.resolve("objects.yaml"), errors).orElseThrow().documents(errors)) {
+      render(AllKinds.OFFLINE.get(document.tree().path("kind").asText()), document.tree());
     }
     assertThat(errors).isEmpty();
     EXPECTED.put("bootstrap.tf", bootstrap());
@@ -88,7 +88,8 @@ class GoldenTest {
   @Test
   void everyKindIsPinned() {
     assertThat(PROVEN.keySet().stream().map(Reference::kind).collect(toSet()))
-        .containsExactlyInAnyOrderElementsOf(KindType.ALL.stream().map(KindType::name).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            AllKinds.OFFLINE.stream().map(KindType::name).toList());
   }
 
   private static <S> void render(KindType<S, ?> kind, JsonNode object) {
@@ -107,7 +108,7 @@ class GoldenTest {
         kind.logic()
             .blueprint(
                 spec,
-                new Context(
+                new BlueprintContext(
                     address,
                     1,
                     references,
@@ -134,7 +135,7 @@ class GoldenTest {
 
   private static Outputs made(Object spec, JsonNode object) {
     if (spec instanceof RecipeSpec recipe) {
-      return Outputs.of(Offer.fetch(recipe, new Sources(_ -> Optional.empty())));
+      return Outputs.of(RecipeOutputs.fetch(recipe, RecipeManifests.SOURCES));
     }
     return object.has("made") ? Outputs.of(object.get("made")) : Outputs.NONE;
   }

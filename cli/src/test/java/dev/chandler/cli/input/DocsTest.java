@@ -3,9 +3,9 @@ package dev.chandler.cli.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
-import dev.chandler.kinds.document.Document;
-import dev.chandler.kinds.document.InputError;
-import dev.chandler.kinds.document.Source;
+import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.document.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,12 +31,12 @@ class DocsTest {
           .results()
           .flatMap(
               block ->
-                  new Source(page.getFileName().toString(), block.group(1))
+                  new SourceFile(page.getFileName().toString(), block.group(1))
                       .documents(errors).stream())
           .filter(it -> it.tree().has("apiVersion"))
           .forEach(manifests::add);
     }
-    manifests.forEach(it -> errors.addAll(Input.check(it)));
+    manifests.forEach(it -> errors.addAll(FileOptions.READER.check(it)));
 
     assertThat(manifests).hasSizeGreaterThan(5);
     assertThat(errors).isEmpty();

@@ -3,9 +3,9 @@ package dev.chandler.e2e.account;
 import static com.google.common.collect.MoreCollectors.onlyElement;
 
 import dev.chandler.api.Api;
+import dev.chandler.aws.Oidc;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Oidc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;

@@ -45,7 +45,8 @@ class ChartTest {
       addon.declare(chart.formatted("2.0.0"));
       assertThat(addon.await(Reason.Retrying)).contains("503");
       charts.failing = 0;
-      assertThat(addon.awaitReady().release()).isEqualTo("widget 2.0.0, revision 2");
+      assertThat(addon.awaitReady().field("release").orElseThrow())
+          .isEqualTo("widget 2.0.0, revision 2");
 
       addon.declare("helm: {verify: true}, " + chart.formatted("1.0.0"));
       assertThat(addon.await(Reason.ChartUnavailable)).contains("keyring", "is missing");
@@ -171,7 +172,11 @@ class ChartTest {
 
       addon.declare(fields);
       assertThat(addon.await(Reason.ChartRefused)).contains("missing in charts/");
-      assertThat(addon.install(fields + ", helm: {dependencyUpdate: true}").release())
+      assertThat(
+              addon
+                  .install(fields + ", helm: {dependencyUpdate: true}")
+                  .field("release")
+                  .orElseThrow())
           .startsWith("widget 5.0.0");
     }
   }

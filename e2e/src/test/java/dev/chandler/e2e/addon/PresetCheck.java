@@ -4,10 +4,10 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.addons.BuiltInPresets;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.kinds.addon.Catalog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ final class PresetCheck {
   /** A line for each finding, which starts with ok, FAIL or note. */
   List<String> run() throws IOException {
     var defaults =
-        Catalog.entry(addon.name())
-            .map(Catalog.Entry::defaults)
+        BuiltInPresets.entry(addon.name())
+            .map(BuiltInPresets.Entry::defaults)
             .orElseGet(() -> addon.get("preset/addon." + addon.name()).at("/spec/defaults"));
     var tags = new TreeMap<String, String>();
     defaults

@@ -2,8 +2,8 @@ package dev.chandler.e2e.addon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.addons.BuiltInPresets;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.kinds.addon.Catalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ class RealChartCheck {
   @Test
   void thePresetFitsTheChart() throws IOException {
     var preset = System.getProperty("chandler.preset");
-    assertThat(Catalog.entries()).map(Catalog.Entry::name).contains(preset);
+    assertThat(BuiltInPresets.entries()).map(BuiltInPresets.Entry::name).contains(preset);
     try (var charts = new Repository("");
         var rig = new Rig().up("--addons")) {
       var lines =

@@ -76,9 +76,12 @@ class RecoveryTest {
     var ledger = ledgerVersion("settled");
     rig.up();
 
-    assertThat(installing.awaitReady().release()).isEqualTo("widget 1.0.0, revision 2");
-    assertThat(upgrading.awaitReady().release()).isEqualTo("widget 2.0.0, revision 3");
-    assertThat(rolling.awaitReady().release()).isEqualTo("widget 1.0.0, revision 4");
+    assertThat(installing.awaitReady().field("release").orElseThrow())
+        .isEqualTo("widget 1.0.0, revision 2");
+    assertThat(upgrading.awaitReady().field("release").orElseThrow())
+        .isEqualTo("widget 2.0.0, revision 3");
+    assertThat(rolling.awaitReady().field("release").orElseThrow())
+        .isEqualTo("widget 1.0.0, revision 4");
     foreign.await(Reason.NameTaken);
     charts.failing = 503;
     settled.reconcile();
@@ -96,10 +99,10 @@ class RecoveryTest {
         "valuePaths: {serviceMonitor: [serviceMonitor.enabled], imageTags: {widget: [image.tag]}}";
     addon.install(paths);
     addon.team().apply(Trial.crd("monitoring.coreos.com", "ServiceMonitor", "a"));
-    eventually().until(() -> addon.status().release().endsWith("revision 2"));
+    eventually().until(() -> addon.status().field("release").orElse("").endsWith("revision 2"));
     assertThat(addon.names("servicemonitors")).containsExactly("watched");
     rig.kubectl("delete", "crd", "servicemonitors.monitoring.coreos.com").ok();
-    eventually().until(() -> addon.status().release().endsWith("revision 3"));
+    eventually().until(() -> addon.status().field("release").orElse("").endsWith("revision 3"));
 
     var preset =
         "{defaults: {"

@@ -47,7 +47,7 @@ class ReleaseTest {
             "data.greeting: \"one\" -> \"two\"",
             "stringData.token: (sensitive) -> (sensitive)")
         .doesNotContain("Deployment", "token-of");
-    assertThat(addon.install(fields.formatted("two", "2.0.0")).release())
+    assertThat(addon.install(fields.formatted("two", "2.0.0")).field("release").orElseThrow())
         .isEqualTo("widget 2.0.0, revision 2");
 
     addon
@@ -58,7 +58,7 @@ class ReleaseTest {
                 it.edit()
                     .withStringData(Map.of("values.yaml", "password: hunter2/second"))
                     .build());
-    eventually().until(() -> addon.status().release().endsWith("revision 3"));
+    eventually().until(() -> addon.status().field("release").orElse("").endsWith("revision 3"));
     assertThat(addon.settings())
         .containsEntry("greeting", "two")
         .containsEntry("url", "db://widget:hunter2%2Fsecond@db");
@@ -204,7 +204,7 @@ class ReleaseTest {
 
     addon.installByHand("--set", "greeting=manual", "--force-conflicts");
     addon.reconcile();
-    eventually().until(() -> addon.status().release().endsWith("revision 3"));
+    eventually().until(() -> addon.status().field("release").orElse("").endsWith("revision 3"));
     assertThat(addon.settings()).containsEntry("greeting", "hello");
   }
 
@@ -274,7 +274,7 @@ class ReleaseTest {
     assertThat(addon.settings()).containsEntry("greeting", "hello");
 
     addon.team().delete("Addon", addon.name());
-    assertThat(addon.install("adopt: true").release()).endsWith("revision 2");
+    assertThat(addon.install("adopt: true").field("release").orElseThrow()).endsWith("revision 2");
 
     // The approval was for that release, and not for the next of its name.
     addon.helm("uninstall", addon.name()).ok();
@@ -309,7 +309,7 @@ class ReleaseTest {
 
     addon.declare("releaseName: other");
     assertThat(addon.await(Reason.InvalidSpec)).contains("spec.releaseName: is fixed");
-    assertThat(addon.install("releaseName: other, enabled: false").release()).isNull();
+    assertThat(addon.install("releaseName: other, enabled: false").field("release")).isEmpty();
     assertThat(addon.names("deployments,networkpolicies,secrets")).isEmpty();
     addon.install("releaseName: other");
 

@@ -69,7 +69,8 @@ class RepairTest {
         .noneMatch(it -> it.getManager().startsWith("chandler"));
 
     addon.kubectl("patch", "service", name, "--type=json", "-p", PORT_81);
-    assertThat(addon.install("values: {greeting: next}").release()).endsWith("revision 2");
+    assertThat(addon.install("values: {greeting: next}").field("release").orElseThrow())
+        .endsWith("revision 2");
   }
 
   @Test

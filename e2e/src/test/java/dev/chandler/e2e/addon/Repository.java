@@ -12,7 +12,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

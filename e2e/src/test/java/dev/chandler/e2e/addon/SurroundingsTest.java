@@ -29,14 +29,14 @@ class SurroundingsTest {
     var status =
         addon.install(
             "serviceAccount: chosen, role: {delivery: " + delivery + ", " + STATEMENT + "}");
-    var arn = status.roleArn();
+    var arn = status.field("roleArn").orElseThrow();
     var identity = addon.get("identity/" + name);
     var pod = addon.get("pods").at("/items/0");
     var usesKiam = delivery == Delivery.Secret;
 
     assertThat(arn)
         .isEqualTo(identity.at("/status/roleArn").asText())
-        .endsWith(":role/" + status.roleName());
+        .endsWith(":role/" + status.field("roleName").orElseThrow());
     assertThat(identity.at("/spec/statements/0/resources/0").asText())
         .isEqualTo("arn:aws:sqs:us-east-1:123456789012:sandbox");
     assertThat(
@@ -79,7 +79,7 @@ class SurroundingsTest {
 
     addon.team().delete("Addon", name);
     assertThat(addon.names("identities")).isEmpty();
-    assertThat(addon.rig().writes(status.roleName())).contains("DeleteRole");
+    assertThat(addon.rig().writes(status.field("roleName").orElseThrow())).contains("DeleteRole");
   }
 
   @Test
@@ -94,9 +94,9 @@ class SurroundingsTest {
         "allowedStatements: [{actions: ['sqs:*'], resources: ['*'], namespaces: {matchLabels: {chandler.dev/addon: "
             + addon.name()
             + "}}}]");
-    assertThat(addon.awaitReady().roleArn()).isNotNull();
+    assertThat(addon.awaitReady().field("roleArn")).isPresent();
 
-    assertThat(addon.install("").roleArn()).isNull();
+    assertThat(addon.install("").field("roleArn")).isEmpty();
     assertThat(addon.names("identities")).isEmpty();
   }
 

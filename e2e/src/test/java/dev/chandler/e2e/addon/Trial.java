@@ -4,7 +4,7 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import dev.chandler.api.Addon;
+import dev.chandler.api.Api;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
@@ -81,7 +81,7 @@ public record Trial(Team team, String name, Repository charts) {
 
   /** Where its Secrets and ConfigMaps of values go. */
   Team home() {
-    return new Team(rig(), Addon.HOME);
+    return new Team(rig(), Api.ADDON_NAMESPACE);
   }
 
   String manifest(String fields) {

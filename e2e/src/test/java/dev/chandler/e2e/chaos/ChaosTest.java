@@ -12,7 +12,8 @@ import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.io.IOException;
 import java.time.Duration;
@@ -99,7 +100,8 @@ class ChaosTest {
               new Target.Catalog(team),
               new Target.Addon(team, charts)));
       assertThat(all.stream().map(Target::label))
-          .containsExactlyInAnyOrderElementsOf(KindType.ALL.stream().map(KindType::name).toList());
+          .containsExactlyInAnyOrderElementsOf(
+              AllKinds.OFFLINE.stream().map(KindType::name).toList());
     }
     Collections.shuffle(all, random);
     return all;

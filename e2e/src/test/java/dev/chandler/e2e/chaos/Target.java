@@ -250,7 +250,7 @@ interface Target {
     public List<String> made(String name) throws IOException {
       var workspace =
           Tenant.sessionOf(team.rig().gateway().databricksAccount(HOME))
-              .workspace(team.status("Lakehouse", HOME).host());
+              .workspace(team.status("Lakehouse", HOME).field("host").orElseThrow());
       var catalogs =
           Streams.stream(workspace.catalogs().list(new ListCatalogsRequest()))
               .map(it -> it.getName())

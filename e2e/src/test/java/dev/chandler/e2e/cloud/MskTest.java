@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.MskCalls;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import dev.chandler.sandbox.cloud.Keys;
 import java.io.IOException;
 import java.time.Duration;

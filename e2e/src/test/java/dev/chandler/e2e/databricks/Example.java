@@ -7,34 +7,39 @@ import com.databricks.sdk.core.http.HttpClient;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import dev.chandler.addons.helm.AddonGateways;
+import dev.chandler.aws.AwsGateways;
 import dev.chandler.bench.lakehouse.InProcess;
 import dev.chandler.bench.lakehouse.Submission;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
+import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.Action;
 import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
-import dev.chandler.core.Context;
-import dev.chandler.core.Entry;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.core.LedgerStore;
-import dev.chandler.core.Line;
-import dev.chandler.core.Orders;
+import dev.chandler.core.NameRegistry;
 import dev.chandler.core.Outputs;
-import dev.chandler.core.Patience;
 import dev.chandler.core.Progress;
+import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
+import dev.chandler.core.StagePipeline;
 import dev.chandler.core.Step;
-import dev.chandler.core.Tools;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.databricks.Databricks;
-import dev.chandler.kinds.databricks.DatabricksStep;
-import dev.chandler.kinds.databricks.Login;
-import dev.chandler.kinds.databricks.Session;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.recipes.RecipeManifests;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -49,8 +54,8 @@ import java.util.function.Predicate;
 final class Example {
   private final Map<String, Ledger> ledgers = new HashMap<>();
   private final Map<Reference, Outputs> references = new HashMap<>();
-  private final Tools tools;
-  final Session session;
+  private final Kinds kinds;
+  final DatabricksSession session;
   final WorkspaceClient workspace;
 
   Example() {
@@ -61,10 +66,11 @@ final class Example {
     assertThat(result.stall()).isEmpty();
     var secret = ((InProcess) used.get()).simulator().account("default");
     var databricks = new Databricks(_ -> Optional.of(secret), used::get);
-    tools = Tools.of(databricks);
-    session = databricks.call(new Login("databricks", null), it -> it);
+    kinds =
+        AllKinds.with(AwsGateways.NONE, databricks, RecipeManifests.SOURCES, AddonGateways.NONE);
+    session = databricks.call(new DatabricksLogin("databricks", null), it -> it);
     var host =
-        Session.hostOf(
+        DatabricksSession.hostOf(
             Iterables.getOnlyElement(session.account().workspaces().list()).getDeploymentName());
     workspace = session.workspace(host);
     references.put(
@@ -86,13 +92,13 @@ final class Example {
 
   /** Removes one of the two, with these fields in place of the example's. */
   void remove(String kind, Map<String, Object> edits) {
-    line(kind).remove(blueprint(KindType.named(kind).orElseThrow(), edits, _ -> true));
+    line(kind).remove(blueprint(kinds.get(kind), edits, _ -> true));
   }
 
   /** What that would do. */
   List<String> removal(String kind, Map<String, Object> edits) {
     return line(kind)
-        .preview(blueprint(KindType.named(kind).orElseThrow(), edits, _ -> true), Step::planRemoval)
+        .preview(blueprint(kinds.get(kind), edits, _ -> true), Step::planRemoval)
         .stream()
         .flatMap(it -> it.actions().stream())
         .map(Action::toString)
@@ -103,17 +109,17 @@ final class Example {
   Progress advance(String kind, String stage, Map<String, Object> edits) {
     return line(kind)
         .advance(
-            blueprint(KindType.named(kind).orElseThrow(), edits, stage::equals),
-            Entry.Basis.of(Map.of(), references));
+            blueprint(kinds.get(kind), edits, stage::equals),
+            LedgerEntry.Basis.of(Map.of(), references));
   }
 
-  private Line line(String kind) {
-    return new Line(
+  private StagePipeline line(String kind) {
+    return new StagePipeline(
         ledger(kind),
-        tools,
-        new Patience(InstantSource.fixed(Instant.EPOCH)),
-        new Orders(true, "", Adoption.NOT_ASKED),
-        new Line.Observer() {});
+        NameRegistry.NONE,
+        new Backoff(InstantSource.fixed(Instant.EPOCH)),
+        new ReconcileOptions(true, "", Adoption.NOT_ASKED),
+        new StagePipeline.Observer() {});
   }
 
   private <S> Blueprint blueprint(
@@ -124,7 +130,7 @@ final class Example {
         kind.logic()
             .blueprint(
                 Json.convert(spec, kind.specType()),
-                Context.of(ledger(kind.name()), 1, references));
+                BlueprintContext.of(ledger(kind.name()), 1, references));
     var stages =
         whole.stages().stream()
             .filter(it -> runs.test(it.name()))
@@ -144,7 +150,8 @@ final class Example {
   }
 
   private static Manifest manifest(String kind) {
-    return Input.read(List.of(Rig.CHECKOUT.resolve("examples/lakehouse")), false, Optional.empty())
+    return FileOptions.READER
+        .read(List.of(Rig.CHECKOUT.resolve("examples/lakehouse")), false, Optional.empty())
         .valid()
         .stream()
         .filter(it -> it.kind().equals(kind))

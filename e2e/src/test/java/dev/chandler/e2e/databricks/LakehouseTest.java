@@ -13,9 +13,9 @@ import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
 import com.databricks.sdk.service.catalog.UpdateSchema;
 import com.google.common.collect.Iterables;
 import dev.chandler.core.Reason;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.Privileges;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.databricks.Privileges;
-import dev.chandler.kinds.databricks.Session;
 import dev.chandler.sandbox.cloud.Fault;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -171,7 +171,7 @@ class LakehouseTest {
                 account.credentials().list(),
                 account.storage().list()))
         .allMatch(Iterables::isEmpty);
-    assertThat(Session.each(account.metastores().list())).isEmpty();
+    assertThat(DatabricksSession.each(account.metastores().list())).isEmpty();
     assertThat(team.rig().cloud().buckets(team.prefix())).isEmpty();
     assertThat(team.rig().cloud().roles(team.prefix())).isEmpty();
   }
@@ -187,7 +187,7 @@ class LakehouseTest {
     tenant.declare(first, "admins: {users: [nobody@example.com]}");
     assertThat(team.await("Lakehouse", first, Reason.InvalidSpec))
         .contains("has no user nobody@example.com", "Add it to the account");
-    assertThat(Session.each(tenant.databricks().account().metastores().list())).isEmpty();
+    assertThat(DatabricksSession.each(tenant.databricks().account().metastores().list())).isEmpty();
 
     tenant.declare(first, "owner: Chandler, admins: {group: stewards}");
     var name = team.awaitReady("Lakehouse", first).name();

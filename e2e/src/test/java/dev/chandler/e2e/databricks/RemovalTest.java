@@ -34,7 +34,7 @@ import com.google.common.collect.Iterables;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
-import dev.chandler.kinds.databricks.Session;
+import dev.chandler.databricks.DatabricksSession;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,7 +69,7 @@ class RemovalTest {
 
     assertThat(example.removal("Lakehouse", FORCED)).contains("delete " + type + " theirs");
     example.remove("Lakehouse", FORCED);
-    assertThat(Session.each(example.session.account().metastores().list())).isEmpty();
+    assertThat(DatabricksSession.each(example.session.account().metastores().list())).isEmpty();
   }
 
   @ParameterizedTest
@@ -135,7 +135,7 @@ class RemovalTest {
     example.advance("Lakehouse", "access", Map.of("defaultCatalog", NullNode.getInstance()));
 
     assertThat(
-            Session.find(
+            DatabricksSession.find(
                 () ->
                     workspace
                         .settings()
@@ -155,7 +155,9 @@ class RemovalTest {
   }
 
   private List<String> schemas() {
-    return Session.each(workspace.schemas().list("sales")).map(SchemaInfo::getName).toList();
+    return DatabricksSession.each(workspace.schemas().list("sales"))
+        .map(SchemaInfo::getName)
+        .toList();
   }
 
   private void create(String type) {

@@ -6,15 +6,15 @@ import com.databricks.sdk.WorkspaceClient;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
 import com.google.common.collect.Iterables;
 import dev.chandler.api.Api;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.databricks.Databricks;
-import dev.chandler.kinds.databricks.Login;
-import dev.chandler.kinds.databricks.Session;
 import java.util.Map;
 import java.util.Optional;
 
 /** A Databricks account of one test's, with the Secret that leads to it. */
-public record Tenant(Team team, Session databricks) {
+public record Tenant(Team team, DatabricksSession databricks) {
   static Tenant of(Team team) {
     var secret = io(() -> team.rig().gateway().databricksAccount(team.namespace()));
     new Team(team.rig(), Api.NAMESPACE).createSecret(team.namespace(), secret);
@@ -26,14 +26,15 @@ public record Tenant(Team team, Session databricks) {
   }
 
   WorkspaceClient workspace(String lakehouse) {
-    return databricks.workspace(team.status("Lakehouse", lakehouse).host());
+    return databricks.workspace(team.status("Lakehouse", lakehouse).field("host").orElseThrow());
   }
 
   MetastoreInfo metastore() {
     return Iterables.getOnlyElement(databricks.account().metastores().list());
   }
 
-  public static Session sessionOf(Map<String, String> secret) {
-    return new Databricks(_ -> Optional.of(secret)).call(new Login("any", null), it -> it);
+  public static DatabricksSession sessionOf(Map<String, String> secret) {
+    return new Databricks(_ -> Optional.of(secret))
+        .call(new DatabricksLogin("any", null), it -> it);
   }
 }

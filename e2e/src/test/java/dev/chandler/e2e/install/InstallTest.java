@@ -6,15 +6,15 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
-import dev.chandler.operator.install.Deployments;
-import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.install.Values;
-import dev.chandler.operator.shard.Placing;
+import dev.chandler.install.Deployments;
+import dev.chandler.install.InstallValues;
+import dev.chandler.operator.shard.ShardAssignment;
 import dev.chandler.sandbox.cloud.Fault;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -83,13 +83,7 @@ class InstallTest {
     shop.create(shop.podUsing("app", "bucket/files"));
     shop.awaitRunning("app");
 
-    assertThat(
-            rig.kube()
-                .namespaces()
-                .withName(Manifests.NAMESPACE)
-                .require()
-                .getMetadata()
-                .getLabels())
+    assertThat(rig.kube().namespaces().withName(Api.NAMESPACE).require().getMetadata().getLabels())
         .containsEntry("pod-security.kubernetes.io/enforce", "restricted");
     assertThat(pods().stream().flatMap(it -> log(it).lines()).map(Json::read))
         .map(
@@ -109,7 +103,7 @@ class InstallTest {
     // No flag turns this on without its CRD.
     rig.kube()
         .configMaps()
-        .inNamespace(Manifests.NAMESPACE)
+        .inNamespace(Api.NAMESPACE)
         .withName("chandler-install")
         .edit(
             it ->
@@ -274,7 +268,7 @@ class InstallTest {
     shop.declare("Queue", "stuck", "{deletionPolicy: Delete, suspend: true}");
     shop.await("Queue", "stuck", Reason.Suspended);
     shop.object("Queue", "stuck").delete();
-    var state = secretsOf(Manifests.NAMESPACE);
+    var state = secretsOf(Api.NAMESPACE);
     var writes = rig.writes("shop-");
 
     assertThat(rig.chandler("uninstall").ok())
@@ -294,7 +288,7 @@ class InstallTest {
     assertThat(
             rig.kubectl("get", "clusterrolebindings,deployments,services", "-A", "-o", "name").ok())
         .doesNotContain("chandler");
-    assertThat(secretsOf(Manifests.NAMESPACE)).isEqualTo(state).containsKey("chandler-ledger-key");
+    assertThat(secretsOf(Api.NAMESPACE)).isEqualTo(state).containsKey("chandler-ledger-key");
     assertThat(shop.secret("files-bucket")).containsKey("bucket");
 
     rig.chandler("install", "--no-addons").ok();
@@ -307,7 +301,7 @@ class InstallTest {
   @Test
   @Order(8)
   void installUndoesNoChoiceThatItWasNotAskedTo() {
-    rig.chandler("install", "--image=" + Values.STOCK_IMAGE + ":" + version()).ok();
+    rig.chandler("install", "--image=" + InstallValues.STOCK_IMAGE + ":" + version()).ok();
     labelVersion("0.0.1");
     assertThat(rig.chandler("install").failed(1)).contains("would stay", "Pass --image");
     labelVersion("999.0.0-rc1");
@@ -320,11 +314,7 @@ class InstallTest {
   }
 
   private Resource<Deployment> operator() {
-    return rig.kube()
-        .apps()
-        .deployments()
-        .inNamespace(Manifests.NAMESPACE)
-        .withName(Manifests.NAME);
+    return rig.kube().apps().deployments().inNamespace(Api.NAMESPACE).withName(Api.OPERATOR);
   }
 
   private String version() {
@@ -334,7 +324,7 @@ class InstallTest {
   private void labelVersion(String version) {
     rig.kubectl(
             "-n",
-            Manifests.NAMESPACE,
+            Api.NAMESPACE,
             "label",
             "--overwrite",
             "deployment/chandler",
@@ -373,16 +363,17 @@ class InstallTest {
             "--overwrite",
             "namespace",
             team.namespace(),
-            Placing.LABEL + (shard == null ? "-" : "=" + shard))
+            ShardAssignment.LABEL + (shard == null ? "-" : "=" + shard))
         .ok();
   }
 
   private String servedBy(Team team) {
-    return Placing.of(rig.kube().namespaces().withName(team.namespace()).require()).holder();
+    return ShardAssignment.of(rig.kube().namespaces().withName(team.namespace()).require())
+        .holder();
   }
 
   private Set<String> pods() {
-    return rig.kube().pods().inNamespace(Manifests.NAMESPACE).list().getItems().stream()
+    return rig.kube().pods().inNamespace(Api.NAMESPACE).list().getItems().stream()
         .map(it -> it.getMetadata().getName())
         .collect(toSet());
   }
@@ -395,7 +386,7 @@ class InstallTest {
   private String leader(String deployment) {
     return rig.kube()
         .leases()
-        .inNamespace(Manifests.NAMESPACE)
+        .inNamespace(Api.NAMESPACE)
         .withName(deployment)
         .require()
         .getSpec()
@@ -403,7 +394,7 @@ class InstallTest {
   }
 
   private String log(String pod) {
-    return rig.kube().pods().inNamespace(Manifests.NAMESPACE).withName(pod).getLog();
+    return rig.kube().pods().inNamespace(Api.NAMESPACE).withName(pod).getLog();
   }
 
   private ProcessHandle process(String pod) {

@@ -10,7 +10,7 @@ import com.google.common.collect.ObjectArrays;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -124,7 +124,7 @@ class ShippedTest {
   void statusShowsTheGraphAndLogsTheLastRun(Team team) {
     var bucket = team.provision("Bucket", "files", "{}");
     team.declare("Identity", "default", "{access: [{bucket: files, level: Read}]}");
-    var role = team.awaitReady("Identity", "default").roleArn();
+    var role = team.awaitReady("Identity", "default").field("roleArn").orElseThrow();
     team.deploy("app", "identity/default, bucket/files");
     eventually().until(() -> team.deployment("app").isReady());
     team.apply(

@@ -8,15 +8,16 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Api;
+import dev.chandler.api.Crds;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.wiring.Wants;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.PodBindingRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ class IsolationTest {
     var rig = team.rig();
     var operator = rig.process("operator");
     try {
-      KindType.ALL.forEach(kind -> addOurs(store, kind));
+      AllKinds.OFFLINE.all().forEach(kind -> addOurs(store, kind));
       addOthers(store);
 
       assertServes(other, "watched");
@@ -135,10 +136,7 @@ class IsolationTest {
   }
 
   private void addOthers(Store store) {
-    var plans =
-        new KubernetesSerialization()
-            .unmarshal(Api.crd(PlanRequest.PLURAL), JsonNode.class)
-            .at("/spec/versions/0/schema/openAPIV3Schema/properties");
+    var plans = Crds.schemaIn(Crds.of(PlanRequest.class)).path("properties");
     add(
             store,
             Api.API_VERSION,
@@ -159,7 +157,7 @@ class IsolationTest {
         "pods",
         true,
         it -> {
-          it.withObject("/metadata/annotations").put(Wants.USES, "secret/odd");
+          it.withObject("/metadata/annotations").put(PodBindingRequest.USES, "secret/odd");
           it.set("spec", odd.podSpec());
         });
     for (var kind : List.of("Deployment", "StatefulSet", "DaemonSet")) {
@@ -173,7 +171,8 @@ class IsolationTest {
             var app = it.at("/metadata/name").asText() + kind;
             it.withObject("/spec/selector/matchLabels").put("app", app);
             it.withObject("/spec/template/metadata/labels").put("app", app);
-            it.withObject("/spec/template/metadata/annotations").put(Wants.USES, "secret/odd");
+            it.withObject("/spec/template/metadata/annotations")
+                .put(PodBindingRequest.USES, "secret/odd");
             it.withObject("/spec/template").set("spec", odd.podSpec());
           });
     }

@@ -9,8 +9,8 @@ import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
 import dev.chandler.operator.cluster.OnChange;
+import dev.chandler.runtime.tls.CertificateAuthority;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.tls.Authority;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -209,7 +209,7 @@ class DeployTest {
                 .module("deploy", "--runtime-image", "localhost/other", "--timeout", "15s")
                 .failed(1))
         .contains("No webhook was registered");
-    var authority = Authority.create("mute", Instant.now(), Duration.ofDays(1)).root();
+    var authority = CertificateAuthority.create("mute", Instant.now(), Duration.ofDays(1)).root();
     new Team(rig, "chandler-module-mute")
         .createSecret(
             "authority", Map.of("ca.crt", authority.certificate(), "ca.key", authority.key()));

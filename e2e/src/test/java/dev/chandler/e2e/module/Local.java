@@ -4,15 +4,15 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.e2e.rig.Rig.io;
 
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.runtime.json.TolerantSerialization;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.admission.Admission;
-import dev.chandler.sdk.deploy.Code;
+import dev.chandler.sdk.deploy.CodeDelivery;
+import dev.chandler.sdk.deploy.ModuleArchive;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.deploy.Shipment;
-import dev.chandler.sdk.json.TolerantSerialization;
 import dev.chandler.sdk.run.Replica;
-import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.server.Webhooks;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.Config;
@@ -43,7 +43,7 @@ final class Local implements AutoCloseable {
     this.team = team;
     this.names = new ModuleNames(module.name());
     new ModuleManifests(module)
-        .workload(new Shipment.InImage("none", new Code(new byte[0]))).stream()
+        .workload(new CodeDelivery.InImage("none", new ModuleArchive(new byte[0]))).stream()
             .filter(it -> !(it instanceof Deployment))
             .forEach(it -> team.rig().kube().resource(it).serverSideApply());
   }
@@ -95,7 +95,7 @@ final class Local implements AutoCloseable {
   Replica serve(CapabilityModule module) {
     var replica = start(module);
     var kube = team.rig().kube();
-    var address = new Address.Url(URI.create("https://127.0.0.1:" + replica.webhookPort()));
+    var address = new WebhookAddress.Url(URI.create("https://127.0.0.1:" + replica.webhookPort()));
     for (var each :
         Webhooks.configurations(
             names.clusterScoped(),

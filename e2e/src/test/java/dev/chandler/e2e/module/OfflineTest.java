@@ -6,12 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.chandler.cli.input.Input;
-import dev.chandler.cli.input.Manifest;
+import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.runtime.json.Trees;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -250,7 +250,7 @@ class OfflineTest {
   }
 
   private static List<JsonNode> objects(String file) {
-    return Input.readSamples(List.of(Path.of(file)), false).valid().stream()
+    return FileOptions.READER.readSamples(List.of(Path.of(file)), false).valid().stream()
         .map(Manifest::tree)
         .toList();
   }

@@ -8,7 +8,7 @@ import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Files;

@@ -11,7 +11,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -42,8 +42,8 @@ class MonitoringTest {
 
     assertThat(argo.settings())
         .containsEntry("resource.customizations", "theirs")
-        .hasSize(KindType.ALL.size() + 1);
-    assertThat(KindType.ALL)
+        .hasSize(AllKinds.OFFLINE.all().size() + 1);
+    assertThat(AllKinds.OFFLINE.all())
         .allSatisfy(it -> assertThat(argo.of(it.name(), ready)).startsWith("Healthy Proven: "));
   }
 

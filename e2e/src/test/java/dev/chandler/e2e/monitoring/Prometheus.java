@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Json;
-import dev.chandler.core.Tether;
+import dev.chandler.core.OrphanKiller;
 import dev.chandler.e2e.rig.Rig;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -57,7 +57,7 @@ final class Prometheus implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
-    Tether.tie(process);
+    OrphanKiller.tie(process);
     eventually()
         .until(() -> !process.isAlive() || Files.readString(log).contains("Server is ready"));
     assertThat(process.isAlive()).as(Files.readString(log)).isTrue();

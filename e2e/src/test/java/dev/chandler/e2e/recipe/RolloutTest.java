@@ -50,10 +50,10 @@ class RolloutTest {
       assertThat(Cookbook.days(other)).containsExactly(1, 7);
     }
 
-    var revision = team.awaitReady("Recipe", book.name()).revision();
+    var revision = team.awaitReady("Recipe", book.name()).field("revision").orElseThrow();
     assertThat(Cookbook.days(team)).containsExactly(7, 7, 7);
     assertThat(Cookbook.days(other)).containsExactly(7, 7);
-    assertThat(team.status("Resource", "c").revision()).isEqualTo(revision);
+    assertThat(team.status("Resource", "c").field("revision").orElseThrow()).isEqualTo(revision);
   }
 
   @Test

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.kinds.aws.Statement;
+import dev.chandler.aws.Statement;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;

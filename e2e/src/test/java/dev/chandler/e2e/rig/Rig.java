@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.chandler.api.Account;
 import dev.chandler.api.Network;
-import dev.chandler.bench.measure.Venue;
+import dev.chandler.bench.measure.BenchmarkSandbox;
 import dev.chandler.core.Json;
 import dev.chandler.sandbox.Sandbox;
 import dev.chandler.sandbox.cloud.Fault;
@@ -83,7 +83,7 @@ public final class Rig implements AutoCloseable {
             : Stream.of("--drift-interval", "99999h");
     var arguments =
         Streams.concat(Stream.of("sandbox", "up"), drift, Stream.of(flags)).toArray(String[]::new);
-    (asInPod ? run("", io(() -> Venue.asInPod(arguments))) : chandler(arguments)).ok();
+    (asInPod ? run("", io(() -> BenchmarkSandbox.asInPod(arguments))) : chandler(arguments)).ok();
     return this;
   }
 

@@ -3,7 +3,7 @@ package dev.chandler.e2e.rig;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.nio.file.Files;

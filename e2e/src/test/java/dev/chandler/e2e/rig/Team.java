@@ -4,14 +4,14 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
+import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
-import dev.chandler.kinds.KindType;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.install.Manifests;
-import dev.chandler.operator.wiring.Wants;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EphemeralContainer;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -90,7 +90,7 @@ public record Team(Rig rig, String namespace) {
 
   public io.fabric8.kubernetes.client.dsl.Resource<? extends ChandlerObject<?>> object(
       String kind, String name) {
-    var type = KindType.named(kind).orElseThrow();
+    var type = AllKinds.OFFLINE.get(kind);
     var objects = rig.kube().resources(type.objectType());
     return (type.isCloud() ? objects.inNamespace(namespace) : objects).withName(name);
   }
@@ -293,7 +293,7 @@ public record Team(Rig rig, String namespace) {
             new ObjectMetaBuilder()
                 .withNamespace(namespace)
                 .withName(name)
-                .addToAnnotations(Wants.USES, uses)
+                .addToAnnotations(PodBindingRequest.USES, uses)
                 .build())
         .withSpec(
             new PodSpecBuilder()
@@ -337,7 +337,7 @@ public record Team(Rig rig, String namespace) {
 
   /** The Ledger of one of its objects. */
   public Secret ledger(String kind, String name) {
-    return rig.kube().secrets().inNamespace(Manifests.NAMESPACE).list().getItems().stream()
+    return rig.kube().secrets().inNamespace(Api.NAMESPACE).list().getItems().stream()
         .filter(
             it ->
                 it.getMetadata()
@@ -345,7 +345,7 @@ public record Team(Rig rig, String namespace) {
                     .getOrDefault("chandler.dev/address", "")
                     .endsWith(
                         "/"
-                            + (KindType.named(kind).orElseThrow().isCloud() ? namespace : "")
+                            + (AllKinds.OFFLINE.get(kind).isCloud() ? namespace : "")
                             + "/"
                             + kind
                             + "/"

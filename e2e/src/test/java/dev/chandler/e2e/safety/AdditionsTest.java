@@ -3,12 +3,12 @@ package dev.chandler.e2e.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Status;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

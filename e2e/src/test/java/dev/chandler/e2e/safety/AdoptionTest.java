@@ -4,10 +4,10 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Statement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,19 +5,19 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
+import dev.chandler.aws.Overrides;
+import dev.chandler.aws.bucket.BucketKind;
+import dev.chandler.aws.cache.CacheKind;
+import dev.chandler.aws.database.DatabaseKind;
+import dev.chandler.aws.identity.IdentityKind;
+import dev.chandler.aws.kafka.KafkaClusterKind;
+import dev.chandler.aws.kafka.KafkaUserKind;
+import dev.chandler.aws.queue.QueueKind;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Overrides;
-import dev.chandler.kinds.bucket.BucketKind;
-import dev.chandler.kinds.cache.CacheKind;
-import dev.chandler.kinds.database.DatabaseKind;
-import dev.chandler.kinds.identity.IdentityKind;
-import dev.chandler.kinds.kafka.KafkaClusterKind;
-import dev.chandler.kinds.kafka.KafkaUserKind;
-import dev.chandler.kinds.queue.QueueKind;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.ledger.Ledgers;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.engine.Engine;
@@ -159,7 +159,7 @@ class LeavingTheSpecTest {
   /** As the provider last read them. A setting that is off counts as one that is absent. */
   private static Map<String, String> attributes(Team team, Case sample) {
     var entry =
-        Ledgers.asAdministrator(team.rig().kube())
+        ClusterLedgers.asAdministrator(team.rig().kube())
             .open(new ObjectKey(sample.kind(), team.namespace(), "a"), Keys.DEFAULT_ACCOUNT)
             .entry();
     var found =

@@ -12,7 +12,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.operator.cluster.OnChange;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Fault;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;

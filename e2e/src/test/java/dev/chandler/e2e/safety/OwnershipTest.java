@@ -11,8 +11,8 @@ import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.SecondCluster;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.ledger.Installation;
-import dev.chandler.operator.ledger.SecretStore;
+import dev.chandler.operator.ledger.InstallationSecrets;
+import dev.chandler.operator.ledger.SecretLedgerStore;
 import dev.chandler.operator.secrets.Checksum;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,7 +84,7 @@ class OwnershipTest {
     team.reconcile("Bucket", "a");
     team.awaitReady("Bucket", "a");
 
-    var store = new SecretStore(team.rig().kube(), Api.NAMESPACE);
+    var store = new SecretLedgerStore(team.rig().kube(), Api.NAMESPACE);
     var key = new LedgerKey(Files.readString(file));
     assertThat(store.list())
         .hasSizeGreaterThan(3)
@@ -92,7 +92,7 @@ class OwnershipTest {
             it -> assertThat(new Ledger(it.address(), store, key).entry().basis()).isNotNull());
     assertThat(followed)
         .contains(
-            new Checksum(Installation.read(team.rig().kube()).key())
+            new Checksum(InstallationSecrets.read(team.rig().kube()).key())
                 .of(team.secretResource("a-bucket").require()));
   }
 

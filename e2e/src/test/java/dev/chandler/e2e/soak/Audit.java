@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.databricks.sdk.service.catalog.CatalogInfo;
 import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import dev.chandler.databricks.DatabricksSession;
 import dev.chandler.e2e.addon.Repository;
 import dev.chandler.e2e.addon.Trial;
 import dev.chandler.e2e.databricks.Tenant;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.databricks.Session;
 import java.io.IOException;
 import java.util.List;
 
@@ -85,7 +85,7 @@ record Audit(Team team, Repository charts) {
     assertThat(release.settings()).containsEntry("greeting", resident.mark());
   }
 
-  private Session databricks() throws IOException {
+  private DatabricksSession databricks() throws IOException {
     return Tenant.sessionOf(team.rig().gateway().databricksAccount("default"));
   }
 }

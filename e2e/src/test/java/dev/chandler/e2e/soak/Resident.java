@@ -4,7 +4,7 @@ import dev.chandler.api.Api;
 import dev.chandler.api.Status;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
+import dev.chandler.operator.kinds.AllKinds;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -63,7 +63,7 @@ record Resident(
   }
 
   boolean hasSecret() {
-    return KindType.named(kind).orElseThrow().isCloud();
+    return AllKinds.OFFLINE.get(kind).isCloud();
   }
 
   String secretName() {

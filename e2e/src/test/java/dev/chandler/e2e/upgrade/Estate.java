@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.account.Bootstrap;
@@ -13,9 +14,8 @@ import dev.chandler.e2e.addon.Repository;
 import dev.chandler.e2e.module.Workshop;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.aws.Statement;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Keys;
 import dev.chandler.sdk.deploy.ModuleNames;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -175,7 +175,7 @@ record Estate(Rig rig, Team shop, Team far) {
 
   /** Every object of Chandler's kinds. */
   List<ChandlerObject<?>> objects() {
-    return KindType.ALL.stream()
+    return AllKinds.OFFLINE.stream()
         .<ChandlerObject<?>>flatMap(
             kind ->
                 rig.kube().resources(kind.objectType()).inAnyNamespace().list().getItems().stream())

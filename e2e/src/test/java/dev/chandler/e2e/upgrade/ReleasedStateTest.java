@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
+import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.core.Address;
-import dev.chandler.core.Entry;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.core.LedgerStore;
-import dev.chandler.core.Outputs;
 import dev.chandler.core.Stage;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.KindType;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.operator.ledger.SecretStore;
-import dev.chandler.operator.reconcile.Holdings;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.ledger.SecretLedgerStore;
+import dev.chandler.reconciler.RecordedResources;
 import dev.chandler.sdk.deploy.ModuleNames;
 import dev.chandler.sdk.store.ClusterStore;
 import dev.chandler.tofu.Stack;
@@ -48,14 +48,14 @@ class ReleasedStateTest {
     var sample = Sample.read(file);
     var kube = team.rig().kube();
     sample.ledgers().forEach(it -> kube.resource(it).inNamespace(team.namespace()).create());
-    var cluster = new SecretStore(kube, team.namespace());
+    var cluster = new SecretLedgerStore(kube, team.namespace());
     var key = new LedgerKey(sample.key());
 
     var ledgers =
         cluster.list().stream()
             .map(
                 it ->
-                    it.home().isEmpty()
+                    it.remote().isEmpty()
                         ? new Ledger(it.address(), cluster, key)
                         : new Ledger(
                             it.address(),
@@ -67,11 +67,13 @@ class ReleasedStateTest {
             .toList();
 
     assertThat(ledgers.stream().map(it -> it.address().kind()).distinct()).hasSize(14);
-    assertThat(cluster.list()).anyMatch(it -> it.home().isPresent());
-    ledgers.forEach(it -> check(KindType.named(it.address().kind()).orElseThrow(), it, sample));
+    assertThat(cluster.list()).anyMatch(it -> it.remote().isPresent());
+    ledgers.forEach(it -> check(AllKinds.OFFLINE.get(it.address().kind()), it, sample));
     assertThat(find(ledgers, "rotating").password().alone()).as("in mid-rotation").isFalse();
     assertThat(find(ledgers, "held").isProven("queue")).isFalse();
-    assertThat(Holdings.name(find(ledgers, "retained"))).startsWith("chandler-shop-retained-");
+    assertThat(
+            new RecordedResources(AllKinds.OFFLINE.get("Bucket"), find(ledgers, "retained")).name())
+        .startsWith("chandler-shop-retained-");
   }
 
   @ParameterizedTest
@@ -86,7 +88,7 @@ class ReleasedStateTest {
     assertThat(store.read()).containsEntry("started 0", "né");
   }
 
-  private static Entry find(List<Ledger> ledgers, String name) {
+  private static LedgerEntry find(List<Ledger> ledgers, String name) {
     return ledgers.stream()
         .filter(it -> it.address().name().equals(name))
         .findFirst()
@@ -97,8 +99,7 @@ class ReleasedStateTest {
   private static <S> void check(KindType<S, ?> kind, Ledger ledger, Sample sample) {
     var address = ledger.address();
     var entry = ledger.entry();
-    var blueprint =
-        kind.logic().lastBlueprint(ledger, kind.specType(), Outputs.NONE, Map.of()).orElseThrow();
+    var blueprint = kind.lastBlueprint(ledger).orElseThrow();
     var name =
         sample.names().get(address.namespace() + "/" + address.kind() + "/" + address.name());
     if (name != null) {

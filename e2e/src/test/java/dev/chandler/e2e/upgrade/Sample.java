@@ -6,7 +6,7 @@ import com.google.common.base.Strings;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Rig;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.wiring.Wants;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.runtime.tls.CertificateAuthority;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.server.AdmissionServer;
 import dev.chandler.sdk.server.Webhooks;
-import dev.chandler.sdk.tls.Authority;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -59,7 +59,7 @@ class GateTest {
     team.create(
         team.podUsing("chosen", uses)
             .editMetadata()
-            .addToAnnotations(Wants.ENV, "ORDERS_DB_PORT=orders-db.port")
+            .addToAnnotations(PodBindingRequest.ENV, "ORDERS_DB_PORT=orders-db.port")
             .endMetadata());
 
     awaitEvent(team, "p", "ORDERS_DB_PORT");
@@ -108,7 +108,7 @@ class GateTest {
   private static PodBuilder naming(Team team, String name, String containers) {
     return team.podUsing(name, "secret/db")
         .editMetadata()
-        .addToAnnotations(Wants.CONTAINERS, containers)
+        .addToAnnotations(PodBindingRequest.CONTAINERS, containers)
         .endMetadata();
   }
 
@@ -154,7 +154,7 @@ class GateTest {
                       .put("image", "proxy");
                 }
               });
-      var authority = Authority.create(name, Instant.now(), Duration.ofDays(1));
+      var authority = CertificateAuthority.create(name, Instant.now(), Duration.ofDays(1));
       server =
           new AdmissionServer(
               new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),

@@ -7,8 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.chandler.api.Annotations;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.rollout.Workload;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import org.junit.jupiter.api.Test;
@@ -36,7 +35,7 @@ class OldPodsTest {
     team.create(
         team.podUsing("opted-out", "cache/a")
             .editMetadata()
-            .addToAnnotations(Workload.ROLL, "false")
+            .addToAnnotations(Annotations.ROLL, "false")
             .endMetadata());
     team.awaitReady("Cache", "a");
     eventually()
@@ -56,7 +55,7 @@ class OldPodsTest {
             () ->
                 rollout
                         .require()
-                        .get("spec", "template", "metadata", "annotations", Workload.CHECKSUM)
+                        .get("spec", "template", "metadata", "annotations", Annotations.CHECKSUM)
                     != null);
     assertThat(old.<String>redis(it -> it.ping())).isEqualTo("PONG");
 
@@ -85,7 +84,7 @@ class OldPodsTest {
                 .list()
                 .getItems())
         .isNotEmpty()
-        .allMatch(it -> it.getMetadata().getAnnotations().containsKey(Workload.CHECKSUM));
+        .allMatch(it -> it.getMetadata().getAnnotations().containsKey(Annotations.CHECKSUM));
     assertThat(said).contains("has a new password", "Pod bare").doesNotContain("password 2");
   }
 

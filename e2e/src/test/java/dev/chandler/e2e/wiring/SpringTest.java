@@ -2,9 +2,9 @@ package dev.chandler.e2e.wiring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.aws.CaCertificates;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.kinds.aws.Authority;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ class SpringTest {
     var roots =
         Files.write(
             folder.resolve("roots.p12"),
-            new Authority(team.secret("carts-cache").get("ca.crt")).pkcs12());
+            new CaCertificates(team.secret("carts-cache").get("ca.crt")).pkcs12());
 
     var said =
         team.chandler(

@@ -4,10 +4,10 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.chandler.api.Api;
 import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
-import dev.chandler.operator.install.Manifests;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -19,7 +19,7 @@ class UnregisteredTest {
   void noPodStartsUnwiredAndNoObjectLooksReady(Team team) {
     var kube = team.rig().kube();
     Rig.kill(team.rig().process("operator"));
-    kube.resources(MutatingWebhookConfiguration.class).withName(Manifests.NAME).delete();
+    kube.resources(MutatingWebhookConfiguration.class).withName(Api.OPERATOR).delete();
     team.declare("Bucket", "a", "{account: absent}");
     var asking = kube.resource(team.podUsing("p", "bucket/a").build());
 

@@ -1,5 +1,7 @@
 package dev.chandler.operator.cluster;
 
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -29,7 +31,7 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
      * @param reader a change to anything read through it brings another pass
      * @return how soon to come back without an event, if at all
      */
-    Optional<Duration> reconcile(R object, Watches.Reader reader);
+    Optional<Duration> reconcile(R object, ClusterReader reader);
 
     /** Drops what is kept in memory for an object that has gone. */
     void forget(ObjectKey key);
@@ -39,18 +41,18 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
       forget(key);
     }
 
-    default Territory.Pace pace() {
-      return Territory.Pace.QUICK;
+    default NamespaceOwnership.Pace pace() {
+      return NamespaceOwnership.Pace.QUICK;
     }
   }
 
   private final Logic<R> logic;
   private final Watches watches;
-  private final Territory territory;
-  private final WakeUps<R> wakeUps = new WakeUps<>();
+  private final NamespaceOwnership territory;
+  private final RequeueEventSource<R> wakeUps = new RequeueEventSource<>();
   private Function<ResourceID, Optional<R>> cache = _ -> Optional.empty();
 
-  Controller(Logic<R> logic, Watches watches, Territory territory) {
+  Controller(Logic<R> logic, Watches watches, NamespaceOwnership territory) {
     this.territory = territory;
     this.logic = logic;
     this.watches = watches;
@@ -87,7 +89,7 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
     }
     var id = ResourceID.fromResource(object);
     var reader = watches.readerFor(key, () -> wakeUps.propagateEvent(id));
-    reader.subscribe(Territory.news(key.namespace()));
+    reader.subscribe(NamespaceOwnership.changeKey(key.namespace()));
     var control = UpdateControl.<R>noUpdate();
     try (var visit = territory.visit(key.namespace(), logic.pace())) {
       switch (visit.standing()) {

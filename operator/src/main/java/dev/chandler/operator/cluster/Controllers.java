@@ -20,11 +20,11 @@ import java.util.concurrent.Executors;
 public final class Controllers implements AutoCloseable {
   private final Operator operator;
   private final Watches watches;
-  private final Territory territory;
+  private final NamespaceOwnership territory;
   private final Map<String, Controller<?>> byName = new ConcurrentHashMap<>();
 
   /** A thread for each pass: each reconciler bounds its own costly work. */
-  public Controllers(KubernetesClient client, Watches watches, Territory territory) {
+  public Controllers(KubernetesClient client, Watches watches, NamespaceOwnership territory) {
     this.watches = watches;
     this.territory = territory;
     this.operator =

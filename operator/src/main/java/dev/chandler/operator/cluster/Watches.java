@@ -6,7 +6,10 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.core.Failure;
-import dev.chandler.kinds.KindType;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -44,8 +47,9 @@ public final class Watches implements AutoCloseable {
 
   public Watches(KubernetesClient client) {
     this.client = client;
-    KindType.ALL.forEach(
-        kind -> watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace()));
+    AllKinds.OFFLINE
+        .all()
+        .forEach(kind -> watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace()));
     watch("Namespace", client.namespaces());
     watch("Secret", client.secrets().inAnyNamespace())
         .itemStore(
@@ -150,7 +154,7 @@ public final class Watches implements AutoCloseable {
   }
 
   /** Reads on behalf of one object. */
-  public final class Reader implements Lookups {
+  public final class Reader implements ClusterReader {
     private final ObjectKey who;
     private final Runnable wake;
     private final Set<ObjectKey> read = new HashSet<>();
@@ -167,7 +171,7 @@ public final class Watches implements AutoCloseable {
       ChandlerObject<?> object = kind.objectType().cast(cached(key));
       if (object != null && !hasSpec(object)) {
         // Taken for absent, a Preset would give way to the built-in one.
-        throw Failure.awaiting("Waiting for " + key + ", whose spec cannot be read");
+        throw Failure.waitingForDependency("Waiting for " + key + ", whose spec cannot be read");
       }
       return Optional.ofNullable(object);
     }
@@ -175,13 +179,13 @@ public final class Watches implements AutoCloseable {
     @Override
     public Optional<Secret> secret(String namespace, String name) {
       subscribe(ObjectKey.secret(namespace, name));
-      return Lookups.direct(client).secret(namespace, name);
+      return new DirectLookup(client).secret(namespace, name);
     }
 
-    /** The objects of Chandler's kinds that pass a test. Only these are subscribed to. */
+    @Override
     public List<ChandlerObject<?>> all(Predicate<ChandlerObject<?>> test) {
       var found = new ArrayList<ChandlerObject<?>>();
-      for (var kind : KindType.ALL) {
+      for (var kind : AllKinds.OFFLINE.all()) {
         for (var each : requireNonNull(informers.get(kind.name())).getStore().list()) {
           var object = kind.objectType().cast(each);
           if (hasSpec(object) && test.test(object)) {
@@ -193,25 +197,27 @@ public final class Watches implements AutoCloseable {
       return found;
     }
 
-    /** All the objects of one of Chandler's kinds, with no subscription. */
-    public <T extends ChandlerObject<?>> List<T> glance(Class<T> kind) {
-      return requireNonNull(informers.get(kind.getSimpleName())).getStore().list().stream()
-          .map(kind::cast)
+    @Override
+    public List<ChandlerObject<?>> listWithoutSubscribing(KindType<?, ?> kind) {
+      return requireNonNull(informers.get(kind.name())).getStore().list().stream()
+          .<ChandlerObject<?>>map(kind.objectType()::cast)
           .filter(Watches::hasSpec)
           .toList();
     }
 
-    /** One of those that are {@linkplain #follow followed}. */
-    public Optional<HasMetadata> followed(ObjectKey key) {
+    @Override
+    public Optional<HasMetadata> other(ObjectKey key) {
       subscribe(key);
       return Optional.ofNullable(cached(key));
     }
 
+    @Override
     public Optional<Namespace> namespace(String name) {
       subscribe(new ObjectKey("Namespace", "", name));
       return Watches.this.namespace(name);
     }
 
+    @Override
     public void subscribe(ObjectKey key) {
       synchronized (Watches.this) {
         // One that has been replaced or forgotten would leave a subscription that nobody ends.

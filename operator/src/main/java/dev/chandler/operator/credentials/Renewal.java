@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
 import dev.chandler.core.Failure;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,31 +32,35 @@ final class Renewal {
 
   /** What all renewals share. */
   record Shared(
-      Margin margin, InstantSource clock, RandomGenerator random, Counter issued, Counter failed) {}
+      RenewalMargin margin,
+      InstantSource clock,
+      RandomGenerator random,
+      Counter issued,
+      Counter failed) {}
 
   private final ObjectKey key;
   private final Shared shared;
   private final AtomicReference<Instant> due = new AtomicReference<>(Instant.MAX);
   private volatile @Nullable Instant busySince;
-  private volatile @Nullable Lease last;
+  private volatile @Nullable IssuedCredentials last;
 
   /** Issued, but not yet in the Secret. */
-  private volatile @Nullable Lease unstored;
+  private volatile @Nullable IssuedCredentials unstored;
 
   private volatile @Nullable Failure trouble;
-  private Holder holder;
+  private CredentialsHolder holder;
   private Instant retryAt = Instant.MIN;
   private int failures;
   private boolean stopped;
 
-  Renewal(ObjectKey key, Holder holder, Shared shared) {
+  Renewal(ObjectKey key, CredentialsHolder holder, Shared shared) {
     this.key = key;
     this.holder = holder;
     this.shared = shared;
   }
 
   /** See {@link Renewals#keep}. */
-  synchronized void keep(Holder latest) {
+  synchronized void keep(CredentialsHolder latest) {
     if (!latest.terms().equals(holder.terms())) {
       last = null;
       unstored = null;
@@ -114,7 +118,7 @@ final class Renewal {
             .or(() -> held)
             .or(() -> Optional.ofNullable(last))
             .filter(it -> it.grant().expires().isAfter(now));
-    due.set(fresh.map(Lease::renewAt).orElse(retryAt));
+    due.set(fresh.map(IssuedCredentials::renewAt).orElse(retryAt));
     last = held.orElse(last);
     unstored = fresh.orElse(null);
     holder.store(
@@ -131,7 +135,7 @@ final class Renewal {
     }
   }
 
-  private Optional<Lease> issue(Instant now) {
+  private Optional<IssuedCredentials> issue(Instant now) {
     if (now.isBefore(retryAt)) {
       return Optional.empty();
     }
@@ -139,7 +143,8 @@ final class Renewal {
       var grant = holder.issue();
       shared.issued().increment();
       return Optional.of(
-          new Lease(grant, shared.margin().renewAt(now, grant.expires(), shared.random())));
+          new IssuedCredentials(
+              grant, shared.margin().renewAt(now, grant.expires(), shared.random())));
     } catch (Failure failure) {
       shared.failed().increment();
       retryAt = backOff(failure.isTemporary() ? IN_OUTAGE : WHEN_REFUSED);

@@ -1,7 +1,7 @@
 package dev.chandler.operator.credentials;
 
-import dev.chandler.core.Workers;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.core.FairSemaphore;
+import dev.chandler.manifests.ObjectKey;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,12 +26,12 @@ public final class Renewals {
   private static final Duration STUCK = Duration.ofMinutes(5);
 
   private final Map<ObjectKey, Renewal> renewals = new ConcurrentHashMap<>();
-  private final Workers workers = new Workers(AT_ONCE);
+  private final FairSemaphore workers = new FairSemaphore(AT_ONCE);
   private final Renewal.Shared shared;
 
   /** The generator is used by many threads at once. */
   public Renewals(
-      Margin margin, InstantSource clock, RandomGenerator random, MeterRegistry meters) {
+      RenewalMargin margin, InstantSource clock, RandomGenerator random, MeterRegistry meters) {
     Function<String, Counter> calls =
         result ->
             Counter.builder("chandler.sts.calls")
@@ -60,7 +60,7 @@ public final class Renewals {
    *
    * @throws Failure if it has none that work, and none are issued
    */
-  public void keep(ObjectKey key, Holder holder) {
+  public void keep(ObjectKey key, CredentialsHolder holder) {
     var renewal = renewals.computeIfAbsent(key, _ -> new Renewal(key, holder, shared));
     inTurn(key, () -> renewal.keep(holder));
   }

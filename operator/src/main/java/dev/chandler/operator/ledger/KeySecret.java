@@ -3,12 +3,12 @@ package dev.chandler.operator.ledger;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.core.Reason;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.install.Manifests;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public record KeySecret(KubernetesClient client) {
   /** Makes the first key, unless there is one. */
   void establish() {
     if (content(NAME).or(() -> content(INTERIM)).isEmpty()) {
-      Secrets.createOnce(client, Manifests.NAMESPACE, NAME, this::firstKey);
+      ImmutableSecrets.createOnce(client, Api.NAMESPACE, NAME, this::firstKey);
     }
   }
 
@@ -41,7 +41,7 @@ public record KeySecret(KubernetesClient client) {
                     Failure.permanent(
                         Reason.LedgerUnreadable,
                         "There is no Secret "
-                            + Manifests.NAMESPACE
+                            + Api.NAMESPACE
                             + "/"
                             + NAME
                             + " with a key \""
@@ -58,7 +58,7 @@ public record KeySecret(KubernetesClient client) {
    */
   public void change(String key) {
     var ring = read();
-    var secrets = client.secrets().inNamespace(Manifests.NAMESPACE);
+    var secrets = client.secrets().inNamespace(Api.NAMESPACE);
     if (!ring.current().equals(key)) {
       var next =
           new LedgerKey.Ring(
@@ -73,22 +73,22 @@ public record KeySecret(KubernetesClient client) {
   }
 
   private void store(String name, LedgerKey.Ring ring) {
-    Secrets.createOnce(
+    ImmutableSecrets.createOnce(
         client,
-        Manifests.NAMESPACE,
+        Api.NAMESPACE,
         name,
         () -> Map.of(KEY, ring.current(), EARLIER, String.join("\n", ring.earlier())));
   }
 
   private Optional<Map<String, String>> content(String name) {
-    return Lookups.direct(client).secret(Manifests.NAMESPACE, name).map(Secrets::content);
+    return new DirectLookup(client).secret(Api.NAMESPACE, name).map(Secrets::content);
   }
 
   private Map<String, String> firstKey() {
-    if (!new SecretStore(client, Manifests.NAMESPACE).list().isEmpty()) {
+    if (!new SecretLedgerStore(client, Api.NAMESPACE).list().isEmpty()) {
       throw Failure.permanent(
           Reason.LedgerUnreadable,
-          "Namespace " + Manifests.NAMESPACE + " has Ledgers but not their key",
+          "Namespace " + Api.NAMESPACE + " has Ledgers but not their key",
           "Restore the Secret " + NAME + ": a new key could open none of them.");
     }
     return Map.of(KEY, LedgerKey.generate());

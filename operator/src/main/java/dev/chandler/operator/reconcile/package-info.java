@@ -1,4 +1,4 @@
-/** The one reconciler, which takes objects of every kind along the line. */
+/** Connects the reconciler to the API server. */
 @NullMarked
 package dev.chandler.operator.reconcile;
 

@@ -3,14 +3,13 @@ package dev.chandler.operator.roles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.chandler.aws.identity.CredentialFiles;
+import dev.chandler.aws.identity.RoleSession;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.kinds.identity.Session;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.cluster.Watches;
-import dev.chandler.operator.install.DropIns;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -25,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves AWSIAMRoles. */
 public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
-  private final RoleDesk desk;
+  private final RoleRequestHandler desk;
   private final Map<ObjectKey, Owner> owners = new ConcurrentHashMap<>();
 
-  public AwsIamRoles(RoleDesk desk) {
+  public AwsIamRoles(RoleRequestHandler desk) {
     this.desk = desk;
   }
 
@@ -43,7 +42,7 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
   }
 
   @Override
-  public Optional<Duration> reconcile(AwsIamRole role, Watches.Reader reader) {
+  public Optional<Duration> reconcile(AwsIamRole role, ClusterReader reader) {
     var key = ObjectKey.of(role);
     if (role.isMarkedForDeletion()) {
       forget(key);
@@ -127,7 +126,8 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
     }
 
     @Override
-    public synchronized void holds(Secret secret, Session session, Instant expires, String reason) {
+    public synchronized void holds(
+        Secret secret, RoleSession session, Instant expires, String reason) {
       lastWritten =
           secret
               .edit()

@@ -1,16 +1,16 @@
 package dev.chandler.operator.roles;
 
 import com.google.common.collect.Maps;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.kinds.identity.Session;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Passes;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.cluster.Territory;
+import dev.chandler.aws.identity.CredentialFiles;
+import dev.chandler.aws.identity.RoleSession;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.cluster.KeyedWorkQueue;
+import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
-import dev.chandler.operator.install.DropIns;
 import dev.chandler.operator.wiring.KiamRole;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -30,24 +30,24 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class PodRoles implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
 
-  private final RoleDesk desk;
+  private final RoleRequestHandler desk;
   private final KubernetesClient client;
   private final Watches watches;
-  private final Territory territory;
-  private final Passes passes;
-  private final PodWishes wishes;
+  private final NamespaceOwnership territory;
+  private final KeyedWorkQueue passes;
+  private final PodRoleIndex wishes;
   private final SharedIndexInformer<Pod> pods;
   private final Map<ObjectKey, Instant> unwantedSince = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Pods> audiences = new ConcurrentHashMap<>();
 
   /** Make it before the watches start, so that it hears of the Secrets that exist. */
-  public PodRoles(RoleDesk desk, Watches watches, Territory territory) {
+  public PodRoles(RoleRequestHandler desk, Watches watches, NamespaceOwnership territory) {
     this.territory = territory;
     this.desk = desk;
     this.client = desk.services().client();
     this.watches = watches;
-    this.passes = new Passes(this::pass, desk.services().clock());
-    this.wishes = new PodWishes(desk.settings().dropIns(), passes::wake);
+    this.passes = new KeyedWorkQueue(this::pass, desk.services().clock());
+    this.wishes = new PodRoleIndex(desk.settings().dropIns(), passes::wake);
     var only = desk.settings().namespace();
     this.pods =
         (only == null ? client.pods().inAnyNamespace() : client.pods().inNamespace(only))
@@ -84,8 +84,8 @@ public final class PodRoles implements AutoCloseable {
 
   private Optional<Instant> pass(ObjectKey key) {
     var reader = watches.readerFor(key, () -> passes.wake(key));
-    reader.subscribe(Territory.news(key.namespace()));
-    try (var visit = territory.visit(key.namespace(), Territory.Pace.QUICK)) {
+    reader.subscribe(NamespaceOwnership.changeKey(key.namespace()));
+    try (var visit = territory.visit(key.namespace(), NamespaceOwnership.Pace.QUICK)) {
       if (visit.isServed()) {
         return serve(key, reader);
       }
@@ -97,9 +97,9 @@ public final class PodRoles implements AutoCloseable {
     return Optional.empty();
   }
 
-  private Optional<Instant> serve(ObjectKey key, Watches.Reader reader) {
+  private Optional<Instant> serve(ObjectKey key, ClusterReader reader) {
     var request = wishes.requestFor(key).orElse(null);
-    var existing = Lookups.direct(client).secret(key.namespace(), key.name());
+    var existing = new DirectLookup(client).secret(key.namespace(), key.name());
     var foreign =
         existing.isPresent() ? !isOurs(existing.get()) : request == null || isAwsIamRoles(request);
     if (foreign) {
@@ -191,7 +191,8 @@ public final class PodRoles implements AutoCloseable {
     }
 
     @Override
-    public synchronized void holds(Secret secret, Session session, Instant expires, String reason) {
+    public synchronized void holds(
+        Secret secret, RoleSession session, Instant expires, String reason) {
       if (!reason.isEmpty()) {
         told = Set.of();
       }

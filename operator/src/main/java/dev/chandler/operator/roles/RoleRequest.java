@@ -1,8 +1,7 @@
 package dev.chandler.operator.roles;
 
 import com.google.common.base.Strings;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.install.DropIns;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.wiring.KiamRole;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;

@@ -6,9 +6,9 @@ import com.google.common.base.Splitter;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.Wildcards;
+import dev.chandler.aws.AllowedAccess;
+import dev.chandler.aws.Kiam;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.aws.Kiam;
-import dev.chandler.kinds.identity.Allowance;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +47,7 @@ public record RoleRules(AccountSpec account, String baseArn) {
     if (!account.admits(labels)) {
       return Optional.of("Account default does not admit namespace " + name);
     }
-    if (!Allowance.of(account, it -> it.matches(labels)).coversRole(arn)) {
+    if (!AllowedAccess.of(account, it -> it.matches(labels)).coversRole(arn)) {
       return Optional.of(
           "the spec.allowedRoles of Account default does not grant "
               + arn

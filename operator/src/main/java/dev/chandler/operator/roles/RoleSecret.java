@@ -3,17 +3,17 @@ package dev.chandler.operator.roles;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import dev.chandler.aws.identity.CredentialFiles;
+import dev.chandler.aws.identity.RoleSession;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Grant;
 import dev.chandler.core.Outputs;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.kinds.identity.Session;
-import dev.chandler.operator.cluster.ApiErrors;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.credentials.Holder;
-import dev.chandler.operator.credentials.Lease;
+import dev.chandler.core.TemporaryCredentials;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.credentials.CredentialsHolder;
+import dev.chandler.operator.credentials.IssuedCredentials;
+import dev.chandler.reconciler.cluster.ApiErrors;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A Secret in kube-aws-iam-controller's format. Its content comes only from STS's answers. */
-record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) {
+record RoleSecret(ObjectKey key, Audience audience, RoleRequestHandler.Services services) {
   static final String NOT_ISSUED = "GetCredentialsFailed";
 
   private static final Logger LOG = LoggerFactory.getLogger(RoleSecret.class);
@@ -40,7 +40,7 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
     /**
      * It has these credentials. The reason is that of the Event, and empty if nothing was written.
      */
-    void holds(Secret secret, Session session, Instant expires, String reason);
+    void holds(Secret secret, RoleSession session, Instant expires, String reason);
 
     void emptied();
 
@@ -76,7 +76,7 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
   }
 
   Optional<Secret> read() {
-    return Lookups.direct(services.client()).secret(key.namespace(), key.name());
+    return new DirectLookup(services.client()).secret(key.namespace(), key.name());
   }
 
   /** Removes the credentials that Chandler has put in it, unless they are this role's. */
@@ -98,15 +98,18 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
             });
   }
 
-  Holder holding(Session session) {
+  CredentialsHolder holding(RoleSession session) {
     return new Holding(this, session, Outputs.of(session));
   }
 
-  private record Holding(RoleSecret secret, Session session, Outputs terms) implements Holder {
+  private record Holding(RoleSecret secret, RoleSession session, Outputs terms)
+      implements CredentialsHolder {
     @Override
-    public Optional<Lease> held() {
+    public Optional<IssuedCredentials> held() {
       try {
-        return secret.read().flatMap(it -> Lease.in(it, terms, secret.services().key()));
+        return secret
+            .read()
+            .flatMap(it -> IssuedCredentials.in(it, terms, secret.services().key()));
       } catch (KubernetesClientException e) {
         secret
             .audience()
@@ -117,12 +120,12 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
     }
 
     @Override
-    public Grant issue() {
+    public TemporaryCredentials issue() {
       return session.issue(secret.services().aws());
     }
 
     @Override
-    public void store(Lease lease) {
+    public void store(IssuedCredentials lease) {
       secret.store(session, lease, lease.annotations(terms, secret.services().key()));
     }
 
@@ -133,7 +136,8 @@ record RoleSecret(ObjectKey key, Audience audience, RoleDesk.Services services) 
   }
 
   /** An existing Secret is updated in place, so that pods are never without it. */
-  private void store(Session session, Lease lease, Map<String, String> annotations) {
+  private void store(
+      RoleSession session, IssuedCredentials lease, Map<String, String> annotations) {
     var existing = read().orElse(null);
     if (existing != null && !audience.claims(existing)) {
       throw Failure.temporary("Secret " + key.name() + " is someone else's");

@@ -1,6 +1,5 @@
 package dev.chandler.operator.roles;
 
-import dev.chandler.operator.install.DropIns;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

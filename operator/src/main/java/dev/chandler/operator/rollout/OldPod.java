@@ -1,6 +1,7 @@
 package dev.chandler.operator.rollout;
 
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.api.Annotations;
+import dev.chandler.manifests.ObjectKey;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,7 +14,7 @@ import java.util.Optional;
 public record OldPod(
     ObjectKey key, Map<String, String> annotations, ObjectKey owner, Optional<Workload> workload) {
   public boolean hasOptedOut() {
-    return "false".equalsIgnoreCase(annotations.get(Workload.ROLL))
+    return "false".equalsIgnoreCase(annotations.get(Annotations.ROLL))
         || workload.filter(Workload::hasOptedOut).isPresent();
   }
 

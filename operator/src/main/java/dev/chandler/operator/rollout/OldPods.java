@@ -7,8 +7,8 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.core.Json;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.operator.secrets.LastChange;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -55,7 +55,7 @@ public final class OldPods {
         Maps.toMap(
             names,
             name ->
-                Lookups.direct(client)
+                new DirectLookup(client)
                     .secret(object.namespace(), name)
                     .map(LastChange::of)
                     .orElse(Instant.MAX));

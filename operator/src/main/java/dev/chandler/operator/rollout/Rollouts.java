@@ -6,12 +6,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import dev.chandler.api.Annotations;
 import dev.chandler.core.Json;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
-import dev.chandler.operator.cluster.Events;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -44,7 +45,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
   private final Class<R> type;
   private final KubernetesClient client;
   private final Checksum checksum;
-  private final Events events;
+  private final KubernetesEvents events;
   private final InstantSource clock;
   private final Map<ObjectKey, Seen> changing = new ConcurrentHashMap<>();
 
@@ -52,7 +53,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
       Class<R> type,
       KubernetesClient client,
       Checksum checksum,
-      Events events,
+      KubernetesEvents events,
       InstantSource clock) {
     this.type = type;
     this.client = client;
@@ -69,7 +70,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
   }
 
   @Override
-  public Optional<Duration> reconcile(R object, Watches.Reader reader) {
+  public Optional<Duration> reconcile(R object, ClusterReader reader) {
     var workload = Workload.of(object, client);
     var now = workload.checksums(reader, checksum);
     // A Secret that is missing for a moment keeps its last checksum.
@@ -127,7 +128,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
     if (roll) {
       patch
           .withObject("/spec/template/metadata/annotations")
-          .put(Workload.CHECKSUM, Json.digest(record));
+          .put(Annotations.CHECKSUM, Json.digest(record));
     }
     client
         .resource(object)

@@ -7,13 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.secrets.Checksum;
-import dev.chandler.operator.wiring.Wants;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.reconciler.cluster.ObjectLookup;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -33,12 +34,6 @@ public record Workload(ObjectKey key, JsonNode json) {
   public static final List<Class<? extends HasMetadata>> TYPES =
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class);
 
-  /** On the pod template, where a change starts a rollout. */
-  public static final String CHECKSUM = Api.GROUP + "/checksum";
-
-  /** With the value false, on the workload or its template: never roll it. */
-  public static final String ROLL = Api.GROUP + "/roll";
-
   /** On the workload: the checksum of each Secret as its pods have it. Writing it rolls nothing. */
   public static final String STARTED_WITH = Api.GROUP + "/secrets";
 
@@ -52,7 +47,7 @@ public record Workload(ObjectKey key, JsonNode json) {
    * The checksums of the Secrets that it follows: those that it is wired to, and those of
    * Chandler's that it names itself.
    */
-  SortedMap<String, String> checksums(Lookups lookups, Checksum checksum) {
+  SortedMap<String, String> checksums(ObjectLookup lookups, Checksum checksum) {
     var wired = wired();
     var checksums = new TreeMap<String, String>();
     for (var name : secrets()) {
@@ -83,7 +78,11 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   private static boolean optsOut(JsonNode object) {
-    return object.at("/metadata/annotations").path(ROLL).asText().equalsIgnoreCase("false");
+    return object
+        .at("/metadata/annotations")
+        .path(Annotations.ROLL)
+        .asText()
+        .equalsIgnoreCase("false");
   }
 
   /** The Secrets that a pod's spec names. */
@@ -103,10 +102,10 @@ public record Workload(ObjectKey key, JsonNode json) {
 
   private Set<String> wired() {
     try {
-      return Wants.of(json.at("/spec/template")).uses().stream()
+      return PodBindingRequest.of(json.at("/spec/template")).uses().stream()
           .flatMap(use -> use.sources().stream())
           .collect(toSet());
-    } catch (Wants.Invalid refusedAtAdmission) {
+    } catch (PodBindingRequest.Invalid refusedAtAdmission) {
       return Set.of();
     }
   }
@@ -128,7 +127,7 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /** The checksum that its pods have if they were made by a roll to what the Secrets now hold. */
-  Optional<String> checksumOfCurrentPods(Lookups lookups, Checksum checksum) {
+  Optional<String> checksumOfCurrentPods(ObjectLookup lookups, Checksum checksum) {
     return isBehind(checksums(lookups, checksum))
         ? Optional.empty()
         : Optional.of(Json.digest(startedWith()));

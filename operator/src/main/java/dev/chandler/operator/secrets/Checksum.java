@@ -1,10 +1,10 @@
 package dev.chandler.operator.secrets;
 
 import com.google.common.collect.Maps;
+import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerKey;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 

@@ -27,6 +27,6 @@ final class Copies {
   }
 
   static Secret recording(List<String> names, Secret own) {
-    return Adoption.annotated(own, RECORD, String.join(",", names));
+    return AdoptedSecret.annotated(own, RECORD, String.join(",", names));
   }
 }

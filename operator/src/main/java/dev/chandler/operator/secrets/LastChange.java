@@ -1,7 +1,7 @@
 package dev.chandler.operator.secrets;
 
 import dev.chandler.api.Api;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.chandler.operator.secrets;
 
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Secrets;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -29,7 +29,9 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
   /** The same, where it has just been read. */
   void converge(ObjectKey object, @Nullable Secret existing, Secret wanted, boolean adopt) {
     if (existing == null) {
-      client.resource(Adoption.annotated(wanted, Secrets.MADE_FOR, Secrets.mark(object))).create();
+      client
+          .resource(AdoptedSecret.annotated(wanted, Secrets.MADE_FOR, Secrets.mark(object)))
+          .create();
     } else if (Secrets.isMadeFor(existing, object)) {
       var next =
           Secrets.withoutRenewed(existing)
@@ -43,9 +45,9 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
     } else if (adopt) {
       update(
           existing,
-          withAnnotationsOf(wanted, new Adoption(object, existing).whole(wanted.getData())));
+          withAnnotationsOf(wanted, new AdoptedSecret(object, existing).whole(wanted.getData())));
     } else {
-      throw new Adoption(object, existing).notOurs();
+      throw new AdoptedSecret(object, existing).notOurs();
     }
   }
 
@@ -66,14 +68,16 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
               .endMetadata()
               .build();
       client
-          .resource(withAnnotationsOf(wanted, new Adoption(object, blank).part(wanted.getData())))
+          .resource(
+              withAnnotationsOf(wanted, new AdoptedSecret(object, blank).part(wanted.getData())))
           .create();
-    } else if (Secrets.isMadeFor(existing, object) || new Adoption(object, existing).hasWhole()) {
+    } else if (Secrets.isMadeFor(existing, object)
+        || new AdoptedSecret(object, existing).hasWhole()) {
       converge(object, existing, wanted, true);
     } else {
       update(
           existing,
-          withAnnotationsOf(wanted, new Adoption(object, existing).part(wanted.getData())));
+          withAnnotationsOf(wanted, new AdoptedSecret(object, existing).part(wanted.getData())));
     }
   }
 
@@ -91,7 +95,7 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
       delete(existing);
       return Optional.empty();
     }
-    var next = new Adoption(object, existing).ended();
+    var next = new AdoptedSecret(object, existing).ended();
     if (isImmutable(existing)) {
       next.setData(existing.getData());
     }

@@ -1,22 +1,12 @@
 package dev.chandler.operator.shard;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Territory;
-import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.cluster.NamespaceOwnership;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,15 +22,14 @@ import org.slf4j.LoggerFactory;
  * The namespaces of one shard's leader. No two leaders work in one namespace: its holder finishes
  * what it has begun and then hands it on, and it is taken only from a shard that has no leader.
  */
-public final class Shard implements Territory, AutoCloseable {
+public final class Shard implements NamespaceOwnership, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
   private static final Duration LOOK = Duration.ofSeconds(1);
 
   private final String name;
-  private final KubernetesClient client;
-  private final Watches watches;
+  private final ShardApi api;
   private final Consumer<String> stopRenewing;
-  private final InstantSource clock;
+
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
@@ -56,29 +45,22 @@ public final class Shard implements Territory, AutoCloseable {
   private final Set<String> guests = new HashSet<>();
 
   /** The function must not return until nothing more is written for that namespace. */
-  public Shard(
-      String name,
-      KubernetesClient client,
-      Watches watches,
-      Consumer<String> stopRenewing,
-      InstantSource clock) {
+  public Shard(String name, ShardApi api, Consumer<String> stopRenewing) {
     this.name = name;
-    this.client = client;
-    this.watches = watches;
+    this.api = api;
     this.stopRenewing = stopRenewing;
-    this.clock = clock;
   }
 
   /** Call once the watches have started. */
   public void start() {
     var _ =
-        timer.scheduleWithFixedDelay(this::lookOrLog, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(this::rebalance, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** How many that it holds are labelled for another. */
   public long misplaced() {
-    return watches.namespaces().stream()
-        .map(Placing::of)
+    return api.namespaces().stream()
+        .map(ShardAssignment::of)
         .filter(it -> it.holder().equals(name) && !it.isSettledOn(name))
         .count();
   }
@@ -86,7 +68,8 @@ public final class Shard implements Territory, AutoCloseable {
   @Override
   public synchronized Visit visit(String namespace, Pace pace) {
     if (namespace.isEmpty()) {
-      return new Visit(name.equals(Placing.MAIN) ? Standing.SERVED : Standing.ELSEWHERE, () -> {});
+      return new Visit(
+          name.equals(ShardAssignment.MAIN) ? Standing.SERVED : Standing.ELSEWHERE, () -> {});
     }
     var standing = standing(namespace);
     // Pods need not wait for the last run of a namespace that is leaving.
@@ -112,9 +95,8 @@ public final class Shard implements Territory, AutoCloseable {
   }
 
   private Standing standing(String namespace) {
-    return watches
-        .namespace(namespace)
-        .map(Placing::of)
+    return api.namespace(namespace)
+        .map(ShardAssignment::of)
         .filter(it -> it.holder().equals(name))
         .map(
             it ->
@@ -124,11 +106,15 @@ public final class Shard implements Territory, AutoCloseable {
         .orElse(Standing.ELSEWHERE);
   }
 
-  private void lookOrLog() {
+  /**
+   * Hands on the namespaces that belong elsewhere, and takes those that belong here. A timer calls
+   * it every second.
+   */
+  void rebalance() {
     try {
       // In this order: a leader whose Lease this look misses will itself see these annotations.
-      var namespaces = watches.namespaces();
-      var leaders = Suppliers.memoize(() -> Leaders.read(client, clock));
+      var namespaces = api.namespaces();
+      var leaders = Suppliers.memoize(api::leaders);
       namespaces.forEach(it -> look(it, leaders));
     } catch (RuntimeException e) {
       LOG.warn("Could not look at the other shards, and will again: {}", e.getMessage());
@@ -136,8 +122,8 @@ public final class Shard implements Territory, AutoCloseable {
     announce();
   }
 
-  private void look(Namespace namespace, Supplier<Leaders> leaders) {
-    var placing = Placing.of(namespace);
+  private void look(Namespace namespace, Supplier<ShardLeaders> leaders) {
+    var placing = ShardAssignment.of(namespace);
     var holds = placing.holder().equals(name);
     var destination = placing.isSettledOn(name) ? name : placing.destination(leaders.get());
     var stays = destination.equals(name);
@@ -145,9 +131,9 @@ public final class Shard implements Territory, AutoCloseable {
         host(namespace.getMetadata().getName(), holds && stays && !placing.isSettledOn(name));
     if (holds && !stays && isIdle) {
       drop(namespace.getMetadata().getName());
-      assign(namespace, destination);
+      api.assign(namespace, destination);
     } else if (!holds && stays && !leaders.get().isLed(placing.holder())) {
-      assign(namespace, name);
+      api.assign(namespace, name);
     }
   }
 
@@ -165,37 +151,20 @@ public final class Shard implements Territory, AutoCloseable {
     }
   }
 
-  /** Against the version that was judged, so a label that has changed again is judged afresh. */
-  private void assign(Namespace namespace, String shard) {
-    var patch = JsonNodeFactory.instance.objectNode();
-    patch
-        .withObject("/metadata")
-        .put("resourceVersion", namespace.getMetadata().getResourceVersion());
-    patch.withObject("/metadata/annotations").put(Placing.SERVED_BY, Strings.emptyToNull(shard));
-    try {
-      client.resource(namespace).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
-      LOG.info("{} is now served by {}", ObjectKey.of(namespace), Placing.deployment(shard));
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-        LOG.warn("Could not move {}: {}", ObjectKey.of(namespace), e.getMessage());
-      }
-    }
-  }
-
   /** Brings a pass to each object in the namespaces that have come or gone. */
   private void announce() {
     List<String> come;
     List<String> gone;
     synchronized (this) {
       // Whoever visits has subscribed first, so these have nobody left to tell.
-      turnedAway.removeIf(it -> !watches.isSubscribedTo(Territory.news(it)));
+      turnedAway.removeIf(it -> !api.hasWaiters(it));
       come = turnedAway.stream().filter(it -> standing(it) == Standing.SERVED).toList();
       gone = worked.stream().filter(it -> standing(it) == Standing.ELSEWHERE).toList();
       come.forEach(turnedAway::remove);
       gone.forEach(worked::remove);
     }
     gone.forEach(stopRenewing);
-    Iterables.concat(come, gone).forEach(it -> watches.changed(Territory.news(it)));
+    Iterables.concat(come, gone).forEach(api::requeueAll);
   }
 
   @Override

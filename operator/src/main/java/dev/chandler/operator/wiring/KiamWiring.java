@@ -2,8 +2,8 @@ package dev.chandler.operator.wiring;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import dev.chandler.kinds.aws.Kiam;
-import dev.chandler.kinds.identity.CredentialFiles;
+import dev.chandler.aws.Kiam;
+import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.sdk.Capability;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public final class KiamWiring extends Capability {
   public static Optional<KiamRole> roleOf(Pod pod) {
     var annotations = pod.getMetadata().getAnnotations();
     var moved =
-        Ascii.toLowerCase(annotations.getOrDefault(Wants.USES, ""))
+        Ascii.toLowerCase(annotations.getOrDefault(PodBindingRequest.USES, ""))
                 .matches("(?s)(.*[\\s,=])?identity/.*")
             || pod.getSpec().getContainers().stream()
                 .flatMap(it -> it.getVolumeMounts().stream())

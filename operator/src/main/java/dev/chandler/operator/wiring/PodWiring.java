@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import dev.chandler.api.Api;
-import dev.chandler.kinds.identity.CredentialFiles;
-import dev.chandler.kinds.identity.PodToken;
+import dev.chandler.aws.identity.CredentialFiles;
+import dev.chandler.aws.identity.PodToken;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.Refusal;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -29,12 +29,15 @@ public final class PodWiring extends Capability {
 
   public PodWiring() {
     super("pod-wiring");
-    when(Pod.class).isCreated().withAnnotation(Wants.USES).mutate(pod -> wire(pod.json()));
+    when(Pod.class)
+        .isCreated()
+        .withAnnotation(PodBindingRequest.USES)
+        .mutate(pod -> wire(pod.json()));
     // An annotation of its own, so that other pods can be debugged while the operator is down.
     when(Pod.class)
         .isDebugged()
-        .withAnnotation(Wants.USES)
-        .withAnnotation(Wants.DEBUG)
+        .withAnnotation(PodBindingRequest.USES)
+        .withAnnotation(PodBindingRequest.DEBUG)
         .mutate(pod -> wireDebuggers(pod.json()));
   }
 
@@ -57,10 +60,10 @@ public final class PodWiring extends Capability {
     var volumes = Volumes.of(pod);
     for (var use : wants.uses()) {
       if (!volumes.has(use.volume())) {
-        throw new Refusal(Wants.DEBUG + ": the pod was not created with " + use);
+        throw new Refusal(PodBindingRequest.DEBUG + ": the pod was not created with " + use);
       }
     }
-    Wants.debuggersIn(pod).forEach(container -> wire(container, wants, volumes));
+    PodBindingRequest.debuggersIn(pod).forEach(container -> wire(container, wants, volumes));
   }
 
   private static void wire(ObjectNode pod) {
@@ -71,7 +74,7 @@ public final class PodWiring extends Capability {
     var spec = pod.withObjectProperty("spec");
     var volumes = Volumes.of(pod);
     wants.uses().forEach(volumes::addBinding);
-    if (wants.uses().stream().anyMatch(Use::isIdentity)) {
+    if (wants.uses().stream().anyMatch(PodBinding::isIdentity)) {
       TOKENS.forEach(volumes::addToken);
     }
     wants.chosenIn(pod).forEach(container -> wire(container, wants, volumes));
@@ -83,25 +86,25 @@ public final class PodWiring extends Capability {
     }
   }
 
-  private static void refuseWhatOnlyAGateChecks(ObjectNode pod, Wants wants) {
+  private static void refuseWhatOnlyAGateChecks(ObjectNode pod, PodBindingRequest wants) {
     wants
         .absentContainer(pod)
         .ifPresent(
             why -> {
-              throw new Refusal(Wants.CONTAINERS + ": " + why);
+              throw new Refusal(PodBindingRequest.CONTAINERS + ": " + why);
             });
     VariableClashes.possible(wants)
         .ifPresent(
             why -> {
               throw new Refusal(
-                  Wants.USES
+                  PodBindingRequest.USES
                       + ": "
                       + why
                       + ", and a pod with nodeName cannot wait for that to be checked; rename one with alias=kind/name");
             });
   }
 
-  private static void wire(ObjectNode container, Wants wants, Volumes volumes) {
+  private static void wire(ObjectNode container, PodBindingRequest wants, Volumes volumes) {
     // Ours go first. The container's own then win over them, and can refer to them as $(NAME).
     wants
         .uses()
@@ -142,7 +145,7 @@ public final class PodWiring extends Capability {
    * The delivery is not known yet, so the container gets what each one needs, and the Secret's
    * variables choose.
    */
-  private static void wireIdentity(ObjectNode container, Use use, Volumes volumes) {
+  private static void wireIdentity(ObjectNode container, PodBinding use, Volumes volumes) {
     volumes.mount(container, use.volume(), CredentialFiles.MOUNT_PATH);
     TOKENS.forEach(token -> volumes.mount(container, token.volume(), token.folder()));
     // EKS's webhook does not look at envFrom, and would add these for the service account's own
@@ -154,10 +157,10 @@ public final class PodWiring extends Capability {
     }
   }
 
-  private static Wants read(ObjectNode pod) {
+  private static PodBindingRequest read(ObjectNode pod) {
     try {
-      return Wants.of(pod);
-    } catch (Wants.Invalid e) {
+      return PodBindingRequest.of(pod);
+    } catch (PodBindingRequest.Invalid e) {
       throw new Refusal(e.annotation() + ": " + e.getMessage());
     }
   }

@@ -4,13 +4,13 @@ import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
-import dev.chandler.operator.cluster.Lookups;
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.operator.cluster.Passes;
-import dev.chandler.operator.cluster.Secrets;
-import dev.chandler.operator.cluster.Territory;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.cluster.KeyedWorkQueue;
+import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.secrets.SecretWriter;
+import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
@@ -31,20 +31,20 @@ import org.slf4j.LoggerFactory;
  */
 public final class SecretVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SecretVariables.class);
-  private static final String SUFFIX = Api.variablesSecret(Use.SECRET, "");
+  private static final String SUFFIX = Api.variablesSecret(PodBinding.SECRET, "");
 
   private final KubernetesClient client;
   private final SecretWriter writer;
-  private final Passes passes;
+  private final KeyedWorkQueue passes;
   private final Watches watches;
-  private final Territory territory;
+  private final NamespaceOwnership territory;
   private final Striped<Lock> locks = Striped.lock(16);
   private final Set<ObjectKey> inUse = ConcurrentHashMap.newKeySet();
 
   public SecretVariables(
-      KubernetesClient client, Watches watches, Territory territory, InstantSource clock) {
+      KubernetesClient client, Watches watches, NamespaceOwnership territory, InstantSource clock) {
     this.writer = new SecretWriter(client, clock);
-    this.passes = new Passes(this::follow, clock);
+    this.passes = new KeyedWorkQueue(this::follow, clock);
     this.territory = territory;
     this.client = client;
     this.watches = watches;
@@ -69,7 +69,7 @@ public final class SecretVariables implements AutoCloseable {
     var lock = locks.get(key);
     lock.lock();
     try {
-      var source = Lookups.direct(client).secret(key.namespace(), key.name());
+      var source = new DirectLookup(client).secret(key.namespace(), key.name());
       var copy = Secrets.of(key.namespace(), key.name() + SUFFIX, Map.of());
       source.ifPresent(it -> fill(copy, it));
       inUse.remove(key);
@@ -97,7 +97,7 @@ public final class SecretVariables implements AutoCloseable {
             key.name().endsWith(SUFFIX)
                 ? key.name().substring(0, key.name().length() - SUFFIX.length())
                 : key.name());
-    if (key.kind().equals(Use.SECRET)
+    if (key.kind().equals(PodBinding.SECRET)
         && (inUse.contains(source)
             || watches.exists(ObjectKey.secret(key.namespace(), source.name() + SUFFIX)))) {
       passes.wake(source);
@@ -110,8 +110,10 @@ public final class SecretVariables implements AutoCloseable {
    */
   private Optional<Instant> follow(ObjectKey source) {
     var who = new ObjectKey("Variables", source.namespace(), source.name());
-    watches.readerFor(who, () -> changed(source)).subscribe(Territory.news(source.namespace()));
-    try (var visit = territory.visit(source.namespace(), Territory.Pace.QUICK)) {
+    watches
+        .readerFor(who, () -> changed(source))
+        .subscribe(NamespaceOwnership.changeKey(source.namespace()));
+    try (var visit = territory.visit(source.namespace(), NamespaceOwnership.Pace.QUICK)) {
       if (visit.isServed()) {
         derive(source);
       }

@@ -24,7 +24,7 @@ final class VariableClashes {
   /**
    * From the names alone: two bindings' variables can meet only if one's prefix starts the other's.
    */
-  static Optional<String> possible(Wants wants) {
+  static Optional<String> possible(PodBindingRequest wants) {
     var prefixed = wants.uses().stream().filter(it -> !it.isIdentity()).toList();
     return prefixed.stream()
         .flatMap(
@@ -45,7 +45,8 @@ final class VariableClashes {
    * The first clash that the pod has not settled by setting the variable itself. Its Secrets must
    * exist.
    */
-  static Optional<String> in(JsonNode pod, Wants wants, Function<String, Secret> secrets) {
+  static Optional<String> in(
+      JsonNode pod, PodBindingRequest wants, Function<String, Secret> secrets) {
     var offers = new TreeMap<String, List<Offer>>();
     for (var use : wants.uses()) {
       var variables = secrets.apply(use.variablesSecret()).getData();
@@ -71,10 +72,10 @@ final class VariableClashes {
                     + " would come from both "
                     + it.getValue().stream().map(Offer::source).collect(joining(" and "))
                     + "; rename a binding with alias=kind/name, or choose one in "
-                    + Wants.ENV);
+                    + PodBindingRequest.ENV);
   }
 
-  private static boolean isSettled(String variable, JsonNode pod, Wants wants) {
+  private static boolean isSettled(String variable, JsonNode pod, PodBindingRequest wants) {
     return wants.variables().stream().anyMatch(it -> it.name().equals(variable))
         || wants.chosenIn(pod).stream()
             .allMatch(it -> PodJson.find(it, "env", "name", variable).isPresent());

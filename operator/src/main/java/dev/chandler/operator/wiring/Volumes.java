@@ -5,7 +5,7 @@ import static com.google.common.io.Files.simplifyPath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Api;
-import dev.chandler.kinds.identity.PodToken;
+import dev.chandler.aws.identity.PodToken;
 import dev.chandler.sdk.Refusal;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ record Volumes(ObjectNode spec) {
   }
 
   /** Of two sources that give a file, the kubelet takes the later. */
-  void addBinding(Use use) {
+  void addBinding(PodBinding use) {
     var overlaid = use.keys().overlaid();
     if (overlaid.isEmpty()) {
       addSecret(use.volume(), use.filesSecret());

@@ -1,6 +1,6 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.cluster.ApiErrors;
+import dev.chandler.reconciler.cluster.ApiErrors;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -21,7 +21,7 @@ public final class WiringProbe {
             .withNewMetadata()
             .withNamespace("default")
             .withGenerateName("chandler-probe-")
-            .addToAnnotations(Wants.USES, "probe")
+            .addToAnnotations(PodBindingRequest.USES, "probe")
             .endMetadata()
             .withNewSpec()
             .withContainers(new ContainerBuilder().withName("probe").withImage("probe").build())

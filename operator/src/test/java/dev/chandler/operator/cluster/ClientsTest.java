@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.chandler.api.Recipe;
 import dev.chandler.api.Status;
-import dev.chandler.sdk.json.TolerantSerialization;
+import dev.chandler.runtime.json.TolerantSerialization;
 import io.fabric8.kubernetes.api.model.DefaultKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import java.util.List;
@@ -69,7 +69,7 @@ class ClientsTest {
 
     assertThat(recipe.getSpec()).isNull();
     assertThat(TolerantSerialization.unreadable(recipe).orElseThrow()).startsWith("spec.given.a");
-    assertThat(recipe.status().revision()).isEqualTo("1");
+    assertThat(recipe.status().field("revision").orElseThrow()).isEqualTo("1");
   }
 
   @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Grant;
 import dev.chandler.core.Outputs;
-import dev.chandler.operator.cluster.ObjectKey;
+import dev.chandler.core.TemporaryCredentials;
+import dev.chandler.manifests.ObjectKey;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,13 +26,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RenewalsTest {
   private volatile Instant now = Instant.EPOCH;
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
-  private final Renewals renewals = new Renewals(Margin.DEFAULT, () -> now, new Random(1), meters);
+  private final Renewals renewals =
+      new Renewals(RenewalMargin.DEFAULT, () -> now, new Random(1), meters);
 
-  private final class Keys implements Holder {
+  private final class Keys implements CredentialsHolder {
     final List<Instant> asked = new CopyOnWriteArrayList<>();
     Duration life = Duration.ofHours(1);
     Runnable sts = () -> {};
-    volatile Lease lease;
+    volatile IssuedCredentials lease;
 
     @Override
     public Outputs terms() {
@@ -40,21 +41,21 @@ class RenewalsTest {
     }
 
     @Override
-    public Optional<Lease> held() {
+    public Optional<IssuedCredentials> held() {
       return Optional.ofNullable(lease);
     }
 
     @Override
-    public Grant issue() {
+    public TemporaryCredentials issue() {
       asked.add(now);
       sts.run();
-      return new Grant(Map.of(), now.plus(life));
+      return new TemporaryCredentials(Map.of(), now.plus(life));
     }
 
     Runnable cluster = () -> {};
 
     @Override
-    public void store(Lease next) {
+    public void store(IssuedCredentials next) {
       cluster.run();
       lease = next;
     }
@@ -85,7 +86,7 @@ class RenewalsTest {
     var keys = new Keys();
     keys.sts =
         () -> {
-          throw Failure.propagation("AccessDenied");
+          throw Failure.notYetVisible("AccessDenied");
         };
     for (int second = 0; second < 3600; second++) {
       now = now.plusSeconds(1);

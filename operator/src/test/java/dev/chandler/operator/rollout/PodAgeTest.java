@@ -2,7 +2,7 @@ package dev.chandler.operator.rollout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.runtime.json.Trees;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,8 +2,8 @@ package dev.chandler.operator.secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.chandler.operator.cluster.ObjectKey;
-import dev.chandler.sdk.json.Trees;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.Map;
@@ -50,20 +50,20 @@ class EarlierSecretsTest {
     var shared = earlier("chandler.dev/adopted-keys: 'host=Cache/a,password=Cache/a'");
     var host = Map.of("host", "aA==");
 
-    assertThat(new Adoption(CACHE, whole).whole(host)).isEqualTo(whole);
-    assertThat(new Adoption(CACHE, shared).part(host).getData()).isEqualTo(shared.getData());
+    assertThat(new AdoptedSecret(CACHE, whole).whole(host)).isEqualTo(whole);
+    assertThat(new AdoptedSecret(CACHE, shared).part(host).getData()).isEqualTo(shared.getData());
   }
 
   @Test
   void anObjectThatLeavesASharedOneTakesOnlyTheKeysThatItAdded() {
     var other = new ObjectKey("Queue", "shop", "b");
-    var first = new Adoption(CACHE, earlier("")).part(Map.of("port", "MQ==", "host", "aA=="));
-    var both = new Adoption(other, first).part(Map.of("url", "dQ=="));
+    var first = new AdoptedSecret(CACHE, earlier("")).part(Map.of("port", "MQ==", "host", "aA=="));
+    var both = new AdoptedSecret(other, first).part(Map.of("url", "dQ=="));
 
-    var left = new Adoption(CACHE, both).ended();
+    var left = new AdoptedSecret(CACHE, both).ended();
 
     assertThat(left.getData()).containsOnlyKeys("host", "password", "url");
-    assertThat(new Adoption(other, left).ended()).isEqualTo(earlier(""));
+    assertThat(new AdoptedSecret(other, left).ended()).isEqualTo(earlier(""));
   }
 
   private static Secret earlier(String annotations) {

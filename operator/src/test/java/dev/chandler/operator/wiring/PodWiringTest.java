@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.aws.Kiam;
 import dev.chandler.core.Json;
-import dev.chandler.kinds.aws.Kiam;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Refusal;
-import dev.chandler.sdk.json.Trees;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -219,9 +219,9 @@ class PodWiringTest {
         {"apiVersion": "v1", "kind": "Pod",
          "spec": {"initContainers": [{"name": "migrate"}], "containers": [{"name": "app"}]}}""");
     pod.withObject("/metadata/annotations")
-        .put(Wants.USES, uses)
-        .put(Wants.ENV, env)
-        .put(Wants.CONTAINERS, containers);
+        .put(PodBindingRequest.USES, uses)
+        .put(PodBindingRequest.ENV, env)
+        .put(PodBindingRequest.CONTAINERS, containers);
     return pod;
   }
 

@@ -15,7 +15,7 @@ import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -64,7 +64,7 @@ public final class Gateway implements AutoCloseable {
     moto.restore();
     WebIdentity.register(moto);
     var surroundings =
-        new Surroundings(folder, tools, moto, new GatewayIam(sessions, directory), clock);
+        new ServiceContext(folder, tools, moto, new GatewayIam(sessions, directory), clock);
     var eks = new Eks(surroundings);
     services = Services.start(surroundings, eks);
     var tokens = new ClusterTokens(folder, clock);
@@ -248,7 +248,7 @@ public final class Gateway implements AutoCloseable {
     directory.aboutToChange(account, operation);
     var reply = moto.write(account, request);
     if (reply.succeeded()) {
-      for (var amendment : Amendments.after(operation, request)) {
+      for (var amendment : MotoCorrections.after(operation, request)) {
         moto.write(account, amendment);
       }
     }

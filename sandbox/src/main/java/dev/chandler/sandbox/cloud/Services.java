@@ -13,7 +13,7 @@ import dev.chandler.sandbox.secretsmanager.SecretsManager;
 import dev.chandler.sandbox.sns.Sns;
 import dev.chandler.sandbox.sqs.Sqs;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class Services {
   private Services() {}
 
   /** By the name that their calls are signed for. */
-  static Map<String, Service> start(Surroundings surroundings, Eks eks) throws IOException {
+  static Map<String, Service> start(ServiceContext surroundings, Eks eks) throws IOException {
     var caches = new ElastiCache(surroundings);
     var databases = new Rds(surroundings);
     var clusters = new Msk(surroundings);

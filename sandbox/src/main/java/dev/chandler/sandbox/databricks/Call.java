@@ -85,7 +85,8 @@ record Call(
     return body.objectNode();
   }
 
-  Rights rights() {
-    return new Rights(account(), cache, caller, account().principals().identities(caller, cache));
+  Permissions rights() {
+    return new Permissions(
+        account(), cache, caller, account().principals().identities(caller, cache));
   }
 }

@@ -11,7 +11,7 @@ import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class Ec2 implements Service {
   /** By id. A group is never renamed, and calls still ask after one that has gone. */
   private final Map<String, String> groupNames = new ConcurrentHashMap<>();
 
-  public Ec2(Surroundings surroundings) {
+  public Ec2(ServiceContext surroundings) {
     moto = surroundings.moto();
     users = new GroupUsers(surroundings.folder());
   }

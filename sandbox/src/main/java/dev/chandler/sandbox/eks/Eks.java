@@ -14,7 +14,7 @@ import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class Eks implements Service {
   private final Tags tags;
   private final Associations associations;
 
-  public Eks(Surroundings surroundings) {
+  public Eks(ServiceContext surroundings) {
     var folder = surroundings.folder().resolve("eks");
     api = new Api(surroundings.tools(), "eks");
     tags = new Tags(folder.resolve("tags"), why -> new Refused(400, "BadRequestException", why));

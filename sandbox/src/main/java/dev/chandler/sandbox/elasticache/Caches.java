@@ -1,6 +1,6 @@
 package dev.chandler.sandbox.elasticache;
 
-import dev.chandler.sandbox.server.Door;
+import dev.chandler.sandbox.server.PublicAddress;
 import dev.chandler.sandbox.server.Servers;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,9 @@ record Caches(Servers servers, Path tools, ParameterCatalog parameters) {
             parameters.get(group.scope(), group.running().parameterGroup()).values(),
             ADMIN_PASSWORD);
     var doors =
-        valkey.hosts().stream().map(host -> new Door(host, fixed.port(), Valkey.CLIENTS)).toList();
+        valkey.hosts().stream()
+            .map(host -> new PublicAddress(host, fixed.port(), Valkey.CLIENTS))
+            .toList();
     servers.serve(id(group), doors, valkey).ifRunning(valkey::configure);
   }
 

@@ -102,10 +102,10 @@ record Creation(
     return group;
   }
 
-  private Layout layout(JsonNode input, SubnetGroup home) {
+  private NodeLayout layout(JsonNode input, SubnetGroup home) {
     int shards = input.path("NumNodeGroups").asInt(1);
     if (shards > 1) {
-      return Layout.EMPTY.resized(
+      return NodeLayout.EMPTY.resized(
           api, shards, input.path("ReplicasPerNodeGroup").asInt(), home.zones());
     }
     int replicas =
@@ -115,7 +115,7 @@ record Creation(
       throw Refusals.contradictory(
           "The number of preferred availability zones must equal the number of cache clusters");
     }
-    return Layout.EMPTY.resized(
+    return NodeLayout.EMPTY.resized(
         api, shards, replicas, preferred.isEmpty() ? home.zones() : preferred);
   }
 

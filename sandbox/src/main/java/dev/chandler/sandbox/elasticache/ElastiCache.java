@@ -14,7 +14,7 @@ import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class ElastiCache implements Service {
   /** Listens again at the endpoints of the groups that an earlier gateway left. */
   private final Tags tags;
 
-  public ElastiCache(Surroundings surroundings) throws IOException {
+  public ElastiCache(ServiceContext surroundings) throws IOException {
     var folder = surroundings.folder().resolve(NAME);
     api = new Api(surroundings.tools(), NAME);
     servers = new Servers(surroundings, NAME);

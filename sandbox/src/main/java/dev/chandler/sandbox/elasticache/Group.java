@@ -16,7 +16,7 @@ record Group(
     Setup running,
     Setup wanted,
     Options options,
-    Layout layout,
+    NodeLayout layout,
     Tokens tokens,
     Phase phase) {
 
@@ -88,7 +88,7 @@ record Group(
     return new Group(fixed, wanted, wanted, options, layout, tokens.apply(now), phase);
   }
 
-  Group with(Layout next) {
+  Group with(NodeLayout next) {
     return new Group(fixed, running, wanted, options, next, tokens, phase);
   }
 

@@ -50,7 +50,7 @@ record Scaling(Api api, Groups groups, SubnetGroups subnetGroups) {
           "NodeGroupsToRemove or NodeGroupsToRetain must leave NodeGroupCount node groups");
     }
     return resize(
-        group, new Layout(kept, group.layout().zones()), count, group.layout().replicas());
+        group, new NodeLayout(kept, group.layout().zones()), count, group.layout().replicas());
   }
 
   private Group target(Scope scope, JsonNode input) {
@@ -61,7 +61,7 @@ record Scaling(Api api, Groups groups, SubnetGroups subnetGroups) {
     return group;
   }
 
-  private Group resize(Group group, Layout from, int shards, int replicas) throws IOException {
+  private Group resize(Group group, NodeLayout from, int shards, int replicas) throws IOException {
     var zones = subnetGroups.get(group.scope(), group.fixed().subnetGroup()).zones();
     return groups.begin(Phase.MODIFYING, group.with(from.resized(api, shards, replicas, zones)));
   }

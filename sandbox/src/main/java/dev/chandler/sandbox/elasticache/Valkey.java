@@ -2,7 +2,7 @@ package dev.chandler.sandbox.elasticache;
 
 import dev.chandler.sandbox.server.Command;
 import dev.chandler.sandbox.server.Program;
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ record Valkey(
   }
 
   @Override
-  public Command prepare(Site site) throws IOException {
+  public Command prepare(ServerLocation site) throws IOException {
     var lines = new ArrayList<String>();
     lines.add("bind " + site.host());
     lines.add("port " + plainPort(site));
@@ -66,7 +66,7 @@ record Valkey(
   }
 
   @Override
-  public boolean isReady(Site site) throws IOException {
+  public boolean isReady(ServerLocation site) throws IOException {
     try (var admin = connect(site)) {
       if (!group.clusterMode()) {
         return admin.call(List.of("PING")).equals("PONG");
@@ -80,12 +80,12 @@ record Valkey(
   }
 
   @Override
-  public void started(Site site) throws IOException {
+  public void started(ServerLocation site) throws IOException {
     configure(site);
   }
 
   /** Gives a running server its tokens and parameters. Its clients stay connected. */
-  void configure(Site site) throws IOException {
+  void configure(ServerLocation site) throws IOException {
     try (var admin = connect(site)) {
       var command = new ArrayList<>(List.of("ACL", "SETUSER", "default", "resetpass"));
       command.addAll(passwordRules());
@@ -115,11 +115,11 @@ record Valkey(
         : List.of("nopass");
   }
 
-  private int plainPort(Site site) {
+  private int plainPort(ServerLocation site) {
     return site.port(group.tls() ? "admin" : CLIENTS);
   }
 
-  private ValkeyConnection connect(Site site) throws IOException {
+  private ValkeyConnection connect(ServerLocation site) throws IOException {
     return ValkeyConnection.open(site.host(), plainPort(site), ADMIN, adminPassword);
   }
 }

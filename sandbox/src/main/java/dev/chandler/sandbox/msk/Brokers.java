@@ -15,11 +15,11 @@ import java.util.concurrent.locks.Lock;
 final class Brokers implements AutoCloseable {
   private final Clusters clusters;
   private final Servers servers;
-  private final Doorman doorman;
+  private final BrokerAuthEndpoint doorman;
   private final Map<String, KafkaProgram> served = new ConcurrentHashMap<>();
   private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
 
-  Brokers(Clusters clusters, Servers servers, Doorman doorman) {
+  Brokers(Clusters clusters, Servers servers, BrokerAuthEndpoint doorman) {
     this.clusters = clusters;
     this.servers = servers;
     this.doorman = doorman;

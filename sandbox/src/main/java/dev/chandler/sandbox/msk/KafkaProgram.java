@@ -3,9 +3,9 @@ package dev.chandler.sandbox.msk;
 import static java.util.Objects.requireNonNull;
 
 import dev.chandler.sandbox.server.Command;
-import dev.chandler.sandbox.server.Door;
 import dev.chandler.sandbox.server.Program;
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.PublicAddress;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -67,14 +67,14 @@ record KafkaProgram(
       broker.heartbeat.interval.ms=500
       """;
 
-  List<Door> doors() {
+  List<PublicAddress> doors() {
     return hosts.stream()
-        .flatMap(host -> listeners.stream().map(it -> new Door(host, it.port, it.name())))
+        .flatMap(host -> listeners.stream().map(it -> new PublicAddress(host, it.port, it.name())))
         .toList();
   }
 
   @Override
-  public Command prepare(Site site) throws IOException {
+  public Command prepare(ServerLocation site) throws IOException {
     var properties = new Properties();
     properties.putAll(DEFAULTS);
     properties.putAll(serverProperties);
@@ -104,7 +104,7 @@ record KafkaProgram(
             site.write("server.properties", text.toString()).toString()));
   }
 
-  private Map<String, String> addresses(Site site) {
+  private Map<String, String> addresses(ServerLocation site) {
     var bound = new ArrayList<String>();
     var advertised = new ArrayList<String>();
     var protocols = new ArrayList<String>();

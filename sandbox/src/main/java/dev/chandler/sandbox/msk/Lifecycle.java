@@ -11,7 +11,7 @@ import dev.chandler.sandbox.api.Trees;
 import dev.chandler.sandbox.ec2.Networks;
 import dev.chandler.sandbox.msk.Cluster.State;
 import dev.chandler.sandbox.server.Servers;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Creates and deletes clusters. */
 record Lifecycle(
-    Surroundings surroundings, Clusters clusters, Configurations configurations, Tags tags) {
+    ServiceContext surroundings, Clusters clusters, Configurations configurations, Tags tags) {
   private static final int DEFAULT_GIB = 1000;
 
   JsonNode create(Scope scope, ObjectNode input) throws IOException {
@@ -34,9 +34,9 @@ record Lifecycle(
     KafkaVersions.check(cluster.kafkaVersion());
     place(cluster);
     cluster.resize(input.path("NumberOfBrokerNodes").asInt());
-    Fittings.setBrokerType(cluster, cluster.nodeGroup().path("InstanceType").asText());
-    Fittings.setSecurity(cluster, input);
-    new Fittings(surroundings.moto()).setMonitoring(cluster, input);
+    ClusterSettings.setBrokerType(cluster, cluster.nodeGroup().path("InstanceType").asText());
+    ClusterSettings.setSecurity(cluster, input);
+    new ClusterSettings(surroundings.moto()).setMonitoring(cluster, input);
     cluster
         .info()
         .withObject("/EncryptionInfo/EncryptionAtRest")
@@ -131,7 +131,7 @@ record Lifecycle(
           "kms",
           "key/" + UUID.nameUUIDFromBytes(scope.arn("kms", "alias/aws/kafka").getBytes(UTF_8)));
     }
-    return new Neighbours(surroundings.moto(), scope)
+    return new ReferencedResources(surroundings.moto(), scope)
         .usableKey(id)
         .orElseThrow(
             () -> Errors.badRequest("The KMS key " + id + " does not exist or is not enabled."))

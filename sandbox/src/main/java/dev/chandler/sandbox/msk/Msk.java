@@ -13,7 +13,7 @@ import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class Msk implements Service {
   private final ScramSecrets secrets;
   private final Brokers brokers;
 
-  public Msk(Surroundings surroundings) throws IOException {
+  public Msk(ServiceContext surroundings) throws IOException {
     var folder = surroundings.folder().resolve("msk");
     api = new Api(surroundings.tools(), "kafka");
     tags = new Tags(folder.resolve("tags"), Errors::badRequest);
@@ -49,7 +49,7 @@ public final class Msk implements Service {
         new Brokers(
             clusters,
             new Servers(surroundings, "msk"),
-            new Doorman(clusters, secrets, surroundings.iam()));
+            new BrokerAuthEndpoint(clusters, secrets, surroundings.iam()));
     for (var cluster : clusters.everywhere()) {
       try {
         brokers.follow(cluster.scope(), cluster.arn());
@@ -155,8 +155,8 @@ public final class Msk implements Service {
               .orElseThrow(() -> Errors.notFound(arguments.getFirst()));
       answer =
           switch (command) {
-            case "grow" -> Happenings.grow(cluster, arguments.getLast());
-            case "replace-broker" -> Happenings.replaceBroker(cluster, arguments.getLast());
+            case "grow" -> UnrequestedChanges.grow(cluster, arguments.getLast());
+            case "replace-broker" -> UnrequestedChanges.replaceBroker(cluster, arguments.getLast());
             default -> Service.super.control(command, arguments);
           };
       clusters.put(cluster);

@@ -82,7 +82,7 @@ record ScramSecrets(Moto moto, Clusters clusters) {
       return Optional.of(
           "The provided secret is already associated with this cluster. To update the association, first disassociate the secret.");
     }
-    var neighbours = new Neighbours(moto, cluster.scope());
+    var neighbours = new ReferencedResources(moto, cluster.scope());
     var secret = neighbours.secret(arn).orElse(null);
     if (secret == null) {
       return Optional.of("Amazon MSK wasn't able to access the provided secret.");
@@ -102,7 +102,7 @@ record ScramSecrets(Moto moto, Clusters clusters) {
   }
 
   private Optional<ObjectNode> login(Cluster cluster, String arn) throws IOException {
-    return new Neighbours(moto, cluster.scope())
+    return new ReferencedResources(moto, cluster.scope())
         .secretText(arn)
         .map(Request::objectIn)
         .filter(

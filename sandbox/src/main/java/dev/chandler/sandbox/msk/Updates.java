@@ -7,13 +7,13 @@ import dev.chandler.sandbox.api.Page;
 import dev.chandler.sandbox.api.Scope;
 import dev.chandler.sandbox.api.Trees;
 import dev.chandler.sandbox.msk.Cluster.State;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
 
 /** Changes to a cluster. Each is an operation, and a cluster has one at a time. */
-record Updates(Surroundings surroundings, Clusters clusters, Configurations configurations) {
+record Updates(ServiceContext surroundings, Clusters clusters, Configurations configurations) {
   private static final int LEAST_GROWTH_GIB = 10;
   private static final int MOST_GIB = 16_384;
 
@@ -24,12 +24,12 @@ record Updates(Surroundings surroundings, Clusters clusters, Configurations conf
           case "UpdateBrokerCount" ->
               it -> it.resize(input.path("TargetNumberOfBrokerNodes").asInt());
           case "UpdateBrokerType" ->
-              it -> Fittings.setBrokerType(it, input.path("TargetInstanceType").asText());
+              it -> ClusterSettings.setBrokerType(it, input.path("TargetInstanceType").asText());
           case "UpdateBrokerStorage" ->
               it -> brokerStorage(it, input.path("TargetBrokerEBSVolumeInfo"));
           case "UpdateStorage" -> it -> storage(it, input);
           case "UpdateMonitoring" ->
-              it -> new Fittings(surroundings.moto()).setMonitoring(it, input);
+              it -> new ClusterSettings(surroundings.moto()).setMonitoring(it, input);
           case "UpdateSecurity" -> it -> security(it, input);
           case "UpdateClusterConfiguration" ->
               it -> configurations.apply(input.path("ConfigurationInfo"), it);
@@ -105,7 +105,7 @@ record Updates(Surroundings surroundings, Clusters clusters, Configurations conf
         input.at("/EncryptionInfo/EncryptionAtRest").isMissingNode()
             && input.at("/EncryptionInfo/EncryptionInTransit/InCluster").isMissingNode(),
         "Encryption at rest and between brokers cannot be updated.");
-    Fittings.setSecurity(cluster, input);
+    ClusterSettings.setSecurity(cluster, input);
   }
 
   private static void brokerStorage(Cluster cluster, JsonNode targets) {

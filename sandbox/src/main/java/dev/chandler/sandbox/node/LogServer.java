@@ -6,7 +6,7 @@ import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.chandler.sdk.tls.Certified;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,7 +29,7 @@ final class LogServer {
   private final HttpsServer server;
   private final Collection<ModulePod> pods;
 
-  LogServer(Certified identity, Collection<ModulePod> pods) throws IOException {
+  LogServer(KeyAndCertificate identity, Collection<ModulePod> pods) throws IOException {
     this.pods = pods;
     server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(identity.sslContext()));

@@ -3,8 +3,8 @@ package dev.chandler.sandbox.node;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.chandler.runtime.store.SharedSecret;
 import dev.chandler.sandbox.server.Child;
-import dev.chandler.sdk.store.SecretCell;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -137,7 +137,7 @@ final class ModulePod {
 
   private void report(UnaryOperator<Pod> status) {
     var _ =
-        SecretCell.retryingConflicts(
+        SharedSecret.retryingConflicts(
             () -> {
               var reported = status.apply(client.resource(pod).require());
               reported.getStatus().setPodIP(address);

@@ -1,6 +1,6 @@
 package dev.chandler.sandbox.node;
 
-import dev.chandler.sandbox.server.Splice;
+import dev.chandler.sandbox.server.SocketRelay;
 import dev.chandler.sdk.deploy.ModuleNames;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
@@ -108,7 +108,7 @@ final class ServiceProxy implements ResourceEventHandler<Service> {
       if (!endpoints.isEmpty()) {
         var chosen = endpoints.get(ThreadLocalRandom.current().nextInt(endpoints.size()));
         server.connect(new InetSocketAddress(chosen.address(), port.getTargetPort().getIntVal()));
-        Splice.join(client, server);
+        SocketRelay.join(client, server);
       }
     } catch (IOException e) {
       LOG.info(

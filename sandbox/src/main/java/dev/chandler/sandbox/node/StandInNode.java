@@ -1,7 +1,7 @@
 package dev.chandler.sandbox.node;
 
-import dev.chandler.sdk.json.TolerantSerialization;
-import dev.chandler.sdk.tls.Certified;
+import dev.chandler.runtime.json.TolerantSerialization;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -51,7 +51,8 @@ public final class StandInNode implements ResourceEventHandler<Pod> {
             .build();
     var node = new StandInNode(client, Path.of(args[0]));
     var identity =
-        new Certified(Files.readString(Path.of(args[1])), Files.readString(Path.of(args[2])));
+        new KeyAndCertificate(
+            Files.readString(Path.of(args[1])), Files.readString(Path.of(args[2])));
     node.register(new LogServer(identity, node.modules.values()).port());
     ServiceProxy.start(client, node.modules.values());
     var pods =
@@ -128,10 +129,11 @@ public final class StandInNode implements ResourceEventHandler<Pod> {
       } else if (pod.isMarkedForDeletion()) {
         client.resource(pod).withGracePeriod(0).delete();
       } else if (ModulePod.canRun(pod)) {
-        if (new Needs(pod).areMet(client)) {
+        if (new PodRequirements(pod).areMet(client)) {
           modules.put(pod.getMetadata().getUid(), new ModulePod(client, pod, folder));
         }
-      } else if (pod.getStatus().getPhase().equals("Pending") && new Needs(pod).areMet(client)) {
+      } else if (pod.getStatus().getPhase().equals("Pending")
+          && new PodRequirements(pod).areMet(client)) {
         client
             .resource(
                 PodReport.started(pod, client)

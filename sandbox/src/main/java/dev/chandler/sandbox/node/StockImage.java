@@ -1,6 +1,6 @@
 package dev.chandler.sandbox.node;
 
-import dev.chandler.sdk.deploy.Shipment;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import dev.chandler.sdk.run.ModuleMain;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The images whose entry points the node can start as local processes. */
 enum StockImage {
-  MODULE(Shipment.STOCK_IMAGE),
+  MODULE(CodeDelivery.STOCK_IMAGE),
   OPERATOR("localhost/chandler/operator");
 
   private final String repository;
@@ -37,9 +37,13 @@ enum StockImage {
               "--enable-native-access=ALL-UNNAMED",
               "--sun-misc-unsafe-memory-access=allow",
               "-Dchandler.tools=" + System.getProperty("chandler.tools"),
-              "-cp",
-              System.getProperty("java.class.path"),
-              "dev.chandler.cli.Main");
+              "-jar",
+              Path.of(
+                      System.getProperty("chandler.checkout"),
+                      ".build",
+                      "operator",
+                      "chandler-operator.jar")
+                  .toString());
     };
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The three ways in which an instance comes to be. */
 record Creations(
-    Fleet fleet,
+    InstanceRegistry fleet,
     Options options,
     ParameterGroups parameterGroups,
     Snapshots snapshots,

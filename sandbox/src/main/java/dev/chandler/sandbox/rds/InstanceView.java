@@ -6,7 +6,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Shows an instance as the API does. */
-record InstanceView(Fleet fleet, SubnetGroups subnetGroups, ParameterGroups parameterGroups) {
+record InstanceView(
+    InstanceRegistry fleet, SubnetGroups subnetGroups, ParameterGroups parameterGroups) {
   ObjectNode of(Instance instance) {
     var scope = instance.scope();
     var view =

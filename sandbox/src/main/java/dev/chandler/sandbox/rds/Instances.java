@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Describes and deletes instances. */
-record Instances(Fleet fleet, InstanceView view, Snapshots snapshots) {
+record Instances(InstanceRegistry fleet, InstanceView view, Snapshots snapshots) {
   private static final String FINAL_SNAPSHOT = "FinalDBSnapshotIdentifier";
 
   Object describe(Scope scope, JsonNode input) {

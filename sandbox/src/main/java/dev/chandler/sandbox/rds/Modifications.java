@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** Changes to an instance, at once or in its maintenance window. */
 record Modifications(
-    Fleet fleet, Options options, ParameterGroups parameterGroups, Upgrades upgrades) {
+    InstanceRegistry fleet, Options options, ParameterGroups parameterGroups, Upgrades upgrades) {
   private static final List<String> DEFERRED =
       List.of(
           "DBInstanceClass",

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The options that creating, restoring, replicating and modifying an instance have in common. */
-record Options(SubnetGroups subnetGroups, Networks networks, Neighbours neighbours) {
+record Options(SubnetGroups subnetGroups, Networks networks, ReferencedResources neighbours) {
   static final String SECURITY_GROUPS = "VpcSecurityGroupIds";
   static final String LOGS = "EnabledCloudwatchLogsExports";
   static final String CERTIFICATE = "CACertificateIdentifier";

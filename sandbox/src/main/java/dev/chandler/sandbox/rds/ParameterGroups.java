@@ -17,7 +17,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The calls about DB parameter groups, and what a group means for its instances. */
-record ParameterGroups(Table<ParameterGroups.Group> table, Fleet fleet, ParameterCatalog catalog) {
+record ParameterGroups(
+    Table<ParameterGroups.Group> table, InstanceRegistry fleet, ParameterCatalog catalog) {
   static final String DEFAULT = "default.";
   private static final String IMMEDIATE = "immediate";
   private static final String PENDING_REBOOT = "pending-reboot";

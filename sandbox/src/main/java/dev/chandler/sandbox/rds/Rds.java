@@ -15,7 +15,7 @@ import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +29,7 @@ import java.util.Map;
 public final class Rds implements Service {
   private final Api api;
   private final Tags tags;
-  private final Fleet fleet;
+  private final InstanceRegistry fleet;
   private final SubnetGroups subnetGroups;
   private final ParameterGroups parameterGroups;
   private final Snapshots snapshots;
@@ -37,7 +37,7 @@ public final class Rds implements Service {
   private final Creations creations;
   private final Modifications modifications;
 
-  public Rds(Surroundings surroundings) throws IOException {
+  public Rds(ServiceContext surroundings) throws IOException {
     var folder = surroundings.folder().toAbsolutePath().resolve("rds");
     var tools = surroundings.tools().toAbsolutePath();
     var clock = surroundings.clock();
@@ -45,7 +45,7 @@ public final class Rds implements Service {
     api = new Api(tools, "rds");
     tags = new Tags(folder.resolve("tags"), Refusals::invalid);
     fleet =
-        new Fleet(
+        new InstanceRegistry(
             table(Table.Type.INSTANCE, Instance.class, folder),
             new Transitions(clock),
             new Servers(surroundings, "rds"),
@@ -66,7 +66,7 @@ public final class Rds implements Service {
             clock);
     instances =
         new Instances(fleet, new InstanceView(fleet, subnetGroups, parameterGroups), snapshots);
-    var options = new Options(subnetGroups, networks, new Neighbours(surroundings.moto()));
+    var options = new Options(subnetGroups, networks, new ReferencedResources(surroundings.moto()));
     creations = new Creations(fleet, options, parameterGroups, snapshots, clock);
     modifications =
         new Modifications(fleet, options, parameterGroups, new Upgrades(fleet, parameterGroups));

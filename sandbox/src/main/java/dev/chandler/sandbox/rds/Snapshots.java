@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  *
  * @param folder holds each one's copy of its database's files
  */
-record Snapshots(Table<Snapshots.Snapshot> table, Fleet fleet, Path folder, InstantSource clock) {
+record Snapshots(
+    Table<Snapshots.Snapshot> table, InstanceRegistry fleet, Path folder, InstantSource clock) {
   private static final String NAME = "DBSnapshotIdentifier";
 
   /**

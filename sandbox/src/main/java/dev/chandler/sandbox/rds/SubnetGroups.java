@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The calls about DB subnet groups. */
-record SubnetGroups(Table<SubnetGroups.Group> table, Fleet fleet, Networks networks, Api api) {
+record SubnetGroups(
+    Table<SubnetGroups.Group> table, InstanceRegistry fleet, Networks networks, Api api) {
   /** What an instance that names no group is in. It has no subnets here. */
   static final String DEFAULT = "default";
 

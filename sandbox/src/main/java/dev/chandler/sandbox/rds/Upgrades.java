@@ -7,7 +7,7 @@ import dev.chandler.sandbox.wire.Refused;
 import java.util.List;
 
 /** Which version an instance may move to, and with which parameter group. */
-record Upgrades(Fleet fleet, ParameterGroups parameterGroups) {
+record Upgrades(InstanceRegistry fleet, ParameterGroups parameterGroups) {
   /**
    * Changes the version and the parameter group as a request asks, or refuses.
    *

@@ -1,7 +1,7 @@
 package dev.chandler.sandbox.server;
 
-import dev.chandler.sdk.tls.Authority;
-import dev.chandler.sdk.tls.Certified;
+import dev.chandler.runtime.tls.CertificateAuthority;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigInteger;
@@ -32,7 +32,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /**
  * Stands in for Amazon's certificate authorities. It signs for itself, since a server here may have
- * several addresses and {@link Authority} certifies one.
+ * several addresses and {@link CertificateAuthority} certifies one.
  *
  * @param folder the sandbox's
  */
@@ -49,7 +49,8 @@ public record CloudAuthority(Path folder) {
   static synchronized CloudAuthority createIfAbsent(Path folder, InstantSource clock)
       throws IOException {
     if (!Files.exists(certificateIn(folder))) {
-      var root = Authority.create("chandler-sandbox-cloud", clock.instant(), LIFETIME).root();
+      var root =
+          CertificateAuthority.create("chandler-sandbox-cloud", clock.instant(), LIFETIME).root();
       Files.writeString(folder.resolve(KEY), root.key());
       var draft = Files.writeString(folder.resolve("cloud-ca.new"), root.certificate());
       Files.move(draft, certificateIn(folder), StandardCopyOption.ATOMIC_MOVE);
@@ -57,7 +58,7 @@ public record CloudAuthority(Path folder) {
     return new CloudAuthority(folder);
   }
 
-  Certified issue(Collection<String> hosts) throws IOException {
+  KeyAndCertificate issue(Collection<String> hosts) throws IOException {
     var root = (X509CertificateHolder) read(certificateIn(folder));
     var rootKeys = new JcaPEMKeyConverter().getKeyPair((PEMKeyPair) read(folder.resolve(KEY)));
     var names = hosts.stream().map(host -> new GeneralName(GeneralName.iPAddress, host));
@@ -82,7 +83,8 @@ public record CloudAuthority(Path folder) {
                   false,
                   new GeneralNames(names.toArray(GeneralName[]::new)))
               .build(new JcaContentSignerBuilder("SHA256withRSA").build(rootKeys.getPrivate()));
-      return new Certified(pem(certificate), pem(new JcaPKCS8Generator(keys.getPrivate(), null)));
+      return new KeyAndCertificate(
+          pem(certificate), pem(new JcaPKCS8Generator(keys.getPrivate(), null)));
     } catch (GeneralSecurityException | OperatorCreationException e) {
       throw new IOException(e);
     }

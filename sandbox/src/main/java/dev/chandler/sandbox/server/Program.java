@@ -9,13 +9,13 @@ import java.io.IOException;
  */
 public interface Program {
   /** Writes the server's files, and says how to run it. Called before every start. */
-  Command prepare(Site site) throws IOException;
+  Command prepare(ServerLocation site) throws IOException;
 
   /** Asked again and again once every door's private port is open. A failure counts as no. */
-  default boolean isReady(Site site) throws IOException {
+  default boolean isReady(ServerLocation site) throws IOException {
     return true;
   }
 
   /** Called once it is ready, and before any client is let in. */
-  default void started(Site site) throws IOException {}
+  default void started(ServerLocation site) throws IOException {}
 }

@@ -25,21 +25,21 @@ public final class Server {
   /** Something to do with a server or its files. */
   @FunctionalInterface
   public interface Visit {
-    void to(Site site) throws IOException;
+    void to(ServerLocation site) throws IOException;
   }
 
-  private final Site site;
-  private final Map<Door, Doorway> doorways = new HashMap<>();
+  private final ServerLocation site;
+  private final Map<PublicAddress, PortForwarder> doorways = new HashMap<>();
   private Program program;
   private @Nullable Child child;
   private boolean closed;
 
-  Server(Site site, Program program) {
+  Server(ServerLocation site, Program program) {
     this.site = site;
     this.program = program;
   }
 
-  synchronized void update(Collection<Door> doors, Program next) throws IOException {
+  synchronized void update(Collection<PublicAddress> doors, Program next) throws IOException {
     program = next;
     for (var door : List.copyOf(doorways.keySet())) {
       if (!doors.contains(door)) {
@@ -48,13 +48,13 @@ public final class Server {
     }
     for (var door : doors) {
       if (!doorways.containsKey(door)) {
-        doorways.put(door, new Doorway(door, this));
+        doorways.put(door, new PortForwarder(door, this));
       }
     }
   }
 
   /** Starts it unless it is running, and returns when it is ready. */
-  public synchronized Site start() throws IOException {
+  public synchronized ServerLocation start() throws IOException {
     if (closed) {
       throw new IOException("The server in " + site.folder() + " has been closed");
     }
@@ -134,7 +134,7 @@ public final class Server {
    * A test cuts an address off with a file {@code servers/SERVICE/unreachable-HOST}, as a security
    * group would.
    */
-  boolean isCutOff(Door door) {
+  boolean isCutOff(PublicAddress door) {
     return Files.exists(site.folder().resolveSibling("unreachable-" + door.host()));
   }
 }

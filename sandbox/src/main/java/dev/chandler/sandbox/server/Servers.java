@@ -2,7 +2,7 @@ package dev.chandler.sandbox.server;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class Servers implements AutoCloseable {
   private final CloudAuthority authority;
   private final Map<String, Server> servers = new ConcurrentHashMap<>();
 
-  public Servers(Surroundings surroundings, String service) throws IOException {
+  public Servers(ServiceContext surroundings, String service) throws IOException {
     var sandbox = surroundings.folder().toAbsolutePath();
     folder = sandbox.resolve("servers").resolve(service);
     authority = CloudAuthority.createIfAbsent(sandbox, surroundings.clock());
@@ -51,10 +51,11 @@ public final class Servers implements AutoCloseable {
    *
    * @param id a file name that no other resource of the service has, in any account or region
    */
-  public Server serve(String id, Collection<Door> doors, Program program) throws IOException {
+  public Server serve(String id, Collection<PublicAddress> doors, Program program)
+      throws IOException {
     var server =
         servers.computeIfAbsent(
-            id, _ -> new Server(new Site(folder.resolve(id), authority), program));
+            id, _ -> new Server(new ServerLocation(folder.resolve(id), authority), program));
     server.update(doors, program);
     return server;
   }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class Messages {
   private final Moto moto;
   private final Backlog backlog;
 
-  Messages(Surroundings surroundings) throws IOException {
+  Messages(ServiceContext surroundings) throws IOException {
     moto = surroundings.moto();
     backlog = new Backlog(surroundings.folder(), moto);
   }

@@ -8,7 +8,7 @@ import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +33,7 @@ final class Queues {
   /** moto never gives this attribute back. */
   private final Store<String> allowPolicies;
 
-  Queues(Surroundings surroundings) {
+  Queues(ServiceContext surroundings) {
     moto = surroundings.moto();
     clock = surroundings.clock();
     allowPolicies =

@@ -11,7 +11,7 @@ import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
-import dev.chandler.sandbox.wire.Surroundings;
+import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Sqs implements Service {
   private final Queues queues;
   private final Messages messages;
 
-  public Sqs(Surroundings surroundings) throws IOException {
+  public Sqs(ServiceContext surroundings) throws IOException {
     moto = surroundings.moto();
     queues = new Queues(surroundings);
     messages = new Messages(surroundings);

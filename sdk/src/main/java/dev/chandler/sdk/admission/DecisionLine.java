@@ -2,9 +2,9 @@ package dev.chandler.sdk.admission;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Decision;
 import dev.chandler.sdk.Request;
-import dev.chandler.sdk.json.Trees;
 import java.util.List;
 import java.util.Optional;
 

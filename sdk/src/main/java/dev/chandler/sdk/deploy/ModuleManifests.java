@@ -1,11 +1,12 @@
 package dev.chandler.sdk.deploy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.runtime.serving.ServerManifests;
 import dev.chandler.sdk.Action;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.ResourceType;
 import dev.chandler.sdk.admission.Admission;
-import dev.chandler.sdk.json.Trees;
 import dev.chandler.sdk.server.Webhooks;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -76,18 +77,19 @@ public record ModuleManifests(CapabilityModule module) {
   }
 
   /** All but the webhooks, in an order in which they can be applied. */
-  public List<HasMetadata> workload(Shipment shipment) {
+  public List<HasMetadata> workload(CodeDelivery shipment) {
     var names = names();
     var objects = new ArrayList<HasMetadata>(List.of(namespace(List.of())));
-    objects.add(Serving.priorityClass(names.clusterScoped()));
+    objects.add(ServerManifests.priorityClass(names.clusterScoped()));
     objects.addAll(NamespaceGuard.of(names));
-    objects.addAll(Rights.of(module, names));
-    if (shipment instanceof Shipment.InSecret code) {
+    objects.addAll(ModuleRbac.of(module, names));
+    if (shipment instanceof CodeDelivery.InSecret code) {
       objects.add(
           new SecretBuilder()
               .withMetadata(names.namespaced().edit().withName(code.secret()).build())
               .withImmutable()
-              .addToData(Code.FILE, Base64.getEncoder().encodeToString(code.code().bytes()))
+              .addToData(
+                  ModuleArchive.FILE, Base64.getEncoder().encodeToString(code.code().bytes()))
               .build());
     }
     objects.addAll(
@@ -95,7 +97,7 @@ public record ModuleManifests(CapabilityModule module) {
             names.serving().service(),
             names.serving().networkPolicy(module.settings().pods().apiServerRanges()),
             names.serving().budget(),
-            new Replicas(module, names, shipment).deployment()));
+            new ModuleDeployment(module, names, shipment).deployment()));
     return objects;
   }
 

@@ -1,9 +1,10 @@
 package dev.chandler.sdk.deploy;
 
+import dev.chandler.runtime.serving.ServerManifests;
+import dev.chandler.runtime.serving.WebhookAddress;
+import dev.chandler.runtime.store.SharedSecret;
+import dev.chandler.runtime.tls.CaBundleWriter;
 import dev.chandler.sdk.Exemptions;
-import dev.chandler.sdk.server.Address;
-import dev.chandler.sdk.store.SecretCell;
-import dev.chandler.sdk.tls.Trust;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -13,11 +14,6 @@ import java.util.Map;
 public record ModuleNames(String module) {
   /** On all of a module's objects, with its name. */
   public static final String LABEL = "chandler.dev/module";
-
-  /** Of the Service too: a NetworkPolicy sees the pod's port, and so cannot name the wrong one. */
-  public static final int WEBHOOK_PORT = 9443;
-
-  public static final int HEALTH_PORT = 9440;
 
   /** The Secret with the schedules' records. */
   public static final String SCHEDULES = "schedules";
@@ -49,17 +45,17 @@ public record ModuleNames(String module) {
     return Map.of(LABEL, module);
   }
 
-  public Address.Service service() {
-    return new Address.Service(namespace(), module, WEBHOOK_PORT);
+  public WebhookAddress.Service service() {
+    return new WebhookAddress.Service(namespace(), module, ServerManifests.WEBHOOK_PORT);
   }
 
-  Serving serving() {
-    return new Serving(namespaced(), selector(), true);
+  ServerManifests serving() {
+    return new ServerManifests(namespaced(), selector(), true);
   }
 
   /** Its certificate authorities in a cluster. */
-  public Trust trust(KubernetesClient client) {
-    return new Trust(client, new SecretCell(client, namespace(), AUTHORITY, selector()));
+  public CaBundleWriter trust(KubernetesClient client) {
+    return new CaBundleWriter(client, new SharedSecret(client, namespace(), AUTHORITY, selector()));
   }
 
   /** Of an object in no namespace. */

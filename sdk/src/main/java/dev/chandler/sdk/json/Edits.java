@@ -49,12 +49,12 @@ public final class Edits {
       return object;
     }
     if (target instanceof ArrayNode list && after.isArray() && list.size() == before.size()) {
-      var origins = Alignment.origins(before, after);
+      var origins = ListAlignment.origins(before, after);
       var result = list.arrayNode();
       for (int at = 0; at < origins.length; at++) {
         int origin = origin(before, after.get(at), origins[at]);
         result.add(
-            origin == Alignment.NEW
+            origin == ListAlignment.NEW
                 ? after.get(at)
                 : carried(list.get(origin).deepCopy(), before.get(origin), after.get(at)));
       }
@@ -65,7 +65,7 @@ public final class Edits {
 
   /** An item that has moved is out of alignment, and is still the same item. */
   private static int origin(JsonNode before, JsonNode item, int aligned) {
-    if (aligned != Alignment.NEW && isSame(before.get(aligned), item)) {
+    if (aligned != ListAlignment.NEW && isSame(before.get(aligned), item)) {
       return aligned;
     }
     return IntStream.range(0, before.size())
@@ -75,6 +75,6 @@ public final class Edits {
   }
 
   private static boolean isSame(JsonNode one, JsonNode other) {
-    return Alignment.haveOneName(one, other) || one.equals(other);
+    return ListAlignment.haveOneName(one, other) || one.equals(other);
   }
 }

@@ -3,6 +3,7 @@ package dev.chandler.sdk.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.runtime.json.Trees;
 
 /**
  * The JSON Patch (RFC 6902) between two trees. Unlike a general diff it follows a list's items by
@@ -48,10 +49,10 @@ public final class Patch {
   }
 
   private void compareLists(JsonNode before, JsonNode after) {
-    var origins = Alignment.origins(before, after);
+    var origins = ListAlignment.origins(before, after);
     int next = 0;
     for (int at = 0; at < origins.length; at++) {
-      if (origins[at] == Alignment.NEW) {
+      if (origins[at] == ListAlignment.NEW) {
         operation("add", "/" + at).set("value", after.get(at));
         continue;
       }

@@ -1,10 +1,11 @@
 package dev.chandler.sdk.run;
 
-import dev.chandler.sdk.deploy.Code;
+import dev.chandler.runtime.json.TolerantSerialization;
+import dev.chandler.runtime.serving.ServerManifests;
+import dev.chandler.runtime.text.LogStream;
+import dev.chandler.sdk.deploy.ModuleArchive;
+import dev.chandler.sdk.deploy.ModuleDeployment;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.deploy.Replicas;
-import dev.chandler.sdk.json.TolerantSerialization;
-import dev.chandler.sdk.text.LogStream;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** What a module's pod runs. It is set up by the variables in {@link Replicas}. */
+/** What a module's pod runs. It is set up by the variables in {@link ModuleDeployment}. */
 public final class ModuleMain {
   /** How a JVM is started for it. */
   public static final List<String> JVM_OPTIONS =
@@ -27,7 +28,7 @@ public final class ModuleMain {
   public static void main(String[] args) throws IOException, InterruptedException {
     LogStream.install();
     System.setProperty(
-        "org.slf4j.simpleLogger.defaultLogLevel", variable(Replicas.LOG_LEVEL, "info"));
+        "org.slf4j.simpleLogger.defaultLogLevel", variable(ServerManifests.LOG_LEVEL, "info"));
     System.setProperty("org.slf4j.simpleLogger.log.io.fabric8", "warn");
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
     System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
@@ -45,21 +46,25 @@ public final class ModuleMain {
   }
 
   private static Replica start() throws IOException {
-    var file = Path.of(required(Replicas.CODE));
-    var code = new Code(Files.readAllBytes(file));
-    if (!code.sha256().equals(required(Replicas.CODE_SHA256))) {
+    var file = Path.of(required(ModuleDeployment.CODE));
+    var code = new ModuleArchive(Files.readAllBytes(file));
+    if (!code.sha256().equals(required(ModuleDeployment.CODE_SHA256))) {
       throw new IOException(
-          file + " has the SHA-256 " + code.sha256() + ", which is not " + Replicas.CODE_SHA256);
+          file
+              + " has the SHA-256 "
+              + code.sha256()
+              + ", which is not "
+              + ModuleDeployment.CODE_SHA256);
     }
     var module = code.load(Files.createTempDirectory("module"));
     var place =
         new Replica.Place(
-            required(Replicas.POD_NAME),
+            required(ServerManifests.POD_NAME),
             new ModuleNames(module.name()).service().host(),
-            InetAddress.ofLiteral(required(Replicas.POD_IP)),
-            ModuleNames.WEBHOOK_PORT,
-            ModuleNames.HEALTH_PORT,
-            Stream.of(variable(Replicas.IGNORED_NAMESPACES, "").split(",", -1))
+            InetAddress.ofLiteral(required(ServerManifests.POD_IP)),
+            ServerManifests.WEBHOOK_PORT,
+            ServerManifests.HEALTH_PORT,
+            Stream.of(variable(ModuleDeployment.IGNORED_NAMESPACES, "").split(",", -1))
                 .map(String::strip)
                 .filter(it -> !it.isEmpty())
                 .toList());

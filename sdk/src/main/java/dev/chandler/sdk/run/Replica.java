@@ -1,16 +1,16 @@
 package dev.chandler.sdk.run;
 
+import dev.chandler.runtime.leader.LeaderElection;
+import dev.chandler.runtime.serving.HealthServer;
+import dev.chandler.runtime.tls.CertificateManager;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.ModuleSettings;
 import dev.chandler.sdk.ResourceType;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.deploy.ModuleNames;
 import dev.chandler.sdk.server.AdmissionServer;
-import dev.chandler.sdk.server.HealthServer;
 import dev.chandler.sdk.store.ClusterStore;
-import dev.chandler.sdk.tls.Certificates;
-import dev.chandler.sdk.watch.Duties;
-import dev.chandler.sdk.watch.Leadership;
+import dev.chandler.sdk.watch.LeaderTasks;
 import dev.chandler.sdk.watch.Watcher;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -87,7 +87,7 @@ public final class Replica implements AutoCloseable {
       module.capabilities().forEach(it -> it.connect(client, clock));
       module.capabilities().forEach(it -> it.start(meters));
       this.server = serveAdmission(place, keepCertificates(place));
-      if (Duties.existIn(module)) {
+      if (LeaderTasks.existIn(module)) {
         standForLeader(place, schedules);
       }
     } catch (IOException | RuntimeException e) {
@@ -151,11 +151,11 @@ public final class Replica implements AutoCloseable {
     return schedules;
   }
 
-  private Certificates keepCertificates(Place place) {
+  private CertificateManager keepCertificates(Place place) {
     var certificates =
-        new Certificates(
+        new CertificateManager(
             names.trust(client),
-            new Certificates.Settings(
+            new CertificateManager.Settings(
                 place.host(),
                 names.namespace(),
                 WEBHOOK_KINDS,
@@ -177,7 +177,7 @@ public final class Replica implements AutoCloseable {
     return certificates;
   }
 
-  private AdmissionServer serveAdmission(Place place, Certificates certificates)
+  private AdmissionServer serveAdmission(Place place, CertificateManager certificates)
       throws IOException {
     var started =
         new AdmissionServer(
@@ -191,18 +191,19 @@ public final class Replica implements AutoCloseable {
   }
 
   private void standForLeader(Place place, ClusterStore schedules) {
-    var means = new Duties.Means(client, schedules, meters, clock);
+    var means = new LeaderTasks.Means(client, schedules, meters, clock);
     var leadership =
-        new Leadership<>(
+        new LeaderElection<>(
             client,
-            new Leadership.Seat(names.namespace(), "leader", place.identity()),
-            leading -> new Duties(module, settings.watches(), means, leading));
+            new LeaderElection.Seat(names.namespace(), "leader", place.identity()),
+            leading -> new LeaderTasks(module, settings.watches(), means, leading));
     resign = leadership::close;
     closers.push(leadership::close);
-    checks.add(() -> leadership.work().flatMap(Duties::stall));
+    checks.add(() -> leadership.work().flatMap(LeaderTasks::stall));
     Gauge.builder("chandler.module.leader", () -> leadership.work().isPresent() ? 1 : 0)
         .register(meters);
-    Gauge.builder("chandler.watch.backlog", () -> leadership.work().map(Duties::backlog).orElse(0))
+    Gauge.builder(
+            "chandler.watch.backlog", () -> leadership.work().map(LeaderTasks::backlog).orElse(0))
         .register(meters);
   }
 

@@ -4,11 +4,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.Verdict;
 import dev.chandler.sdk.admission.Admission;
-import dev.chandler.sdk.tls.Certified;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class AdmissionServer implements AutoCloseable {
 
   /** Serves each capability as a module of its own name, with one certificate. */
   public AdmissionServer(
-      InetSocketAddress address, Certified identity, List<Capability> capabilities)
+      InetSocketAddress address, KeyAndCertificate identity, List<Capability> capabilities)
       throws IOException {
     this(address, identity.sslContext(), separately(capabilities), new CompositeMeterRegistry());
   }
@@ -125,11 +125,11 @@ public final class AdmissionServer implements AutoCloseable {
   }
 
   private static void answerProbe(HttpExchange exchange) throws IOException {
-    var uid = Wire.uid(exchange.getRequestBody().readNBytes(1 << 16));
+    var uid = ReviewCodec.uid(exchange.getRequestBody().readNBytes(1 << 16));
     if (uid.isPresent()) {
-      Wire.answer(exchange, uid.get(), Verdict.deny(PROBE_ANSWER));
+      ReviewCodec.answer(exchange, uid.get(), Verdict.deny(PROBE_ANSWER));
     } else {
-      Wire.fail(exchange, 400);
+      ReviewCodec.fail(exchange, 400);
     }
   }
 

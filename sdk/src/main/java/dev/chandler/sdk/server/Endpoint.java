@@ -1,12 +1,12 @@
 package dev.chandler.sdk.server;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.chandler.runtime.json.StoredJson;
 import dev.chandler.sdk.Decision;
 import dev.chandler.sdk.Request;
 import dev.chandler.sdk.Verdict;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.admission.Review;
-import dev.chandler.sdk.json.StoredJson;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,12 +27,12 @@ final class Endpoint {
 
   private final Admission admission;
   private final Deadlines deadlines;
-  private final Reports reports;
+  private final DecisionReporter reports;
 
   Endpoint(Admission admission, Deadlines deadlines, MeterRegistry meters) {
     this.admission = admission;
     this.deadlines = deadlines;
-    this.reports = new Reports(admission, meters);
+    this.reports = new DecisionReporter(admission, meters);
   }
 
   void serve(HttpExchange exchange) throws IOException {
@@ -90,7 +90,7 @@ final class Endpoint {
 
   private void send(HttpExchange exchange, Request request, Decision decision, long began) {
     try {
-      Wire.answer(exchange, request.uid(), decision);
+      ReviewCodec.answer(exchange, request.uid(), decision);
     } catch (IOException hungUp) {
       exchange.close();
     }
@@ -116,11 +116,11 @@ final class Endpoint {
     // A sender that is cut off while it writes never reads the answer. Escapes grow a review
     // sixfold.
     var _ = exchange.getRequestBody().skip(6L * AdmissionServer.MAX_BODY_BYTES);
-    var uid = Wire.uid(start);
+    var uid = ReviewCodec.uid(start);
     if (uid.isPresent()) {
-      Wire.answer(exchange, uid.get(), Verdict.deny(code, why));
+      ReviewCodec.answer(exchange, uid.get(), Verdict.deny(code, why));
     } else {
-      Wire.fail(exchange, code);
+      ReviewCodec.fail(exchange, code);
     }
   }
 

@@ -3,11 +3,12 @@ package dev.chandler.sdk.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.OnError;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.admission.Stage;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
@@ -50,7 +51,7 @@ public final class Webhooks {
         webhooks(
             AdmissionServer.separately(capabilities),
             Stage.MUTATE,
-            new Address.Url(url),
+            new WebhookAddress.Url(url),
             ownNamespace);
     var bundle = Base64.getEncoder().encodeToString(authorityPem.getBytes(UTF_8));
     webhooks.forEach(it -> it.getClientConfig().setCaBundle(bundle));
@@ -62,7 +63,10 @@ public final class Webhooks {
 
   /** A configuration for each stage that has bindings, with no CA bundle. */
   public static List<HasMetadata> configurations(
-      ObjectMeta metadata, List<Admission> admissions, Address address, String ownNamespace) {
+      ObjectMeta metadata,
+      List<Admission> admissions,
+      WebhookAddress address,
+      String ownNamespace) {
     var configurations = new ArrayList<HasMetadata>();
     var mutating = webhooks(admissions, Stage.MUTATE, address, ownNamespace);
     if (!mutating.isEmpty()) {
@@ -84,7 +88,7 @@ public final class Webhooks {
   }
 
   private static List<MutatingWebhook> webhooks(
-      List<Admission> admissions, Stage stage, Address address, String ownNamespace) {
+      List<Admission> admissions, Stage stage, WebhookAddress address, String ownNamespace) {
     return admissions.stream()
         .filter(it -> it.stage() == stage && !it.bindings().isEmpty())
         .flatMap(it -> webhooks(it, address, ownNamespace))
@@ -93,7 +97,7 @@ public final class Webhooks {
 
   /** A second one serves the namespaces whose failure policy is not the module's. */
   private static Stream<MutatingWebhook> webhooks(
-      Admission admission, Address address, String ownNamespace) {
+      Admission admission, WebhookAddress address, String ownNamespace) {
     var settings = admission.settings().webhook();
     var closed = settings.onError() == OnError.REJECT;
     var exempt = settings.exemptions().plus(List.of(ownNamespace)).namespaces();
@@ -125,7 +129,7 @@ public final class Webhooks {
   }
 
   private static MutatingWebhookBuilder webhook(
-      Admission admission, Address address, boolean closed) {
+      Admission admission, WebhookAddress address, boolean closed) {
     var rules = admission.bindings().stream().map(it -> it.rule()).toList();
     var settings = admission.settings().webhook();
     return new MutatingWebhookBuilder()

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.runtime.store.SharedSecret;
 import dev.chandler.sdk.Store;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,7 +30,7 @@ public final class ClusterStore implements Store.Backend {
   private static final String KEY = "entries";
   private static final int MAX_BYTES = 1 << 20;
 
-  private final SecretCell cell;
+  private final SharedSecret cell;
   private final Consumer<Map<String, String>> changed;
   private final Executor announcer =
       Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
@@ -45,7 +46,7 @@ public final class ClusterStore implements Store.Backend {
       String namespace,
       String secret,
       Consumer<Map<String, String>> changed) {
-    this.cell = new SecretCell(client, namespace, secret, Map.of(LABEL, "true"));
+    this.cell = new SharedSecret(client, namespace, secret, Map.of(LABEL, "true"));
     this.changed = changed;
     this.entries = decoded(cell.read());
   }

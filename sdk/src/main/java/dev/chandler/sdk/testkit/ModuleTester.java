@@ -3,6 +3,7 @@ package dev.chandler.sdk.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Action;
 import dev.chandler.sdk.Binding;
 import dev.chandler.sdk.Capability;
@@ -15,8 +16,7 @@ import dev.chandler.sdk.Request;
 import dev.chandler.sdk.Verdict;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.admission.Review;
-import dev.chandler.sdk.json.Trees;
-import dev.chandler.sdk.watch.Duties;
+import dev.chandler.sdk.watch.LeaderTasks;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.InstantSource;
@@ -161,13 +161,13 @@ public final class ModuleTester {
   /** Why a binding that watches would not hear of this, if it would not. */
   public Optional<String> mismatch(Binding binding, Operation operation, Object object) {
     var seen = tree(object);
-    return Duties.mismatch(
+    return LeaderTasks.mismatch(
         module.settings().watches(), module.bindings(), binding, operation, seen);
   }
 
   private List<Binding> matching(Operation operation, ObjectNode object) {
     start();
-    return Duties.watching(module).stream()
+    return LeaderTasks.watching(module).stream()
         .filter(it -> mismatch(it, operation, object).isEmpty())
         .toList();
   }

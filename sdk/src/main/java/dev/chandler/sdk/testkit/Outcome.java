@@ -3,9 +3,9 @@ package dev.chandler.sdk.testkit;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Decision;
 import dev.chandler.sdk.Verdict;
-import dev.chandler.sdk.json.Trees;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.chandler.sdk.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.runtime.store.SharedSecret;
 import dev.chandler.sdk.ResourceType;
-import dev.chandler.sdk.json.Trees;
-import dev.chandler.sdk.store.SecretCell;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -45,7 +45,7 @@ public record Finalizers(KubernetesClient client, ResourceType type, String fina
   void set(JsonNode object, boolean present) {
     var resource = resource(object);
     var _ =
-        SecretCell.retryingConflicts(
+        SharedSecret.retryingConflicts(
             () -> {
               var live = resource.get();
               if (live == null

@@ -2,10 +2,10 @@ package dev.chandler.sdk.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.runtime.json.StoredJson;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Phase;
 import dev.chandler.sdk.ResourceType;
-import dev.chandler.sdk.json.StoredJson;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +49,7 @@ public final class Watcher implements AutoCloseable {
   private record Known(String uid, String version, String json) {}
 
   private final Target target;
-  private final Feed feed;
+  private final WatchStream feed;
   private final Predicate<JsonNode> isWanted;
   private final BiConsumer<Phase, JsonNode> listener;
   private final Map<String, Known> known = new HashMap<>();
@@ -75,7 +75,7 @@ public final class Watcher implements AutoCloseable {
       Predicate<JsonNode> isWanted,
       BiConsumer<Phase, JsonNode> listener) {
     this.target = target;
-    this.feed = new Feed(client, target.type().path(target.namespace()), bound);
+    this.feed = new WatchStream(client, target.type().path(target.namespace()), bound);
     this.isWanted = isWanted;
     this.listener = listener;
     thread.start();
@@ -107,7 +107,8 @@ public final class Watcher implements AutoCloseable {
       }
     } catch (IOException e) {
       // 410 only says that the server's history is too short, which the next list mends.
-      if (!(e instanceof Feed.Refused refused && refused.code == HttpURLConnection.HTTP_GONE)) {
+      if (!(e instanceof WatchStream.Refused refused
+          && refused.code == HttpURLConnection.HTTP_GONE)) {
         stall = e.getMessage();
         LOG.warn("{}", stall().orElse(e.toString()));
       }
@@ -166,7 +167,8 @@ public final class Watcher implements AutoCloseable {
     switch (event.path("type").asText()) {
       case "ERROR" ->
           throw new UncheckedIOException(
-              new Feed.Refused(object.path("code").asInt(), object.path("message").asText()));
+              new WatchStream.Refused(
+                  object.path("code").asInt(), object.path("message").asText()));
       case "DELETED" -> {
         listener.accept(Phase.DELETED, object);
         known.remove(key(object));

@@ -3,6 +3,7 @@ package dev.chandler.sdk.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.Map;
 import java.util.stream.IntStream;

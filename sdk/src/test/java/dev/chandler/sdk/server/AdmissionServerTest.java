@@ -6,14 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.chandler.runtime.tls.CertificateAuthority;
+import dev.chandler.runtime.tls.KeyAndCertificate;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.OnError;
 import dev.chandler.sdk.Refusal;
 import dev.chandler.sdk.Verdict;
 import dev.chandler.sdk.admission.Admission;
-import dev.chandler.sdk.tls.Authority;
-import dev.chandler.sdk.tls.Certified;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
@@ -41,7 +41,7 @@ class AdmissionServerTest {
 
   private static AdmissionServer server;
   private static HttpClient http;
-  private static Certified identity;
+  private static KeyAndCertificate identity;
 
   private static final class Labeller extends Capability {
     Labeller() {
@@ -99,7 +99,7 @@ class AdmissionServerTest {
 
   @BeforeAll
   static void start() throws Exception {
-    var authority = Authority.create("test", Instant.now(), Duration.ofDays(1));
+    var authority = CertificateAuthority.create("test", Instant.now(), Duration.ofDays(1));
     server =
         new AdmissionServer(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),

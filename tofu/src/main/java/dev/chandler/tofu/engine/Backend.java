@@ -74,7 +74,7 @@ final class Backend implements AutoCloseable {
     }
   }
 
-  private static void read(State state, HttpExchange exchange) throws IOException {
+  private static void read(TofuState state, HttpExchange exchange) throws IOException {
     if (!state.exists()) {
       exchange.sendResponseHeaders(204, -1);
       return;
@@ -85,7 +85,7 @@ final class Backend implements AutoCloseable {
   }
 
   private static void write(RunState state, HttpExchange exchange) throws IOException {
-    var next = State.of(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    var next = TofuState.of(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     try {
       state.write(next);
       exchange.sendResponseHeaders(200, -1);

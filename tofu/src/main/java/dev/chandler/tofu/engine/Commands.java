@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class Commands implements AutoCloseable {
   private static final String BACKEND_RECORD = "terraform.tfstate";
 
-  private final Run.Shared shared;
-  private final Workspace workspace;
+  private final TofuRun.Shared shared;
+  private final RunFolder workspace;
   private final Backend.Access access;
   private final Map<String, String> environment;
   private @Nullable Relay relay;
 
-  Commands(Run.Shared shared, Stack stack, Workspace workspace, RunState state) {
+  Commands(TofuRun.Shared shared, Stack stack, RunFolder workspace, RunState state) {
     this.shared = shared;
     this.workspace = workspace;
     this.access = shared.backend().open(state);
@@ -44,7 +44,7 @@ final class Commands implements AutoCloseable {
   }
 
   /** A type that is only in state must stay in the schema, or its removal cannot be planned. */
-  void attachProvider(Stack stack, State state, CloudRules rules) throws IOException {
+  void attachProvider(Stack stack, TofuState state, CloudRules rules) throws IOException {
     relay =
         shared
             .providers()
@@ -69,7 +69,7 @@ final class Commands implements AutoCloseable {
     try {
       return shared.tofu().run(workspace.folder(), environment, limit, arguments);
     } catch (IOException e) {
-      throw Run.cannotRun(e);
+      throw TofuRun.cannotRun(e);
     }
   }
 

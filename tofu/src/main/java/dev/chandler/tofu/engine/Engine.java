@@ -4,14 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.core.Fence;
-import dev.chandler.core.Job;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Plan;
+import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.CloudRules;
-import dev.chandler.tofu.Finder;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Provider;
 import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.ResourceReader;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.relay.Providers;
@@ -27,7 +28,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Plans and applies stacks with real OpenTofu, and providers that stay running. */
-public final class Engine implements Planner, Finder, AutoCloseable {
+public final class Engine implements Planner, ResourceReader, AutoCloseable {
   /**
    * How the engine is set up.
    *
@@ -50,7 +51,7 @@ public final class Engine implements Planner, Finder, AutoCloseable {
     }
   }
 
-  private final Run.Shared shared;
+  private final TofuRun.Shared shared;
   private final Path home;
   private boolean initialised;
 
@@ -64,18 +65,18 @@ public final class Engine implements Planner, Finder, AutoCloseable {
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
     var folder = settings.folder().toAbsolutePath();
     var runs =
-        new Workspace.Root(
+        new RunFolder.Root(
             Files.createDirectories(folder.resolve("runs"), ownerOnly),
             ConcurrentHashMap.newKeySet());
     home = Files.createDirectories(folder.resolve("home"), ownerOnly);
     var providers = new Providers(settings.mirror(), settings.environment(), fence);
     shared =
-        new Run.Shared(
+        new TofuRun.Shared(
             new Tofu(settings.tofu(), home),
             new Backend(),
             providers,
-            new Lanes(settings.planners(), settings.appliers()),
-            new Baselines(),
+            new WorkerPools(settings.planners(), settings.appliers()),
+            new DriftBaselines(),
             runs,
             settings.deadlines());
   }
@@ -90,7 +91,7 @@ public final class Engine implements Planner, Finder, AutoCloseable {
     }
     MoreFiles.deleteDirectoryContents(home, RecursiveDeleteOption.ALLOW_INSECURE);
     Backend.declareIn(home);
-    var access = shared.backend().open(new RunState(State.EMPTY, _ -> {}));
+    var access = shared.backend().open(new RunState(TofuState.EMPTY, _ -> {}));
     try {
       var result =
           shared
@@ -106,34 +107,36 @@ public final class Engine implements Planner, Finder, AutoCloseable {
   }
 
   @Override
-  public Plan plan(Stack stack, Goal goal, Job job, CloudRules rules) {
+  public Plan plan(Stack stack, Goal goal, StepContext context, CloudRules rules) {
     try {
       initialiseOnce();
     } catch (IOException e) {
-      throw Run.cannotRun(e);
+      throw TofuRun.cannotRun(e);
     }
-    Supplier<Plan> planning = () -> Run.plan(shared, stack, goal, job, rules);
-    if (!job.routine()) {
-      return shared.lanes().plan(job.tenant(), planning);
+    Supplier<Plan> planning = () -> TofuRun.plan(shared, stack, goal, context, rules);
+    if (!context.routine()) {
+      return shared.lanes().plan(context.tenant(), planning);
     }
-    return goal == Goal.PRESENT && !Additions.mayChange(job) && isAsLastPlanned(stack, job)
+    return goal == Goal.PRESENT
+            && !ForeignAttachments.mayChange(context)
+            && isAsLastPlanned(stack, context)
         ? Plan.nothing(
-            State.of(job.stored(StackStep.STATE).orElseThrow())
+            TofuState.of(context.stored(StackStep.STATE).orElseThrow())
                 .outputs()
-                .plus(Additions.outputs(job)))
-        : shared.lanes().check(job.tenant(), planning);
+                .plus(ForeignAttachments.outputs(context)))
+        : shared.lanes().check(context.tenant(), planning);
   }
 
-  private boolean isAsLastPlanned(Stack stack, Job job) {
+  private boolean isAsLastPlanned(Stack stack, StepContext context) {
     return shared
         .baselines()
-        .of(stack, job)
+        .of(stack, context)
         .filter(
             it ->
                 shared
                     .lanes()
                     .read(
-                        job.tenant(),
+                        context.tenant(),
                         () ->
                             shared
                                 .providers()
@@ -147,22 +150,29 @@ public final class Engine implements Planner, Finder, AutoCloseable {
     var stack = new Stack(provider, List.of(new Resource(type, "found", Block.EMPTY)), Map.of());
     try {
       initialiseOnce();
-      return new Probe(shared, stack, rules).find(id);
+      return new TrialImport(shared, stack, rules).find(id);
     } catch (IOException e) {
-      throw Run.cannotRun(e);
+      throw TofuRun.cannotRun(e);
     }
   }
 
+  /** The values that the resources in a stored state have for one attribute. */
+  public static List<String> valuesIn(String state, String attribute) {
+    return TofuState.of(state).valuesOf(attribute);
+  }
+
   /**
-   * The ARNs of the resources in a stored state. Those that are only settings of another have none.
+   * Whether a run has recorded that it is about to create a resource, and has not seen how that
+   * ended.
    */
-  public static List<String> arnsIn(String state) {
-    return State.of(state).arns();
+  public static boolean hasUnfinishedCreate(LedgerEntry entry) {
+    return entry.stored().keySet().stream()
+        .anyMatch(it -> it.contains("/" + OwnershipResolver.CREATING));
   }
 
   /** The attributes that a stored state has at each address. */
   public static Function<String, JsonNode> attributesIn(String state) {
-    return State.of(state)::attributes;
+    return TofuState.of(state)::attributes;
   }
 
   @Override

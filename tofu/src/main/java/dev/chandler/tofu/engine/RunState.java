@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
  * the Ledger before OpenTofu is told that it was saved.
  */
 final class RunState {
-  private final Consumer<State> store;
-  private State state;
+  private final Consumer<TofuState> store;
+  private TofuState state;
   private boolean durable;
   private @Nullable RuntimeException refusal;
 
-  RunState(State state, Consumer<State> store) {
+  RunState(TofuState state, Consumer<TofuState> store) {
     this.state = state;
     this.store = store;
   }
 
-  synchronized State current() {
+  synchronized TofuState current() {
     return state;
   }
 
-  synchronized void write(State next) {
+  synchronized void write(TofuState next) {
     if (durable) {
       try {
         store.accept(next);

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
-import dev.chandler.core.Fact;
-import dev.chandler.core.Job;
 import dev.chandler.core.Json;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.StepContext;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Resource;
@@ -20,7 +20,12 @@ import java.util.Optional;
 
 /** The output of {@code tofu show -json}. It holds secrets; the {@link #change} does not. */
 record ShownPlan(
-    JsonNode json, Stack stack, State state, Claims claims, Job job, CloudRules rules) {
+    JsonNode json,
+    Stack stack,
+    TofuState state,
+    OwnershipResolver claims,
+    StepContext context,
+    CloudRules rules) {
   /** Every resource, whether it changes or not. */
   List<ResourceChange> resources() {
     return json.path("resource_changes")
@@ -38,7 +43,8 @@ record ShownPlan(
 
   Change change() {
     var actions = new ArrayList<Action>();
-    var essence = new ArrayList<Object>(List.of(job.ledger().address().path(), state.revision()));
+    var essence =
+        new ArrayList<Object>(List.of(context.ledger().address().path(), state.revision()));
     for (var resource : json.path("resource_changes")) {
       var address = resource.path("address").asText();
       var change = resource.path("change");
@@ -53,7 +59,7 @@ record ShownPlan(
                         cuts && verb == Action.Verb.RECREATE ? Action.Verb.CREATE : verb,
                         address,
                         loses || cuts,
-                        verb == Action.Verb.DELETE ? List.of() : Differences.of(change)));
+                        verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change)));
                 essence.add(List.of(address, verb, change.path("after").toString()));
               });
     }
@@ -83,10 +89,9 @@ record ShownPlan(
    */
   void checkRemovable(Planner.Goal goal) {
     for (var resource : resources().stream().filter(it -> destroys(it.address())).toList()) {
-      contents(resource.address())
-          .ifPresent(it -> it.checkRemovable(resource.before(), job.tools()));
+      contents(resource.address()).ifPresent(it -> it.checkRemovable(resource.before()));
       if (goal == Planner.Goal.REMOVED && holdsData(resource.address())) {
-        rules.checkEmpty(resource, job.tools());
+        rules.checkEmpty(resource);
       }
     }
   }
@@ -96,8 +101,7 @@ record ShownPlan(
         .filter(it -> destroys(it.address()))
         .forEach(
             resource ->
-                contents(resource.address())
-                    .ifPresent(it -> it.prepareRemoval(resource.before(), job.tools())));
+                contents(resource.address()).ifPresent(it -> it.prepareRemoval(resource.before())));
   }
 
   private boolean holdsData(String address) {
@@ -122,12 +126,12 @@ record ShownPlan(
             || (verb != Action.Verb.RECREATE && stack.precious().contains(address)))
         && (verb == Action.Verb.REPLACE
             || verb == Action.Verb.DELETE
-            || (verb == Action.Verb.RECREATE && job.hasHadResources()));
+            || (verb == Action.Verb.RECREATE && context.hasHadResources()));
   }
 
   /** A setting that takes the place of another, under a new address, is compared with that one. */
   private boolean keepsLess(String address, String type, JsonNode change) {
-    if (!job.hasHadResources() && !claims.findsOlder()) {
+    if (!context.hasHadResources() && !claims.findsOlder()) {
       return false;
     }
     var before =
@@ -152,7 +156,7 @@ record ShownPlan(
     }
     if (actions.contains("create")) {
       var wasLost =
-          job.ledger().entry().recorded(Fact.STATE_WAS_LOST).isPresent()
+          context.ledger().entry().recorded(LedgerFact.STATE_WAS_LOST).isPresent()
               && holdsData(address)
               && claims.imports().isEmpty()
               && !state.exists();

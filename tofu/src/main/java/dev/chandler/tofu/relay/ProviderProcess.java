@@ -3,9 +3,10 @@ package dev.chandler.tofu.relay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
-import dev.chandler.core.Tether;
+import dev.chandler.core.OrphanKiller;
 import io.grpc.CallOptions;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
@@ -54,9 +55,9 @@ final class ProviderProcess implements AutoCloseable {
     builder.environment().put("PLUGIN_UNIX_SOCKET_DIR", sockets.toString());
     // Left on, these write every request, secrets included, to stderr. TF_LOG does not stop them.
     builder.environment().put("TF_LOG_SDK", "off");
-    builder.environment().put("TF_LOG_PROVIDER_AWS", "off");
+    builder.environment().put("TF_LOG_PROVIDER_" + Ascii.toUpperCase(providerName(program)), "off");
     process = builder.start();
-    Tether.tie(process);
+    OrphanKiller.tie(process);
     Thread.ofPlatform().daemon().name("provider-log").start(() -> logPanics(process));
     var started =
         new CompletableFuture<Boolean>()
@@ -139,5 +140,12 @@ final class ProviderProcess implements AutoCloseable {
   public void close() {
     channel.shutdownNow();
     process.destroyForcibly();
+  }
+
+  /**
+   * A provider's program is always named terraform-provider-NAME, perhaps with _vVERSION after it.
+   */
+  private static String providerName(Path program) {
+    return program.getFileName().toString().replaceFirst("^terraform-provider-([^_]*).*", "$1");
   }
 }

@@ -59,7 +59,7 @@ public final class Providers implements AutoCloseable {
   }
 
   /** Whether the provider still gives every one of these answers. False if it cannot be asked. */
-  public boolean repeats(Provider provider, Readings readings, Duration limit) {
+  public boolean repeats(Provider provider, ProviderReads readings, Duration limit) {
     var deadline = Deadline.after(limit.toMillis(), TimeUnit.MILLISECONDS);
     try {
       var reader = warm(provider);

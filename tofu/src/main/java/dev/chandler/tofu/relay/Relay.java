@@ -35,7 +35,7 @@ public final class Relay implements AutoCloseable {
   private final Set<String> types;
   private final Fence fence;
   private final Server server;
-  private final List<Readings.Reading> readings = new CopyOnWriteArrayList<>();
+  private final List<ProviderReads.Reading> readings = new CopyOnWriteArrayList<>();
 
   private final ForeignTags tags;
   private volatile Deadline deadline = Deadline.after(0, TimeUnit.SECONDS);
@@ -91,8 +91,8 @@ public final class Relay implements AutoCloseable {
   }
 
   /** All that the last command has read through it. */
-  public Readings readings() {
-    return new Readings(readings, tags);
+  public ProviderReads readings() {
+    return new ProviderReads(readings, tags);
   }
 
   private ByteString answer(String method, ByteString request) {
@@ -102,7 +102,7 @@ public final class Relay implements AutoCloseable {
     fence.check();
     var reply = tags.hideIn(method, request, provider.call(method, request, deadline));
     if (method.equals(Rpc.READ)) {
-      readings.add(Readings.Reading.of(request, reply));
+      readings.add(ProviderReads.Reading.of(request, reply));
     }
     return reply;
   }

@@ -2,11 +2,11 @@ package dev.chandler.cli.module.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleManifests.Held;
-import dev.chandler.sdk.deploy.Shipment;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -29,7 +29,7 @@ public final class Deployer {
     this.cluster = new Registration(client, manifests.names(), waiting);
   }
 
-  public void deploy(Shipment shipment) {
+  public void deploy(CodeDelivery shipment) {
     var earlier = cluster.held();
     var before = cluster.deployment();
     var workload = manifests.workload(shipment);
@@ -139,7 +139,8 @@ public final class Deployer {
         .list()
         .getItems()
         .stream()
-        .filter(it -> Shipment.InSecret.isCode(it) && !kept.contains(it.getMetadata().getName()))
+        .filter(
+            it -> CodeDelivery.InSecret.isCode(it) && !kept.contains(it.getMetadata().getName()))
         .forEach(it -> client.resource(it).delete());
   }
 }

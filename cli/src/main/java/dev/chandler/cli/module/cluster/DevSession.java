@@ -2,15 +2,15 @@ package dev.chandler.cli.module.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.admission.Admission;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.json.Trees;
 import dev.chandler.sdk.run.Replica;
-import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.server.Webhooks;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -75,7 +75,7 @@ public final class DevSession implements AutoCloseable {
             "dev-" + UUID.randomUUID(), door.host(), door.address(), door.port(), 0, List.of());
     var next = new Replica(module, client, place, InstantSource.system());
     var address =
-        new Address.Url(
+        new WebhookAddress.Url(
             URI.create("https://" + HostAndPort.fromParts(door.host(), next.webhookPort())));
     try {
       var webhooks =

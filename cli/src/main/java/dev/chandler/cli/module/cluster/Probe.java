@@ -1,9 +1,9 @@
 package dev.chandler.cli.module.cluster;
 
-import dev.chandler.cli.options.ClusterOptions;
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.server.AdmissionServer;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -19,7 +19,7 @@ import java.util.Optional;
  * a firewall or a network policy may stand between them. It registers a webhook that matches only
  * its own dry run.
  */
-record Probe(KubernetesClient client, ModuleNames names, Address address) {
+record Probe(KubernetesClient client, ModuleNames names, WebhookAddress address) {
   private static final Map<String, String> MARK = Map.of("chandler.dev/probe", "true");
 
   void awaitAnswer(Wait wait) {

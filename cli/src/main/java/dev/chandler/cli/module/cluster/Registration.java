@@ -1,13 +1,13 @@
 package dev.chandler.cli.module.cluster;
 
-import dev.chandler.cli.options.CommandFailure;
-import dev.chandler.cli.rollout.Rollout;
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.install.rollout.DeploymentProgress;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.runtime.serving.WebhookAddress;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleManifests.Held;
 import dev.chandler.sdk.deploy.ModuleNames;
 import dev.chandler.sdk.run.Replica;
-import dev.chandler.sdk.server.Address;
 import dev.chandler.sdk.watch.Finalizers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -57,8 +57,8 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
         client.apps().deployments().inNamespace(names.namespace()).withName(names.module()).get());
   }
 
-  Rollout rollout() {
-    return new Rollout(client, names.namespace(), names.module(), names.selector());
+  DeploymentProgress rollout() {
+    return new DeploymentProgress(client, names.namespace(), names.module(), names.selector());
   }
 
   void apply(HasMetadata object) {
@@ -66,7 +66,7 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
   }
 
   /** Once the module answers, makes these its only webhooks. */
-  void register(List<HasMetadata> webhooks, Address address) {
+  void register(List<HasMetadata> webhooks, WebhookAddress address) {
     if (!webhooks.isEmpty()) {
       new Probe(client, names, address).awaitAnswer(waiting);
     }

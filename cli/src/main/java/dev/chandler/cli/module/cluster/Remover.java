@@ -1,9 +1,9 @@
 package dev.chandler.cli.module.cluster;
 
-import dev.chandler.cli.rollout.Wait;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import dev.chandler.sdk.deploy.ModuleManifests;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.deploy.Shipment;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
@@ -94,7 +94,7 @@ public final class Remover {
     var secrets = client.secrets().inNamespace(names.namespace());
     secrets.withName(ModuleNames.AUTHORITY).delete();
     secrets.withLabels(names.selector()).list().getItems().stream()
-        .filter(Shipment.InSecret::isCode)
+        .filter(CodeDelivery.InSecret::isCode)
         .forEach(it -> client.resource(it).delete());
     return secrets.list().getItems().stream().map(it -> it.getMetadata().getName()).toList();
   }

@@ -1,10 +1,10 @@
 package dev.chandler.cli.module.dist;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.chandler.cli.chart.ChartFolder;
+import dev.chandler.install.chart.ChartFolder;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.deploy.ModuleNames;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import com.google.cloud.tools.jib.api.buildplan.ImageFormat;
 import com.google.cloud.tools.jib.frontend.CredentialRetrieverFactory;
 import com.google.common.base.Throwables;
 import dev.chandler.cli.options.Checkout;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.CommandFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.chandler.cli.chart.ChartFolder;
+import dev.chandler.install.chart.ChartFolder;
+import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.CapabilityModule;
+import dev.chandler.sdk.deploy.CodeDelivery;
 import dev.chandler.sdk.deploy.ModuleManifests;
-import dev.chandler.sdk.deploy.Shipment;
-import dev.chandler.sdk.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes a module's manifests in each of their forms. Other files in the folder are left alone. */
-public record Dist(CapabilityModule module, Shipment shipment, Path folder) {
+public record Dist(CapabilityModule module, CodeDelivery shipment, Path folder) {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
   /** Where the image is expected. */

@@ -6,8 +6,8 @@ import com.google.cloud.tools.jib.api.buildplan.AbsoluteUnixPath;
 import com.google.cloud.tools.jib.api.buildplan.FileEntriesLayer;
 import com.google.common.collect.ImmutableList;
 import dev.chandler.cli.module.project.Sdk;
-import dev.chandler.sdk.deploy.Code;
-import dev.chandler.sdk.deploy.Replicas;
+import dev.chandler.runtime.serving.ServerManifests;
+import dev.chandler.sdk.deploy.ModuleArchive;
 import dev.chandler.sdk.run.ModuleMain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ import java.util.Optional;
  * @param insecure whether a registry may speak plain HTTP, or have any certificate
  */
 public record Image(
-    String name, Optional<Code> module, Sdk sdk, Optional<String> base, boolean insecure) {
+    String name, Optional<ModuleArchive> module, Sdk sdk, Optional<String> base, boolean insecure) {
   private static final String SDK = "/opt/chandler";
 
   /** Checks a reference, and gives it a tag if it has none. */
@@ -59,7 +59,7 @@ public record Image(
             ? Jib.from(Destination.registry(base.get()))
             : JavaRuntime.image(List.of());
     image
-        .setUser(Replicas.USER + ":" + Replicas.USER)
+        .setUser(ServerManifests.USER + ":" + ServerManifests.USER)
         .addLayer(sdk.jars(), SDK)
         .setEntrypoint(
             ImmutableList.<String>builder()
@@ -72,7 +72,7 @@ public record Image(
       image.addFileEntriesLayer(
           FileEntriesLayer.builder()
               .setName("module")
-              .addEntry(code, AbsoluteUnixPath.get(Code.FOLDER + "/" + Code.FILE))
+              .addEntry(code, AbsoluteUnixPath.get(ModuleArchive.FOLDER + "/" + ModuleArchive.FILE))
               .build());
     }
     return image;

@@ -6,10 +6,10 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.sdk.CapabilityModule;
-import dev.chandler.sdk.deploy.Code;
+import dev.chandler.sdk.deploy.ModuleArchive;
 import dev.chandler.sdk.deploy.ModuleNames;
 import java.io.File;
 import java.io.IOException;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 public record Project(Path folder, Sdk sdk) {
   /** A module, and the code that it was loaded from. */
-  public record Built(CapabilityModule module, Code code) {}
+  public record Built(CapabilityModule module, ModuleArchive code) {}
 
   public static Project at(Path folder) throws IOException {
     if (!Files.isRegularFile(folder.resolve("pom.xml"))) {
@@ -74,10 +74,10 @@ public record Project(Path folder, Sdk sdk) {
     }
   }
 
-  private Code code(PrintWriter progress) throws IOException {
+  private ModuleArchive code(PrintWriter progress) throws IOException {
     var cache = Files.createDirectories(folder.resolve("target/chandler"));
     var stamp = cache.resolve("fingerprint");
-    var zip = cache.resolve(Code.FILE);
+    var zip = cache.resolve(ModuleArchive.FILE);
     try (var lock =
         FileChannel.open(
             cache.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -91,11 +91,11 @@ public record Project(Path folder, Sdk sdk) {
         Files.write(zip, compile(cache).bytes());
         Files.writeString(stamp, fingerprint);
       }
-      return new Code(Files.readAllBytes(zip));
+      return new ModuleArchive(Files.readAllBytes(zip));
     }
   }
 
-  private Code compile(Path cache) throws IOException {
+  private ModuleArchive compile(Path cache) throws IOException {
     // For a project that names the release and carries no copy, as the examples do.
     sdk.publish(cache.resolve("repository"), Sdk.release());
     var output = cache.resolve("output.txt");
@@ -124,7 +124,8 @@ public record Project(Path folder, Sdk sdk) {
             .map(Path::of)
             .filter(it -> !sdk.brings(it))
             .toList();
-    return Code.pack(Files.createDirectories(Path.of(Files.readString(output).strip())), libraries);
+    return ModuleArchive.pack(
+        Files.createDirectories(Path.of(Files.readString(output).strip())), libraries);
   }
 
   /** With the place in the module's own code, if it came from there. */

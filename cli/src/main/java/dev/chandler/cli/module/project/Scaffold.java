@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
-import dev.chandler.cli.options.CommandFailure;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.sdk.CapabilityModule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ public record Scaffold(Path folder, Sdk sdk) {
       throw new CommandFailure(
           pom + " has no <chandler.version> property, so its SDK is not one that init put there");
     }
-    var old = folder.resolve("sdk/dev/chandler/chandler-sdk");
+    var old = folder.resolve("sdk/dev/chandler");
     if (Files.exists(old)) {
       MoreFiles.deleteRecursively(old, RecursiveDeleteOption.ALLOW_INSECURE);
     }

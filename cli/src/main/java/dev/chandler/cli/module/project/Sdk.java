@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.sdk.Capability;
@@ -20,10 +21,20 @@ import java.util.List;
  */
 public record Sdk(Path folder, List<Library> libraries, String checksum) {
   private static final String JAR = "chandler-sdk.jar";
+  private static final String OWN_GROUP = "dev.chandler";
 
   /** A jar that the SDK runs with. */
   public record Library(String group, String artifact, String version, String scope) {
-    String asDependency() {
+    private boolean isOwn() {
+      return group.equals(OWN_GROUP);
+    }
+
+    private String jar() {
+      return artifact + "-" + version + ".jar";
+    }
+
+    /** One of Chandler's own is published beside the SDK, under the same version. */
+    String asDependency(String sdkVersion) {
       return """
           <dependency>
             <groupId>%s</groupId>
@@ -33,7 +44,7 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
             <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
           </dependency>
       """
-          .formatted(group, artifact, version, scope);
+          .formatted(group, artifact, isOwn() ? sdkVersion : version, scope);
     }
   }
 
@@ -51,6 +62,9 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
             .newHasher()
             .putBytes(Files.readAllBytes(folder.resolve(JAR)))
             .putString(libraries.toString(), UTF_8);
+    for (var library : Iterables.filter(libraries, Library::isOwn)) {
+      checksum.putBytes(Files.readAllBytes(folder.resolve(library.jar())));
+    }
     return new Sdk(folder, libraries, checksum.hash().toString().substring(0, 8));
   }
 
@@ -82,26 +96,39 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
 
   /** Writes it into a Maven repository, with a POM that pins exactly the libraries it runs with. */
   public void publish(Path repository, String version) throws IOException {
-    var home =
-        Files.createDirectories(repository.resolve("dev/chandler/chandler-sdk").resolve(version));
-    var pom =
-        """
-      <project xmlns="http://maven.apache.org/POM/4.0.0">
-        <modelVersion>4.0.0</modelVersion>
-        <groupId>dev.chandler</groupId>
-        <artifactId>chandler-sdk</artifactId>
-        <version>%s</version>
-        <dependencies>
-      %s  </dependencies>
-      </project>
-      """
-            .formatted(version, libraries.stream().map(Library::asDependency).collect(joining()));
-    write(home, "chandler-sdk-" + version + ".pom", pom.getBytes(UTF_8));
-    write(home, "chandler-sdk-" + version + ".jar", Files.readAllBytes(folder.resolve(JAR)));
+    var dependencies = libraries.stream().map(it -> it.asDependency(version)).collect(joining());
+    var home = publish(repository, "chandler-sdk", version, folder.resolve(JAR), dependencies);
     write(
         home,
         "chandler-sdk-" + version + "-sources.jar",
         Files.readAllBytes(folder.resolve("sources.zip")));
+    for (var library : Iterables.filter(libraries, Library::isOwn)) {
+      var _ = publish(repository, library.artifact(), version, folder.resolve(library.jar()), "");
+    }
+  }
+
+  /** Writes one jar and its POM, and returns their folder. */
+  private static Path publish(
+      Path repository, String artifact, String version, Path jar, String dependencies)
+      throws IOException {
+    var home =
+        Files.createDirectories(
+            repository.resolve("dev/chandler").resolve(artifact).resolve(version));
+    var pom =
+        """
+        <project xmlns="http://maven.apache.org/POM/4.0.0">
+          <modelVersion>4.0.0</modelVersion>
+          <groupId>dev.chandler</groupId>
+          <artifactId>%s</artifactId>
+          <version>%s</version>
+          <dependencies>
+        %s  </dependencies>
+        </project>
+        """
+            .formatted(artifact, version, dependencies);
+    write(home, artifact + "-" + version + ".pom", pom.getBytes(UTF_8));
+    write(home, artifact + "-" + version + ".jar", Files.readAllBytes(jar));
+    return home;
   }
 
   @SuppressWarnings("deprecation") // SHA-1 is what Maven looks for.

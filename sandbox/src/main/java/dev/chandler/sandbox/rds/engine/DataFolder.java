@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.sandbox.server.Command;
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ public final class DataFolder {
 
   private DataFolder() {}
 
-  static Path of(Site site) {
+  static Path of(ServerLocation site) {
     return site.folder().resolve("data");
   }
 
@@ -35,11 +35,11 @@ public final class DataFolder {
   }
 
   /** Gives a server that is stopped these files. With none, it starts empty. */
-  public static void load(Path from, Site site) throws IOException {
+  public static void load(Path from, ServerLocation site) throws IOException {
     copy(from, of(site), site);
   }
 
-  static void copy(Path from, Path to, Site site) throws IOException {
+  static void copy(Path from, Path to, ServerLocation site) throws IOException {
     if (Files.exists(from)) {
       replace(
           to,

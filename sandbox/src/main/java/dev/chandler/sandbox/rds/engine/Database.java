@@ -1,7 +1,7 @@
 package dev.chandler.sandbox.rds.engine;
 
 import com.google.common.collect.Maps;
-import dev.chandler.sandbox.server.Door;
+import dev.chandler.sandbox.server.PublicAddress;
 import dev.chandler.sandbox.server.Server;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +20,8 @@ public record Database(
   /** A replica's source. */
   public record Source(Database database, Server server) {}
 
-  public Door door() {
-    return new Door(host, port, LISTENER);
+  public PublicAddress door() {
+    return new PublicAddress(host, port, LISTENER);
   }
 
   /** Without formulas, such as <code>{DBInstanceClassMemory/4}</code>, which only RDS can read. */

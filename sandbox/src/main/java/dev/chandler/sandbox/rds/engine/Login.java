@@ -1,6 +1,6 @@
 package dev.chandler.sandbox.rds.engine;
 
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,19 +27,19 @@ public record Login(
   }
 
   /** Whether the data has its users and its database. */
-  static boolean isSetUpIn(Site site) {
+  static boolean isSetUpIn(ServerLocation site) {
     return Files.exists(stampIn(site));
   }
 
-  boolean isCurrentIn(Site site) throws IOException {
+  boolean isCurrentIn(ServerLocation site) throws IOException {
     return isSetUpIn(site) && Files.readString(stampIn(site)).equals(stamp);
   }
 
-  void noteIn(Site site) throws IOException {
+  void noteIn(ServerLocation site) throws IOException {
     Files.writeString(stampIn(site), stamp);
   }
 
-  private static Path stampIn(Site site) {
+  private static Path stampIn(ServerLocation site) {
     return DataFolder.of(site).resolve("rds.stamp");
   }
 

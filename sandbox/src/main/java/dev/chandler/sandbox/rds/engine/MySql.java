@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
 import dev.chandler.sandbox.server.Command;
 import dev.chandler.sandbox.server.Server;
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -47,7 +47,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
       """;
 
   @Override
-  public Command prepare(Site site) throws IOException {
+  public Command prepare(ServerLocation site) throws IOException {
     var data = DataFolder.of(site);
     if (!Files.exists(data)) {
       var settings =
@@ -93,7 +93,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
         .collect(joining());
   }
 
-  private String fixed(Site site) throws IOException {
+  private String fixed(ServerLocation site) throws IOException {
     var tls = site.certify(List.of(database.host()));
     return """
         bind_address=%s
@@ -123,7 +123,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
             database.source() == null ? "" : "read_only=ON");
   }
 
-  private String statements(Site site) throws IOException {
+  private String statements(ServerLocation site) throws IOException {
     var login = database.login();
     var master = quoted(login.user()) + "@'%'";
     var source = database.source();
@@ -175,7 +175,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
 
   /** Its port opens before it has run its statements, but it greets no one until then. */
   @Override
-  public boolean isReady(Site site) throws IOException {
+  public boolean isReady(ServerLocation site) throws IOException {
     try (var probe = new Socket(Proxy.NO_PROXY)) {
       probe.connect(new InetSocketAddress(site.host(), site.port(Database.LISTENER)));
       probe.setSoTimeout(GREETING_MILLIS);
@@ -184,7 +184,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
   }
 
   @Override
-  public void started(Site site) throws IOException {
+  public void started(ServerLocation site) throws IOException {
     Files.delete(site.folder().resolve(START_FILE));
     database.login().noteIn(site);
   }

@@ -7,7 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.chandler.sandbox.server.Command;
 import dev.chandler.sandbox.server.Server;
-import dev.chandler.sandbox.server.Site;
+import dev.chandler.sandbox.server.ServerLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
   private static final Set<String> ON = Set.of("1", "on", "true");
 
   @Override
-  public Command prepare(Site site) throws IOException {
+  public Command prepare(ServerLocation site) throws IOException {
     var user = Unprivileged.find();
     var data = DataFolder.of(site);
     var source = database.source();
@@ -53,7 +53,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
     return new Command(command, Map.of(), "INT");
   }
 
-  private void initialize(Site site, Unprivileged user, Path draft) throws IOException {
+  private void initialize(ServerLocation site, Unprivileged user, Path draft) throws IOException {
     var password = site.write("admin.password", database.login().adminPassword());
     var command =
         user.command(
@@ -70,7 +70,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
   }
 
   /** Writes its settings, and returns their file. */
-  private Path configure(Site site) throws IOException {
+  private Path configure(ServerLocation site) throws IOException {
     var settings = new LinkedHashMap<>(Map.of("shared_buffers", "16MB", "timezone", "UTC"));
     settings.putAll(knownParameters(database));
     var source = database.source();
@@ -132,13 +132,13 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
 
   /** This is how {@code pg_ctl} knows. */
   @Override
-  public boolean isReady(Site site) throws IOException {
+  public boolean isReady(ServerLocation site) throws IOException {
     return Files.readAllLines(DataFolder.of(site).resolve("postmaster.pid")).stream()
         .anyMatch(line -> line.strip().equals("ready"));
   }
 
   @Override
-  public void started(Site site) throws IOException {
+  public void started(ServerLocation site) throws IOException {
     var login = database.login();
     if (database.source() != null || login.isCurrentIn(site)) {
       return;
@@ -181,7 +181,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
     }
   }
 
-  private void backUp(Site running, Path to) throws IOException {
+  private void backUp(ServerLocation running, Path to) throws IOException {
     DataFolder.replace(
         to,
         draft ->
@@ -196,7 +196,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
   }
 
   /** Whatever the parameters say, the statements run, and are not logged. */
-  private void sql(Site site, String statements) throws IOException {
+  private void sql(ServerLocation site, String statements) throws IOException {
     site.run(
         client(
             site,
@@ -219,7 +219,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
             + statements);
   }
 
-  private Command client(Site site, String name, String... arguments) {
+  private Command client(ServerLocation site, String name, String... arguments) {
     var environment =
         Map.of(
             "PGHOST", site.host(),

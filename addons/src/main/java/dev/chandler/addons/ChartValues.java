@@ -1,0 +1,226 @@
+package dev.chandler.addons;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import dev.chandler.api.AddonSpec;
+import dev.chandler.api.Annotations;
+import dev.chandler.api.Api;
+import dev.chandler.aws.Kiam;
+import dev.chandler.aws.Oidc;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.ObjectSnapshot;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.document.Merge;
+import dev.chandler.manifests.document.SourceFile;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chart's values: the spec's, then {@code valuesFrom}, then what is derived.
+ *
+ * @param secrets the texts in them that came from Secrets
+ */
+record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) {
+  /** All but the roles, which do not exist yet. */
+  static ChartValues of(ResolvedAddon layout, ClusterFacts facts, BlueprintContext context) {
+    var spec = layout.spec();
+    var values =
+        new ChartValues(
+            layout,
+            spec.values() == null
+                ? JsonNodeFactory.instance.objectNode()
+                : spec.values().deepCopy(),
+            new ArrayList<>());
+    for (int i = 0; i < spec.valuesFrom().size(); i++) {
+      values.take(spec.valuesFrom().get(i), Problem.item("spec.valuesFrom", i), context);
+    }
+    var paths = layout.paths();
+    spec.imageTags()
+        .forEach(
+            (component, tag) ->
+                paths
+                    .imageTags()
+                    .getOrDefault(component, List.of())
+                    .forEach(it -> values.insist(keys(it), tag, "spec.imageTags")));
+    if (layout.bindsServiceAccount()) {
+      values.insist(
+          keys(requireNonNullElse(paths.serviceAccountName(), "serviceAccount.name")),
+          layout.serviceAccount(),
+          "spec.serviceAccount");
+    }
+    paths
+        .serviceMonitor()
+        .forEach(it -> values.offer(it, () -> Optional.of(facts.hasMonitoring())));
+    values.offer(paths.cluster(), () -> Optional.of(facts.cluster()));
+    values.offer(paths.region(), () -> Optional.of(facts.region()));
+    values.offer(paths.vpcId(), facts::vpcId);
+    values.offer(paths.ownerId(), () -> Optional.of(facts.ownerId()));
+    return values;
+  }
+
+  /** With each role's annotations. The one that its delivery does not use is left out. */
+  ChartValues with(List<ServiceAccountRole> roles) {
+    var values = new ChartValues(layout, tree.deepCopy(), secrets);
+    for (var holder : layout.holders()) {
+      var role =
+          roles.stream()
+              .filter(it -> it.serviceAccount().equals(holder.serviceAccount()))
+              .findFirst()
+              .orElseThrow();
+      switch (role.delivery()) {
+        case WebIdentity ->
+            values.insist(
+                keys(holder.serviceAccountAnnotations(), Oidc.ROLE_ANNOTATION),
+                role.arn(),
+                "spec.role");
+        case Secret ->
+            values.insist(keys(holder.podAnnotations(), Kiam.ROLE), role.arn(), "spec.role");
+        case PodIdentity -> {}
+      }
+      var uses = keys(holder.podAnnotations(), Annotations.USES);
+      if (layout.wiresPods() && !uses.isEmpty()) {
+        var others = values.at(uses).asText("");
+        values.set(
+            uses,
+            TextNode.valueOf(
+                "identity/" + layout.identityOf(holder) + (others.isBlank() ? "" : ", " + others)));
+      }
+    }
+    return values;
+  }
+
+  static Reference reference(AddonSpec.ValuesSource source) {
+    return source.secret() != null
+        ? new Reference("Secret", Api.ADDON_NAMESPACE + "/" + source.secret())
+        : new Reference("ConfigMap", Api.ADDON_NAMESPACE + "/" + source.configMap());
+  }
+
+  static Optional<ObjectSnapshot> read(Reference reference, BlueprintContext context) {
+    return Optional.of(context.outputsOf(reference).as(ObjectSnapshot.class))
+        .filter(ObjectSnapshot::exists);
+  }
+
+  private void take(AddonSpec.ValuesSource source, String field, BlueprintContext context) {
+    var key = requireNonNullElse(source.key(), "values.yaml");
+    var what = "the key " + key + " of " + reference(source);
+    var content = read(reference(source), context).flatMap(it -> it.bytes(key)).orElse(null);
+    if (content == null) {
+      if (Boolean.TRUE.equals(source.optional())) {
+        return;
+      }
+      throw Failure.waitingForDependency("Waiting for " + what + ", which does not exist");
+    }
+    JsonNode taken;
+    if (source.targetPath() != null) {
+      taken = TextNode.valueOf(new String(content, UTF_8));
+      set(keys(source.targetPath()), taken);
+    } else {
+      taken = parse(content, what, field, source.secret() != null);
+      tree.setAll((ObjectNode) Merge.deep(tree, taken));
+    }
+    if (source.secret() != null) {
+      noteSecrets(taken);
+    }
+  }
+
+  /** A parser's message may quote what it read, so of a Secret only the line is given. */
+  private static JsonNode parse(byte[] content, String what, String field, boolean isSecret) {
+    var errors = new ArrayList<InputError>();
+    var documents =
+        SourceFile.decode(what, content, errors).map(it -> it.documents(errors)).orElse(List.of());
+    if (!errors.isEmpty()) {
+      var first = errors.getFirst();
+      throw Failure.invalid(
+          field,
+          isSecret ? what + " is not valid YAML at line " + first.line() : first.toString(),
+          "Mend it.");
+    }
+    var trees = documents.stream().map(Document::tree).filter(it -> !it.isNull()).toList();
+    if (!trees.stream().allMatch(JsonNode::isObject)) {
+      throw Failure.invalid(
+          field, what + " is not a map of values", "To take it as one value, set targetPath.");
+    }
+    return trees.stream().reduce(JsonNodeFactory.instance.objectNode(), Merge::deep);
+  }
+
+  private void noteSecrets(JsonNode value) {
+    if (value.isTextual() || value.isNumber()) {
+      secrets.add(value.asText());
+    }
+    value.forEach(this::noteSecrets);
+  }
+
+  /** For what must agree with the objects around the release. */
+  private void insist(List<String> path, String value, String source) {
+    if (path.isEmpty()) {
+      return;
+    }
+    var given = at(path);
+    if (!given.asText("").isEmpty() && !given.asText().equals(value)) {
+      throw Failure.invalid(
+          "spec.values." + String.join(".", path),
+          "differs from what " + source + " makes it",
+          "Take it out of the values, and set that.");
+    }
+    set(path, TextNode.valueOf(value));
+  }
+
+  /** For a default, which the values may set otherwise. */
+  private void offer(@Nullable String path, Supplier<Optional<?>> value) {
+    var keys = keys(Strings.nullToEmpty(path));
+    if (!keys.isEmpty() && at(keys).isMissingNode()) {
+      value.get().ifPresent(it -> set(keys, Json.convert(it, JsonNode.class)));
+    }
+  }
+
+  private JsonNode at(List<String> path) {
+    JsonNode node = tree;
+    for (var key : path) {
+      node = node.path(key);
+    }
+    return node;
+  }
+
+  private void set(List<String> path, JsonNode value) {
+    var parent = tree;
+    for (var key : path.subList(0, path.size() - 1)) {
+      if (parent.hasNonNull(key) && !parent.get(key).isObject()) {
+        throw Failure.invalid(
+            "spec.values",
+            key + " must be a map, to hold " + String.join(".", path),
+            "Mend the values, or the path.");
+      }
+      parent = parent.withObjectProperty(key);
+    }
+    parent.set(path.getLast(), value);
+  }
+
+  /** None for an empty path. The further keys may have dots in them. */
+  private static List<String> keys(String path, String... more) {
+    return path.isEmpty()
+        ? List.of()
+        : Stream.concat(Splitter.on('.').splitToStream(path), Stream.of(more)).toList();
+  }
+
+  @Override
+  public String toString() {
+    return "Values";
+  }
+}

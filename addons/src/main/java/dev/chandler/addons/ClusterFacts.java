@@ -1,0 +1,99 @@
+package dev.chandler.addons;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.chandler.api.AddonRole;
+import dev.chandler.api.Delivery;
+import dev.chandler.api.Network;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Failure;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What charts and roles are told of their surroundings. Each is asked for only where it is used.
+ */
+final class ClusterFacts {
+  private static final String OWNER_ID = "ownerId";
+
+  private final ResolvedAddon layout;
+  private final BlueprintContext context;
+  private final Map<String, String> save = new HashMap<>();
+
+  ClusterFacts(ResolvedAddon layout, BlueprintContext context) {
+    this.layout = layout;
+    this.context = context;
+  }
+
+  CloudAccount account() {
+    return context.outputsOf(layout.account()).as(CloudAccount.class);
+  }
+
+  String cluster() {
+    if (layout.spec().cluster() != null) {
+      return layout.spec().cluster();
+    }
+    var clusters = account().clusters();
+    if (clusters.size() != 1) {
+      throw Failure.invalid(
+          "spec.cluster",
+          "is needed, since " + layout.account() + " lists " + clusters.size() + " clusters",
+          "Name this one.");
+    }
+    return clusters.getFirst().name();
+  }
+
+  /** The cluster's, where the Account names one for it. */
+  String region() {
+    return account().clusters().stream()
+        .filter(
+            it ->
+                layout.spec().cluster() == null
+                    ? account().clusters().size() == 1
+                    : it.name().equals(layout.spec().cluster()))
+        .flatMap(it -> Stream.ofNullable(it.region()))
+        .findFirst()
+        .orElse(account().region());
+  }
+
+  /** The one that a new Identity would get. */
+  Delivery delivery() {
+    return layout.role().map(AddonRole::delivery).orElseGet(() -> account().deliveryForNew());
+  }
+
+  Optional<String> vpcId() {
+    return account().networkIn(region()).map(Network::vpcId);
+  }
+
+  /** It marks records in DNS, so it never changes. */
+  String ownerId() {
+    return save.computeIfAbsent(
+        OWNER_ID,
+        _ ->
+            requireNonNullElseGet(
+                context.saved().get(OWNER_ID), () -> cluster() + "-" + layout.name()));
+  }
+
+  boolean hasMonitoring() {
+    return requireNonNullElseGet(
+        layout.spec().monitoring(),
+        () -> ChartValues.read(AddonKind.SERVICE_MONITORS, context).isPresent());
+  }
+
+  /** For a role's policies. */
+  String named(String placeholder) {
+    return switch (placeholder) {
+      case "partition" -> account().partition();
+      case "accountId" -> account().accountId();
+      case "region" -> region();
+      default -> cluster();
+    };
+  }
+
+  Map<String, String> save() {
+    return Map.copyOf(save);
+  }
+}

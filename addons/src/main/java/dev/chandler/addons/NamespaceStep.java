@@ -1,0 +1,106 @@
+package dev.chandler.addons;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.addons.helm.AddonGateways;
+import dev.chandler.addons.kubernetes.Edit;
+import dev.chandler.addons.kubernetes.Kube;
+import dev.chandler.addons.kubernetes.ObjectId;
+import dev.chandler.api.Addon;
+import dev.chandler.api.Api;
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps some of a Namespace's metadata, and creates it for that. It never deletes one, which may
+ * hold volumes and Secrets: a removal takes only the metadata off.
+ *
+ * @param metadata its labels or its annotations; empty for neither
+ */
+record NamespaceStep(
+    AddonGateways gateways, ResolvedAddon layout, Map<String, Map<String, String>> metadata)
+    implements Step {
+  /** The namespace that it has written to. */
+  private static final String MARKED = "namespace";
+
+  @Override
+  public String fingerprint() {
+    return Json.digest(List.of(layout.namespace(), metadata));
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var kube = gateways.kube();
+    var manager = "chandler-" + layout.name() + "-" + context.stage();
+    var edits = new ArrayList<Edit>();
+    context
+        .stored(MARKED)
+        .filter(it -> metadata.isEmpty() || !it.equals(layout.namespace()))
+        .flatMap(it -> kube.get(ObjectId.namespace(it)))
+        .flatMap(
+            it -> Edit.toMatch(kube, ObjectId.of(it).blank(), Optional.of(it), manager, _ -> false))
+        .ifPresent(edits::add);
+    if (!metadata.isEmpty()) {
+      var id = ObjectId.namespace(layout.namespace());
+      var live = kube.get(id);
+      live.ifPresent(it -> requireFree(it, layout, kube));
+      var wanted = id.blank();
+      wanted.withObjectProperty("metadata").setAll(Json.convert(metadata, ObjectNode.class));
+      Edit.toMatch(kube, wanted, live, manager, _ -> false)
+          // In a preview the earlier stage has yet to create it.
+          .map(
+              it ->
+                  live.isEmpty() && !metadata.containsKey("labels")
+                      ? it.as(Action.Verb.UPDATE, false)
+                      : it)
+          .ifPresent(edits::add);
+    }
+    return Plan.of(
+        Edit.actions(edits),
+        () -> {
+          Edit.make(edits);
+          context.store(MARKED, metadata.isEmpty() ? null : layout.namespace());
+          return Outputs.NONE;
+        });
+  }
+
+  static String keeperOf(JsonNode namespace) {
+    return namespace.at("/metadata/labels").path(Addon.LABEL).asText();
+  }
+
+  static void requireFree(JsonNode namespace, ResolvedAddon layout, Kube kube) {
+    if (namespace.path("metadata").has("deletionTimestamp")) {
+      throw Failure.inProgress("Waiting for namespace " + layout.namespace() + " to be deleted");
+    }
+    var keeper = keeperOf(namespace);
+    if (!keeper.isEmpty()
+        && !keeper.equals(layout.name())
+        && kube.get(new ObjectId(Api.API_VERSION, "Addon", "", keeper)).isPresent()) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "Namespace " + layout.namespace() + " is kept by Addon " + keeper,
+          "To share it, set spec.createNamespace to false here.");
+    }
+  }
+
+  @Override
+  public Plan planRemoval(StepContext context) {
+    return new NamespaceStep(gateways, layout, Map.of()).plan(context);
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return new Progress.Done(Outputs.NONE);
+  }
+}

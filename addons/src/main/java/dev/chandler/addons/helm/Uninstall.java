@@ -1,0 +1,100 @@
+package dev.chandler.addons.helm;
+
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The step of a release that is not to exist. One that is not the Addon's own is left alone. */
+public record Uninstall(AddonGateways gateways, String owner, ReleaseId place, HelmFlags flags)
+    implements Step {
+  @Override
+  public String fingerprint() {
+    return "uninstalled";
+  }
+
+  @Override
+  public boolean guardsRemoval() {
+    return true;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var notes = new ReleaseRecord(context);
+    var installed = new Uninstall(gateways, owner, notes.place().orElse(place), flags);
+    return new SecretMask(notes.secrets()).plan(() -> installed.planHere(context));
+  }
+
+  private Plan planHere(StepContext context) {
+    var kube = gateways.kube();
+    var helm = gateways.helm();
+    var history = new ReleaseHistory(kube, place);
+    var ours = history.isOwnedBy(owner);
+    var leftovers =
+        ObsoleteObjects.of(
+            ours
+                ? new ReleaseRecord(context).strays().plus(history.possible())
+                : ReleaseManifest.EMPTY,
+            ReleaseManifest.EMPTY,
+            place,
+            kube);
+    var hooks =
+        history
+            .latest()
+            .filter(_ -> ours)
+            .map(it -> it.hooks(kube, place).around("delete", flags))
+            .orElse(Hooks.NONE);
+    var actions = new ArrayList<>(leftovers.actions(kube));
+
+    if (ours) {
+      actions.addFirst(new Action(Action.Verb.DELETE, "release " + place, false, List.of()));
+    }
+    var ofHooks = hooks.actions(kube);
+    // A hook's Job comes and goes, and must not change the id that is approved.
+    var id =
+        Json.digest(
+            Stream.concat(actions.stream(), ofHooks.stream().filter(Action::needsApproval))
+                .toList());
+    actions.addAll(ofHooks);
+    return Plan.of(
+        id,
+        actions,
+        () -> {
+          helm.abandon(owner);
+          var now = history.rereadUnchanged();
+          if (ours) {
+            now.prepare(leftovers::spares);
+            leftovers.deleteAllBut(now.latestManifest(), kube);
+            helm.uninstall(place, flags, hooks).error().ifPresent(this::fail);
+          }
+          new ReleaseRecord(context).clear();
+          return Outputs.NONE;
+        });
+  }
+
+  private void fail(String why) {
+    throw Failure.temporary(
+        "Release "
+            + place
+            + " could not be uninstalled: "
+            + why
+            + ". If a hook is at fault, set spec.helm.noHooks");
+  }
+
+  @Override
+  public Plan planRemoval(StepContext context) {
+    return plan(context);
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return new Progress.Done(Outputs.NONE);
+  }
+}

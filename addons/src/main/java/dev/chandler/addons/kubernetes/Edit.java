@@ -1,0 +1,98 @@
+package dev.chandler.addons.kubernetes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Action;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * An action on one object, and the call that carries it out.
+ *
+ * @param losses what Kubernetes then deletes
+ * @param overwrites whether an apply of the object would be refused until this is made
+ */
+public record Edit(Action action, List<Action> losses, boolean overwrites, Runnable call) {
+  /**
+   * What it takes for an object to be as wanted, by the API server's own dry run. Fields that only
+   * others have set are theirs, unless they stand in the way.
+   */
+  public static Optional<Edit> toMatch(
+      Kube kube,
+      JsonNode wanted,
+      Optional<ObjectNode> live,
+      String manager,
+      Predicate<String> isSecret) {
+    var id = ObjectId.of(wanted);
+    Runnable apply = () -> kube.apply(wanted, manager);
+    if (live.isEmpty()) {
+      return Optional.of(
+          new Edit(
+              new Action(Action.Verb.CREATE, id.toString(), false, List.of()),
+              new DataLoss(kube).ofChanging(id.blank(), wanted),
+              false,
+              apply));
+    }
+    return switch (kube.tryApply(wanted, manager)) {
+      case Kube.DryRun.Accepted(var after) ->
+          Optional.of(changing(kube, live.get(), after, isSecret, apply))
+              .filter(it -> !it.action().differences().isEmpty());
+      case Kube.DryRun.Invalid(var refusal) ->
+          Optional.of(
+              new Overwrite(kube, wanted, live.get(), manager)
+                  .edit(isSecret)
+                  .map(it -> new Edit(it.action(), it.losses(), true, it.call()))
+                  .orElseThrow(() -> refusal));
+    };
+  }
+
+  static Edit changing(
+      Kube kube, JsonNode live, JsonNode after, Predicate<String> isSecret, Runnable call) {
+    return new Edit(
+        new Action(
+            Action.Verb.UPDATE,
+            ObjectId.of(live).toString(),
+            false,
+            ObjectDiff.between(live, after, isSecret)),
+        new DataLoss(kube).ofChanging(live, after),
+        false,
+        call);
+  }
+
+  static Edit deleting(Kube kube, JsonNode live) {
+    return new Edit(
+        new Action(
+            Action.Verb.DELETE,
+            ObjectId.of(live).toString(),
+            new DataLoss(kube).ofDeleting(live),
+            List.of()),
+        List.of(),
+        false,
+        () -> kube.delete(live));
+  }
+
+  public Edit as(Action.Verb verb, boolean losesData) {
+    return new Edit(
+        new Action(verb, action.resource(), losesData, action.differences()),
+        losses,
+        overwrites,
+        call);
+  }
+
+  public boolean needsApproval() {
+    return action.needsApproval() || !losses.isEmpty();
+  }
+
+  public static List<Action> actions(List<Edit> edits) {
+    return edits.stream()
+        .flatMap(it -> Stream.concat(Stream.of(it.action()), it.losses().stream()))
+        .toList();
+  }
+
+  /** In order, and only as far as the first that fails. */
+  public static void make(List<Edit> edits) {
+    edits.forEach(it -> it.call().run());
+  }
+}

@@ -1,0 +1,50 @@
+package dev.chandler.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** Reads the CRDs that the build generates from the kinds' classes. */
+public final class Crds {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Crds() {}
+
+  /** The CRD of a kind, with the kind's own {@linkplain StatusField status fields}. */
+  public static ObjectNode of(Class<? extends HasMetadata> type) {
+    var crd = generated(HasMetadata.getPlural(type));
+    if (ChandlerObject.class.isAssignableFrom(type)) {
+      var status = schemaIn(crd).withObject("/properties/status");
+      // The generator takes Status.fields to mean that any field is allowed.
+      status.remove("x-kubernetes-preserve-unknown-fields");
+      for (var field : type.getAnnotationsByType(StatusField.class)) {
+        status
+            .withObjectProperty("properties")
+            .putObject(field.name())
+            .put("description", field.description())
+            .put("type", "string");
+      }
+    }
+    return crd;
+  }
+
+  /** The part of a CRD that is the schema of a whole object. */
+  public static ObjectNode schemaIn(ObjectNode crd) {
+    return crd.withObject("/spec/versions/0/schema/openAPIV3Schema");
+  }
+
+  private static ObjectNode generated(String plural) {
+    var path = "/META-INF/fabric8/" + plural + "." + Api.GROUP + "-v1.yml";
+    try (var in = requireNonNull(Crds.class.getResourceAsStream(path), path)) {
+      return JSON.valueToTree(new Load(LoadSettings.builder().build()).loadFromInputStream(in));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

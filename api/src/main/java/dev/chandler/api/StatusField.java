@@ -1,0 +1,27 @@
+package dev.chandler.api;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Adds a text field to one kind's status and CRD. The reconciler fills it from the object's output
+ * of the same name.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+@Repeatable(StatusField.All.class)
+public @interface StatusField {
+  String name();
+
+  String description();
+
+  /** Lets a kind have several. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target(ElementType.TYPE)
+  @interface All {
+    StatusField[] value();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.chandler.aws;
+
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import java.util.Optional;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+
+/**
+ * One entry of an Identity's {@code spec.access}, with its target looked up. Implement it as a
+ * record.
+ */
+public interface Access {
+  /** Names the target in messages, such as "bucket shop-uploads". */
+  String describe();
+
+  /**
+   * Uses the access as the role, with calls that change nothing.
+   *
+   * @throws software.amazon.awssdk.core.exception.SdkException if AWS refuses one
+   */
+  void prove(Aws aws, Connection connection, AwsCredentialsProvider role);
+
+  /** A note for the Identity's status, if {@link #prove} cannot try the access. */
+  default Outputs untried() {
+    return Outputs.NONE;
+  }
+
+  /** Why the target grants nothing at this level, if it does not. The Identity then stalls. */
+  default Optional<Failure> refusal() {
+    return Optional.empty();
+  }
+}

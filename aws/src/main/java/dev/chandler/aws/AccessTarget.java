@@ -1,0 +1,19 @@
+package dev.chandler.aws;
+
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.core.Outputs;
+import java.util.List;
+
+/** A kind that an Identity can be given access to. */
+public interface AccessTarget {
+  /**
+   * Looks up one entry that names an object of this kind.
+   *
+   * @param outputs those of that object
+   * @throws Failure if the object cannot be used in that way
+   */
+  Access access(IdentitySpec.Access entry, Outputs outputs);
+
+  /** The least statements that grant those of these accesses which are to this kind. */
+  List<Statement> statements(List<Access> all);
+}

@@ -1,0 +1,220 @@
+package dev.chandler.aws;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Classes AWS's errors, from the SDK or the provider, by what would help. It goes by an error's
+ * code and HTTP status, since its message may quote anything that a user wrote.
+ */
+public final class AwsErrors {
+  private static final Pattern TEMPORARY =
+      Pattern.compile(
+          String.join(
+              "|",
+              ".*Throttl.*",
+              "RequestLimitExceeded",
+              "TooManyRequests.*",
+              "SlowDown",
+              "RequestTimeout.*",
+              "OperationAborted",
+              "ConcurrentModification.*",
+              "ExpiredToken.*",
+              "DependencyViolation",
+              "ConflictException",
+              ".*QueueDeletedRecently",
+              "Invalid(Cache|DB|Replication)\\w+State.*",
+              ".*SubnetGroupInUse.*"));
+
+  /** What AWS says of something that was made a moment ago; or, for a create, made twice. */
+  private static final Pattern PROPAGATION =
+      Pattern.compile(
+          "NoSuchBucket.*|NoSuchEntity|.*AlreadyExists.*|BucketAlreadyOwnedByYou|ResourceExistsException|InvalidGroup[.].*");
+
+  /** Codes that are too broad on their own, each with the start of AWS's own sentence. */
+  private static final Pattern IN_USE = Pattern.compile("BadRequestException: [\\w ]*is in use.*");
+
+  private static final Pattern ROLE_NOT_SEEN =
+      Pattern.compile(
+          "MalformedPolicy\\w*: Invalid principal.*|InvalidParameterValue: IAM role ARN value is invalid.*");
+
+  /** How the provider's SDK prints a reply. */
+  private static final Pattern REPLY =
+      Pattern.compile(
+          "(?:operation error [\\w ]+: (\\w+), [^;]*?)??https response error StatusCode: (\\d{1,3}), RequestID: [^,]*,(?: HostID: [^,]*,)? (?:api error )?([\\w.]+)([^;]*)");
+
+  /** The provider's own words, where AWS gave no error. */
+  private static final Pattern NO_ANSWER =
+      Pattern.compile(
+          "exceeded maximum number of attempts, |retry quota exceeded, |request send failed, |: context deadline exceeded");
+
+  private static final Pattern NOT_SHOWN_YET =
+      Pattern.compile(": (couldn't find resource|empty result|timeout while waiting for state)");
+
+  /** Differs on every call, and would make each retry rewrite the status. */
+  private static final Pattern NOISE =
+      Pattern.compile(
+          "(Request ?ID|HostID|Extended Request ID): [^,)]*,? ?| ?\\(SDK Attempt Count: \\d+\\)");
+
+  /** One error that AWS sent. */
+  private record Reply(String operation, int status, String code, String message) {
+    static Reply of(MatchResult found) {
+      return new Reply(
+          Strings.nullToEmpty(found.group(1)),
+          Integer.parseInt(found.group(2)),
+          found.group(3),
+          found.group(4));
+    }
+
+    boolean isTemporary() {
+      return status >= 500
+          || status == 429
+          || TEMPORARY.matcher(code).matches()
+          || IN_USE.matcher(code + message).matches();
+    }
+
+    boolean isPropagation(boolean justMade) {
+      return PROPAGATION.matcher(code).matches()
+          || ROLE_NOT_SEEN.matcher(code + message).matches()
+          || (justMade && isDenial() && operation.matches("(Get|Head|List|Describe)\\w+"));
+    }
+
+    boolean isDenial() {
+      return status == 403
+          || code.matches("AccessDenied.*|UnauthorizedOperation|AuthorizationError");
+    }
+  }
+
+  private AwsErrors() {}
+
+  /**
+   * Classes the text of a provider's error. A resource that was just made may refuse reads for a
+   * while.
+   */
+  public static Failure triage(String error, boolean justMade) {
+    var replies = replies(error);
+    if (NO_ANSWER.matcher(error).find()) {
+      return Failure.temporary(tidy(error));
+    }
+    return replies.stream().noneMatch(Reply::isTemporary) && NOT_SHOWN_YET.matcher(error).find()
+        ? Failure.notYetVisible(tidy(error))
+        : classify(replies, tidy(error), justMade);
+  }
+
+  /**
+   * Classes an error of the SDK.
+   *
+   * @param doing what was being done, such as "assuming role X"
+   */
+  public static Failure triage(String doing, SdkException error) {
+    var message = describe(doing, error);
+    if (!(error instanceof AwsServiceException refusal)) {
+      return Failure.temporary(message);
+    }
+    var said = refusal.awsErrorDetails() == null ? "" : refusal.awsErrorDetails().errorMessage();
+    return classify(
+        List.of(new Reply("", refusal.statusCode(), code(error), ": " + said)), message, false);
+  }
+
+  /** Whether a provider's error is, or rests on, an answer of AWS's. */
+  public static boolean isFromAws(String error) {
+    return !replies(error).isEmpty()
+        || NO_ANSWER.matcher(error).find()
+        || NOT_SHOWN_YET.matcher(error).find()
+        || error.contains("waiting for ");
+  }
+
+  static boolean isExpiredSession(String error) {
+    return replies(error).stream().anyMatch(it -> it.code().startsWith("ExpiredToken"));
+  }
+
+  /** Whether the caller lacks the permission for a call. */
+  public static boolean isDenial(SdkException error) {
+    return new Reply("", status(error), code(error), "").isDenial()
+        && !code(error).startsWith("ExpiredToken");
+  }
+
+  private static List<Reply> replies(String error) {
+    return REPLY.matcher(error).results().map(Reply::of).toList();
+  }
+
+  private static Failure classify(List<Reply> replies, String message, boolean justMade) {
+    if (replies.stream().anyMatch(Reply::isTemporary)) {
+      return Failure.temporary(message);
+    }
+    if (replies.stream().anyMatch(it -> it.isPropagation(justMade))) {
+      return Failure.notYetVisible(message);
+    }
+    return Failure.permanent(
+        Reason.CloudRefused,
+        message,
+        fix(replies) + " Then run chandler reconcile, or wait for the next drift check.");
+  }
+
+  private static String fix(List<Reply> replies) {
+    if (replies.stream().anyMatch(Reply::isDenial)) {
+      return "Allow this call in the policy of the Account's role, and in any policy above it.";
+    }
+    return replies.stream()
+            .anyMatch(it -> it.code().matches(".*(LimitExceeded|TooManyBuckets|Quota).*"))
+        ? "Raise the quota in AWS, or remove what is not used."
+        : "Mend what AWS names.";
+  }
+
+  /** Makes a read, which is empty if AWS says that there is no such thing. */
+  public static <T> Optional<T> unlessAbsent(String doing, Supplier<Optional<T>> read) {
+    try {
+      return read.get();
+    } catch (SdkException e) {
+      if (code(e).matches(".*(NotFound|NoSuch|NonExistentQueue|QueueDoesNotExist).*")) {
+        return Optional.empty();
+      }
+      throw triage(doing, e);
+    }
+  }
+
+  /** Makes a write. One to something that has gone has nothing left to do. */
+  public static void write(String doing, Runnable call) {
+    var _ =
+        unlessAbsent(
+            doing,
+            () -> {
+              call.run();
+              return Optional.empty();
+            });
+  }
+
+  public static String describe(String doing, SdkException error) {
+    if (error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null) {
+      var details = refusal.awsErrorDetails();
+      var said = Joiner.on(": ").skipNulls().join(details.errorCode(), details.errorMessage());
+      return doing + ": " + said + " (StatusCode: " + refusal.statusCode() + ")";
+    }
+    return doing + ": " + tidy(String.valueOf(error.getMessage()));
+  }
+
+  /** AWS's code for the error, or nothing if AWS did not answer. */
+  public static String code(SdkException error) {
+    return error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null
+        ? Strings.nullToEmpty(refusal.awsErrorDetails().errorCode())
+        : "";
+  }
+
+  /** The HTTP status of the error, or 0 if AWS did not answer. */
+  public static int status(SdkException error) {
+    return error instanceof AwsServiceException refusal ? refusal.statusCode() : 0;
+  }
+
+  private static String tidy(String error) {
+    return NOISE.matcher(error).replaceAll("");
+  }
+}

@@ -1,0 +1,166 @@
+package dev.chandler.aws;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.ClusterClaim;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Attachment;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.ResourceChange;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.VisibleTags;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * What the engine must know of AWS, for the stack of any kind or module.
+ *
+ * @param forced whether the object's deletion may take data with it
+ * @param lossy the attributes that a Recipe names, beyond those that Chandler knows
+ */
+public record AwsRules(
+    AwsGateways gateways, Stack stack, boolean forced, List<RecipeSpec.Lossy> lossy)
+    implements CloudRules {
+  private static final Set<String> ADOPTABLE =
+      Set.of("aws_iam_role", "aws_s3_bucket", "aws_sqs_queue", "aws_secretsmanager_secret");
+
+  @Override
+  public Failure classify(String error, boolean justMade) {
+    if (stack.module() == null) {
+      return AwsErrors.triage(error, justMade);
+    }
+    if (error.matches(
+        "(?s)(\\S+: )?(Invalid value for (input )?variable|Required variable not set).*")) {
+      return Failure.invalid("spec.inputs", error, "Mend them.");
+    }
+    return AwsErrors.isFromAws(error)
+        ? AwsErrors.triage(error, justMade)
+        : Failure.permanent(
+            Reason.ModuleRefused, error, "Mend spec.inputs, or the Recipe's module.");
+  }
+
+  @Override
+  public boolean endsSession(String error) {
+    return AwsErrors.isExpiredSession(error);
+  }
+
+  @Override
+  public VisibleTags tags() {
+    return new VisibleTags(
+        Set.of("tags", "tags_all"),
+        Set.of(Tags.OWNER, Tags.CLUSTER, Tags.ADOPTED),
+        stack.texts().collect(toSet()));
+  }
+
+  @Override
+  public void checkOwners(List<ResourceChange> plan, StepContext context) {
+    plan.forEach(it -> checkTags(it, context));
+    if (stack.module() != null) {
+      new SharedSettings(stack.provider(), context, this).check(plan);
+    }
+  }
+
+  private static void checkTags(ResourceChange resource, StepContext context) {
+    var entry = context.ledger().entry();
+    if (!Tags.in(resource.before(), Tags.OWNER)
+        .equals(Optional.of(context.ledger().address().mark()))) {
+      return;
+    }
+    var own = entry.owner() == null ? null : entry.owner().claim();
+    if (own != null
+        && Tags.in(resource.before(), Tags.CLUSTER)
+            .map(ClusterClaim::parse)
+            .filter(own::yieldsTo)
+            .isPresent()) {
+      throw Failure.standby(resource.before().path("arn").asText(resource.address()));
+    }
+    if (context.isNew()
+        && context.adoption() == Adoption.NOT_ASKED
+        && Tags.in(resource.before(), Tags.ADOPTED).isPresent()
+        && !resource.after().path("tags").has(Tags.ADOPTED)
+        && entry.stored(context.stage(), StackStep.STATE).isEmpty()) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          resource.before().path("arn").asText(resource.address())
+              + " was adopted, and the state that said what it is to keep has been lost",
+          "It has not been touched. Set spec.adopt again.");
+    }
+  }
+
+  @Override
+  public void claimSettings(List<ResourceChange> resources, StepContext context) {
+    if (stack.module() != null) {
+      new SharedSettings(stack.provider(), context, this).claim(resources);
+    }
+  }
+
+  @Override
+  public Stack refit(Stack wanted, Function<String, JsonNode> attributes) {
+    return wanted.map(
+        it ->
+            ParameterMethods.refit(
+                KeptStatements.refit(it, attributes.apply(it.address())),
+                attributes.apply(it.address())));
+  }
+
+  @Override
+  public boolean keepsLess(ResourceChange change) {
+    return LossyAttributes.keepLess(change, lossy);
+  }
+
+  @Override
+  public List<Attachment> additions(ResourceChange resource) {
+    return new AwsAttachments(gateways.aws(), connection(resource))
+        .on(resource, stack.module() != null);
+  }
+
+  @Override
+  public boolean isAdopted(ResourceChange resource) {
+    return ADOPTABLE.contains(resource.type())
+        && Tags.in(resource.after(), Tags.ADOPTED)
+            .or(() -> Tags.in(resource.before(), Tags.ADOPTED))
+            .isPresent();
+  }
+
+  @Override
+  public Leftovers leftovers(
+      List<ResourceChange> state, Supplier<List<ResourceChange>> creates, StepContext context) {
+    return stack.module() == null
+        ? Leftovers.NONE
+        : new LeftoverSearch(stack, context, this).find(state, creates);
+  }
+
+  @Override
+  public Map<String, Object> removalSettings(ResourceChange resource) {
+    return forced
+        ? Maps.toMap(
+            Stream.of("force_destroy", "force_delete").filter(resource.before()::has).iterator(),
+            _ -> true)
+        : Map.of();
+  }
+
+  @Override
+  public void checkEmpty(ResourceChange resource) {
+    if (!forced) {
+      new StoredData(gateways.aws(), connection(resource))
+          .checkNone(resource, stack.module() != null);
+    }
+  }
+
+  private Connection connection(ResourceChange resource) {
+    var own = CloudAccount.connectionOf(stack.provider());
+    return own.in(resource.before().path("region").asText(own.region()));
+  }
+}

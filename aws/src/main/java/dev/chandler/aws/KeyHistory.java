@@ -1,0 +1,21 @@
+package dev.chandler.aws;
+
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every KMS key that an object has had. What was written under one can be read only with it. */
+public final class KeyHistory {
+  private static final String SAVED = "kmsKey/";
+
+  private KeyHistory() {}
+
+  /** Adds the present key to what a blueprint saves, and returns all. */
+  public static List<String> record(SortedMap<String, String> save, @Nullable String keyArn) {
+    if (keyArn != null) {
+      save.put(SAVED + keyArn, keyArn);
+    }
+    return List.copyOf(Maps.filterKeys(save, key -> key.startsWith(SAVED)).values());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.chandler.aws;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some actions on one type of resource. Its texts have the placeholders that a {@code Scope} fills.
+ *
+ * @param others further resources that AWS checks in the same calls
+ */
+public record Permission(
+    List<String> actions, String resource, List<String> others, @Nullable Condition condition) {
+  /** A condition that Chandler's calls meet. */
+  public record Condition(String operator, String key, String value) {}
+
+  /** The resource is {@code *}, or what follows the service in its ARN. */
+  public static Permission of(String service, String actions, String resource) {
+    return new Permission(
+        Statement.actions(service, actions), arn(service, resource), List.of(), null);
+  }
+
+  private static String arn(String service, String resource) {
+    return resource.equals("*") ? resource : "arn:{partition}:" + service + ":" + resource;
+  }
+
+  /** For a resource of another service's, or one whose whole ARN is known. */
+  public Permission on(String arn) {
+    return new Permission(actions, arn, others, condition);
+  }
+
+  public Permission alsoOn(String service, String... resources) {
+    var all = ImmutableList.<String>builder().addAll(others);
+    List.of(resources).forEach(it -> all.add(arn(service, it)));
+    return new Permission(actions, resource, all.build(), condition);
+  }
+
+  public Permission when(String operator, String key, String value) {
+    return new Permission(actions, resource, others, new Condition(operator, key, value));
+  }
+
+  public Permission filled(UnaryOperator<String> fill) {
+    return new Permission(
+        actions,
+        fill.apply(resource),
+        others.stream().map(fill).toList(),
+        condition == null
+            ? null
+            : new Condition(condition.operator(), condition.key(), fill.apply(condition.value())));
+  }
+
+  /** The same, cut down to some of its actions. */
+  public Permission only(List<String> some) {
+    return new Permission(some, resource, others, condition);
+  }
+
+  public Statement allowed() {
+    var resources = ImmutableList.<String>builder().add(resource).addAll(others).build();
+    var statement = Statement.allow(actions, resources);
+    return condition == null
+        ? statement
+        : statement.when(Map.of(condition.operator(), Map.of(condition.key(), condition.value())));
+  }
+}

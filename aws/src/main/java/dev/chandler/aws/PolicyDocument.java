@@ -1,0 +1,60 @@
+package dev.chandler.aws;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.core.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** An IAM or resource policy that anyone may have written, as its statements. */
+record PolicyDocument(List<JsonNode> statements) {
+  /** Text that is no policy has no statements. */
+  static PolicyDocument of(String document) {
+    var statement =
+        document.isBlank() ? MissingNode.getInstance() : Json.read(document).path("Statement");
+    return new PolicyDocument(
+        statement.isObject() ? List.of(statement) : statement.valueStream().toList());
+  }
+
+  static boolean denies(JsonNode statement) {
+    return statement.path("Effect").asText().equals("Deny");
+  }
+
+  PolicyDocument only(Predicate<JsonNode> which) {
+    return new PolicyDocument(statements.stream().filter(which).toList());
+  }
+
+  boolean isEmpty() {
+    return statements.isEmpty();
+  }
+
+  /** Whether it has a statement that means the same, however AWS has laid that out. */
+  boolean has(JsonNode statement) {
+    return statements.stream().anyMatch(it -> meaning(it).equals(meaning(statement)));
+  }
+
+  PolicyDocument plus(PolicyDocument other) {
+    return new PolicyDocument(
+        Stream.concat(statements.stream(), other.statements.stream()).toList());
+  }
+
+  String document() {
+    return Json.write(Map.of("Version", "2012-10-17", "Statement", statements));
+  }
+
+  private static Object meaning(JsonNode node) {
+    if (node.isObject()) {
+      return node.propertyStream()
+          .filter(it -> !it.getKey().equals("Sid"))
+          .collect(toMap(Map.Entry::getKey, it -> meaning(it.getValue())));
+    }
+    return (node.isArray() ? node.valueStream() : Stream.of(node))
+        .map(JsonNode::asText)
+        .collect(toSet());
+  }
+}

@@ -1,0 +1,40 @@
+package dev.chandler.aws;
+
+import static dev.chandler.aws.CommonPermissions.ROLES;
+
+import dev.chandler.api.AccountSpec;
+import java.util.List;
+
+/**
+ * The rights to manage roles. Whatever gives one rights or users depends on its boundary, which so
+ * holds against us too.
+ */
+public record RolePermissions() implements IamRequirement {
+  @Override
+  public String policy() {
+    return "roles";
+  }
+
+  @Override
+  public List<Permission> rights(AccountSpec spec) {
+    var shaping =
+        Permission.of(
+            "iam",
+            "AttachRolePolicy CreateRole PutRolePermissionsBoundary PutRolePolicy UpdateAssumeRolePolicy",
+            ROLES);
+    return List.of(
+        spec.permissionsBoundary() == null
+            ? shaping
+            : shaping.when("StringEquals", "iam:PermissionsBoundary", "{boundary}"),
+        Permission.of(
+            "iam",
+            """
+                DeleteRole DeleteRolePolicy DetachRolePolicy GetRole GetRolePolicy ListAttachedRolePolicies
+                ListInstanceProfilesForRole ListRolePolicies TagRole UntagRole UpdateRole
+                UpdateRoleDescription
+            """,
+            ROLES),
+        // To see whether a policy that someone has attached grants, or only denies.
+        Permission.of("iam", "GetPolicy GetPolicyVersion", ":{account}:policy/*"));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.chandler.aws;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Splitter;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * How a spec stands to its earlier ones, and to the resource that it adopted.
+ *
+ * @param dropped the optional fields and overrides that an earlier spec had and this one lacks, by
+ *     their paths
+ * @param keepsAsFound whether it adopted a resource that is to keep what the spec leaves out
+ * @param asFound the fields that have never differed from what that resource had
+ * @param save what the next one is worked out from
+ */
+public record SpecHistory(
+    Set<String> dropped, boolean keepsAsFound, Set<String> asFound, Map<String, String> save) {
+  private static final String GIVEN = "given/";
+  private static final String CHANGED = "changed/";
+
+  /** The optional fields whose absence, to the provider, means "leave it as it is". */
+  private static final List<String> OPTIONAL =
+      List.of("maintenanceWindow", "backupWindow", "kmsKeyArn");
+
+  static SpecHistory of(PlacedSpec spec, BlueprintContext context) {
+    var tree = Json.convert(spec, JsonNode.class);
+    var given =
+        Stream.concat(
+                OPTIONAL.stream().filter(tree::hasNonNull),
+                leaves("overrides", tree.path("overrides")))
+            .collect(toSet());
+    var save = new TreeMap<String, String>();
+    given.forEach(it -> save.put(GIVEN + it, ""));
+    var dropped =
+        context.saved().keySet().stream()
+            .filter(it -> it.startsWith(GIVEN))
+            .map(it -> it.substring(GIVEN.length()))
+            .filter(it -> !given.contains(it))
+            .collect(toSet());
+    var found = requireNonNullElse(context.adoptedWith(), MissingNode.getInstance());
+    var asFound = new HashSet<String>();
+    found.forEachEntry(
+        (field, value) -> {
+          if (isSame(value, tree.path(field)) && !context.saved().containsKey(CHANGED + field)) {
+            asFound.add(field);
+          } else if (!context.proven().values().isEmpty()) {
+            save.put(CHANGED + field, "");
+          }
+        });
+    return new SpecHistory(dropped, context.adoptedWith() != null, asFound, save);
+  }
+
+  /** For the status: which of these have left the spec, although AWS has no way to unset them. */
+  public Outputs noteStaying(String spaced) {
+    var staying =
+        Splitter.on(' ')
+            .splitToStream(spaced)
+            .filter(dropped::contains)
+            .map(it -> "spec." + it)
+            .toList();
+    return staying.isEmpty()
+        ? Outputs.NONE
+        : Outputs.note(
+            "staying",
+            "AWS cannot unset " + String.join(", ", staying) + ", so the last value stays");
+  }
+
+  private static boolean isSame(JsonNode found, JsonNode wanted) {
+    return wanted.isMissingNode()
+        ? found.isNull() || (found.isContainerNode() && found.isEmpty())
+        : found.equals(wanted);
+  }
+
+  private static Stream<String> leaves(String path, JsonNode node) {
+    return node.propertyStream()
+        .filter(it -> !it.getValue().isNull())
+        .flatMap(
+            it ->
+                it.getValue().isObject()
+                    ? leaves(path + "." + it.getKey(), it.getValue())
+                    : Stream.of(path + "." + it.getKey()));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.chandler.aws.account;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.chandler.api.AccountSpec;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.NamespaceSelector;
+import dev.chandler.aws.AllowedAccess;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.Connection;
+import dev.chandler.aws.Tags;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ProvidesAccount;
+import dev.chandler.manifests.schema.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An Account makes nothing. It is Ready once its credentials are seen to work. */
+public record AccountKind(AwsGateways gateways, Kinds kinds) implements ProvidesAccount {
+  /** Starts the key under which each region that it has had is saved. */
+  private static final String REGION = "region/";
+
+  @Override
+  public List<Reference> references(AccountSpec spec) {
+    return List.of();
+  }
+
+  @Override
+  public List<Problem> problems(AccountSpec spec) {
+    var cloudKinds = kinds.stream().filter(KindType::isCloud).map(KindType::name).toList();
+    var problems = new ArrayList<>(Tags.problems(spec.tags()));
+    spec.presets().keySet().stream()
+        .filter(kind -> !cloudKinds.contains(kind))
+        .forEach(
+            kind ->
+                problems.add(
+                    new Problem(
+                        "spec.presets." + kind,
+                        "unknown kind" + Spelling.advice(kind, cloudKinds))));
+    spec.networks().keySet().stream()
+        .filter(region -> !region.matches(CloudSpec.REGION))
+        .forEach(
+            region ->
+                problems.add(
+                    new Problem("spec.networks." + region, "is not a region such as eu-west-1")));
+    if (spec.defaultDelivery() != null && !spec.defaultDelivery().worksIn(spec.clusters())) {
+      problems.add(new Problem("spec.defaultDelivery", spec.defaultDelivery().need()));
+    }
+    return problems;
+  }
+
+  @Override
+  public Blueprint blueprint(AccountSpec spec, BlueprintContext context) {
+    var connection = new Connection(spec.region(), spec.roleArn(), spec.endpoint());
+    var stages =
+        Lists.newArrayList(new Stage("credentials", _ -> new CallerProof(gateways, connection)));
+    var state = spec.state();
+    checkStateStays(state, context.proven());
+    if (state != null) {
+      stages.add(
+          new Stage(
+              "state",
+              _ ->
+                  new StateBucketProof(
+                      gateways,
+                      connection.in(requireNonNullElse(state.region(), spec.region())),
+                      state.bucket())));
+    }
+    var regions = new TreeMap<>(context.saved());
+    regions.put(REGION + spec.region(), spec.region());
+    var known = Outputs.of(spec);
+    return new Blueprint(
+        regions,
+        known.plus(
+            Outputs.of(
+                Map.of("revision", AccountRevisions.of(known), "regionsUsed", regions.values()))),
+        stages,
+        _ -> Optional.empty());
+  }
+
+  @Override
+  public Outputs grants(AccountSpec spec, Predicate<NamespaceSelector> selected) {
+    var snapshots =
+        spec.adoptable().stream()
+            .filter(it -> "Snapshot".equals(it.kind()) && selected.test(it.namespaces()))
+            .map(AccountSpec.Adoptable::name)
+            .toList();
+    return Outputs.of(AllowedAccess.of(spec, selected))
+        .plus(snapshots.isEmpty() ? Outputs.NONE : new Outputs(Map.of("snapshots", snapshots)));
+  }
+
+  @Override
+  public String revisionOf(Outputs outputs) {
+    return AccountRevisions.of(outputs);
+  }
+
+  @Override
+  public Outputs whileWaiting(Outputs older, Outputs newest, Set<String> accessFields) {
+    return AccountRevisions.whileWaiting(older, newest);
+  }
+
+  @Override
+  public boolean withdraws(Outputs older, Outputs newest) {
+    return AccountRevisions.withdraws(older, newest);
+  }
+
+  /** A rebuilt cluster looks for state only where the Account says that it is. */
+  private static void checkStateStays(AccountSpec.@Nullable State wanted, Outputs proven) {
+    var inUse = proven.as(AccountSpec.class).state();
+    if (inUse != null && (wanted == null || !wanted.bucket().equals(inUse.bucket()))) {
+      throw Failure.permanent(
+          Reason.InvalidSpec,
+          "spec.state.bucket: state is kept in " + inUse.bucket() + ", and cannot leave it",
+          "Undo the edit.");
+    }
+  }
+}

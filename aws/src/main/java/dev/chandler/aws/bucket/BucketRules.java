@@ -1,0 +1,97 @@
+package dev.chandler.aws.bucket;
+
+import com.google.common.base.CharMatcher;
+import dev.chandler.api.BucketSpec;
+import dev.chandler.api.BucketSpec.LifecycleRule;
+import dev.chandler.api.BucketSpec.StorageClass;
+import dev.chandler.aws.CloudNames;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.core.Problem;
+import java.util.EnumSet;
+import java.util.List;
+
+/** What S3 would refuse, found before it is asked. */
+final class BucketRules {
+  private static final List<String> RESERVED_SUFFIXES =
+      List.of("-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3");
+  private static final int MIN_DAYS_TO_INFREQUENT_ACCESS = 30;
+
+  private BucketRules() {}
+
+  static List<Problem> problems(BucketSpec spec) {
+    var rules = new SpecRules(spec, BucketKind.OVERRIDES, BucketKind.KEYS);
+    if (spec.name() != null) {
+      checkName(rules, spec.name());
+    }
+    SpecRules.each(
+        "spec.lifecycle", spec.lifecycle(), (field, it) -> checkLifecycle(rules, field, it));
+    SpecRules.each(
+        "spec.cors",
+        spec.cors(),
+        (field, it) -> {
+          checkWildcards(rules, field + ".origins", it.origins(), 1);
+          checkWildcards(rules, field + ".headers", it.headers(), 1);
+          checkWildcards(rules, field + ".exposeHeaders", it.exposeHeaders(), 0);
+        });
+    return rules.problems();
+  }
+
+  private static void checkName(SpecRules rules, String name) {
+    rules.refuseIf(name.contains(".."), "spec.name", "S3 does not allow two dots in a row");
+    rules.refuseIf(
+        name.matches("\\d+(\\.\\d+){3}"),
+        "spec.name",
+        "S3 does not allow a name that looks like an IP address");
+    CloudNames.RESERVED_PREFIXES.forEach(
+        it ->
+            rules.refuseIf(
+                name.startsWith(it), "spec.name", "S3 reserves names that start with " + it));
+    RESERVED_SUFFIXES.forEach(
+        it ->
+            rules.refuseIf(
+                name.endsWith(it), "spec.name", "S3 reserves names that end with " + it));
+  }
+
+  private static void checkLifecycle(SpecRules rules, String path, LifecycleRule rule) {
+    var clears = Boolean.TRUE.equals(rule.clearDeleteMarkers());
+    rules.refuseIf(
+        clears && rule.expireAfterDays() != null,
+        path + ".clearDeleteMarkers",
+        "cannot go with expireAfterDays, which clears them too");
+    rules.refuseIf(
+        !clears
+            && rule.expireAfterDays() == null
+            && rule.expireOldVersionsAfterDays() == null
+            && rule.abortUploadsAfterDays() == null
+            && rule.transitions().isEmpty(),
+        path,
+        "does nothing: set expireAfterDays, expireOldVersionsAfterDays, abortUploadsAfterDays or transitions");
+    var classes = EnumSet.noneOf(StorageClass.class);
+    for (int i = 0; i < rule.transitions().size(); i++) {
+      var move = rule.transitions().get(i);
+      var field = Problem.item(path + ".transitions", i);
+      var infrequent =
+          move.storageClass() == StorageClass.STANDARD_IA
+              || move.storageClass() == StorageClass.ONEZONE_IA;
+      rules.refuseIf(
+          infrequent && move.afterDays() < MIN_DAYS_TO_INFREQUENT_ACCESS,
+          field + ".afterDays",
+          "must be at least " + MIN_DAYS_TO_INFREQUENT_ACCESS + " for " + move.storageClass());
+      rules.refuseIf(
+          rule.expireAfterDays() != null && move.afterDays() >= rule.expireAfterDays(),
+          field + ".afterDays",
+          "must be less than expireAfterDays");
+      rules.refuseIf(
+          !classes.add(move.storageClass()), field + ".storageClass", "appears twice in this rule");
+    }
+  }
+
+  private static void checkWildcards(
+      SpecRules rules, String path, List<String> values, int allowed) {
+    rules.requireEach(
+        path,
+        values,
+        it -> CharMatcher.is('*').countIn(it) <= allowed,
+        "S3 allows " + (allowed == 0 ? "no" : "only one") + " * here");
+  }
+}

@@ -1,0 +1,209 @@
+package dev.chandler.aws.bucket;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.chandler.api.BucketSpec;
+import dev.chandler.api.BucketSpec.CorsRule;
+import dev.chandler.api.BucketSpec.LifecycleRule;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsRules;
+import dev.chandler.aws.AwsStackStep;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.Statement;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/**
+ * The bucket and its settings, proven by asking S3 for it.
+ *
+ * @param label the name of each of its resources in the stack
+ * @param grants further statements of its policy
+ */
+record BucketStep(
+    BucketSpec spec, Placement place, String arn, String label, List<Statement> grants)
+    implements AwsStackStep {
+  @Override
+  public Stack stack() {
+    var resources = Lists.newArrayList(bucket());
+    // Either of these could cut off those who use an adopted bucket.
+    if (!place.history().keepsAsFound()) {
+      resources.addAll(List.of(publicAccessBlock(), tlsOnly()));
+    }
+    if (!place.keeps("kmsKeyArn")) {
+      resources.add(encryption());
+    }
+    if (!place.keeps("versioning")) {
+      resources.add(versioning());
+    }
+    if (!spec.lifecycle().isEmpty()) {
+      var rules =
+          IntStream.range(0, spec.lifecycle().size())
+              .mapToObj(i -> lifecycleRule(spec.lifecycle().get(i), i))
+              .toList();
+      resources.add(
+          setting(
+              "lifecycle_configuration",
+              (s3, name) -> s3.getBucketLifecycleConfiguration(it -> it.bucket(name)),
+              Block.of("rule", rules)));
+    }
+    if (!spec.cors().isEmpty()) {
+      resources.add(
+          setting(
+              "cors_configuration",
+              (s3, name) -> s3.getBucketCors(it -> it.bucket(name)),
+              Block.of("cors_rule", spec.cors().stream().map(BucketStep::corsRule).toList())));
+    }
+    return new Stack(place.account().provider(), resources, Map.of());
+  }
+
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(place.gateways(), stack(), spec.forcesDestroy(), List.of());
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    try {
+      place.aws().s3(place.connection()).headBucket(request -> request.bucket(place.name()));
+      return new Progress.Done(
+          place.history().keepsAsFound()
+              ? Outputs.note(
+                  "adopted",
+                  "It was adopted, so its policy and its public access block are as they were")
+              : Outputs.NONE);
+    } catch (SdkException e) {
+      if (AwsErrors.status(e) == 404 || (AwsErrors.status(e) == 403 && context.isNew())) {
+        return context
+            .backoff()
+            .waitUntilDeadline("S3 does not show bucket " + place.name() + " yet");
+      }
+      throw AwsErrors.triage("reading bucket " + place.name(), e);
+    }
+  }
+
+  private Resource bucket() {
+    var arguments =
+        Block.of("bucket", place.name())
+            .and("region", place.region())
+            .and("tags", place.tags())
+            .and("force_destroy", spec.forceDestroy());
+    return new Resource(
+            "aws_s3_bucket",
+            label,
+            BucketKind.OVERRIDES.addTo(
+                arguments,
+                spec,
+                place,
+                Map.of("acceleration_status", "Suspended", "request_payer", "BucketOwner")))
+        .holding(new BucketContents(place, spec.forcesDestroy()))
+        .foundBy(new BucketLookup(place));
+  }
+
+  private Resource publicAccessBlock() {
+    return setting(
+        "public_access_block",
+        (s3, name) -> s3.getPublicAccessBlock(it -> it.bucket(name)),
+        Block.of("block_public_acls", true)
+            .and("block_public_policy", true)
+            .and("ignore_public_acls", true)
+            .and("restrict_public_buckets", true));
+  }
+
+  private Resource encryption() {
+    var kms = spec.kmsKeyArn() != null;
+    var byDefault =
+        Block.of("sse_algorithm", kms ? "aws:kms" : "AES256")
+            .and("kms_master_key_id", spec.kmsKeyArn());
+    return setting(
+        "server_side_encryption_configuration",
+        (s3, name) -> s3.getBucketEncryption(it -> it.bucket(name)),
+        Block.of(
+            "rule",
+            Block.of("apply_server_side_encryption_by_default", byDefault)
+                .and("bucket_key_enabled", kms)));
+  }
+
+  /** Suspended and not Disabled, which S3 refuses once versioning has ever been on. */
+  private Resource versioning() {
+    return setting(
+        "versioning",
+        (s3, name) -> s3.getBucketVersioning(it -> it.bucket(name)),
+        Block.of(
+            "versioning_configuration",
+            Block.of("status", spec.versioning() ? "Enabled" : "Suspended")));
+  }
+
+  /**
+   * AWS hides the transport of its own services' calls, such as log delivery, so they are exempt.
+   */
+  private Resource tlsOnly() {
+    var plainHttp =
+        Map.<String, Object>of(
+            "aws:SecureTransport", "false", "aws:PrincipalIsAWSService", "false");
+    var deny =
+        new Statement(
+            "Deny", "*", List.of("s3:*"), List.of(arn, arn + "/*"), Map.of("Bool", plainHttp));
+    return setting(
+        "policy",
+        (s3, name) -> s3.getBucketPolicy(it -> it.bucket(name)),
+        Block.of(
+            "policy",
+            Statement.document(Stream.concat(Stream.of(deny), grants.stream()).toList())));
+  }
+
+  /** By the id, which a replacement makes unknown, so that the new bucket gets its settings too. */
+  private Resource setting(String type, BiConsumer<S3Client, String> read, Block arguments) {
+    return new Resource(
+            "aws_s3_bucket_" + type,
+            label,
+            arguments.and("bucket", bucket().attribute("id")).and("region", place.region()))
+        .settingFoundBy(new BucketLookup(place).setting(read));
+  }
+
+  private static Block lifecycleRule(LifecycleRule rule, int index) {
+    return Block.of("id", "rule-" + (index + 1))
+        .and("status", "Enabled")
+        .and("filter", Block.of("prefix", Strings.emptyToNull(rule.prefix())))
+        .and(
+            "expiration",
+            Boolean.TRUE.equals(rule.clearDeleteMarkers())
+                ? Block.of("expired_object_delete_marker", true)
+                : days("days", rule.expireAfterDays()))
+        .and(
+            "noncurrent_version_expiration",
+            days("noncurrent_days", rule.expireOldVersionsAfterDays()))
+        .and(
+            "abort_incomplete_multipart_upload",
+            days("days_after_initiation", rule.abortUploadsAfterDays()))
+        .and(
+            "transition",
+            rule.transitions().stream()
+                .map(it -> Block.of("days", it.afterDays()).and("storage_class", it.storageClass()))
+                .toList());
+  }
+
+  private static @Nullable Block days(String name, @Nullable Integer days) {
+    return days == null ? null : Block.of(name, days);
+  }
+
+  private static Block corsRule(CorsRule rule) {
+    return Block.of("allowed_origins", rule.origins())
+        .and("allowed_methods", rule.methods())
+        .and("allowed_headers", rule.headers())
+        .and("expose_headers", rule.exposeHeaders())
+        .and("max_age_seconds", rule.maxAgeSeconds());
+  }
+}

@@ -1,0 +1,172 @@
+package dev.chandler.aws.cache;
+
+import dev.chandler.aws.NamedLookup;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.ServerStep;
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import software.amazon.awssdk.services.elasticache.model.CacheCluster;
+import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
+
+/** Makes the replication group, and proves it by asking ElastiCache for its endpoint. */
+record CacheStep(CacheStack wanted) implements ServerStep {
+  /**
+   * The digest of the token that the group was created with; then, once that group is seen, which
+   * it is.
+   */
+  private static final String CREATED_WITH = "created-with";
+
+  /**
+   * The step's outputs.
+   *
+   * @param createdWith the digest of its first token, if Chandler created it
+   */
+  record Served(
+      String host,
+      int port,
+      boolean tls,
+      boolean clustered,
+      String incarnation,
+      String createdWith) {}
+
+  @Override
+  public Placement place() {
+    return wanted.place();
+  }
+
+  @Override
+  public Stack stack() {
+    return new Stack(place().account().provider(), wanted.resources(), Map.of());
+  }
+
+  @Override
+  public Stack fitted(StepContext context, Planner.Goal goal) {
+    var cloud = new CacheLookups(place());
+    if (goal == Planner.Goal.PRESENT) {
+      ServerStep.checkIsNoObjects(wanted.spec().parameterGroup(), cloud::parameterGroup);
+    }
+    var group = cloud.settled().filter(it -> cloud.isClaimed(it)).orElse(null);
+    if (group == null) {
+      return stack();
+    }
+    var stack = stack();
+    var snapshot =
+        wanted.spec().finalSnapshot()
+            ? place().name() + "-final-" + CacheLookups.incarnation(group)
+            : "";
+    var main = stack.main().removedWith(Block.of("final_snapshot_identifier", snapshot));
+    if (goal == Planner.Goal.PRESENT) {
+      checkReachable(group);
+      var member = cloud.member(group).orElse(null);
+      if (member != null && !wanted.spec().applyImmediately()) {
+        main =
+            main.ignoring(
+                ServerStep.deferred(
+                    main, CacheLookups.pending(group, member), "engine", "parameter_group_name"));
+        stack = stack.plus(stillInUse(member));
+      }
+    }
+    return stack.withMain(main);
+  }
+
+  /** Two changes that the provider would plan wrongly, or not at all. */
+  private void checkReachable(ReplicationGroup group) {
+    var spec = wanted.spec();
+    if (Boolean.TRUE.equals(group.authTokenEnabled()) && !spec.auth()) {
+      throw Failure.invalid(
+          "spec.auth",
+          "the cache has a token, and ElastiCache cannot remove one",
+          "Set spec.auth and spec.tls to true.");
+    }
+    var clustered = Boolean.TRUE.equals(group.clusterEnabled());
+    // A group that the spec only names may turn cluster mode on, and so may an adopted cache's.
+    var known =
+        spec.clusterMode() != null
+            || !clustered
+            || (spec.parameterGroup() == null && !place().adopted());
+    if (known && clustered != CacheStack.isClustered(spec)) {
+      throw Failure.invalid(
+          "spec.clusterMode",
+          "is " + clustered + " for this cache, and cannot change",
+          "Undo the edit, and declare a second Cache instead.");
+    }
+  }
+
+  /** The parameter group of the version that runs until the window. */
+  private Optional<Resource> stillInUse(CacheCluster member) {
+    var running = EngineFamily.of(member.engine(), member.engineVersion());
+    return Optional.of(wanted.parameterGroup(running).ignoring(List.of("parameter")))
+        .filter(
+            it ->
+                !running.name().equals(EngineFamily.of(wanted.spec()).name())
+                    && it.lookup() instanceof NamedLookup lookup
+                    && lookup.isOurs());
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var creating = Set.of(Action.Verb.CREATE, Action.Verb.RECREATE, Action.Verb.REPLACE);
+    return ServerStep.super
+        .plan(context)
+        .precededBy(
+            change -> {
+              if (verbOnMain(change).filter(creating::contains).isPresent()) {
+                context.store(
+                    CREATED_WITH, wanted.token() == null ? null : wanted.token().digest());
+              }
+            });
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    var cloud = new CacheLookups(place());
+    var group = cloud.available();
+    // Only the cloud knows the mode for sure, and each mode has only one of the two endpoints.
+    var endpoint =
+        Optional.ofNullable(group.configurationEndpoint())
+            .or(() -> group.nodeGroups().stream().findFirst().map(it -> it.primaryEndpoint()))
+            .orElse(null);
+    if (endpoint == null) {
+      return context
+          .backoff()
+          .waitUntilDeadline("Cache " + place().name() + " has no endpoint yet");
+    }
+    var served =
+        new Served(
+            endpoint.address(),
+            endpoint.port(),
+            Boolean.TRUE.equals(group.transitEncryptionEnabled()),
+            group.configurationEndpoint() != null,
+            CacheLookups.incarnation(group),
+            createdWith(context, CacheLookups.incarnation(group)));
+    return new Progress.Done(
+        Outputs.of(served)
+            .plus(
+                ServerStep.pending(CacheLookups.pending(group, cloud.member(group).orElse(null)))));
+  }
+
+  private static String createdWith(StepContext context, String incarnation) {
+    var suffix = "@" + incarnation;
+    context
+        .stored(CREATED_WITH)
+        .filter(it -> !it.contains("@"))
+        .ifPresent(digest -> context.store(CREATED_WITH, digest + suffix));
+    return context
+        .stored(CREATED_WITH)
+        .filter(it -> it.endsWith(suffix))
+        .map(it -> it.replace(suffix, ""))
+        .orElse("");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.chandler.aws.cache;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import dev.chandler.api.CacheSpec;
+
+/** An engine and version, as far as parameter groups tell them apart. */
+record EngineFamily(String engine, int major, int minor) {
+  static EngineFamily of(CacheSpec spec) {
+    return of(spec.engine().name(), spec.engineVersion());
+  }
+
+  static EngineFamily of(String engine, String version) {
+    var numbers =
+        Splitter.on('.')
+            .splitToStream(version + ".0")
+            .map(it -> requireNonNullElse(Ints.tryParse(it), 0))
+            .toList();
+    return new EngineFamily(engine, numbers.get(0), numbers.get(1));
+  }
+
+  boolean exists() {
+    var reachesValkey = major > 7 || (major == 7 && minor >= 2);
+    return engine.equals("valkey") ? reachesValkey : major >= 4 && !reachesValkey;
+  }
+
+  /** As ElastiCache names it. */
+  String name() {
+    return engine + major + (major > 6 ? "" : major == 6 ? ".x" : ".0");
+  }
+}

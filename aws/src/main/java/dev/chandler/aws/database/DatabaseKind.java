@@ -1,0 +1,333 @@
+package dev.chandler.aws.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.chandler.api.DatabaseSpec;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.BoundaryShare;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.CommonPermissions;
+import dev.chandler.aws.CommonRisks;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.LoginStep;
+import dev.chandler.aws.NetworkPermissions;
+import dev.chandler.aws.Overrides;
+import dev.chandler.aws.Permission;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.RolePermissions;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.PasswordRules;
+import dev.chandler.core.PodKeys;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.HasPassword;
+import dev.chandler.core.kind.HasPodKeys;
+import dev.chandler.manifests.secret.SecretKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An RDS instance, and then its password. A replica has its source's. */
+public record DatabaseKind(AwsGateways gateways)
+    implements AwsKind<DatabaseSpec>, HasPassword<DatabaseSpec>, HasPodKeys<DatabaseSpec> {
+  public static final Overrides OVERRIDES =
+      Overrides.of(
+          "aws_db_instance",
+          """
+      string: instance_class storage_type availability_zone ca_cert_identifier option_group_name
+      string: engine_lifecycle_support network_type database_insights_mode performance_insights_kms_key_id
+      string: enabled_cloudwatch_logs_exports[] timeouts.create timeouts.update timeouts.delete
+      integer: port iops storage_throughput performance_insights_retention_period
+      boolean: auto_minor_version_upgrade delete_automated_backups performance_insights_enabled
+      boolean: iam_database_authentication_enabled dedicated_log_volume
+      """);
+
+  /**
+   * Those with dots but for the last are qontract-reconcile's, and the rest are read by Spring's
+   * binding or servicebinding.io.
+   */
+  public static final SecretKeys KEYS =
+      SecretKeys.of(
+          "db.host db.port db.name db.user db.password db.ca_cert type provider host port database username password uri jdbc-url r2dbc-url ca.crt");
+
+  private static final Set<Integer> MONITORING_INTERVALS = Set.of(0, 1, 5, 10, 15, 30, 60);
+  private static final int MAX_NAME_LENGTH = 63;
+  private static final String STAYING =
+      "backupWindow maintenanceWindow kmsKeyArn overrides.availability_zone overrides.performance_insights_kms_key_id overrides.engine_lifecycle_support";
+
+  /** What a replica knows of its source. */
+  record Source(
+      String arn,
+      String region,
+      String engine,
+      String engineVersion,
+      boolean encrypted,
+      int backupRetentionDays,
+      int storageGiB,
+      @Nullable Integer maxStorageGiB,
+      String database,
+      String username,
+      String password) {
+    @Override
+    public String toString() {
+      return arn;
+    }
+  }
+
+  public static PasswordRules.Form passwordForm(DatabaseSpec.Engine engine) {
+    int longest = engine == DatabaseSpec.Engine.mysql ? 41 : 128;
+    return new PasswordRules.Form(
+        "[!-~&&[^/\"@]]{8," + longest + "}",
+        "8 to " + longest + " printable ASCII characters, without spaces or / \" @");
+  }
+
+  @Override
+  public List<Reference> references(DatabaseSpec spec) {
+    return Stream.concat(Stream.of(CloudAccount.of(spec)), source(spec).stream()).toList();
+  }
+
+  private static Optional<Reference> source(DatabaseSpec spec) {
+    return Optional.ofNullable(spec.replicaOf()).map(name -> new Reference("Database", name));
+  }
+
+  @Override
+  public List<IamRequirement> iamRequirements() {
+    return List.of(new RolePermissions(), new NetworkPermissions(), new DatabasePermissions());
+  }
+
+  /** For the role with which RDS writes its enhanced monitoring. */
+  @Override
+  public List<BoundaryShare> boundaryShare() {
+    return List.of(
+        new BoundaryShare(
+            BoundaryShare.Purpose.SERVICE_ROLE,
+            Permission.of(
+                "logs",
+                "CreateLogGroup CreateLogStream DescribeLogStreams GetLogEvents PutLogEvents PutRetentionPolicy",
+                CommonPermissions.HERE + "log-group:RDS*")));
+  }
+
+  @Override
+  public Optional<String> rotationRefusal(String name, DatabaseSpec spec, String ready) {
+    return Optional.ofNullable(spec.replicaOf())
+        .map(source -> name + " has the password of its source. Rotate database/" + source);
+  }
+
+  @Override
+  public List<Problem> problems(DatabaseSpec spec) {
+    var replica = spec.replicaOf() != null;
+    var rules = new SpecRules(spec, OVERRIDES, KEYS);
+    spec.parameters()
+        .keySet()
+        .forEach(
+            name ->
+                rules
+                    .refuseIf(
+                        spec.rebootParameters().containsKey(name),
+                        "spec.parameters." + name,
+                        "is in spec.rebootParameters too")
+                    .refuseIf(
+                        DatabaseStack.STATIC_PARAMETERS.contains(name)
+                            && spec.engine() == DatabaseSpec.Engine.postgres,
+                        "spec.parameters." + name,
+                        "must be in spec.rebootParameters"));
+    return rules
+        .refuseIf(
+            spec.engine() == DatabaseSpec.Engine.mysql && !spec.engineVersion().contains("."),
+            "spec.engineVersion",
+            "MySQL's major versions have two numbers, such as 8.4")
+        .refuseIf(
+            !MONITORING_INTERVALS.contains(spec.monitoringIntervalSeconds()),
+            "spec.monitoringIntervalSeconds",
+            "must be 0, 1, 5, 10, 15, 30 or 60")
+        .refuseIf(
+            spec.maxStorageGiB() != null && spec.maxStorageGiB() * 10 < spec.storageGiB() * 11,
+            "spec.maxStorageGiB",
+            "must be at least 10% more than spec.storageGiB")
+        .refuseIf(
+            spec.kmsKeyArn() != null && !spec.encrypted(), "spec.kmsKeyArn", "needs spec.encrypted")
+        .refuseIf(
+            spec.parameterGroup() != null
+                && !(spec.parameters().isEmpty() && spec.rebootParameters().isEmpty()),
+            "spec.parameterGroup",
+            "cannot go with parameters, which make a group of its own")
+        .refuseIf(
+            spec.multiAz() && spec.overrides() != null && spec.overrides().has("availability_zone"),
+            "spec.overrides.availability_zone",
+            "needs spec.multiAz to be false")
+        .refuseIf(
+            replica && spec.snapshot() != null, "spec.snapshot", "cannot go with spec.replicaOf")
+        .refuseIf(
+            replica && (spec.passwordSecret() != null || spec.rotateEvery() != null),
+            "spec.replicaOf",
+            "a replica has its source's password, so it takes no passwordSecret or rotateEvery")
+        .checkMaintenanceWindow(spec.maintenanceWindow(), 30)
+        .checkRotation(spec, spec.passwordSecret())
+        .problems();
+  }
+
+  @Override
+  public List<Problem> problems(String name, DatabaseSpec spec) {
+    var problems = new ArrayList<>(problems(spec));
+    if (name.equals(spec.replicaOf())) {
+      problems.add(new Problem("spec.replicaOf", "names this Database itself"));
+    }
+    return problems;
+  }
+
+  @Override
+  public Optional<PasswordRules> passwordRules(DatabaseSpec spec) {
+    return Optional.of(
+            new PasswordRules(
+                passwordForm(spec.engine()),
+                spec.passwordSecret(),
+                null,
+                "db.password",
+                spec.rotationPeriod(),
+                null))
+        .filter(_ -> spec.replicaOf() == null);
+  }
+
+  @Override
+  public Set<String> removalFields() {
+    return Set.of("deletionProtection", "finalSnapshot");
+  }
+
+  @Override
+  public PodKeys podKeys() {
+    return new PodKeys(DatabaseBinding.URLS, List.of());
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(
+            Risk.KEEPS_LESS,
+            """
+            backupRetentionDays finalSnapshot parameters rebootParameters overrides.delete_automated_backups
+            overrides.performance_insights_enabled overrides.performance_insights_retention_period
+            """)
+        .and(
+            Risk.DESTROYS,
+            "engine encrypted kmsKeyArn databaseName username snapshot overrides.availability_zone")
+        .and(Risk.PERMITS_LOSS, "deletionProtection")
+        .and(
+            Risk.NONE,
+            """
+            replicaOf engineVersion allowMajorUpgrade instanceClass storageGiB maxStorageGiB multiAz parameterGroup
+            backupWindow maintenanceWindow applyImmediately monitoringIntervalSeconds passwordSecret rotateEvery
+            requireTls overrides.instance_class overrides.storage_type overrides.ca_cert_identifier
+            overrides.option_group_name overrides.engine_lifecycle_support overrides.network_type
+            overrides.database_insights_mode overrides.performance_insights_kms_key_id
+            overrides.enabled_cloudwatch_logs_exports overrides.timeouts overrides.port overrides.iops
+            overrides.storage_throughput overrides.auto_minor_version_upgrade
+            overrides.iam_database_authentication_enabled overrides.dedicated_log_volume
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(DatabaseSpec spec, BlueprintContext context) {
+    return new DatabaseLookups(Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH))
+        .asSpec();
+  }
+
+  @Override
+  public Blueprint blueprint(DatabaseSpec spec, BlueprintContext context) {
+    var place = Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH);
+    var source = source(spec).map(it -> checkedSource(it, context, place, spec)).orElse(null);
+    var password = source == null ? context.password().value() : source.password();
+    var wasOpen = !context.proven().values().isEmpty() && !context.proven().is("requiresTls");
+    var stack =
+        new DatabaseStack(
+            spec,
+            place,
+            source,
+            password,
+            requireNonNullElse(spec.requireTls(), !wasOpen && !place.adopted()));
+    var stages =
+        Lists.newArrayList(new Stage("database", _ -> new DatabaseStep(stack, context.address())));
+    if (source == null) {
+      stages.add(
+          new Stage(
+              "password",
+              earlier ->
+                  new PasswordStep(
+                      new DatabaseLookups(place),
+                      context.password(),
+                      earlier.text("incarnation").orElse(""))));
+    }
+    Function<Outputs, Binding> binding =
+        outputs ->
+            new DatabaseBinding(
+                    spec, place, context.address(), outputs.as(DatabaseStep.Served.class), password)
+                .binding();
+    var own = source == null ? context.password() : null;
+    stages.add(
+        new Stage(
+            "login",
+            earlier ->
+                new LoginStep(
+                    "Database " + place.name(),
+                    () ->
+                        earlier
+                            .text("host")
+                            .map(_ -> binding.apply(earlier).files())
+                            .orElse(Map.of()),
+                    own,
+                    DatabaseLogin::attempt,
+                    () -> own != null && new DatabaseLookups(place).hasLaterPassword(own))));
+    var known =
+        new Source(
+            place.arn("rds", "db:" + place.name()),
+            place.region(),
+            stack.engine(),
+            stack.engineVersion(),
+            stack.encrypted(),
+            spec.backupRetentionDays(),
+            stack.storageGiB(),
+            stack.maxStorageGiB(),
+            "",
+            "",
+            password);
+    return new Blueprint(
+        place.save(),
+        place.outputs().plus(Outputs.of(known)).plus(place.history().noteStaying(STAYING)),
+        stages,
+        binding.andThen(Optional::of));
+  }
+
+  private static Source checkedSource(
+      Reference reference, BlueprintContext context, Placement place, DatabaseSpec spec) {
+    place.checkSameAccount("spec.replicaOf", reference, context.outputsOf(reference));
+    var source = context.outputsOf(reference).as(Source.class);
+    if (source.backupRetentionDays() == 0) {
+      throw Failure.invalid(
+          "spec.replicaOf",
+          reference + " keeps no backups, which a replica needs",
+          "Set its spec.backupRetentionDays.");
+    }
+    if (source.encrypted() && !source.region().equals(place.region()) && spec.kmsKeyArn() == null) {
+      throw Failure.invalid(
+          "spec.kmsKeyArn",
+          "a replica of an encrypted database in another region needs a key",
+          "Name one in " + place.region() + ".");
+    }
+    return source;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.chandler.aws.database;
+
+import dev.chandler.core.Failure;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.rds.model.DBInstance;
+import software.amazon.awssdk.services.rds.model.DBSnapshot;
+
+/**
+ * Refuses a spec that does not fit the data which the database comes by. A default must not turn a
+ * promotion into a replacement.
+ */
+record SourceCompatibility(DatabaseStack wanted) {
+  void check(DBInstance instance) {
+    var isReplica = instance.readReplicaSourceDBInstanceIdentifier() != null;
+    if (wanted.source() != null && !isReplica) {
+      throw Failure.invalid(
+          "spec.replicaOf", "this database is no replica, and cannot become one", "Remove it.");
+    }
+    if (wanted.source() == null && isReplica) {
+      check(
+          "the replica", instance.engine(), instance.engineVersion(), instance.storageEncrypted());
+    }
+  }
+
+  void check(DBSnapshot snapshot) {
+    check("the snapshot", snapshot.engine(), snapshot.engineVersion(), snapshot.encrypted());
+  }
+
+  private void check(String what, String engine, String version, @Nullable Boolean encryption) {
+    var family = DatabaseStack.family(engine, version);
+    var encrypted = Boolean.TRUE.equals(encryption);
+    var field =
+        !engine.equals(wanted.engine())
+            ? "engine"
+            : !family.equals(DatabaseStack.family(engine, wanted.engineVersion()))
+                    && !wanted.spec().allowMajorUpgrade()
+                ? "engineVersion"
+                : encrypted != wanted.encrypted() ? "encrypted" : "";
+    if (!field.isEmpty()) {
+      throw Failure.invalid(
+          "spec." + field,
+          "does not match " + what,
+          "Nothing has been changed. Write engine: %s, engineVersion: \"%s\" and encrypted: %s."
+              .formatted(engine, family.substring(engine.length()), encrypted));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Database: an RDS instance. */
+@NullMarked
+package dev.chandler.aws.database;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.chandler.aws.identity;
+
+import dev.chandler.api.Delivery;
+import dev.chandler.api.EksCluster;
+import dev.chandler.aws.NamedLookup;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Json;
+import dev.chandler.tofu.Resource;
+import java.util.List;
+import java.util.Optional;
+import software.amazon.awssdk.services.eks.EksClient;
+
+/** The Pod Identity associations of a role: one in each of the Account's clusters. */
+record Associations(TrustPolicy trust, Placement place) {
+  /** The role's ARN is text, or an expression. */
+  List<Resource> with(Object roleArn) {
+    return trust.deliveries().include(Delivery.PodIdentity)
+        ? trust.account().clusters().stream().map(it -> association(it, roleArn)).toList()
+        : List.of();
+  }
+
+  private Resource association(EksCluster cluster, Object roleArn) {
+    var at =
+        place.at(
+            trust.regionOf(cluster),
+            String.join("/", cluster.name(), trust.namespace(), trust.serviceAccount()));
+    var arguments =
+        at.tagged()
+            .and("cluster_name", cluster.name())
+            .and("namespace", trust.namespace())
+            .and("service_account", trust.serviceAccount())
+            .and("role_arn", roleArn);
+    return new Resource(
+            "aws_eks_pod_identity_association",
+            "in_" + Json.digest(List.of(at.region(), at.name())).substring(0, 12),
+            arguments)
+        .foundBy(NamedLookup.nameless(at, aws -> find(cluster.name(), aws.eks(at.connection()))));
+  }
+
+  private Optional<NamedLookup.Seen> find(String cluster, EksClient eks) {
+    return eks
+        .listPodIdentityAssociations(
+            request ->
+                request
+                    .clusterName(cluster)
+                    .namespace(trust.namespace())
+                    .serviceAccount(trust.serviceAccount()))
+        .associations()
+        .stream()
+        .findFirst()
+        .map(
+            it ->
+                eks.describePodIdentityAssociation(
+                        request -> request.clusterName(cluster).associationId(it.associationId()))
+                    .association())
+        .map(it -> new NamedLookup.Seen(cluster + "," + it.associationId(), it.tags()));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.chandler.aws.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterators;
+import dev.chandler.api.Delivery;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Outputs;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a role reaches pods, and how it did before. These are among an Identity's outputs.
+ *
+ * @param former still works, until the last pod that has it has gone
+ * @param beforeFormer the same, after a second change
+ */
+record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Delivery beforeFormer) {
+  static final String KEY = "delivery";
+
+  static Deliveries of(IdentitySpec spec, BlueprintContext context, CloudAccount account) {
+    var last =
+        context.proven().text(KEY).map(_ -> context.proven().as(Deliveries.class)).orElse(null);
+    var wanted =
+        requireNonNullElse(
+            spec.delivery(), last == null ? first(context, account) : last.delivery());
+    if (last == null
+        || (last.delivery() == wanted && context.endedOverlap().equals(wanted.name()))) {
+      return new Deliveries(wanted, null, null);
+    }
+    var formers =
+        Stream.of(Delivery.values()).filter(it -> it != wanted && last.include(it)).iterator();
+    return new Deliveries(
+        wanted, Iterators.getNext(formers, null), Iterators.getNext(formers, null));
+  }
+
+  /** A Ledger that has a name and no delivery is that of a Secret. */
+  private static Delivery first(BlueprintContext context, CloudAccount account) {
+    if (!context.saved().isEmpty()) {
+      return Delivery.valueOf(context.saved().getOrDefault(KEY, Delivery.Secret.name()));
+    }
+    return account.deliveryForNew();
+  }
+
+  boolean include(Delivery one) {
+    return delivery == one || former == one || beforeFormer == one;
+  }
+
+  Outputs outputs() {
+    return Outputs.of(this)
+        .plus(
+            former == null
+                ? Outputs.NONE
+                : new Outputs(Map.of(Outputs.OVERLAP_OF, delivery.name())));
+  }
+}

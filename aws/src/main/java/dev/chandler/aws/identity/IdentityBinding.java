@@ -1,0 +1,54 @@
+package dev.chandler.aws.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chandler.api.Api;
+import dev.chandler.api.Delivery;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Outputs;
+import dev.chandler.manifests.secret.SecretKeys;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What an Identity's pods get, by each delivery. */
+final class IdentityBinding {
+  /** Where the EKS Pod Identity Agent listens on each node. */
+  private static final String AGENT = "http://169.254.170.23/v1/credentials";
+
+  private IdentityBinding() {}
+
+  static Binding of(IdentitySpec spec, RoleSession session, TrustPolicy trust, long generation) {
+    var leased = trust.delivery() == Delivery.Secret;
+    var own =
+        leased
+            ? CredentialFiles.steady(session.roleArn(), generation)
+            : Map.of(CredentialFiles.ROLE_ARN, session.roleArn());
+    var files = new TreeMap<>(SecretKeys.templated(spec, own));
+    var variables = new TreeMap<String, String>();
+    files.forEach((key, value) -> variables.put(Api.variable(key), value));
+    files.putAll(own);
+    variables.putAll(CredentialFiles.whereabouts(session.connection()));
+    variables.putAll(
+        switch (trust.delivery()) {
+          case WebIdentity ->
+              Map.of(
+                  "AWS_ROLE_ARN", session.roleArn(),
+                  "AWS_ROLE_SESSION_NAME", session.name(),
+                  "AWS_WEB_IDENTITY_TOKEN_FILE", PodToken.WEB_IDENTITY.path(),
+                  "AWS_STS_REGIONAL_ENDPOINTS", "regional");
+          case PodIdentity ->
+              Map.of(
+                  "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+                      requireNonNullElse(trust.account().podIdentityAgent(), AGENT),
+                  "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE", PodToken.POD_IDENTITY.path());
+          case Secret -> CredentialFiles.VARIABLES;
+        });
+    if (trust.delivery() == Delivery.WebIdentity && session.connection().endpoint() != null) {
+      // The Go SDK exchanges its token at AWS itself unless STS has a variable of its own.
+      variables.put("AWS_ENDPOINT_URL_STS", session.connection().endpoint());
+    }
+    return new Binding("Opaque", files, variables, leased ? Outputs.of(session) : null);
+  }
+}

@@ -1,0 +1,265 @@
+package dev.chandler.aws.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Lists;
+import dev.chandler.api.Delivery;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.aws.Access;
+import dev.chandler.aws.AccessTarget;
+import dev.chandler.aws.AllowedAccess;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.CommonRisks;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.Overrides;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.RolePermissions;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.TemporaryCredentials;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.IssuesCredentials;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.secret.SecretKeys;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An IAM role with just the access asked for, or one that exists, and its way into pods. */
+public record IdentityKind(AwsGateways gateways, Kinds kinds)
+    implements AwsKind<IdentitySpec>, IssuesCredentials<IdentitySpec>, GrantsAccess<IdentitySpec> {
+  public static final Overrides OVERRIDES =
+      new Overrides(
+          "aws_iam_role",
+          """
+          {"type": "object", "properties": {
+            "description": {"type": "string", "maxLength": 1000},
+            "path": {"type": "string", "maxLength": 512, "pattern": "/([A-Za-z0-9+=,.@_-]+/)*"},
+            "max_session_duration": {"type": "integer", "minimum": 3600, "maximum": 43200},
+            "force_detach_policies": {"type": "boolean"}}}
+          """);
+
+  /** Those that a template may use: the credentials themselves change too often. */
+  public static final SecretKeys KEYS = SecretKeys.of("role-arn");
+
+  private static final int MAX_NAME_LENGTH = 64;
+
+  /** Is set if the role is not Chandler's own. */
+  private static final String EXISTING = "existingRole";
+
+  private record Known(String name, String roleArn, @Nullable String existingRole) {}
+
+  @Override
+  public List<Reference> references(IdentitySpec spec) {
+    return Stream.concat(
+            Stream.of(CloudAccount.of(spec)), spec.access().stream().map(IdentityKind::target))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public List<IamRequirement> iamRequirements() {
+    return List.of(new RolePermissions(), new PodPermissions());
+  }
+
+  @Override
+  public String nameScope(JsonNode spec, String namespace) {
+    return "every region";
+  }
+
+  @Override
+  public List<Problem> problems(IdentitySpec spec) {
+    return problemsOf(spec);
+  }
+
+  /** For a kind that declares Identities of its own. */
+  public static List<Problem> problemsOf(IdentitySpec spec) {
+    return IdentityRules.problems(spec, new SpecRules(spec, OVERRIDES, KEYS));
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("access", "policies", "statements");
+  }
+
+  /**
+   * A role holds no data. Replacing one that was adopted, or has others' policies, is held all the
+   * same.
+   */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.DESTROYS, "overrides.path")
+        .and(
+            Risk.NONE,
+            """
+            serviceAccount access policies statements roleArn delivery sessionSeconds overrides.description
+            overrides.max_session_duration overrides.force_detach_policies
+            """);
+  }
+
+  @Override
+  public Optional<JsonNode> observe(IdentitySpec spec, BlueprintContext context) {
+    var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
+    return AwsErrors.unlessAbsent(
+        "reading role " + place.name(),
+        () -> {
+          var found = JsonNodeFactory.instance.objectNode();
+          found
+              .putObject("overrides")
+              .put(
+                  "path",
+                  gateways
+                      .aws()
+                      .iam(place.connection())
+                      .getRole(it -> it.roleName(place.name()))
+                      .role()
+                      .path());
+          return Optional.of(found);
+        });
+  }
+
+  /**
+   * The keys of a role that has been swapped or withdrawn go, whether or not another's have come.
+   */
+  @Override
+  public boolean stillServes(IdentitySpec spec, Outputs proven, Outputs grants) {
+    return proven
+        .text(EXISTING)
+        .map(it -> it.equals(spec.roleArn()) && grants.as(AllowedAccess.class).coversRole(it))
+        .orElse(true);
+  }
+
+  @Override
+  public boolean exceeds(IdentitySpec spec, Outputs account) {
+    return account.is(Outputs.WITHDRAWN)
+        || !account.as(AllowedAccess.class).refusals(spec).isEmpty();
+  }
+
+  @Override
+  public Blueprint blueprint(IdentitySpec spec, BlueprintContext context) {
+    var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
+    var address = context.address();
+    checkKeepsOwnRole(spec, context.proven());
+    var granted = context.outputsOf(CloudAccount.of(spec));
+    var allowance = granted.as(AllowedAccess.class);
+    var deliveries = Deliveries.of(spec, context, place.account());
+    var refusal = RefusalStep.of(spec, granted, deliveries.delivery());
+    if (refusal.isPresent() && context.saved().isEmpty()) {
+      throw refusal.get().failure();
+    }
+    var trust =
+        new TrustPolicy(
+            granted.is(Outputs.WITHDRAWN)
+                ? new Deliveries(Delivery.Secret, null, null)
+                : deliveries,
+            place.account(),
+            address.namespace(),
+            requireNonNullElse(spec.serviceAccount(), address.name()));
+    var access =
+        spec.access().stream()
+            .filter(each -> !context.outputsOf(target(each)).is(Outputs.WITHDRAWN))
+            .map(each -> resolve(each, context, place))
+            .toList();
+    var roleArn = requireNonNullElse(spec.roleArn(), ownArn(spec, place));
+    var session =
+        new RoleSession(
+            place.connection(), roleArn, RoleSession.nameFor(address), spec.sessionSeconds(), null);
+    var role = new RoleStep(spec, place, trust, access, allowance, kinds);
+
+    var stages = Lists.newArrayList(new Stage("role", _ -> role));
+    refusal
+        .or(() -> RefusalStep.ofTargets(access))
+        .ifPresent(it -> stages.add(new Stage("allowance", _ -> it)));
+    // A role that someone else made for pods need not trust Chandler.
+    if (spec.roleArn() == null || trust.delivery() == Delivery.Secret) {
+      stages.add(new Stage("proof", _ -> new AccessProof(gateways, session, access)));
+    }
+    if (trust.delivery() == Delivery.WebIdentity) {
+      stages.add(new Stage("token", _ -> new WebIdentityProof(gateways, session, trust)));
+    }
+
+    var save = new TreeMap<>(place.save());
+    save.put(Deliveries.KEY, deliveries.delivery().name());
+    var name =
+        spec.roleArn() == null ? place.name() : roleArn.substring(roleArn.lastIndexOf('/') + 1);
+    return new Blueprint(
+        save,
+        place
+            .outputs()
+            .plus(Outputs.of(new Known(name, roleArn, spec.roleArn())))
+            .plus(deliveries.outputs())
+            .plus(unchecked(trust, access)),
+        stages,
+        _ -> Optional.of(IdentityBinding.of(spec, session, trust, context.generation())));
+  }
+
+  private static Outputs unchecked(TrustPolicy trust, List<Access> access) {
+    var byAgent =
+        trust.delivery() == Delivery.PodIdentity
+            ? Outputs.note("agent", "EKS has accepted its association, which only a pod can try")
+            : Outputs.NONE;
+    return access.stream().map(Access::untried).reduce(byAgent, Outputs::plus);
+  }
+
+  /** Its own role would be deleted under the pods that have its keys. */
+  private static void checkKeepsOwnRole(IdentitySpec spec, Outputs proven) {
+    if (spec.roleArn() != null
+        && proven.text("roleArn").isPresent()
+        && proven.text(EXISTING).isEmpty()) {
+      throw Failure.invalid(
+          "spec.roleArn",
+          "this Identity has a role of its own",
+          "Nothing has been changed. Declare a second Identity, and move the pods to that.");
+    }
+  }
+
+  private static String ownArn(IdentitySpec spec, Placement place) {
+    var path = spec.overrides() == null ? "/" : spec.overrides().path("path").asText("/");
+    return "arn:"
+        + place.account().partition()
+        + ":iam::"
+        + place.account().accountId()
+        + ":role"
+        + path
+        + place.name();
+  }
+
+  @Override
+  public TemporaryCredentials issue(Outputs lease) {
+    return lease.as(RoleSession.class).issue(gateways.aws());
+  }
+
+  @Override
+  public Set<String> savedStatusFields() {
+    return Set.of(Deliveries.KEY);
+  }
+
+  private static Reference target(IdentitySpec.Access entry) {
+    var target = entry.targets().firstEntry();
+    return new Reference(target.getKey(), target.getValue());
+  }
+
+  private Access resolve(IdentitySpec.Access entry, BlueprintContext context, Placement place) {
+    var target = target(entry);
+    var outputs = context.outputsOf(target);
+    place.checkSameAccount("spec.access", target, outputs);
+    return ((AccessTarget) kinds.get(target.kind()).logic()).access(entry, outputs);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.chandler.aws.identity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.ProofStep;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import java.util.Base64;
+import java.util.List;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
+
+/**
+ * Sees that IAM knows each cluster, and exchanges a token as a pod would, if the service account
+ * exists yet.
+ */
+record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy trust)
+    implements ProofStep {
+  private static final int SHORTEST_SESSION = 900;
+
+  @Override
+  public String fingerprint() {
+    return Json.digest(List.of(session, trust.issuers(), trust.serviceAccount()));
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    var aws = gateways.aws();
+    // Another AWS account's providers cannot be read from this one.
+    if (session.roleArn().contains("::" + trust.account().accountId() + ":")) {
+      trust.issuers().forEach(issuer -> checkProvider(issuer, aws));
+    }
+    var token = gateways.tokens().forSts(trust.namespace(), trust.serviceAccount());
+    token.ifPresent(it -> exchange(it, aws));
+    return new Progress.Done(
+        token.isPresent()
+            ? Outputs.NONE
+            : Outputs.note(
+                "token",
+                "No token was tried, since there is no service account "
+                    + trust.serviceAccount()
+                    + " yet"));
+  }
+
+  private void checkProvider(String issuer, Aws aws) {
+    var audience = PodToken.WEB_IDENTITY.audience();
+    var fix =
+        "Give IAM an OIDC provider for "
+            + issuer
+            + " with the client id "
+            + audience
+            + ", and run chandler reconcile.";
+    try {
+      var provider =
+          aws.iam(session.connection())
+              .getOpenIDConnectProvider(
+                  request -> request.openIDConnectProviderArn(trust.providerArn(issuer)));
+      if (!provider.clientIDList().contains(audience)) {
+        throw Failure.permanent(
+            Reason.CloudRefused, trust.providerArn(issuer) + " does not take " + audience, fix);
+      }
+    } catch (NoSuchEntityException e) {
+      // It may be on its way, in the same change as the cluster.
+      throw Failure.notYetVisible("There is no " + trust.providerArn(issuer) + ". " + fix);
+    } catch (SdkException e) {
+      throw AwsErrors.triage("reading " + trust.providerArn(issuer), e);
+    }
+  }
+
+  private void exchange(String token, Aws aws) {
+    var claims = Base64.getUrlDecoder().decode(Splitter.on('.').splitToList(token).get(1));
+    var issuer = Json.read(new String(claims, UTF_8)).path("iss").asText();
+    if (!trust.issuers().contains(issuer)) {
+      throw Failure.invalid(
+          "spec.delivery",
+          "this cluster's tokens come from " + issuer + ", which is no oidcIssuer of the Account's",
+          "Add this cluster to the Account's spec.clusters.");
+    }
+    try {
+      aws.sts(session.connection())
+          .assumeRoleWithWebIdentity(
+              request ->
+                  request
+                      .roleArn(session.roleArn())
+                      .roleSessionName(session.name())
+                      .durationSeconds(SHORTEST_SESSION)
+                      .webIdentityToken(token));
+    } catch (SdkException e) {
+      var doing = "assuming " + session.roleArn() + " as service account " + trust.serviceAccount();
+      throw AwsErrors.code(e).matches("AccessDenied|InvalidIdentityToken|IDP.*")
+          ? Failure.notYetVisible(AwsErrors.describe(doing, e))
+          : AwsErrors.triage(doing, e);
+    }
+  }
+}

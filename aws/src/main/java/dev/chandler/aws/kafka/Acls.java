@@ -1,0 +1,135 @@
+package dev.chandler.aws.kafka;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.chandler.api.KafkaUserSpec;
+import dev.chandler.core.Action;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AccessControlEntryFilter;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourcePatternFilter;
+import org.apache.kafka.common.resource.ResourceType;
+
+/** The ACLs that users are to have. */
+final class Acls {
+  private Acls() {}
+
+  /**
+   * MSK lets anyone use what has no ACL. These give everything one, so others get only what they
+   * are granted.
+   */
+  static Set<AclBinding> fence() {
+    return Map.of(
+            ResourceType.CLUSTER,
+            "kafka-cluster",
+            ResourceType.TOPIC,
+            "*",
+            ResourceType.GROUP,
+            "*",
+            ResourceType.TRANSACTIONAL_ID,
+            "*")
+        .entrySet()
+        .stream()
+        .map(
+            it ->
+                allow(
+                    ClusterOutputs.ADMIN,
+                    new ResourcePattern(it.getKey(), it.getValue(), PatternType.LITERAL),
+                    AclOperation.ALL))
+        .collect(toSet());
+  }
+
+  /** Reading and writing each imply describing. */
+  static Set<AclBinding> of(KafkaUserSpec spec, String username) {
+    var acls = new HashSet<AclBinding>();
+    var groups = new HashSet<>(spec.groups());
+    for (var topics : spec.topics()) {
+      var topic = prefixed(ResourceType.TOPIC, topics.prefix());
+      acls.add(allow(username, topic, AclOperation.DESCRIBE_CONFIGS));
+      if (topics.level().reads()) {
+        acls.add(allow(username, topic, AclOperation.READ));
+        if (spec.groups().isEmpty()) {
+          groups.add(topics.prefix());
+        }
+      }
+      if (topics.level().writes()) {
+        acls.add(allow(username, topic, AclOperation.WRITE));
+        acls.add(allow(username, topic, AclOperation.CREATE));
+        acls.add(
+            allow(
+                username,
+                prefixed(ResourceType.TRANSACTIONAL_ID, topics.prefix()),
+                AclOperation.WRITE));
+      }
+    }
+    groups.forEach(
+        group -> acls.add(allow(username, prefixed(ResourceType.GROUP, group), AclOperation.READ)));
+    return acls;
+  }
+
+  /** What allows this user anything. An ACL that denies is someone else's, and stays. */
+  static AclBindingFilter allowing(String username) {
+    return new AclBindingFilter(
+        ResourcePatternFilter.ANY,
+        new AccessControlEntryFilter(
+            "User:" + username, null, AclOperation.ANY, AclPermissionType.ALLOW));
+  }
+
+  static List<Action> actions(Action.Verb verb, Set<AclBinding> acls) {
+    return describe(acls).stream().map(it -> new Action(verb, it, false, List.of())).toList();
+  }
+
+  /** The first ACL on a name closes it to all who have none. */
+  static List<Action> closings(Set<AclBinding> added, Set<AclBinding> present) {
+    return added.stream()
+        .map(AclBinding::pattern)
+        .filter(pattern -> present.stream().noneMatch(it -> covers(it.pattern(), pattern)))
+        .map(it -> it.resourceType() + " " + it.name() + "*")
+        .distinct()
+        .sorted()
+        .map(it -> new Action(Action.Verb.RESTRICT, it, false, List.of()))
+        .toList();
+  }
+
+  private static boolean covers(ResourcePattern wide, ResourcePattern prefix) {
+    return wide.resourceType() == prefix.resourceType()
+        && (wide.patternType() == PatternType.PREFIXED
+            ? prefix.name().startsWith(wide.name())
+            : wide.name().equals("*"));
+  }
+
+  static List<String> describe(Set<AclBinding> acls) {
+    return acls.stream()
+        .map(
+            it ->
+                "ACL %s %s %s %s%s"
+                    .formatted(
+                        it.entry().principal(),
+                        it.entry().operation(),
+                        it.pattern().resourceType(),
+                        it.pattern().name(),
+                        it.pattern().patternType() == PatternType.PREFIXED ? "*" : ""))
+        .sorted()
+        .toList();
+  }
+
+  private static ResourcePattern prefixed(ResourceType type, String prefix) {
+    return new ResourcePattern(type, prefix, PatternType.PREFIXED);
+  }
+
+  private static AclBinding allow(
+      String username, ResourcePattern pattern, AclOperation operation) {
+    return new AclBinding(
+        pattern,
+        new AccessControlEntry("User:" + username, "*", operation, AclPermissionType.ALLOW));
+  }
+}

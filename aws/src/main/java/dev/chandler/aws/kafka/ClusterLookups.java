@@ -1,0 +1,230 @@
+package dev.chandler.aws.kafka;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.NamedLookup;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.ServerSettings;
+import dev.chandler.aws.Tags;
+import dev.chandler.core.Address;
+import dev.chandler.core.Failure;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.resourcegroupstaggingapi.model.TagFilter;
+
+/** Finds a cluster, and what goes with it. */
+record ClusterLookups(Placement place) {
+  static Map<String, String> tags(JsonNode cluster) {
+    return cluster
+        .path("tags")
+        .propertyStream()
+        .collect(toMap(Map.Entry::getKey, it -> it.getValue().asText()));
+  }
+
+  /**
+   * The cluster, if it exists.
+   *
+   * @throws Failure while AWS is at work on it
+   */
+  Optional<JsonNode> settled() {
+    var cluster =
+        AwsErrors.unlessAbsent(
+            "reading cluster " + place.name(),
+            () -> place.aws().msk(place.connection()).cluster(place.name()));
+    cluster
+        .map(it -> it.path("state").asText())
+        .filter(it -> !it.equals("ACTIVE") && !it.equals("FAILED"))
+        .ifPresent(
+            state -> {
+              throw Failure.inProgress("Cluster " + place.name() + " is " + state);
+            });
+    return cluster;
+  }
+
+  /** What the cluster has now, as fields of a spec. Its logs go on going wherever they do. */
+  Optional<JsonNode> asSpec() {
+    return settled()
+        .map(
+            cluster -> {
+              var spec =
+                  JsonNodeFactory.instance
+                      .objectNode()
+                      .put(
+                          "version", cluster.at("/currentBrokerSoftwareInfo/kafkaVersion").asText())
+                      .put("instanceType", cluster.at("/brokerNodeGroupInfo/instanceType").asText())
+                      .put(
+                          "storageGiB",
+                          cluster
+                              .at("/brokerNodeGroupInfo/storageInfo/ebsStorageInfo/volumeSize")
+                              .asInt())
+                      .put(
+                          "transport",
+                          cluster
+                              .at("/encryptionInfo/encryptionInTransit/clientBroker")
+                              .asText("TLS"))
+                      .put("logs", false);
+              var logins = cluster.path("clientAuthentication");
+              var methods = spec.putArray("authentication");
+              new TreeMap<>(
+                      Map.of(
+                          "IAM", "/sasl/iam", "SCRAM", "/sasl/scram", "None", "/unauthenticated"))
+                  .forEach(
+                      (method, path) -> {
+                        if (logins.at(path + "/enabled").asBoolean()) {
+                          methods.add(method);
+                        }
+                      });
+              if (methods.isEmpty() && !logins.at("/tls/enabled").asBoolean()) {
+                methods.add("None");
+              }
+              var overrides = spec.putObject("overrides");
+              overrides
+                  .withObject("/encryption_info/encryption_in_transit")
+                  .put(
+                      "in_cluster",
+                      cluster.at("/encryptionInfo/encryptionInTransit/inCluster").asBoolean(true));
+              var throughput =
+                  cluster.at(
+                      "/brokerNodeGroupInfo/storageInfo/ebsStorageInfo/provisionedThroughput");
+              if (throughput.path("enabled").asBoolean()) {
+                overrides
+                    .withObject(
+                        "/broker_node_group_info/storage_info/ebs_storage_info/provisioned_throughput")
+                    .put("enabled", true)
+                    .put("volume_throughput", throughput.path("volumeThroughput").asInt());
+              }
+              properties(cluster.path("currentBrokerSoftwareInfo"))
+                  .forEach(spec.putObject("serverProperties")::put);
+              return spec;
+            });
+  }
+
+  /** A configuration that the Account's role may not read stays the cluster's all the same. */
+  private Map<String, String> properties(JsonNode software) {
+    if (!software.hasNonNull("configurationArn")) {
+      return Map.of();
+    }
+    try {
+      return ServerSettings.properties(
+          place
+              .aws()
+              .msk(place.connection())
+              .serverProperties(
+                  software.path("configurationArn").asText(),
+                  software.path("configurationRevision").asText()));
+    } catch (SdkException e) {
+      if (AwsErrors.isDenial(e)) {
+        return Map.of();
+      }
+      throw AwsErrors.triage("reading the configuration of " + place.name(), e);
+    }
+  }
+
+  NamedLookup cluster() {
+    return new NamedLookup(
+        place,
+        place.name(),
+        "cluster_name",
+        aws ->
+            aws.msk(place.connection())
+                .cluster(place.name())
+                .map(it -> new NamedLookup.Seen(it.path("clusterArn").asText(), tags(it))));
+  }
+
+  /** A configuration takes no tags, so its description says whose it is. */
+  NamedLookup configuration(String name) {
+    return new NamedLookup(
+        place,
+        name,
+        "name",
+        aws ->
+            aws.msk(place.connection())
+                .configuration(name)
+                .map(
+                    it -> {
+                      var description = it.path("description").asText("");
+                      return new NamedLookup.Seen(
+                          it.path("arn").asText(),
+                          Address.isPath(description) ? Map.of(Tags.OWNER, description) : Map.of());
+                    }));
+  }
+
+  NamedLookup logGroup(String name) {
+    return new NamedLookup(
+        place,
+        name,
+        "name",
+        aws -> {
+          var logs = aws.logs(place.connection());
+          return logs
+              .describeLogGroupsPaginator(request -> request.logGroupNamePrefix(name))
+              .logGroups()
+              .stream()
+              .filter(it -> it.logGroupName().equals(name))
+              .findFirst()
+              .map(
+                  _ ->
+                      new NamedLookup.Seen(
+                          name,
+                          logs.listTagsForResource(
+                                  request ->
+                                      request.resourceArn(place.arn("logs", "log-group:" + name)))
+                              .tags()));
+        });
+  }
+
+  /**
+   * A key has no name. It is the one that the alias leads to, or, if a crash came before the alias,
+   * the one with our tag.
+   */
+  NamedLookup key(String alias) {
+    return NamedLookup.nameless(
+        place,
+        aws ->
+            AwsErrors.unlessAbsent("reading " + alias, () -> liveKey(aws, alias))
+                .or(
+                    () ->
+                        aws
+                            .tagging(place.connection())
+                            .getResourcesPaginator(
+                                request ->
+                                    request
+                                        .resourceTypeFilters("kms:key")
+                                        .tagFilters(
+                                            TagFilter.builder()
+                                                .key(Tags.OWNER)
+                                                .values(place.owner())
+                                                .build()))
+                            .resourceTagMappingList()
+                            .stream()
+                            .flatMap(it -> liveKey(aws, it.resourceARN()).stream())
+                            .findFirst()));
+  }
+
+  /** An alias is its key's owner's. */
+  NamedLookup alias(String alias) {
+    return new NamedLookup(
+        place,
+        alias,
+        "name",
+        aws -> liveKey(aws, alias).map(key -> new NamedLookup.Seen(alias, key.tags())));
+  }
+
+  private Optional<NamedLookup.Seen> liveKey(Aws aws, String id) {
+    var kms = aws.kms(place.connection());
+    var key = kms.describeKey(request -> request.keyId(id)).keyMetadata();
+    return key.deletionDate() != null
+        ? Optional.empty()
+        : NamedLookup.Seen.of(
+            key.keyId(),
+            kms.listResourceTags(request -> request.keyId(key.keyId())).tags(),
+            it -> it.tagKey(),
+            it -> it.tagValue());
+  }
+}

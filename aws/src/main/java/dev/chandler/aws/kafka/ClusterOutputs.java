@@ -1,0 +1,39 @@
+package dev.chandler.aws.kafka;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What dependents know of a cluster. Before it exists, its ARNs are stand-ins and it has no
+ * addresses.
+ *
+ * @param keyArn the key of its SCRAM secrets
+ * @param addresses by the Secret's key for each; empty where it has none of that sort
+ * @param authority who signs its brokers' certificates, if that is not publicly trusted
+ */
+public record ClusterOutputs(
+    String name,
+    String region,
+    String arn,
+    boolean iam,
+    boolean scram,
+    boolean enforceAcls,
+    String keyArn,
+    Map<String, String> addresses,
+    @Nullable String authority) {
+  static final String PLAINTEXT = "bootstrap_brokers";
+  static final String TLS = "bootstrap_brokers_tls";
+  static final String IAM = "bootstrap_brokers_sasl_iam";
+  static final String SCRAM = "bootstrap_brokers_sasl_scram";
+
+  /** The SCRAM user as which Chandler keeps ACLs. */
+  static final String ADMIN = "chandler-admin";
+
+  String address(String key) {
+    return addresses.getOrDefault(key, "");
+  }
+
+  boolean exists() {
+    return !addresses.isEmpty();
+  }
+}

@@ -1,0 +1,280 @@
+package dev.chandler.aws.kafka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.chandler.api.KafkaClusterSpec;
+import dev.chandler.api.KafkaClusterSpec.Authentication;
+import dev.chandler.api.KafkaClusterSpec.Transport;
+import dev.chandler.aws.CloudNames;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.SecurityGroup;
+import dev.chandler.aws.ServerSettings;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Password;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The resources of a KafkaCluster. */
+record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
+  /** For arguments that the provider requires, and that an adopted cluster keeps as they are. */
+  private static final List<String> AS_FOUND = List.of("as-found");
+
+  static final String VOLUME_SIZE =
+      "broker_node_group_info[0].storage_info[0].ebs_storage_info[0].volume_size";
+
+  private static final Map<String, Object> DEFAULTS =
+      Map.of(
+          "open_monitoring.prometheus.jmx_exporter.enabled_in_broker",
+          false,
+          "open_monitoring.prometheus.node_exporter.enabled_in_broker",
+          false,
+          "broker_node_group_info.storage_info.ebs_storage_info.provisioned_throughput.enabled",
+          false);
+
+  private static final int MAX_SUBNETS = 3;
+  private static final int MAX_NAME_LENGTH = 64;
+
+  ClusterStack {
+    int zones = subnets(place).size();
+    if (!place.adopted() && spec.brokers() != null && spec.brokers() % zones != 0) {
+      throw Failure.invalid(
+          "spec.brokers",
+          "must be a multiple of " + zones + ", the number of subnets",
+          "Mend the spec.");
+    }
+  }
+
+  Stack stack() {
+    return stack(configuration());
+  }
+
+  /**
+   * A new revision restarts every broker, so one that would only be laid out differently is not
+   * made.
+   */
+  Stack stackKeeping(String presentProperties) {
+    var same =
+        ServerSettings.properties(presentProperties)
+            .equals(ServerSettings.properties(serverProperties()));
+    return stack(configuration().ignoring(same ? List.of("server_properties") : List.of()));
+  }
+
+  private Stack stack(Resource configuration) {
+    var others = new ArrayList<Resource>();
+    if (!place.keeps("serverProperties")) {
+      others.add(configuration);
+    }
+    var groups = List.<Object>copyOf(AS_FOUND);
+    if (!place.adopted()) {
+      var firewall = SecurityGroup.of(place, "kafka", ports());
+      others.add(firewall);
+      groups = List.of(firewall.attribute("id"));
+    }
+    if (spec.logs()) {
+      others.add(logGroup());
+    }
+    var cluster = cluster(groups, configuration);
+    var scram = uses(Authentication.SCRAM);
+    if (scram) {
+      others.addAll(List.of(key(), alias()));
+      others.addAll(
+          new ScramSecret(
+                  place,
+                  place.name(),
+                  ClusterOutputs.ADMIN,
+                  cluster.attribute("arn"),
+                  key().attribute("arn"))
+              .resources(ClusterOutputs.ADMIN, admin, Block.EMPTY));
+    }
+    return new Stack(
+        place.account().provider(),
+        Lists.asList(cluster, others.toArray(Resource[]::new)),
+        scram ? Map.of("keyArn", key().attribute("arn")) : Map.of(),
+        Set.of(key().address(), logGroup().address()));
+  }
+
+  private Resource cluster(List<Object> securityGroups, Resource configuration) {
+    var nodes =
+        Block.of("instance_type", spec.instanceType())
+            .and("client_subnets", subnets(place))
+            .and("security_groups", securityGroups)
+            .and(
+                "storage_info",
+                Block.of("ebs_storage_info", Block.of("volume_size", spec.storageGiB())));
+    var logs =
+        Block.of("enabled", spec.logs())
+            .and("log_group", spec.logs() ? logGroup().attribute("name") : null);
+    var arguments =
+        place
+            .tagged()
+            .and("cluster_name", place.name())
+            .and("kafka_version", spec.version())
+            .and(
+                "number_of_broker_nodes", requireNonNullElse(spec.brokers(), subnets(place).size()))
+            .and("broker_node_group_info", nodes)
+            .and(
+                "configuration_info",
+                place.keeps("serverProperties")
+                    ? null
+                    : Block.of("arn", configuration.attribute("arn"))
+                        .and("revision", configuration.attribute("latest_revision")))
+            .and(
+                "encryption_info",
+                Block.of("encryption_at_rest_kms_key_arn", spec.kmsKeyArn())
+                    .and("encryption_in_transit", Block.of("client_broker", spec.transport())))
+            .and(
+                "client_authentication",
+                Block.of("unauthenticated", uses(Authentication.None))
+                    .and(
+                        "sasl",
+                        Block.of("iam", uses(Authentication.IAM))
+                            .and("scram", uses(Authentication.SCRAM))))
+            .and(
+                "logging_info",
+                place.keeps("logs")
+                    ? null
+                    : Block.of("broker_logs", Block.of("cloudwatch_logs", logs)));
+    return place
+        .keepingUnset(
+            new Resource(
+                "aws_msk_cluster",
+                "this",
+                KafkaClusterKind.OVERRIDES.addTo(arguments, spec, place, DEFAULTS)),
+            "configuration_info enhanced_monitoring logging_info open_monitoring rebalancing")
+        .ignoring(leftAsFound())
+        .holding(_ -> {})
+        .slow()
+        .foundBy(new ClusterLookups(place).cluster());
+  }
+
+  /** No field of the spec says these, so an adopted cluster keeps them. */
+  private List<String> leftAsFound() {
+    if (!place.adopted()) {
+      return List.of();
+    }
+    var names =
+        Lists.newArrayList(
+            "broker_node_group_info[0].client_subnets",
+            "broker_node_group_info[0].security_groups",
+            "client_authentication[0].tls",
+            "logging_info[0].broker_logs[0].s3",
+            "logging_info[0].broker_logs[0].firehose");
+    if (place.history().keepsAsFound()) {
+      names.addAll(
+          List.of(
+              "broker_node_group_info[0].az_distribution",
+              "broker_node_group_info[0].connectivity_info"));
+    }
+    if (spec.brokers() == null) {
+      names.add("number_of_broker_nodes");
+    }
+    return names;
+  }
+
+  private static List<String> subnets(Placement place) {
+    return place.adopted()
+        ? AS_FOUND
+        : place.network().subnetIds().stream().limit(MAX_SUBNETS).toList();
+  }
+
+  private List<Integer> ports() {
+    var watched = spec.overrides() != null && spec.overrides().has("open_monitoring");
+    var ports =
+        Map.of(
+            9092,
+            spec.transport() != Transport.TLS,
+            9094,
+            spec.transport() != Transport.PLAINTEXT && uses(Authentication.None),
+            9096,
+            uses(Authentication.SCRAM),
+            9098,
+            uses(Authentication.IAM),
+            11001,
+            watched,
+            11002,
+            watched);
+    return List.copyOf(Maps.filterValues(ports, open -> open).keySet());
+  }
+
+  /**
+   * One for each version, so that an upgrade makes the new one first. There always is one, since
+   * MSK cannot take a cluster off a configuration; the property that stands for none is MSK's own
+   * default.
+   */
+  private Resource configuration() {
+    var version = spec.version().replace('.', '-');
+    var name = configurationName();
+    var arguments =
+        Block.of("name", name)
+            .and("region", place.region())
+            .and("description", place.owner())
+            .and("kafka_versions", List.of(spec.version()))
+            .and("server_properties", serverProperties());
+    return new Resource("aws_msk_configuration", "v" + version, arguments)
+        .ignoring(List.of("description", "kafka_versions"))
+        .outlivingUsers()
+        .foundBy(new ClusterLookups(place).configuration(name));
+  }
+
+  String configurationName() {
+    return CloudNames.suffixed(
+        place.name(), "-" + spec.version().replace('.', '-'), MAX_NAME_LENGTH);
+  }
+
+  private String serverProperties() {
+    var properties =
+        spec.serverProperties().isEmpty()
+            ? Map.of("auto.create.topics.enable", "false")
+            : spec.serverProperties();
+    return Joiner.on('\n').withKeyValueSeparator('=').join(new TreeMap<>(properties)) + "\n";
+  }
+
+  private Resource logGroup() {
+    var name = place.name() + "-msk-broker-logs";
+    return new Resource(
+            "aws_cloudwatch_log_group",
+            "this",
+            place.tagged().and("name", name).and("retention_in_days", spec.logRetentionDays()))
+        .outlivingUsers()
+        .foundBy(new ClusterLookups(place).logGroup(name));
+  }
+
+  /** MSK takes no SCRAM secret under a key that AWS manages. */
+  private Resource key() {
+    return new Resource(
+            "aws_kms_key",
+            "scram",
+            place
+                .tagged()
+                .and("description", "SCRAM secrets of " + place.name())
+                .and("enable_key_rotation", true))
+        .foundBy(new ClusterLookups(place).key(aliasName()));
+  }
+
+  private Resource alias() {
+    return new Resource(
+            "aws_kms_alias",
+            "scram",
+            Block.of("name", aliasName())
+                .and("region", place.region())
+                .and("target_key_id", key().attribute("id")))
+        .foundBy(new ClusterLookups(place).alias(aliasName()));
+  }
+
+  private String aliasName() {
+    return "alias/" + place.name() + "-msk-scram";
+  }
+
+  private boolean uses(Authentication method) {
+    return KafkaClusterKind.uses(spec, method);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.chandler.aws.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.NotEmpty;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.ServerStep;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.Stack;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * Makes the cluster, and proves it by asking MSK for its brokers.
+ *
+ * @param published with the addresses that pods were last given
+ */
+record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements ServerStep {
+  private static final int LEAST_GROWTH = 10;
+
+  /** MSK's name for each list of brokers, by the Secret's. */
+  private static final Map<String, String> BROKERS =
+      Map.of(
+          ClusterOutputs.PLAINTEXT, "bootstrapBrokerString",
+          ClusterOutputs.TLS, "bootstrapBrokerStringTls",
+          ClusterOutputs.IAM, "bootstrapBrokerStringSaslIam",
+          ClusterOutputs.SCRAM, "bootstrapBrokerStringSaslScram");
+
+  @Override
+  public Placement place() {
+    return wanted.place();
+  }
+
+  @Override
+  public Stack stack() {
+    return wanted.stack();
+  }
+
+  /** Storage that AWS has grown is left so. */
+  @Override
+  public Stack fitted(StepContext context, Planner.Goal goal) {
+    var msk = place().aws().msk(place().connection());
+    var name = wanted.configurationName();
+    var stack =
+        place().adopted()
+            ? AwsErrors.unlessAbsent(
+                    "reading configuration " + name,
+                    () -> msk.configuration(name).map(msk::serverProperties))
+                .map(wanted::stackKeeping)
+                .orElse(stack())
+            : stack();
+    int declared = wanted.spec().storageGiB();
+    int actual =
+        new ClusterLookups(place())
+            .settled()
+            .filter(it -> place().claims(ClusterLookups.tags(it)))
+            .map(
+                it ->
+                    it.at("/brokerNodeGroupInfo/storageInfo/ebsStorageInfo/volumeSize")
+                        .asInt(declared))
+            .orElse(declared);
+    if (goal == Planner.Goal.PRESENT && declared > actual && declared < actual + LEAST_GROWTH) {
+      throw Failure.invalid(
+          "spec.storageGiB",
+          "the brokers have "
+              + actual
+              + " GiB, and MSK grows them by "
+              + LEAST_GROWTH
+              + " GiB or more",
+          "Ask for at least " + (actual + LEAST_GROWTH) + ".");
+    }
+    return actual > declared
+        ? stack.withMain(stack.main().ignoring(List.of(ClusterStack.VOLUME_SIZE)))
+        : stack;
+  }
+
+  /** MSK takes no snapshot. A cluster that no pod has been given has nothing in it. */
+  @Override
+  public void checkRemovable(StepContext context) {
+    if (Boolean.TRUE.equals(wanted.spec().forceDestroy())
+        || !published.exists()
+        || new ClusterLookups(place())
+            .settled()
+            .filter(it -> place().claims(ClusterLookups.tags(it)))
+            .isEmpty()) {
+      return;
+    }
+    var name = "Cluster " + place().name();
+    if (published.address(ClusterOutputs.SCRAM).isEmpty()) {
+      throw NotEmpty.of(
+          name + " may hold records, and without SCRAM Chandler has no login to look");
+    }
+    Optional<String> topic;
+    try {
+      topic = KafkaAdmin.asAdmin(published, place()).topicWithRecords();
+    } catch (Failure noRoute) {
+      throw NotEmpty.of(
+          name + " may hold records, and Chandler could not look: " + noRoute.message());
+    }
+    if (topic.isPresent()) {
+      throw NotEmpty.of(name + " has records, as in topic " + topic.get());
+    }
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    var cluster =
+        new ClusterLookups(place())
+            .settled()
+            .orElseThrow(
+                () -> Failure.notYetVisible("MSK does not show " + place().name() + " yet"));
+    if (!cluster.path("state").asText().equals("ACTIVE")) {
+      throw Failure.permanent(
+          Reason.CloudRefused,
+          "Cluster " + place().name() + " has failed: " + cluster.at("/stateInfo/message").asText(),
+          "Mend it in AWS, and run chandler reconcile.");
+    }
+    var arn = cluster.path("clusterArn").asText();
+    var addresses = new TreeMap<String, String>();
+    addresses.put("zookeeper_connect_string", sorted(cluster.path("zookeeperConnectString")));
+    addresses.put(
+        "zookeeper_connect_string_tls", sorted(cluster.path("zookeeperConnectStringTls")));
+    try {
+      var msk = place().aws().msk(place().connection());
+      var offered = msk.bootstrapBrokers(arn);
+      var hosts = msk.brokerHosts(arn);
+      BROKERS.forEach(
+          (key, field) ->
+              addresses.put(
+                  key, steady(published.address(key), sorted(offered.path(field)), hosts)));
+    } catch (SdkException e) {
+      throw AwsErrors.triage("reading the brokers of " + place().name(), e);
+    }
+    return new Progress.Done(new Outputs(Map.of("arn", arn, "addresses", addresses)));
+  }
+
+  /**
+   * MSK offers other brokers each time. Those that pods have are kept while all exist, so that
+   * nothing rolls.
+   */
+  private static String steady(String last, String offered, Set<String> hosts) {
+    var stillThere =
+        Splitter.on(',')
+            .splitToStream(last)
+            .allMatch(it -> hosts.contains(it.replaceAll(":\\d+$", "")));
+    return stillThere && !offered.isEmpty() ? last : offered;
+  }
+
+  private static String sorted(JsonNode list) {
+    return Splitter.on(',').splitToStream(list.asText("")).sorted().collect(joining(","));
+  }
+}

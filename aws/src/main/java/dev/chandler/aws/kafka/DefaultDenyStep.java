@@ -1,0 +1,48 @@
+package dev.chandler.aws.kafka;
+
+import com.google.common.collect.Sets;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Action;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import java.util.List;
+
+/**
+ * Closes a cluster to all that no ACL allows, before a user can log in. The fence is the cluster's,
+ * and outlives the user.
+ */
+record DefaultDenyStep(ClusterOutputs cluster, Placement place, boolean wanted) implements Step {
+  @Override
+  public String fingerprint() {
+    return Json.digest(List.of(cluster.arn(), wanted));
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    if (!wanted || !cluster.exists()) {
+      return Plan.nothing(Outputs.NONE);
+    }
+    var brokers = KafkaAdmin.asAdmin(cluster, place);
+    var missing = Sets.difference(Acls.fence(), brokers.acls(Acls.allowing(ClusterOutputs.ADMIN)));
+    return Plan.of(
+        Acls.actions(Action.Verb.CREATE, missing),
+        () -> {
+          brokers.create(missing);
+          return Outputs.NONE;
+        });
+  }
+
+  @Override
+  public Plan planRemoval(StepContext context) {
+    return Plan.nothing(Outputs.NONE);
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return new Progress.Done(Outputs.NONE);
+  }
+}

@@ -1,0 +1,217 @@
+package dev.chandler.aws.kafka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.chandler.api.KafkaUserSpec;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.CommonRisks;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.Overrides;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.HasPassword;
+import dev.chandler.manifests.secret.SecretKeys;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A SCRAM user: the cluster's fence, then the user's secret, then its ACLs. */
+public record KafkaUserKind(AwsGateways gateways)
+    implements AwsKind<KafkaUserSpec>, HasPassword<KafkaUserSpec>, GrantsAccess<KafkaUserSpec> {
+  public static final Overrides OVERRIDES =
+      Overrides.of(
+          "aws_secretsmanager_secret",
+          """
+      string: description
+      integer: recovery_window_in_days
+      """);
+
+  /** Spring's binding reads the type and the servers. The dotted keys are Kafka's own settings. */
+  public static final SecretKeys KEYS =
+      SecretKeys.of(
+          "type provider bootstrap-servers bootstrap_brokers_sasl_scram security.protocol sasl.mechanism sasl.jaas.config username password ca.crt");
+
+  private static final PasswordRules.Form USERNAME =
+      new PasswordRules.Form(
+          "(?!(ANONYMOUS|" + ClusterOutputs.ADMIN + ")$)[\\w.@-]{1,128}",
+          "up to 128 letters, digits and _.@-, and not ANONYMOUS or " + ClusterOutputs.ADMIN);
+
+  private static final int MAX_NAME_LENGTH = 64;
+
+  @Override
+  public List<Reference> references(KafkaUserSpec spec) {
+    return List.of(CloudAccount.of(spec), cluster(spec));
+  }
+
+  private static Reference cluster(KafkaUserSpec spec) {
+    return new Reference("KafkaCluster", spec.kafkaCluster());
+  }
+
+  @Override
+  public List<IamRequirement> iamRequirements() {
+    return List.of(new KafkaPermissions());
+  }
+
+  @Override
+  public String nameScope(JsonNode spec, String namespace) {
+    var cluster = spec.path("kafkaCluster").asText();
+    return cluster.contains("/") ? cluster : namespace + "/" + cluster;
+  }
+
+  @Override
+  public List<Problem> problems(KafkaUserSpec spec) {
+    return new SpecRules(spec, OVERRIDES, KEYS)
+        .requireEach(
+            "spec.groups",
+            spec.groups(),
+            it -> it.matches(KafkaUserSpec.PREFIX),
+            "takes letters, digits and ._-")
+        .refuseIf(
+            spec.name() != null && !USERNAME.accepts(spec.name()),
+            "spec.name",
+            "must be " + USERNAME.description())
+        .checkRotation(spec, spec.passwordSecret())
+        .problems();
+  }
+
+  /** A Preset's defaults need no cluster, and an object does. */
+  @Override
+  public List<Problem> problems(String name, KafkaUserSpec spec) {
+    return spec.kafkaCluster().isEmpty()
+        ? List.of(new Problem("spec.kafkaCluster", "is required"))
+        : problems(spec);
+  }
+
+  @Override
+  public Optional<PasswordRules> passwordRules(KafkaUserSpec spec) {
+    return Optional.of(
+        new PasswordRules(
+            ScramSecret.PASSWORD,
+            spec.passwordSecret(),
+            USERNAME,
+            "password",
+            spec.rotationPeriod(),
+            null));
+  }
+
+  @Override
+  public Set<String> removalFields() {
+    return Set.of("overrides");
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("topics", "groups");
+  }
+
+  /** A login holds no data, and Chandler's own copy of its password outlives its secret. */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD.and(
+        Risk.NONE,
+        "kafkaCluster topics groups passwordSecret rotateEvery overrides.description overrides.recovery_window_in_days");
+  }
+
+  /** No field of its spec has a default that would change the secret. */
+  @Override
+  public Optional<JsonNode> observe(KafkaUserSpec spec, BlueprintContext context) {
+    return Optional.of(JsonNodeFactory.instance.objectNode());
+  }
+
+  @Override
+  public Blueprint blueprint(KafkaUserSpec spec, BlueprintContext context) {
+    var seen = context.outputsOf(cluster(spec));
+    var cluster = seen.as(ClusterOutputs.class);
+    var own = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
+    var place = own.at(cluster.region(), own.name());
+    place.checkSameAccount("spec.kafkaCluster", cluster(spec), seen);
+    var password = context.password();
+    var login =
+        new ScramSecret.Login(
+            requireNonNullElse(password.username(), place.name()), password.value());
+    check(spec, cluster);
+    var allowed = !seen.is(Outputs.WITHDRAWN);
+    return new Blueprint(
+        place.save(),
+        place.outputs(),
+        List.of(
+            new Stage(
+                "fence",
+                _ -> new DefaultDenyStep(cluster, place, allowed && cluster.enforceAcls())),
+            new Stage(
+                "user",
+                _ -> new UserStep(spec, place, cluster, login.username(), password, allowed)),
+            new Stage(
+                "acls",
+                _ ->
+                    new AclStep(
+                        cluster,
+                        place,
+                        login,
+                        allowed ? Acls.of(spec, login.username()) : Set.of(),
+                        allowed && !(place.adopted() && password.found())))),
+        _ -> Optional.of(binding(spec, cluster, login)));
+  }
+
+  private static void check(KafkaUserSpec spec, ClusterOutputs cluster) {
+    if (!cluster.scram()) {
+      throw Failure.invalid(
+          "spec.kafkaCluster",
+          cluster(spec) + " does not take SCRAM",
+          "Add SCRAM to its spec.authentication, or use an Identity.");
+    }
+    if (spec.region() != null && !spec.region().equals(cluster.region())) {
+      throw Failure.invalid(
+          "spec.region",
+          "must be that of its cluster, " + cluster.region(),
+          "Declare this object again without it.");
+    }
+  }
+
+  private static Binding binding(
+      KafkaUserSpec spec, ClusterOutputs cluster, ScramSecret.Login login) {
+    var brokers = cluster.address(ClusterOutputs.SCRAM);
+    var files =
+        new LinkedHashMap<String, @Nullable String>(
+            Map.of(
+                "type",
+                "kafka",
+                "provider",
+                "aws",
+                "bootstrap-servers",
+                brokers,
+                ClusterOutputs.SCRAM,
+                brokers,
+                "security.protocol",
+                "SASL_SSL",
+                "sasl.mechanism",
+                "SCRAM-SHA-512",
+                "sasl.jaas.config",
+                login.jaas(),
+                "username",
+                login.username(),
+                "password",
+                login.password()));
+    files.put(SecretKeys.AUTHORITY, cluster.authority());
+    return KEYS.bind(spec, files);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.chandler.aws.kafka;
+
+import dev.chandler.api.KafkaUserSpec;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsStackStep;
+import dev.chandler.aws.LoginStep;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Address;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Failure;
+import dev.chandler.core.NameClaims;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Password;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.engine.Engine;
+import java.util.Map;
+import java.util.Optional;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/**
+ * A user's secret, and its association.
+ *
+ * @param associated false once the cluster is no longer shared with the user's namespace
+ */
+record UserStep(
+    KafkaUserSpec spec,
+    Placement place,
+    ClusterOutputs cluster,
+    String username,
+    Password password,
+    boolean associated)
+    implements AwsStackStep {
+  /** The user name that has been seen to be no one else's. */
+  private static final String CLAIMED = "username";
+
+  /** The digest of the password that MSK was last given. */
+  private static final String SENT = "password";
+
+  @Override
+  public Stack stack() {
+    var resources =
+        new ScramSecret(place, cluster.name(), place.name(), cluster.arn(), cluster.keyArn())
+            .resources(
+                username,
+                password,
+                KafkaUserKind.OVERRIDES.addTo(Block.EMPTY, spec, place, Map.of("description", "")));
+    return new Stack(
+            place.account().provider(),
+            associated ? resources : resources.subList(0, resources.size() - 1),
+            Map.of())
+        .withMain(place.keepingUnset(resources.getFirst(), "description replica"));
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var names = new NameClaims(context);
+    var login = "login/" + cluster.arn() + "/" + username;
+    names
+        .otherHolder(login)
+        .ifPresent(
+            other -> {
+              throw taken(other);
+            });
+    checkPasswordIsCurrent(context);
+    if (cluster.exists() && !context.stored(CLAIMED).equals(Optional.of(username))) {
+      checkUsernameIsFree();
+    }
+    if (context.isNew()
+        && context.adoption() == Adoption.ALLOWED
+        && context.stored(SENT).isEmpty()) {
+      checkLoginIsKept();
+    }
+    // The Secret gets a new password only once that has been seen to work, which takes a route.
+    if (associated
+        && !context.isNew()
+        && !context.stored(SENT).equals(Optional.of(password.digest()))) {
+      KafkaAdmin.asAdmin(cluster, place).logIn();
+    }
+    return AwsStackStep.super
+        .plan(context)
+        .precededBy(
+            _ -> {
+              names
+                  .claim(login)
+                  .ifPresent(
+                      other -> {
+                        throw taken(other);
+                      });
+              names.release(it -> it.startsWith("login/") && !it.equals(login));
+              context.store(CLAIMED, username);
+              context.store(SENT, password.digest());
+            });
+  }
+
+  /** The holder may be in another namespace, whose name is not this one's to know. */
+  private Failure taken(Address holder) {
+    var shared = !place.owner().contains("/" + holder.namespace() + "/KafkaUser/");
+    return Failure.permanent(
+        Reason.NameTaken,
+        "Cluster "
+            + cluster.name()
+            + " already has a user "
+            + username
+            + (shared ? "" : ", which is " + holder.describe()),
+        "Chandler has not touched it. Choose another user name.");
+  }
+
+  /**
+   * Once this password has been written, another in its place is a later one, and must not be
+   * undone.
+   */
+  private void checkPasswordIsCurrent(StepContext context) {
+    var written =
+        context
+            .stored(STATE)
+            .map(Engine::attributesIn)
+            .map(
+                it ->
+                    it.apply("aws_secretsmanager_secret_version.this")
+                        .path("secret_string_wo_version")
+                        .asInt());
+    if (context.isNew() || !written.equals(Optional.of(password.version()))) {
+      return;
+    }
+    var name = ScramSecret.name(cluster.name(), place.name());
+    if (AwsErrors.unlessAbsent("reading " + name, () -> Optional.of(ScramSecret.read(name, place)))
+        .filter(it -> !password.value().equals(it.password()))
+        .isPresent()) {
+      throw Failure.of(
+          LoginStep.refusal(name + " holds another password than this object's Secret"));
+    }
+  }
+
+  private void checkLoginIsKept() {
+    var name = ScramSecret.name(cluster.name(), place.name());
+    var present =
+        AwsErrors.unlessAbsent("reading " + name, () -> Optional.of(ScramSecret.read(name, place)));
+    if (present
+        .filter(it -> !it.equals(new ScramSecret.Login(username, password.value())))
+        .isPresent()) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          name + " holds another user name or password than this object would have",
+          "It has not been touched. Put its username and password in a Secret, and name that in spec.passwordSecret.");
+    }
+  }
+
+  /** MSK takes two secrets with one user name, and the second would get the first one's ACLs. */
+  private void checkUsernameIsFree() {
+    var own =
+        place.arn(
+            "secretsmanager", "secret:" + ScramSecret.name(cluster.name(), place.name()) + "-");
+    try {
+      var taken =
+          place.aws().msk(place.connection()).scramSecrets(cluster.arn()).stream()
+              .filter(arn -> !(arn.startsWith(own) && arn.length() == own.length() + 6))
+              .anyMatch(arn -> holdsUsername(arn));
+      if (taken) {
+        throw Failure.permanent(
+            Reason.NameTaken,
+            "Cluster " + cluster.name() + " already has a user " + username,
+            "Chandler has not touched it. Choose another user name.");
+      }
+    } catch (SdkException e) {
+      throw AwsErrors.triage("listing the users of " + cluster.name(), e);
+    }
+  }
+
+  private boolean holdsUsername(String secretArn) {
+    return AwsErrors.unlessAbsent(
+            "reading " + secretArn, () -> Optional.of(ScramSecret.read(secretArn, place)))
+        .filter(it -> username.equals(it.username()))
+        .isPresent();
+  }
+
+  /** The next stage proves the user by logging in. */
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return new Progress.Done(Outputs.NONE);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.chandler.aws.permissions;
+
+import dev.chandler.api.AccountSpec;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.BoundaryShare;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.Permission;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that an Account's role needs. {@code account bootstrap} grants these, and {@code doctor} asks
+ * IAM about them.
+ */
+public final class AccountPermissions {
+  /** That of an Account which keeps state in a bucket, whatever its kinds. */
+  public record State(AccountSpec.State state) implements IamRequirement {
+    @Override
+    public String policy() {
+      return "state";
+    }
+
+    @Override
+    public List<Permission> rights(AccountSpec spec) {
+      var rights =
+          new ArrayList<>(
+              List.of(
+                  Permission.of("s3", "ListBucket", "::" + state.bucket()),
+                  Permission.of(
+                      "s3", "DeleteObject GetObject PutObject", "::" + state.bucket() + "/{any}")));
+      if (state.kmsKeyArn() != null) {
+        rights.add(Permission.of("kms", "Decrypt GenerateDataKey", "*").on("{stateKey}"));
+      }
+      return rights;
+    }
+  }
+
+  private AccountPermissions() {}
+
+  /** Each need of any kind once, and then that of the Account's state. */
+  public static List<IamRequirement> of(Kinds kinds, AccountSpec spec) {
+    return Stream.concat(
+            kinds.stream().flatMap(it -> requiredBy(it).stream()).distinct(),
+            Stream.ofNullable(spec.state()).map(State::new))
+        .toList();
+  }
+
+  /** Empty unless the kind's calls to AWS are known beforehand. */
+  public static List<IamRequirement> requiredBy(KindType<?, ?> kind) {
+    return kind.logic() instanceof AwsKind<?> aws ? aws.iamRequirements() : List.of();
+  }
+
+  /** What the kinds add to the permissions boundary. */
+  public static List<Permission> boundary(Kinds kinds, boolean withDatabricks) {
+    return kinds.stream()
+        .flatMap(
+            it ->
+                it.logic() instanceof AwsKind<?> aws
+                    ? aws.boundaryShare().stream()
+                    : Stream.empty())
+        .filter(it -> withDatabricks || it.purpose() != BoundaryShare.Purpose.DATABRICKS)
+        .distinct()
+        .sorted(Comparator.comparing(BoundaryShare::purpose))
+        .map(BoundaryShare::permission)
+        .toList();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.chandler.aws.queue;
+
+import dev.chandler.api.QueueSpec;
+import dev.chandler.aws.AwsRules;
+import dev.chandler.aws.AwsStackStep;
+import dev.chandler.aws.NamedLookup;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The queue and its own dead-letter queue, proven by asking SQS for them. */
+record QueueStep(
+    QueueSpec spec,
+    Placement place,
+    @Nullable Placement ownDeadLetters,
+    @Nullable String deadLetterArn)
+    implements AwsStackStep {
+  private static final String TYPE = "aws_sqs_queue";
+  private static final String DEAD_LETTERS = "dead_letters";
+  private static final long LONGEST_RETENTION = Duration.ofDays(14).toSeconds();
+
+  @Override
+  public Stack stack() {
+    var others =
+        Stream.ofNullable(ownDeadLetters)
+            .map(
+                it ->
+                    queue(
+                        DEAD_LETTERS,
+                        it,
+                        common(it).and("message_retention_seconds", LONGEST_RETENTION)))
+            .toList();
+    var arguments =
+        common(place)
+            .and("content_based_deduplication", spec.contentBasedDeduplication())
+            .and("visibility_timeout_seconds", spec.visibilityTimeoutSeconds())
+            .and("message_retention_seconds", spec.retentionSeconds());
+    var main =
+        place.keepingUnset(
+            queue(
+                "this",
+                place,
+                QueueKind.OVERRIDES.addTo(
+                    place.keeps("kmsKeyArn")
+                        ? arguments.without("sqs_managed_sse_enabled")
+                        : arguments,
+                    spec,
+                    place,
+                    defaults())),
+            "delay_seconds kms_master_key_id max_message_size receive_wait_time_seconds");
+    return new Stack(
+            place.account().provider(),
+            Stream.concat(Stream.of(main), others.stream()).toList(),
+            Map.of(),
+            Set.of(TYPE + "." + DEAD_LETTERS))
+        .plus(redrive(main).map(it -> it.after(others)));
+  }
+
+  /** SQS takes each of these only for a queue that it applies to. */
+  private Map<String, Object> defaults() {
+    return Block.of("deduplication_scope", spec.fifo() ? "queue" : null)
+        .and("fifo_throughput_limit", spec.fifo() ? "perQueue" : null)
+        .and("kms_data_key_reuse_period_seconds", spec.kmsKeyArn() == null ? null : 300)
+        .values();
+  }
+
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(
+        place.gateways(), stack(), Boolean.TRUE.equals(spec.forceDestroy()), List.of());
+  }
+
+  /** A resource of its own, since the provider never removes a queue's {@code redrive_policy}. */
+  private Optional<Resource> redrive(Resource queue) {
+    var deadLetter = spec.deadLetter();
+    if (deadLetter == null || deadLetterArn == null) {
+      return Optional.empty();
+    }
+    var policy =
+        Map.of(
+            "deadLetterTargetArn", deadLetterArn, "maxReceiveCount", deadLetter.maxReceiveCount());
+    return Optional.of(
+        new Resource(
+            "aws_sqs_queue_redrive_policy",
+            "this",
+            Block.of("region", place.region())
+                .and("queue_url", queue.attribute("id"))
+                .and("redrive_policy", Json.write(policy))));
+  }
+
+  private Block common(Placement queue) {
+    return queue
+        .tagged()
+        .and("name", queue.name())
+        .and("fifo_queue", spec.fifo())
+        .and("kms_master_key_id", spec.kmsKeyArn())
+        .and("sqs_managed_sse_enabled", spec.kmsKeyArn() == null ? true : null);
+  }
+
+  private static Resource queue(String label, Placement queue, Block arguments) {
+    return new Resource(TYPE, label, arguments).holding(_ -> {}).foundBy(lookup(queue));
+  }
+
+  private static NamedLookup lookup(Placement queue) {
+    return new NamedLookup(
+        queue,
+        queue.name(),
+        "name",
+        aws -> {
+          var sqs = aws.sqs(queue.connection());
+          var url = sqs.getQueueUrl(request -> request.queueName(queue.name())).queueUrl();
+          // The provider imports by no other form of URL, whatever the endpoint.
+          var account = queue.account();
+          var canonical =
+              "https://sqs."
+                  + queue.region()
+                  + "."
+                  + account.dnsSuffix()
+                  + "/"
+                  + account.accountId()
+                  + "/"
+                  + queue.name();
+          return Optional.of(
+              new NamedLookup.Seen(
+                  canonical, sqs.listQueueTags(request -> request.queueUrl(url)).tags()));
+        });
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return Stream.concat(Stream.of(place), Stream.ofNullable(ownDeadLetters))
+        .filter(it -> !lookup(it).isOurs())
+        .findFirst()
+        .map(
+            it ->
+                context
+                    .backoff()
+                    .waitUntilDeadline("SQS does not show queue " + it.name() + " yet"))
+        .orElse(new Progress.Done(Outputs.NONE));
+  }
+}

@@ -1,0 +1,5 @@
+/** Queue: an SQS queue. */
+@NullMarked
+package dev.chandler.aws.queue;
+
+import org.jspecify.annotations.NullMarked;

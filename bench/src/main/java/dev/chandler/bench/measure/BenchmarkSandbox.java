@@ -1,0 +1,149 @@
+package dev.chandler.bench.measure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import dev.chandler.cli.options.Checkout;
+import dev.chandler.core.Json;
+import dev.chandler.packaging.ClassArchive;
+import dev.chandler.packaging.OperatorImage;
+import dev.chandler.runtime.serving.ServerManifests;
+import dev.chandler.sandbox.Sandbox;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A sandbox for one benchmark, in which the provider sleeps as it does against AWS. */
+public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) implements AutoCloseable {
+  /** So that no check for drift runs unasked while the peer is timed. */
+  private static final String DRIFT_INTERVAL = "10000h";
+
+  public static BenchmarkSandbox open() throws IOException, InterruptedException {
+    var sandbox = new Sandbox(Files.createTempDirectory("chandler-bench"), Checkout.tools());
+    awaitUp(launch(sandbox));
+    var config = Config.fromKubeconfig(Files.readString(sandbox.kubeconfig()));
+    return new BenchmarkSandbox(sandbox, new KubernetesClientBuilder().withConfig(config).build());
+  }
+
+  /** Begins to start whatever is not running. */
+  public static Process launch(Sandbox sandbox) throws IOException {
+    return launcher(sandbox).start();
+  }
+
+  /** Replaces the operator with one that logs nothing below this level. */
+  public void logOnly(String level) throws IOException, InterruptedException {
+    var up = launcher(sandbox);
+    up.environment().put(ServerManifests.LOG_LEVEL, level);
+    awaitUp(up.start());
+  }
+
+  /**
+   * A command of the CLI, with the JVM options of the operator's pod. A sandbox's JVMs take their
+   * options from the command that starts it, and the CLI's own favour a quick start.
+   */
+  public static List<String> asInPod(String... arguments) throws IOException {
+    var classes = ClassArchive.ofThisBuild();
+    return ImmutableList.<String>builder()
+        .add(java())
+        .addAll(OperatorImage.JVM_OPTIONS)
+        // The archive fits only the operator's jar. With any other, the JVM would log that.
+        .add("-XX:SharedArchiveFile=" + classes.file(), "-Xlog:cds*=off")
+        .add("-Dchandler.operatorJar=" + classes.jar())
+        .add("-Dchandler.tools=" + Checkout.tools())
+        .add("-Dchandler.checkout=" + System.getProperty("chandler.checkout"))
+        .add("-jar", Checkout.file(".build/lib/chandler-cli.jar").toString())
+        .add(arguments)
+        .build();
+  }
+
+  private static ProcessBuilder launcher(Sandbox sandbox) throws IOException {
+    var up =
+        new ProcessBuilder(
+            asInPod(
+                "sandbox", "up", "--real-waits", "--quiet", "--drift-interval=" + DRIFT_INTERVAL));
+    up.environment().put("CHANDLER_SANDBOX", sandbox.folder().toString());
+    return up.inheritIO().redirectOutput(ProcessBuilder.Redirect.DISCARD);
+  }
+
+  public static void awaitUp(Process launcher) throws IOException, InterruptedException {
+    if (launcher.waitFor() != 0) {
+      throw new IOException("The sandbox did not start");
+    }
+  }
+
+  /** When a part was last started. */
+  public Instant startOf(String name) throws IOException {
+    return Files.getLastModifiedTime(sandbox.folder().resolve(name + ".pid")).toInstant();
+  }
+
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  public Meter meter() {
+    return new Meter(part("gateway", "moto"), part("api-server", "etcd"));
+  }
+
+  /** Takes a sample of the operator, with its providers and its runs of OpenTofu. */
+  public Sample measureOperator(Meter.Work work) throws IOException, InterruptedException {
+    return meter().measure(part("operator"), work);
+  }
+
+  /** The processes of these parts of the sandbox. */
+  public Processes part(String... names) {
+    return Processes.of(Stream.of(names).map(this::process).toList());
+  }
+
+  public ProcessHandle process(String name) {
+    try {
+      var pid = Files.readString(sandbox.folder().resolve(name + ".pid")).strip();
+      return ProcessHandle.of(Long.parseLong(pid))
+          .orElseThrow(() -> new IOException(name + " has ended"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** It makes that JVM collect all its garbage. */
+  public long liveHeapKibibytes(String name) throws IOException {
+    var jcmd = Path.of(java()).resolveSibling("jcmd").toString();
+    var histogram =
+        new ProcessBuilder(jcmd, Long.toString(process(name).pid()), "GC.class_histogram").start();
+    try (var lines = histogram.inputReader(UTF_8).lines()) {
+      var total = lines.filter(it -> it.startsWith("Total")).findFirst().orElseThrow();
+      return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1)) / 1024;
+    }
+  }
+
+  /** How many calls the cloud has had. */
+  public long callCount() throws IOException {
+    try (var lines = Files.lines(sandbox.calls())) {
+      return lines.count();
+    }
+  }
+
+  public List<JsonNode> callsAfter(long count) throws IOException {
+    try (var lines = Files.lines(sandbox.calls())) {
+      return lines.skip(count).map(Json::read).toList();
+    }
+  }
+
+  public Path newFolder() throws IOException {
+    return Files.createTempDirectory(sandbox.folder(), "bench");
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.close();
+    sandbox.down();
+    sandbox.purge();
+  }
+}

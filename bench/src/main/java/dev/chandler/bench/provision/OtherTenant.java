@@ -1,0 +1,48 @@
+package dev.chandler.bench.provision;
+
+import com.google.common.base.Stopwatch;
+import dev.chandler.api.Api;
+import dev.chandler.bench.measure.BenchmarkSandbox;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** Another team, whose work should take as long whatever else the operator has to do. */
+final class OtherTenant {
+  private static final String NAMESPACE = "default";
+  private static final String IDENTITY = "bystander";
+
+  private final BenchmarkSandbox venue;
+  private final Resource<Secret> credentials;
+  private int turn;
+
+  OtherTenant(BenchmarkSandbox venue) {
+    this.venue = venue;
+    var client = venue.client();
+    var identity = Stacks.manifest("Identity", NAMESPACE, IDENTITY, Map.of());
+    client.resource(identity.document().tree().toString()).create();
+    credentials =
+        client.secrets().inNamespace(NAMESPACE).withName(Api.filesSecret("Identity", IDENTITY));
+    awaitCredentials();
+  }
+
+  /** Loses its credentials, makes a Bucket, and says how long each took. */
+  String report(String when) throws InterruptedException {
+    credentials.delete();
+    var watch = Stopwatch.createStarted();
+    awaitCredentials();
+    double renewing = watch.elapsed().toMillis() / 1e3;
+    try (var one = new Buckets(venue.client(), IDENTITY + "-" + turn++, 1)) {
+      watch.reset().start();
+      one.create();
+      return "Another namespace, %s: new credentials in %.2f s, a new Bucket in %.1f s"
+          .formatted(when, renewing, watch.elapsed().toMillis() / 1e3);
+    }
+  }
+
+  private void awaitCredentials() {
+    credentials.waitUntilCondition(Objects::nonNull, 10, TimeUnit.MINUTES);
+  }
+}

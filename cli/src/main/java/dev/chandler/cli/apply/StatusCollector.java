@@ -1,0 +1,263 @@
+package dev.chandler.cli.apply;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.GateReason;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.operator.wiring.PodTemplate;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Says where objects stand: Chandler's own, and the workloads that use them. */
+record StatusCollector(KubernetesClient client) {
+  /** Jobs are left out: they are not meant to stay ready. */
+  static final List<Class<? extends HasMetadata>> WORKLOADS =
+      List.of(Deployment.class, StatefulSet.class, DaemonSet.class, Pod.class);
+
+  static List<Class<? extends HasMetadata>> types() {
+    return Stream.<Class<? extends HasMetadata>>concat(
+            AllKinds.OFFLINE.stream().map(KindType::objectType), WORKLOADS.stream())
+        .toList();
+  }
+
+  /** The same, and those that are shown but never waited for. */
+  static List<Class<? extends HasMetadata>> shownTypes() {
+    return Stream.concat(
+            types().stream(),
+            Stream.<Class<? extends HasMetadata>>of(ReplicaSet.class, CronJob.class))
+        .toList();
+  }
+
+  static boolean isBuiltIn(OwnerReference owner, String... kinds) {
+    return owner.getApiVersion().equals("apps/v1") && List.of(kinds).contains(owner.getKind());
+  }
+
+  List<Row> rows(List<? extends HasMetadata> objects) {
+    return sorted(
+        objects.stream().flatMap(it -> alone(ObjectKey.of(it), () -> row(ObjectKey.of(it), it))));
+  }
+
+  /** The same, each with what it is joined to. */
+  List<Row> graph(List<? extends HasMetadata> objects) {
+    var pods =
+        objects.stream()
+            .filter(Pod.class::isInstance)
+            .map(Pod.class::cast)
+            .collect(groupingBy(it -> it.getMetadata().getNamespace()));
+    var direct =
+        objects.stream()
+            .filter(it -> !(it instanceof ReplicaSet))
+            .flatMap(it -> linked(ObjectKey.of(it), it, List.of(it), pods));
+    var indirect =
+        ReplicaSetOwner.among(objects).stream()
+            .flatMap(it -> linked(it.key(), it.whole(), it.sets(), pods));
+    return sorted(Stream.concat(direct, indirect));
+  }
+
+  private Stream<Row> linked(
+      ObjectKey key,
+      HasMetadata object,
+      List<? extends HasMetadata> podOwners,
+      Map<String, List<Pod>> pods) {
+    return alone(
+        key,
+        () ->
+            row(key, object)
+                .map(
+                    it ->
+                        it.with(
+                            Links.of(
+                                object,
+                                podOwners,
+                                pods.getOrDefault(key.namespace(), List.of())))));
+  }
+
+  /** One object that makes no sense must not keep the others from being shown. */
+  private static Stream<Row> alone(ObjectKey key, Supplier<Optional<Row>> row) {
+    try {
+      return row.get().stream();
+    } catch (RuntimeException e) {
+      return Stream.of(
+          new Row(
+              key.namespace(),
+              key.kind(),
+              key.name(),
+              Row.State.Stalled,
+              "It cannot be shown; see kubectl describe",
+              List.of()));
+    }
+  }
+
+  private static List<Row> sorted(Stream<Row> rows) {
+    var kinds = types().stream().map(HasMetadata::getKind).toList();
+    return rows.sorted(
+            Comparator.comparing(Row::namespace)
+                .thenComparingInt(
+                    it -> kinds.contains(it.kind()) ? kinds.indexOf(it.kind()) : kinds.size())
+                .thenComparing(Row::kind)
+                .thenComparing(Row::name))
+        .toList();
+  }
+
+  private Optional<Row> row(ObjectKey key, HasMetadata object) {
+    if (object instanceof ChandlerObject<?> ours) {
+      return Optional.of(Row.of(ours));
+    }
+    if (object instanceof Pod pod && needsNoRow(pod)) {
+      return Optional.empty();
+    }
+    var tree = client.getKubernetesSerialization().convertValue(object, JsonNode.class);
+    return PodTemplate.of(tree)
+        .filter(PodTemplate::isWired)
+        .map(
+            template ->
+                object instanceof CronJob
+                    ? scheduled(key, tree, template)
+                    : workload(key, tree, template));
+  }
+
+  /**
+   * One of a workload is shown through that. A Job's, or any other owner's, matters until it ends.
+   */
+  private static boolean needsNoRow(Pod pod) {
+    var hasEnded =
+        pod.getStatus() != null
+            && Stream.of("Succeeded", "Failed")
+                .anyMatch(it -> it.equals(pod.getStatus().getPhase()));
+    return pod.getMetadata().getOwnerReferences().stream()
+        .anyMatch(it -> hasEnded || isBuiltIn(it, "ReplicaSet", "StatefulSet", "DaemonSet"));
+  }
+
+  private Row workload(ObjectKey key, JsonNode workload, PodTemplate template) {
+    var pods = Pods.of(workload);
+    var count = pods.ready() + "/" + pods.wanted() + " pods ready";
+    if (pods.rolledOut()) {
+      return new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, count, List.of());
+    }
+    return unready(
+        key,
+        count,
+        Stream.concat(
+                obstacles(template, key.namespace()).stream(), absentContainer(template).stream())
+            .toList(),
+        workload);
+  }
+
+  /** Ready if its next pod would start. Those that are running have rows of their own. */
+  private Row scheduled(ObjectKey key, JsonNode cronJob, PodTemplate template) {
+    var schedule = "runs at " + cronJob.at("/spec/schedule").asText();
+    var obstacles = obstacles(template, key.namespace());
+    return obstacles.isEmpty()
+        ? new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, schedule, List.of())
+        : unready(key, schedule, obstacles, cronJob);
+  }
+
+  private static Row unready(
+      ObjectKey key, String count, List<GateReason> obstacles, JsonNode workload) {
+    var why =
+        Stream.of(count, GateReason.describe(obstacles), failure(workload))
+            .filter(it -> !it.isEmpty())
+            .collect(joining("; "));
+    var stalled = obstacles.stream().anyMatch(it -> it.nature() == GateReason.Nature.WRONG);
+    return new Row(
+        key.namespace(),
+        key.kind(),
+        key.name(),
+        stalled ? Row.State.Stalled : Row.State.Waiting,
+        why,
+        List.of());
+  }
+
+  private List<GateReason> obstacles(PodTemplate template, String namespace) {
+    try {
+      return GateReason.of(
+          template.toPod(namespace),
+          PodBindingRequest.of(template.pod()),
+          new DirectLookup(client));
+    } catch (PodBindingRequest.Invalid e) {
+      return List.of(
+          new GateReason(e.annotation() + ": " + e.getMessage(), GateReason.Nature.WRONG));
+    } catch (KubernetesClientException mayNotReadSecrets) {
+      return List.of();
+    }
+  }
+
+  /** Only the pods show whether a webhook injects it, so this stalls nothing. */
+  private static Optional<GateReason> absentContainer(PodTemplate template) {
+    try {
+      return PodBindingRequest.of(template.pod())
+          .absentContainer(template.pod())
+          .map(
+              it ->
+                  new GateReason(
+                      PodBindingRequest.CONTAINERS + ": unless a webhook injects it, " + it,
+                      GateReason.Nature.MISSING));
+    } catch (PodBindingRequest.Invalid shownAlready) {
+      return Optional.empty();
+    }
+  }
+
+  private static String failure(JsonNode workload) {
+    return workload
+        .at("/status/conditions")
+        .valueStream()
+        .filter(it -> it.path("type").asText().equals("ReplicaFailure"))
+        .map(it -> it.path("message").asText())
+        .collect(joining("; "));
+  }
+
+  private record Pods(int wanted, int ready, boolean rolledOut) {
+    static Pods of(JsonNode workload) {
+      var status = workload.path("status");
+      var kind = workload.path("kind").asText();
+      if (kind.equals("Pod")) {
+        var ready =
+            status.path("phase").asText().equals("Succeeded")
+                || status
+                    .path("conditions")
+                    .valueStream()
+                    .anyMatch(
+                        it ->
+                            it.path("type").asText().equals("Ready")
+                                && it.path("status").asText().equals("True"));
+        return new Pods(1, ready ? 1 : 0, ready);
+      }
+      var daemons = kind.equals("DaemonSet");
+      int wanted =
+          daemons
+              ? status.path("desiredNumberScheduled").asInt()
+              : workload.at("/spec/replicas").asInt(1);
+      int ready = status.path(daemons ? "numberReady" : "readyReplicas").asInt();
+      var seen =
+          status.path("observedGeneration").asLong()
+              >= workload.at("/metadata/generation").asLong();
+      // Other workloads may keep old pods on purpose.
+      var replaced =
+          !kind.equals("Deployment")
+              || (status.path("updatedReplicas").asInt() == wanted
+                  && status.path("replicas").asInt() == wanted);
+      return new Pods(wanted, ready, seen && replaced && ready >= wanted);
+    }
+  }
+}

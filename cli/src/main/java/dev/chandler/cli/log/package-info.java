@@ -1,5 +1,0 @@
-/** The operator's log. */
-@NullMarked
-package dev.chandler.cli.log;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package dev.chandler.cli.plan;
+
+import dev.chandler.api.Api;
+import dev.chandler.api.PlanRequest;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.manifests.files.Manifest;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.KubernetesClientTimeoutException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Puts questions to the operator, and waits for the answers. */
+record PlanClient(KubernetesClient client, List<Manifest> manifests, Duration timeout) {
+  /** A result for each of its objects. */
+  List<PlanRequest.Result> ask(PlanQuery question) {
+    var request = client.resource(create(question));
+    try {
+      return request
+          .waitUntilCondition(
+              it -> it != null && it.getStatus() != null, timeout.toSeconds(), TimeUnit.SECONDS)
+          .getStatus()
+          .results()
+          .subList(0, question.objects().size());
+    } catch (KubernetesClientTimeoutException e) {
+      throw new CommandFailure("the operator did not answer in time. Is it running?");
+    } finally {
+      request.delete();
+    }
+  }
+
+  /**
+   * Chandler's own namespace holds the request if it is privileged, or its own is yet to be made.
+   */
+  private PlanRequest create(PlanQuery question) {
+    var name = question.namespace();
+    var objects = Stream.concat(question.objects().stream(), question.beside().stream()).toList();
+    if (question.isPrivileged()) {
+      var labels =
+          Optional.ofNullable(client.namespaces().withName(name).get())
+              .map(it -> it.getMetadata().getLabels())
+              .or(() -> declaredLabels(name))
+              .orElseThrow(
+                  () ->
+                      new CommandFailure(
+                          "there is no namespace " + name + ", in the cluster or in the files"));
+      return send(
+          Api.NAMESPACE, new PlanRequest.Spec(objects, new PlanRequest.NewNamespace(name, labels)));
+    }
+    try {
+      return send(name, new PlanRequest.Spec(objects, null));
+    } catch (KubernetesClientException e) {
+      if (name.equals(Api.ADDON_NAMESPACE) && e.getCode() == 404) {
+        throw new CommandFailure(
+            "add-ons are not enabled in this cluster. See --addons of chandler manifests, or of chandler sandbox up");
+      }
+      var labels = declaredLabels(name).filter(_ -> e.getCode() == 404).orElseThrow(() -> e);
+      return send(
+          Api.NAMESPACE, new PlanRequest.Spec(objects, new PlanRequest.NewNamespace(name, labels)));
+    }
+  }
+
+  private Optional<Map<String, String>> declaredLabels(String namespace) {
+    return manifests.stream()
+        .filter(it -> it.kind().equals("Namespace") && it.name().equals(namespace))
+        .findFirst()
+        .map(
+            declared -> {
+              var labels = new HashMap<>(Map.of("kubernetes.io/metadata.name", namespace));
+              declared
+                  .tree()
+                  .at("/metadata/labels")
+                  .forEachEntry((key, value) -> labels.putIfAbsent(key, value.asText()));
+              return labels;
+            });
+  }
+
+  /**
+   * It has its name from the start, so that a create which the client repeats makes no second one.
+   */
+  private PlanRequest send(String namespace, PlanRequest.Spec question) {
+    var request = new PlanRequest();
+    request.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace(namespace)
+            .withName("plan-" + UUID.randomUUID())
+            .build());
+    request.setSpec(question);
+    return client.resource(request).createOr(_ -> request);
+  }
+}

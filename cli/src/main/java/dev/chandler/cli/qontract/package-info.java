@@ -1,7 +1,0 @@
-/**
- * Turns the entries of an app-interface tree into objects that adopt what qontract-reconcile made.
- */
-@NullMarked
-package dev.chandler.cli.qontract;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.chandler.cli.training;
+
+import dev.chandler.cli.Main;
+import dev.chandler.operator.command.ClassWarmup;
+import dev.chandler.operator.log.Logging;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * The run from which the JVM makes its archive of classes. It does what most commands do: read
+ * manifests, render, and ask an API server over TLS.
+ */
+public final class CliTraining {
+
+  private CliTraining() {}
+
+  /** Takes a folder of manifests, and an empty one to write into. */
+  public static void main(String[] args) throws IOException {
+    Logging.silence();
+    var scratch = Path.of(args[1]);
+    run("render", "-f", args[0], "--out", scratch.resolve("rendered").toString());
+    run("manifests", "--name=training");
+    run("status", "--all-namespaces", "--kubeconfig", ClassWarmup.emptyCluster(scratch).toString());
+    System.exit(0);
+  }
+
+  private static void run(String... command) {
+    int status = Main.commandLine().execute(command);
+    if (status != 0) {
+      System.exit(status);
+    }
+  }
+}

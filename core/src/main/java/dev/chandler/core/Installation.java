@@ -1,0 +1,8 @@
+package dev.chandler.core;
+
+/**
+ * Identifies one installation of Chandler.
+ *
+ * @param cluster the UID of the namespace kube-system, which no backup carries to another cluster
+ */
+public record Installation(String name, String cluster, LedgerKey key) {}

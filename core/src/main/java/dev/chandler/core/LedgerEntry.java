@@ -1,0 +1,255 @@
+package dev.chandler.core;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a Ledger. Its JSON is a stored format: add to it, and migrate any other change.
+ *
+ * @param saved what blueprints asked to save
+ * @param stored what steps keep for themselves, such as OpenTofu state
+ * @param proven the result of the last pass that reached the end, while that is still there
+ * @param served whether any pass has reached the end, so that pods may have stored data
+ * @param inForce whether a pass has reached the end with {@code basis}
+ * @param earlier the basis that is in force instead, while nothing of {@code basis} has been
+ *     applied
+ * @param owner null until a pass has recorded it
+ */
+public record LedgerEntry(
+    Map<String, String> saved,
+    Map<String, String> stored,
+    Map<String, StageRecord> stages,
+    @Nullable Basis basis,
+    @Nullable Proven proven,
+    boolean served,
+    @Nullable Password password,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inForce,
+    @Nullable Basis earlier,
+    @Nullable Owner owner) {
+
+  static final LedgerEntry EMPTY =
+      new LedgerEntry(Map.of(), Map.of(), Map.of(), null, null, false, null, false, null, null);
+
+  /** In place of a stage's name, for what is stored about the object as a whole. */
+  static final String OBJECT = "object";
+
+  /** A stage whose step, as it was with this fingerprint, has been applied. */
+  public record StageRecord(String fingerprint, Outputs outputs, boolean proven) {}
+
+  /** What dependents and pods may rely on. */
+  public record Proven(Outputs outputs, @Nullable Binding binding) {}
+
+  /**
+   * Whose the object's resources are.
+   *
+   * @param cluster the id of the cluster that last changed them
+   * @param claim what their tag is to say; null if the state's own store says which cluster owns it
+   * @param namespace the object's namespace in that cluster, if it is known
+   */
+  public record Owner(
+      String cluster, @Nullable ClusterClaim claim, @Nullable Namespace namespace) {}
+
+  /** Tells a namespace from a later one of its name. */
+  public record Namespace(String uid, String created) {}
+
+  /**
+   * What a blueprint was made from, so that it can be made again when the object, or what it
+   * referred to, has gone.
+   *
+   * @param references by {@link Reference#toString}
+   */
+  public record Basis(Outputs spec, Map<String, Outputs> references) {
+    public static Basis of(Object spec, Map<Reference, Outputs> references) {
+      // Twice, since the second drops the nulls inside a tree, as storing it would.
+      return new Basis(
+          Outputs.of(Outputs.of(spec)),
+          references.entrySet().stream()
+              .collect(toMap(it -> it.getKey().toString(), Map.Entry::getValue)));
+    }
+
+    public Outputs outputsOf(Reference reference) {
+      return requireNonNull(references.get(reference.toString()));
+    }
+  }
+
+  /** Whether the last pass reached the end, and nothing has been found wrong since. */
+  public boolean isSettled(Blueprint blueprint) {
+    return proven != null
+        && earlier == null
+        && blueprint.stages().stream().allMatch(stage -> isProven(stage.name()));
+  }
+
+  /** The basis that the cloud was last made to match. Empty while a change is half made. */
+  public Optional<Basis> basisInForce() {
+    return Optional.ofNullable(inForce ? basis : earlier);
+  }
+
+  /** What a stage's step has stored. */
+  public Optional<String> stored(String stage, String name) {
+    return Optional.ofNullable(stored.get(key(stage, name)));
+  }
+
+  /** What has been {@linkplain Ledger#record recorded} about the object as a whole. */
+  public Optional<String> recorded(LedgerFact fact) {
+    return stored(OBJECT, fact.key());
+  }
+
+  /** What all stages have stored under this name. */
+  public List<String> storedAnywhere(String name) {
+    return List.copyOf(
+        Maps.filterKeys(stored, key -> key.substring(key.indexOf('/') + 1).equals(name)).values());
+  }
+
+  /** The stages that have stored anything, including those that the blueprint no longer has. */
+  public List<String> stagesWithStoredValues() {
+    return stored.keySet().stream()
+        .map(key -> key.substring(0, key.indexOf('/')))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** The basis that is in force; or, while a change is half made, the basis of that change. */
+  public Optional<Basis> lastAppliedBasis() {
+    return basisInForce().or(() -> Optional.ofNullable(basis));
+  }
+
+  private static String key(String stage, String name) {
+    return stage + "/" + name;
+  }
+
+  /** Whether someone else made the object's resource. */
+  @JsonIgnore
+  public boolean isAdopted() {
+    return saved.containsKey(Outputs.ADOPTED)
+        || (proven != null && proven.outputs().is(Outputs.ADOPTED));
+  }
+
+  /** Whether an approval has ever been used on it. */
+  public boolean hasSpentApproval() {
+    return !storedAnywhere(Guard.SPENT).isEmpty();
+  }
+
+  public boolean isProven(String stage) {
+    var record = stages.get(stage);
+    return record != null && record.proven();
+  }
+
+  LedgerEntry withSaved(Map<String, String> more) {
+    var all = new HashMap<>(more);
+    all.putAll(saved);
+    return new LedgerEntry(
+        all, stored, stages, basis, proven, served, password, inForce, earlier, owner);
+  }
+
+  LedgerEntry withPassword(Password next) {
+    return new LedgerEntry(
+        saved, stored, stages, basis, proven, served, next, inForce, earlier, owner);
+  }
+
+  LedgerEntry withOwner(Owner next) {
+    return new LedgerEntry(
+        saved, stored, stages, basis, proven, served, password, inForce, earlier, next);
+  }
+
+  LedgerEntry withBasis(Basis latest) {
+    var applied = basisInForce().orElse(null);
+    var same = latest.equals(applied);
+    return new LedgerEntry(
+        saved,
+        stored,
+        stages,
+        latest,
+        proven,
+        served,
+        password,
+        same,
+        same ? null : applied,
+        owner);
+  }
+
+  /** Once part of the latest basis is applied, going by the earlier one would undo that. */
+  LedgerEntry withoutEarlier() {
+    return new LedgerEntry(
+        saved, stored, stages, basis, proven, served, password, inForce, null, owner);
+  }
+
+  LedgerEntry withBasisInForce() {
+    return new LedgerEntry(
+        saved, stored, stages, basis, proven, served, password, true, null, owner);
+  }
+
+  LedgerEntry withStored(String stage, String name, @Nullable String value) {
+    return new LedgerEntry(
+        saved,
+        with(stored, key(stage, name), value),
+        stages,
+        basis,
+        proven,
+        served,
+        password,
+        inForce,
+        earlier,
+        owner);
+  }
+
+  LedgerEntry withStage(String name, @Nullable StageRecord record) {
+    return new LedgerEntry(
+        saved,
+        stored,
+        with(stages, name, record),
+        basis,
+        proven,
+        served,
+        password,
+        inForce,
+        earlier,
+        owner);
+  }
+
+  LedgerEntry withProven(Proven result) {
+    return new LedgerEntry(
+            saved, stored, stages, basis, result, true, password, inForce, earlier, owner)
+        .withStored(OBJECT, LedgerFact.STATE_WAS_LOST.key(), null);
+  }
+
+  /** What outlives a deletion, so that an old approval cannot fit a later object of this name. */
+  LedgerEntry tombstone() {
+    return new LedgerEntry(
+        Map.of(),
+        Map.copyOf(Maps.filterKeys(stored, key -> key.endsWith("/" + Guard.SPENT))),
+        Map.of(),
+        basis,
+        null,
+        false,
+        null,
+        false,
+        null,
+        null);
+  }
+
+  LedgerEntry unproven() {
+    return new LedgerEntry(
+        saved, stored, Map.of(), basis, null, served, password, false, null, owner);
+  }
+
+  private static <V> Map<String, V> with(Map<String, V> map, String key, @Nullable V value) {
+    var copy = new HashMap<>(map);
+    copy.compute(key, (_, _) -> value);
+    return copy;
+  }
+
+  @Override
+  public String toString() {
+    return "Entry" + stages.keySet();
+  }
+}

@@ -1,0 +1,375 @@
+package dev.chandler.core;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.chandler.core.LedgerEntry.StageRecord;
+import dev.chandler.core.Progress.Done;
+import dev.chandler.core.Progress.Stalled;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one object through its stages: plan, guard, apply, prove.
+ *
+ * <p>A pass goes as far as it can without waiting. The Ledger says where the next one starts, so a
+ * pass may be cut short anywhere. A plan that fails or is held changes no stage's record.
+ */
+public final class StagePipeline {
+  /** Hears of slow work before it starts. */
+  public interface Observer {
+    default void planning(String stage) {}
+
+    /** The cloud no longer matches a stage that has not changed, and is about to be put right. */
+    default void drifted(String stage, Change change) {}
+
+    /** A repair has left this difference, which will not be repaired again. */
+    default void unrepaired(String stage, Change change) {}
+
+    default void applying(String stage, Change change) {}
+  }
+
+  private final Ledger ledger;
+  private final NameRegistry names;
+  private final Backoff backoff;
+  private final ReconcileOptions options;
+  private final Observer observer;
+  private final OwnerCheck ownerCheck = new OwnerCheck();
+  private boolean maintains;
+  private boolean changed;
+  private boolean checkFailed;
+  private @Nullable Stalled heldRepair;
+
+  public StagePipeline(
+      Ledger ledger,
+      NameRegistry names,
+      Backoff backoff,
+      ReconcileOptions options,
+      Observer observer) {
+    this.ledger = ledger;
+    this.names = names;
+    this.backoff = backoff;
+    this.options = options;
+    this.observer = observer;
+  }
+
+  /** Makes one pass. What the blueprint was made from, and what it saves, are written first. */
+  public Progress advance(Blueprint blueprint, LedgerEntry.Basis basis) {
+    ledger.update(entry -> entry.withSaved(blueprint.save()).withBasis(basis));
+    return run(blueprint);
+  }
+
+  /**
+   * Makes one pass with the blueprint that is in force, while a later one cannot be applied. The
+   * Ledger's basis stays as it is.
+   */
+  public Progress maintain(Blueprint blueprint) {
+    maintains = true;
+    return run(blueprint);
+  }
+
+  /** Whether this pass has changed anything in the cloud. */
+  public boolean hasChanged() {
+    return changed;
+  }
+
+  /**
+   * The repair that waits for approval, if one does. It stops no later stage, so the pass may be
+   * done all the same.
+   */
+  public Optional<Stalled> heldRepair() {
+    return Optional.ofNullable(heldRepair);
+  }
+
+  /** Whether a check for drift could not be made, so that the next pass must make it. */
+  public boolean hasFailedCheck() {
+    return checkFailed;
+  }
+
+  /**
+   * Lets the pass go on if these actions need no approval, or have one. They are the pass's own,
+   * and no step's.
+   *
+   * @throws Failure with the plan that is held
+   */
+  public void require(List<Action> actions) {
+    var guard = new Guard(context(LedgerEntry.OBJECT), Json.digest(actions));
+    guard
+        .admit(identify(actions), options.approval())
+        .ifPresent(
+            objection -> {
+              throw Failure.of(objection);
+            });
+  }
+
+  /** Such actions, under the id that an approval must name. */
+  public Change identify(List<Action> actions) {
+    return new Guard(context(LedgerEntry.OBJECT), "")
+        .identify(new Change(Json.digest(List.of(ledger.address(), actions)), actions));
+  }
+
+  /** Tries what the Secret holds, and writes nothing. Empty if nothing is wrong with it. */
+  public Optional<Progress> proveBinding(Blueprint blueprint, Outputs proven) {
+    return steps(blueprint).entrySet().stream()
+        .filter(it -> it.getValue().provesBinding())
+        .map(
+            it ->
+                it.getValue()
+                    .prove(
+                        new StepContext(
+                            it.getKey().stage(), ledger.draft(), names, backoff, options),
+                        proven))
+        .filter(it -> !(it instanceof Done))
+        .findFirst();
+  }
+
+  /**
+   * Destroys what the stages made, last first, and then the Ledger. Returns whether there was
+   * anything.
+   *
+   * @throws Failure if it must wait, for an approval or for an effect
+   */
+  public boolean remove(Blueprint blueprint) {
+    checkRemovable(blueprint);
+    return new Teardown(ledger, options, observer, () -> steps(blueprint)).run();
+  }
+
+  /**
+   * Asks every step whether its removal would be refused.
+   *
+   * @throws Failure if one would
+   */
+  public void checkRemovable(Blueprint blueprint) {
+    steps(blueprint).forEach((context, step) -> step.checkRemovable(context));
+  }
+
+  /** What a pass would do, stage by stage, under the ids that it would have. Writes nothing. */
+  public List<Change> preview(Blueprint blueprint, BiFunction<Step, StepContext, Plan> planner) {
+    var changes = new ArrayList<Change>();
+    steps(blueprint)
+        .forEach(
+            (context, step) -> {
+              try (var plan = planner.apply(step, context)) {
+                var change = new Guard(context, step.fingerprint()).identify(plan.change());
+                changes.add(new DriftRepairs(context).isKnownFutile(change) ? Change.NONE : change);
+              }
+            });
+    return changes;
+  }
+
+  private SequencedMap<StepContext, Step> steps(Blueprint blueprint) {
+    var steps = new LinkedHashMap<StepContext, Step>();
+    blueprint
+        .steps(ledger.entry())
+        .forEach((stage, step) -> steps.put(context(stage.name()), step));
+    return steps;
+  }
+
+  private StepContext context(String stage) {
+    return new StepContext(stage, ledger, names, backoff, options);
+  }
+
+  private Progress run(Blueprint blueprint) {
+    var made = Outputs.NONE;
+    var stages = blueprint.stages();
+    var earlierSteps = new LinkedHashMap<StepContext, Step>();
+    for (int i = 0; i < stages.size(); i++) {
+      var earlier = blueprint.known().plus(made);
+      var progress = attempt(stages.get(i), earlier, earlierSteps);
+      var last = ledger.entry().proven();
+      if (progress instanceof Stalled stalled
+          && isRepair(stalled)
+          && isOfSettings(stalled)
+          && last != null) {
+        heldRepair = requireNonNullElse(heldRepair, stalled);
+        made = last.outputs().plus(made);
+        continue;
+      }
+      if (!(progress instanceof Done done)) {
+        stopShort(stages.subList(i, stages.size()), progress);
+        return earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
+      }
+      made = made.plus(done.outputs());
+    }
+    var outputs = blueprint.known().plus(made);
+    var proven = new LedgerEntry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
+    ledger.update(
+        entry ->
+            maintains ? entry.withProven(proven) : entry.withProven(proven).withBasisInForce());
+    return new Done(outputs);
+  }
+
+  /** Later stages do not rest on a setting, as they do on an adoption or a replacement. */
+  private static boolean isOfSettings(Stalled objection) {
+    return Stream.ofNullable(objection.held())
+        .flatMap(it -> it.actions().stream())
+        .filter(Action::needsApproval)
+        .allMatch(
+            it ->
+                Set.of(Action.Verb.CREATE, Action.Verb.UPDATE, Action.Verb.OVERWRITE)
+                    .contains(it.verb()));
+  }
+
+  private boolean isRepair(Stalled objection) {
+    return (maintains || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
+  }
+
+  private Progress attempt(Stage stage, Outputs earlier, Map<StepContext, Step> steps) {
+    var context = context(stage.name());
+    backoff.enter(stage.name());
+    try {
+      var step = stage.step().apply(earlier);
+      steps.put(context, step);
+      return run(step, context, earlier, steps);
+    } catch (Failure failure) {
+      if (ledger.entry().isProven(context.stage()) && !changed) {
+        checkFailed = options.recheck();
+      } else {
+        record(context, null);
+      }
+      return failure.progress(backoff);
+    }
+  }
+
+  private Progress run(
+      Step step, StepContext context, Outputs earlier, Map<StepContext, Step> steps) {
+    var fingerprint = step.fingerprint();
+    var last =
+        Optional.ofNullable(ledger.entry().stages().get(context.stage()))
+            .filter(it -> it.fingerprint().equals(fingerprint));
+    var wasPending = last.filter(it -> isPending(it.outputs())).isPresent();
+    var recheck = options.recheck() && (changed || step.isCheckedForDrift());
+    if (last.isPresent() && !recheck) {
+      if (last.get().proven() && !wasPending) {
+        return new Done(last.get().outputs());
+      }
+      var progress =
+          prove(step, fingerprint, context, earlier, last.get().outputs().without(Outputs.PENDING));
+      // Once the cloud has made a pending change, what that has freed can be removed.
+      if (!wasPending || !(progress instanceof Done done) || isPending(done.outputs())) {
+        return progress;
+      }
+    }
+    observer.planning(context.stage());
+    var unchanged = last.filter(_ -> !wasPending);
+    var routine = !changed && unchanged.filter(StageRecord::proven).isPresent();
+    Outputs made;
+    try (var plan = step.plan(routine ? context.asRoutine() : context)) {
+      ownerCheck.planned(step);
+      var repairs = new DriftRepairs(context);
+      if (unchanged.isPresent() && repairs.isKnownFutile(plan.change())) {
+        return prove(step, fingerprint, context, earlier, unchanged.get().outputs());
+      }
+      var guard = new Guard(context, fingerprint);
+      var change = guard.identify(plan.change());
+      var objection =
+          change.isEmpty() ? Optional.<Stalled>empty() : guard.admit(change, options.approval());
+      if (objection.isPresent()) {
+        return hold(step, context, plan, objection.get(), unchanged.isPresent());
+      }
+      repairs.forget();
+      // What was asked for with an approval is no drift.
+      var drifted = !change.isEmpty() && unchanged.isPresent() && !change.needsApproval();
+      if (!change.isEmpty()) {
+        ownerCheck.beforeWrite(steps);
+        begin(context, change, drifted);
+      }
+      made = plan.apply();
+      guard.finished();
+      if (drifted) {
+        var left = repairs.verify(step, change);
+        left.ifPresent(it -> observer.unrepaired(context.stage(), it));
+        made = made.plus(left.map(it -> DriftRepairs.note(context, it)).orElse(Outputs.NONE));
+      }
+    }
+    return prove(step, fingerprint, context, earlier, made);
+  }
+
+  private void begin(StepContext context, Change change, boolean drifted) {
+    ledger.update(
+        entry -> (maintains ? entry : entry.withoutEarlier()).withStage(context.stage(), null));
+    if (drifted) {
+      observer.drifted(context.stage(), change);
+    }
+    observer.applying(context.stage(), change);
+    changed = true;
+  }
+
+  /**
+   * Nothing of a held edit is applied. But where it is drift that needs the approval, the other
+   * repairs do not wait: one of them may be what keeps the data private.
+   */
+  private Progress hold(
+      Step step, StepContext context, Plan plan, Stalled objection, boolean drifted) {
+    if (drifted) {
+      record(context, null);
+    }
+    var held =
+        plan.change().actions().stream()
+            .filter(Action::needsApproval)
+            .map(Action::resource)
+            .collect(toSet());
+    var hasRest = plan.change().actions().stream().anyMatch(it -> !held.contains(it.resource()));
+    if (!isRepair(objection) || !hasRest) {
+      return objection;
+    }
+    try (var rest = plan.without(held).orElse(Plan.nothing(Outputs.NONE))) {
+      if (rest.change().isEmpty() || rest.change().needsApproval()) {
+        return objection;
+      }
+      begin(context, rest.change(), true);
+      rest.apply();
+    }
+    // A plan's id covers the state that it starts from.
+    var guard = new Guard(context, step.fingerprint());
+    try (var again = step.plan(context)) {
+      return guard
+          .admit(guard.identify(again.change()), "")
+          .<Progress>map(it -> it)
+          .orElseGet(() -> backoff.retry("The cloud has changed while a plan was held"));
+    }
+  }
+
+  private static boolean isPending(Outputs outputs) {
+    return outputs.text(Outputs.PENDING).isPresent();
+  }
+
+  private Progress prove(
+      Step step, String fingerprint, StepContext context, Outputs earlier, Outputs made) {
+    var progress = step.prove(context, earlier.plus(made));
+    switch (progress) {
+      case Done done -> {
+        var outputs = made.plus(done.outputs());
+        record(context, new StageRecord(fingerprint, outputs, true));
+        return new Done(outputs);
+      }
+      case Progress.Waiting _ -> record(context, new StageRecord(fingerprint, made, false));
+      case Stalled _ -> record(context, null);
+    }
+    return progress;
+  }
+
+  /**
+   * Later stages rest on the first of these, so their proofs no longer count if its own does not.
+   */
+  private void stopShort(List<Stage> rest, Progress progress) {
+    if (!ledger.entry().isProven(rest.getFirst().name())) {
+      rest.stream().skip(1).forEach(stage -> record(context(stage.name()), null));
+    }
+    if (progress instanceof Stalled stalled && stalled.reason() == Reason.Vanished) {
+      ledger.update(LedgerEntry::unproven);
+    }
+  }
+
+  private void record(StepContext context, @Nullable StageRecord record) {
+    ledger.update(entry -> entry.withStage(context.stage(), record));
+  }
+}

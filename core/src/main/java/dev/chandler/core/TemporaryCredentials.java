@@ -1,0 +1,12 @@
+package dev.chandler.core;
+
+import java.time.Instant;
+import java.util.Map;
+
+/** Files that stop working at a known time. */
+public record TemporaryCredentials(Map<String, String> files, Instant expires) {
+  @Override
+  public String toString() {
+    return "Grant until " + expires;
+  }
+}

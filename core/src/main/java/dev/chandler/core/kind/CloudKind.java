@@ -1,0 +1,56 @@
+package dev.chandler.core.kind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A kind whose objects make named resources in a cloud account. */
+public interface CloudKind<S> extends ManagedKind<S> {
+  /** The cloud's ids of the resources that a stage has in its state. */
+  List<String> resourceIds(LedgerEntry entry, String stage);
+
+  /** Whether an apply has begun to create a resource that may not have reached the state. */
+  boolean hasUnfinishedCreate(LedgerEntry entry);
+
+  /**
+   * Searches the cloud for a resource of an object that has neither a Ledger nor a status.
+   *
+   * @return the values to save so that the blueprint names that resource; empty if there is none
+   */
+  Map<String, String> findExisting(S spec, Ledger ledger, Map<Reference, Outputs> references);
+
+  /**
+   * The kind's own status fields that repeat a saved value. They replace it if the Ledger is lost.
+   */
+  default Set<String> savedStatusFields() {
+    return Set.of();
+  }
+
+  /**
+   * The settings of the resource that this spec would adopt, as fields of a spec. Empty if there is
+   * no such resource. This reads the cloud.
+   */
+  default Optional<JsonNode> observe(S spec, BlueprintContext context) {
+    return Optional.empty();
+  }
+
+  /** What a cloud name is unique in, within an account. The spec has not been checked yet. */
+  default String nameScope(JsonNode spec, String namespace) {
+    return spec.path("region").asText();
+  }
+
+  /**
+   * True if the spec describes a different resource from the proven one that has its cloud name.
+   */
+  default boolean describesAnotherResource(S spec, @Nullable String region, Outputs proven) {
+    return false;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.chandler.core.kind;
+
+import dev.chandler.core.Outputs;
+
+/**
+ * A kind that exists to give access to other objects. Its blueprint must accept a reference that is
+ * {@linkplain Outputs#WITHDRAWN withdrawn}, so that taking access away never waits for a
+ * dependency.
+ */
+public interface GrantsAccess<S> extends HasAccessLists<S> {
+  /**
+   * Whether pods may keep the credentials that were last proven, while this spec is not applied
+   * yet.
+   *
+   * @param grants what the Account grants the namespace now
+   */
+  default boolean stillServes(S spec, Outputs proven, Outputs grants) {
+    return true;
+  }
+
+  /** Whether the spec asks for more than an Account with these outputs grants the namespace. */
+  default boolean exceeds(S spec, Outputs account) {
+    return false;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.chandler.core.kind;
+
+import dev.chandler.core.PasswordRules;
+import java.util.Optional;
+
+/** A kind whose objects can have a password, which the reconciler chooses and rotates. */
+public interface HasPassword<S> extends Kind<S> {
+  /** Empty if this spec has no password. Otherwise one arrives in the {@link BlueprintContext}. */
+  Optional<PasswordRules> passwordRules(S spec);
+
+  /**
+   * Why {@code chandler rotate} must refuse this object now, if it must.
+   *
+   * @param readyReason the reason of the object's Ready condition
+   */
+  default Optional<String> rotationRefusal(String name, S spec, String readyReason) {
+    return Optional.empty();
+  }
+}

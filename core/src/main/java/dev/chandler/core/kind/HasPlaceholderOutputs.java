@@ -1,0 +1,9 @@
+package dev.chandler.core.kind;
+
+import dev.chandler.core.Outputs;
+
+/** A kind whose dependents can be planned before it has been created. */
+public interface HasPlaceholderOutputs<S> extends Kind<S> {
+  /** The outputs that such a plan assumes. */
+  Outputs placeholderOutputs();
+}

@@ -1,0 +1,6 @@
+package dev.chandler.core.kind;
+
+/**
+ * A kind that needs such wide rights in the cluster that only the add-on operator reconciles it.
+ */
+public interface Privileged<S> extends Kind<S> {}

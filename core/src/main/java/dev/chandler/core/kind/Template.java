@@ -1,0 +1,14 @@
+package dev.chandler.core.kind;
+
+import dev.chandler.core.Outputs;
+import java.util.List;
+import java.util.Optional;
+
+/** A kind that defines what the objects of a {@link TemplateInstance} kind make. */
+public interface Template<S> extends Kind<S> {
+  /** Sentences for a plan, on the changes that no instance's own plan would show. */
+  List<String> describeChange(Optional<Outputs> before, Outputs after);
+
+  /** The command that lists the instances, for messages. */
+  String listInstancesCommand();
+}

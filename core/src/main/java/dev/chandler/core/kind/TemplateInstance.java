@@ -1,0 +1,26 @@
+package dev.chandler.core.kind;
+
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A kind whose objects are each made from a {@link Template}. A new revision of the template
+ * reaches a few instances at a time. Both have the output {@code revision}.
+ */
+public interface TemplateInstance<S> extends Kind<S> {
+  Reference template(S spec);
+
+  /** What keeps the spec from fitting the revision of its template that has these outputs. */
+  List<Problem> problemsWith(S spec, Outputs template);
+
+  /**
+   * An instance's outputs, without the access that the newest revision of its template has dropped.
+   *
+   * @param proven gives the outputs of another object, as last proven
+   */
+  Outputs narrowed(Outputs outputs, Function<Reference, Optional<Outputs>> proven);
+}

@@ -1,0 +1,125 @@
+package dev.chandler.databricks;
+
+import com.databricks.sdk.core.DatabricksException;
+import com.databricks.sdk.core.commons.CommonsHttpClient;
+import com.databricks.sdk.core.http.HttpClient;
+import com.databricks.sdk.core.http.Request;
+import com.fasterxml.jackson.annotation.JsonIgnoreType;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Fence;
+import dev.chandler.core.Reason;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one gateway to the Databricks SDK. It reads the OAuth client for each piece of work, so a new
+ * secret counts at once, and is in no Ledger.
+ */
+@JsonIgnoreType // Steps hold it, and their JSON is their fingerprint.
+public final class Databricks {
+  private static final List<String> KEYS = List.of("account_id", "client_id", "client_secret");
+
+  private static final Duration DEADLINE = Duration.ofSeconds(60);
+
+  private final Function<String, Optional<Map<String, String>>> secrets;
+  private final Supplier<HttpClient> http;
+  private final Map<String, DatabricksSession> sessions = new ConcurrentHashMap<>();
+
+  /** Finds the content of a Secret in Chandler's namespace with the function. */
+  public Databricks(Function<String, Optional<Map<String, String>>> secrets) {
+    this(secrets, Fence.NONE);
+  }
+
+  public Databricks(Function<String, Optional<Map<String, String>>> secrets, Fence fence) {
+    this(secrets, Suppliers.memoize(() -> fenced(fence)));
+  }
+
+  public Databricks(
+      Function<String, Optional<Map<String, String>>> secrets, Supplier<HttpClient> http) {
+    this.secrets = secrets;
+    this.http = http;
+  }
+
+  private static HttpClient fenced(Fence fence) {
+    var http = new TimedClient(new CommonsHttpClient.Builder().build(), DEADLINE);
+    return request -> {
+      fence.check();
+      return http.execute(request);
+    };
+  }
+
+  /** Does some work, and classes its errors by what would help. */
+  public <T> T call(DatabricksLogin login, Function<DatabricksSession, T> work) {
+    var content = read(login);
+    var session =
+        sessions.compute(
+            login.secret(),
+            (_, last) ->
+                last != null && last.isFor(content)
+                    ? last
+                    : new DatabricksSession(content, through(content.get("endpoint"))));
+    try {
+      return work.apply(session);
+    } catch (DatabricksException e) {
+      if (DatabricksErrors.isUnauthenticated(e)) {
+        sessions.remove(login.secret());
+      }
+      throw DatabricksErrors.triage(e, login, session.clientId());
+    }
+  }
+
+  private Map<String, String> read(DatabricksLogin login) {
+    var content =
+        secrets
+            .apply(login.secret())
+            .map(it -> Map.copyOf(Maps.transformValues(it, String::strip)))
+            .orElseThrow(
+                () ->
+                    Failure.inProgress(
+                        "Waiting for " + login.reference() + ", which does not exist"));
+    for (var key : KEYS) {
+      if (content.getOrDefault(key, "").isEmpty()) {
+        throw Failure.permanent(
+            Reason.InvalidSpec,
+            login.reference() + " has no key " + key,
+            "It needs " + String.join(", ", KEYS) + ".");
+      }
+    }
+    if (login.accountId() != null && !login.accountId().equals(content.get("account_id"))) {
+      throw Failure.permanent(
+          Reason.AccountChanged,
+          "This object lives in Databricks account "
+              + login.accountId()
+              + ", and "
+              + login.reference()
+              + " now leads to another",
+          "Point it back, and make a second Secret for the other.");
+    }
+    return content;
+  }
+
+  /** With an endpoint, {@code https://HOST/PATH} is sent to {@code ENDPOINT/HOST/PATH}. */
+  private HttpClient through(@Nullable String endpoint) {
+    if (endpoint == null) {
+      return http.get();
+    }
+    return request -> {
+      var url = endpoint.replaceFirst("/*$", "/") + request.getUrl().replaceFirst("^https://", "");
+      var moved =
+          new Request(request.getMethod(), url, request.getBodyString())
+              .withHeaders(request.getHeaders());
+      request
+          .getQuery()
+          .forEach((name, values) -> values.forEach(it -> moved.withQueryParam(name, it)));
+      return http.get().execute(moved);
+    };
+  }
+}

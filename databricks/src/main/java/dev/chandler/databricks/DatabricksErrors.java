@@ -1,0 +1,119 @@
+package dev.chandler.databricks;
+
+import com.databricks.sdk.core.DatabricksError;
+import com.databricks.sdk.core.DatabricksException;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Classes Databricks' errors by what would help. Only those that propagation explains are waited
+ * for.
+ *
+ * <p>Messages quote names and comments. So where a code says too little, only the first words of
+ * the message are read, which are Databricks' own.
+ */
+final class DatabricksErrors {
+  /**
+   * What is stored and not yet seen everywhere, a repeated create, and a change that met another.
+   */
+  private static final Pattern LATE_CODES =
+      Pattern.compile(
+          "(METASTORE|PRINCIPAL)_DOES_NOT_EXIST|\\w*ALREADY_EXISTS|ABORTED|RESOURCE_CONFLICT");
+
+  private static final Pattern NO_METASTORE = Pattern.compile("No metastore assigned");
+  private static final Pattern LATE =
+      Pattern.compile(
+          "(?i)No metastore assigned|Could not find principal|Failed (credential|storage configuration) validation"
+              + "|(The )?(AWS )?IAM role|Failed to get credentials|Permission assignment APIs are not available"
+              + "|This account( with id \\S+)? has reached the limit for metastores");
+  private static final Pattern NO_ACCOUNT_ADMIN =
+      Pattern.compile(
+          "User is not an account admin|This API is disabled for users without account admin");
+  private static final Pattern NOT_EMPTY =
+      Pattern.compile("(Schema|Catalog|Metastore) '[^']*' is not empty");
+  private static final Pattern HIDDEN_CATALOG =
+      Pattern.compile("User does not have [\\w ]+ on Catalog '|Catalog '[^']*' is not accessible");
+
+  private DatabricksErrors() {}
+
+  static boolean isAbsent(DatabricksError e) {
+    return e.getStatusCode() == 404
+        && !code(e).equals("METASTORE_DOES_NOT_EXIST")
+        && !starts(e, NO_METASTORE);
+  }
+
+  static boolean isDisabled(DatabricksError e) {
+    return Set.of("FEATURE_DISABLED", "ENDPOINT_NOT_FOUND").contains(code(e));
+  }
+
+  static boolean hidesCatalog(DatabricksError e) {
+    return e.getStatusCode() == 403 && starts(e, HIDDEN_CATALOG);
+  }
+
+  static boolean isUnauthenticated(DatabricksException e) {
+    return answer(e).filter(it -> it.getStatusCode() == 401).isPresent();
+  }
+
+  static Failure triage(DatabricksException e, DatabricksLogin login, String clientId) {
+    var error = answer(e).orElse(null);
+    if (error == null || error.getStatusCode() == 429 || error.getStatusCode() >= 500) {
+      return Failure.temporary("Databricks: " + Throwables.getRootCause(e).getMessage());
+    }
+    if (isOfToken(e)) {
+      return Failure.permanent(
+          Reason.CloudRefused,
+          "Databricks does not accept the client " + clientId,
+          "Mend " + login.reference() + ".");
+    }
+    var said = "Databricks tells service principal " + clientId + ": " + error.getMessage();
+    if (error.getStatusCode() == 401) {
+      return Failure.temporary(said);
+    }
+    // Every right but the account admin's has just been given. Absence is asked for where it may
+    // be, so here it is of something that was seen a moment ago.
+    var lacksRight = error.getStatusCode() == 403 && !starts(error, NO_ACCOUNT_ADMIN);
+    if (lacksRight
+        || error.getStatusCode() == 404
+        || error.getStatusCode() == 409
+        || LATE_CODES.matcher(code(error)).matches()
+        || starts(error, LATE)) {
+      return Failure.notYetVisible(said).polledOften();
+    }
+    return code(error).endsWith("_NOT_EMPTY") || starts(error, NOT_EMPTY)
+        ? Failure.permanent(
+            Reason.NotEmpty,
+            said,
+            "Empty it, or set spec.forceDestroy, or keep it: undo the edit, or set spec.deletionPolicy to Retain.")
+        : Failure.permanent(
+            Reason.CloudRefused, said, "Mend what it names, and run chandler reconcile.");
+  }
+
+  /** The SDK wraps the token endpoint's answer in an exception of its own. */
+  private static boolean isOfToken(DatabricksException e) {
+    return Throwables.getCausalChain(e).stream()
+        .anyMatch(
+            it ->
+                !(it instanceof DatabricksError)
+                    && String.valueOf(it.getMessage()).startsWith("Failed to refresh credentials"));
+  }
+
+  private static Optional<DatabricksError> answer(DatabricksException e) {
+    return Throwables.getCausalChain(e).stream()
+        .filter(DatabricksError.class::isInstance)
+        .map(DatabricksError.class::cast)
+        .findFirst();
+  }
+
+  private static String code(DatabricksError e) {
+    return Strings.nullToEmpty(e.getErrorCode());
+  }
+
+  private static boolean starts(DatabricksError e, Pattern words) {
+    return words.matcher(Strings.nullToEmpty(e.getMessage())).lookingAt();
+  }
+}

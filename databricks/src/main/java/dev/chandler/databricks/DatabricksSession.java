@@ -1,0 +1,141 @@
+package dev.chandler.databricks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.databricks.sdk.AccountClient;
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.core.DatabricksConfig;
+import com.databricks.sdk.core.DatabricksError;
+import com.databricks.sdk.core.http.HttpClient;
+import com.databricks.sdk.core.oauth.OAuthM2MServicePrincipalCredentialsProvider;
+import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The SDK's clients of one service principal. */
+public final class DatabricksSession {
+  private static final String DOMAIN = ".cloud.databricks.com";
+
+  private final Map<String, String> secret;
+  private final HttpClient http;
+  private final Supplier<AccountClient> account;
+  private final Map<String, WorkspaceClient> workspaces = new ConcurrentHashMap<>();
+
+  DatabricksSession(Map<String, String> secret, HttpClient http) {
+    this.secret = secret;
+    this.http = http;
+    this.account =
+        Suppliers.memoize(
+            () -> new AccountClient(config("https://accounts" + DOMAIN).setAccountId(accountId())));
+  }
+
+  public static String hostOf(String deploymentName) {
+    return "https://" + deploymentName + DOMAIN;
+  }
+
+  /** Empty if Databricks says that there is no such thing. */
+  public static <T> Optional<T> find(Supplier<T> get) {
+    try {
+      return Optional.ofNullable(get.get());
+    } catch (DatabricksError e) {
+      if (DatabricksErrors.isAbsent(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** The SDK gives null for an empty list. */
+  public static <T> Stream<T> each(@Nullable Iterable<T> items) {
+    return items == null ? Stream.empty() : Streams.stream(items);
+  }
+
+  /**
+   * Every item of a list in pages. The SDK's own paging ends at a page that has no list at all,
+   * even if more follow.
+   *
+   * @param page given its token, which is null for the first
+   */
+  public static <P, T> List<T> all(
+      Function<@Nullable String, P> page,
+      Function<P, @Nullable Collection<T>> items,
+      Function<P, @Nullable String> next) {
+    var all = new ArrayList<T>();
+    String token = null;
+    do {
+      var reply = page.apply(token);
+      each(items.apply(reply)).forEach(all::add);
+      token = next.apply(reply);
+    } while (!Strings.isNullOrEmpty(token));
+    return all;
+  }
+
+  /** The same, of a feature that an account may lack, and then has no items of. */
+  public static <P, T> Stream<T> allIfEnabled(
+      Function<@Nullable String, P> page,
+      Function<P, @Nullable Collection<T>> items,
+      Function<P, @Nullable String> next) {
+    try {
+      return all(page, items, next).stream();
+    } catch (DatabricksError e) {
+      if (DatabricksErrors.isDisabled(e)) {
+        return Stream.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether a catalog exists that the caller may not see. */
+  public boolean isHidden(String host, String catalog) {
+    try {
+      var _ = workspace(host).catalogs().get(catalog);
+      return false;
+    } catch (DatabricksError e) {
+      return DatabricksErrors.hidesCatalog(e);
+    }
+  }
+
+  public String accountId() {
+    return requireNonNull(secret.get("account_id"));
+  }
+
+  /** Its name as a principal. */
+  public String clientId() {
+    return requireNonNull(secret.get("client_id"));
+  }
+
+  public AccountClient account() {
+    return account.get();
+  }
+
+  public WorkspaceClient workspace(String host) {
+    return workspaces.computeIfAbsent(host, _ -> new WorkspaceClient(config(host)));
+  }
+
+  boolean isFor(Map<String, String> content) {
+    return secret.equals(content);
+  }
+
+  /** The SDK's own retries sleep, and would repeat a create. The line retries. */
+  private DatabricksConfig config(String host) {
+    return new DatabricksConfig()
+        .setHost(host)
+        .setAuthType("oauth-m2m")
+        .setCredentialsProvider(new OAuthM2MServicePrincipalCredentialsProvider())
+        .setClientId(clientId())
+        .setClientSecret(secret.get("client_secret"))
+        .setHttpClient(http)
+        .setDisableRetries(true)
+        .setDisableAsyncTokenRefresh(true);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.chandler.databricks;
+
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * A step that observes Databricks, compares, and acts. It finds all by name, so it is right after a
+ * crash, a lost reply or a lost Ledger. Implement it with a record, which is its fingerprint.
+ */
+public interface DatabricksStep extends Step {
+  DatabricksLogin login();
+
+  Databricks databricks();
+
+  /** Adds what it takes to reach the desired state. */
+  void compare(DatabricksSession session, StepContext context, PlanBuilder changes);
+
+  /** Adds what it takes to remove what it has made. */
+  default void compareRemoval(
+      DatabricksSession session, StepContext context, PlanBuilder changes) {}
+
+  /**
+   * Looks once at whether the effect is seen.
+   *
+   * @throws Failure that is {@linkplain Failure#notYetVisible not yet visible}, if it is not
+   */
+  default Outputs confirm(DatabricksSession session, StepContext context) {
+    return Outputs.NONE;
+  }
+
+  /** Does work with the session of a job. */
+  default <T> T using(StepContext context, Function<DatabricksSession, T> work) {
+    return databricks().call(login(), work);
+  }
+
+  @Override
+  default String fingerprint() {
+    return Json.digest(this);
+  }
+
+  @Override
+  default Plan plan(StepContext context) {
+    return planOf(context, (session, changes) -> compare(session, context, changes));
+  }
+
+  @Override
+  default Plan planRemoval(StepContext context) {
+    return planOf(context, (session, changes) -> compareRemoval(session, context, changes));
+  }
+
+  @Override
+  default Progress prove(StepContext context, Outputs outputs) {
+    return new Progress.Done(using(context, session -> confirm(session, context)));
+  }
+
+  private Plan planOf(StepContext context, BiConsumer<DatabricksSession, PlanBuilder> comparison) {
+    var changes = new PlanBuilder();
+    var _ =
+        using(
+            context,
+            session -> {
+              comparison.accept(session, changes);
+              return changes;
+            });
+    return Plan.of(
+        changes.actions(),
+        () ->
+            using(
+                context,
+                _ -> {
+                  changes.make();
+                  return Outputs.NONE;
+                }));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.chandler.databricks;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.databricks.sdk.service.iam.AccountGroup;
+import com.databricks.sdk.service.iam.AccountServicePrincipal;
+import com.databricks.sdk.service.iam.AccountUser;
+import com.databricks.sdk.service.iam.ComplexValue;
+import com.databricks.sdk.service.iam.ListAccountGroupsRequest;
+import com.databricks.sdk.service.iam.ListAccountServicePrincipalsRequest;
+import com.databricks.sdk.service.iam.ListAccountUsersRequest;
+import dev.chandler.api.CatalogSpec;
+import dev.chandler.core.Failure;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** The users, groups and service principals of a Databricks account, by name. Each gives an id. */
+public record Principals(DatabricksSession session) {
+  /** Every workspace has its own of these, and Unity Catalog knows neither. */
+  private static final Set<String> WORKSPACE_LOCAL = Set.of("admins", "users");
+
+  private static final String LOCAL = "a workspace-local group, which Unity Catalog does not know";
+
+  /** What can be seen to be wrong with a principal's name without asking. */
+  public static Optional<String> fault(String name) {
+    if (!name.matches(CatalogSpec.PRINCIPAL) || name.isBlank()) {
+      return Optional.of(
+          "is not a principal's name: it is blank, or has a double quote or a backslash");
+    }
+    return Optional.of("is " + LOCAL + "; name a group of the account")
+        .filter(_ -> WORKSPACE_LOCAL.contains(name));
+  }
+
+  /** No wait would bring it, so it is reported at once. */
+  public static Failure missing(String field, String what, String name) {
+    return Failure.invalid(
+        field,
+        "the Databricks account has no " + what + " " + name,
+        "Add it to the account, and run chandler reconcile. If it is "
+            + LOCAL
+            + ", make an account group in its place.");
+  }
+
+  public Optional<String> user(String name) {
+    return DatabricksSession.each(
+            session
+                .account()
+                .usersV2()
+                .list(new ListAccountUsersRequest().setFilter(filter("userName", name))))
+        .findFirst()
+        .map(AccountUser::getId);
+  }
+
+  public Optional<String> group(String name) {
+    return DatabricksSession.each(
+            session
+                .account()
+                .groupsV2()
+                .list(new ListAccountGroupsRequest().setFilter(filter("displayName", name))))
+        .findFirst()
+        .map(AccountGroup::getId);
+  }
+
+  public Optional<String> servicePrincipal(String applicationId) {
+    var request =
+        new ListAccountServicePrincipalsRequest().setFilter(filter("applicationId", applicationId));
+    return DatabricksSession.each(session.account().servicePrincipalsV2().list(request))
+        .findFirst()
+        .map(AccountServicePrincipal::getId);
+  }
+
+  public boolean exists(String name) {
+    return name.equals("account users")
+        || group(name).or(() -> user(name)).or(() -> servicePrincipal(name)).isPresent();
+  }
+
+  /** Its direct members. A list of groups does not show them. */
+  public Set<String> members(String groupId) {
+    return DatabricksSession.find(() -> session.account().groupsV2().get(groupId)).stream()
+        .flatMap(it -> DatabricksSession.each(it.getMembers()))
+        .map(ComplexValue::getValue)
+        .collect(toSet());
+  }
+
+  /**
+   * Whether Chandler is that owner, or in that group, directly or through others. As stored, which
+   * enforcement follows later.
+   */
+  public boolean areWe(String owner) {
+    if (owner.equals(session.clientId())) {
+      return true;
+    }
+    var self = servicePrincipal(session.clientId()).orElse("");
+    var seen = new HashSet<String>();
+    var groups = new ArrayDeque<>(group(owner).stream().toList());
+    while (!groups.isEmpty()) {
+      var members = members(groups.remove());
+      if (members.contains(self)) {
+        return true;
+      }
+      members.stream().filter(seen::add).forEach(groups::add);
+    }
+    return false;
+  }
+
+  private static String filter(String attribute, String value) {
+    return attribute + " eq \"" + value + "\"";
+  }
+}

@@ -1,0 +1,168 @@
+package dev.chandler.databricks;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.service.catalog.AwsIamRoleRequest;
+import com.databricks.sdk.service.catalog.AwsIamRoleResponse;
+import com.databricks.sdk.service.catalog.CatalogInfo;
+import com.databricks.sdk.service.catalog.ExternalLocationInfo;
+import com.databricks.sdk.service.catalog.ListCatalogsRequest;
+import com.databricks.sdk.service.catalog.ListCatalogsResponse;
+import com.databricks.sdk.service.catalog.ListExternalLocationsRequest;
+import com.databricks.sdk.service.catalog.ListExternalLocationsResponse;
+import com.databricks.sdk.service.catalog.StorageCredentialInfo;
+import com.databricks.sdk.service.catalog.ValidateStorageCredential;
+import com.databricks.sdk.service.catalog.ValidationResultResult;
+import dev.chandler.aws.IamRole;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.Statement;
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.tofu.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bucket, and the role through which Unity Catalog reaches it. The role and the storage
+ * credential have the bucket's name. The credential comes first, since the role must name its
+ * external id.
+ */
+public record Storage(Placement place) {
+  /** Databricks' own AWS account, in the commercial partition. */
+  public static final String DATABRICKS = "arn:aws:iam::414351767826:";
+
+  /** In a plan that is made before the credential is. */
+  public static final String UNKNOWN = "known-after-apply";
+
+  private static final String EXTERNAL_ID = "externalId";
+  private static final String CALLER = "unityCatalogRole";
+
+  public static void requireCommercial(Placement place) {
+    if (!place.account().partition().equals("aws")) {
+      throw Failure.invalid(
+          "spec.account",
+          "is in the partition " + place.account().partition(),
+          "Chandler knows only Databricks' commercial regions.");
+    }
+  }
+
+  public static String roleArn(Placement place) {
+    return "arn:aws:iam::" + place.account().accountId() + ":role/" + place.name();
+  }
+
+  /** What the role's trust needs of its credential. */
+  public static Outputs outputsOf(StorageCredentialInfo credential) {
+    var role = credential.getAwsIamRole();
+    return new Outputs(
+        Map.of(EXTERNAL_ID, role.getExternalId(), CALLER, role.getUnityCatalogIamArn()));
+  }
+
+  public String name() {
+    return place.name();
+  }
+
+  public String url() {
+    return "s3://" + name();
+  }
+
+  public AwsIamRoleRequest role() {
+    return new AwsIamRoleRequest().setRoleArn(roleArn(place));
+  }
+
+  /** How a credential differs from what is wanted. */
+  public List<Action.Difference> differences(
+      StorageCredentialInfo credential, @Nullable String comment) {
+    var role =
+        Optional.ofNullable(credential.getAwsIamRole())
+            .map(AwsIamRoleResponse::getRoleArn)
+            .orElse("");
+    return Stream.concat(
+            PlanBuilder.difference("role", role, roleArn(place)).stream(),
+            PlanBuilder.difference("comment", credential.getComment(), comment).stream())
+        .toList();
+  }
+
+  /**
+   * Its role. That must assume itself, which IAM takes only as a condition, since it does not exist
+   * yet.
+   */
+  public List<Resource> roleResources(String label, Outputs credential, List<Statement> more) {
+    var self = roleArn(place);
+    var id = Map.<String, Object>of("sts:ExternalId", credential.text(EXTERNAL_ID).orElse(UNKNOWN));
+    var caller =
+        credential
+            .text(CALLER)
+            .orElse(DATABRICKS + "role/unity-catalog-prod-UCMasterRole-14S5ZJVKOTYTL");
+    var trust =
+        List.of(
+            Statement.assumedBy("AWS", caller).when(Map.of("StringEquals", id)),
+            Statement.assumedBy("AWS", "arn:aws:iam::" + place.account().accountId() + ":root")
+                .when(Map.of("StringEquals", id, "ArnLike", Map.of("aws:PrincipalArn", self))));
+    var data =
+        Statement.allow(
+            Statement.actions(
+                "s3",
+                "GetObject PutObject DeleteObject ListBucket GetBucketLocation ListBucketMultipartUploads ListMultipartUploadParts AbortMultipartUpload"),
+            bucketAndObjects(name()));
+    return IamRole.withRights(
+        label,
+        place,
+        trust,
+        Stream.concat(
+                Stream.of(data, Statement.allow(List.of("sts:AssumeRole"), List.of(self))),
+                more.stream())
+            .toList());
+  }
+
+  /**
+   * Has Databricks itself use the role on the bucket.
+   *
+   * @throws Failure with what it cannot yet do
+   */
+  public void validate(WorkspaceClient workspace, String url) {
+    var results =
+        workspace
+            .storageCredentials()
+            .validate(new ValidateStorageCredential().setStorageCredentialName(name()).setUrl(url))
+            .getResults();
+    var failed =
+        DatabricksSession.each(results)
+            .filter(it -> it.getResult() == ValidationResultResult.FAIL)
+            .findFirst();
+    if (failed.isPresent()) {
+      throw Failure.notYetVisible(
+              "Databricks cannot yet use role "
+                  + name()
+                  + " on "
+                  + url
+                  + ": "
+                  + failed.get().getMessage())
+          .polledOften();
+    }
+  }
+
+  /** Those that Chandler may see, whichever workspaces they are bound to. */
+  public static List<ExternalLocationInfo> locationsIn(WorkspaceClient workspace) {
+    var request = new ListExternalLocationsRequest().setMaxResults(0L).setIncludeUnbound(true);
+    return DatabricksSession.all(
+        page -> workspace.externalLocations().impl().list(request.setPageToken(page)),
+        ListExternalLocationsResponse::getExternalLocations,
+        ListExternalLocationsResponse::getNextPageToken);
+  }
+
+  /** The same of catalogs. */
+  public static List<CatalogInfo> catalogsIn(WorkspaceClient workspace) {
+    var request = new ListCatalogsRequest().setMaxResults(0L).setIncludeUnbound(true);
+    return DatabricksSession.all(
+        page -> workspace.catalogs().impl().list(request.setPageToken(page)),
+        ListCatalogsResponse::getCatalogs,
+        ListCatalogsResponse::getNextPageToken);
+  }
+
+  public static List<String> bucketAndObjects(String bucket) {
+    return List.of("arn:aws:s3:::" + bucket, "arn:aws:s3:::" + bucket + "/*");
+  }
+}

@@ -1,0 +1,243 @@
+package dev.chandler.databricks.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Lists;
+import dev.chandler.api.CatalogSpec;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.CommonRisks;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.RolePermissions;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.Tags;
+import dev.chandler.aws.bucket.BucketKind;
+import dev.chandler.aws.bucket.BucketPermissions;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.HasAccessLists;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.databricks.AwsResourcesStep;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.Principals;
+import dev.chandler.databricks.Storage;
+import dev.chandler.databricks.lakehouse.LakehouseOutputs;
+import dev.chandler.manifests.schema.Spelling;
+import dev.chandler.manifests.secret.SecretKeys;
+import dev.chandler.tofu.Stack;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Chandler stays the owner of all of it, so no step waits for a right that a transfer took away.
+ */
+public record CatalogKind(AwsGateways gateways, Databricks databricks)
+    implements AwsKind<CatalogSpec>, PinsObjects<CatalogSpec>, HasAccessLists<CatalogSpec> {
+  public static final SecretKeys KEYS =
+      SecretKeys.of("host catalog bucket aws_region type provider uri");
+
+  private static final int MAX_NAME_LENGTH = 63;
+
+  /** Those of a schema, and of what is in one. A catalog's include them. */
+  private static final List<String> PRIVILEGES =
+      List.of(
+          "ALL_PRIVILEGES",
+          "APPLY_TAG",
+          "CREATE_FUNCTION",
+          "CREATE_MATERIALIZED_VIEW",
+          "CREATE_MODEL",
+          "CREATE_TABLE",
+          "CREATE_VOLUME",
+          "EXECUTE",
+          "EXTERNAL_USE_SCHEMA",
+          "MANAGE",
+          "MODIFY",
+          "READ_VOLUME",
+          "REFRESH",
+          "SELECT",
+          "USE_SCHEMA",
+          "WRITE_VOLUME");
+
+  private static final List<String> OF_A_CATALOG =
+      List.of("BROWSE", "CREATE_SCHEMA", "USE_CATALOG");
+
+  @Override
+  public List<Reference> references(CatalogSpec spec) {
+    return List.of(CloudAccount.of(spec), lakehouse(spec));
+  }
+
+  @Override
+  public List<IamRequirement> iamRequirements() {
+    return List.of(new BucketPermissions(), new RolePermissions());
+  }
+
+  @Override
+  public List<Reference> pinned(CatalogSpec spec) {
+    return List.of(lakehouse(spec));
+  }
+
+  @Override
+  public List<Problem> problems(CatalogSpec spec) {
+    var rules = new SpecRules(spec, BucketKind.OVERRIDES, KEYS);
+    rules.refuseIf(
+        spec.properties().containsKey(Tags.OWNER),
+        "spec.properties",
+        Tags.OWNER + " is Chandler's own");
+    var schemas = Lists.transform(spec.schemas(), CatalogSpec.Schema::name);
+    for (int i = 0; i < schemas.size(); i++) {
+      var field = Problem.item("spec.schemas", i) + ".name";
+      rules.refuseIf(schemas.indexOf(schemas.get(i)) < i, field, "is listed twice");
+      rules.refuseIf(schemas.get(i).equals("information_schema"), field, "is Databricks' own");
+    }
+    for (int i = 0; i < spec.grants().size(); i++) {
+      var grant = spec.grants().get(i);
+      var field = Problem.item("spec.grants", i);
+      Principals.fault(grant.principal()).ifPresent(why -> rules.refuse(field + ".principal", why));
+      rules.refuseIf(
+          grant.schema() != null && !schemas.contains(grant.schema()),
+          field + ".schema",
+          "is not among spec.schemas");
+      var valid =
+          Stream.concat(
+                  PRIVILEGES.stream(), OF_A_CATALOG.stream().filter(_ -> grant.schema() == null))
+              .toList();
+      grant
+          .privileges()
+          .forEach(
+              it ->
+                  rules.refuseIf(
+                      !valid.contains(it),
+                      field + ".privileges",
+                      "\"" + it + "\" cannot be granted here" + Spelling.advice(it, valid)));
+    }
+    return rules.problems();
+  }
+
+  @Override
+  public Set<String> removalFields() {
+    return Set.of("forceDestroy", "overrides");
+  }
+
+  @Override
+  public Blueprint blueprint(CatalogSpec spec, BlueprintContext context) {
+    var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
+    Storage.requireCommercial(place);
+    var derived = requireNonNull(place.save().get("name"));
+    // In SQL a name with a hyphen needs backticks.
+    var name = requireNonNullElse(spec.name(), derived.replace('-', '_'));
+    var lakehouse = context.outputsOf(lakehouse(spec)).as(LakehouseOutputs.class);
+    var holding =
+        new CatalogParts(
+            spec,
+            name,
+            new Storage(place.at(place.region(), derived)),
+            lakehouse.login(),
+            requireNonNullElse(lakehouse.host(), DatabricksSession.hostOf(Storage.UNKNOWN)),
+            databricks);
+    var known =
+        place
+            .at(place.region(), name)
+            .outputs()
+            .plus(new Outputs(Map.of("lakehouse", spec.lakehouse())));
+    checkStays(known, context.proven());
+    var stages =
+        lakehouse.host() == null
+            ? List.of(
+                new Stage("aws", made -> aws(holding, made)),
+                new Stage("catalog", _ -> new PlannedCatalogStep(holding)))
+            : List.of(
+                new Stage("credential", _ -> new CredentialStep(holding)),
+                new Stage("aws", made -> aws(holding, context.proven().plus(made))),
+                new Stage("location", _ -> new LocationStep(holding)),
+                new Stage("catalog", _ -> new CatalogStep(holding)),
+                new Stage("grants", _ -> new GrantsStep(holding)));
+    return new Blueprint(place.save(), known, stages, _ -> Optional.of(binding(holding)));
+  }
+
+  /**
+   * Another name or Lakehouse would be another catalog, and this one's tables would be left behind.
+   */
+  private static void checkStays(Outputs wanted, Outputs proven) {
+    for (var field : List.of("name", "lakehouse")) {
+      if (proven.text(field).isPresent() && !proven.text(field).equals(wanted.text(field))) {
+        throw Failure.invalid(
+            "spec." + field,
+            "this object's state holds " + proven.text(field).orElseThrow(),
+            "Undo the edit, or give the object another name.");
+      }
+    }
+  }
+
+  private static AwsResourcesStep aws(CatalogParts holding, Outputs made) {
+    var spec = holding.spec();
+    var place = holding.storage().place();
+    var overrides =
+        spec.overrides() == null
+            ? JsonNodeFactory.instance.objectNode()
+            : spec.overrides().deepCopy();
+    var forced = spec.forceDestroy() || overrides.path("force_destroy").asBoolean();
+    var resources =
+        new ArrayList<>(
+            BucketKind.resources(
+                "this",
+                place,
+                spec.versioning(),
+                overrides.put("force_destroy", forced),
+                List.of()));
+    resources.addAll(holding.storage().roleResources("this", made, List.of()));
+    return new AwsResourcesStep(
+        place, new Stack(place.account().provider(), resources, Map.of()), List.of(place), forced);
+  }
+
+  private static Binding binding(CatalogParts holding) {
+    var storage = holding.storage();
+    var files =
+        Map.of(
+            "host", holding.host(),
+            "catalog", holding.name(),
+            "bucket", storage.name(),
+            "aws_region", storage.place().region(),
+            "type", "databricks",
+            "provider", "databricks",
+            "uri", holding.host());
+    return KEYS.bind(holding.spec(), new LinkedHashMap<>(files));
+  }
+
+  private static Reference lakehouse(CatalogSpec spec) {
+    return new Reference("Lakehouse", spec.lakehouse());
+  }
+
+  @Override
+  public Set<String> accessFields() {
+    return Set.of("grants");
+  }
+
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.KEEPS_LESS, "versioning")
+        .and(Risk.DESTROYS, "schemas overrides.object_lock_enabled")
+        .and(Risk.PERMITS_LOSS, "forceDestroy overrides.force_destroy")
+        .and(
+            Risk.NONE,
+            "lakehouse comment properties grants overrides.acceleration_status overrides.request_payer");
+  }
+}

@@ -1,0 +1,76 @@
+package dev.chandler.databricks.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.service.catalog.CatalogInfo;
+import com.google.common.base.Strings;
+import dev.chandler.api.CatalogSpec;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.Storage;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Catalog's parts, and where they are.
+ *
+ * @param name the catalog's
+ * @param storage its bucket, role, credential and location, which have a derived name
+ */
+record CatalogParts(
+    CatalogSpec spec,
+    String name,
+    Storage storage,
+    DatabricksLogin login,
+    String host,
+    Databricks databricks) {
+  WorkspaceClient in(DatabricksSession session) {
+    return session.workspace(host);
+  }
+
+  /**
+   * Whoever's it is.
+   *
+   * @throws Failure if it is there, and is hidden from Chandler, which has never made it
+   */
+  Optional<CatalogInfo> catalog(DatabricksSession session, StepContext context) {
+    if (isHidden(session, context)) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "Catalog " + name + " exists, and Chandler may not see it",
+          "Declare this object again with another spec.name.");
+    }
+    return DatabricksSession.find(() -> in(session).catalogs().get(name));
+  }
+
+  boolean isThereAndOurs(DatabricksSession session, StepContext context) {
+    return !isHidden(session, context)
+        && catalog(session, context).filter(it -> owns(it, context)).isPresent();
+  }
+
+  private boolean isHidden(DatabricksSession session, StepContext context) {
+    if (Stream.of(CatalogStep.CREATING, CatalogStep.SEEN)
+        .anyMatch(it -> context.ledger().entry().stored("catalog", it).isPresent())) {
+      return false;
+    }
+    return session.isHidden(host, name);
+  }
+
+  /** The mark alone would not do, since a tenant with MANAGE could move it. */
+  boolean owns(CatalogInfo catalog, StepContext context) {
+    return Strings.nullToEmpty(catalog.getStorageRoot()).startsWith(storage.url() + "/")
+        || (storage.place().owns(propertiesOf(catalog.getProperties()))
+            && context.ledger().entry().stored("catalog", CatalogStep.SEEN).isPresent());
+  }
+
+  static Map<String, String> propertiesOf(@Nullable Map<String, String> given) {
+    return requireNonNullElse(given, Map.of());
+  }
+}

@@ -1,0 +1,271 @@
+package dev.chandler.databricks.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.service.catalog.CatalogInfo;
+import com.databricks.sdk.service.catalog.CreateCatalog;
+import com.databricks.sdk.service.catalog.CreateSchema;
+import com.databricks.sdk.service.catalog.DeleteSchemaRequest;
+import com.databricks.sdk.service.catalog.ListSchemasRequest;
+import com.databricks.sdk.service.catalog.ListSchemasResponse;
+import com.databricks.sdk.service.catalog.SchemaInfo;
+import com.databricks.sdk.service.catalog.UpdateCatalog;
+import com.databricks.sdk.service.catalog.UpdateSchema;
+import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import dev.chandler.api.CatalogSpec;
+import dev.chandler.aws.Tags;
+import dev.chandler.core.Action;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Contents;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The catalog and its schemas. Schemas and properties that the spec has never had are left alone.
+ */
+record CatalogStep(CatalogParts holding) implements DatabricksStep {
+  /**
+   * By the full name of each that has been seen to exist, the keys of the properties that it was
+   * given.
+   */
+  static final String SEEN = "seen";
+
+  /** Is set before the catalog is created. */
+  static final String CREATING = "creating";
+
+  private record Seen(Map<String, Set<String>> keys) {}
+
+  @Override
+  public DatabricksLogin login() {
+    return holding.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return holding.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var seen = context.stored(SEEN).map(it -> Json.read(it, Seen.class).keys()).orElse(Map.of());
+    var workspace = holding.in(session);
+    var found = holding.catalog(session, context);
+    var schemas =
+        found.isEmpty()
+            ? Map.<String, SchemaInfo>of()
+            : Maps.uniqueIndex(schemas(workspace), SchemaInfo::getFullName);
+    compareCatalog(found, seen, workspace, context, changes);
+    for (var wanted : holding.spec().schemas()) {
+      // Databricks makes this one with the catalog.
+      if (found.isPresent() || !wanted.name().equals("default")) {
+        compareSchema(
+            wanted, Optional.ofNullable(schemas.get(fullName(wanted))), seen, workspace, changes);
+      }
+    }
+    var kept = wanted().keySet();
+    schemas.values().stream()
+        .filter(it -> seen.containsKey(it.getFullName()) && !kept.contains(it.getFullName()))
+        .forEach(it -> deleteSchema(it, workspace, changes));
+    if (found.isEmpty() && kept.contains(holding.name() + ".default")) {
+      changes.then(() -> awaitDefault(context));
+    }
+  }
+
+  private static void awaitDefault(StepContext context) {
+    context.store(SEEN, null);
+    throw Failure.notYetVisible("Databricks is making the schema default").polledOften();
+  }
+
+  private void compareCatalog(
+      Optional<CatalogInfo> found,
+      Map<String, Set<String>> seen,
+      WorkspaceClient workspace,
+      StepContext context,
+      PlanBuilder changes) {
+    var name = holding.name();
+    var resource = "catalog " + name;
+    var comment = holding.spec().comment();
+    var wanted = requireNonNull(wanted().get(name));
+    if (found.isEmpty()) {
+      var request =
+          new CreateCatalog()
+              .setName(name)
+              .setComment(comment)
+              .setProperties(wanted)
+              .setStorageRoot(holding.storage().url() + "/catalog");
+      changes.then(() -> context.store(CREATING, "true"));
+      changes.create(resource, seen.containsKey(name), () -> workspace.catalogs().create(request));
+      return;
+    }
+    var present = CatalogParts.propertiesOf(found.get().getProperties());
+    var merged = merged(present, seen.getOrDefault(name, Set.of()), wanted);
+    var differences = differences(found.get().getComment(), comment, present, merged);
+    Runnable update =
+        () ->
+            workspace
+                .catalogs()
+                .update(
+                    new UpdateCatalog()
+                        .setName(name)
+                        .setComment(Strings.nullToEmpty(comment))
+                        .setProperties(merged));
+    if (holding.owns(found.get(), context)) {
+      changes.update(resource, differences, update);
+    } else if (context.adoption() == Adoption.ALLOWED) {
+      changes.then(() -> context.store(SEEN, Json.write(new Seen(seen))));
+      changes.add(new Action(Action.Verb.ADOPT, resource, false, differences), update);
+    } else {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "Catalog " + name + " exists, and is not this object's",
+          "Declare this object again with another spec.name.");
+    }
+  }
+
+  private void compareSchema(
+      CatalogSpec.Schema wanted,
+      Optional<SchemaInfo> found,
+      Map<String, Set<String>> seen,
+      WorkspaceClient workspace,
+      PlanBuilder changes) {
+    var name = fullName(wanted);
+    if (found.isEmpty()) {
+      var request =
+          new CreateSchema()
+              .setCatalogName(holding.name())
+              .setName(wanted.name())
+              .setComment(wanted.comment())
+              .setProperties(wanted.properties());
+      changes.create(
+          "schema " + name, seen.containsKey(name), () -> workspace.schemas().create(request));
+      return;
+    }
+    var present = CatalogParts.propertiesOf(found.get().getProperties());
+    var merged = merged(present, seen.getOrDefault(name, Set.of()), wanted.properties());
+    changes.update(
+        "schema " + name,
+        differences(found.get().getComment(), wanted.comment(), present, merged),
+        () ->
+            workspace
+                .schemas()
+                .update(
+                    new UpdateSchema()
+                        .setFullName(name)
+                        .setComment(Strings.nullToEmpty(wanted.comment()))
+                        .setProperties(merged)));
+  }
+
+  private void deleteSchema(SchemaInfo schema, WorkspaceClient workspace, PlanBuilder changes) {
+    var contents = contents(schema, workspace);
+    if (!holding.spec().forceDestroy()) {
+      contents.requireNone();
+    }
+    contents.addTo(changes);
+    var request =
+        new DeleteSchemaRequest()
+            .setFullName(schema.getFullName())
+            .setForce(holding.spec().forceDestroy());
+    changes.delete(
+        "schema " + schema.getFullName(), true, () -> workspace.schemas().delete(request));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    var present =
+        schemas(holding.in(session)).stream().map(SchemaInfo::getFullName).collect(toSet());
+    for (var schema : holding.spec().schemas()) {
+      if (!present.contains(fullName(schema))) {
+        throw Failure.notYetVisible("Databricks does not show schema " + fullName(schema) + " yet")
+            .polledOften();
+      }
+    }
+    context.store(
+        SEEN,
+        Json.write(new Seen(Maps.transformValues(wanted(), it -> new TreeSet<>(it.keySet())))));
+    return Outputs.NONE;
+  }
+
+  private static Contents contents(SchemaInfo schema, WorkspaceClient workspace) {
+    return new Contents(
+        "Schema " + schema.getFullName(), new SchemaContents(workspace, schema).all());
+  }
+
+  /** The plan refuses a schema that is not empty. */
+  @Override
+  public void checkRemovable(StepContext context) {
+    planRemoval(context).close();
+  }
+
+  @Override
+  public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var workspace = holding.in(session);
+    if (holding.isThereAndOurs(session, context)) {
+      schemas(workspace).forEach(it -> deleteSchema(it, workspace, changes));
+      changes.delete(
+          "catalog " + holding.name(), true, () -> workspace.catalogs().delete(holding.name()));
+    }
+  }
+
+  /** The properties of the catalog and of each schema, by full name. */
+  private Map<String, Map<String, String>> wanted() {
+    var own = new TreeMap<>(holding.spec().properties());
+    own.put(Tags.OWNER, holding.storage().place().owner());
+    var all = new TreeMap<String, Map<String, String>>(Map.of(holding.name(), own));
+    holding.spec().schemas().forEach(it -> all.put(fullName(it), it.properties()));
+    return all;
+  }
+
+  private List<SchemaInfo> schemas(WorkspaceClient workspace) {
+    var request = new ListSchemasRequest().setCatalogName(holding.name()).setMaxResults(0L);
+    return DatabricksSession.all(
+            page -> workspace.schemas().impl().list(request.setPageToken(page)),
+            ListSchemasResponse::getSchemas,
+            ListSchemasResponse::getNextPageToken)
+        .stream()
+        .filter(it -> !it.getName().equals("information_schema"))
+        .toList();
+  }
+
+  private String fullName(CatalogSpec.Schema schema) {
+    return holding.name() + "." + schema.name();
+  }
+
+  /** An update replaces them all. */
+  private static Map<String, String> merged(
+      Map<String, String> present, Set<String> givenBefore, Map<String, String> wanted) {
+    var merged = new TreeMap<>(present);
+    merged.keySet().removeAll(givenBefore);
+    merged.putAll(wanted);
+    return merged;
+  }
+
+  private static List<Action.Difference> differences(
+      @Nullable String comment,
+      @Nullable String wanted,
+      Map<String, String> present,
+      Map<String, String> merged) {
+    return Stream.concat(
+            PlanBuilder.difference("comment", comment, wanted).stream(),
+            PlanBuilder.difference("properties", present, merged).stream())
+        .toList();
+  }
+}

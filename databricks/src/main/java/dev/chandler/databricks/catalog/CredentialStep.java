@@ -1,0 +1,129 @@
+package dev.chandler.databricks.catalog;
+
+import com.databricks.sdk.service.catalog.CreateStorageCredential;
+import com.databricks.sdk.service.catalog.StorageCredentialInfo;
+import com.databricks.sdk.service.catalog.UpdateStorageCredential;
+import com.google.common.base.Strings;
+import dev.chandler.aws.Tags;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Storage;
+import java.util.Optional;
+
+/**
+ * The storage credential, unvalidated, since its role needs the external id that it returns. It is
+ * the first stage, so it also refuses what can never work, before anything is made.
+ */
+record CredentialStep(CatalogParts holding) implements DatabricksStep {
+  @Override
+  public DatabricksLogin login() {
+    return holding.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return holding.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    if (context.isNew()) {
+      GrantsStep.requirePrincipals(holding.spec(), session);
+    }
+    checkName(session, context);
+    var api = holding.in(session).storageCredentials();
+    var storage = holding.storage();
+    var comment = holding.spec().comment();
+    var found = find(session);
+    if (found.isEmpty()) {
+      changes.create(
+          resource(),
+          () ->
+              api.create(
+                  new CreateStorageCredential()
+                      .setName(storage.name())
+                      .setAwsIamRole(storage.role())
+                      .setComment(comment)
+                      .setSkipValidation(true)));
+      return;
+    }
+    var update =
+        new UpdateStorageCredential()
+            .setName(storage.name())
+            .setAwsIamRole(storage.role())
+            .setComment(Strings.nullToEmpty(comment))
+            .setSkipValidation(true)
+            .setForce(true);
+    changes.update(resource(), storage.differences(found.get(), comment), () -> api.update(update));
+  }
+
+  private void checkName(DatabricksSession session, StepContext context) {
+    var found = holding.catalog(session, context);
+    var what = "Catalog " + holding.name();
+    if (found.isEmpty() && context.adoption() != Adoption.NOT_ASKED && context.isNew()) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          "There is no catalog " + holding.name() + " to adopt",
+          "Check spec.name, or remove spec.adopt to create it.");
+    }
+    if (found.filter(it -> !holding.owns(it, context)).isEmpty()) {
+      return;
+    }
+    var properties = CatalogParts.propertiesOf(found.get().getProperties());
+    var isAnothers =
+        properties.containsKey(Tags.OWNER) && !holding.storage().place().owns(properties);
+    if (context.adoption() == Adoption.NOT_ASKED || isAnothers) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          what
+              + " exists, and "
+              + (isAnothers ? "belongs to another object" : "is not this object's"),
+          "Chandler has not touched it. Declare this object again with another spec.name"
+              + (isAnothers ? "." : ", or set spec.adopt."));
+    }
+    if (context.adoption() == Adoption.FORBIDDEN) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          "The Account does not let this namespace adopt catalog " + holding.name(),
+          "List it in the Account's spec.adoptable.");
+    }
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    return Storage.outputsOf(
+        find(session)
+            .orElseThrow(
+                () ->
+                    Failure.notYetVisible("Databricks does not show " + resource() + " yet")
+                        .polledOften()));
+  }
+
+  @Override
+  public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    find(session)
+        .ifPresent(
+            it ->
+                changes.delete(
+                    resource(),
+                    false,
+                    () -> holding.in(session).storageCredentials().delete(it.getName())));
+  }
+
+  private Optional<StorageCredentialInfo> find(DatabricksSession session) {
+    return DatabricksSession.find(
+        () -> holding.in(session).storageCredentials().get(holding.storage().name()));
+  }
+
+  private String resource() {
+    return "storage credential " + holding.storage().name();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.chandler.databricks.catalog;
+
+import dev.chandler.api.CatalogSpec;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Principals;
+import dev.chandler.databricks.Privileges;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Gives each listed principal exactly its privileges, and takes them from one that has left the
+ * list.
+ */
+record GrantsStep(CatalogParts holding) implements DatabricksStep {
+  /** All that may have been granted anything, which is stored before it is. */
+  private static final String GRANTEES = "grantees";
+
+  /** A principal on one securable. */
+  record Grantee(String type, String name, String principal) {
+    Privileges privileges(CatalogParts holding, DatabricksSession session) {
+      return new Privileges(holding.in(session), type, name);
+    }
+  }
+
+  @Override
+  public DatabricksLogin login() {
+    return holding.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return holding.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var wanted = wanted();
+    var all =
+        new LinkedHashSet<>(
+            List.of(Json.read(context.stored(GRANTEES).orElse("[]"), Grantee[].class)));
+    all.addAll(wanted.keySet());
+    changes.then(() -> context.store(GRANTEES, Json.write(all)));
+    for (var grantee : all) {
+      var privileges = grantee.privileges(holding, session);
+      // In a plan, a catalog or a schema may not exist yet; and a principal that has gone has
+      // nothing.
+      if (!new Principals(session).exists(grantee.principal())) {
+        continue;
+      }
+      var before =
+          DatabricksSession.find(() -> privileges.of(grantee.principal())).orElse(Set.of());
+      var after = wanted.getOrDefault(grantee, Set.of());
+      changes.update(
+          "privileges of " + grantee.principal() + " on " + grantee.type() + " " + grantee.name(),
+          PlanBuilder.difference("privileges", before, after),
+          () -> privileges.change(grantee.principal(), before, after));
+    }
+    changes.then(() -> context.store(GRANTEES, Json.write(wanted.keySet())));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    // Only now, so that one who has left the account keeps no other's access from being taken away.
+    requirePrincipals(holding.spec(), session);
+    wanted()
+        .forEach(
+            (grantee, privileges) ->
+                grantee.privileges(holding, session).await(grantee.principal(), privileges));
+    return Outputs.NONE;
+  }
+
+  static void requirePrincipals(CatalogSpec spec, DatabricksSession session) {
+    var seen = new HashSet<String>();
+    for (int i = 0; i < spec.grants().size(); i++) {
+      var name = spec.grants().get(i).principal();
+      if (seen.add(name) && !new Principals(session).exists(name)) {
+        throw Principals.missing(
+            Problem.item("spec.grants", i) + ".principal",
+            "user, group or service principal",
+            name);
+      }
+    }
+  }
+
+  private Map<Grantee, Set<String>> wanted() {
+    var wanted = new LinkedHashMap<Grantee, Set<String>>();
+    for (var grant : holding.spec().grants()) {
+      var grantee =
+          grant.schema() == null
+              ? new Grantee("catalog", holding.name(), grant.principal())
+              : new Grantee("schema", holding.name() + "." + grant.schema(), grant.principal());
+      wanted.computeIfAbsent(grantee, _ -> new TreeSet<>()).addAll(grant.privileges());
+    }
+    return wanted;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.chandler.databricks.catalog;
+
+import com.databricks.sdk.service.catalog.CreateExternalLocation;
+import com.databricks.sdk.service.catalog.DeleteExternalLocationRequest;
+import com.databricks.sdk.service.catalog.ExternalLocationInfo;
+import com.databricks.sdk.service.catalog.UpdateExternalLocation;
+import com.google.common.base.Strings;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The external location, which is made only once Databricks is seen to reach the bucket through the
+ * role.
+ */
+record LocationStep(CatalogParts holding) implements DatabricksStep {
+  @Override
+  public DatabricksLogin login() {
+    return holding.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return holding.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var workspace = holding.in(session);
+    var storage = holding.storage();
+    var comment = holding.spec().comment();
+    var found = find(session).orElse(null);
+    if (found == null) {
+      changes.create(
+          resource(),
+          () -> {
+            storage.validate(workspace, storage.url());
+            var _ =
+                workspace
+                    .externalLocations()
+                    .create(
+                        new CreateExternalLocation()
+                            .setName(storage.name())
+                            .setUrl(storage.url())
+                            .setCredentialName(storage.name())
+                            .setComment(comment));
+          });
+      return;
+    }
+    var differences =
+        Stream.of(
+                PlanBuilder.difference("url", found.getUrl().replaceFirst("/$", ""), storage.url()),
+                PlanBuilder.difference("credential", found.getCredentialName(), storage.name()),
+                PlanBuilder.difference("comment", found.getComment(), comment))
+            .flatMap(List::stream)
+            .toList();
+    var update =
+        new UpdateExternalLocation()
+            .setName(storage.name())
+            .setUrl(storage.url())
+            .setCredentialName(storage.name())
+            .setComment(Strings.nullToEmpty(comment))
+            .setForce(true);
+    changes.update(resource(), differences, () -> workspace.externalLocations().update(update));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    holding.storage().validate(holding.in(session), holding.storage().url());
+    return Outputs.NONE;
+  }
+
+  /** Even with forceDestroy, which is leave to destroy only what is this object's. */
+  @Override
+  public void checkRemovable(StepContext context) {
+    // A workspace that has gone must not keep the rest from going.
+    var users =
+        using(
+            context,
+            session -> DatabricksSession.find(() -> otherUsers(session)).orElse(List.of()));
+    if (!users.isEmpty()) {
+      throw Failure.permanent(
+          Reason.InUse,
+          "Its bucket or its role also serves " + String.join(", ", users),
+          "Nothing has been changed. Move or delete those, or set spec.deletionPolicy to Retain.");
+    }
+  }
+
+  private List<String> otherUsers(DatabricksSession session) {
+    var workspace = holding.in(session);
+    var storage = holding.storage();
+    return Stream.concat(
+            Storage.catalogsIn(workspace).stream()
+                .filter(
+                    it ->
+                        !it.getName().equals(holding.name())
+                            && (it.getStorageRoot() + "/").startsWith(storage.url() + "/"))
+                .map(it -> "catalog " + it.getName()),
+            Storage.locationsIn(workspace).stream()
+                .filter(
+                    it ->
+                        !it.getName().equals(storage.name())
+                            && storage.name().equals(it.getCredentialName()))
+                .map(it -> "external location " + it.getName()))
+        .toList();
+  }
+
+  /** Tables that were dropped depend on it for some days more. */
+  @Override
+  public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var request =
+        new DeleteExternalLocationRequest()
+            .setName(holding.storage().name())
+            .setForce(holding.spec().forceDestroy());
+    find(session)
+        .ifPresent(
+            _ ->
+                changes.delete(
+                    resource(),
+                    false,
+                    () -> holding.in(session).externalLocations().delete(request)));
+  }
+
+  private Optional<ExternalLocationInfo> find(DatabricksSession session) {
+    return DatabricksSession.find(
+        () -> holding.in(session).externalLocations().get(holding.storage().name()));
+  }
+
+  private String resource() {
+    return "external location " + holding.storage().name();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.chandler.databricks.catalog;
+
+import com.google.common.collect.Streams;
+import dev.chandler.core.Action;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.ProofStep;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a Catalog would make in a Lakehouse that does not exist yet. It can only be planned. */
+record PlannedCatalogStep(CatalogParts holding) implements ProofStep {
+  @Override
+  public String fingerprint() {
+    return Json.digest(holding);
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var name = holding.name();
+    var resources =
+        Streams.concat(
+            Stream.of(
+                "storage credential " + holding.storage().name(),
+                "external location " + holding.storage().name(),
+                "catalog "
+                    + name
+                    + ", if no other has that name (not checked: its Lakehouse does not exist yet)"),
+            holding.spec().schemas().stream().map(it -> "schema " + name + "." + it.name()),
+            holding.spec().grants().stream()
+                .map(
+                    it ->
+                        "privileges of "
+                            + it.principal()
+                            + " on "
+                            + name
+                            + (it.schema() == null ? "" : "." + it.schema())));
+    return Plan.of(
+        resources.map(it -> new Action(Action.Verb.CREATE, it, false, List.of())).toList(),
+        () -> Outputs.NONE);
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return Progress.Waiting.forEvent(
+        Reason.WaitingForDependency, "Waiting for its Lakehouse to have a workspace");
+  }
+}

@@ -1,0 +1,5 @@
+/** The kind Catalog: a Unity Catalog catalog with its own storage, its schemas and its grants. */
+@NullMarked
+package dev.chandler.databricks.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,260 @@
+package dev.chandler.databricks.lakehouse;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
+import com.databricks.sdk.service.iam.UpdateWorkspaceAssignments;
+import com.databricks.sdk.service.iam.WorkspacePermission;
+import com.databricks.sdk.service.settings.DefaultNamespaceSetting;
+import com.databricks.sdk.service.settings.DeleteDefaultNamespaceSettingRequest;
+import com.databricks.sdk.service.settings.GetDefaultNamespaceSettingRequest;
+import com.databricks.sdk.service.settings.StringMessage;
+import com.databricks.sdk.service.settings.UpdateDefaultNamespaceSettingRequest;
+import com.google.common.collect.Sets;
+import dev.chandler.api.LakehouseSpec;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Principals;
+import dev.chandler.databricks.Privileges;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Chandler's own privileges on the metastore, the admin group's rights, and the default catalog.
+ */
+record AccessStep(LakehouseParts estate) implements DatabricksStep {
+  /** What a Catalog takes. Granted by name, these do not rest on who owns the metastore. */
+  private static final Set<String> OWN =
+      Set.of("CREATE_CATALOG", "CREATE_EXTERNAL_LOCATION", "CREATE_STORAGE_CREDENTIAL");
+
+  /** A metastore has no ALL_PRIVILEGES. */
+  private static final Set<String> EVERY =
+      Sets.union(
+          OWN,
+          Set.of(
+              "CREATE_CLEAN_ROOM",
+              "CREATE_CONNECTION",
+              "CREATE_PROVIDER",
+              "CREATE_RECIPIENT",
+              "CREATE_SERVICE_CREDENTIAL",
+              "CREATE_SHARE",
+              "MANAGE_ALLOWLIST",
+              "SET_SHARE_PERMISSION",
+              "USE_MARKETPLACE_ASSETS",
+              "USE_PROVIDER",
+              "USE_RECIPIENT",
+              "USE_SHARE"));
+
+  /** The group that was last given its rights, which loses them if another takes its place. */
+  private static final String GROUP = "group";
+
+  /** The default catalog that it last set, which is unset when the spec has none. */
+  private static final String DEFAULT_CATALOG = "defaultCatalog";
+
+  @Override
+  public DatabricksLogin login() {
+    return estate.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return estate.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var workspace = estate.assigned(session).orElse(null);
+    if (workspace == null) {
+      changes.create(
+          "privileges of Chandler and of group " + estate.group(), AccessStep::awaitAssignment);
+      return;
+    }
+    var privileges = new Privileges(workspace, "metastore", estate.metastoreId(session));
+    var joins = estate.joins(session);
+    var mayGrant = mayGrant(session);
+    if (!joins && !mayGrant) {
+      takeBack(session, changes);
+      return;
+    }
+    if (mayGrant) {
+      grant(privileges, session.clientId(), OWN, Set.of(), changes);
+    } else {
+      requireGranted(privileges, session);
+    }
+    var former =
+        context
+            .stored(GROUP)
+            .filter(
+                it -> !it.equals(estate.group()) && new Principals(session).group(it).isPresent());
+    if (!joins) {
+      grant(
+          privileges,
+          estate.group(),
+          estate.spec().owner() == LakehouseSpec.Owner.Chandler ? EVERY : Set.of(),
+          Set.of(),
+          changes);
+      former.ifPresent(it -> grant(privileges, it, Set.of(), EVERY, changes));
+    }
+    administer(session, estate.group(), true, changes);
+    former.ifPresent(it -> administer(session, it, false, changes));
+    changes.then(() -> context.store(GROUP, estate.group()));
+    var catalog = estate.spec().defaultCatalog();
+    if (catalog != null) {
+      setDefault(workspace, catalog, changes);
+    } else {
+      context.stored(DEFAULT_CATALOG).ifPresent(it -> unsetDefault(workspace, it, changes));
+    }
+    changes.then(() -> context.store(DEFAULT_CATALOG, catalog));
+  }
+
+  private static void awaitAssignment() {
+    throw Failure.notYetVisible("Databricks does not show the metastore's assignment yet")
+        .polledOften();
+  }
+
+  /** Someone has given its own metastore away. The last stage hands it on again. */
+  private void takeBack(DatabricksSession session, PlanBuilder changes) {
+    var metastore = estate.metastore(session).orElseThrow();
+    changes.update(
+        "owner of the metastore",
+        PlanBuilder.difference("owner", metastore.getOwner(), session.clientId()),
+        () -> {
+          estate.updateMetastore(
+              session, new UpdateAccountsMetastore().setOwner(session.clientId()));
+          throw Failure.notYetVisible(
+                  "Chandler has taken the metastore back, to restore its privileges")
+              .polledOften();
+        });
+  }
+
+  private boolean mayGrant(DatabricksSession session) {
+    return estate
+        .metastore(session)
+        .filter(it -> new Principals(session).areWe(it.getOwner()))
+        .isPresent();
+  }
+
+  /** In a metastore of someone else's, no wait would bring what they have not granted. */
+  private void requireGranted(Privileges privileges, DatabricksSession session) {
+    var lacking =
+        Sets.difference(
+            privileges.lacking(session.clientId(), OWN), privileges.of(session.clientId()));
+    if (!lacking.isEmpty()) {
+      var metastore = estate.metastore(session).orElseThrow();
+      throw Failure.permanent(
+          Reason.CloudRefused,
+          "Service principal "
+              + session.clientId()
+              + " lacks "
+              + String.join(", ", lacking)
+              + " on the region's metastore, "
+              + metastore.getName(),
+          "Have its owner, " + metastore.getOwner() + ", grant those, and run chandler reconcile.");
+    }
+  }
+
+  private static void grant(
+      Privileges privileges,
+      String principal,
+      Set<String> added,
+      Set<String> removed,
+      PlanBuilder changes) {
+    if (added.isEmpty() && removed.isEmpty()) {
+      return;
+    }
+    var before = privileges.of(principal);
+    var after = new TreeSet<>(Sets.difference(Sets.union(before, added), removed));
+    changes.update(
+        "privileges of " + principal + " on the metastore",
+        PlanBuilder.difference("privileges", before, after),
+        () -> privileges.change(principal, before, after));
+  }
+
+  private void administer(
+      DatabricksSession session, String group, boolean wanted, PlanBuilder changes) {
+    var api = session.account().workspaceAssignment();
+    long workspace = estate.requireWorkspace(session).getWorkspaceId();
+    var id = new Principals(session).group(group).map(Long::valueOf);
+    var isAdmin =
+        DatabricksSession.each(api.list(workspace))
+            .anyMatch(
+                it ->
+                    id.equals(Optional.of(it.getPrincipal().getPrincipalId()))
+                        && DatabricksSession.each(it.getPermissions())
+                            .anyMatch(WorkspacePermission.ADMIN::equals));
+    var resource = "group " + group + " as the workspace's admin";
+    if (wanted && !isAdmin) {
+      changes.create(
+          resource,
+          () ->
+              api.update(
+                  new UpdateWorkspaceAssignments()
+                      .setWorkspaceId(workspace)
+                      .setPrincipalId(id.orElseThrow())
+                      .setPermissions(List.of(WorkspacePermission.ADMIN))));
+    } else if (!wanted && isAdmin) {
+      changes.delete(resource, false, () -> api.delete(workspace, id.orElseThrow()));
+    }
+  }
+
+  /** One that someone has set since is theirs. */
+  private static void unsetDefault(WorkspaceClient workspace, String catalog, PlanBuilder changes) {
+    var api = workspace.settings().DefaultNamespace();
+    DatabricksSession.find(() -> api.get(new GetDefaultNamespaceSettingRequest()))
+        .filter(it -> it.getNamespace() != null && catalog.equals(it.getNamespace().getValue()))
+        .ifPresent(
+            it ->
+                changes.update(
+                    "default catalog",
+                    PlanBuilder.difference("name", catalog, null),
+                    () ->
+                        api.delete(
+                            new DeleteDefaultNamespaceSettingRequest().setEtag(it.getEtag()))));
+  }
+
+  private static void setDefault(WorkspaceClient workspace, String catalog, PlanBuilder changes) {
+    var api = workspace.settings().DefaultNamespace();
+    var present = DatabricksSession.find(() -> api.get(new GetDefaultNamespaceSettingRequest()));
+    var setting =
+        new DefaultNamespaceSetting()
+            .setNamespace(new StringMessage().setValue(catalog))
+            .setEtag(present.map(DefaultNamespaceSetting::getEtag).orElse(null));
+    changes.update(
+        "default catalog",
+        PlanBuilder.difference(
+            "name",
+            present
+                .map(DefaultNamespaceSetting::getNamespace)
+                .map(StringMessage::getValue)
+                .orElse(""),
+            catalog),
+        () ->
+            api.update(
+                new UpdateDefaultNamespaceSettingRequest()
+                    .setAllowMissing(true)
+                    .setFieldMask("namespace.value")
+                    .setSetting(setting)));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    var privileges =
+        new Privileges(
+            LakehouseParts.client(estate.requireWorkspace(session), session),
+            "metastore",
+            estate.metastoreId(session));
+    privileges.await(session.clientId(), OWN);
+    if (estate.spec().owner() == LakehouseSpec.Owner.Chandler && !estate.joins(session)) {
+      privileges.await(estate.group(), EVERY);
+    }
+    return Outputs.NONE;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.chandler.databricks.lakehouse;
+
+import com.databricks.sdk.service.iam.ComplexValue;
+import com.databricks.sdk.service.iam.CreateAccountGroupRequest;
+import com.databricks.sdk.service.iam.Patch;
+import com.databricks.sdk.service.iam.PatchAccountGroupRequest;
+import com.databricks.sdk.service.iam.PatchOp;
+import com.databricks.sdk.service.iam.PatchSchema;
+import com.google.common.collect.Maps;
+import dev.chandler.api.LakehouseSpec;
+import dev.chandler.core.Action;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Principals;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The admin group and its members, first of all, since memberships take long to be enforced. So it
+ * is also here that a workspace of someone else's is refused or adopted.
+ */
+record AdminsStep(LakehouseParts estate) implements DatabricksStep {
+  /** The id of the workspace that it may take over. */
+  static final String ADOPTED = "adopted";
+
+  /** The name of a group that Chandler made, and so removes. */
+  private static final String MADE = "made";
+
+  /** By their ids, the names of the members that Chandler wanted. It removes no others. */
+  private static final String MEMBERS = "members";
+
+  private record Roll(String group, Map<String, String> members) {}
+
+  @Override
+  public DatabricksLogin login() {
+    return estate.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return estate.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    claimWorkspace(session, context, changes);
+    var principals = new Principals(session);
+    var name = estate.group();
+    var wanted = wanted(principals, session);
+    var group = principals.group(name);
+    var roll = Json.write(new Roll(name, wanted));
+    if (group.isEmpty()) {
+      changes.create(
+          "group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
+          () -> {
+            context.store(MADE, name);
+            context.store(MEMBERS, roll);
+            var members =
+                wanted.keySet().stream().map(it -> new ComplexValue().setValue(it)).toList();
+            var _ =
+                session
+                    .account()
+                    .groupsV2()
+                    .create(
+                        new CreateAccountGroupRequest().setDisplayName(name).setMembers(members));
+          });
+      return;
+    }
+    var present = principals.members(group.get());
+    var earlier =
+        context
+            .stored(MEMBERS)
+            .map(it -> Json.read(it, Roll.class))
+            .filter(it -> it.group().equals(name))
+            .map(Roll::members)
+            .orElse(Map.of());
+    Maps.filterKeys(wanted, it -> !present.contains(it))
+        .forEach(
+            (id, member) ->
+                changes.create(
+                    "member " + member + " of group " + name,
+                    () ->
+                        patch(
+                            session,
+                            group.get(),
+                            new Patch()
+                                .setOp(PatchOp.ADD)
+                                .setPath("members")
+                                .setValue(List.of(Map.of("value", id))))));
+    // Chandler stays, for the group may be the owner until the last stage.
+    Maps.filterKeys(earlier, it -> present.contains(it) && !wanted.containsKey(it))
+        .entrySet()
+        .stream()
+        .filter(it -> !it.getValue().equals(session.clientId()))
+        .forEach(
+            it ->
+                changes.delete(
+                    "member " + it.getValue() + " of group " + name,
+                    false,
+                    () ->
+                        patch(
+                            session,
+                            group.get(),
+                            new Patch()
+                                .setOp(PatchOp.REMOVE)
+                                .setPath("members[value eq \"" + it.getKey() + "\"]"))));
+    changes.then(() -> context.store(MEMBERS, roll));
+  }
+
+  /** Chandler joins a group that is to own the metastore, or the transfer would lock it out. */
+  private Map<String, String> wanted(Principals principals, DatabricksSession session) {
+    var admins = estate.spec().admins();
+    var wanted = new TreeMap<String, String>();
+    admins
+        .users()
+        .forEach(
+            it ->
+                wanted.put(
+                    principals
+                        .user(it)
+                        .orElseThrow(() -> Principals.missing("spec.admins.users", "user", it)),
+                    it));
+    admins
+        .groups()
+        .forEach(
+            it ->
+                wanted.put(
+                    principals
+                        .group(it)
+                        .orElseThrow(() -> Principals.missing("spec.admins.groups", "group", it)),
+                    it));
+    if (estate.spec().owner() == LakehouseSpec.Owner.Group) {
+      var self = session.clientId();
+      wanted.put(
+          principals
+              .servicePrincipal(self)
+              .orElseThrow(() -> Principals.missing("spec.databricks", "service principal", self)),
+          self);
+    }
+    return wanted;
+  }
+
+  private void claimWorkspace(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    var name = estate.place().name();
+    var found = estate.workspace(session);
+    if (estate.ownWorkspace(session, context).isPresent()
+        || (found.isEmpty() && !estate.place().adopted())) {
+      return;
+    }
+    if (found.isEmpty() || !found.get().getAwsRegion().equals(estate.place().region())) {
+      throw Failure.permanent(
+          context.isNew() ? Reason.CannotAdopt : Reason.Vanished,
+          "There is no workspace " + name + " in " + estate.place().region() + " to adopt",
+          "Check spec.name and spec.region.");
+    }
+    if (context.adoption() != Adoption.ALLOWED) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          "Workspace " + name + " exists, and is not this object's",
+          "Chandler has not touched it. Declare this object again with another spec.name, or set spec.adopt.");
+    }
+    changes.add(
+        new Action(Action.Verb.ADOPT, "workspace " + name, false, List.of()),
+        () -> context.store(ADOPTED, found.get().getWorkspaceId().toString()));
+  }
+
+  private static void patch(DatabricksSession session, String group, Patch operation) {
+    session
+        .account()
+        .groupsV2()
+        .patch(
+            new PatchAccountGroupRequest()
+                .setId(group)
+                .setSchemas(List.of(PatchSchema.URN_IETF_PARAMS_SCIM_API_MESSAGES_2_0_PATCH_OP))
+                .setOperations(List.of(operation)));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    if (new Principals(session).group(estate.group()).isEmpty()) {
+      throw Failure.notYetVisible("Databricks does not show group " + estate.group() + " yet")
+          .polledOften();
+    }
+    return new Outputs(Map.of(LakehouseParts.ACCOUNT_ID, session.accountId()));
+  }
+
+  /** One with a name of the spec's may have come to serve others too. */
+  @Override
+  public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    context
+        .stored(MADE)
+        .filter(it -> it.startsWith(estate.derived()))
+        .ifPresent(
+            name ->
+                new Principals(session)
+                    .group(name)
+                    .ifPresent(
+                        id ->
+                            changes.delete(
+                                "group " + name,
+                                false,
+                                () -> session.account().groupsV2().delete(id))));
+  }
+}

@@ -1,0 +1,173 @@
+package dev.chandler.databricks.lakehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import com.databricks.sdk.service.provisioning.CreateCredentialAwsCredentials;
+import com.databricks.sdk.service.provisioning.CreateCredentialRequest;
+import com.databricks.sdk.service.provisioning.CreateCredentialStsRole;
+import com.databricks.sdk.service.provisioning.CreateNetworkRequest;
+import com.databricks.sdk.service.provisioning.CreateStorageConfigurationRequest;
+import com.databricks.sdk.service.provisioning.CreateWorkspaceRequest;
+import com.databricks.sdk.service.provisioning.Credential;
+import com.databricks.sdk.service.provisioning.Network;
+import com.databricks.sdk.service.provisioning.NetworkHealth;
+import com.databricks.sdk.service.provisioning.RootBucketInfo;
+import com.databricks.sdk.service.provisioning.Workspace;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The three records of the account that a workspace is made from. None of them can be updated. */
+record Configurations(
+    LakehouseParts estate, NetworkProof.Found network, DatabricksSession session) {
+  /** The credentials come last, since they wait for IAM. */
+  void createMissing(PlanBuilder changes) {
+    var account = session.account();
+    var name = estate.derived();
+    if (estate.storageConfiguration(session).isEmpty()) {
+      var bucket = new RootBucketInfo().setBucketName(estate.rootBucket().name());
+      changes.create(
+          "storage configuration " + name,
+          () ->
+              account
+                  .storage()
+                  .create(
+                      new CreateStorageConfigurationRequest()
+                          .setStorageConfigurationName(name)
+                          .setRootBucketInfo(bucket)));
+    }
+    if (networkId().isEmpty()) {
+      changes.create(
+          "network configuration " + networkName(),
+          () ->
+              account
+                  .networks()
+                  .create(
+                      new CreateNetworkRequest()
+                          .setNetworkName(networkName())
+                          .setVpcId(network.vpcId())
+                          .setSubnetIds(network.subnetIds())
+                          .setSecurityGroupIds(
+                              List.of(requireNonNull(network.securityGroupId())))));
+    }
+    var given = estate.spec().credentialsId();
+    if (given != null && DatabricksSession.find(() -> account.credentials().get(given)).isEmpty()) {
+      throw Failure.invalid(
+          "spec.credentialsId",
+          "the Databricks account has no such credential configuration",
+          "Mend it, or leave it out.");
+    }
+    if (credentialsId().isEmpty()) {
+      var role =
+          new CreateCredentialAwsCredentials()
+              .setStsRole(
+                  new CreateCredentialStsRole().setRoleArn(Storage.roleArn(estate.named(""))));
+      changes.create(
+          "credential configuration " + name,
+          () ->
+              account
+                  .credentials()
+                  .create(
+                      new CreateCredentialRequest()
+                          .setCredentialsName(name)
+                          .setAwsCredentials(role)));
+    }
+  }
+
+  /** Once they exist. */
+  CreateWorkspaceRequest request() {
+    Supplier<Failure> unseen =
+        () ->
+            Failure.notYetVisible("Databricks does not show the workspace's configurations yet")
+                .polledOften();
+    return new CreateWorkspaceRequest()
+        .setWorkspaceName(estate.place().name())
+        .setDeploymentName(estate.spec().deploymentName())
+        .setAwsRegion(estate.place().region())
+        .setStorageConfigurationId(
+            estate.storageConfiguration(session).orElseThrow(unseen).getStorageConfigurationId())
+        .setNetworkId(networkId().orElseThrow(unseen))
+        .setCredentialsId(credentialsId().orElseThrow(unseen));
+  }
+
+  /** The field of the spec that a workspace does not fit, if any. */
+  Optional<String> misfit(Workspace workspace) {
+    if (!networkId().equals(Optional.ofNullable(workspace.getNetworkId()))) {
+      return Optional.of("spec.subnets");
+    }
+    if (!credentialsId().equals(Optional.ofNullable(workspace.getCredentialsId()))) {
+      return Optional.of("spec.credentialsId");
+    }
+    return Optional.ofNullable(estate.spec().deploymentName())
+        .filter(it -> !workspace.getDeploymentName().endsWith(it))
+        .map(_ -> "spec.deploymentName");
+  }
+
+  /** What Databricks found wrong with a workspace's network. */
+  Stream<String> complaints(Workspace workspace) {
+    return networks()
+        .filter(it -> it.getNetworkId().equals(workspace.getNetworkId()))
+        .flatMap(it -> DatabricksSession.each(it.getErrorMessages()))
+        .map(NetworkHealth::getErrorMessage);
+  }
+
+  void deleteAll(PlanBuilder changes) {
+    var account = session.account();
+    networks()
+        .forEach(
+            it ->
+                changes.delete(
+                    "network configuration " + it.getNetworkName(),
+                    false,
+                    () -> account.networks().delete(it.getNetworkId())));
+    ownCredentials()
+        .ifPresent(
+            id ->
+                changes.delete(
+                    "credential configuration " + estate.derived(),
+                    false,
+                    () -> account.credentials().delete(id)));
+    estate
+        .storageConfiguration(session)
+        .ifPresent(
+            it ->
+                changes.delete(
+                    "storage configuration " + estate.derived(),
+                    false,
+                    () -> account.storage().delete(it.getStorageConfigurationId())));
+  }
+
+  /** It follows the content, so a mended network is a new one. */
+  String networkName() {
+    return estate.derived() + "-" + Json.digest(network).substring(0, 8);
+  }
+
+  private Stream<Network> networks() {
+    return DatabricksSession.each(session.account().networks().list())
+        .filter(it -> it.getNetworkName().startsWith(estate.derived() + "-"));
+  }
+
+  private Optional<String> networkId() {
+    return networks()
+        .filter(it -> it.getNetworkName().equals(networkName()))
+        .findFirst()
+        .map(Network::getNetworkId);
+  }
+
+  private Optional<String> credentialsId() {
+    return Optional.ofNullable(estate.spec().credentialsId()).or(this::ownCredentials);
+  }
+
+  private Optional<String> ownCredentials() {
+    return DatabricksSession.each(session.account().credentials().list())
+        .filter(it -> estate.derived().equals(it.getCredentialsName()))
+        .findFirst()
+        .map(Credential::getCredentialsId);
+  }
+}

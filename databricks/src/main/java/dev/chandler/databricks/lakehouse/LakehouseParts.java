@@ -1,0 +1,164 @@
+package dev.chandler.databricks.lakehouse;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.databricks.sdk.WorkspaceClient;
+import com.databricks.sdk.core.DatabricksError;
+import com.databricks.sdk.service.catalog.AccountsUpdateMetastore;
+import com.databricks.sdk.service.catalog.MetastoreAssignment;
+import com.databricks.sdk.service.catalog.MetastoreInfo;
+import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
+import com.databricks.sdk.service.provisioning.StorageConfiguration;
+import com.databricks.sdk.service.provisioning.Workspace;
+import com.databricks.sdk.service.provisioning.WorkspaceStatus;
+import com.google.common.base.Strings;
+import dev.chandler.api.LakehouseSpec;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Failure;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.Storage;
+import java.util.Optional;
+
+/**
+ * What a Lakehouse's parts are called, and how each is found. Derived names say that they are its
+ * own.
+ */
+record LakehouseParts(
+    LakehouseSpec spec, Placement place, DatabricksLogin login, Databricks databricks) {
+  static final String ACCOUNT_ID = "databricksAccountId";
+
+  /** Of its configurations, security group and cross-account role. */
+  String derived() {
+    return requireNonNull(place.save().get("name"));
+  }
+
+  Placement named(String suffix) {
+    return place.at(place.region(), derived() + suffix);
+  }
+
+  Placement rootBucket() {
+    return named("-root");
+  }
+
+  Storage storage() {
+    return new Storage(named("-metastore"));
+  }
+
+  String storageRoot() {
+    return storage().url() + "/metastore";
+  }
+
+  String group() {
+    return requireNonNullElse(spec.admins().group(), derived() + "-admins");
+  }
+
+  /** An account has one in each region. */
+  Optional<MetastoreInfo> metastore(DatabricksSession session) {
+    return DatabricksSession.each(session.account().metastores().list())
+        .filter(it -> place.region().equals(it.getRegion()))
+        .findFirst();
+  }
+
+  /** Databricks may lengthen the root that it is sent. */
+  boolean owns(MetastoreInfo metastore) {
+    return Strings.nullToEmpty(metastore.getStorageRoot()).startsWith(storageRoot());
+  }
+
+  Optional<MetastoreInfo> ownMetastore(DatabricksSession session) {
+    return metastore(session).filter(this::owns);
+  }
+
+  /** In a plan, one that is yet to be made will be its own. */
+  boolean joins(DatabricksSession session) {
+    return metastore(session).filter(it -> !owns(it)).isPresent();
+  }
+
+  /** Through the account, whose admin needs no right in the metastore. */
+  void updateMetastore(DatabricksSession session, UpdateAccountsMetastore fields) {
+    var _ =
+        session
+            .account()
+            .metastores()
+            .update(
+                new AccountsUpdateMetastore()
+                    .setMetastoreId(metastoreId(session))
+                    .setMetastoreInfo(fields));
+  }
+
+  String metastoreId(DatabricksSession session) {
+    return metastore(session)
+        .orElseThrow(
+            () -> Failure.notYetVisible("Databricks does not show the metastore yet").polledOften())
+        .getMetastoreId();
+  }
+
+  /** Whoever's it is. The SDK reads the status of one that has been cancelled as null. */
+  Optional<Workspace> workspace(DatabricksSession session) {
+    return DatabricksSession.each(session.account().workspaces().list())
+        .filter(it -> place.name().equals(it.getWorkspaceName()) && it.getWorkspaceStatus() != null)
+        .findFirst();
+  }
+
+  Optional<StorageConfiguration> storageConfiguration(DatabricksSession session) {
+    return DatabricksSession.each(session.account().storage().list())
+        .filter(it -> derived().equals(it.getStorageConfigurationName()))
+        .findFirst();
+  }
+
+  boolean made(Workspace workspace, DatabricksSession session) {
+    return storageConfiguration(session)
+        .filter(it -> it.getStorageConfigurationId().equals(workspace.getStorageConfigurationId()))
+        .isPresent();
+  }
+
+  /** One that it has made, or has been approved to adopt. */
+  Optional<Workspace> ownWorkspace(DatabricksSession session, StepContext context) {
+    var adopted = context.ledger().entry().stored("admins", AdminsStep.ADOPTED);
+    return workspace(session)
+        .filter(
+            it -> adopted.equals(Optional.of(it.getWorkspaceId().toString())) || made(it, session));
+  }
+
+  Workspace requireWorkspace(DatabricksSession session) {
+    return workspace(session)
+        .orElseThrow(
+            () ->
+                Failure.notYetVisible("Databricks does not show the workspace yet").polledOften());
+  }
+
+  /** Its client, once it runs and has been given the metastore. */
+  Optional<WorkspaceClient> assigned(DatabricksSession session) {
+    return workspace(session)
+        .filter(
+            it ->
+                it.getWorkspaceStatus() == WorkspaceStatus.RUNNING
+                    && assignment(it, session).isPresent())
+        .map(it -> client(it, session));
+  }
+
+  /** The id of its metastore, as stored. */
+  static Optional<String> assignment(Workspace workspace, DatabricksSession session) {
+    try {
+      return Optional.ofNullable(
+              session
+                  .account()
+                  .metastoreAssignments()
+                  .get(workspace.getWorkspaceId())
+                  .getMetastoreAssignment())
+          .map(MetastoreAssignment::getMetastoreId);
+    } catch (DatabricksError e) {
+      if (e.getStatusCode() == 404) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  static WorkspaceClient client(Workspace workspace, DatabricksSession session) {
+    return session.workspace(DatabricksSession.hostOf(workspace.getDeploymentName()));
+  }
+}

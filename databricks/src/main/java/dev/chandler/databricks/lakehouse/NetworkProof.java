@@ -1,0 +1,111 @@
+package dev.chandler.databricks.lakehouse;
+
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.ProofStep;
+import dev.chandler.core.StepContext;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.Subnet;
+
+/** Finds the VPC and the subnets, and refuses what Databricks would, before anything is made. */
+record NetworkProof(LakehouseParts estate) implements ProofStep {
+  /** These are among the outputs. The last is the stack's. */
+  record Found(
+      @Nullable String vpcId, @Nullable List<String> subnetIds, @Nullable String securityGroupId) {}
+
+  @Override
+  public String fingerprint() {
+    return Json.digest(estate);
+  }
+
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    if (estate.place().adopted()) {
+      return new Progress.Done(Outputs.NONE);
+    }
+    var spec = estate.spec();
+    var fixed =
+        Optional.ofNullable(context.ledger().entry().proven())
+            .map(it -> it.outputs().as(Found.class))
+            .map(it -> new Found(it.vpcId(), it.subnetIds(), null));
+    // An edit of the Account moves nothing that exists.
+    var found =
+        fixed
+            .filter(_ -> spec.subnets().isEmpty())
+            .orElseGet(() -> find(estate.place().aws().ec2(estate.place().connection())));
+    if (fixed.filter(it -> !it.equals(found)).isPresent()) {
+      throw Failure.invalid(
+          "spec.subnets",
+          "are fixed once the workspace runs, and are " + fixed.get().subnetIds(),
+          "Undo the edit.");
+    }
+    return new Progress.Done(Outputs.of(found));
+  }
+
+  private Found find(Ec2Client ec2) {
+    var spec = estate.spec();
+    try {
+      var name = spec.vpc() != null ? spec.vpc() : estate.place().network().vpcId();
+      var vpc =
+          only(
+                  "spec.vpc",
+                  "VPC",
+                  name,
+                  ec2.describeVpcs(it -> it.filters(named("vpc", name))).vpcs())
+              .vpcId();
+      var subnets =
+          (spec.subnets().isEmpty() ? estate.place().network().subnetIds() : spec.subnets())
+              .stream()
+                  .map(
+                      each ->
+                          only(
+                              "spec.subnets",
+                              "subnet of " + vpc,
+                              each,
+                              ec2.describeSubnets(
+                                      it -> it.filters(named("subnet", each), named("vpc", vpc)))
+                                  .subnets()))
+                  .toList();
+      if (subnets.size() < 2
+          || subnets.stream().map(Subnet::availabilityZone).distinct().count() < subnets.size()) {
+        throw Failure.invalid(
+            "spec.subnets",
+            "Databricks needs two or more, each in a zone of its own",
+            "Choose others.");
+      }
+      return new Found(vpc, subnets.stream().map(Subnet::subnetId).sorted().toList(), null);
+    } catch (SdkException e) {
+      throw AwsErrors.triage("looking for the network", e);
+    }
+  }
+
+  private static Filter named(String type, String idOrName) {
+    return Filter.builder()
+        .name(idOrName.matches(type + "-\\p{XDigit}{8,17}") ? type + "-id" : "tag:Name")
+        .values(idOrName)
+        .build();
+  }
+
+  private <T> T only(String field, String what, String name, List<T> found) {
+    if (found.size() != 1) {
+      throw Failure.invalid(
+          field,
+          (found.isEmpty() ? "no " : "more than one ")
+              + what
+              + " in "
+              + estate.place().region()
+              + " has the id or the tag Name "
+              + name,
+          "Give its id.");
+    }
+    return found.getFirst();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.chandler.databricks.lakehouse;
+
+import com.databricks.sdk.service.catalog.AccountsCreateStorageCredential;
+import com.databricks.sdk.service.catalog.AccountsUpdateStorageCredential;
+import com.databricks.sdk.service.catalog.CreateAccountsStorageCredential;
+import com.databricks.sdk.service.catalog.StorageCredentialInfo;
+import com.databricks.sdk.service.catalog.UpdateAccountsStorageCredential;
+import com.google.common.base.Strings;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import dev.chandler.databricks.Storage;
+import java.util.Optional;
+
+/**
+ * The storage credential of its own metastore, made through the account so that it needs no
+ * workspace. It goes with that.
+ */
+record RootCredentialStep(LakehouseParts estate) implements DatabricksStep {
+  @Override
+  public DatabricksLogin login() {
+    return estate.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return estate.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    if (estate.joins(session)) {
+      return;
+    }
+    var storage = estate.storage();
+    var comment = estate.spec().comment();
+    var resource = "storage credential " + storage.name();
+    var credentials = session.account().storageCredentials();
+    var found = find(estate, session);
+    if (found.isEmpty()) {
+      var wanted =
+          new CreateAccountsStorageCredential()
+              .setName(storage.name())
+              .setAwsIamRole(storage.role())
+              .setComment(comment);
+      changes.create(
+          resource,
+          () ->
+              credentials.create(
+                  new AccountsCreateStorageCredential()
+                      .setMetastoreId(estate.metastoreId(session))
+                      .setCredentialInfo(wanted)
+                      .setSkipValidation(true)));
+      return;
+    }
+    var update =
+        new AccountsUpdateStorageCredential()
+            .setMetastoreId(estate.metastoreId(session))
+            .setStorageCredentialName(storage.name())
+            .setCredentialInfo(
+                new UpdateAccountsStorageCredential()
+                    .setAwsIamRole(storage.role())
+                    .setComment(Strings.nullToEmpty(comment)))
+            .setSkipValidation(true);
+    changes.update(
+        resource, storage.differences(found.get(), comment), () -> credentials.update(update));
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    return estate.joins(session) ? Outputs.NONE : Storage.outputsOf(require(estate, session));
+  }
+
+  static Optional<StorageCredentialInfo> find(LakehouseParts estate, DatabricksSession session) {
+    return estate
+        .ownMetastore(session)
+        .flatMap(
+            it ->
+                DatabricksSession.find(
+                    () ->
+                        session
+                            .account()
+                            .storageCredentials()
+                            .get(it.getMetastoreId(), estate.storage().name())
+                            .getCredentialInfo()));
+  }
+
+  static StorageCredentialInfo require(LakehouseParts estate, DatabricksSession session) {
+    return find(estate, session)
+        .orElseThrow(
+            () ->
+                Failure.notYetVisible("Databricks does not show the root credential yet")
+                    .polledOften());
+  }
+}

@@ -1,0 +1,135 @@
+package dev.chandler.databricks.lakehouse;
+
+import static java.util.stream.Collectors.joining;
+
+import com.databricks.sdk.service.iam.MeRequest;
+import com.databricks.sdk.service.provisioning.Workspace;
+import com.databricks.sdk.service.provisioning.WorkspaceStatus;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.databricks.DatabricksLogin;
+import dev.chandler.databricks.DatabricksSession;
+import dev.chandler.databricks.DatabricksStep;
+import dev.chandler.databricks.PlanBuilder;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The workspace, proven once it runs and its host answers Chandler. */
+record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implements DatabricksStep {
+  /** Is set once it has run, and so may have held data. */
+  private static final String RAN = "ran";
+
+  @Override
+  public DatabricksLogin login() {
+    return estate.login();
+  }
+
+  @Override
+  public Databricks databricks() {
+    return estate.databricks();
+  }
+
+  @Override
+  public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    if (estate.place().adopted()) {
+      return;
+    }
+    var configurations = new Configurations(estate, network, session);
+    var found = estate.ownWorkspace(session, context);
+    var ran = context.stored(RAN).isPresent();
+    if (found.isEmpty()) {
+      configurations.createMissing(changes);
+      changes.create(resource(), ran, () -> create(configurations, session, context));
+      return;
+    }
+    var misfit = configurations.misfit(found.get());
+    if (found.get().getWorkspaceStatus() == WorkspaceStatus.FAILED
+        && !ran
+        && (misfit.isPresent() || context.options().asked())) {
+      // One that has never run holds nothing, and cannot be mended in place.
+      changes.delete(
+          resource() + ", which failed to start", false, () -> delete(found.get(), session));
+      configurations.createMissing(changes);
+      changes.create(resource(), () -> create(configurations, session, context));
+    } else if (misfit.isPresent() && found.get().getWorkspaceStatus() == WorkspaceStatus.RUNNING) {
+      throw Failure.invalid(
+          misfit.get(),
+          "is fixed once the workspace runs, and the workspace has another",
+          "Undo the edit. If there was none, its security group has been replaced: give the workspace a network configuration named "
+              + configurations.networkName()
+              + " with "
+              + network.securityGroupId()
+              + ".");
+    }
+  }
+
+  private void create(
+      Configurations configurations, DatabricksSession session, StepContext context) {
+    var _ = session.account().workspaces().create(configurations.request());
+    context.store(RAN, null);
+  }
+
+  @Override
+  public Outputs confirm(DatabricksSession session, StepContext context) {
+    var workspace = estate.requireWorkspace(session);
+    var status = workspace.getWorkspaceStatus();
+    if (status == WorkspaceStatus.FAILED || status == WorkspaceStatus.BANNED) {
+      var why =
+          Stream.concat(
+              Stream.ofNullable(workspace.getWorkspaceStatusMessage()),
+              new Configurations(estate, network, session).complaints(workspace));
+      throw Failure.permanent(
+          Reason.CloudRefused,
+          "The workspace is " + status + ": " + why.collect(joining("; ")),
+          "Mend what it names, and run chandler reconcile.");
+    }
+    if (status != WorkspaceStatus.RUNNING) {
+      throw Failure.inProgress("Databricks is provisioning " + resource()).polledOften();
+    }
+    context.store(RAN, "true");
+    var _ = LakehouseParts.client(workspace, session).currentUser().me(new MeRequest());
+    return new Outputs(Map.of("host", DatabricksSession.hostOf(workspace.getDeploymentName())));
+  }
+
+  /** The root bucket of one that was adopted is not Chandler's to look into. */
+  @Override
+  public void checkRemovable(StepContext context) {
+    if (!estate.spec().forceDestroy()
+        && using(
+            context,
+            session ->
+                estate
+                    .ownWorkspace(session, context)
+                    .filter(it -> !estate.made(it, session))
+                    .isPresent())) {
+      throw Failure.permanent(
+          Reason.NotEmpty,
+          "The " + resource() + " was adopted, so it cannot be seen to be empty",
+          "Nothing has been changed. Set spec.forceDestroy, or set spec.deletionPolicy to Retain.");
+    }
+  }
+
+  @Override
+  public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
+    estate
+        .ownWorkspace(session, context)
+        .ifPresent(it -> changes.delete(resource(), true, () -> delete(it, session)));
+    new Configurations(estate, network, session).deleteAll(changes);
+  }
+
+  private void delete(Workspace workspace, DatabricksSession session) {
+    if (workspace.getWorkspaceStatus() != WorkspaceStatus.CANCELLING) {
+      var _ = session.account().workspaces().delete(workspace.getWorkspaceId());
+    }
+    if (estate.workspace(session).isPresent()) {
+      throw Failure.inProgress("Databricks is deleting " + resource()).polledOften();
+    }
+  }
+
+  private String resource() {
+    return "workspace " + estate.place().name();
+  }
+}

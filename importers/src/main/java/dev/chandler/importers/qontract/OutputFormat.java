@@ -1,0 +1,117 @@
+package dev.chandler.importers.qontract;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Maps;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.document.SourceFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An entry's {@code output_format}: a Jinja template of YAML, whose keys replace the Secret's. */
+final class OutputFormat {
+  private static final Pattern EXPRESSION = Pattern.compile("\\{\\{(.*?)}}", Pattern.DOTALL);
+  private static final Pattern STATEMENT = Pattern.compile("\\{[%#]");
+
+  /** From the private use area, and so plain text to YAML. */
+  private static final Pattern STAND_IN = Pattern.compile("\uE000([0-9]{1,6})\uE001");
+
+  private static final Pattern SECRET_KEY =
+      Pattern.compile("(?i)pass|pwd|secret|token|credential|key|auth");
+  private static final Pattern SECRET_TEXT =
+      Pattern.compile(
+          "(?i)://[^/@\\s]*:[^/@\\s{]+@|(pass|pwd|secret|token|key)\\w*\"?\\s*[=:]\\s*\"?[^\\s{\"]|PRIVATE KEY");
+
+  private OutputFormat() {}
+
+  /** The template of one key. */
+  record Value(String jinja) {
+    /** Whole expressions, so one with a filter or a call matches no key. */
+    List<String> variables() {
+      return EXPRESSION.matcher(jinja).results().map(it -> it.group(1).strip()).toList();
+    }
+
+    /** In the language of {@code secret.template}. */
+    String template(Map<String, String> keys) {
+      return EXPRESSION
+          .matcher(jinja)
+          .replaceAll(
+              it -> Matcher.quoteReplacement("{{ " + keys.get(it.group(1).strip()) + " }}"));
+    }
+  }
+
+  /** Empty if the Secret has the usual keys. */
+  static Optional<Map<String, Value>> read(Field format) {
+    if (format.get("provider").text().filter(it -> !it.equals("generic-secret")).isPresent()) {
+      format.get("provider").fail("must be generic-secret");
+    }
+    var data = format.get("data");
+    if (!data.isPresent() || (!data.isMap() && data.text().orElse("").isEmpty())) {
+      return Optional.empty();
+    }
+    var values = new LinkedHashMap<String, Value>();
+    var texts =
+        data.isMap()
+            ? Maps.transformValues(data.members(), it -> it.text().orElse(""))
+            : parse(data);
+    texts.forEach(
+        (key, text) -> {
+          var value = new Value(text);
+          if (STATEMENT.matcher(text).find()
+              || EXPRESSION.matcher(text).replaceAll("").contains("{{")) {
+            data.omit(
+                "key " + key + " stays in the Secret as it is now, since Chandler runs no Jinja");
+          } else if (SECRET_TEXT.matcher(text).find()
+              || (value.variables().isEmpty() && SECRET_KEY.matcher(key).find())) {
+            data.omit(
+                "key " + key + " stays in the Secret as it is now, since its text may be a secret");
+          } else {
+            values.put(key, value);
+          }
+        });
+    return Optional.of(values);
+  }
+
+  /** The text is YAML only once it is filled in, so its expressions are set aside meanwhile. */
+  private static Map<String, String> parse(Field data) {
+    var text = data.text().orElse("");
+    var expressions = new ArrayList<String>();
+    var yaml =
+        EXPRESSION
+            .matcher(text)
+            .replaceAll(
+                it -> {
+                  expressions.add(it.group());
+                  return "\uE000" + (expressions.size() - 1) + "\uE001";
+                });
+    var errors = new ArrayList<InputError>();
+    var documents = new SourceFile("", yaml).verbatimDocuments(errors);
+    var map = documents.size() == 1 ? documents.getFirst().tree() : MissingNode.getInstance();
+    if (STATEMENT.matcher(text).find()
+        || text.contains("\uE000")
+        || !errors.isEmpty()
+        || !map.isObject()
+        || map.propertyStream()
+            .anyMatch(it -> !it.getValue().isTextual() || it.getKey().contains("\uE000"))) {
+      data.omit(
+          "is a Jinja template that does more than fill in keys; what it made stays in the Secret as it is now");
+      return Map.of();
+    }
+    var texts = new LinkedHashMap<String, String>();
+    map.forEachEntry(
+        (key, value) ->
+            texts.put(
+                key,
+                STAND_IN
+                    .matcher(value.asText())
+                    .replaceAll(
+                        it ->
+                            Matcher.quoteReplacement(
+                                expressions.get(Integer.parseInt(it.group(1)))))));
+    return texts;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.chandler.install;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import dev.chandler.operator.roles.DropIns;
+import dev.chandler.runtime.json.Trees;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.Toleration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that can be chosen of an installation: the flags of {@code install}, and the chart's values.
+ */
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record InstallValues(
+    String name,
+    String image,
+    int replicas,
+    List<String> shards,
+    String roleArn,
+    String envSecret,
+    boolean addons,
+    boolean awsIamRoles,
+    boolean kiam,
+    boolean monitoring,
+    List<String> operatorArgs,
+    ResourceRequirements resources,
+    List<LocalObjectReference> imagePullSecrets,
+    Map<String, String> nodeSelector,
+    List<Toleration> tolerations) {
+
+  /** No registry has it until you put it there. */
+  public static final String STOCK_IMAGE = "localhost/chandler/operator";
+
+  /** That of the image. A selector may name another, for an image that was built there. */
+  static final Map<String, String> PLATFORM =
+      ImmutableMap.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
+
+  public static final InstallValues DEFAULT =
+      new InstallValues(
+          "",
+          STOCK_IMAGE,
+          2,
+          List.of(),
+          "",
+          "",
+          false,
+          false,
+          false,
+          false,
+          List.of(),
+          resources("3Gi"),
+          List.of(),
+          PLATFORM,
+          List.of());
+
+  /** CPU has no limit, since a leader that is throttled loses its Lease. */
+  public static ResourceRequirements resources(String memory) {
+    return new ResourceRequirementsBuilder()
+        .addToRequests("cpu", new Quantity("250m"))
+        .addToRequests("memory", new Quantity(memory))
+        .addToLimits("memory", new Quantity(memory))
+        .build();
+  }
+
+  /** With these in place of its own, by name. */
+  public InstallValues with(ObjectNode changes) {
+    var tree = Trees.of(this);
+    tree.setAll(changes);
+    return Trees.bind(tree, InstallValues.class);
+  }
+
+  /** Whether the image has a tag or a digest, and so does not follow the version. */
+  public boolean pinsImage() {
+    return image.matches(".*[:@][^/]*");
+  }
+
+  public DropIns dropIns() {
+    return new DropIns(awsIamRoles, kiam);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.chandler.install.chart;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.Resources;
+import dev.chandler.runtime.json.Trees;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A Helm chart that holds its objects as data. One fixed template puts the values into them. */
+public record ChartFolder(Path folder) {
+  /**
+   * Writes all but the objects.
+   *
+   * @param resources the folder on the class path that has the template and the values' schema
+   */
+  public void writeFrame(
+      String name, String description, String version, ObjectNode values, String resources)
+      throws IOException {
+    var about =
+        Trees.JSON
+            .createObjectNode()
+            .put("apiVersion", "v2")
+            .put("name", name)
+            .put("description", description)
+            .put("version", version)
+            .put("appVersion", version)
+            .put("kubeVersion", ">=1.30.0-0");
+    Files.createDirectories(folder.resolve("templates"));
+    Files.writeString(folder.resolve("Chart.yaml"), yaml(about));
+    Files.writeString(folder.resolve("values.yaml"), yaml(values));
+    Files.write(folder.resolve("values.schema.json"), resource(resources + "/values.schema.json"));
+    Files.write(template(), resource(resources + "/objects.yaml"));
+  }
+
+  /** The name has no extension, and may start with a folder's. */
+  public void writeObject(String name, ObjectNode object) throws IOException {
+    var file = objects().resolve(name + ".json");
+    MoreFiles.createParentDirectories(file);
+    Files.writeString(file, object.toPrettyString() + "\n");
+  }
+
+  public Path objects() {
+    return folder.resolve("objects");
+  }
+
+  public Path template() {
+    return folder.resolve("templates/objects.yaml");
+  }
+
+  /** A file of one document, with no marker at its start. */
+  public static String yaml(ObjectNode tree) {
+    return new KubernetesSerialization().asYaml(tree).replaceFirst("^---\n", "");
+  }
+
+  private static byte[] resource(String path) throws IOException {
+    return Resources.toByteArray(Resources.getResource(ChartFolder.class, path));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.chandler.install.cluster;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.chandler.core.CommandFailure;
+import dev.chandler.install.Release;
+import dev.chandler.install.rollout.DeploymentProgress;
+import dev.chandler.install.rollout.Wait;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.shard.ShardAssignment;
+import dev.chandler.operator.shard.ShardLeaders;
+import dev.chandler.operator.wiring.WiringProbe;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Applies a release, and sees it work. An old pod stops only once a new one is ready. */
+public record Installer(InstalledChandler site, Release release, Wait waiting) {
+  public void install() {
+    var objects = release.objects();
+    objects.forEach(site::apply);
+    try {
+      objects.stream()
+          .filter(Deployment.class::isInstance)
+          .map(Deployment.class::cast)
+          .forEach(this::awaitRollout);
+      waiting.until(this::leaderless);
+      waiting.until(
+          () -> WiringProbe.fault(site.client()).map(it -> "pods are not wired yet: " + it));
+    } catch (CommandFailure e) {
+      throw new CommandFailure(
+          e.getMessage()
+              + "\nPods of an earlier install go on serving until new ones are ready. Mend the cause, and install again with the same flags. To go back, give no flag; or after an upgrade, --image with the earlier tag.");
+    }
+    var wanted = objects.stream().map(ObjectKey::of).collect(toSet());
+    site.removable(release).stream()
+        .filter(it -> !wanted.contains(ObjectKey.of(it)))
+        .forEach(it -> site.client().resource(it).delete());
+    site.remember(release.values());
+  }
+
+  private void awaitRollout(Deployment deployment) {
+    var key = ObjectKey.of(deployment);
+    var rollout =
+        new DeploymentProgress(
+            site.client(),
+            key.namespace(),
+            key.name(),
+            deployment.getSpec().getSelector().getMatchLabels());
+    waiting.until(() -> rollout.awaited().map(it -> key.name() + ": " + it));
+  }
+
+  private Optional<String> leaderless() {
+    var leaders = ShardLeaders.read(site.client(), InstantSource.system());
+    return Stream.concat(Stream.of(ShardAssignment.MAIN), release.values().shards().stream())
+        .filter(it -> !leaders.isLed(it))
+        .findFirst()
+        .map(it -> ShardAssignment.deployment(it) + " has no leader");
+  }
+}

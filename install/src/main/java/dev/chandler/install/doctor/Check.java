@@ -1,0 +1,58 @@
+package dev.chandler.install.doctor;
+
+import dev.chandler.aws.permissions.ReadResult;
+import dev.chandler.install.doctor.Finding.Verdict;
+import dev.chandler.operator.command.ClusterOptions;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A check of one thing, which has yet to find anything. */
+record Check(String name, String subject) {
+  Finding passed(String message) {
+    return new Finding(name, subject, Verdict.PASSED, message, null);
+  }
+
+  Finding warning(String message, String fix) {
+    return new Finding(name, subject, Verdict.WARNING, message, fix);
+  }
+
+  Finding failed(String message, String fix) {
+    return new Finding(name, subject, Verdict.FAILED, message, fix);
+  }
+
+  Finding notChecked(String why, String fix) {
+    return new Finding(name, subject, Verdict.NOT_CHECKED, why, fix);
+  }
+
+  /** What the caller may not read is not checked. Any other error of the cluster's is a failure. */
+  List<Finding> inCluster(Supplier<List<Finding>> look) {
+    try {
+      return look.get();
+    } catch (KubernetesClientException e) {
+      var said = ClusterOptions.describe(e);
+      return List.of(
+          e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+              ? notChecked(said, "Run this as someone who may.")
+              : failed(said, "Mend what the API server names, and run this again."));
+    }
+  }
+
+  <T> Finding inAws(ReadResult<T> answer, Function<T, Finding> found, Supplier<Finding> absent) {
+    return switch (answer) {
+      case ReadResult.Found<T>(var value) -> found.apply(value);
+      case ReadResult.Absent<T> _ -> absent.get();
+      case ReadResult.Unknown<T> unknown -> unanswered(unknown);
+    };
+  }
+
+  Finding unanswered(ReadResult.Unknown<?> answer) {
+    return notChecked(
+        answer.why(),
+        answer.denied()
+            ? "Run this with AWS credentials that may."
+            : "Run this with working AWS credentials, where AWS can be reached.");
+  }
+}

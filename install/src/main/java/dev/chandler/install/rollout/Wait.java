@@ -1,0 +1,54 @@
+package dev.chandler.install.rollout;
+
+import dev.chandler.core.CommandFailure;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Waits for one step, up to a limit, and says what for whenever that changes. */
+public record Wait(Duration limit, PrintWriter out, BooleanSupplier cancelled) {
+  /** For a command's {@code --timeout}. Call it before the first write, since it may refuse. */
+  public static Wait of(Duration limit, CommandLine command) {
+    if (limit.compareTo(Duration.ofSeconds(1)) < 0) {
+      throw new ParameterException(command, "--timeout is at least 1s");
+    }
+    return new Wait(limit, command.getOut(), () -> false);
+  }
+
+  /** The same, but it gives up as soon as this is true. */
+  public Wait unless(BooleanSupplier cancel) {
+    return new Wait(limit, out, cancel);
+  }
+
+  /** The function gives what is awaited, or nothing once the step is done. */
+  public void until(Supplier<Optional<String>> awaited) {
+    var last = new AtomicReference<>("");
+    try {
+      Awaitility.await()
+          .pollInSameThread()
+          .dontCatchUncaughtExceptions()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(300))
+          .atMost(limit)
+          .until(
+              () -> {
+                if (cancelled.getAsBoolean()) {
+                  throw new CommandFailure("interrupted");
+                }
+                var now = awaited.get();
+                now.filter(it -> !it.equals(last.getAndSet(it)))
+                    .ifPresent(it -> out.println("Waiting: " + it));
+                return now.isEmpty();
+              });
+    } catch (ConditionTimeoutException e) {
+      throw new CommandFailure("gave up after " + limit.toSeconds() + " s: " + last.get());
+    }
+  }
+}

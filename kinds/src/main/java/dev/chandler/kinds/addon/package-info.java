@@ -1,8 +1,0 @@
-/**
- * The kind Addon: a Helm release, and all around it that follows from its namespace and service
- * account.
- */
-@NullMarked
-package dev.chandler.kinds.addon;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Cache: an ElastiCache replication group. */
-@NullMarked
-package dev.chandler.kinds.cache;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The gateway to the Databricks SDK, and what Lakehouses and Catalogs have in common. */
-@NullMarked
-package dev.chandler.kinds.databricks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads YAML and JSON as kubectl does, with the line of every field. */
-@NullMarked
-package dev.chandler.kinds.document;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A Helm release as a step of the line, and the gateway to the Helm CLI. */
-@NullMarked
-package dev.chandler.kinds.helm;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Objects in the cluster as desired state: the gateway to the API server, and a step that keeps
- * some.
- */
-@NullMarked
-package dev.chandler.kinds.kubernetes;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The kind Lakehouse: a Databricks workspace and its metastore, in an order that works the first
- * time.
- */
-@NullMarked
-package dev.chandler.kinds.lakehouse;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * Fetches an OpenTofu module from Git or a registry, and finds out what it takes, makes and gives.
- */
-@NullMarked
-package dev.chandler.kinds.module;
-
-import org.jspecify.annotations.NullMarked;

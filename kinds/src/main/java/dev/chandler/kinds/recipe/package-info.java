@@ -1,5 +1,0 @@
-/** Recipe: an OpenTofu module on offer. Resource: what it makes for one team. */
-@NullMarked
-package dev.chandler.kinds.recipe;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What Chandler needs in an AWS account, and the reads that tell whether it has that. */
-@NullMarked
-package dev.chandler.kinds.rights;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Reads and converts Kubernetes objects as JSON. */
+@NullMarked
+package dev.chandler.runtime.json;
+
+import org.jspecify.annotations.NullMarked;

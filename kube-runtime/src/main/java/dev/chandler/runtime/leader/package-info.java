@@ -1,0 +1,5 @@
+/** Leader election with a Lease. */
+@NullMarked
+package dev.chandler.runtime.leader;
+
+import org.jspecify.annotations.NullMarked;

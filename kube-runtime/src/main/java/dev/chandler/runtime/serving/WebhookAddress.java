@@ -1,0 +1,40 @@
+package dev.chandler.runtime.serving;
+
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfig;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfigBuilder;
+import java.net.URI;
+
+/** Where the API server finds an {@link AdmissionServer}. */
+public sealed interface WebhookAddress {
+  /** The name that the server's certificate must carry. */
+  String host();
+
+  /** How a webhook names one of its paths. It has no CA bundle yet. */
+  WebhookClientConfig at(String path);
+
+  /** A Service in the cluster. */
+  record Service(String namespace, String name, int port) implements WebhookAddress {
+    @Override
+    public String host() {
+      return name + "." + namespace + ".svc";
+    }
+
+    @Override
+    public WebhookClientConfig at(String path) {
+      return new WebhookClientConfigBuilder().withNewService(name, namespace, path, port).build();
+    }
+  }
+
+  /** A process outside the cluster. */
+  record Url(URI url) implements WebhookAddress {
+    @Override
+    public String host() {
+      return url.getHost().replaceAll("^\\[|]$", "");
+    }
+
+    @Override
+    public WebhookClientConfig at(String path) {
+      return new WebhookClientConfigBuilder().withUrl(url.resolve(path).toString()).build();
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.chandler.runtime.text;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Escapes the characters that drive a terminal or reorder text. The escapes are those of JSON and
+ * of quoted YAML, so such output keeps its values.
+ */
+public final class Printable {
+  private static final Pattern UNSAFE =
+      Pattern.compile("[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}&&[^\\n\\t]]");
+
+  private Printable() {}
+
+  /** Keeps line breaks and tabs. */
+  public static String text(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(
+            it -> Matcher.quoteReplacement("\\u%04x".formatted((int) it.group().charAt(0))));
+  }
+
+  /** Escapes line breaks too, so that the text cannot pass for a line of its own. */
+  public static String line(String text) {
+    return text(text).replace("\n", "\\n");
+  }
+}

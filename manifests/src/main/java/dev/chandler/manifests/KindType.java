@@ -1,0 +1,156 @@
+package dev.chandler.manifests;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.Crds;
+import dev.chandler.api.StatusField;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.HasAccessLists;
+import dev.chandler.core.kind.HasPassword;
+import dev.chandler.core.kind.Kind;
+import dev.chandler.core.kind.ManagedKind;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.Privileged;
+import dev.chandler.core.kind.TemplateInstance;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Joins a kind's Kubernetes types to its logic. For a capability that the logic lacks, the methods
+ * here give the neutral answer.
+ */
+public record KindType<S, R extends ChandlerObject<S>>(
+    Class<R> objectType, Class<S> specType, Kind<S> logic) {
+  private static final Map<Class<?>, ObjectNode> CRDS = new ConcurrentHashMap<>();
+
+  public String name() {
+    return objectType.getSimpleName();
+  }
+
+  public String plural() {
+    return HasMetadata.getPlural(objectType);
+  }
+
+  /** Whether its objects live in a namespace and a cloud account, and can be bound to pods. */
+  public boolean isCloud() {
+    return CloudSpec.class.isAssignableFrom(specType);
+  }
+
+  /** Whether its objects make something, and so have Presets and plans. */
+  public boolean isManaged() {
+    return logic instanceof ManagedKind;
+  }
+
+  public boolean isPrivileged() {
+    return logic instanceof Privileged;
+  }
+
+  public boolean grantsAccess() {
+    return logic instanceof GrantsAccess;
+  }
+
+  public Set<String> accessFields() {
+    return logic instanceof HasAccessLists<S> it ? it.accessFields() : Set.of();
+  }
+
+  public Optional<PasswordRules> passwordRules(S spec) {
+    return logic instanceof HasPassword<S> it ? it.passwordRules(spec) : Optional.empty();
+  }
+
+  public Optional<String> rotationRefusal(String name, Object spec, String readyReason) {
+    return logic instanceof HasPassword<S> it
+        ? it.rotationRefusal(name, specType.cast(spec), readyReason)
+        : Optional.empty();
+  }
+
+  public List<Reference> pinned(Object spec) {
+    return logic instanceof PinsObjects<S> it ? it.pinned(specType.cast(spec)) : List.of();
+  }
+
+  public Optional<Reference> template(Object spec) {
+    return logic instanceof TemplateInstance<S> it
+        ? Optional.of(it.template(specType.cast(spec)))
+        : Optional.empty();
+  }
+
+  /** The names of the kind's own status fields. */
+  public List<String> statusFields() {
+    return Stream.of(objectType.getAnnotationsByType(StatusField.class))
+        .map(StatusField::name)
+        .toList();
+  }
+
+  /**
+   * Checks a spec by its Preset's rules and the kind's own.
+   *
+   * @throws Failure listing its problems
+   */
+  public void checkSpec(String name, SpecLayers<S> layers) {
+    var problems = new ArrayList<>(layers.refusals());
+    problems.addAll(logic.problems(name, layers.spec()));
+    Problem.refuseAny(problems);
+  }
+
+  /** The blueprint that the Ledger was last advanced with, if it ever was. */
+  public Optional<Blueprint> lastBlueprint(Ledger ledger) {
+    return Optional.ofNullable(ledger.entry().basis())
+        .map(it -> blueprintFrom(it, ledger, Outputs.NONE, Map.of()));
+  }
+
+  /**
+   * Makes a blueprint again from a recorded basis.
+   *
+   * @param edits fields of the spec that replace those in the basis
+   * @param fresher outputs of references that replace those in the basis
+   */
+  public Blueprint blueprintFrom(
+      LedgerEntry.Basis basis, Ledger ledger, Outputs edits, Map<Reference, Outputs> fresher) {
+    var spec = basis.spec().plus(edits).as(specType);
+    return logic.blueprint(spec, context(spec, basis, ledger, fresher));
+  }
+
+  /** The same, for the removal of what the Ledger's latest basis made. Empty if it made nothing. */
+  public Optional<Blueprint> removalBlueprint(
+      Ledger ledger, Outputs edits, Map<Reference, Outputs> fresher) {
+    var basis = ledger.entry().basis();
+    if (basis == null || !(logic instanceof ManagedKind<S> managed)) {
+      return Optional.empty();
+    }
+    var spec = basis.spec().plus(edits).as(specType);
+    return Optional.of(managed.removalBlueprint(spec, context(spec, basis, ledger, fresher)));
+  }
+
+  /** The references are read on demand, since a removal may not need one that the basis lacks. */
+  private BlueprintContext context(
+      S spec, LedgerEntry.Basis basis, Ledger ledger, Map<Reference, Outputs> fresher) {
+    return BlueprintContext.of(
+        ledger,
+        0,
+        Maps.asMap(
+            Set.copyOf(logic.references(spec)),
+            it -> requireNonNullElseGet(fresher.get(it), () -> basis.outputsOf(it))));
+  }
+
+  /** A copy of the CRD's schema for a whole object. */
+  public ObjectNode schema() {
+    return Crds.schemaIn(CRDS.computeIfAbsent(objectType, _ -> Crds.of(objectType))).deepCopy();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.chandler.manifests;
+
+import dev.chandler.api.NamespaceSelector;
+import dev.chandler.core.ObjectSnapshot;
+import dev.chandler.core.Outputs;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Where a {@link ReferenceResolver} finds objects: in a cluster, or in files. */
+public interface ObjectSource {
+  /**
+   * The spec of one of Chandler's objects, with its built-in defaults. Empty if there is no such
+   * object.
+   */
+  Optional<Object> spec(ObjectKey key);
+
+  /**
+   * Says whether a selector selects the referrer's namespace. Empty while that namespace is
+   * unknown.
+   */
+  Optional<Predicate<@Nullable NamespaceSelector>> selection();
+
+  /** The outputs of an object as they were last proven. */
+  Optional<Outputs> proven(ObjectKey key);
+
+  /**
+   * The outputs that the referrer is to use. During a rollout they may be older than the newest.
+   */
+  Outputs followed(ObjectKey key, Outputs newest);
+
+  /**
+   * The outputs of an Account that the referrer still follows, if they are older than the newest.
+   */
+  Optional<Outputs> olderRevision(ObjectKey account);
+
+  /**
+   * The spec of a Preset, as the referrer is to use it. Empty means to go on without the Preset.
+   *
+   * @throws Failure if the referrer must wait for it
+   */
+  Optional<Outputs> preset(ObjectKey key);
+
+  /** Reads an object that is not Chandler's, such as a Secret. */
+  ObjectSnapshot snapshot(ObjectKey key);
+}

@@ -1,0 +1,283 @@
+package dev.chandler.manifests;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.chandler.api.AccountSpec;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.NamespaceSelector;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.PresetSpec;
+import dev.chandler.api.SharedSpec;
+import dev.chandler.core.Cycle;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.TemplateInstance;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves what the objects of one namespace refer to: their Account, their Preset, and each other.
+ *
+ * <p>A reconcile, a plan and {@code render} all use it. They differ only in which objects are
+ * proposed: none for a reconcile, those in the request for a plan, and all for {@code render}.
+ */
+public final class ReferenceResolver {
+  private static final String ACCOUNT = "Account";
+  private static final String PRESET = "Preset";
+
+  /**
+   * An object that is taken as it would be, not as it is.
+   *
+   * @param outputs computes its outputs from those of its references
+   */
+  public record Proposal(
+      List<Reference> references, Function<Map<Reference, Outputs>, Outputs> outputs) {
+    public static Proposal of(Outputs outputs) {
+      return new Proposal(List.of(), _ -> outputs);
+    }
+  }
+
+  private final Kinds kinds;
+  private final String namespace;
+  private final ObjectSource source;
+  private final Function<ObjectKey, Optional<Proposal>> proposals;
+
+  /** The namespace is empty for objects that have none. */
+  public ReferenceResolver(
+      Kinds kinds,
+      String namespace,
+      ObjectSource source,
+      Function<ObjectKey, Optional<Proposal>> proposals) {
+    this.kinds = kinds;
+    this.namespace = namespace;
+    this.source = source;
+    this.proposals = proposals;
+  }
+
+  public static Reference accountOf(PlacedSpec spec) {
+    return new Reference(ACCOUNT, spec.account());
+  }
+
+  public static boolean isPreset(String kind) {
+    return kind.equals(PRESET);
+  }
+
+  public ObjectKey key(Reference reference) {
+    return kinds.key(reference, namespace);
+  }
+
+  /** What the namespace may do in a spec's Account. Empty unless both of those are known. */
+  public Optional<Tenancy> tenancy(CloudSpec spec) {
+    return source.selection().flatMap(it -> tenancy(key(accountOf(spec)), it));
+  }
+
+  private Optional<Tenancy> tenancy(
+      ObjectKey key, Predicate<@Nullable NamespaceSelector> selected) {
+    return source.spec(key).orElse(null) instanceof AccountSpec account
+        ? Optional.of(new Tenancy(key.name(), account, accountLogic(), namespace, selected))
+        : Optional.empty();
+  }
+
+  public ProvidesAccount accountLogic() {
+    return (ProvidesAccount) kinds.get(ACCOUNT).logic();
+  }
+
+  /**
+   * A spec with its Preset under it.
+   *
+   * @throws Failure if the Account does not allow that Preset, or if it must be waited for
+   */
+  public <S> SpecLayers<S> layers(KindType<S, ?> kind, JsonNode written) {
+    var plain = SpecLayers.withoutPreset(kind, written);
+    var name =
+        plain.spec() instanceof ManagedSpec spec
+            ? presetName(kind.name(), spec, true).orElse(null)
+            : null;
+    if (name == null) {
+      return plain;
+    }
+    var preset = key(new Reference(PRESET, name));
+    return SpecLayers.withBuiltIn(kind, written, name)
+        .filter(_ -> source.spec(preset).isEmpty())
+        .or(
+            () ->
+                source
+                    .preset(preset)
+                    .map(it -> new SpecLayers<>(kind, written, name, it.as(PresetSpec.class))))
+        .orElse(plain);
+  }
+
+  /**
+   * An Account's default Preset is part of its revision, so an object that has not had its turn in
+   * a rollout keeps the old default.
+   */
+  private Optional<String> presetName(String kind, ManagedSpec spec, boolean followsRollout) {
+    if (!(spec instanceof CloudSpec cloud)) {
+      return SpecLayers.presetOf(kind, spec, Optional.empty());
+    }
+    var account = key(accountOf(cloud));
+    var newest = SpecLayers.presetOf(kind, spec, source.spec(account).map(AccountSpec.class::cast));
+    var older =
+        followsRollout && spec.preset() == null
+            ? source.olderRevision(account)
+            : Optional.<Outputs>empty();
+    return older.isEmpty()
+        ? newest
+        : SpecLayers.presetOf(kind, spec, older.map(it -> it.as(AccountSpec.class)));
+  }
+
+  /**
+   * The outputs of everything that an object refers to.
+   *
+   * @throws Failure if any of them is missing or not shared, or leads back to this object
+   */
+  public <S> Map<Reference, Outputs> resolve(KindType<S, ?> kind, String name, S spec) {
+    return resolve(kind.logic().references(spec), Set.of(key(new Reference(kind.name(), name))));
+  }
+
+  /** The outputs of one object, as this namespace may see them. */
+  public Outputs outputs(Reference reference) {
+    return outputs(reference, Set.of());
+  }
+
+  private Map<Reference, Outputs> resolve(List<Reference> references, Set<ObjectKey> referrers) {
+    return Maps.toMap(references, it -> outputs(it, referrers));
+  }
+
+  private Outputs outputs(Reference reference, Set<ObjectKey> referrers) {
+    var key = key(reference);
+    if (kinds.named(reference.kind()).isEmpty()) {
+      return Outputs.of(source.snapshot(key));
+    }
+    var outputs =
+        proposals
+            .apply(key)
+            .map(it -> proposed(key, it, referrers))
+            .orElseGet(() -> existing(reference));
+    if (!key.kind().equals(ACCOUNT)) {
+      return outputs;
+    }
+    var selected = source.selection().orElse(it -> it != null && it.matches(Map.of()));
+    return outputs.plus(tenancy(key, selected).map(Tenancy::grants).orElse(Outputs.NONE));
+  }
+
+  private Outputs proposed(ObjectKey key, Proposal proposal, Set<ObjectKey> referrers) {
+    if (referrers.contains(key)) {
+      throw Failure.permanent(
+          Reason.InvalidSpec,
+          key + " refers to itself, through others",
+          "Remove one of those references.");
+    }
+    var theirs = new ReferenceResolver(kinds, key.namespace(), source, proposals);
+    return proposal
+        .outputs()
+        .apply(theirs.resolve(proposal.references(), Sets.union(referrers, Set.of(key))));
+  }
+
+  private Outputs existing(Reference reference) {
+    refusal(reference)
+        .ifPresent(
+            refusal -> {
+              throw refusal;
+            });
+    var key = key(reference);
+    var proven =
+        source
+            .proven(key)
+            .orElseThrow(
+                () -> Failure.temporary(reference + " is missing, or has not been proven yet"));
+    return source.followed(key, narrowed(reference, proven));
+  }
+
+  /** An object's outputs, without the access that its template has dropped since they were made. */
+  public Outputs narrowed(Reference reference, Outputs outputs) {
+    return !outputs.is(Outputs.WITHDRAWN)
+            && kinds.get(reference.kind()).logic() instanceof TemplateInstance<?> instance
+        ? instance.narrowed(outputs, it -> source.proven(key(it)))
+        : outputs;
+  }
+
+  /** Why this namespace may not refer to an object outside it, if it may not. */
+  public Optional<Failure> refusal(Reference reference) {
+    var key = key(reference);
+    var target = kinds.named(key.kind()).flatMap(_ -> source.spec(key)).orElse(null);
+    var isLocal = target instanceof CloudSpec && key.namespace().equals(namespace);
+    if (isLocal
+        || !(target instanceof PlacedSpec || target instanceof SharedSpec)
+        || isShared(target)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Failure.permanent(
+            Reason.NotShared,
+            reference + " is not shared with namespace " + namespace,
+            "Its spec."
+                + (target instanceof CloudSpec ? "sharedWith" : "namespaces")
+                + " must select this namespace's labels."));
+  }
+
+  private boolean isShared(Object targetSpec) {
+    return source
+        .selection()
+        .orElseThrow(() -> Failure.waitingForDependency("Waiting to see namespace " + namespace))
+        .test(targetSpec instanceof SharedSpec shared ? shared.sharedWith() : null);
+  }
+
+  /**
+   * The cycle that an object with this spec would be in, among objects of its kind that pin each
+   * other.
+   */
+  public <S> Optional<Cycle> cycle(KindType<S, ?> kind, String name, S spec) {
+    return Cycle.through(
+        name,
+        each ->
+            (each.equals(name)
+                    ? Optional.<Object>of(spec)
+                    : source.spec(key(new Reference(kind.name(), each))))
+                .stream()
+                    .flatMap(it -> kind.pinned(it).stream())
+                    .filter(it -> it.kind().equals(kind.name()))
+                    .map(Reference::name)
+                    .toList());
+  }
+
+  public <S> void requireNoCycle(KindType<S, ?> kind, String name, S spec) {
+    var problem = cycle(kind, name, spec).map(Cycle::asProblem);
+    if (problem.isPresent()) {
+      throw Failure.invalid(
+          problem.get().field(), problem.get().message(), "Take one of these out.");
+    }
+  }
+
+  /**
+   * Whether an object still needs another that has no namespace, if only in order to be deleted.
+   */
+  public boolean uses(ChandlerObject<?> user, Reference target) {
+    if (!(user.getSpec() instanceof ManagedSpec spec)) {
+      return false;
+    }
+    return switch (target.kind()) {
+      case ACCOUNT -> spec instanceof PlacedSpec placed && accountOf(placed).equals(target);
+      case PRESET -> usesPreset(user.getKind(), spec, target.name());
+      default -> user.status().name() != null && kinds.pinnedBy(user).contains(target);
+    };
+  }
+
+  private boolean usesPreset(String kind, ManagedSpec spec, String preset) {
+    try {
+      return presetName(kind, spec, false).equals(Optional.of(preset));
+    } catch (Failure notAllowed) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.chandler.manifests.document;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Problem;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A parsed document.
+ *
+ * @param lines where each field is, by a path such as {@code spec.cors[0].origins}
+ * @param leadingZeros the numbers that were written with one, as written, by their paths
+ */
+public record Document(
+    String file, JsonNode tree, Map<String, Integer> lines, Map<String, String> leadingZeros) {
+  public Document(String file, JsonNode tree, Map<String, Integer> lines) {
+    this(file, tree, lines, Map.of());
+  }
+
+  /** An error at a field's line, or if the field is not there, at that of what should hold it. */
+  public InputError error(String field, String message) {
+    return new InputError(file, lineOf(field), field, message);
+  }
+
+  public int lineOf(String field) {
+    var line = lines.get(field);
+    if (line != null || field.isEmpty()) {
+      return requireNonNullElse(line, 0);
+    }
+    return lineOf(
+        field.substring(0, Math.max(0, Math.max(field.lastIndexOf('.'), field.lastIndexOf('[')))));
+  }
+
+  /** The items of a list of objects, each as a document of its own. */
+  public List<Document> items() {
+    var inner = new HashMap<String, Map<String, Integer>>();
+    lines.forEach(
+        (path, line) -> {
+          if (path.startsWith("items[")) {
+            int end = path.indexOf(']') + 1;
+            inner
+                .computeIfAbsent(path.substring(0, end), _ -> new HashMap<>())
+                .put(path.substring(Math.min(end + 1, path.length())), line);
+          }
+        });
+    var items = tree.path("items");
+    return IntStream.range(0, items.size())
+        .mapToObj(
+            i ->
+                new Document(
+                    file,
+                    items.path(i),
+                    inner.getOrDefault(Problem.item("items", i), Map.of("", lineOf("items")))))
+        .toList();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.chandler.manifests.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.Api;
+import dev.chandler.core.Json;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.document.Document;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * One object to apply.
+ *
+ * @param kindType its kind, if that is one of Chandler's
+ */
+public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
+  /** The annotation in which kubectl keeps a copy of what it applied. */
+  public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  public static Manifest of(Document document, Kinds kinds) {
+    var kind = document.tree().path("kind").asText("");
+    var isOurs = document.tree().path("apiVersion").asText("").equals(Api.API_VERSION);
+    return new Manifest(document, kinds.named(kind).filter(it -> isOurs && it.name().equals(kind)));
+  }
+
+  public JsonNode tree() {
+    return document.tree();
+  }
+
+  public String apiVersion() {
+    return tree().path("apiVersion").asText("");
+  }
+
+  public String kind() {
+    return tree().path("kind").asText("");
+  }
+
+  public String name() {
+    return tree().path("metadata").path("name").asText("");
+  }
+
+  public Optional<String> namespace() {
+    return Optional.of(tree().path("metadata").path("namespace").asText(""))
+        .filter(name -> !name.isEmpty());
+  }
+
+  /** The spec as it was written, which may be empty. */
+  public JsonNode writtenSpec() {
+    return tree().hasNonNull("spec") ? tree().get("spec") : JsonNodeFactory.instance.objectNode();
+  }
+
+  /** The spec of an object that has passed its checks. */
+  public <S> S spec(KindType<S, ?> type) {
+    return Json.convert(writtenSpec(), type.specType());
+  }
+
+  /** Without what the API server wrote, which {@code kubectl get -o yaml} includes. */
+  public ObjectNode desired() {
+    ObjectNode object = tree().deepCopy();
+    object.remove("status");
+    var metadata = object.withObjectProperty("metadata");
+    metadata.remove(
+        List.of(
+            "uid",
+            "resourceVersion",
+            "generation",
+            "creationTimestamp",
+            "managedFields",
+            "selfLink"));
+    if (metadata.get("annotations") instanceof ObjectNode annotations) {
+      annotations.remove(LAST_APPLIED);
+    }
+    // An empty field means "not set", but server-side apply refuses a null in a custom resource.
+    if (kindType().isPresent()) {
+      JsonNode values = object.at("/spec/values").deepCopy();
+      dropNulls(object);
+      if (values.isObject()) {
+        // To Helm a null says something, and the schema leaves a chart's values alone.
+        object.withObjectProperty("spec").set("values", values);
+      }
+      // An apply that sets no field at all is recorded only the second time, as a change.
+      object.withObjectProperty("spec");
+    }
+    return object;
+  }
+
+  private static void dropNulls(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      object.removeNulls();
+    }
+    node.forEach(Manifest::dropNulls);
+  }
+
+  @Override
+  public String toString() {
+    return kind().toLowerCase(Locale.ROOT) + "/" + name();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.chandler.manifests.files;
+
+import dev.chandler.manifests.document.InputError;
+import java.util.List;
+
+/** Checks that {@link ManifestReader} cannot make by itself, since they belong to one feature. */
+public interface ManifestRule {
+  /**
+   * What a check of several manifests found.
+   *
+   * @param notes what could not be checked, or is doubtful
+   * @param unreached what this machine could not fetch, although the operator might
+   */
+  record Findings(List<InputError> errors, List<String> notes, List<InputError> unreached) {
+    static final Findings NONE = new Findings(List.of(), List.of(), List.of());
+  }
+
+  /** Checks one manifest whose kind is not Chandler's. */
+  default List<InputError> checkForeign(Manifest manifest) {
+    return List.of();
+  }
+
+  /** Checks, against each other, the manifests that have passed their own checks. */
+  default Findings checkTogether(List<Manifest> manifests, FileObjects objects) {
+    return Findings.NONE;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.chandler.manifests.files;
+
+import com.google.common.collect.Lists;
+import dev.chandler.core.CommandFailure;
+import dev.chandler.manifests.document.InputError;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that was read, and all that is wrong with it.
+ *
+ * @param notes what could not be checked, or is in doubt
+ * @param unreached modules that this machine could not fetch, which the operator still may
+ */
+public record ManifestSet(
+    List<Manifest> manifests,
+    List<InputError> errors,
+    List<String> notes,
+    List<InputError> unreached) {
+  private static final int MAX_ERRORS_SHOWN = 200;
+
+  public ManifestSet(List<Manifest> manifests, List<InputError> errors) {
+    this(manifests, errors, List.of(), List.of());
+  }
+
+  /**
+   * For a command that leaves nothing to the operator: a module that was not fetched is an error.
+   */
+  public ManifestSet strict() {
+    return new ManifestSet(
+        manifests, Stream.concat(errors.stream(), unreached.stream()).toList(), notes, List.of());
+  }
+
+  /**
+   * The manifests, if nothing is wrong with any.
+   *
+   * @throws CommandFailure listing every error
+   */
+  public List<Manifest> valid() {
+    if (!errors.isEmpty()) {
+      throw failure(errors);
+    }
+    return manifests;
+  }
+
+  public static CommandFailure failure(List<InputError> errors) {
+    var shown =
+        Lists.newArrayList(
+            errors.stream().limit(MAX_ERRORS_SHOWN).map(InputError::toString).iterator());
+    if (errors.size() > MAX_ERRORS_SHOWN) {
+      shown.add("and " + (errors.size() - MAX_ERRORS_SHOWN) + " more");
+    }
+    return new CommandFailure(
+        errors.size() + (errors.size() == 1 ? " error" : " errors") + "; nothing was changed",
+        shown);
+  }
+}

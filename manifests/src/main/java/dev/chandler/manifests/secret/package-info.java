@@ -1,0 +1,5 @@
+/** What goes into an object's Secret. */
+@NullMarked
+package dev.chandler.manifests.secret;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,239 @@
+package dev.chandler.operator;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.chandler.addons.helm.AddonGateways;
+import dev.chandler.api.Api;
+import dev.chandler.aws.Aws;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.core.Installation;
+import dev.chandler.databricks.Databricks;
+import dev.chandler.operator.cluster.Controllers;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.cluster.KubernetesEvents;
+import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.operator.cluster.OptionalCrdController;
+import dev.chandler.operator.cluster.TokenRequests;
+import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.credentials.RefreshLoop;
+import dev.chandler.operator.credentials.Renewals;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.operator.ledger.SecretNameRegistry;
+import dev.chandler.operator.reconcile.KindController;
+import dev.chandler.operator.reconcile.KubernetesObjectApi;
+import dev.chandler.operator.roles.AwsIamRoles;
+import dev.chandler.operator.roles.PodRoles;
+import dev.chandler.operator.roles.RoleRequestHandler;
+import dev.chandler.operator.rollout.ArgoRollout;
+import dev.chandler.operator.rollout.PodConsumers;
+import dev.chandler.operator.rollout.Rollouts;
+import dev.chandler.operator.rollout.Workload;
+import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.operator.secrets.SecretsPublisher;
+import dev.chandler.operator.shard.KubernetesShardApi;
+import dev.chandler.operator.shard.Shard;
+import dev.chandler.operator.wiring.SchedulingGateController;
+import dev.chandler.operator.wiring.SecretVariables;
+import dev.chandler.reconciler.Environment;
+import dev.chandler.reconciler.cluster.Secrets;
+import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.tofu.engine.Engine;
+import dev.chandler.tofu.source.ModuleSources;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+
+/**
+ * What a leader does for one term: it provisions, renews credentials, lifts gates and rolls
+ * workloads.
+ */
+final class ControllerManager {
+  private final LeaderLifecycle.Term term;
+  private final ChandlerOperator.Settings settings;
+  private final Installation installation;
+  private final InstantSource clock;
+  private final KubernetesClient client;
+  private final Aws aws;
+  private final Ledgers ledgers;
+  private final KubernetesEvents events;
+  private final Checksum checksum;
+  private final Renewals renewals;
+  private final Watches watches;
+  private final List<Runnable> timed = new CopyOnWriteArrayList<>();
+
+  /** What runs once all that exists has been listed. */
+  private final List<Runnable> starts = new ArrayList<>();
+
+  ControllerManager(
+      LeaderLifecycle.Term term,
+      ChandlerOperator.Settings settings,
+      Installation installation,
+      InstantSource clock) {
+    this.term = term;
+    this.settings = settings;
+    this.installation = installation;
+    this.clock = clock;
+    this.client = term.client();
+    this.aws = new Aws(DefaultCredentialsProvider.builder().build(), term.fence());
+    this.ledgers = ClusterLedgers.of(client, installation, aws);
+    this.events = new KubernetesEvents(client, clock);
+    this.checksum = new Checksum(installation.key());
+    this.renewals =
+        new Renewals(settings.credentials().margin(), clock, new Random(), term.meters());
+    this.watches = new Watches(client);
+  }
+
+  void start() throws IOException {
+    start(this::territory);
+  }
+
+  /** Lists all that a term would, and makes no pass. */
+  void rehearse() throws IOException {
+    start(() -> NamespaceOwnership.NONE);
+  }
+
+  private void start(Supplier<NamespaceOwnership> served) throws IOException {
+    renewCredentials();
+    term.parts().register(watches::close);
+    var territory = served.get();
+    var controllers = new Controllers(client, watches, territory);
+    term.parts().register(controllers::close);
+    starts.add(controllers::start);
+    provision(controllers);
+    wirePods(controllers, territory);
+    standInForOlderTools(controllers, territory);
+    watches.start();
+    starts.forEach(Runnable::run);
+  }
+
+  /** An outage of STS is no fault: a restart would not mend it. */
+  private void renewCredentials() {
+    timed.add(() -> renewals.renewDue(Thread::startVirtualThread));
+    var loop =
+        new RefreshLoop(
+            settings.credentials().interval(), clock, () -> timed.forEach(Runnable::run));
+    term.parts().register(loop::close);
+    term.checks()
+        .add(() -> Optional.of("the refresh loop has stopped").filter(_ -> loop.isStuck()));
+    term.checks().add(() -> renewals.stuck().map(it -> "the renewal of " + it + " is stuck"));
+  }
+
+  /** An operator that is alone serves every namespace, whatever its label. */
+  private NamespaceOwnership territory() {
+    var shard =
+        settings
+            .replica()
+            .map(
+                it ->
+                    new Shard(
+                        it.shard(),
+                        new KubernetesShardApi(client, watches, clock),
+                        renewals::forgetAllIn));
+    Gauge.builder("chandler.namespaces.misplaced", () -> shard.map(Shard::misplaced).orElse(0L))
+        .description("Namespaces that are served here, but labelled for another shard")
+        .register(term.meters());
+    shard.ifPresent(
+        it -> {
+          term.parts().register(it::close);
+          starts.add(it::start);
+        });
+    return shard.isPresent() ? shard.get() : NamespaceOwnership.ALL;
+  }
+
+  private void provision(Controllers controllers) throws IOException {
+    var engine = new Engine(engineSettings(), term.fence());
+    // Closed before the controllers: it ends its runs while their passes can still save the state.
+    term.parts().register(engine::close);
+    Function<String, Optional<Map<String, String>>> logins =
+        name -> new DirectLookup(client).secret(Api.NAMESPACE, name).map(Secrets::content);
+    var kinds =
+        AllKinds.with(
+            AwsGateways.of(aws, engine, new TokenRequests(client)),
+            new Databricks(logins, term.fence()),
+            new ModuleSources(logins, CloudAccount.MODULE_PROVIDER),
+            AddonGateways.NONE);
+    var environment =
+        new Environment(
+            kinds,
+            new KubernetesObjectApi(client),
+            ledgers,
+            new SecretNameRegistry(client, ledgers),
+            new SecretsPublisher(client, installation.key(), events, renewals, clock),
+            new PodConsumers(client, checksum),
+            events,
+            clock);
+    KindController.addAll(
+        controllers, client, environment, false, settings.driftInterval(), term.meters());
+  }
+
+  /**
+   * State that an earlier term could not save is out of date, since another may have led meanwhile.
+   */
+  private Engine.Settings engineSettings() throws IOException {
+    if (settings.replica().isEmpty()) {
+      return settings.engine();
+    }
+    var folder = Files.createDirectories(settings.engine().folder().resolve("term"));
+    MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    return settings.engine().in(folder);
+  }
+
+  private void wirePods(Controllers controllers, NamespaceOwnership territory) {
+    var secretVariables = new SecretVariables(client, watches, territory, clock);
+    term.parts().register(secretVariables::close);
+    starts.add(secretVariables::start);
+    timed.add(secretVariables::wakeDue);
+    watches.listen(secretVariables::changed);
+    controllers.add(new SchedulingGateController(client, secretVariables, events, term.meters()));
+    Workload.TYPES.forEach(
+        type -> controllers.add(new Rollouts<>(type, client, checksum, events, clock)));
+    rollArgoRollouts(territory);
+  }
+
+  private void rollArgoRollouts(NamespaceOwnership territory) {
+    var argo =
+        new OptionalCrdController(
+            client,
+            ArgoRollout.class,
+            () -> {
+              var controllers = new Controllers(client, watches, territory);
+              controllers.add(new Rollouts<>(ArgoRollout.class, client, checksum, events, clock));
+              return controllers;
+            },
+            clock);
+    term.parts().register(argo::close);
+    starts.add(argo::start);
+    timed.add(argo::wakeDue);
+  }
+
+  private void standInForOlderTools(Controllers controllers, NamespaceOwnership territory) {
+    var roles = settings.credentials().roles();
+    var desk =
+        new RoleRequestHandler(
+            roles,
+            new RoleRequestHandler.Services(
+                client, ledgers, installation.key(), aws, renewals, events, clock));
+    if (roles.dropIns().awsIamRoles()) {
+      controllers.add(new AwsIamRoles(desk));
+    }
+    if (roles.dropIns().any()) {
+      var podRoles = new PodRoles(desk, watches, territory);
+      term.parts().register(podRoles::close);
+      starts.add(podRoles::start);
+      timed.add(podRoles::wakeDue);
+    }
+  }
+}

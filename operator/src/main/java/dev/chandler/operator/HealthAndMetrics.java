@@ -1,0 +1,51 @@
+package dev.chandler.operator;
+
+import dev.chandler.runtime.serving.HealthServer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What a replica tells probes and Prometheus of itself. */
+final class HealthAndMetrics implements Closeable {
+  private final PrometheusMeterRegistry meters =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final HealthServer server;
+  private volatile Optional<LeaderLifecycle> office = Optional.empty();
+
+  /** Starts alive, and not ready. */
+  HealthAndMetrics(InetSocketAddress address, String shard) throws IOException {
+    new JvmMemoryMetrics().bindTo(meters);
+    Gauge.builder(
+            "chandler.leader", () -> office.filter(LeaderLifecycle::leads).isPresent() ? 1 : 0)
+        .description("Whether this replica leads its shard")
+        .tag("shard", shard)
+        .register(meters);
+    Supplier<Optional<String>> fault = () -> office.flatMap(LeaderLifecycle::fault);
+    server = new HealthServer(address, meters, fault);
+    server.check("/livez", fault);
+  }
+
+  PrometheusMeterRegistry meters() {
+    return meters;
+  }
+
+  void ready(LeaderLifecycle running) {
+    office = Optional.of(running);
+    server.ready(true);
+  }
+
+  void leaving() {
+    server.ready(false);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}

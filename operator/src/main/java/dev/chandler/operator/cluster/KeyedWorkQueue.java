@@ -1,0 +1,77 @@
+package dev.chandler.operator.cluster;
+
+import com.google.common.collect.Maps;
+import dev.chandler.manifests.ObjectKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs passes over keys that are no controller's objects: one at a time for each key, and once more
+ * if it was woken meanwhile.
+ */
+public final class KeyedWorkQueue {
+  private static final Logger LOG = LoggerFactory.getLogger(KeyedWorkQueue.class);
+  private static final Duration AFTER_FAILURE = Duration.ofSeconds(5);
+
+  private final Function<ObjectKey, Optional<Instant>> pass;
+  private final InstantSource clock;
+  private final Set<ObjectKey> wanted = new HashSet<>();
+  private final Set<ObjectKey> running = new HashSet<>();
+  private final Map<ObjectKey, Instant> alarms = new HashMap<>();
+  private boolean open;
+
+  /** A pass returns when to come back without being woken, if at all. */
+  public KeyedWorkQueue(Function<ObjectKey, Optional<Instant>> pass, InstantSource clock) {
+    this.pass = pass;
+    this.clock = clock;
+  }
+
+  /** Passes start only while it is open. What is woken before then waits. */
+  public synchronized void open(boolean whether) {
+    open = whether;
+    List.copyOf(wanted).forEach(this::wake);
+  }
+
+  public synchronized void wake(ObjectKey key) {
+    wanted.add(key);
+    if (open && running.add(key)) {
+      wanted.remove(key);
+      alarms.remove(key);
+      Thread.startVirtualThread(() -> key.concerning(() -> run(key)));
+    }
+  }
+
+  public synchronized void wakeDue() {
+    var now = clock.instant();
+    List.copyOf(Maps.filterValues(alarms, at -> !at.isAfter(now)).keySet()).forEach(this::wake);
+  }
+
+  private void run(ObjectKey key) {
+    var next = Optional.of(clock.instant().plus(AFTER_FAILURE));
+    try {
+      next = pass.apply(key);
+    } catch (RuntimeException e) {
+      LOG.warn("A pass over {} failed: {}", key, e.getMessage());
+    } finally {
+      finish(key, next);
+    }
+  }
+
+  private synchronized void finish(ObjectKey key, Optional<Instant> next) {
+    running.remove(key);
+    next.ifPresent(at -> alarms.put(key, at));
+    if (wanted.contains(key)) {
+      wake(key);
+    }
+  }
+}

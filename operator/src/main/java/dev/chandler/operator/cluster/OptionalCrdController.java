@@ -1,0 +1,92 @@
+package dev.chandler.operator.cluster;
+
+import dev.chandler.manifests.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the controller of someone else's kind for as long as its CRD is installed, which may come
+ * and go at any time.
+ */
+public final class OptionalCrdController implements AutoCloseable {
+  private final Supplier<Controllers> controller;
+  private final ObjectKey key;
+  private final KeyedWorkQueue passes;
+  private final SharedIndexInformer<CustomResourceDefinition> definition;
+  private @Nullable Controllers running;
+  private boolean closed;
+
+  /** The supplier gives a new controller each time, not yet started. */
+  public OptionalCrdController(
+      KubernetesClient client,
+      Class<? extends HasMetadata> kind,
+      Supplier<Controllers> controller,
+      InstantSource clock) {
+    this.controller = controller;
+    this.key = new ObjectKey("CustomResourceDefinition", "", HasMetadata.getFullResourceName(kind));
+    this.passes = new KeyedWorkQueue(_ -> follow(), clock);
+    this.definition =
+        client
+            .apiextensions()
+            .v1()
+            .customResourceDefinitions()
+            .withField("metadata.name", key.name())
+            .runnableInformer(0)
+            .itemStore(
+                new ReducedStateItemStore<>(
+                    ReducedStateItemStore.NAME_KEY_STATE,
+                    CustomResourceDefinition.class,
+                    client.getKubernetesSerialization()))
+            .exceptionHandler((_, _) -> true);
+    definition.addEventHandler(new OnChange<>(_ -> passes.wake(key)));
+  }
+
+  /** Does not wait, since nothing else depends on this kind. */
+  public void start() {
+    passes.open(true);
+    var _ = definition.start();
+  }
+
+  /** Tries again a start that failed, as one does until the CRD is served. */
+  public void wakeDue() {
+    passes.wakeDue();
+  }
+
+  private synchronized Optional<Instant> follow() {
+    if (closed || definition.getStore().listKeys().isEmpty()) {
+      stop();
+    } else if (running == null) {
+      running = controller.get();
+      try {
+        running.start();
+      } catch (RuntimeException e) {
+        stop();
+        throw e;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void stop() {
+    if (running != null) {
+      running.close();
+      running = null;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    passes.open(false);
+    definition.close();
+    stop();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.chandler.operator.command;
+
+import dev.chandler.operator.ChandlerOperator;
+import dev.chandler.operator.credentials.RenewalMargin;
+import dev.chandler.operator.roles.RoleSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How the operator renews credentials, and serves the older tools' requests. */
+final class CredentialOptions {
+  @Mixin DropInOptions dropIns = new DropInOptions();
+  @Mixin BaseRoleOption base = new BaseRoleOption();
+
+  @Option(
+      names = "--refresh-limit",
+      paramLabel = "TIME",
+      description =
+          "Credentials are replaced at least this long before they expire, or halfway through a short life. Default: 20m.")
+  Duration refreshLimit = RenewalMargin.DEFAULT.least();
+
+  @Option(
+      names = "--interval",
+      paramLabel = "TIME",
+      description = "How often it looks for credentials that are due. Default: 1s.")
+  Duration interval = Duration.ofSeconds(1);
+
+  @Option(
+      names = "--assume-role",
+      paramLabel = "ROLE",
+      description =
+          "The name or ARN of a middle role, which assumes those that the older tools' requests name. Default: the default Account's role.")
+  @Nullable String middleRole;
+
+  @Option(
+      names = "--roles-namespace",
+      paramLabel = "NAME",
+      description = "Serves the older tools' requests in this namespace alone. Default: all.")
+  @Nullable String namespace;
+
+  @Option(
+      names = "--roles-grace",
+      paramLabel = "TIME",
+      description =
+          "How long a Secret that pods asked for outlives the last of them. Default: 10m.")
+  Duration grace = Duration.ofMinutes(10);
+
+  ChandlerOperator.Credentials settings() {
+    return new ChandlerOperator.Credentials(
+        new RenewalMargin(refreshLimit),
+        interval,
+        new RoleSettings(dropIns.dropIns(), base.arn, middleRole, namespace, grace));
+  }
+}

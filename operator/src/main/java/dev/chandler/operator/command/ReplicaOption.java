@@ -1,0 +1,19 @@
+package dev.chandler.operator.command;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flag that makes a process one of several copies. */
+final class ReplicaOption {
+  @Option(
+      names = "--replica",
+      paramLabel = "NAME",
+      description =
+          "Its name among several copies, which elect a leader. Default: it is the only one.")
+  @Nullable String name;
+
+  Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+}

@@ -1,5 +1,0 @@
-/** What a cluster needs before the operator can run in it. */
-@NullMarked
-package dev.chandler.operator.install;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,161 @@
+package dev.chandler.operator.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.chandler.api.Api;
+import dev.chandler.core.Address;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.LedgerStore;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.RemoteLocation;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.reconciler.cluster.Secrets;
+import dev.chandler.reconciler.ledger.ClusterLedgerStore;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a Secret for each Ledger in Chandler's namespace. The Secret has no owner, so it is never
+ * garbage-collected.
+ */
+public final class SecretLedgerStore implements ClusterLedgerStore {
+  private static final String LEDGER = "ledger";
+  private static final String HOME = "home";
+  private static final String LABEL = Api.GROUP + "/ledger";
+  private static final String ADDRESS = Api.GROUP + "/address";
+  private static final long PAGE_SIZE = 200;
+
+  private final KubernetesClient client;
+  private final String namespace;
+
+  public SecretLedgerStore(KubernetesClient client, String namespace) {
+    this.client = client;
+    this.namespace = namespace;
+  }
+
+  @Override
+  public List<Listed> list() {
+    var all = new ArrayList<Listed>();
+    String next = null;
+    do {
+      var page =
+          client
+              .secrets()
+              .inNamespace(namespace)
+              .list(
+                  new ListOptionsBuilder()
+                      .withLabelSelector(LABEL)
+                      .withLimit(PAGE_SIZE)
+                      .withContinue(next)
+                      .build());
+      page.getItems().forEach(secret -> all.add(listed(secret)));
+      next = page.getMetadata().getContinue();
+    } while (!Strings.isNullOrEmpty(next));
+    return all;
+  }
+
+  @Override
+  public Optional<Found> find(Address address) {
+    return secret(address)
+        .map(
+            it ->
+                new Found(
+                    listed(it).remote(),
+                    new Stored(
+                        it.getData().getOrDefault(LEDGER, ""),
+                        it.getMetadata().getResourceVersion())));
+  }
+
+  @Override
+  public String write(Address address, String sealed, @Nullable String expected) {
+    return put(address, Map.of(LEDGER, sealed), expected);
+  }
+
+  @Override
+  public void replaceWithPointer(Address address, RemoteLocation location, String expected) {
+    put(address, pointer(location), expected);
+  }
+
+  @Override
+  public void point(Address address, RemoteLocation location) {
+    var existing = secret(address);
+    if (existing.isEmpty()
+        || listed(existing.get()).remote().filter(it -> !it.equals(location)).isPresent()) {
+      put(
+          address,
+          pointer(location),
+          existing.map(it -> it.getMetadata().getResourceVersion()).orElse(null));
+    }
+  }
+
+  @Override
+  public void delete(Address address, String expected) {
+    client
+        .secrets()
+        .inNamespace(namespace)
+        .withName(name(address))
+        .lockResourceVersion(expected)
+        .delete();
+  }
+
+  @Override
+  public void dropPointer(Address address) {
+    secret(address)
+        .filter(it -> it.getData().containsKey(HOME))
+        .ifPresent(it -> delete(address, it.getMetadata().getResourceVersion()));
+  }
+
+  private String put(Address address, Map<String, String> data, @Nullable String expected) {
+    var secret =
+        Secrets.of(namespace, name(address), Map.of())
+            .edit()
+            .withData(data)
+            .editMetadata()
+            .addToLabels(LABEL, address.kind())
+            .addToAnnotations(ADDRESS, address.path())
+            .withResourceVersion(expected)
+            .endMetadata()
+            .build();
+    try {
+      var written =
+          expected == null ? client.resource(secret).create() : client.resource(secret).update();
+      return written.getMetadata().getResourceVersion();
+    } catch (KubernetesClientException e) {
+      throw e.getCode() == 409
+          ? LedgerStore.conflict()
+          : Failure.temporary("The Ledger could not be written: " + e.getMessage());
+    }
+  }
+
+  private Optional<Secret> secret(Address address) {
+    return new DirectLookup(client).secret(namespace, name(address));
+  }
+
+  private static Map<String, String> pointer(RemoteLocation location) {
+    return Map.of(HOME, Base64.getEncoder().encodeToString(Json.write(location).getBytes(UTF_8)));
+  }
+
+  private static Listed listed(Secret secret) {
+    var location =
+        Optional.ofNullable(Secrets.content(secret).get(HOME))
+            .map(json -> new RemoteLocation(Json.read(json, Outputs.class)));
+    return new Listed(
+        Address.parse(requireNonNull(secret.getMetadata().getAnnotations().get(ADDRESS))),
+        location);
+  }
+
+  private static String name(Address address) {
+    return "ledger-" + address.digest().substring(0, 40);
+  }
+}

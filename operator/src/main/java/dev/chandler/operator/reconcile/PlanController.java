@@ -1,0 +1,71 @@
+package dev.chandler.operator.reconcile;
+
+import dev.chandler.api.Api;
+import dev.chandler.api.PlanRequest;
+import dev.chandler.core.Json;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.Controller;
+import dev.chandler.reconciler.Environment;
+import dev.chandler.reconciler.Preview;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Answers each PlanRequest once, and removes those that their callers have left behind. */
+public final class PlanController implements Controller.Logic<PlanRequest> {
+  private static final Duration LIFETIME = Duration.ofMinutes(15);
+
+  private final KubernetesClient client;
+  private final Environment environment;
+
+  private final boolean ofAddons;
+
+  /** Those in the add-on operator's namespace are about Addons, and are for it alone. */
+  PlanController(KubernetesClient client, Environment environment, boolean ofAddons) {
+    this.client = client;
+    this.environment = environment;
+    this.ofAddons = ofAddons;
+  }
+
+  @Override
+  public InformerConfiguration<PlanRequest>.Builder watched() {
+    return InformerConfiguration.builder(PlanRequest.class)
+        .withGenericFilter(
+            it -> it.getMetadata().getNamespace().equals(Api.ADDON_NAMESPACE) == ofAddons)
+        .withOnUpdateFilter(
+            (now, before) -> !now.getMetadata().getUid().equals(before.getMetadata().getUid()));
+  }
+
+  @Override
+  public Optional<Duration> reconcile(PlanRequest cached, ClusterReader reader) {
+    var resource = client.resource(cached);
+    var request = resource.get();
+    if (request == null) {
+      return Optional.empty();
+    }
+    var left =
+        Duration.between(
+            environment.clock().instant(),
+            Instant.parse(request.getMetadata().getCreationTimestamp()).plus(LIFETIME));
+    if (!left.isPositive()) {
+      resource.delete();
+      return Optional.empty();
+    }
+    if (request.getStatus() == null) {
+      var answer = new PlanRequest.Answer(new Preview(request, reader, environment).results());
+      resource
+          .subresource("status")
+          .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", answer)));
+    }
+    return Optional.of(left);
+  }
+
+  @Override
+  public void forget(ObjectKey key) {}
+}

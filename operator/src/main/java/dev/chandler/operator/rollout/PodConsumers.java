@@ -1,0 +1,53 @@
+package dev.chandler.operator.rollout;
+
+import dev.chandler.api.Annotations;
+import dev.chandler.api.SecretOptions;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.reconciler.cluster.Consumers;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what still runs on the values that an object's Secrets held before their last change. */
+public record PodConsumers(KubernetesClient client, Checksum checksum) implements Consumers {
+  @Override
+  public List<ObjectKey> behind(ObjectKey object, @Nullable SecretOptions options) {
+    return oldPods(object, options)
+        .filter(it -> !it.hasOptedOut())
+        .map(OldPod::owner)
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public List<ObjectKey> podsBehind(ObjectKey object, @Nullable SecretOptions options) {
+    return oldPods(object, options).map(OldPod::key).toList();
+  }
+
+  /**
+   * A Secret that was deleted or edited, and then repaired, looks changed. That rolls nothing, so
+   * pods that a roll has made with its present values must not count as old.
+   */
+  private Stream<OldPod> oldPods(ObjectKey object, @Nullable SecretOptions options) {
+    var current = new HashMap<ObjectKey, Optional<String>>();
+    return OldPods.of(client, object, options).stream()
+        .filter(
+            pod ->
+                current
+                    .computeIfAbsent(
+                        pod.owner(),
+                        _ ->
+                            pod.workload()
+                                .flatMap(
+                                    it ->
+                                        it.checksumOfCurrentPods(
+                                            new DirectLookup(client), checksum)))
+                    .filter(it -> it.equals(pod.annotations().get(Annotations.CHECKSUM)))
+                    .isEmpty());
+  }
+}

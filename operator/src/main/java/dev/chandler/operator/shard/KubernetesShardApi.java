@@ -1,0 +1,69 @@
+package dev.chandler.operator.shard;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.base.Strings;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.operator.cluster.Watches;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.HttpURLConnection;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes a shard's calls with a Kubernetes client and the operator's watches. */
+public record KubernetesShardApi(KubernetesClient client, Watches watches, InstantSource clock)
+    implements ShardApi {
+  private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
+
+  @Override
+  public List<Namespace> namespaces() {
+    return watches.namespaces();
+  }
+
+  @Override
+  public Optional<Namespace> namespace(String name) {
+    return watches.namespace(name);
+  }
+
+  @Override
+  public ShardLeaders leaders() {
+    return ShardLeaders.read(client, clock);
+  }
+
+  @Override
+  public void assign(Namespace namespace, String shard) {
+    var patch = JsonNodeFactory.instance.objectNode();
+    patch
+        .withObject("/metadata")
+        .put("resourceVersion", namespace.getMetadata().getResourceVersion());
+    patch
+        .withObject("/metadata/annotations")
+        .put(ShardAssignment.SERVED_BY, Strings.emptyToNull(shard));
+    try {
+      client.resource(namespace).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+      LOG.info(
+          "{} is now served by {}", ObjectKey.of(namespace), ShardAssignment.deployment(shard));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        LOG.warn("Could not move {}: {}", ObjectKey.of(namespace), e.getMessage());
+      }
+    }
+  }
+
+  @Override
+  public boolean hasWaiters(String namespace) {
+    return watches.isSubscribedTo(NamespaceOwnership.changeKey(namespace));
+  }
+
+  @Override
+  public void requeueAll(String namespace) {
+    watches.changed(NamespaceOwnership.changeKey(namespace));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.chandler.operator.shard;
+
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.List;
+import java.util.Optional;
+
+/** What a {@link Shard} reads from the cluster, and writes to it. */
+public interface ShardApi {
+  /** From a cache, which may be behind. */
+  List<Namespace> namespaces();
+
+  /** From the same cache. */
+  Optional<Namespace> namespace(String name);
+
+  /** Reads the Leases afresh. */
+  ShardLeaders leaders();
+
+  /**
+   * Records which shard serves a namespace. It does nothing if the namespace has changed since this
+   * copy was read.
+   */
+  void assign(Namespace namespace, String shard);
+
+  /** Whether any object waits to hear that the namespace has come or gone. */
+  boolean hasWaiters(String namespace);
+
+  /** Requeues every object in the namespace. */
+  void requeueAll(String namespace);
+}

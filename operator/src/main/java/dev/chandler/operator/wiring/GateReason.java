@@ -1,0 +1,157 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.Identity;
+import dev.chandler.api.Status;
+import dev.chandler.core.Json;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.reconciler.cluster.ObjectLookup;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** A reason why a pod cannot have what it names yet. */
+public record GateReason(String message, Nature nature) {
+  /** What would clear it. */
+  public enum Nature {
+    /** Time. */
+    PASSING,
+    /** Something that may yet be applied. */
+    MISSING,
+    /** An edit. */
+    WRONG
+  }
+
+  /** All that stands in a pod's way. */
+  public static List<GateReason> of(Pod pod, PodBindingRequest wants, ObjectLookup lookups) {
+    var namespace = pod.getMetadata().getNamespace();
+    var read = new HashMap<String, Optional<Secret>>();
+    Function<String, Optional<Secret>> secrets =
+        name -> read.computeIfAbsent(name, _ -> lookups.secret(namespace, name));
+    var obstacles =
+        wants.uses().stream()
+            .flatMap(
+                use ->
+                    inObject(pod, use, lookups)
+                        .or(() -> inSecrets(pod, use, wants, secrets))
+                        .stream())
+            .toList();
+    if (!obstacles.isEmpty()) {
+      return obstacles;
+    }
+    return VariableClashes.in(
+            Json.convert(pod, JsonNode.class), wants, name -> secrets.apply(name).orElseThrow())
+        .flatMap(GateReason::lasting)
+        .stream()
+        .toList();
+  }
+
+  /**
+   * For a pod that all webhooks have seen: a container that it names never came, or came after our
+   * last turn.
+   */
+  static Optional<GateReason> inContainers(JsonNode pod, PodBindingRequest wants) {
+    if (wants.containers().isEmpty() || wants.uses().isEmpty()) {
+      return Optional.empty();
+    }
+    var secret = wants.uses().getFirst().variablesSecret();
+    return wants
+        .absentContainer(pod)
+        .or(
+            () ->
+                wants.chosenIn(pod).stream()
+                    .filter(it -> !it.path("envFrom").findValuesAsText("name").contains(secret))
+                    .findFirst()
+                    .map(
+                        it ->
+                            "container "
+                                + it.path("name")
+                                + " was added or named too late to be wired"))
+        .flatMap(why -> lasting(PodBindingRequest.CONTAINERS + ": " + why));
+  }
+
+  public static String describe(List<GateReason> obstacles) {
+    return obstacles.stream().map(GateReason::message).collect(joining("; "));
+  }
+
+  private static Optional<GateReason> inObject(Pod pod, PodBinding use, ObjectLookup lookups) {
+    if (use.isPlainSecret()) {
+      return Optional.empty();
+    }
+    var namespace = pod.getMetadata().getNamespace();
+    var object =
+        lookups.object(AllKinds.OFFLINE.get(use.kind()), namespace, use.name()).orElse(null);
+    if (object == null || object.isMarkedForDeletion()) {
+      return Optional.of(
+          new GateReason(use + " does not exist in namespace " + namespace, Nature.MISSING));
+    }
+    var runsAs = pod.getSpec().getServiceAccountName();
+    if (object instanceof Identity identity && !identity.serviceAccount().equals(runsAs)) {
+      return lasting(
+          use
+              + " is for service account "
+              + identity.serviceAccount()
+              + ", and this pod runs as "
+              + runsAs);
+    }
+    if (object.status().is(Status.AVAILABLE)) {
+      return Optional.empty();
+    }
+    return object.currently(Status.STALLED)
+        ? lasting(use + " is stalled; its status says why")
+        : passing(use + " is not Available yet");
+  }
+
+  private static Optional<GateReason> inSecrets(
+      Pod pod,
+      PodBinding use,
+      PodBindingRequest wants,
+      Function<String, Optional<Secret>> secrets) {
+    var namespace = pod.getMetadata().getNamespace();
+    var files = secrets.apply(use.filesSecret()).orElse(null);
+    if (files == null) {
+      return Optional.of(
+          new GateReason(
+              "Secret " + use.filesSecret() + " does not exist in namespace " + namespace,
+              use.isPlainSecret() ? Nature.MISSING : Nature.PASSING));
+    }
+    if (secrets.apply(use.variablesSecret()).isEmpty()) {
+      return passing("Secret " + use.variablesSecret() + " has not been written yet");
+    }
+    var keys = new TreeSet<>(files.getData().keySet());
+    return wants.variables().stream()
+        .filter(variable -> variable.use().equals(use))
+        .filter(
+            variable ->
+                !secrets
+                    .apply(use.secretOf(variable.key()))
+                    .orElseThrow()
+                    .getData()
+                    .containsKey(use.spelling(variable.key())))
+        .findFirst()
+        .flatMap(
+            variable ->
+                lasting(
+                    use
+                        + " has no key \""
+                        + variable.key()
+                        + "\" for "
+                        + variable.name()
+                        + "; it has: "
+                        + String.join(", ", keys)));
+  }
+
+  private static Optional<GateReason> lasting(String message) {
+    return Optional.of(new GateReason(message, Nature.WRONG));
+  }
+
+  private static Optional<GateReason> passing(String message) {
+    return Optional.of(new GateReason(message, Nature.PASSING));
+  }
+}

@@ -1,0 +1,221 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.chandler.api.Annotations;
+import dev.chandler.api.Api;
+import dev.chandler.manifests.KindType;
+import dev.chandler.operator.kinds.AllKinds;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/**
+ * What a pod's annotations ask for.
+ *
+ * @param containers the names of those to wire; empty for all the pod's own
+ */
+public record PodBindingRequest(
+    List<PodBinding> uses, List<Variable> variables, List<String> containers) {
+  public static final String USES = Annotations.USES;
+  public static final String ENV = Api.GROUP + "/env";
+  public static final String CONTAINERS = Api.GROUP + "/containers";
+  public static final String DEBUG = Api.GROUP + "/debug-containers";
+
+  /** Far above any real pod. It bounds the webhook's work, which grows with the square of this. */
+  private static final int MAX_WIRING = 2000;
+
+  private static final String NAME =
+      "[a-z0-9](?:[a-z0-9.-]{0," + (Api.MAX_NAME_LENGTH - 2) + "}[a-z0-9])?";
+  private static final Pattern USE =
+      Pattern.compile("(?:(" + NAME + ") *= *)?([A-Za-z]+)/(" + NAME + ")");
+  private static final Pattern VARIABLE =
+      Pattern.compile("([A-Za-z_][A-Za-z0-9_.-]*) *= *([A-Za-z0-9_.-]+)");
+  private static final Splitter ENTRIES =
+      Splitter.on(CharMatcher.anyOf(",\n")).trimResults().omitEmptyStrings();
+  private static final List<String> KINDS =
+      Stream.concat(
+              AllKinds.OFFLINE.stream().filter(KindType::isCloud).map(KindType::name),
+              Stream.of(PodBinding.SECRET))
+          .toList();
+
+  /** A further name for one key of a binding. */
+  public record Variable(String name, PodBinding use, String key) {}
+
+  /** An annotation that makes no sense. The message does not repeat its name. */
+  public static final class Invalid extends RuntimeException {
+    private final String annotation;
+
+    private Invalid(String annotation, String message) {
+      super(message);
+      this.annotation = annotation;
+    }
+
+    public String annotation() {
+      return annotation;
+    }
+  }
+
+  /**
+   * Reads the annotations of a pod or a pod template.
+   *
+   * @throws Invalid if they make no sense
+   */
+  public static PodBindingRequest of(JsonNode pod) {
+    var annotations = pod.path("metadata").path("annotations");
+    var uses =
+        ENTRIES.splitToStream(annotations.path(USES).asText()).map(PodBindingRequest::use).toList();
+    checkDistinct(uses);
+    var variables =
+        ENTRIES
+            .splitToStream(annotations.path(ENV).asText())
+            .map(it -> variable(it, uses))
+            .toList();
+    if (variables.stream().map(Variable::name).distinct().count() < variables.size()) {
+      throw new Invalid(ENV, "sets a variable twice");
+    }
+    var containers = ENTRIES.splitToList(annotations.path(CONTAINERS).asText());
+    var entries = uses.size() + variables.size() + containers.size();
+    if ((long) entries * Math.max(1, PodJson.containers(pod).size()) > MAX_WIRING) {
+      throw new Invalid(
+          USES, "the annotations' entries times the pod's containers may be at most " + MAX_WIRING);
+    }
+    var wants = new PodBindingRequest(uses, variables, containers);
+    if (wants.misspellsAContainer(pod)) {
+      throw new Invalid(CONTAINERS, wants.absentContainer(pod).orElseThrow());
+    }
+    return wants;
+  }
+
+  /**
+   * Says which of the containers that it names the pod lacks. A later webhook may yet inject that.
+   */
+  public Optional<String> absentContainer(JsonNode pod) {
+    var present = PodJson.names(PodJson.containers(pod));
+    return containers.stream()
+        .filter(it -> !present.contains(it))
+        .findFirst()
+        .map(
+            it -> "there is no container \"" + it + "\"; there are: " + String.join(", ", present));
+  }
+
+  /**
+   * A name so near to one of the pod's own, which is itself left out, is no injected container's.
+   */
+  private boolean misspellsAContainer(JsonNode pod) {
+    if (containers.isEmpty()) {
+      return false;
+    }
+    var present = PodJson.names(PodJson.containers(pod));
+    var leftOut =
+        PodJson.names(PodJson.ownContainers(pod)).stream()
+            .filter(it -> !containers.contains(it))
+            .toList();
+    return containers.stream()
+        .filter(it -> !present.contains(it))
+        .anyMatch(
+            typed ->
+                leftOut.stream()
+                    .anyMatch(
+                        own ->
+                            new LevenshteinDistance(typed.length() > 5 ? 2 : 1).apply(typed, own)
+                                >= 0));
+  }
+
+  /** The names of the containers to wire. */
+  public List<String> wiredIn(JsonNode pod) {
+    return PodJson.names(chosenIn(pod));
+  }
+
+  /** The containers to wire, init containers included. */
+  List<ObjectNode> chosenIn(JsonNode pod) {
+    return containers.isEmpty()
+        ? PodJson.ownContainers(pod)
+        : PodJson.containers(pod).stream()
+            .filter(it -> containers.contains(it.path("name").asText()))
+            .toList();
+  }
+
+  /** The ephemeral containers that are to be wired. None is unless it is named. */
+  static List<ObjectNode> debuggersIn(JsonNode pod) {
+    var names = ENTRIES.splitToList(pod.path("metadata").path("annotations").path(DEBUG).asText());
+    return pod.path("spec")
+        .path("ephemeralContainers")
+        .valueStream()
+        .filter(it -> names.contains(it.path("name").asText()))
+        .map(ObjectNode.class::cast)
+        .toList();
+  }
+
+  private static PodBinding use(String entry) {
+    var parts = USE.matcher(entry);
+    if (!parts.matches()) {
+      throw new Invalid(
+          USES, "\"" + entry + "\" is not kind/name or alias=kind/name, with names in lower case");
+    }
+    var kind =
+        KINDS.stream()
+            .filter(parts.group(2)::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new Invalid(
+                        USES,
+                        "a pod cannot use the kind \""
+                            + parts.group(2)
+                            + "\"; it can use: "
+                            + String.join(", ", KINDS).toLowerCase(Locale.ROOT)));
+    return new PodBinding(requireNonNullElse(parts.group(1), parts.group(3)), kind, parts.group(3));
+  }
+
+  private static void checkDistinct(List<PodBinding> uses) {
+    var byPrefix = new HashMap<String, PodBinding>();
+    for (var use : uses) {
+      var other = byPrefix.put(Api.variable(use.binding()), use);
+      if (other != null) {
+        throw new Invalid(
+            USES,
+            other
+                + " and "
+                + use
+                + " are both bound as \""
+                + use.binding()
+                + "\"; rename one with alias=kind/name");
+      }
+    }
+    if (uses.stream().filter(PodBinding::isIdentity).count() > 1) {
+      throw new Invalid(
+          USES, "a pod can use one Identity, since AWS SDKs read one set of credentials");
+    }
+  }
+
+  /** Names and keys may both hold dots, so the longest binding that fits is meant. */
+  private static Variable variable(String entry, List<PodBinding> uses) {
+    var parts = VARIABLE.matcher(entry);
+    if (!parts.matches()) {
+      throw new Invalid(ENV, "\"" + entry + "\" is not VARIABLE=binding.key");
+    }
+    var source = parts.group(2);
+    var use =
+        uses.stream()
+            .filter(
+                it ->
+                    source.startsWith(it.binding() + ".")
+                        && source.length() > it.binding().length() + 1)
+            .max(Comparator.comparingInt(it -> it.binding().length()))
+            .orElseThrow(
+                () ->
+                    new Invalid(
+                        ENV, "\"" + source + "\" is not binding.key for any binding in " + USES));
+    return new Variable(parts.group(1), use, source.substring(use.binding().length() + 1));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.chandler.operator.wiring;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.aws.Kiam;
+import dev.chandler.aws.identity.CredentialFiles;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The pod that a workload makes, or a Pod itself.
+ *
+ * @param path where it is in the workload
+ */
+public record PodTemplate(String path, JsonNode pod) {
+  public static Optional<PodTemplate> of(JsonNode workload) {
+    return Stream.of("spec.template", "spec.jobTemplate.spec.template", "")
+        .filter(path -> !path.isEmpty() || workload.path("kind").asText().equals("Pod"))
+        .map(
+            path ->
+                new PodTemplate(
+                    path, workload.at(path.isEmpty() ? "" : "/" + path.replace('.', '/'))))
+        .filter(template -> template.pod.path("spec").has("containers"))
+        .findFirst();
+  }
+
+  JsonNode annotations() {
+    return pod.path("metadata").path("annotations");
+  }
+
+  public boolean isWired() {
+    return annotations().has(PodBindingRequest.USES);
+  }
+
+  /** In one of the older tools' ways. */
+  public boolean asksForRole() {
+    return annotations().has(Kiam.ROLE)
+        || pod.findValuesAsText("mountPath").contains(CredentialFiles.MOUNT_PATH);
+  }
+
+  /** As a pod of its own, with the service account that the API server would give it. */
+  public Pod toPod(String namespace) {
+    var copy = new KubernetesSerialization().convertValue(pod, Pod.class);
+    return copy.edit()
+        .editOrNewMetadata()
+        .withNamespace(namespace)
+        .endMetadata()
+        .editSpec()
+        .withServiceAccountName(
+            requireNonNullElse(
+                copy.getSpec().getServiceAccountName(),
+                requireNonNullElse(copy.getSpec().getServiceAccount(), "default")))
+        .endSpec()
+        .build();
+  }
+}

@@ -1,0 +1,168 @@
+package dev.chandler.operator.wiring;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.Controller;
+import dev.chandler.operator.cluster.FilteredItemStore;
+import dev.chandler.operator.cluster.KubernetesEvents;
+import dev.chandler.reconciler.cluster.ApiErrors;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Lifts a pod's gate once all that it names is there; until then, says why not in an Event. */
+public final class SchedulingGateController implements Controller.Logic<Pod> {
+  private static final String REASON = "WaitingForBindings";
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  private final KubernetesClient client;
+  private final SecretVariables secretVariables;
+  private final KubernetesEvents events;
+  private final Map<ObjectKey, String> lastSaid = new ConcurrentHashMap<>();
+
+  public SchedulingGateController(
+      KubernetesClient client,
+      SecretVariables secretVariables,
+      KubernetesEvents events,
+      MeterRegistry meters) {
+    Gauge.builder("chandler.pods.gated", lastSaid::size)
+        .description("Pods that wait for what they use")
+        .register(meters);
+    this.client = client;
+    this.secretVariables = secretVariables;
+    this.events = events;
+  }
+
+  /** Only pods that have not started are watched, and only those that we wire are kept. */
+  @Override
+  public InformerConfiguration<Pod>.Builder watched() {
+    return InformerConfiguration.builder(Pod.class)
+        .withFieldSelector(new FieldSelector(new FieldSelector.Field("status.phase", "Pending")))
+        .withItemStore(new FilteredItemStore<>(SchedulingGateController::isWired))
+        .withGenericFilter(SchedulingGateController::isWired);
+  }
+
+  private static boolean isWired(Pod pod) {
+    // It has no spec if that does not fit the model, and this must not fail the watch.
+    return pod.getSpec() != null
+        && (pod.getMetadata().getAnnotations().containsKey(PodBindingRequest.USES)
+            || gateIndex(pod) >= 0);
+  }
+
+  @Override
+  public Optional<Duration> reconcile(Pod pod, ClusterReader reader) {
+    try {
+      var obstacles = obstacles(pod, reader);
+      if (obstacles.isEmpty()) {
+        liftGate(pod);
+        forget(ObjectKey.of(pod));
+      } else {
+        explain(pod, obstacles);
+      }
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      // No event tells of a policy that has been changed, or of a quota that has room again.
+      explain(
+          pod,
+          List.of(
+              new GateReason(
+                  "Chandler could not release it, and keeps trying: " + ApiErrors.describe(e),
+                  GateReason.Nature.WRONG)));
+      return Optional.of(RETRY);
+    }
+  }
+
+  private List<GateReason> obstacles(Pod pod, ClusterReader reader) {
+    try {
+      var json = Json.convert(pod, JsonNode.class);
+      var wants = PodBindingRequest.of(json);
+      var namespace = pod.getMetadata().getNamespace();
+      for (var use : wants.uses()) {
+        if (use.isPlainSecret()) {
+          reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
+          reader.subscribe(ObjectKey.secret(namespace, use.variablesSecret()));
+          secretVariables.derive(ObjectKey.secret(namespace, use.name()));
+        }
+      }
+      return GateReason.inContainers(json, wants)
+          .map(List::of)
+          .orElseGet(() -> GateReason.of(pod, wants, reader));
+    } catch (PodBindingRequest.Invalid editedSinceAdmission) {
+      return List.of(
+          new GateReason(
+              editedSinceAdmission.annotation() + ": " + editedSinceAdmission.getMessage(),
+              GateReason.Nature.WRONG));
+    } catch (Failure conflict) {
+      return List.of(new GateReason(conflict.message(), GateReason.Nature.WRONG));
+    }
+  }
+
+  private void liftGate(Pod pod) {
+    int index = gateIndex(pod);
+    if (index < 0) {
+      return;
+    }
+    var path = "/spec/schedulingGates/" + index;
+    var patch =
+        List.of(
+            Map.of("op", "test", "path", "/metadata/uid", "value", pod.getMetadata().getUid()),
+            Map.of("op", "test", "path", path + "/name", "value", PodWiring.GATE),
+            Map.of("op", "remove", "path", path));
+    try {
+      client.resource(pod).patch(PatchContext.of(PatchType.JSON), Json.write(patch));
+    } catch (KubernetesClientException e) {
+      if (!isStale(pod)) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * If so, its event is on the way. The code does not tell: a failed test and a policy's denial are
+   * both 422.
+   */
+  private boolean isStale(Pod pod) {
+    var latest = client.resource(pod).get();
+    return latest == null
+        || !latest.getMetadata().getUid().equals(pod.getMetadata().getUid())
+        || gateIndex(latest) != gateIndex(pod);
+  }
+
+  private void explain(Pod pod, List<GateReason> obstacles) {
+    var message = GateReason.describe(obstacles);
+    var said = pod.getMetadata().getUid() + message;
+    if (said.equals(lastSaid.put(ObjectKey.of(pod), said))) {
+      return;
+    }
+    if (obstacles.stream().allMatch(it -> it.nature() == GateReason.Nature.PASSING)) {
+      events.normal(pod, REASON, message);
+    } else {
+      events.warning(pod, REASON, message);
+    }
+  }
+
+  private static int gateIndex(Pod pod) {
+    return Iterables.indexOf(
+        pod.getSpec().getSchedulingGates(), gate -> gate.getName().equals(PodWiring.GATE));
+  }
+
+  @Override
+  public void forget(ObjectKey key) {
+    lastSaid.remove(key);
+  }
+}

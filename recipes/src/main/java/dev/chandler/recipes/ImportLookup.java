@@ -1,0 +1,54 @@
+package dev.chandler.recipes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.Tags;
+import dev.chandler.tofu.Lookup;
+import dev.chandler.tofu.Lookup.Absent;
+import dev.chandler.tofu.Provider;
+
+/**
+ * Looks for a resource of any type by importing it. The provider is that of its region.
+ *
+ * @param stays whether the Resource has the name and region that it was last proven with
+ */
+record ImportLookup(
+    AwsGateways gateways, Provider provider, String type, String name, String region, boolean stays)
+    implements Lookup {
+  @Override
+  public String id() {
+    return name + " in " + region;
+  }
+
+  @Override
+  public String importId() {
+    return name;
+  }
+
+  @Override
+  public Found find() {
+    return gateways
+        .resources()
+        .find(provider, type, name, AwsErrors::triage)
+        .map(this::seenIn)
+        .orElse(new Absent());
+  }
+
+  /** Which attribute an import goes by differs from type to type. */
+  @Override
+  public String idIn(JsonNode attributes) {
+    if (stays) {
+      return id();
+    }
+    var matches = attributes.valueStream().anyMatch(it -> name.equals(it.textValue()));
+    return (matches ? name : attributes.path("id").asText())
+        + " in "
+        + attributes.path("region").asText(region);
+  }
+
+  @Override
+  public Found seenIn(JsonNode attributes) {
+    return Tags.ownerIn(attributes);
+  }
+}

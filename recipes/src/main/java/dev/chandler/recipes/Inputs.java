@@ -1,0 +1,139 @@
+package dev.chandler.recipes;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.chandler.api.Network;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.ResourceSpec;
+import dev.chandler.aws.Placement;
+import dev.chandler.core.Json;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.schema.Spelling;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Data;
+import dev.chandler.tofu.hcl.TypeConstraint;
+import dev.chandler.tofu.source.ModulePackage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Resource's spec, beside what its Recipe offers. */
+public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
+  /** Null means not set. */
+  static Map<String, JsonNode> entries(@Nullable ObjectNode values) {
+    var entries = new TreeMap<String, JsonNode>();
+    Stream.ofNullable(values)
+        .flatMap(JsonNode::propertyStream)
+        .filter(it -> !it.getValue().isNull())
+        .forEach(it -> entries.put(it.getKey(), it.getValue()));
+    return entries;
+  }
+
+  static List<Problem> mistyped(Map<String, JsonNode> values, ModulePackage module, String field) {
+    return values.entrySet().stream()
+        .flatMap(
+            it ->
+                Stream.ofNullable(module.variables().get(it.getKey()))
+                    .flatMap(
+                        variable ->
+                            TypeConstraint.parse(variable.type())
+                                .problems(it.getValue(), Problem.child(field, it.getKey()))
+                                .stream()))
+        .toList();
+  }
+
+  public List<Problem> problems() {
+    var inputs = entries(spec.inputs());
+    var open = offer.terms().inputs();
+    var problems = new ArrayList<>(offer.keys().problems(spec));
+    Sets.difference(inputs.keySet(), Set.copyOf(open))
+        .forEach(name -> problems.add(new Problem("spec.inputs." + name, refusal(name))));
+    problems.addAll(
+        mistyped(Maps.filterKeys(inputs, open::contains), offer.module(), "spec.inputs"));
+    open.stream()
+        .filter(it -> requireNonNull(offer.module().variables().get(it)).required())
+        .filter(it -> !inputs.containsKey(it) && !offer.values().containsKey(it))
+        .forEach(it -> problems.add(new Problem("spec.inputs." + it, "is required")));
+    nameFault().ifPresent(it -> problems.add(new Problem("spec.name", it)));
+    return problems;
+  }
+
+  private String refusal(String name) {
+    var open = offer.terms().inputs();
+    if (open.isEmpty()) {
+      return "Recipe " + spec.recipe() + " takes no inputs";
+    }
+    return offer.module().variables().containsKey(name)
+        ? "Recipe "
+            + spec.recipe()
+            + " does not let teams set it; it takes "
+            + String.join(", ", open)
+        : "Recipe " + spec.recipe() + " has no such input" + Spelling.advice(name, open);
+  }
+
+  /** Some creates, such as a topic's, hand over what already has the name. */
+  private Optional<String> nameFault() {
+    var name = spec.name();
+    if (name == null) {
+      return Optional.empty();
+    }
+    if (offer.terms().imports().isEmpty()) {
+      return Optional.of(
+          "Recipe "
+              + spec.recipe()
+              + " has no imports, so Chandler cannot see whether a name is someone else's");
+    }
+    return Optional.of(
+            "Recipe "
+                + spec.recipe()
+                + " takes up to "
+                + offer.terms().maxNameLength()
+                + " characters")
+        .filter(_ -> name.length() > offer.terms().maxNameLength());
+  }
+
+  /**
+   * The module's arguments, for a spec that has no problems.
+   *
+   * @throws Failure if it needs a network, and the Account has none
+   */
+  Block arguments(Placement place) {
+    var all = new TreeMap<String, Object>(offer.values());
+    all.putAll(entries(spec.inputs()));
+    offer
+        .given()
+        .forEach(
+            (name, fact) -> {
+              var needed =
+                  offer.terms().given().containsKey(name)
+                      || requireNonNull(offer.module().variables().get(name)).required();
+              valueOf(fact, place, needed).ifPresent(it -> all.put(name, it));
+            });
+    return new Block(
+        new TreeMap<>(Maps.transformValues(all, it -> new Data(Json.convert(it, Object.class)))));
+  }
+
+  private static Optional<?> valueOf(RecipeSpec.Fact fact, Placement place, boolean needed) {
+    Supplier<Optional<Network>> network =
+        () -> needed ? Optional.of(place.network()) : place.account().networkIn(place.region());
+    return switch (fact) {
+      case Name -> Optional.of(place.name());
+      case Tags -> Optional.of(place.tags());
+      case Region -> Optional.of(place.region());
+      case VpcId -> network.get().map(Network::vpcId);
+      case SubnetIds -> network.get().map(Network::subnetIds);
+      case ClientSecurityGroupIds -> network.get().map(Network::clientSecurityGroupIds);
+      case PermissionsBoundary -> Optional.ofNullable(place.account().permissionsBoundary());
+    };
+  }
+}

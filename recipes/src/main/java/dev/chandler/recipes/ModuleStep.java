@@ -1,0 +1,95 @@
+package dev.chandler.recipes;
+
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsRules;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Lookup;
+import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackStep;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs a Recipe's module. */
+record ModuleStep(
+    AwsGateways gateways,
+    Stack stack,
+    ModuleCall module,
+    boolean forced,
+    List<RecipeSpec.Lossy> lossy)
+    implements StackStep {
+  private static final Pattern PREVENTS_DESTROY =
+      Pattern.compile("prevent_destroy\"?\\s*[=:]\\s*+(?!false)");
+
+  /** What holds data is left out: it changes no resource, and must not end an approval. */
+  @Override
+  public String fingerprint() {
+    return Json.digest(List.of(Rendering.of(stack), module.files()));
+  }
+
+  @Override
+  public Planner planner() {
+    return gateways.planner();
+  }
+
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(gateways, stack, forced, lossy);
+  }
+
+  /**
+   * The last inputs or revision may be such that the module cannot be evaluated, and no edit
+   * reaches a deleted object. State alone says what to destroy, unless the module may forbid that.
+   */
+  @Override
+  public Plan planRemoval(StepContext context) {
+    try {
+      return StackStep.super.planRemoval(context);
+    } catch (Failure failure) {
+      var forbids = module.files().values().stream().anyMatch(PREVENTS_DESTROY.asPredicate());
+      if (forbids || !Set.of(Reason.InvalidSpec, Reason.ModuleRefused).contains(failure.reason())) {
+        throw failure;
+      }
+      var empty =
+          new ModuleCall(Map.of("main.tf", ""), "", Set.of(), Block.EMPTY, module.precious());
+      var bare = new Stack(stack.provider(), stack.resources(), Map.of(), Set.of(), empty);
+      return gateways.planner().plan(bare, Planner.Goal.REMOVED, context, rules());
+    }
+  }
+
+  /**
+   * The provider has waited for each resource, and read it back. A new one is also found by its
+   * name.
+   */
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    return stack.resources().stream()
+        .filter(_ -> context.isNew())
+        .flatMap(it -> Stream.ofNullable(it.lookup()))
+        .filter(it -> it.find() instanceof Lookup.Absent)
+        .findFirst()
+        .map(
+            it ->
+                context
+                    .backoff()
+                    .waitUntilDeadline(
+                        "AWS does not show "
+                            + it.id()
+                            + " yet, which the Recipe's spec.imports says that the module makes"))
+        .orElse(new Progress.Done(Outputs.NONE));
+  }
+}

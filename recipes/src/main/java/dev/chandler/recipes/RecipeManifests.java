@@ -1,0 +1,117 @@
+package dev.chandler.recipes;
+
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.ResourceSpec;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.files.FileObjects;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.manifests.files.ManifestRule;
+import dev.chandler.tofu.source.ModuleSources;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Checks the Recipes among some manifests against their modules, and Resources against their
+ * Recipes.
+ */
+public final class RecipeManifests {
+  /**
+   * It is shared, since a command reads its files more than once. It has no Secret to log in with.
+   */
+  public static final ModuleSources SOURCES =
+      new ModuleSources(_ -> Optional.empty(), CloudAccount.MODULE_PROVIDER);
+
+  public static final ManifestRule RULE =
+      new ManifestRule() {
+        @Override
+        public Findings checkTogether(List<Manifest> manifests, FileObjects objects) {
+          var recipes = new RecipeManifests(manifests, objects);
+          return new Findings(recipes.errors, List.copyOf(recipes.notes), recipes.unreached);
+        }
+      };
+
+  private final Map<String, RecipeOutputs> offers = new HashMap<>();
+  private final List<InputError> errors = new ArrayList<>();
+  private final List<InputError> unreached = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  /** The manifests have passed the checks that each can have alone. */
+  public RecipeManifests(List<Manifest> manifests, FileObjects objects) {
+    var names = new HashSet<String>();
+    for (var manifest : manifests) {
+      if (manifest.kindType().map(manifest::spec).orElse(null) instanceof RecipeSpec recipe) {
+        names.add(manifest.name());
+        read(manifest, recipe);
+      }
+    }
+    for (var manifest : manifests) {
+      if (manifest
+              .kindType()
+              .map(it -> objects.resolver(_ -> {}).layers(it, manifest.writtenSpec()).spec())
+              .orElse(null)
+          instanceof ResourceSpec resource) {
+        offer(resource.recipe())
+            .ifPresent(it -> fail(manifest, new Inputs(resource, it).problems()));
+        if (!names.contains(resource.recipe())) {
+          notes.add(
+              "Recipe "
+                  + resource.recipe()
+                  + " is not in the files, so its users' inputs are not checked; chandler plan checks them");
+        }
+      }
+    }
+  }
+
+  private void read(Manifest manifest, RecipeSpec spec) {
+    try {
+      var inspection = SOURCES.inspect(spec.module());
+      var problems =
+          inspection.errors().isEmpty()
+              ? RecipeRules.against(spec, inspection.module())
+              : inspection.problems(spec.module());
+      fail(manifest, problems);
+      if (problems.isEmpty()) {
+        var offer = RecipeOutputs.of(spec, inspection.module());
+        offers.put(manifest.name(), offer);
+        offer.doubts().forEach(it -> notes.add("Recipe " + manifest.name() + ": " + it));
+      }
+    } catch (Failure failure) {
+      if (failure.isTemporary()) {
+        unreached.add(
+            manifest
+                .document()
+                .error(
+                    "spec.module",
+                    "cannot be fetched, so neither it nor its users' inputs are checked. "
+                        + failure.message()));
+      } else if (spec.module().credentialsSecret() != null) {
+        notes.add(
+            "the module of Recipe "
+                + manifest.name()
+                + " and its users' inputs are not checked: it needs a login; chandler plan checks them");
+      } else {
+        errors.add(
+            manifest
+                .document()
+                .error("spec.module", failure.advice().replace("spec.module: ", "")));
+      }
+    }
+  }
+
+  private void fail(Manifest manifest, List<Problem> problems) {
+    problems.forEach(it -> errors.add(manifest.document().error(it.field(), it.message())));
+  }
+
+  public Optional<RecipeOutputs> offer(String recipe) {
+    return Optional.ofNullable(offers.get(recipe));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.chandler.recipes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CaseFormat;
+import com.google.common.collect.Lists;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.secret.SecretKeys;
+import dev.chandler.tofu.source.ModulePackage;
+import dev.chandler.tofu.source.ModuleSources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The outputs of a Recipe: all that a Resource needs of it, so that one can be checked, exported or
+ * removed when the repository has gone.
+ */
+public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage module) {
+  private static final int REVISION_LENGTH = 12;
+
+  /** Of a spec that {@linkplain RecipeRules#against fits} its module. */
+  public static RecipeOutputs of(RecipeSpec spec, ModulePackage module) {
+    var content = List.of(Outputs.of(Outputs.of(spec.terms())), module.files(), module.path());
+    return new RecipeOutputs(
+        Json.digest(content).substring(0, REVISION_LENGTH), spec.terms(), module);
+  }
+
+  /**
+   * Fetches a spec's module, and checks the one against the other.
+   *
+   * @throws Failure if it cannot be offered
+   */
+  public static RecipeOutputs fetch(RecipeSpec spec, ModuleSources sources) {
+    return checked(spec, RecipeKind.accepted(spec.module(), sources));
+  }
+
+  static RecipeOutputs checked(RecipeSpec spec, ModulePackage module) {
+    Problem.refuseAny(RecipeRules.against(spec, module));
+    return of(spec, module);
+  }
+
+  /** What it changes that no Resource's plan shows. */
+  public List<String> news(Optional<RecipeOutputs> before) {
+    if (before.isEmpty() || before.get().revision().equals(revision)) {
+      return List.of((before.isEmpty() ? "is new, at" : "stays at") + " revision " + revision);
+    }
+    var old = before.get().terms();
+    var news =
+        Lists.newArrayList("goes from revision " + before.get().revision() + " to " + revision);
+    if (!Objects.equals(old.access(), terms.access())) {
+      news.add(
+          "spec.access changes, and with it the policy of every Identity that has access to a user");
+    }
+    if (!old.outputs().equals(terms.outputs())) {
+      news.add("spec.outputs changes, and with it every user's Secret");
+    }
+    return news;
+  }
+
+  /** What is allowed, but is more often a mistake. */
+  public List<String> doubts() {
+    var facts = given().values();
+    var doubts = new ArrayList<String>();
+    if (!facts.contains(RecipeSpec.Fact.Name) && !module.resources().isEmpty()) {
+      doubts.add(
+          "the module is not given a name, so two Resources may make or share one thing; see spec.given");
+    }
+    if (!facts.contains(RecipeSpec.Fact.Tags) && !terms.imports().isEmpty()) {
+      doubts.add(
+          "the module is not given tags, so what it makes has no owner's tag, and must be adopted if its Ledger is lost; see spec.given");
+    }
+    return doubts;
+  }
+
+  /** What Chandler gives the module, by variable. */
+  Map<String, RecipeSpec.Fact> given() {
+    var given = new TreeMap<>(terms.given());
+    for (var fact : RecipeSpec.Fact.values()) {
+      var usual = CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, fact.name());
+      var isSet = terms.inputs().contains(usual) || values().containsKey(usual);
+      // An owner's tag and a name that is its own are not for anyone to choose.
+      var yields = isSet && !RecipeRules.ALWAYS_GIVEN.contains(fact);
+      if (module.variables().containsKey(usual) && !terms.given().containsValue(fact) && !yields) {
+        given.putIfAbsent(usual, fact);
+      }
+    }
+    return given;
+  }
+
+  Map<String, JsonNode> values() {
+    return Inputs.entries(terms.values());
+  }
+
+  /** As types and addresses. */
+  List<String> holdsData() {
+    return requireNonNullElse(terms.holdsData(), module.resources());
+  }
+
+  SecretKeys keys() {
+    return RecipeRules.keys(terms);
+  }
+}

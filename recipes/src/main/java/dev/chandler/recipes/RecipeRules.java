@@ -1,0 +1,245 @@
+package dev.chandler.recipes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Booleans;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.ModuleSource;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.Statement;
+import dev.chandler.aws.Tags;
+import dev.chandler.core.Json;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.schema.Spelling;
+import dev.chandler.manifests.secret.SecretKeys;
+import dev.chandler.manifests.secret.Template;
+import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.source.FileTree;
+import dev.chandler.tofu.source.GitCommit;
+import dev.chandler.tofu.source.ModulePackage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import software.amazon.awssdk.regions.Region;
+
+/** What can be wrong with a Recipe: on its own, and beside its module. */
+public final class RecipeRules {
+  static final Set<RecipeSpec.Fact> ALWAYS_GIVEN =
+      Set.of(RecipeSpec.Fact.Name, RecipeSpec.Fact.Tags, RecipeSpec.Fact.Region);
+
+  private static final List<String> OWN_KEYS = List.of("type", "provider", "aws_region");
+  private static final List<String> IMPORT_KEYS =
+      List.of("name", "region", "accountId", "partition");
+
+  private RecipeRules() {}
+
+  static SecretKeys keys(RecipeSpec spec) {
+    return new SecretKeys(
+        Stream.concat(OWN_KEYS.stream(), spec.outputs().keySet().stream()).toList());
+  }
+
+  static List<Problem> problems(RecipeSpec spec) {
+    var rules = new SpecRules();
+    checkSource(rules, spec.module());
+    new TreeSet<>(spec.outputs().keySet())
+        .forEach(
+            key -> {
+              rules.refuseIf(
+                  !key.matches(SecretKeys.KEY),
+                  "spec.outputs." + key,
+                  "a Secret's key has up to 253 letters, digits and ._-");
+              rules.refuseIf(
+                  OWN_KEYS.contains(key),
+                  "spec.outputs." + key,
+                  "is one of Chandler's own keys; choose another");
+            });
+    Stream.ofNullable(spec.values())
+        .flatMap(JsonNode::propertyStream)
+        .forEach(
+            it ->
+                rules.refuseIf(
+                    it.getValue().isNull(),
+                    "spec.values." + it.getKey(),
+                    "is null, which cannot be passed; leave it out to get the module's default"));
+    SpecRules.each("spec.imports", spec.imports(), (field, it) -> checkImport(rules, field, it));
+    var access = requireNonNullElse(spec.access(), RecipeSpec.Access.NONE);
+    SpecRules.each(
+        "spec.access.read",
+        access.read(),
+        (field, it) -> checkStatement(rules, field, it, keys(spec)));
+    SpecRules.each(
+        "spec.access.write",
+        access.write(),
+        (field, it) -> checkStatement(rules, field, it, keys(spec)));
+    return rules.problems();
+  }
+
+  private static void checkSource(SpecRules rules, ModuleSource source) {
+    var git = source.git();
+    rules.refuseIf(
+        Booleans.countTrue(!source.files().isEmpty(), git != null, source.oci() != null) != 1,
+        "spec.module",
+        "needs exactly one of files, git and oci");
+    rules.refuseIf(
+        git != null && !GitCommit.URL.matcher(git.url()).matches(),
+        "spec.module.git.url",
+        "must be an https://, http:// or file:// URL, with no login in it; for that there is spec.module.credentialsSecret");
+    rules.refuseIf(
+        !source.files().isEmpty() && source.credentialsSecret() != null,
+        "spec.module.credentialsSecret",
+        "is for git or oci");
+    new TreeSet<>(source.files().keySet())
+        .forEach(
+            path ->
+                rules.refuseIf(
+                    !path.matches("[\\w.@+-]{1,100}(/[\\w.@+-]{1,100}){0,9}")
+                        || !FileTree.resolve("", path).equals(Optional.of(path))
+                        || source.files().keySet().stream()
+                            .anyMatch(it -> it.startsWith(path + "/")),
+                    "spec.module.files." + path,
+                    "is not a file's path inside the module, such as main.tf or modules/alarm/main.tf"));
+  }
+
+  private static void checkImport(SpecRules rules, String field, RecipeSpec.Import found) {
+    checkTemplate(rules, field + ".id", found.id(), IMPORT_KEYS);
+    rules.refuseIf(
+        !found.id().matches("[\\w{][^$%]*") || !found.id().matches(".*\\{\\{\\s*name\\b.*"),
+        field + ".id",
+        "must have {{ name }} in it, start with no sign, and have no $ or %");
+  }
+
+  private static void checkStatement(
+      SpecRules rules, String field, IdentitySpec.InlineStatement statement, SecretKeys keys) {
+    rules.requireEach(
+        field + ".actions",
+        statement.actions(),
+        it -> it.matches(Statement.ACTION),
+        "is not an action, such as dynamodb:GetItem");
+    SpecRules.each(
+        field + ".resources",
+        statement.resources(),
+        (at, it) -> {
+          checkTemplate(rules, at, it, keys.names());
+          rules.refuseIf(
+              !it.matches("\\*|(arn:|\\{\\{).+"),
+              at,
+              "must be *, an ARN, or a key that holds one: {{ arn }}");
+        });
+    SpecRules.each(
+        field + ".conditions",
+        statement.conditions(),
+        (at, condition) ->
+            SpecRules.each(
+                at + ".values",
+                condition.values(),
+                (value, it) -> checkTemplate(rules, value, it, keys.names())));
+  }
+
+  private static void checkTemplate(
+      SpecRules rules, String field, String template, List<String> keys) {
+    Template.fault(template, keys).ifPresent(why -> rules.refuse(field, why));
+  }
+
+  /** What a spec says of a module that is not so. */
+  public static List<Problem> against(RecipeSpec spec, ModulePackage module) {
+    var rules = new SpecRules();
+    checkVariables(rules, RecipeOutputs.of(spec, module));
+    new TreeMap<>(spec.outputs())
+        .forEach(
+            (key, output) ->
+                require(rules, "spec.outputs." + key, "output", output, module.outputs()));
+    var holders =
+        Stream.concat(
+                module.resources().stream(), module.resources().stream().map(ModuleCall::typeOf))
+            .toList();
+    SpecRules.each(
+        "spec.holdsData",
+        requireNonNullElse(spec.holdsData(), List.of()),
+        (field, it) -> require(rules, field, "resource", it, holders));
+    SpecRules.each(
+        "spec.lossy",
+        spec.lossy(),
+        (field, it) -> require(rules, field + ".resource", "resource", it.resource(), holders));
+    SpecRules.each(
+        "spec.imports",
+        spec.imports(),
+        (field, it) ->
+            require(
+                rules,
+                field + ".to",
+                "resource",
+                ModuleCall.withoutIndexes(it.to()),
+                module.resources()));
+    rules.refuseIf(
+        !spec.imports().isEmpty()
+            && !RecipeOutputs.of(spec, module).given().containsValue(RecipeSpec.Fact.Name),
+        "spec.imports",
+        "needs the module to be given its name; name the variable in spec.given");
+    return rules.problems();
+  }
+
+  private static void checkVariables(SpecRules rules, RecipeOutputs offer) {
+    var variables = offer.module().variables();
+    var given = offer.given();
+    var values = offer.values();
+    BiConsumer<String, String> settable =
+        (field, name) -> {
+          require(rules, field, "variable", name, variables.keySet());
+          rules.refuseIf(
+              given.containsKey(name),
+              field,
+              "Chandler gives " + name + " the Resource's " + given.get(name) + "; see spec.given");
+        };
+    SpecRules.each("spec.inputs", offer.terms().inputs(), settable);
+    values.keySet().forEach(name -> settable.accept("spec.values." + name, name));
+    rules.refuseAll(Inputs.mistyped(values, offer.module(), "spec.values"));
+    rules.refuseAll(
+        Inputs.mistyped(
+            Maps.transformValues(given, RecipeRules::sample), offer.module(), "spec.given"));
+    new TreeSet<>(offer.terms().given().keySet())
+        .forEach(
+            name -> require(rules, "spec.given." + name, "variable", name, variables.keySet()));
+    new TreeMap<>(variables)
+        .forEach(
+            (name, variable) ->
+                rules.refuseIf(
+                    variable.required()
+                        && !values.containsKey(name)
+                        && !given.containsKey(name)
+                        && !offer.terms().inputs().contains(name),
+                    "spec.values",
+                    "the module's variable \""
+                        + name
+                        + "\" has no default; give it a value, or list it in spec.inputs"));
+  }
+
+  private static JsonNode sample(RecipeSpec.Fact fact) {
+    return Json.read(
+        switch (fact) {
+          case Tags -> "{\"a\": \"b\"}";
+          case SubnetIds, ClientSecurityGroupIds -> "[\"a\"]";
+          case Name, Region, VpcId, PermissionsBoundary -> "\"a\"";
+        });
+  }
+
+  private static void require(
+      SpecRules rules, String field, String what, String name, Collection<String> known) {
+    rules.refuseIf(
+        !known.contains(name),
+        field,
+        "the module has no "
+            + what
+            + " \""
+            + name
+            + "\""
+            + (known.isEmpty() ? "" : Spelling.advice(name, known)));
+  }
+}

@@ -1,0 +1,272 @@
+package dev.chandler.recipes;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.ResourceSpec;
+import dev.chandler.aws.Access;
+import dev.chandler.aws.AccessTarget;
+import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.CommonRisks;
+import dev.chandler.aws.IamRequirement;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.Statement;
+import dev.chandler.core.AccessLists;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.secret.Template;
+import dev.chandler.tofu.Expression;
+import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.Stack;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a Recipe's module, whose outputs become the Secret. */
+public record ResourceKind(AwsGateways gateways)
+    implements AwsKind<ResourceSpec>,
+        PinsObjects<ResourceSpec>,
+        TemplateInstance<ResourceSpec>,
+        AccessTarget {
+  private static final String EVER_HELD = "holds/";
+
+  private record Proven(
+      @Nullable String name,
+      @Nullable String region,
+      @Nullable List<String> holdsData,
+      @Nullable Map<String, String> made,
+      @Nullable List<RecipeSpec.Lossy> lossy) {}
+
+  @Override
+  public Reference template(ResourceSpec spec) {
+    return new Reference("Recipe", spec.recipe());
+  }
+
+  /** Whether what was proven under its name was made by another Recipe, or in another region. */
+  @Override
+  public boolean describesAnotherResource(
+      ResourceSpec spec, @Nullable String region, Outputs proven) {
+    var made = proven.as(ResourceOutputs.class);
+    return !made.recipe().equals(spec.recipe()) || !made.region().equals(region);
+  }
+
+  @Override
+  public List<Reference> references(ResourceSpec spec) {
+    return List.of(CloudAccount.of(spec), template(spec));
+  }
+
+  @Override
+  public List<Reference> pinned(ResourceSpec spec) {
+    return List.of(template(spec));
+  }
+
+  @Override
+  public String nameScope(JsonNode spec, String namespace) {
+    return spec.path("recipe").asText() + "/" + spec.path("region").asText();
+  }
+
+  @Override
+  public List<Problem> problems(ResourceSpec spec) {
+    return new SpecRules(spec).problems();
+  }
+
+  @Override
+  public List<Problem> problems(String name, ResourceSpec spec) {
+    return new SpecRules(spec)
+        .refuseIf(spec.recipe().isEmpty(), "spec.recipe", "is required")
+        .problems();
+  }
+
+  /**
+   * What its Recipe no longer allows is gone at once, even before the Resource has that revision.
+   */
+  @Override
+  public Outputs narrowed(Outputs proven, Function<Reference, Optional<Outputs>> others) {
+    var made = proven.as(ResourceOutputs.class);
+    return others
+        .apply(new Reference("Recipe", made.recipe()))
+        .map(
+            it ->
+                requireNonNullElse(
+                    it.as(RecipeOutputs.class).terms().access(), RecipeSpec.Access.NONE))
+        .map(
+            newest ->
+                AccessLists.narrowed(
+                    Json.convert(made.access(), JsonNode.class),
+                    Json.convert(newest, JsonNode.class),
+                    Set.of("read", "write")))
+        .map(access -> proven.plus(Outputs.of(Map.of("access", access))))
+        .orElse(proven);
+  }
+
+  @Override
+  public List<Problem> problemsWith(ResourceSpec spec, Outputs recipe) {
+    return new Inputs(spec, recipe.as(RecipeOutputs.class)).problems();
+  }
+
+  /** A module can call anything. */
+  @Override
+  public List<IamRequirement> iamRequirements() {
+    return List.of();
+  }
+
+  @Override
+  public Access access(IdentitySpec.Access entry, Outputs outputs) {
+    return new ResourceAccess(outputs.as(ResourceOutputs.class), entry.level());
+  }
+
+  @Override
+  public List<Statement> statements(List<Access> all) {
+    return Streams.stream(Iterables.filter(all, ResourceAccess.class))
+        .flatMap(it -> it.statements().stream())
+        .toList();
+  }
+
+  @Override
+  public Set<String> removalFields() {
+    return Set.of("forceDestroy");
+  }
+
+  /** What an input does is the module's affair, so the guard judges its plan. */
+  @Override
+  public DataRisks risks() {
+    return CommonRisks.CLOUD
+        .and(Risk.DESTROYS, "recipe")
+        .and(Risk.KEEPS_LESS, "inputs")
+        .and(Risk.PERMITS_LOSS, "forceDestroy");
+  }
+
+  @Override
+  public Blueprint blueprint(ResourceSpec spec, BlueprintContext context) {
+    var offer = context.outputsOf(template(spec)).as(RecipeOutputs.class);
+    var inputs = new Inputs(spec, offer);
+    Problem.refuseAny(inputs.problems());
+    var terms = offer.terms();
+    var place = Placement.lettered(spec, context, gateways, terms.maxNameLength());
+    var proven = context.proven().as(Proven.class);
+    var stays = place.name().equals(proven.name()) && place.region().equals(proven.region());
+
+    // A revision that drops a resource drops it from holdsData too, so the last one's still count.
+    var precious =
+        Stream.concat(offer.holdsData().stream(), heldBefore(proven, context).stream())
+            .collect(toSet());
+    var module = offer.module();
+    var call =
+        new ModuleCall(
+            module.files(),
+            module.path(),
+            Set.copyOf(module.types()),
+            inputs.arguments(place),
+            precious);
+    var stack = stack(terms, place, call, stays);
+    var known =
+        new ResourceOutputs(
+            place.name(),
+            place.region(),
+            spec.recipe(),
+            offer.revision(),
+            requireNonNullElse(terms.type(), spec.recipe()),
+            terms.outputs(),
+            requireNonNullElse(terms.access(), RecipeSpec.Access.NONE),
+            offer.holdsData(),
+            proven.made());
+    var save = new TreeMap<>(place.save());
+    offer.holdsData().forEach(it -> save.put(EVER_HELD + it, ""));
+    var lossy =
+        Stream.concat(
+                terms.lossy().stream(),
+                requireNonNullElse(proven.lossy(), List.<RecipeSpec.Lossy>of()).stream())
+            .toList();
+    var step =
+        new ModuleStep(gateways, stack, call, Boolean.TRUE.equals(spec.forceDestroy()), lossy);
+    return new Blueprint(
+        save,
+        place.outputs().plus(Outputs.of(known)).plus(Outputs.of(Map.of("lossy", terms.lossy()))),
+        List.of(new Stage("module", _ -> step)),
+        outputs -> Optional.of(offer.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
+  }
+
+  /** What has vanished is no longer proven. All that was ever called data counts then. */
+  private static List<String> heldBefore(Proven proven, BlueprintContext context) {
+    return proven.holdsData() != null
+        ? proven.holdsData()
+        : context.saved().keySet().stream()
+            .filter(it -> it.startsWith(EVER_HELD))
+            .map(it -> it.substring(EVER_HELD.length()))
+            .toList();
+  }
+
+  private static Stack stack(RecipeSpec terms, Placement place, ModuleCall call, boolean stays) {
+    var account = place.account();
+    var provider = account.providerForModules(place.region());
+    var facts =
+        Map.of(
+            "name",
+            place.name(),
+            "region",
+            place.region(),
+            "accountId",
+            account.accountId(),
+            "partition",
+            account.partition());
+    var found =
+        terms.imports().stream()
+            .map(
+                it ->
+                    Resource.inModule(
+                        it.to(),
+                        new ImportLookup(
+                            place.gateways(),
+                            provider,
+                            ModuleCall.typeOf(it.to()),
+                            Template.fill(it.id(), facts),
+                            place.region(),
+                            stays)))
+            .toList();
+    return new Stack(
+        provider,
+        found,
+        Map.of(ResourceOutputs.MADE, asText(terms.outputs().values())),
+        Set.of(),
+        call);
+  }
+
+  /** Lists and maps become JSON. The names are those of the module's own output blocks. */
+  private static Expression asText(Collection<String> outputs) {
+    var pairs =
+        outputs.stream()
+            .distinct()
+            .sorted()
+            .map(it -> Json.write(it) + " = " + ModuleCall.PREFIX + it)
+            .collect(joining(", "));
+    return new Expression(
+        "{ for name, value in { "
+            + pairs
+            + " } : name => try(tostring(value), jsonencode(value)) if value != null }");
+  }
+}

@@ -1,0 +1,294 @@
+package dev.chandler.reconciler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.NamespaceSelector;
+import dev.chandler.api.PlacedObject;
+import dev.chandler.api.Status;
+import dev.chandler.core.Address;
+import dev.chandler.core.ClusterClaim;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.ObjectSnapshot;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.RolledOutSettings;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ObjectSource;
+import dev.chandler.manifests.ProvidesAccount;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.ledger.Ledgers;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster as one reconcile or preview sees it. Reading an object subscribes to its changes.
+ *
+ * <p>Each object, and the namespace's labels, stay as they were first read. Otherwise one step
+ * could report an Account's refusal after another had kept the credentials that the Account
+ * allowed.
+ */
+final class ClusterObjects implements ObjectSource {
+  private final Kinds kinds;
+  private final String namespace;
+  private final ClusterReader reader;
+  private final Ledgers ledgers;
+  private final ReferenceResolver resolver;
+  private final Supplier<Optional<ObjectMeta>> metadata;
+  private final Map<ObjectKey, Optional<ChandlerObject<?>>> seen = new ConcurrentHashMap<>();
+  private final Map<Address, LedgerEntry> entries = new ConcurrentHashMap<>();
+  private final Map<Reference, Outputs> followed = new ConcurrentHashMap<>();
+
+  private Optional<Map<String, String>> assumedLabels = Optional.empty();
+  private Optional<RevisionChoice> revisionChoice = Optional.empty();
+  private boolean referrerIsNew;
+
+  /** The namespace is that of the object that refers to the others, or empty if it has none. */
+  ClusterObjects(String namespace, ClusterReader reader, Environment environment) {
+    this.kinds = environment.kinds();
+    this.namespace = namespace;
+    this.reader = reader;
+    this.ledgers = environment.ledgers();
+    this.metadata =
+        Suppliers.memoize(() -> reader.namespace(namespace).map(it -> it.getMetadata()));
+    this.resolver = new ReferenceResolver(kinds, namespace, this, _ -> Optional.empty());
+  }
+
+  /** Resolves references to the objects as they are. */
+  ReferenceResolver resolver() {
+    return resolver;
+  }
+
+  /**
+   * Says who is reading, for a reconcile. Without this, the newest revision of everything is used.
+   *
+   * @param isNew whether the referrer has nothing in the cloud yet
+   */
+  void readFor(RevisionChoice choice, boolean isNew) {
+    revisionChoice = Optional.of(choice);
+    referrerIsNew = isNew;
+  }
+
+  /** For a preview: takes the namespace to have these labels. */
+  void assumeLabels(Map<String, String> labels) {
+    assumedLabels = Optional.of(labels);
+  }
+
+  /** For a preview: takes an object, and its Ledger, to be like these. */
+  void assume(ChandlerObject<?> object, Ledger ledger) {
+    seen.put(ObjectKey.of(object), Optional.of(object));
+    entries.put(ledger.address(), ledger.entry());
+  }
+
+  Optional<LedgerEntry.Namespace> namespace() {
+    return metadata
+        .get()
+        .map(it -> new LedgerEntry.Namespace(it.getUid(), it.getCreationTimestamp()));
+  }
+
+  Optional<ChandlerObject<?>> find(Reference reference) {
+    return find(resolver.key(reference));
+  }
+
+  private Optional<ChandlerObject<?>> find(ObjectKey key) {
+    return kinds
+        .named(key.kind())
+        .flatMap(
+            kind ->
+                seen.computeIfAbsent(key, _ -> reader.object(kind, key.namespace(), key.name())));
+  }
+
+  /** Requeues the referrer when this object changes. */
+  void watch(Reference reference) {
+    reader.subscribe(resolver.key(reference));
+  }
+
+  /** Says what the referrer must wait for before it can use this object, if anything. */
+  Optional<String> awaited(Reference reference) {
+    if (kinds.named(reference.kind()).isEmpty()) {
+      return Optional.empty();
+    }
+    var target = find(reference).orElse(null);
+    if (target == null) {
+      return Optional.of(reference + ", which does not exist");
+    }
+    if (!target.status().is(Status.AVAILABLE)) {
+      return Optional.of(reference + " to be Available");
+    }
+    if (referrerIsNew && target.isMarkedForDeletion()) {
+      return Optional.of(reference + ", which is being deleted");
+    }
+    // A new object should be built on the edit that came with it, such as a new name prefix.
+    return referrerIsNew && isBusy(target)
+        ? Optional.of(reference + " to finish its change")
+        : Optional.empty();
+  }
+
+  /**
+   * Whether an object's outputs may be about to change. During a rollout, they have changed
+   * already.
+   */
+  static boolean isBusy(ChandlerObject<?> object) {
+    var status = object.status();
+    return !Objects.equals(status.observedGeneration(), object.getMetadata().getGeneration())
+        || (status.is(Status.RECONCILING) && !status.hasReason(Reason.RollingOut.name()));
+  }
+
+  @Override
+  public Optional<Object> spec(ObjectKey key) {
+    return find(key).map(ChandlerObject::getSpec);
+  }
+
+  @Override
+  public Optional<Predicate<@Nullable NamespaceSelector>> selection() {
+    return assumedLabels
+        .or(() -> metadata.get().map(ObjectMeta::getLabels))
+        .map(labels -> selector -> selector != null && selector.matches(labels));
+  }
+
+  /** The outputs come from the object's Ledger, since a tenant may be able to write a status. */
+  @Override
+  public Optional<Outputs> proven(ObjectKey key) {
+    return find(key)
+        .flatMap(
+            target ->
+                provenIn(
+                    target instanceof PlacedObject<?>
+                        ? Strings.nullToEmpty(target.status().accountId())
+                        : "",
+                    key));
+  }
+
+  Optional<Outputs> proven(Reference reference) {
+    return proven(resolver.key(reference));
+  }
+
+  /** The same, even if the object has been deleted and its resources retained. */
+  Optional<Outputs> provenIn(String cloudAccount, ObjectKey key) {
+    var entry = entry(cloudAccount, key);
+    return Optional.ofNullable(entry.proven())
+        .filter(_ -> !belongsToAnEarlierNamespace(key, entry))
+        .map(LedgerEntry.Proven::outputs);
+  }
+
+  private boolean belongsToAnEarlierNamespace(ObjectKey key, LedgerEntry entry) {
+    var owner = entry.owner();
+    return owner != null
+        && owner.namespace() != null
+        && owner.cluster().equals(ledgers.clusterId())
+        && key.namespace().equals(namespace)
+        && !namespace().equals(Optional.of(owner.namespace()));
+  }
+
+  private LedgerEntry entry(String cloudAccount, ObjectKey key) {
+    return entries.computeIfAbsent(
+        ledgers.address(key, cloudAccount), it -> ledgers.open(it).entry());
+  }
+
+  /** This cluster's claim to an Account's resources. Empty if another cluster owns them. */
+  Optional<ClusterClaim> claimTo(ObjectKey account) {
+    return Ownership.claimOf(entry("", account).owner(), ledgers.clusterId());
+  }
+
+  @Override
+  public Outputs followed(ObjectKey key, Outputs newest) {
+    if (!(kinds.get(key.kind()).logic() instanceof RolledOutSettings<?> settings)) {
+      return newest;
+    }
+    var chosen =
+        followed.computeIfAbsent(
+            new Reference(key.kind(), key.name()),
+            _ ->
+                revisionChoice
+                    .map(it -> it.choose(find(key).orElseThrow(), settings, newest))
+                    .orElse(newest));
+    return settings instanceof ProvidesAccount ? chosen.plus(namespaceSince(key)) : chosen;
+  }
+
+  /** The outputs of each Account and Preset that the referrer has been given, for its basis. */
+  Map<Reference, Outputs> followed() {
+    return followed;
+  }
+
+  /**
+   * Resources older than the namespace are an earlier namespace's, unless a takeover came after it
+   * was made.
+   */
+  private Outputs namespaceSince(ObjectKey account) {
+    long takenAt = claimTo(account).map(ClusterClaim::takenAt).orElse(0L);
+    return namespace()
+        .map(it -> Instant.parse(it.created()).getEpochSecond())
+        .filter(it -> it > takenAt)
+        .map(it -> Outputs.of(Map.of("namespaceSince", it)))
+        .orElse(Outputs.NONE);
+  }
+
+  @Override
+  public Optional<Outputs> olderRevision(ObjectKey account) {
+    var logic = resolver.accountLogic();
+    return find(account)
+        .filter(it -> it.status().is(Status.AVAILABLE))
+        .flatMap(_ -> proven(account))
+        .flatMap(
+            newest ->
+                Optional.of(followed(account, newest))
+                    .filter(it -> !logic.revisionOf(it).equals(logic.revisionOf(newest))));
+  }
+
+  @Override
+  public Optional<Outputs> preset(ObjectKey key) {
+    var reference = new Reference(key.kind(), key.name());
+    awaited(reference)
+        .ifPresent(
+            what -> {
+              throw Failure.waitingForDependency("Waiting for " + what);
+            });
+    return Optional.of(resolver.outputs(reference));
+  }
+
+  @Override
+  public ObjectSnapshot snapshot(ObjectKey key) {
+    Optional<? extends HasMetadata> found =
+        key.kind().equals("Secret")
+            ? reader.secret(key.namespace(), key.name())
+            : reader.other(key);
+    return found
+        .filter(it -> !it.isMarkedForDeletion())
+        .map(it -> new ObjectSnapshot(true, base64Data(it)))
+        .orElse(ObjectSnapshot.ABSENT);
+  }
+
+  private static Map<String, String> base64Data(HasMetadata object) {
+    return switch (object) {
+      case Secret secret -> secret.getData();
+      case ConfigMap map ->
+          ImmutableMap.<String, String>builder()
+              .putAll(map.getBinaryData())
+              .putAll(
+                  Maps.transformValues(
+                      map.getData(), it -> Base64.getEncoder().encodeToString(it.getBytes(UTF_8))))
+              .buildOrThrow();
+      default -> Map.of();
+    };
+  }
+}

@@ -1,0 +1,24 @@
+package dev.chandler.reconciler;
+
+import dev.chandler.core.NameRegistry;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.reconciler.cluster.Consumers;
+import dev.chandler.reconciler.cluster.EventRecorder;
+import dev.chandler.reconciler.cluster.ObjectApi;
+import dev.chandler.reconciler.cluster.Publisher;
+import dev.chandler.reconciler.ledger.Ledgers;
+import java.time.InstantSource;
+
+/**
+ * The kinds, and the outside systems that the reconciler itself calls. Each kind holds its own
+ * gateways to the cloud.
+ */
+public record Environment(
+    Kinds kinds,
+    ObjectApi api,
+    Ledgers ledgers,
+    NameRegistry names,
+    Publisher publisher,
+    Consumers consumers,
+    EventRecorder events,
+    InstantSource clock) {}

@@ -1,0 +1,79 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.core.Address;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.core.RemoteLocation;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.reconciler.ledger.Ledgers;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an object's Ledger belongs.
+ *
+ * @param remote empty if its Account keeps Ledgers in the cluster
+ */
+record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation> remote) {
+  /**
+   * The location that the object's Account now leads to.
+   *
+   * @param livesIn the cloud account in the object's status, if any
+   * @throws Failure if the Account now leads to another
+   */
+  static LedgerLocation of(
+      Ledgers ledgers,
+      ObjectKey key,
+      Object spec,
+      Map<Reference, Outputs> references,
+      @Nullable String livesIn) {
+    if (!(spec instanceof PlacedSpec placed)) {
+      return in(ledgers, key, "", Optional.empty());
+    }
+    var account = requireNonNull(references.get(ReferenceResolver.accountOf(placed)));
+    var accountId = accountId(account);
+    // Following the Account would swap the object's data for an empty copy.
+    if (livesIn != null && !livesIn.equals(accountId)) {
+      throw Failure.permanent(
+          Reason.AccountChanged,
+          "This object lives in AWS account "
+              + livesIn
+              + ", and Account "
+              + placed.account()
+              + " now leads to "
+              + accountId,
+          "Point the Account back, and make a second Account for the other.");
+    }
+    return in(ledgers, key, accountId, Optional.of(account));
+  }
+
+  /**
+   * The location in one cloud account, given the outputs of an Account that leads there, if any
+   * does.
+   */
+  static LedgerLocation in(
+      Ledgers ledgers, ObjectKey key, String accountId, Optional<Outputs> account) {
+    return new LedgerLocation(
+        ledgers, ledgers.address(key, accountId), account.flatMap(ledgers::remoteOf));
+  }
+
+  static String accountId(Outputs account) {
+    return account.text("accountId").orElseThrow();
+  }
+
+  Ledger open() {
+    return ledgers.open(address, remote);
+  }
+
+  Ledgers.Storage register() {
+    return ledgers.register(address, remote);
+  }
+}

@@ -1,0 +1,229 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.core.AccessLists;
+import dev.chandler.core.Address;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Reference;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.manifests.Tenancy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Looks after what was last applied, while the present spec cannot be: it is invalid, is waiting
+ * for something, or is held for approval. It withdraws access, repairs drift and replaces a refused
+ * password, so that no edit by a tenant can put those off.
+ */
+final class Maintenance<S> {
+  /**
+   * The last applied spec and references, without the access that may no longer be had.
+   *
+   * @param references those whose outputs differ from the basis
+   * @param withdraws whether any access is to be taken away
+   */
+  private record Narrowed(ObjectNode spec, Map<Reference, Outputs> references, boolean withdraws) {}
+
+  private final KindType<S, ?> kind;
+  private final Pipelines<S> pipelines;
+  private final ClusterObjects cluster;
+  private final Optional<Tenancy> tenancy;
+  private final Publishing<S> publishing;
+  private final ObjectMemory memory;
+  private final StatusWriter status;
+
+  private JsonNode wanted = MissingNode.getInstance();
+  private Set<String> trustedFields = Set.of();
+
+  Maintenance(
+      Pipelines<S> pipelines,
+      ClusterObjects cluster,
+      Optional<Tenancy> tenancy,
+      Publishing<S> publishing) {
+    this.kind = pipelines.stored().kind();
+    this.pipelines = pipelines;
+    this.cluster = cluster;
+    this.tenancy = tenancy;
+    this.publishing = publishing;
+    this.memory = pipelines.memory();
+    this.status = pipelines.status();
+  }
+
+  /**
+   * Asks for the access that the present spec lacks to be withdrawn. Of an invalid spec, only its
+   * Preset's part counts.
+   */
+  void narrowTo(SpecLayers<S> layers, boolean valid) {
+    trustedFields =
+        Sets.filter(
+            kind.accessFields(),
+            it -> valid || !(layers.written().has(it) || layers.presetName().isEmpty()));
+    wanted = trustedFields.isEmpty() ? wanted : Json.convert(layers.spec(), JsonNode.class);
+  }
+
+  /** The Ledger's basis stays as it is, so every reconcile finds the same work until it is done. */
+  void run(Ledger ledger, BooleanSupplier isStandby, boolean driftCheckDue) {
+    var entry = ledger.entry();
+    var basis = entry.lastAppliedBasis().orElse(null);
+    var hasResources =
+        entry.served() || (kind.grantsAccess() && new RecordedResources(kind, entry).any());
+    if (basis == null || !hasResources || !(isAdmitted() || kind.grantsAccess())) {
+      return;
+    }
+    var narrowed = narrow(basis, ledger.address()).orElse(null);
+    if (narrowed == null) {
+      return;
+    }
+    var mayRepair = isAdmitted() && entry.basisInForce().isPresent() && !pipelines.isSuspended();
+    var checksDrift = new AtomicBoolean(mayRepair && driftCheckDue);
+    var last = pipelines.stored().object().status();
+    var rotation =
+        pipelines
+            .rotation(Json.convert(narrowed.spec(), kind.specType()), ledger)
+            .filter(_ -> mayRepair);
+    var keepsLogin =
+        rotation.isPresent() || (mayRepair && last.hasReason(Reason.LoginRefused.name()));
+    if ((!narrowed.withdraws() && !checksDrift.get() && !keepsLogin) || isStandby.getAsBoolean()) {
+      return;
+    }
+
+    Supplier<Progress> stages =
+        () ->
+            runPipeline(
+                kind.blueprintFrom(
+                    basis, ledger, Outputs.of(narrowed.spec()), narrowed.references()),
+                ledger,
+                checksDrift.getAndSet(false),
+                keepsLogin);
+    var progress = rotation.map(it -> it.around(stages, last)).orElseGet(stages);
+    report(progress, ledger.entry(), keepsLogin, narrowed.withdraws());
+  }
+
+  private boolean isAdmitted() {
+    return tenancy.map(Tenancy::isAdmitted).orElse(true);
+  }
+
+  /**
+   * Empty if the Account no longer leads to where the resources are, so that nothing can be done.
+   */
+  private Optional<Narrowed> narrow(LedgerEntry.Basis basis, Address address) {
+    var applied = Json.convert(basis.spec(), JsonNode.class);
+    var tree = AccessLists.narrowed(applied, wanted, trustedFields);
+    var spec = Json.convert(tree, kind.specType());
+    var references = withdrawnReferences(spec, basis);
+    var withdraws = !tree.equals(applied) || !references.isEmpty();
+    if (!(spec instanceof PlacedSpec placed)) {
+      return Optional.of(new Narrowed(tree, references, withdraws));
+    }
+    var account = ReferenceResolver.accountOf(placed);
+    var newest =
+        cluster
+            .proven(account)
+            .filter(it -> LedgerLocation.accountId(it).equals(address.cloudAccount()))
+            .orElse(null);
+    if (newest == null) {
+      return Optional.empty();
+    }
+    var logic = cluster.resolver().accountLogic();
+    var older = basis.outputsOf(account);
+    var granted =
+        logic
+            .whileWaiting(older, newest, kind.accessFields())
+            .plus(
+                isAdmitted()
+                    ? tenancy.map(Tenancy::grants).orElse(Outputs.NONE)
+                    : Dependencies.WITHDRAWN);
+    references.put(account, granted);
+    var exceeds = kind.logic() instanceof GrantsAccess<S> access && access.exceeds(spec, granted);
+    return Optional.of(
+        new Narrowed(tree, references, withdraws || exceeds || logic.withdraws(older, newest)));
+  }
+
+  /**
+   * The references that are no longer shared, that grant less now, or that only an unapplied spec
+   * names.
+   */
+  private Map<Reference, Outputs> withdrawnReferences(S spec, LedgerEntry.Basis basis) {
+    var resolver = cluster.resolver();
+    var withdrawn = new HashMap<Reference, Outputs>();
+    for (var reference :
+        kind.grantsAccess() ? kind.logic().references(spec) : List.<Reference>of()) {
+      var last = basis.references().get(reference.toString());
+      if (last == null || resolver.refusal(reference).isPresent()) {
+        withdrawn.put(
+            reference, requireNonNullElse(last, Outputs.NONE).plus(Dependencies.WITHDRAWN));
+      } else if (!resolver.narrowed(reference, last).equals(last)) {
+        withdrawn.put(reference, resolver.narrowed(reference, last));
+      }
+    }
+    return withdrawn;
+  }
+
+  private Progress runPipeline(
+      Blueprint blueprint, Ledger ledger, boolean checksDrift, boolean keepsLogin) {
+    var environment = pipelines.environment();
+    var started = environment.clock().instant();
+    var pipeline =
+        new StagePipeline(
+            ledger,
+            environment.names(),
+            memory.maintenanceBackoff(),
+            new ReconcileOptions(checksDrift, "", Adoption.NOT_ASKED),
+            checksDrift ? status.ofDriftOnly() : new StagePipeline.Observer() {});
+    var progress = pipeline.maintain(blueprint);
+    if (pipeline.hasChanged()) {
+      // A held plan's id covers the state that it starts from, so that plan must be made again.
+      memory.requeueBy(environment.clock().instant());
+    }
+    pipelines.recordDriftCheck(pipeline, checksDrift, started);
+    if (keepsLogin && progress instanceof Progress.Done) {
+      pipelines.publishProven(ledger, publishing);
+      memory.maintenanceBackoff().reset();
+    }
+    return progress;
+  }
+
+  /**
+   * The status stays that of the present spec, except for what this has learned about the login.
+   */
+  private void report(Progress progress, LedgerEntry entry, boolean keepsLogin, boolean withdraws) {
+    if (progress instanceof Progress.Waiting waiting && waiting.retryAt() != null) {
+      memory.requeueBy(waiting.retryAt());
+    }
+    var loginWorks =
+        progress instanceof Progress.Done
+            || (progress instanceof Progress.Waiting waiting
+                && waiting.reason() == Reason.Rotating);
+    if (progress instanceof Progress.Stalled stalled && stalled.reason() == Reason.LoginRefused) {
+      status.override(stalled);
+    } else if (keepsLogin && Rotation.isReplacingRefused(entry)) {
+      status.available(false);
+    } else if (keepsLogin && loginWorks && !(withdraws && kind.grantsAccess())) {
+      status.available(true);
+    }
+  }
+}

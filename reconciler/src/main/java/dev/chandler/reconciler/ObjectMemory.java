@@ -1,0 +1,122 @@
+package dev.chandler.reconciler;
+
+import com.google.common.collect.Comparators;
+import dev.chandler.api.Annotations;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.Status;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Progress;
+import dev.chandler.manifests.ObjectKey;
+import java.time.Instant;
+import java.time.InstantSource;
+
+/**
+ * What is remembered of an object between reconciles. Losing it, as in a restart, costs only time.
+ */
+final class ObjectMemory {
+  private final ObjectKey key;
+  private final DriftSchedule drift;
+  private final InstantSource clock;
+  private final Backoff backoff;
+  private final Backoff pollingBackoff;
+  private final Backoff maintenanceBackoff;
+
+  private Instant requeueAt = Instant.MAX;
+  private String observed = "";
+  private String lastChange = "";
+  private Instant lastCheck;
+  private Instant extraCheck = Instant.MAX;
+
+  ObjectMemory(ObjectKey key, DriftSchedule drift, InstantSource clock) {
+    this.key = key;
+    this.drift = drift;
+    this.clock = clock;
+    backoff = new Backoff(clock);
+    pollingBackoff = new Backoff(clock);
+    maintenanceBackoff = new Backoff(clock);
+    lastCheck = clock.instant();
+  }
+
+  /**
+   * Starts a reconcile. A new spec resets the backoffs, and forces a drift check unless the object
+   * works.
+   */
+  void observe(ChandlerObject<?> object) {
+    var seen =
+        object.getMetadata().getUid()
+            + "/"
+            + object.getMetadata().getGeneration()
+            + "/"
+            + object.annotation(Annotations.ROTATE);
+    requeueAt = Instant.MAX;
+    if (!seen.equals(observed)) {
+      var isFirst = observed.isEmpty();
+      observed = seen;
+      lastChange = "";
+      maintenanceBackoff.reset();
+      backoff.reset();
+      pollingBackoff.reset();
+      // The last check before a restart may have failed, which leaves no trace in the Ledger.
+      if (!object.status().is(Status.AVAILABLE) || (isFirst && !object.status().is(Status.READY))) {
+        forceDriftCheck();
+      }
+    }
+  }
+
+  /**
+   * Remembers the change that is being applied, and says whether it is the same as the one before.
+   */
+  boolean isRepeated(String change) {
+    var same = change.equals(lastChange);
+    lastChange = change;
+    return same;
+  }
+
+  Backoff backoff() {
+    return backoff;
+  }
+
+  /** For the retries of {@link Maintenance}, which go on beside those of the spec. */
+  Backoff maintenanceBackoff() {
+    return maintenanceBackoff;
+  }
+
+  /** When to look again at something that is still going on although the object is proven. */
+  Instant nextPoll() {
+    return pollingBackoff.nextAttempt();
+  }
+
+  /** Asks for the next reconcile to come no later than this. */
+  void requeueBy(Instant time) {
+    requeueAt = Comparators.min(requeueAt, time);
+  }
+
+  /** When to requeue after a reconcile that started at this time. */
+  Instant nextReconcile(Progress progress, Instant started) {
+    var usual =
+        progress instanceof Progress.Waiting waiting && waiting.retryAt() != null
+            ? waiting.retryAt()
+            : drift.nextCheck(key, started);
+    return Comparators.min(
+        usual, extraCheck.isAfter(started) ? Comparators.min(requeueAt, extraCheck) : requeueAt);
+  }
+
+  boolean isDriftCheckDue() {
+    return !Comparators.min(drift.nextCheck(key, lastCheck), extraCheck).isAfter(clock.instant());
+  }
+
+  /** Adds one drift check at this time, besides those of the schedule. */
+  void addDriftCheck(Instant time) {
+    extraCheck = time;
+  }
+
+  /** Makes the next reconcile check for drift. */
+  void forceDriftCheck() {
+    lastCheck = Instant.EPOCH;
+  }
+
+  void checkedDriftAt(Instant time) {
+    lastCheck = time;
+    extraCheck = extraCheck.isAfter(time) ? extraCheck : Instant.MAX;
+  }
+}

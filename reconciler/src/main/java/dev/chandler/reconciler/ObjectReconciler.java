@@ -1,0 +1,181 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Comparators;
+import dev.chandler.api.Api;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.core.Failure;
+import dev.chandler.core.FairSemaphore;
+import dev.chandler.core.Json;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.ApiErrors;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.StoredObject;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reconciles the objects of one kind: it runs a {@link Reconciliation} or a {@link Removal}, and
+ * writes the status.
+ */
+public final class ObjectReconciler<S> {
+  /** Keeps a deleted object until its deletion policy has been carried out. */
+  public static final String FINALIZER = Api.GROUP + "/deletion-policy";
+
+  private static final Logger LOG = LoggerFactory.getLogger(ObjectReconciler.class);
+
+  private final KindType<S, ?> kind;
+  private final Environment environment;
+  private final DriftSchedule drift;
+  private final ReconcileMetrics metrics;
+  private final Map<ObjectKey, ObjectMemory> memories = new ConcurrentHashMap<>();
+
+  /**
+   * Limits how fast one namespace's reconciles start. Hundreds at once would put thousands of
+   * requests to the API server ahead of every other namespace's.
+   */
+  private final FairSemaphore starts = new FairSemaphore(16, 2);
+
+  public ObjectReconciler(
+      KindType<S, ?> kind, Environment environment, DriftSchedule drift, ReconcileMetrics metrics) {
+    this.kind = kind;
+    this.environment = environment;
+    this.drift = drift;
+    this.metrics = metrics;
+  }
+
+  /**
+   * Reconciles one object. Calls for the same object must not overlap.
+   *
+   * @return when to requeue it if no event comes first; empty once it has gone
+   */
+  public Optional<Duration> reconcile(ChandlerObject<?> cached, ClusterReader reader) {
+    var key = ObjectKey.of(cached);
+    var stored = starts.run(queueOf(cached), () -> fetchWithFinalizer(key)).orElse(null);
+    if (stored == null) {
+      forget(key);
+      return Optional.empty();
+    }
+    var clock = environment.clock();
+    var memory = memories.computeIfAbsent(key, _ -> new ObjectMemory(key, drift, clock));
+    memory.observe(stored.object());
+    var status = new StatusWriter(stored, environment, metrics, memory);
+    var started = clock.instant();
+
+    var progress = attempt(stored, reader, memory, status);
+    if (stored.object().isMarkedForDeletion() && progress instanceof Progress.Done) {
+      release(stored);
+      return Optional.empty();
+    }
+    status.finish(progress);
+    metrics.reconciles(key.kind()).record(Duration.between(started, clock.instant()));
+
+    var delay = Duration.between(clock.instant(), memory.nextReconcile(progress, started));
+    return Optional.of(Comparators.max(delay, Duration.ZERO).plusMillis(1));
+  }
+
+  /** Drops what is kept in memory for an object that has gone, or that another shard now serves. */
+  public void forget(ObjectKey key) {
+    memories.remove(key);
+    metrics.forget(key);
+    environment.publisher().forget(key);
+  }
+
+  /**
+   * An edit or a deletion gets a queue of its own, so that it does not wait behind drift checks.
+   */
+  private static String queueOf(ChandlerObject<?> object) {
+    var isAsked =
+        object.isMarkedForDeletion()
+            || !object.getMetadata().getGeneration().equals(object.status().observedGeneration());
+    return object.getMetadata().getNamespace() + (isAsked ? "/asked" : "");
+  }
+
+  /** Reads the object afresh, since the cache may not hold the last status that was written. */
+  private Optional<StoredObject<S>> fetchWithFinalizer(ObjectKey key) {
+    var stored =
+        environment
+            .api()
+            .fetch(kind, key)
+            .filter(
+                it -> !it.object().isMarkedForDeletion() || it.object().hasFinalizer(FINALIZER));
+    stored
+        .map(StoredObject::object)
+        .filter(it -> !it.hasFinalizer(FINALIZER))
+        .ifPresent(
+            it ->
+                environment
+                    .api()
+                    .setFinalizers(
+                        it,
+                        Stream.concat(it.getFinalizers().stream(), Stream.of(FINALIZER)).toList()));
+    return stored;
+  }
+
+  private Progress attempt(
+      StoredObject<S> stored, ClusterReader reader, ObjectMemory memory, StatusWriter status) {
+    try {
+      if (stored.object().isMarkedForDeletion()) {
+        return new Removal<>(stored, reader, environment, memory.backoff(), status).run();
+      }
+      if (stored.unreadable().isEmpty()) {
+        return new Reconciliation<>(stored, reader, environment, memory, status).run();
+      }
+      // A suspended object keeps its Secrets and loses withdrawn access, but does not follow its
+      // spec.
+      if (stored.object().getSpec() instanceof ManagedSpec spec) {
+        stored
+            .object()
+            .setSpec(
+                Json.convert(
+                    Json.convert(spec, ObjectNode.class).put("suspend", true), kind.specType()));
+        var _ = new Reconciliation<>(stored, reader, environment, memory, status).run();
+      }
+      return new Progress.Stalled(
+          Reason.InvalidSpec,
+          stored.unreadable().get(),
+          "Mend the spec; until then none of it is applied.");
+    } catch (Failure failure) {
+      return failure.progress(memory.backoff());
+    } catch (KubernetesClientException e) {
+      return memory.backoff().retry("Kubernetes: " + ApiErrors.describe(e));
+    } catch (RuntimeException | LinkageError | StackOverflowError fault) {
+      // Left uncaught, either would leave the status silent, and an Error would stop all retries.
+      LOG.error("Reconciling {} failed", stored.key(), fault);
+      return memory
+          .backoff()
+          .retry(
+              "A fault in Chandler ("
+                  + fault.getClass().getSimpleName()
+                  + "); the operator's log has more");
+    }
+  }
+
+  private void release(StoredObject<S> removed) {
+    forget(removed.key());
+    environment
+        .api()
+        .fetch(kind, removed.key())
+        .map(StoredObject::object)
+        .filter(it -> it.getMetadata().getUid().equals(removed.object().getMetadata().getUid()))
+        .ifPresent(
+            it ->
+                environment
+                    .api()
+                    .setFinalizers(
+                        it,
+                        it.getFinalizers().stream()
+                            .filter(name -> !name.equals(FINALIZER))
+                            .toList()));
+  }
+}

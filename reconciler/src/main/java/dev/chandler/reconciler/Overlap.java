@@ -1,0 +1,44 @@
+package dev.chandler.reconciler;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.Consumers;
+import java.util.function.Supplier;
+
+/**
+ * Ends what an object keeps up for the pods that started before a change of its Secret, such as a
+ * role's trust in its former delivery, once the last of them has gone.
+ */
+record Overlap(
+    ObjectKey object, CloudSpec spec, Ledger ledger, Consumers consumers, ObjectMemory memory) {
+  Progress around(Supplier<Progress> stages) {
+    var progress = stages.get();
+    if (!(progress instanceof Progress.Done done)) {
+      return progress;
+    }
+    var change = done.outputs().text(Outputs.OVERLAP_OF).orElse(null);
+    if (change == null) {
+      ledger.record(LedgerFact.ENDED_OVERLAP, null);
+      return progress;
+    }
+    var holders = consumers.podsBehind(object, spec.secret());
+    if (!holders.isEmpty()) {
+      memory.requeueBy(memory.nextPoll());
+      return new Progress.Done(
+          done.outputs()
+              .plus(
+                  Outputs.note(
+                      "overlap",
+                      "What it gave pods before still works, until these have been replaced: "
+                          + Joiner.on(", ").join(Iterables.limit(holders, 5)))));
+    }
+    ledger.record(LedgerFact.ENDED_OVERLAP, change);
+    return around(stages);
+  }
+}

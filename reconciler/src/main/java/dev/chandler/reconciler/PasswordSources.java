@@ -1,0 +1,124 @@
+package dev.chandler.reconciler;
+
+import dev.chandler.api.Api;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Password;
+import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Reason;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.ObjectLookup;
+import dev.chandler.reconciler.cluster.Secrets;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Secrets from which an object's password can come. Their values are never quoted. */
+record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, ObjectLookup lookup) {
+  /** A password, with its user name if it came with one. */
+  record Given(String password, @Nullable String username) {
+    boolean isSameAs(Password other) {
+      return password.equals(other.value()) && Objects.equals(username, other.username());
+    }
+
+    @Override
+    public String toString() {
+      return "Given";
+    }
+  }
+
+  /**
+   * What {@code spec.passwordSecret} holds, if the spec names one.
+   *
+   * @throws Failure if that is missing, or the service would refuse it
+   */
+  Optional<Given> supplied() {
+    var name = rules.suppliedIn();
+    if (name == null) {
+      return Optional.empty();
+    }
+    var content =
+        lookup
+            .secret(object.namespace(), name)
+            .map(Secrets::content)
+            .orElseThrow(
+                () ->
+                    Failure.waitingForDependency(
+                        "Waiting for Secret " + name + ", which does not exist"));
+    var password = content.get("password");
+    if (password == null
+        || (rules.withUsername() && !content.keySet().equals(Set.of("username", "password")))) {
+      throw invalid(
+          "Secret "
+              + name
+              + " must have "
+              + (rules.withUsername()
+                  ? "exactly the keys username and password"
+                  : "the key password")
+              + ", and has "
+              + content.keySet());
+    }
+    check("password", password, rules.form());
+    var form = rules.username();
+    if (form == null) {
+      return Optional.of(new Given(password, null));
+    }
+    var username = content.getOrDefault("username", "");
+    check("username", username, form);
+    return Optional.of(new Given(password, username));
+  }
+
+  /**
+   * The password to start with, unless one is to be generated.
+   *
+   * @throws Failure if an adoption needs one, and no Secret has it
+   */
+  Optional<Given> first(boolean served) {
+    var given = supplied().or(() -> inUse().map(it -> new Given(it, null)));
+    if (given.isEmpty() && spec.adopts() && !served && rules.publishedAs() != null) {
+      throw Failure.permanent(
+          Reason.CannotAdopt,
+          "AWS never gives a password back, and no Secret has this one",
+          "Name the Secret that has the key "
+              + rules.publishedAs()
+              + " in spec.secret.name, or set spec.passwordSecret.");
+    }
+    return given;
+  }
+
+  private void check(String key, String value, PasswordRules.Form form) {
+    if (!form.accepts(value)) {
+      throw invalid(
+          "the "
+              + key
+              + " in Secret "
+              + rules.suppliedIn()
+              + " must be "
+              + form.description()
+              + (value.endsWith("\n") ? ", and ends with a line break" : ""));
+    }
+  }
+
+  /**
+   * The password that apps have now: that of an adopted resource, or ours, if the Ledger has been
+   * lost.
+   */
+  Optional<String> inUse() {
+    var key = rules.publishedAs();
+    var copy = spec.secret() == null || !spec.adopts() ? null : spec.secret().name();
+    return Stream.concat(
+            Stream.of(Api.filesSecret(object.kind(), object.name())), Stream.ofNullable(copy))
+        .filter(_ -> key != null)
+        .flatMap(name -> lookup.secret(object.namespace(), name).stream())
+        .filter(secret -> spec.adopts() || Secrets.isMadeFor(secret, object))
+        .map(secret -> Secrets.content(secret).getOrDefault(key, ""))
+        .filter(value -> !value.isEmpty())
+        .findFirst();
+  }
+
+  private static Failure invalid(String why) {
+    return Failure.invalid("spec.passwordSecret", why, "Mend the Secret.");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Joiner;
+import dev.chandler.api.Api;
+import dev.chandler.api.PlanRequest;
+import dev.chandler.api.PlanRequest.Proposal;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.manifests.schema.SchemaCheck;
+import java.util.Optional;
+
+/**
+ * The objects in a request for plans, each checked as the API server and a reconcile would check
+ * it.
+ *
+ * @param namespace that of the objects, or empty if they have none
+ */
+record PlanProposals(
+    PlanRequest request, String namespace, Kinds kinds, ReferenceResolver resolver) {
+  /** Only the platform team can make a request in Chandler's own namespace. */
+  static boolean isByThePlatform(PlanRequest request) {
+    return request.getMetadata().getNamespace().equals(Api.NAMESPACE);
+  }
+
+  static boolean isOfAddons(PlanRequest request) {
+    return request.getMetadata().getNamespace().equals(Api.ADDON_NAMESPACE);
+  }
+
+  /** The request's proposal for an object, unless it has none or proposes its removal. */
+  Optional<Proposal> withSpec(String kind, String name) {
+    return request.getSpec().objects().stream()
+        .filter(it -> it.kind().equals(kind) && it.name().equals(name) && it.spec() != null)
+        .findFirst();
+  }
+
+  /**
+   * The kind of a proposal for an object that makes something.
+   *
+   * @throws Failure if this request may not plan such an object
+   */
+  KindType<?, ?> kindOf(Proposal proposal) {
+    if (!proposal.name().matches(Api.OBJECT_NAME)
+        || proposal.name().length() > Api.MAX_NAME_LENGTH) {
+      throw invalid("That is not an object's name");
+    }
+    return kinds
+        .named(proposal.kind())
+        .filter(
+            it ->
+                it.isManaged()
+                    && it.isPrivileged() == isOfAddons(request)
+                    && it.isCloud() != namespace.isEmpty())
+        .orElseThrow(
+            () ->
+                invalid(
+                    "Only the namespaced kinds can be planned, but for the platform team's in Chandler's own namespaces"));
+  }
+
+  /** Checks the schema too, since the API server does not look at a spec inside a request. */
+  <S> SpecLayers<S> layersOf(KindType<S, ?> kind, Proposal proposal) {
+    JsonNode tree;
+    try {
+      tree = Json.read(requireNonNull(proposal.spec()));
+    } catch (IllegalArgumentException e) {
+      throw invalid("spec: is not JSON, or is nested too deep");
+    }
+    var problems = SchemaCheck.problems(tree, kind.schema().at("/properties/spec"), "spec");
+    if (!problems.isEmpty()) {
+      throw invalid(Joiner.on("; ").join(problems));
+    }
+    var layers = resolver.layers(kind, tree);
+    kind.checkSpec(proposal.name(), layers);
+    return layers;
+  }
+
+  static Failure invalid(String why) {
+    return Failure.permanent(Reason.InvalidSpec, why, "Mend the spec.");
+  }
+}

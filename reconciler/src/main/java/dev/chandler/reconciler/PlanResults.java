@@ -1,0 +1,88 @@
+package dev.chandler.reconciler;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.chandler.api.PlanRequest;
+import dev.chandler.api.PlanRequest.Proposal;
+import dev.chandler.api.PlanRequest.Result;
+import dev.chandler.api.Status;
+import dev.chandler.core.Action;
+import dev.chandler.core.Change;
+import dev.chandler.core.Failure;
+import java.util.List;
+
+/** Puts the changes that were planned for an object as a request's status has them. */
+final class PlanResults {
+  private PlanResults() {}
+
+  /** Of an object for which nothing was planned. */
+  static Result noting(Proposal proposal, String note) {
+    return of(proposal, List.of(), false, note, List.of(), List.of());
+  }
+
+  /** Of an object that would go, and leave its resources behind. */
+  static Result retained(Proposal proposal, Status status, String why) {
+    var where =
+        status.accountId() == null
+            ? " in the cluster"
+            : " in AWS account " + status.accountId() + ", " + status.region();
+    var action =
+        new PlanRequest.PlannedAction(PlanRequest.RETAIN, status.name() + where, false, List.of());
+    return new Result(
+        proposal.kind(),
+        proposal.name(),
+        "",
+        false,
+        List.of(action),
+        "removed: "
+            + status.name()
+            + " is retained, since "
+            + why
+            + ". Its data stays behind, and only an object of this same name gets it again",
+        "",
+        List.of());
+  }
+
+  static Result failed(Proposal proposal, Failure failure) {
+    return new Result(
+        proposal.kind(), proposal.name(), "", false, List.of(), "", failure.advice(), List.of());
+  }
+
+  /** Only a change that is guarded waits for an approval. */
+  static Result of(
+      Proposal proposal,
+      List<Change> changes,
+      boolean guarded,
+      String note,
+      List<String> refusals,
+      List<PlanRequest.Origin> origins) {
+    var held = changes.stream().filter(it -> guarded && it.needsApproval()).findFirst();
+    var id =
+        held.or(() -> changes.stream().filter(it -> !it.isEmpty()).findFirst())
+            .map(Change::id)
+            .orElse("");
+    var actions =
+        changes.stream().flatMap(it -> it.actions().stream()).map(PlanResults::planned).toList();
+    return new Result(
+        proposal.kind(),
+        proposal.name(),
+        id,
+        held.isPresent(),
+        actions,
+        note,
+        refusals.stream().distinct().map(it -> "It would stall: " + it).collect(joining("\n")),
+        origins);
+  }
+
+  private static PlanRequest.PlannedAction planned(Action action) {
+    var fields =
+        action.differences().stream()
+            .map(
+                it ->
+                    new PlanRequest.PlannedField(
+                        it.field(), it.before(), it.after(), it.forcesReplacement()))
+            .toList();
+    return new PlanRequest.PlannedAction(
+        action.verb().word(), action.resource(), action.losesData(), fields);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.Status;
+import dev.chandler.core.Action;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.CloudKind;
+import dev.chandler.core.kind.ManagedKind;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.SpecLayers;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The steps between opening a Ledger and making the blueprint. A reconcile and a preview share
+ * them; a preview passes a draft of the Ledger.
+ */
+record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs> references) {
+  /**
+   * If the Ledger is empty, finds out what the object already has in the cloud. Otherwise an edit
+   * of the Account, such as a new name prefix, would lead to a second resource.
+   */
+  void recover(S spec, Status status) {
+    if (!(kind.logic() instanceof CloudKind<S> cloud) || !ledger.entry().saved().isEmpty()) {
+      return;
+    }
+    if (status.name() == null) {
+      ledger.save(cloud.findExisting(spec, ledger, references));
+      return;
+    }
+    if (status.is(Status.AVAILABLE)) {
+      ledger.record(LedgerFact.STATE_WAS_LOST, "");
+    }
+    var known = new HashMap<String, String>();
+    Optional.of(status.name())
+        .filter(ledger.address()::isIn)
+        .ifPresent(it -> known.put("name", it));
+    Optional.ofNullable(status.region()).ifPresent(it -> known.put("region", it));
+    cloud
+        .savedStatusFields()
+        .forEach(field -> status.field(field).ifPresent(it -> known.put(field, it)));
+    ledger.save(known);
+  }
+
+  /**
+   * Adds the settings that an adopted resource had. They are read afresh until the adoption is
+   * made.
+   */
+  SpecLayers<S> adopt(SpecLayers<S> layers, Adoption adoption) {
+    var entry = ledger.entry();
+    if (adoption == Adoption.ALLOWED
+        && !entry.served()
+        && new RecordedResources(kind, entry).ids().isEmpty()) {
+      var found =
+          kind.logic() instanceof CloudKind<S> cloud
+              ? cloud.observe(layers.spec(), BlueprintContext.of(ledger, 0, references))
+              : Optional.<JsonNode>empty();
+      ledger.record(LedgerFact.ADOPTED_WITH, found.map(JsonNode::toString).orElse(null));
+    } else if (adoption == Adoption.NOT_ASKED && entry.proven() == null && !entry.isAdopted()) {
+      ledger.record(LedgerFact.ADOPTED_WITH, null);
+    }
+    if (ledger.entry().recorded(LedgerFact.ADOPTED_WITH).isEmpty()) {
+      return layers;
+    }
+    var adopting = layers.withAdoptedSettings(ledger.entry());
+    kind.checkSpec(ledger.address().name(), adopting);
+    return adopting;
+  }
+
+  /**
+   * One action for each field by which a Preset would newly let the object's deletion lose data.
+   */
+  List<Action> lossesPermitted(SpecLayers<S> layers) {
+    var applied =
+        ledger.entry().lastAppliedBasis().filter(_ -> ledger.entry().served()).orElse(null);
+    if (applied == null
+        || layers.presetName().isEmpty()
+        || !(kind.logic() instanceof ManagedKind<S> managed)) {
+      return List.of();
+    }
+    var before = Json.convert(applied.spec(), JsonNode.class);
+    var after = Json.convert(layers.spec(), JsonNode.class);
+    var builtIn = Json.convert(Json.convert(Map.of(), kind.specType()), JsonNode.class);
+    var actions = new ArrayList<Action>();
+    for (var field : managed.risks().fields(DataRisks.Risk.PERMITS_LOSS)) {
+      var at = "/" + field.replace('.', '/');
+      boolean next = after.at(at).asBoolean();
+      if (layers.written().at(at).isMissingNode()
+          && next != before.at(at).asBoolean()
+          && next != builtIn.at(at).asBoolean()) {
+        actions.add(
+            new Action(
+                Action.Verb.UPDATE,
+                "what a deletion leaves, by Preset " + layers.presetName(),
+                true,
+                List.of(
+                    new Action.Difference(
+                        field, Boolean.toString(!next), Boolean.toString(next), false))));
+      }
+    }
+    return actions;
+  }
+}

@@ -1,0 +1,322 @@
+package dev.chandler.reconciler;
+
+import static dev.chandler.reconciler.PlanProposals.invalid;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.chandler.api.Api;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.PlanRequest;
+import dev.chandler.api.PlanRequest.Proposal;
+import dev.chandler.api.PlanRequest.Result;
+import dev.chandler.api.Status;
+import dev.chandler.core.Action;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Reference;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import dev.chandler.core.kind.HasPlaceholderOutputs;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.manifests.Tenancy;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans the objects of a request under the same rules as a reconcile, and writes nothing. An object
+ * that refers to another in the request is planned against that one as it is proposed.
+ */
+public final class Preview {
+  private static final int AT_ONCE = 8;
+
+  /**
+   * An object as a reconcile would have it just before its stages run.
+   *
+   * @param conditions the lists of actions that would each need an approval before any stage
+   */
+  private record Draft<S>(
+      SpecLayers<S> layers,
+      Blueprint blueprint,
+      Ledger ledger,
+      Adoption adoption,
+      List<List<Action>> conditions) {}
+
+  private final PlanRequest request;
+  private final String namespace;
+  private final ClusterReader reader;
+  private final Environment environment;
+  private final ClusterObjects cluster;
+  private final ReferenceResolver resolver;
+  private final PlanProposals proposals;
+  private final Map<Proposal, Result> sources = new HashMap<>();
+
+  public Preview(PlanRequest request, ClusterReader reader, Environment environment) {
+    this.request = request;
+    this.namespace = namespaceOf(request, environment.kinds());
+    this.reader = reader;
+    this.environment = environment;
+    this.cluster = new ClusterObjects(namespace, reader, environment);
+    Optional.ofNullable(request.getSpec().newNamespace())
+        .ifPresent(it -> cluster.assumeLabels(it.labels()));
+    this.resolver = new ReferenceResolver(environment.kinds(), namespace, cluster, this::proposal);
+    this.proposals = new PlanProposals(request, namespace, environment.kinds(), resolver);
+  }
+
+  private static String namespaceOf(PlanRequest request, Kinds kinds) {
+    var first =
+        request.getSpec().objects().stream().findFirst().flatMap(it -> kinds.named(it.kind()));
+    if (PlanProposals.isOfAddons(request)
+        || (PlanProposals.isByThePlatform(request)
+            && first.filter(it -> !it.isCloud()).isPresent())) {
+      return "";
+    }
+    var future = request.getSpec().newNamespace();
+    return future == null ? request.getMetadata().getNamespace() : future.name();
+  }
+
+  /** One result for each object in the request, in the same order. */
+  public List<Result> results() {
+    var preview = new SourcePreview(proposals, cluster, environment);
+    request.getSpec().objects().stream()
+        .filter(preview::covers)
+        .forEach(it -> sources.put(it, preview.assume(it)));
+    return request.getSpec().objects().stream()
+        .gather(Gatherers.mapConcurrent(AT_ONCE, this::result))
+        .toList();
+  }
+
+  private Result result(Proposal proposal) {
+    try {
+      if (request.getSpec().newNamespace() != null && !PlanProposals.isByThePlatform(request)) {
+        throw invalid("spec.newNamespace may be set only in namespace " + Api.NAMESPACE);
+      }
+      if (sources.containsKey(proposal)) {
+        return requireNonNull(sources.get(proposal));
+      }
+      for (var source : sources.values()) {
+        if (!source.error().isEmpty()) {
+          throw Failure.temporary(
+              "It cannot be planned until " + source.kind() + " " + source.name() + " can");
+        }
+      }
+      var kind = proposals.kindOf(proposal);
+      var isGoing =
+          proposal.spec() == null
+              || cluster
+                  .find(new Reference(kind.name(), proposal.name()))
+                  .filter(ChandlerObject::isMarkedForDeletion)
+                  .isPresent();
+      return isGoing
+          ? new RemovalPreview(this, proposals, cluster, environment).result(kind, proposal)
+          : change(kind, proposal);
+    } catch (Failure failure) {
+      return PlanResults.failed(proposal, failure);
+    }
+  }
+
+  private <S> Result change(KindType<S, ?> kind, Proposal proposal) {
+    var layers = checkedLayers(kind, proposal);
+    var draft =
+        draft(
+            kind, proposal.name(), layers, resolver.resolve(kind, proposal.name(), layers.spec()));
+    var spec = draft.layers().spec();
+    if (spec instanceof CloudSpec cloud && !draft.ledger().entry().served()) {
+      kind.passwordRules(spec)
+          .ifPresent(
+              rules ->
+                  checkPassword(
+                      new PasswordSources(
+                          new ObjectKey(kind.name(), namespace, proposal.name()),
+                          cloud,
+                          rules,
+                          reader)));
+    }
+    var pipeline = pipeline(draft.ledger(), draft.adoption());
+    var refusals = new ArrayList<String>();
+    var changes =
+        Stream.concat(
+                draft.conditions().stream().map(pipeline::identify),
+                pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream())
+            .toList();
+    var notes = Lists.newArrayList(draft.blueprint().known().notes());
+    if (((ManagedSpec) spec).suspends()) {
+      notes.add("suspended: nothing is done until spec.suspend is removed");
+    }
+    return PlanResults.of(
+        proposal, changes, true, String.join("\n", notes), refusals, draft.layers().origins());
+  }
+
+  private <S> SpecLayers<S> checkedLayers(KindType<S, ?> kind, Proposal proposal) {
+    var layers = proposals.layersOf(kind, proposal);
+    if (layers.spec() instanceof CloudSpec cloud) {
+      var _ = admittedTenancy(cloud);
+    }
+    resolver.requireNoCycle(kind, proposal.name(), layers.spec());
+    return layers;
+  }
+
+  /** A missing Secret is no error here, since it may come with the same manifests. */
+  private static void checkPassword(PasswordSources sources) {
+    try {
+      sources.first(false);
+    } catch (Failure failure) {
+      if (failure.reason() != Reason.WaitingForDependency) {
+        throw failure;
+      }
+    }
+  }
+
+  /** Wraps a planner so that whatever the apply would refuse is added to the list. */
+  static BiFunction<Step, StepContext, Plan> checking(
+      BiFunction<Step, StepContext, Plan> planner, List<String> refusals) {
+    return (step, context) -> {
+      var plan = planner.apply(step, context);
+      try {
+        plan.check();
+      } catch (Failure refusal) {
+        refusals.add(refusal.advice());
+      }
+      return plan;
+    };
+  }
+
+  /**
+   * The outputs of a spec's Account, by its reference.
+   *
+   * @throws Failure if that does not admit the namespace
+   */
+  Map<Reference, Outputs> admittingAccount(PlacedSpec spec) {
+    if (spec instanceof CloudSpec cloud) {
+      var _ = admittedTenancy(cloud);
+    }
+    return Maps.toMap(List.of(ReferenceResolver.accountOf(spec)), resolver::outputs);
+  }
+
+  private <S> Draft<S> draft(
+      KindType<S, ?> kind, String name, SpecLayers<S> layers, Map<Reference, Outputs> references) {
+    var spec = layers.spec();
+    var adoption =
+        spec instanceof CloudSpec cloud
+            ? admittedTenancy(cloud).adoption(kind.name(), cloud)
+            : Tenancy.adoptionByThePlatform(spec);
+    var live = cluster.find(new Reference(kind.name(), name));
+    live.filter(_ -> spec instanceof PlacedSpec)
+        .ifPresent(it -> checkFixed((PlacedSpec) spec, (PlacedSpec) it.getSpec(), it.status()));
+
+    var ledgers = environment.ledgers();
+    var location =
+        LedgerLocation.of(
+            ledgers,
+            new ObjectKey(kind.name(), namespace, name),
+            spec,
+            references,
+            live.map(it -> it.status().accountId()).orElse(null));
+    var ledger = location.open().draft();
+    var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
+    var inheritance = ownership.inheritance(kind, ledger.entry()).stream().toList();
+    var storage = ledgers.assumedStorage(location.address(), location.remote());
+    Retention.migrate(ledger, kind);
+    if (!ownership.isStandby(ledger.entry(), storage)) {
+      ownership.record(ledger, storage);
+    }
+
+    var preparation = new Preparation<>(kind, ledger, references);
+    preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE));
+    var adopting = preparation.adopt(layers, adoption);
+    return new Draft<>(
+        adopting,
+        kind.logic().blueprint(adopting.spec(), BlueprintContext.of(ledger, 0, references)),
+        ledger,
+        adoption,
+        List.of(inheritance, preparation.lossesPermitted(adopting)));
+  }
+
+  /** The API server would refuse an edit of these fields, so there is no plan for one. */
+  private static void checkFixed(PlacedSpec spec, PlacedSpec live, Status status) {
+    checkFixed("account", spec.account(), live.account(), null);
+    checkFixed("name", spec.name(), live.name(), status.name());
+    checkFixed("region", spec.region(), live.region(), status.region());
+  }
+
+  private static void checkFixed(
+      String field, @Nullable String wanted, @Nullable String set, @Nullable String chosen) {
+    if (set != null
+        ? !set.equals(wanted)
+        : wanted != null && chosen != null && !chosen.equals(wanted)) {
+      throw invalid(
+          "spec." + field + ": is fixed once set, and is " + requireNonNullElse(set, chosen));
+    }
+  }
+
+  /**
+   * What the request proposes for an object that another refers to. Empty means to take it as it
+   * is.
+   */
+  private Optional<ReferenceResolver.Proposal> proposal(ObjectKey key) {
+    var kind = environment.kinds().get(key.kind());
+    var proposed = proposals.withSpec(key.kind(), key.name());
+    if (kind.logic() instanceof HasPlaceholderOutputs<?> logic) {
+      // A placeholder gives access to nothing, so it need not be shared with the namespace.
+      return proposed
+          .filter(_ -> cluster.proven(key).isEmpty())
+          .map(_ -> ReferenceResolver.Proposal.of(logic.placeholderOutputs()));
+    }
+    return proposed
+        .filter(_ -> kind.isManaged() && key.namespace().equals(namespace))
+        .map(it -> proposal(proposals.kindOf(it), it));
+  }
+
+  private <S> ReferenceResolver.Proposal proposal(KindType<S, ?> kind, Proposal proposal) {
+    var layers = checkedLayers(kind, proposal);
+    return new ReferenceResolver.Proposal(
+        kind.logic().references(layers.spec()),
+        references -> draft(kind, proposal.name(), layers, references).blueprint().known());
+  }
+
+  private Tenancy admittedTenancy(CloudSpec spec) {
+    var tenancy =
+        resolver
+            .tenancy(spec)
+            .orElseThrow(
+                () -> Failure.temporary(ReferenceResolver.accountOf(spec) + " does not exist"));
+    if (!tenancy.isAdmitted()) {
+      throw tenancy.refusal();
+    }
+    return tenancy;
+  }
+
+  StagePipeline pipeline(Ledger ledger, Adoption adoption) {
+    return new StagePipeline(
+        ledger,
+        environment.names(),
+        new Backoff(environment.clock()),
+        new ReconcileOptions(true, true, "", adoption),
+        new StagePipeline.Observer() {});
+  }
+}

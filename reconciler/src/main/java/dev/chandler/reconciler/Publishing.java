@@ -1,0 +1,116 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.SecretOptions;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.TemporaryCredentials;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.IssuesCredentials;
+import dev.chandler.core.kind.Kind;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.Tenancy;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.Publisher;
+import dev.chandler.reconciler.cluster.StoredObject;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one object's Secrets true to its Ledger, for one pass. */
+final class Publishing<S> {
+  private final KindType<S, ?> kind;
+  private final ChandlerObject<S> object;
+  private final Optional<Tenancy> tenancy;
+  private final ClusterReader reader;
+  private final Publisher publisher;
+  private @Nullable Binding published;
+
+  Publishing(
+      StoredObject<S> stored,
+      Optional<Tenancy> tenancy,
+      ClusterReader reader,
+      Publisher publisher) {
+    this.kind = stored.kind();
+    this.object = stored.object();
+    this.tenancy = tenancy;
+    this.reader = reader;
+    this.publisher = publisher;
+  }
+
+  /**
+   * Publishes what was last proven, unless the Ledger is behind, and so has a password that no
+   * longer works.
+   */
+  void publish(LedgerEntry entry) {
+    if (Rotation.isBehind(entry, object.status())
+        || entry.recorded(LedgerFact.PASSWORD_REPLACED).isPresent()) {
+      return;
+    }
+    Optional.ofNullable(entry.proven())
+        .filter(it -> !isOutdated(it))
+        .flatMap(this::source)
+        .ifPresent(
+            source -> {
+              source
+                  .secretNames()
+                  .forEach(
+                      name ->
+                          reader.subscribe(
+                              ObjectKey.secret(object.getMetadata().getNamespace(), name)));
+              if (!source.binding().equals(published)) {
+                publisher.publish(source);
+                published = source.binding();
+              }
+            });
+  }
+
+  /** Takes away the credentials that may no longer be had. Returns whether there were any such. */
+  boolean withdrawWhatIsOutdated(Supplier<Optional<Ledger>> ledger) {
+    if (published != null || tenancy.isEmpty() || !kind.grantsAccess()) {
+      return false;
+    }
+    var outdated = ledger.get().map(it -> it.entry().proven()).filter(this::isOutdated);
+    outdated
+        .flatMap(this::source)
+        .filter(it -> it.binding().lease() != null)
+        .ifPresent(publisher::publishWithoutCredentials);
+    return outdated.isPresent();
+  }
+
+  private boolean isOutdated(LedgerEntry.Proven proven) {
+    return tenancy
+        .filter(
+            it ->
+                !it.isAdmitted()
+                    || (kind.logic() instanceof GrantsAccess<S> logic
+                        && !logic.stillServes(object.getSpec(), proven.outputs(), it.grants())))
+        .isPresent();
+  }
+
+  private Optional<Publisher.Source> source(LedgerEntry.Proven proven) {
+    if (proven.binding() == null || !(object.getSpec() instanceof CloudSpec cloud)) {
+      return Optional.empty();
+    }
+
+    return Optional.of(
+        new Publisher.Source(
+            object,
+            proven.binding(),
+            requireNonNullElse(cloud.secret(), SecretOptions.NONE),
+            issuer(kind.logic())));
+  }
+
+  /** The publisher keeps this between reconciles, so it must hold on to nothing but the kind. */
+  private static Function<Outputs, TemporaryCredentials> issuer(Kind<?> logic) {
+    return terms -> ((IssuesCredentials<?>) logic).issue(terms);
+  }
+}

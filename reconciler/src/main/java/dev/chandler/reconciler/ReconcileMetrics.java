@@ -1,0 +1,141 @@
+package dev.chandler.reconciler;
+
+import com.google.common.base.Ascii;
+import dev.chandler.api.Status;
+import dev.chandler.core.Reason;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Tells Prometheus where objects stand. Only one that may need a person gets a series of its own.
+ */
+public final class ReconcileMetrics {
+  private enum State {
+    READY,
+    WORKING,
+    WAITING,
+    STALLED,
+    APPROVAL,
+    SUSPENDED;
+
+    static State of(Status status, String reason) {
+      if (status.is(Status.STALLED)) {
+        return reason.equals(Reason.AwaitingApproval.name()) ? APPROVAL : STALLED;
+      }
+      return switch (reason) {
+        case "Suspended" -> SUSPENDED;
+        case "WaitingForDependency", "InUse", "Standby" ->
+            status.is(Status.READY) ? READY : WAITING;
+        default -> status.is(Status.READY) ? READY : WORKING;
+      };
+    }
+
+    String word() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  private record Standing(State state, String reason, Optional<Meter> trouble) {}
+
+  private final MeterRegistry meters;
+  private final InstantSource clock;
+  private final Map<ObjectKey, Standing> objects = new ConcurrentHashMap<>();
+
+  public ReconcileMetrics(List<KindType<?, ?>> kinds, MeterRegistry meters, InstantSource clock) {
+    this.meters = meters;
+    this.clock = clock;
+    for (var kind : kinds) {
+      var _ = drift(kind.name());
+      var _ = reconciles(kind.name());
+      for (var state : State.values()) {
+        Gauge.builder("chandler.objects", () -> count(kind.name(), state))
+            .description("Objects, by where they stand")
+            .tags("kind", kind.name(), "state", state.word())
+            .register(meters);
+      }
+    }
+  }
+
+  synchronized void saw(ObjectKey key, Status status) {
+    var reason = status.condition(Status.READY).map(Status.Condition::reason).orElse("");
+    var state = State.of(status, reason);
+    var last = objects.get(key);
+    if (last != null && last.state() == state && last.reason().equals(reason)) {
+      return;
+    }
+    forget(key);
+    var trouble =
+        status
+            .condition(Status.STALLED)
+            .filter(_ -> status.is(Status.STALLED))
+            .or(
+                () ->
+                    status
+                        .condition(Status.READY)
+                        .filter(_ -> reason.equals(Reason.Retrying.name())))
+            .map(it -> trouble(key, state, it));
+    objects.put(key, new Standing(state, reason, trouble));
+  }
+
+  synchronized void forget(ObjectKey key) {
+    Optional.ofNullable(objects.remove(key)).flatMap(Standing::trouble).ifPresent(meters::remove);
+  }
+
+  Counter drift(String kind) {
+    return Counter.builder("chandler.drift")
+        .description("Changes that were made outside Chandler, and put back")
+        .tag("kind", kind)
+        .register(meters);
+  }
+
+  Timer reconciles(String kind) {
+    return Timer.builder("chandler.pass")
+        .description("Passes over objects")
+        .tag("kind", kind)
+        .register(meters);
+  }
+
+  /**
+   * Counted from the status, so a new leader does not start again. Prometheus has its own label
+   * namespace.
+   */
+  private Meter trouble(ObjectKey key, State state, Status.Condition cause) {
+    var since = since(cause);
+    return Gauge.builder(
+            "chandler.object.trouble", () -> Duration.between(since, clock.instant()).toSeconds())
+        .description(
+            "How long an object has been stalled, waiting for approval, or not Ready and retrying")
+        .baseUnit("seconds")
+        .tags("kind", key.kind(), "object_namespace", key.namespace(), "name", key.name())
+        .tags("state", state.word(), "reason", cause.reason())
+        .register(meters);
+  }
+
+  /** A tenant may be able to write the status. */
+  private Instant since(Status.Condition condition) {
+    try {
+      return Instant.parse(String.valueOf(condition.lastTransitionTime()));
+    } catch (DateTimeParseException e) {
+      return clock.instant();
+    }
+  }
+
+  private long count(String kind, State state) {
+    return objects.entrySet().stream()
+        .filter(it -> it.getValue().state() == state && it.getKey().kind().equals(kind))
+        .count();
+  }
+}

@@ -1,0 +1,362 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.RolloutSpec;
+import dev.chandler.api.Status;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.core.kind.WatchesObjects;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ProvidesAccount;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.SelectorFields;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.manifests.Tenancy;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.ledger.Ledgers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** One reconcile of one object that has not been deleted, of any kind. */
+final class Reconciliation<S> {
+  /**
+   * After this long, a later spec is tried, since it may be what fixes a password change that is
+   * stuck.
+   */
+  private static final Duration LONGEST_PASSWORD_CHANGE = Duration.ofMinutes(30);
+
+  private final KindType<S, ?> kind;
+  private final ChandlerObject<S> object;
+  private final JsonNode written;
+  private final ObjectKey key;
+  private final ClusterReader reader;
+  private final Environment environment;
+  private final ObjectMemory memory;
+  private final StatusWriter status;
+
+  private final ClusterObjects cluster;
+  private final ReferenceResolver resolver;
+  private final Optional<Tenancy> tenancy;
+  private final Publishing<S> publishing;
+  private final OwnLedger own;
+  private final Pipelines<S> pipelines;
+  private final Maintenance<S> maintenance;
+  private final RevisionChoice revisions;
+
+  private boolean needsMaintenance = true;
+  private Optional<Progress.Stalled> heldRepair = Optional.empty();
+
+  Reconciliation(
+      StoredObject<S> stored,
+      ClusterReader reader,
+      Environment environment,
+      ObjectMemory memory,
+      StatusWriter status) {
+    this.kind = stored.kind();
+    this.object = stored.object();
+    this.written = stored.written();
+    this.key = stored.key();
+    this.reader = reader;
+    this.environment = environment;
+    this.memory = memory;
+    this.status = status;
+    this.cluster = new ClusterObjects(key.namespace(), reader, environment);
+    this.resolver = cluster.resolver();
+    this.tenancy =
+        object.getSpec() instanceof CloudSpec cloud ? resolver.tenancy(cloud) : Optional.empty();
+    this.publishing = new Publishing<>(stored, tenancy, reader, environment.publisher());
+    this.own = new OwnLedger(stored, cluster, environment.ledgers());
+    this.pipelines = new Pipelines<>(stored, reader, environment, memory, status);
+    this.maintenance = new Maintenance<>(pipelines, cluster, tenancy, publishing);
+    this.revisions =
+        new RevisionChoice(
+            environment.kinds(),
+            object,
+            reader,
+            status,
+            () -> own.open().map(it -> it.entry().basis()));
+    cluster.readFor(revisions, object.status().name() == null);
+  }
+
+  Progress run() {
+    var driftCheckDue =
+        pipelines.isDriftCheckDue(object.awaitsReconcile()) && !pipelines.isSuspended();
+    try {
+      requireAdmitted();
+      publishLastProven();
+      return finishPasswordChange().orElseGet(this::converge);
+    } finally {
+      // This comes last, so that credentials which the reconcile replaces are never missing in
+      // between.
+      if (publishing.withdrawWhatIsOutdated(own::open)) {
+        status.available(false);
+      }
+      if (needsMaintenance && kind.isManaged()) {
+        maintainLastApplied(driftCheckDue);
+      }
+    }
+  }
+
+  /** Makes the cloud match the spec. */
+  private Progress converge() {
+    if (pipelines.isSuspended()) {
+      return StatusWriter.SUSPENDED;
+    }
+    var layers = checkedSpec();
+    var spec = layers.spec();
+    var newest = dependencies(spec);
+
+    var location =
+        LedgerLocation.of(
+            environment.ledgers(), key, spec, newest.outputs(), object.status().accountId());
+    var storage = location.register();
+    var ledger = location.open();
+    var dependencies =
+        kind.logic() instanceof TemplateInstance<S> instance
+            ? revisions.chooseTemplate(instance, spec, newest, cluster, ledger.entry())
+            : newest;
+    if (spec instanceof PlacedSpec && own.ownership().isStandby(ledger.entry(), storage)) {
+      needsMaintenance = false;
+      return new Standby<>(pipelines, publishing).follow(layers, dependencies, ledger);
+    }
+    recordOwnership(ledger, storage);
+
+    var progress = advance(layers, dependencies, ledger);
+    return progress instanceof Progress.Done done
+        ? heldRepair.<Progress>map(it -> it).orElseGet(() -> finish(done, dependencies))
+        : progress;
+  }
+
+  /** A namespace that an Account no longer admits gets no more changes, and no more credentials. */
+  private void requireAdmitted() {
+    if (tenancy.isPresent() && !tenancy.get().isAdmitted()) {
+      environment.publisher().forget(key);
+      status.available(false);
+      throw tenancy.get().refusal();
+    }
+  }
+
+  /** Whatever is wrong with the present spec, pods go on getting what was last proven. */
+  private void publishLastProven() {
+    if (kind.isCloud() && object.status().is(Status.AVAILABLE)) {
+      try {
+        own.open().map(Ledger::entry).ifPresent(publishing::publish);
+      } catch (Failure mayBeDrift) {
+        // The pipeline may repair the cause. If not, publishing fails again after it, and is
+        // reported.
+        memory.forceDriftCheck();
+      }
+    }
+  }
+
+  /**
+   * Finishes a password change with the spec that it began with, so that a later edit cannot keep
+   * the new password out of the Secret. The result is empty unless the change must be waited for.
+   */
+  private Optional<Progress> finishPasswordChange() {
+    var ledger = object.status().password() == null ? null : own.open().orElse(null);
+    var basis = ledger == null ? null : ledger.entry().basis();
+    if (ledger == null
+        || basis == null
+        || Rotation.isBehind(ledger.entry(), object.status())
+        || kind.passwordRules(basis.spec().as(kind.specType()))
+            .filter(it -> Rotation.isUnfinished(ledger.entry(), it))
+            .isEmpty()
+        || own.isStandby(ledger)) {
+      return Optional.empty();
+    }
+    var giveUp =
+        Instant.ofEpochSecond(requireNonNull(ledger.entry().password()).since())
+            .plus(LONGEST_PASSWORD_CHANGE);
+    return kind.lastBlueprint(ledger)
+        .map(it -> runPipeline(it, ledger, basis, Adoption.NOT_ASKED, false))
+        .filter(
+            it -> it instanceof Progress.Waiting && environment.clock().instant().isBefore(giveUp));
+  }
+
+  private SpecLayers<S> checkedSpec() {
+    var layers = resolver.layers(kind, written);
+    maintenance.narrowTo(layers, false);
+    kind.checkSpec(key.name(), layers);
+    maintenance.narrowTo(layers, true);
+    resolver.requireNoCycle(kind, key.name(), layers.spec());
+    return layers;
+  }
+
+  private Dependencies dependencies(S spec) {
+    if (kind.logic() instanceof WatchesObjects<S> logic) {
+      logic.watched(key.name(), spec).forEach(cluster::watch);
+    }
+    var dependencies = Dependencies.of(kind, spec, object, cluster, environment.ledgers());
+    if (kind.isCloud() && tenancy.isEmpty()) {
+      throw Failure.waitingForDependency("Waiting to see namespace " + key.namespace());
+    }
+    return dependencies;
+  }
+
+  /**
+   * Records this cluster and namespace as the owners. Taking over from an earlier namespace needs
+   * an approval.
+   */
+  private void recordOwnership(Ledger ledger, Ledgers.Storage storage) {
+    if (!kind.isManaged()) {
+      return;
+    }
+    var ownership = own.ownership();
+    ownership
+        .inheritance(kind, ledger.entry())
+        .ifPresent(
+            it ->
+                pipelines.pipeline(ledger, Adoption.NOT_ASKED, false, false).require(List.of(it)));
+    if (ledger.entry().owner() == null) {
+      Retention.migrate(ledger, kind);
+      // The resources must get this cluster's tag.
+      memory.forceDriftCheck();
+    }
+    new Retention(object, written).observe(ledger);
+    ownership.record(ledger, storage);
+  }
+
+  /** Runs the stages, as many times as a change of password or of Secret needs. */
+  private Progress advance(SpecLayers<S> layers, Dependencies dependencies, Ledger ledger) {
+    var adoption =
+        tenancy
+            .map(it -> it.adoption(kind.name(), (CloudSpec) layers.spec()))
+            .orElseGet(() -> Tenancy.adoptionByThePlatform(layers.spec()));
+    var preparation = new Preparation<>(kind, ledger, dependencies.outputs());
+    preparation.recover(layers.spec(), object.status());
+    var adopting = preparation.adopt(layers, adoption);
+    pipelines
+        .pipeline(ledger, adoption, false, false)
+        .require(preparation.lossesPermitted(adopting));
+
+    var spec = adopting.spec();
+    var basis =
+        LedgerEntry.Basis.of(
+            spec,
+            ImmutableMap.<Reference, Outputs>builder()
+                .putAll(cluster.followed())
+                .putAll(dependencies.outputs())
+                .buildKeepingLast());
+    var asked = new AtomicBoolean(object.awaitsReconcile());
+    Supplier<Progress> stages =
+        () ->
+            runPipeline(
+                pipelines.blueprint(spec, dependencies, ledger),
+                ledger,
+                basis,
+                adoption,
+                asked.getAndSet(false));
+    if (!(spec instanceof CloudSpec cloud)) {
+      return markingAdoption(ledger, adoption, stages);
+    }
+    return pipelines
+        .rotation(spec, ledger)
+        .map(it -> it.around(stages, object.status()))
+        .orElseGet(
+            () -> new Overlap(key, cloud, ledger, environment.consumers(), memory).around(stages));
+  }
+
+  /**
+   * A privileged kind has no output that records an adoption, and {@code spec.adopt} may be removed
+   * later.
+   */
+  private Progress markingAdoption(Ledger ledger, Adoption adoption, Supplier<Progress> stages) {
+    var progress = stages.get();
+    if (progress instanceof Progress.Done
+        && adoption == Adoption.ALLOWED
+        && kind.isPrivileged()
+        && ledger.entry().hasSpentApproval()) {
+      ledger.save(Map.of(Outputs.ADOPTED, ""));
+    }
+    return progress;
+  }
+
+  private Progress runPipeline(
+      Blueprint blueprint,
+      Ledger ledger,
+      LedgerEntry.Basis basis,
+      Adoption adoption,
+      boolean asked) {
+    var started = environment.clock().instant();
+    var recheck = pipelines.isDriftCheckDue(asked);
+    var pipeline = pipelines.pipeline(ledger, adoption, recheck, asked);
+    var progress = pipeline.advance(blueprint, basis);
+    heldRepair = pipeline.heldRepair();
+    // A held plan may be hiding a withdrawal of access, even if part of its spec has been applied.
+    needsMaintenance =
+        !kind.isPrivileged()
+            && progress instanceof Progress.Stalled stalled
+            && (ledger.entry().earlier() != null
+                || (stalled.held() != null && !ledger.entry().inForce()));
+    pipelines.recordDriftCheck(pipeline, recheck, started);
+    if (progress instanceof Progress.Done done) {
+      afterLastStage(done.outputs(), ledger);
+    }
+    return progress;
+  }
+
+  private void afterLastStage(Outputs outputs, Ledger ledger) {
+    status.reachedEnd();
+    pipelines.publishProven(ledger, publishing);
+    // A rotation waits for new pods, which can start only if the object is Available. An object
+    // that
+    // grants access may still lack a dependency.
+    if (ledger.entry().password() != null && !kind.grantsAccess()) {
+      status.available(true);
+    }
+    if (kind.logic() instanceof ProvidesAccount) {
+      new StateOwnership(object, ledger, reader, environment, status).maintain(outputs);
+    }
+    outputs.text(Outputs.PENDING).ifPresent(_ -> memory.requeueBy(memory.nextPoll()));
+    memory.backoff().reset();
+  }
+
+  /** An object that others follow is Ready only once they all have its revision. */
+  private Progress finish(Progress.Done done, Dependencies dependencies) {
+    var warned =
+        new Progress.Done(
+            done.outputs()
+                .plus(
+                    new SelectorFields(kind)
+                        .warning(written, object.annotation(SelectorFields.LAST_APPLIED))));
+    if (object.getSpec() instanceof RolloutSpec) {
+      return new RolloutTracker(
+              environment.kinds(),
+              reader,
+              object,
+              done.outputs().text(Status.REVISION).orElseThrow())
+          .progress(warned);
+    }
+    return dependencies.obstacle().map(it -> it.progress(memory.backoff())).orElse(warned);
+  }
+
+  private void maintainLastApplied(boolean driftCheckDue) {
+    try {
+      own.open()
+          .ifPresent(ledger -> maintenance.run(ledger, () -> own.isStandby(ledger), driftCheckDue));
+    } catch (Failure retriedLater) {
+      memory.requeueBy(memory.nextPoll());
+    }
+  }
+}

@@ -1,0 +1,270 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.Annotations;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.DeletionPolicy;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.PlacedObject;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Reference;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.kind.CloudKind;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.ledger.Ledgers;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One reconcile of an object that has been deleted. When in doubt, it keeps what is in the cloud.
+ */
+final class Removal<S> {
+  private static final Logger LOG = LoggerFactory.getLogger(Removal.class);
+  private static final String ANOTHER_CLUSTERS = "another cluster owns the state";
+  private static final Progress DONE = new Progress.Done(Outputs.NONE);
+
+  private final KindType<S, ?> kind;
+  private final ChandlerObject<S> object;
+  private final JsonNode written;
+  private final ObjectKey key;
+  private final ClusterReader reader;
+  private final Environment environment;
+  private final Ledgers ledgers;
+  private final ClusterObjects cluster;
+  private final Backoff backoff;
+  private final StatusWriter status;
+
+  Removal(
+      StoredObject<S> stored,
+      ClusterReader reader,
+      Environment environment,
+      Backoff backoff,
+      StatusWriter status) {
+    this.kind = stored.kind();
+    this.object = stored.object();
+    this.written = stored.written();
+    this.key = stored.key();
+    this.reader = reader;
+    this.environment = environment;
+    this.ledgers = environment.ledgers();
+    this.cluster = new ClusterObjects(key.namespace(), reader, environment);
+    this.backoff = backoff;
+    this.status = status;
+  }
+
+  /** {@link Progress.Done} means that the finalizer may be removed. */
+  Progress run() {
+    if (object.getSpec() instanceof PlacedSpec spec) {
+      return (kind.isCloud() ? Optional.<Progress>empty() : awaitUsers())
+          .orElseGet(() -> removeFromCloud(spec));
+    }
+    if (object.getSpec() instanceof ManagedSpec spec) {
+      return removeFromCluster(spec);
+    }
+    return awaitUsers().orElse(DONE);
+  }
+
+  private Progress removeFromCloud(PlacedSpec spec) {
+    var accountId = object.status().accountId();
+    if (accountId == null) {
+      return DONE;
+    }
+    var reference = ReferenceResolver.accountOf(spec);
+    var account =
+        cluster.proven(reference).filter(it -> LedgerLocation.accountId(it).equals(accountId));
+    var location = LedgerLocation.in(ledgers, key, accountId, account);
+    var kept =
+        reasonInSpec(spec).or(() -> reasonInTenancy(spec)).or(() -> reasonInLedger(spec, location));
+    if (kept.isPresent()) {
+      recordRetention(location);
+      return retain(kept.get());
+    }
+    if (spec.suspends()) {
+      return StatusWriter.SUSPENDED;
+    }
+    try {
+      return destroy(location, account.map(it -> Map.of(reference, it)).orElse(Map.of()));
+    } catch (Failure failure) {
+      if (failure.reason() != Reason.Standby) {
+        throw failure;
+      }
+      return retain(ANOTHER_CLUSTERS);
+    }
+  }
+
+  private Progress removeFromCluster(ManagedSpec spec) {
+    if (object.status().name() == null) {
+      return DONE;
+    }
+    var location = LedgerLocation.in(ledgers, key, "", Optional.empty());
+    var kept = reasonInSpec(spec).or(() -> reasonInAdoption(location.open()));
+    if (kept.isPresent()) {
+      return retain(kept.get());
+    }
+    if (spec.suspends()) {
+      return StatusWriter.SUSPENDED;
+    }
+    // In a cycle, each object would wait for the next for ever.
+    return awaitUsers()
+        .filter(_ -> cluster.resolver().cycle(kind, key.name(), object.getSpec()).isEmpty())
+        .orElseGet(() -> destroy(location, Map.of()));
+  }
+
+  /** An object that has no namespace stays for as long as any other needs it. */
+  private Optional<Progress> awaitUsers() {
+    var self = new Reference(kind.name(), key.name());
+    // The message names one user and has no count, or each user that went would requeue all the
+    // others.
+    return reader.all(user -> cluster.resolver().uses(user, self)).stream()
+        .map(ObjectKey::of)
+        .min(Comparator.comparing(ObjectKey::toString))
+        .map(
+            first ->
+                Progress.Waiting.forEvent(
+                    Reason.InUse, "It goes once nothing uses it, and " + first + " still does"));
+  }
+
+  /** Each of the {@code reasonIn} methods says why the resources must be kept, if they must. */
+  private Optional<String> reasonInSpec(ManagedSpec spec) {
+    if (spec.deletionPolicy() == DeletionPolicy.Retain) {
+      return Optional.of("its deletionPolicy is Retain");
+    }
+    // Deleting a CRD deletes its objects just as a user would. Only the CRD itself shows the
+    // difference.
+    var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
+    return environment.api().crdCreated(kind).filter(it -> !it.isAfter(deleted)).isEmpty()
+        ? Optional.of("it goes because its CRD does")
+        : Optional.empty();
+  }
+
+  private Optional<String> reasonInTenancy(PlacedSpec spec) {
+    if (spec instanceof CloudSpec cloud
+        && cluster.resolver().tenancy(cloud).filter(it -> !it.isAdmitted()).isPresent()) {
+      return Optional.of("its Account does not admit this namespace");
+    }
+    // The removal would use the login of such an object, which the namespace may no longer use.
+    return kind.pinned(spec).stream()
+        .filter(
+            it ->
+                cluster.find(it).orElse(null) instanceof PlacedObject<?>
+                    && cluster.resolver().refusal(it).isPresent())
+        .findFirst()
+        .map(it -> "its " + it.kind() + " does not admit this namespace");
+  }
+
+  private Optional<String> reasonInLedger(PlacedSpec spec, LedgerLocation location) {
+    var storage = location.register();
+    var ledger = location.open();
+    var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
+    if (ownership.isStandby(ledger.entry(), storage)) {
+      return Optional.of(ANOTHER_CLUSTERS);
+    }
+    var notOurs =
+        ownership
+            .inheritance(kind, ledger.entry())
+            .map(_ -> "an earlier namespace of this name retained it")
+            .or(() -> reasonInAdoption(ledger));
+    if (notOurs.isPresent()) {
+      return notOurs;
+    }
+    if (ledger.entry().basis() != null) {
+      // The removal's plan must know which cluster's tag to expect.
+      Retention.migrate(ledger, kind);
+      ownership.record(ledger, storage);
+    }
+    return Optional.ofNullable(ledger.entry().proven()).flatMap(it -> reasonInProven(it.outputs()));
+  }
+
+  private Optional<String> reasonInAdoption(Ledger ledger) {
+    var migrated = ledger.draft();
+    Retention.migrate(migrated, kind);
+    return new Retention(object, written).reasonToKeep(migrated.entry());
+  }
+
+  /**
+   * An object that was declared over a retained one, but names another resource, has made nothing
+   * of its own.
+   */
+  private Optional<String> reasonInProven(Outputs proven) {
+    var isAnother =
+        kind.logic() instanceof CloudKind<S> cloud
+            && cloud.describesAnotherResource(object.getSpec(), object.status().region(), proven);
+    return proven
+        .text("name")
+        .filter(name -> isAnother || !name.equals(object.status().name()))
+        .map(name -> "the state is that of " + name);
+  }
+
+  private Progress retain(String why) {
+    environment
+        .events()
+        .normal(object, "Retained", object.status().name() + " and its state are kept: " + why);
+    return DONE;
+  }
+
+  /**
+   * The time is only for a later plan to show, so trouble with the Ledger does not hold the
+   * deletion up.
+   */
+  private void recordRetention(LedgerLocation location) {
+    try {
+      var ledger = location.open();
+      var owner = ledger.entry().owner();
+      if (owner != null
+          && owner.cluster().equals(ledgers.clusterId())
+          && Ownership.ofNamespace(cluster, ledgers.clusterId())
+              .inheritance(kind, ledger.entry())
+              .isEmpty()) {
+        ledger.record(LedgerFact.RETAINED_AT, object.getMetadata().getDeletionTimestamp());
+      }
+    } catch (Failure unreadable) {
+      LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
+    }
+  }
+
+  /**
+   * Uses the last blueprint, since the objects that the spec refers to may have been deleted first.
+   */
+  private Progress destroy(LedgerLocation location, Map<Reference, Outputs> account) {
+    var ledger = location.open();
+    var options =
+        new ReconcileOptions(true, object.annotation(Annotations.APPROVE), Adoption.NOT_ASKED);
+    RemovalBlueprint.of(kind, written, ledger, account)
+        .ifPresent(
+            blueprint -> {
+              status.describe(blueprint, ledger);
+              var destroyed =
+                  new StagePipeline(ledger, environment.names(), backoff, options, status)
+                      .remove(blueprint);
+              environment
+                  .events()
+                  .normal(
+                      object,
+                      "Deleted",
+                      object.status().name()
+                          + (destroyed
+                              ? " has been deleted"
+                              : " has gone already, or is no longer this object's; nothing was deleted"));
+            });
+    ledgers.forget(location.address());
+    return DONE;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Maps;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.ManagedKind;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.SpecLayers;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the blueprint that a removal, or the plan of one, tears down. */
+final class RemovalBlueprint {
+  private RemovalBlueprint() {}
+
+  /**
+   * The last applied blueprint, with the latest values of the fields that say how to remove it.
+   * Empty if nothing was ever applied.
+   *
+   * @param written the object's latest spec
+   * @param account the outputs of its Account, if that still exists
+   */
+  static <S> Optional<Blueprint> of(
+      KindType<S, ?> kind, JsonNode written, Ledger ledger, Map<Reference, Outputs> account) {
+    if (!(kind.logic() instanceof ManagedKind<S> managed)) {
+      return Optional.empty();
+    }
+    var values = Outputs.of(trustedSpec(kind, written, ledger)).values();
+    var schema = kind.schema().at("/properties/spec/properties");
+    var edits =
+        Maps.toMap(
+            managed.removalFields(),
+            field ->
+                values.getOrDefault(
+                    field,
+                    schema.path(field).path("type").asText().equals("boolean") ? false : Map.of()));
+    return kind.removalBlueprint(ledger, new Outputs(edits), account);
+  }
+
+  /**
+   * A Preset counts only as it was applied. An invalid spec gives way to the defaults, which are
+   * the cautious choices.
+   */
+  private static <S> S trustedSpec(KindType<S, ?> kind, JsonNode written, Ledger ledger) {
+    var layers =
+        SpecLayers.withAppliedPreset(kind, written, ledger.entry())
+            .withAdoptedSettings(ledger.entry());
+    try {
+      kind.checkSpec(ledger.address().name(), layers);
+      return layers.spec();
+    } catch (Failure invalid) {
+      return SpecLayers.withoutPreset(kind, JsonNodeFactory.instance.objectNode()).spec();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.api.DeletionPolicy;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.PlanRequest.Proposal;
+import dev.chandler.api.PlanRequest.Result;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Step;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.SpecLayers;
+import dev.chandler.reconciler.cluster.StoredObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Plans the deletion of an object that has left the manifests, or that is being deleted already.
+ */
+record RemovalPreview(
+    Preview preview, PlanProposals proposals, ClusterObjects cluster, Environment environment) {
+  <S> Result result(KindType<S, ?> kind, Proposal proposal) {
+    var live = cluster.find(new Reference(kind.name(), proposal.name())).orElse(null);
+    var what = proposal.spec() == null ? "removed" : "is being deleted";
+    if (live == null
+        || !(live.getSpec() instanceof ManagedSpec liveSpec)
+        || (liveSpec instanceof PlacedSpec ? live.status().accountId() : live.status().name())
+            == null) {
+      return PlanResults.noting(proposal, what + ": it has nothing in the cloud");
+    }
+    // A deletion that has begun still follows an edit, such as of forceDestroy.
+    var edited =
+        Optional.of(proposal)
+            .filter(it -> it.spec() != null)
+            .map(it -> proposals.layersOf(kind, it));
+    var spec = edited.map(it -> (ManagedSpec) it.spec()).orElse(liveSpec);
+    if (spec.deletionPolicy() == DeletionPolicy.Retain) {
+      return PlanResults.retained(proposal, live.status(), "its deletionPolicy is Retain");
+    }
+    var account =
+        spec instanceof PlacedSpec placed
+            ? preview.admittingAccount(placed)
+            : Map.<Reference, Outputs>of();
+    var ledger =
+        LedgerLocation.of(
+                environment.ledgers(), ObjectKey.of(live), spec, account, live.status().accountId())
+            .open()
+            .draft();
+    var written =
+        edited
+            .map(SpecLayers::written)
+            .or(() -> environment.api().fetch(kind, ObjectKey.of(live)).map(StoredObject::written))
+            .orElse(MissingNode.getInstance());
+    Retention.migrate(ledger, kind);
+    var kept = new Retention(live, written).reasonToKeep(ledger.entry());
+    if (kept.isPresent()) {
+      return PlanResults.retained(proposal, live.status(), kept.get());
+    }
+    return RemovalBlueprint.of(kind, written, ledger, account)
+        .map(it -> destruction(proposal, it, ledger, what))
+        .orElse(PlanResults.noting(proposal, what + ": it has nothing in the cloud"));
+  }
+
+  private Result destruction(Proposal proposal, Blueprint blueprint, Ledger ledger, String what) {
+    var pipeline = preview.pipeline(ledger, Adoption.NOT_ASKED);
+    var refusals = new ArrayList<String>();
+    try {
+      pipeline.checkRemovable(blueprint);
+    } catch (Failure refusal) {
+      refusals.add(refusal.advice());
+    }
+    var changes = pipeline.preview(blueprint, Preview.checking(Step::planRemoval, refusals));
+    var guarded = blueprint.steps(ledger.entry()).values().stream().anyMatch(Step::guardsRemoval);
+    return PlanResults.of(
+        proposal,
+        changes,
+        guarded,
+        what + ": its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
+        refusals,
+        List.of());
+  }
+}

@@ -1,0 +1,71 @@
+package dev.chandler.reconciler;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.DeletionPolicy;
+import dev.chandler.api.ManagedSpec;
+import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.SelectorFields;
+import java.util.Map;
+import java.util.Optional;
+
+/** What was adopted is deleted only if a person has asked for that, and never by a default. */
+record Retention(ChandlerObject<?> object, JsonNode written) {
+  private static final String FIELD = "deletionPolicy";
+
+  /**
+   * Records what later passes need, for a Ledger that has no owner yet. Its object may be from when
+   * the CRD wrote {@code Delete} into every spec, and an adoption left no mark but its approval.
+   */
+  static void migrate(Ledger ledger, KindType<?, ?> kind) {
+    var entry = ledger.entry();
+    var deletesByDefault =
+        Json.convert(Map.of(), kind.specType()) instanceof ManagedSpec spec
+            && spec.deletionPolicy() == DeletionPolicy.Delete;
+    if (entry.owner() != null || entry.basis() == null || !deletesByDefault) {
+      return;
+    }
+    var spec = entry.basis().spec();
+    ledger.record(LedgerFact.POLICY_MAY_BE_DEFAULT, "");
+    var unmarked =
+        entry.proven() != null && entry.proven().outputs().text(Outputs.ADOPTED).isEmpty();
+    if (unmarked
+        && (spec.is("adopt") || (spec.text("name").isPresent() && entry.hasSpentApproval()))) {
+      ledger.save(Map.of(Outputs.ADOPTED, ""));
+    }
+  }
+
+  /** Once the spec has had another value, a later {@code Delete} is someone's choice. */
+  void observe(Ledger ledger) {
+    if (!written.path(FIELD).asText().equals(DeletionPolicy.Delete.name())) {
+      ledger.record(LedgerFact.POLICY_MAY_BE_DEFAULT, null);
+    }
+  }
+
+  /** Why the resource stays although the policy is {@code Delete}, if it does. */
+  Optional<String> reasonToKeep(LedgerEntry entry) {
+    var asked =
+        written.has(FIELD)
+            && (entry.recorded(LedgerFact.POLICY_MAY_BE_DEFAULT).isEmpty() || isInAManifest());
+    return Optional.of("it was adopted, and its manifest does not say deletionPolicy: Delete")
+        .filter(_ -> entry.isAdopted() && !asked);
+  }
+
+  /** No applier owns a field that the API server filled in. */
+  private boolean isInAManifest() {
+    var lastApplied = object.annotation(SelectorFields.LAST_APPLIED);
+    return lastApplied.contains("\"" + FIELD + "\":\"Delete\"")
+        || object.getMetadata().getManagedFields().stream()
+            .anyMatch(
+                it ->
+                    "Apply".equals(it.getOperation())
+                        && Json.convert(it, JsonNode.class)
+                            .at("/fieldsV1/f:spec")
+                            .has("f:" + FIELD));
+  }
+}

@@ -1,0 +1,147 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.Rollout;
+import dev.chandler.api.RolloutSpec;
+import dev.chandler.api.Status;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.Template;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The users of an Account, a Preset or a Recipe, and how far its newest revision has reached them.
+ */
+record RolloutTracker(
+    Kinds kinds, ClusterReader reader, ChandlerObject<?> source, String revision) {
+  /** The key under which a user's {@code status.follows} has this source. */
+  static String statusKey(ChandlerObject<?> source) {
+    return source.getKind() + "/" + source.getMetadata().getName();
+  }
+
+  boolean isTurnOf(ObjectKey user) {
+    return watching(() -> turns(user), it -> it.ahead(user)).ahead(user).isEmpty();
+  }
+
+  /** It is Ready once all its users have the revision. */
+  Progress progress(Progress.Done proven) {
+    var turns = watching(() -> turns(ObjectKey.of(source)), RolloutTracker::decisive);
+    var failed = turns.stalled(RolloutQueue.Standing.FAILED);
+    if (turns.isStopped()) {
+      return new Progress.Stalled(
+          Reason.RolloutStopped,
+          "Revision "
+              + revision
+              + " failed for "
+              + failed.getFirst().key()
+              + ", so those that have not begun keep the one that they have",
+          "Mend that, or mend or undo this change. To go on without it, suspend it or raise spec.rollout.toleratedFailures.");
+    }
+    if (!turns.queue().isEmpty()) {
+      // Every user is woken by a change of this message, so it has no count.
+      return Progress.Waiting.forEvent(
+          Reason.RollingOut,
+          "Revision "
+              + revision
+              + " is reaching its users, "
+              + turns.rules().atOnce()
+              + " at a time. See: "
+              + (kinds.get(source.getKind()).logic() instanceof Template<?> template
+                  ? template.listInstancesCommand()
+                  : "chandler status -A"));
+    }
+    return Stream.concat(
+            turns.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream(), failed.stream())
+        .findFirst()
+        .<Progress>map(
+            it ->
+                new Progress.Stalled(
+                    Reason.RolloutHeld,
+                    "Revision "
+                        + revision
+                        + " has reached every user but those that need a person, such as "
+                        + it.key(),
+                    "Its status says what to do."))
+        .orElse(proven);
+  }
+
+  /** Those whose change could change its status. */
+  private static List<ObjectKey> decisive(RolloutQueue turns) {
+    return Streams.concat(
+            turns.queue().stream().limit(turns.rules().atOnce()),
+            turns.stalled(RolloutQueue.Standing.FAILED).stream(),
+            turns.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream())
+        .map(RolloutQueue.User::key)
+        .toList();
+  }
+
+  /** Subscribes to the few that matter, and looks again, since they may have changed meanwhile. */
+  private RolloutQueue watching(
+      Supplier<RolloutQueue> look, Function<RolloutQueue, List<ObjectKey>> which) {
+    var watched = new HashSet<ObjectKey>();
+    var turns = look.get();
+    while (watched.addAll(which.apply(turns))) {
+      watched.forEach(reader::subscribe);
+      turns = look.get();
+    }
+    return turns;
+  }
+
+  /** One whose last pass did not get as far as this holds up no other, unless it is asking. */
+  private RolloutQueue turns(ObjectKey asker) {
+    var users = new ArrayList<RolloutQueue.User>();
+    for (var kind : kinds.all()) {
+      for (var user : reader.listWithoutSubscribing(kind)) {
+        var revisions = revisionsOf(user);
+        if (revisions != null
+            && user.status().is(Status.AVAILABLE)
+            && !user.isMarkedForDeletion()
+            && (revisions.target() != null || ObjectKey.of(user).equals(asker))) {
+          // What has failed half-way has no revision whole, even if the change is undone.
+          var applied = revisions.failed() == null ? Strings.nullToEmpty(revisions.applied()) : "";
+          users.add(
+              new RolloutQueue.User(
+                  ObjectKey.of(user),
+                  applied,
+                  Strings.nullToEmpty(revisions.target()),
+                  standing(revisions, user.status())));
+        }
+      }
+    }
+    return new RolloutQueue(
+        revision,
+        requireNonNullElse(((RolloutSpec) source.getSpec()).rollout(), Rollout.USUAL),
+        users);
+  }
+
+  private Status.@Nullable Revisions revisionsOf(ChandlerObject<?> user) {
+    var reference = new Reference(source.getKind(), source.getMetadata().getName());
+    return kinds.get(user.getKind()).template(user.getSpec()).equals(Optional.of(reference))
+        ? Revisions.ofTemplate(user.status())
+        : user.status().follows().get(statusKey(source));
+  }
+
+  private static RolloutQueue.Standing standing(Status.Revisions revisions, Status status) {
+    if (revisions.failed() != null && revisions.failed().equals(revisions.target())) {
+      return RolloutQueue.Standing.FAILED;
+    }
+    return status.hasReason(Reason.AwaitingApproval.name())
+        ? RolloutQueue.Standing.AWAITING_APPROVAL
+        : RolloutQueue.Standing.GOING;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.chandler.reconciler;
+
+import dev.chandler.api.Status;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.manifests.SpecLayers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Reconciles an object that another cluster owns. It changes nothing, and publishes what that
+ * cluster has proven.
+ */
+record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
+  private static final Duration POLL = Duration.ofSeconds(15);
+
+  Progress follow(SpecLayers<S> layers, Dependencies dependencies, Ledger ledger) {
+    pipelines.status().standingBy();
+    var entry = ledger.entry();
+    var spec = layers.withAdoptedSettings(entry).spec();
+    var blueprint = pipelines.blueprint(spec, dependencies, ledger);
+    publishing.publish(entry);
+    var next = now().plus(POLL);
+    pipelines.status().available(entry.proven() != null);
+    if (entry.password() != null) {
+      // The owner may change the password at any time.
+      pipelines.memory().requeueBy(next);
+    }
+    if (entry.proven() == null
+        || entry.basis() == null
+        || !entry.isSettled(blueprint)
+        || !entry.basis().spec().equals(Outputs.of(spec))) {
+      return new Progress.Waiting(
+          Reason.Standby,
+          "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here",
+          next,
+          null);
+    }
+    var proven = entry.proven().outputs();
+    return tryLogin(blueprint, proven, ledger)
+        .or(() -> dependencies.obstacle().map(it -> it.progress(pipelines.memory().backoff())))
+        .orElse(new Progress.Done(proven));
+  }
+
+  private Optional<Progress> tryLogin(Blueprint blueprint, Outputs proven, Ledger ledger) {
+    var object = pipelines.stored().object();
+    if (!pipelines.isDriftCheckDue(object.awaitsReconcile()) && object.status().is(Status.READY)) {
+      return Optional.empty();
+    }
+    var trouble =
+        pipelines.pipeline(ledger, Adoption.NOT_ASKED, true, false).proveBinding(blueprint, proven);
+    pipelines.memory().checkedDriftAt(now());
+    return trouble;
+  }
+
+  private Instant now() {
+    return pipelines.environment().clock().instant();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.chandler.reconciler;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.chandler.api.Annotations;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.core.ClusterClaim;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.RemoteLocation;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.ledger.Ledgers;
+import java.util.Optional;
+
+/**
+ * The part of an Account's reconcile that concerns its objects' Ledgers: which cluster owns them,
+ * and that they are where the Account says.
+ *
+ * @param ledger the Account's own
+ */
+record StateOwnership(
+    ChandlerObject<?> account,
+    Ledger ledger,
+    ClusterReader reader,
+    Environment environment,
+    StatusWriter status) {
+  void maintain(Outputs proven) {
+    var ledgers = environment.ledgers();
+    var remote = ledgers.remoteOf(proven);
+    takeOverIfAsked(remote);
+    var claim = Ownership.claimOf(ledger.entry().owner(), ledgers.clusterId());
+    if (!remote.map(ledgers::owns).orElse(claim.isPresent())) {
+      status.standingBy();
+      return;
+    }
+    var own = claim.orElse(new ClusterClaim(ledgers.clusterId(), 0));
+    ledger.keep(new LedgerEntry.Owner(own.cluster(), own, null));
+    var accountId = LedgerLocation.accountId(proven);
+    remote.ifPresent(it -> moveOutOfCluster(accountId, it));
+    if (!ledger.entry().recorded(LedgerFact.RETAINED_CLAIMED).equals(Optional.of(own.toString()))) {
+      claimAllRetained(accountId, own);
+      ledger.record(LedgerFact.RETAINED_CLAIMED, own.toString());
+    }
+  }
+
+  /**
+   * The request names one cluster and is removed once met, so two clusters cannot keep taking over
+   * from each other.
+   */
+  private void takeOverIfAsked(Optional<RemoteLocation> remote) {
+    var ledgers = environment.ledgers();
+    if (!account.annotation(Annotations.TAKEOVER).equals(ledgers.clusterId())) {
+      return;
+    }
+    remote.ifPresent(ledgers::takeOver);
+    var before = ledger.entry().owner();
+    var claim =
+        new ClusterClaim(
+            ledgers.clusterId(),
+            Math.max(
+                environment.clock().instant().getEpochSecond(),
+                before == null || before.claim() == null ? 0 : before.claim().takenAt() + 1));
+    ledger.keep(new LedgerEntry.Owner(claim.cluster(), claim, null));
+    environment
+        .events()
+        .normal(
+            account,
+            "TookOver",
+            "This cluster now owns "
+                + remote
+                    .map(it -> "the state in " + ledgers.url(it))
+                    .orElse("this Account's resources"));
+    environment.api().removeAnnotation(account, Annotations.TAKEOVER);
+  }
+
+  private void moveOutOfCluster(String accountId, RemoteLocation remote) {
+    var ledgers = environment.ledgers();
+    var addresses = ledgers.inCluster(account.getMetadata().getName(), accountId);
+    addresses.forEach(address -> ledgers.move(address, remote));
+    if (!addresses.isEmpty()) {
+      environment
+          .events()
+          .normal(
+              account,
+              "StateMoved",
+              "Moved " + addresses.size() + " Ledgers to " + ledgers.url(remote));
+    }
+  }
+
+  /**
+   * A retained Ledger has no object, so no reconcile would record its owners. They are needed in
+   * case its namespace is deleted and made again.
+   */
+  private void claimAllRetained(String accountId, ClusterClaim claim) {
+    var live =
+        environment.kinds().stream()
+            .flatMap(it -> reader.listWithoutSubscribing(it).stream())
+            .map(ObjectKey::of)
+            .collect(toSet());
+    for (var listed : environment.ledgers().list()) {
+      var address = listed.address();
+      var kind = environment.kinds().named(address.kind()).orElse(null);
+      if (kind == null
+          || !address.cloudAccount().equals(accountId)
+          || live.contains(new ObjectKey(address.kind(), address.namespace(), address.name()))) {
+        continue;
+      }
+      try {
+        claimRetained(
+            kind,
+            environment.ledgers().open(address),
+            listed.remote().isPresent() ? Ledgers.Storage.OWNED_REMOTE : Ledgers.Storage.IN_CLUSTER,
+            claim);
+      } catch (Failure unreadable) {
+        if (unreadable.isTemporary()) {
+          throw unreadable;
+        }
+      }
+    }
+  }
+
+  private void claimRetained(
+      KindType<?, ?> kind, Ledger retained, Ledgers.Storage storage, ClusterClaim claim) {
+    var entry = retained.entry();
+    var ownership =
+        new Ownership(
+            claim.cluster(),
+            Optional.of(claim),
+            new ClusterObjects(retained.address().namespace(), reader, environment).namespace());
+    var isThisAccounts =
+        entry.basis() != null
+            && entry
+                .basis()
+                .spec()
+                .text("account")
+                .equals(Optional.of(account.getMetadata().getName()));
+    if (isThisAccounts
+        && (entry.owner() == null || !entry.owner().cluster().equals(claim.cluster()))
+        && !ownership.isStandby(entry, storage)) {
+      Retention.migrate(retained, kind);
+      ownership.record(retained, storage);
+    }
+  }
+}

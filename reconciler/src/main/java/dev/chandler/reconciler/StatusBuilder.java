@@ -1,0 +1,174 @@
+package dev.chandler.reconciler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.chandler.api.Annotations;
+import dev.chandler.api.Api;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.Status;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.KindType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one reconcile has learned about its object so far, and the status that follows from it. It
+ * does no I/O.
+ */
+final class StatusBuilder {
+  /** A revision of an Account or a Preset, and whether the object takes a place in its rollout. */
+  record Following(String revision, boolean inRollout) {}
+
+  /** The blueprint that is being run, and its Ledger. */
+  record Work(Blueprint blueprint, Ledger ledger) {
+    List<String> stageNames() {
+      return blueprint.stages().stream().map(Stage::name).toList();
+    }
+  }
+
+  private final KindType<?, ?> kind;
+  private final ChandlerObject<?> object;
+  private @Nullable String handledReconcile;
+
+  final Map<String, Following> follows = new TreeMap<>();
+  @Nullable Work work;
+  @Nullable String templateRevision;
+  Status.@Nullable PasswordStatus password;
+  boolean available;
+  boolean standby;
+  boolean reachedEnd;
+
+  StatusBuilder(KindType<?, ?> kind, ChandlerObject<?> object) {
+    this.kind = kind;
+    this.object = object;
+    this.handledReconcile = object.status().lastHandledReconcile();
+    this.available = object.status().is(Status.AVAILABLE);
+    this.password = object.status().password();
+  }
+
+  /**
+   * Takes in the result of the reconcile. A failure ends Available only if the Secret no longer
+   * works.
+   */
+  void finish(Progress progress) {
+    if (object.awaitsReconcile()) {
+      handledReconcile = object.annotation(Annotations.RECONCILE);
+    }
+    var isBroken =
+        (work != null
+                && (work.ledger().entry().proven() == null
+                    || Rotation.isReplacingRefused(work.ledger().entry())))
+            || (progress instanceof Progress.Stalled stalled
+                && stalled.reason() == Reason.LoginRefused);
+    available = progress instanceof Progress.Done || (available && !isBroken);
+  }
+
+  /** Whatever this reconcile has not learned stays as it is in the last status. */
+  Status build(
+      Status last, Progress progress, List<Status.Condition> conditions, List<String> log) {
+    var outputs =
+        progress instanceof Progress.Done done
+            ? done.outputs()
+            : work != null ? work.blueprint().known() : Outputs.NONE;
+    return new Status(
+        object.getMetadata().getGeneration(),
+        conditions,
+        outputs.text("name").orElse(last.name()),
+        outputs.text("region").orElse(last.region()),
+        outputs.text("accountId").orElse(last.accountId()),
+        available && kind.isCloud()
+            ? new Status.SecretName(Api.filesSecret(kind.name(), object.getMetadata().getName()))
+            : null,
+        work == null ? last.stages() : stages(work),
+        plan(progress),
+        handledReconcile,
+        password,
+        follows(last, progress),
+        work == null
+            ? last.resources()
+            : new RecordedResources(kind, work.ledger().entry()).ids(work.stageNames()),
+        log,
+        kindsFields(last, progress, outputs));
+  }
+
+  /** The kind's own fields describe what is in force, which is what was last proven. */
+  private Map<String, Object> kindsFields(Status last, Progress progress, Outputs outputs) {
+    var inForce =
+        Optional.ofNullable(work)
+            .map(it -> it.ledger().entry().proven())
+            .map(LedgerEntry.Proven::outputs)
+            .orElse(outputs);
+    var fields = new TreeMap<String, Object>();
+    for (var name : kind.statusFields()) {
+      inForce
+          .text(name)
+          .or(() -> last.field(name).filter(_ -> work == null))
+          .ifPresent(it -> fields.put(name, it));
+    }
+    if (kind.logic() instanceof TemplateInstance) {
+      var revisions =
+          Revisions.after(
+              Revisions.ofTemplate(last),
+              progress,
+              (String) fields.get(Status.REVISION),
+              templateRevision);
+      fields.compute(Status.TARGET_REVISION, (_, _) -> revisions.target());
+      fields.compute(Status.FAILED_REVISION, (_, _) -> revisions.failed());
+    }
+    return fields;
+  }
+
+  private static Status.@Nullable HeldPlan plan(Progress progress) {
+    return switch (progress) {
+      case Progress.Stalled stalled when stalled.held() != null ->
+          new Status.HeldPlan(requireNonNull(stalled.held()).id(), stalled.held().summary());
+      case Progress.Done done ->
+          done.outputs()
+              .text(Outputs.OPTIONAL_PLAN)
+              .map(
+                  id ->
+                      new Status.HeldPlan(
+                          id, done.outputs().text(Outputs.OPTIONAL_SUMMARY).orElse("")))
+              .orElse(null);
+      default -> null;
+    };
+  }
+
+  /** A source that the object no longer follows stays listed until a reconcile reaches its end. */
+  private Map<String, Status.Revisions> follows(Status last, Progress progress) {
+    var all = new TreeMap<String, Status.Revisions>();
+    for (var source :
+        reachedEnd ? follows.keySet() : Sets.union(follows.keySet(), last.follows().keySet())) {
+      var before = last.follows().getOrDefault(source, Status.Revisions.NONE);
+      var now = standby ? null : follows.get(source);
+      all.put(
+          source,
+          reachedEnd && now != null
+              ? new Status.Revisions(now.revision(), now.revision(), null)
+              : Revisions.after(
+                  before,
+                  progress,
+                  before.applied(),
+                  now != null && now.inRollout() ? now.revision() : null));
+    }
+    return Maps.filterValues(all, it -> !it.equals(Status.Revisions.NONE));
+  }
+
+  private static List<Status.StageStatus> stages(Work work) {
+    return work.stageNames().stream()
+        .map(it -> new Status.StageStatus(it, work.ledger().entry().isProven(it)))
+        .toList();
+  }
+}

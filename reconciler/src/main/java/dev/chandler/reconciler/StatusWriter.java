@@ -1,0 +1,243 @@
+package dev.chandler.reconciler;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.Status;
+import dev.chandler.core.Action;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.Change;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Password;
+import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.cluster.StoredObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells users how a reconcile is going, in the status and in Events. It writes only when something
+ * has changed.
+ */
+final class StatusWriter implements StagePipeline.Observer {
+  static final Progress SUSPENDED =
+      Progress.Waiting.forEvent(
+          Reason.Suspended, "spec.suspend is set, so nothing is done in the cloud");
+
+  /** Reasons that no longer hold once planning starts. */
+  private static final Set<String> BLOCKED =
+      Set.of(
+          Reason.WaitingForDependency.name(),
+          Reason.NamespaceNotAdmitted.name(),
+          Reason.AccountChanged.name(),
+          Reason.Standby.name());
+
+  private final ChandlerObject<?> object;
+  private final Environment environment;
+  private final ReconcileMetrics metrics;
+  private final ObjectMemory memory;
+  private final RunLog log;
+  private final StatusBuilder next;
+
+  private Status written;
+  private Progress.@Nullable Stalled override;
+
+  StatusWriter(
+      StoredObject<?> stored,
+      Environment environment,
+      ReconcileMetrics metrics,
+      ObjectMemory memory) {
+    this.object = stored.object();
+    this.environment = environment;
+    this.metrics = metrics;
+    this.memory = memory;
+    this.written = object.status();
+    this.log = new RunLog(written, object.getMetadata().getGeneration(), environment.clock());
+    this.next = new StatusBuilder(stored.kind(), object);
+    metrics.saw(stored.key(), written);
+  }
+
+  /** From now on, the names and stages in the status come from this blueprint and Ledger. */
+  void describe(Blueprint blueprint, Ledger ledger) {
+    next.work = new StatusBuilder.Work(blueprint, ledger);
+  }
+
+  void followingTemplate(String revision) {
+    next.templateRevision = revision;
+  }
+
+  /**
+   * Records which revision of an Account or a Preset the object follows.
+   *
+   * @param inRollout whether the object takes a place in that revision's rollout
+   */
+  void following(String source, String revision, boolean inRollout) {
+    next.follows.put(source, new StatusBuilder.Following(revision, inRollout));
+  }
+
+  /** The cloud now matches the revisions that the object follows, whatever else it waits for. */
+  void reachedEnd() {
+    next.reachedEnd = true;
+  }
+
+  void available(boolean whether) {
+    next.available = whether;
+  }
+
+  /** The Secrets now hold this password. */
+  void published(@Nullable Password current) {
+    next.password =
+        current == null
+            ? null
+            : new Status.PasswordStatus(
+                current.version(), Instant.ofEpochSecond(current.since()).toString());
+  }
+
+  /** Another cluster owns the state. */
+  void standingBy() {
+    next.standby = true;
+  }
+
+  /** Reports this at the end of the reconcile, in place of any other result. */
+  void override(Progress.Stalled stalled) {
+    override = stalled;
+  }
+
+  /**
+   * An observer for a pipeline that runs an earlier spec. Only the drift that it finds concerns
+   * users.
+   */
+  StagePipeline.Observer ofDriftOnly() {
+    return new StagePipeline.Observer() {
+      @Override
+      public void drifted(String stage, Change change) {
+        StatusWriter.this.drifted(stage, change);
+      }
+    };
+  }
+
+  /**
+   * A drift check or a retry does not report that it is planning, since it may find nothing new.
+   */
+  @Override
+  public void planning(String stage) {
+    var newSpec = !object.getMetadata().getGeneration().equals(written.observedGeneration());
+    var unblocked =
+        written.condition(Status.READY).filter(it -> BLOCKED.contains(it.reason())).isPresent();
+    var newRevision =
+        !Objects.equals(next.templateRevision, Revisions.ofTemplate(written).target());
+    if (newSpec || unblocked || newRevision) {
+      write(Progress.Waiting.forEvent(Reason.Planning, "Planning stage " + stage));
+    }
+  }
+
+  @Override
+  public void drifted(String stage, Change change) {
+    environment
+        .events()
+        .warning(
+            object,
+            "Drifted",
+            "Changed outside Chandler, and being put back: " + describeDrift(change));
+    metrics.drift(object.getKind()).increment();
+    log.add("Drifted: " + describeDrift(change));
+  }
+
+  /**
+   * A stale read from the cloud looks the same as a failed repair, so there is one more check soon.
+   */
+  @Override
+  public void unrepaired(String stage, Change change) {
+    environment
+        .events()
+        .warning(
+            object,
+            "NotRepaired",
+            "The repair has left this as it was, and will not be repeated: "
+                + describeDrift(change));
+    memory.addDriftCheck(environment.clock().instant().plus(Duration.ofMinutes(1)));
+  }
+
+  private static String describeDrift(Change change) {
+    return change.actions().stream().map(StatusWriter::describeDrift).collect(joining("; "));
+  }
+
+  private static String describeDrift(Action action) {
+    return switch (action.verb()) {
+      case UPDATE -> action.resource() + " " + action.differences();
+      case DELETE ->
+          "removed "
+              + action.resource()
+              + action.differences().stream().map(it -> " " + it.before()).collect(joining());
+      default -> action.resource() + " (" + action.verb().word() + ")";
+    };
+  }
+
+  @Override
+  public void applying(String stage, Change change) {
+    // A call that is repeated until a permission takes effect would hide what the object waits for.
+    if (memory.isRepeated(stage + change.id())
+        && written.hasReason(Reason.WaitingForCloud.name())) {
+      return;
+    }
+    change.actions().forEach(it -> log.add("Planned: " + it));
+    announce(
+        Progress.Waiting.forEvent(
+            Reason.Applying, "Applying stage " + stage + ": " + change.summary()));
+  }
+
+  /** Writes the result of the reconcile. */
+  void finish(Progress result) {
+    var progress = override == null ? result : override;
+    next.finish(progress);
+    announce(progress);
+  }
+
+  /** Writes the status, and an Event if its reason or message has changed. */
+  private void announce(Progress progress) {
+    var before = headline(written);
+    write(progress);
+    if (headline(written).equals(before)) {
+      return;
+    }
+    var ready = written.condition(Status.READY).orElseThrow();
+    if (progress instanceof Progress.Stalled || ready.reason().equals(Reason.Retrying.name())) {
+      environment.events().warning(object, ready.reason(), ready.message());
+    } else {
+      environment.events().normal(object, ready.reason(), ready.message());
+    }
+  }
+
+  private void write(Progress progress) {
+    var conditions =
+        new Conditions(written, object.getMetadata().getGeneration(), environment.clock().instant())
+            .of(progress, next.available, next.standby);
+    var ready = conditions.getFirst();
+    if (!headline(written).equals(Optional.of(headline(ready)))) {
+      log.add(
+          ready.reason().equals(Reason.Applying.name())
+              ? ready.message().replaceFirst(":.*", "")
+              : headline(ready));
+    }
+    var status = next.build(written, progress, conditions, log.lines());
+    if (!status.equals(written)) {
+      environment.api().writeStatus(object, status);
+      written = status;
+      metrics.saw(ObjectKey.of(object), status);
+    }
+  }
+
+  private static Optional<String> headline(Status status) {
+    return status.condition(Status.READY).map(StatusWriter::headline);
+  }
+
+  private static String headline(Status.Condition ready) {
+    return ready.reason() + ": " + ready.message();
+  }
+}

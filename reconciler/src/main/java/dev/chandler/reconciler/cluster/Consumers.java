@@ -1,0 +1,18 @@
+package dev.chandler.reconciler.cluster;
+
+import dev.chandler.api.SecretOptions;
+import dev.chandler.manifests.ObjectKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the pods that started before the last change to an object's Secrets. */
+public interface Consumers {
+  /**
+   * What a rotation waits for: the workloads of such pods, and bare pods, unless they have opted
+   * out.
+   */
+  List<ObjectKey> behind(ObjectKey object, @Nullable SecretOptions options);
+
+  /** Every such pod, even one that has opted out. */
+  List<ObjectKey> podsBehind(ObjectKey object, @Nullable SecretOptions options);
+}

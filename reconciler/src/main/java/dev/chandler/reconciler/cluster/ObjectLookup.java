@@ -1,0 +1,14 @@
+package dev.chandler.reconciler.cluster;
+
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.manifests.KindType;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Optional;
+
+/** Reads the objects that an object or a pod refers to. */
+public interface ObjectLookup {
+  /** An object of one of Chandler's kinds. The namespace is ignored if the kind has none. */
+  Optional<ChandlerObject<?>> object(KindType<?, ?> kind, String namespace, String name);
+
+  Optional<Secret> secret(String namespace, String name);
+}

@@ -1,0 +1,21 @@
+package dev.chandler.reconciler.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.ChandlerObject;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
+import java.util.Optional;
+
+/**
+ * An object as the API server has it now.
+ *
+ * @param written its spec without the built-in defaults. The typed spec has them, and they would
+ *     hide a Preset's.
+ * @param unreadable why part of the spec could not be read, if that is so
+ */
+public record StoredObject<S>(
+    KindType<S, ?> kind, ChandlerObject<S> object, JsonNode written, Optional<String> unreadable) {
+  public ObjectKey key() {
+    return ObjectKey.of(object);
+  }
+}

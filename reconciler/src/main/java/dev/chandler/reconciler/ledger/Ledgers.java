@@ -1,0 +1,175 @@
+package dev.chandler.reconciler.ledger;
+
+import dev.chandler.core.Address;
+import dev.chandler.core.Installation;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.RemoteLedgerStore;
+import dev.chandler.core.RemoteLocation;
+import dev.chandler.core.RemoteStores;
+import dev.chandler.manifests.ObjectKey;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds and opens the Ledgers of one installation, whether they are in the cluster or in a remote
+ * store.
+ */
+public final class Ledgers {
+  /** Where a Ledger is, and so what says which cluster may write it. */
+  public enum Storage {
+    /** In the cluster. Tags on the resources say which cluster owns them. */
+    IN_CLUSTER,
+    /** In a remote store that this cluster owns. */
+    OWNED_REMOTE,
+    /** In a remote store that another cluster owns. */
+    FOREIGN_REMOTE
+  }
+
+  private final Installation installation;
+  private final ClusterLedgerStore cluster;
+  private final RemoteStores remotes;
+
+  public Ledgers(Installation installation, ClusterLedgerStore cluster, RemoteStores remotes) {
+    this.installation = installation;
+    this.cluster = cluster;
+    this.remotes = remotes;
+  }
+
+  public String clusterId() {
+    return installation.cluster();
+  }
+
+  /** The cloud account is empty for an object that lives in none. */
+  public Address address(ObjectKey object, String cloudAccount) {
+    return new Address(
+        installation.name(), cloudAccount, object.namespace(), object.kind(), object.name());
+  }
+
+  /** Where an Account with these outputs keeps its objects' Ledgers. Empty means in the cluster. */
+  public Optional<RemoteLocation> remoteOf(Outputs account) {
+    return remotes.locationOf(account);
+  }
+
+  /** Reads a Ledger afresh, from where this cluster knows it to be. */
+  public Ledger open(Address address) {
+    return open(address, Optional.empty());
+  }
+
+  public Ledger open(ObjectKey object, String accountId) {
+    return open(address(object, accountId));
+  }
+
+  /**
+   * Reads a Ledger afresh, and writes nothing.
+   *
+   * @param ofAccount where to look for a Ledger of which this cluster has no record
+   */
+  public Ledger open(Address address, Optional<RemoteLocation> ofAccount) {
+    var found = cluster.find(address);
+    return locate(found, ofAccount)
+        .map(it -> new Ledger(address, remote(it), installation.key()))
+        .orElseGet(
+            () ->
+                new Ledger(
+                    address,
+                    cluster,
+                    installation.key(),
+                    found.map(ClusterLedgerStore.Found::stored)));
+  }
+
+  /** Says where a Ledger is. For a remote one, it also records that in the cluster. */
+  public Storage register(Address address, Optional<RemoteLocation> ofAccount) {
+    var location = locate(cluster.find(address), ofAccount);
+    location.ifPresent(it -> cluster.point(address, it));
+    return location
+        .map(it -> owns(it) ? Storage.OWNED_REMOTE : Storage.FOREIGN_REMOTE)
+        .orElse(Storage.IN_CLUSTER);
+  }
+
+  /**
+   * Says where a Ledger is, for a preview. It writes nothing, and assumes that this cluster owns a
+   * remote store.
+   */
+  public Storage assumedStorage(Address address, Optional<RemoteLocation> ofAccount) {
+    return locate(cluster.find(address), ofAccount).isPresent()
+        ? Storage.OWNED_REMOTE
+        : Storage.IN_CLUSTER;
+  }
+
+  /** Call this once a Ledger has been deleted. */
+  public void forget(Address address) {
+    cluster.dropPointer(address);
+  }
+
+  public boolean owns(RemoteLocation location) {
+    return remote(location).isOwned();
+  }
+
+  /** Names a remote store in messages. */
+  public String url(RemoteLocation location) {
+    return remote(location).url();
+  }
+
+  /**
+   * Makes this cluster the owner of a remote store, and records every Ledger there, retained ones
+   * too.
+   */
+  public void takeOver(RemoteLocation location) {
+    var store = remote(location);
+    var addresses = store.list();
+    // Opening one proves that this cluster has the key. Without it, a takeover would only lock out
+    // the cluster that does.
+    addresses.stream().findFirst().ifPresent(any -> new Ledger(any, store, installation.key()));
+    store.takeOver();
+    addresses.forEach(address -> cluster.point(address, location));
+  }
+
+  /** The Ledgers of an Account's objects that are in the cluster, retained ones too. */
+  public List<Address> inCluster(String account, String cloudAccount) {
+    return cluster.list().stream()
+        .filter(it -> it.remote().isEmpty() && it.address().cloudAccount().equals(cloudAccount))
+        .map(ClusterLedgerStore.Listed::address)
+        .filter(
+            address ->
+                Optional.ofNullable(open(address).entry().basis())
+                    .flatMap(it -> it.spec().text("account"))
+                    .equals(Optional.of(account)))
+        .toList();
+  }
+
+  /** Every Ledger that this cluster knows of. */
+  public List<ClusterLedgerStore.Listed> list() {
+    return cluster.list();
+  }
+
+  /** The copy in the cluster stays the true one until it is replaced, unchanged, by a pointer. */
+  public void move(Address address, RemoteLocation location) {
+    cluster
+        .read(address)
+        .ifPresent(
+            stored -> {
+              remote(location).receive(address, stored.sealed());
+              cluster.replaceWithPointer(address, location, stored.version());
+            });
+  }
+
+  /**
+   * Empty means in the cluster. If both lead to one store, the Account's way to reach it is the
+   * fresher.
+   */
+  private Optional<RemoteLocation> locate(
+      Optional<ClusterLedgerStore.Found> found, Optional<RemoteLocation> ofAccount) {
+    return found
+        .map(
+            record ->
+                record
+                    .remote()
+                    .map(known -> ofAccount.filter(it -> url(it).equals(url(known))).orElse(known)))
+        .orElse(ofAccount);
+  }
+
+  private RemoteLedgerStore remote(RemoteLocation location) {
+    return remotes.open(location, installation);
+  }
+}

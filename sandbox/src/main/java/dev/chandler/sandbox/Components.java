@@ -1,0 +1,255 @@
+package dev.chandler.sandbox;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.chandler.sandbox.Settings.Port;
+import dev.chandler.sandbox.cloud.Gateway;
+import dev.chandler.sandbox.cloud.Keys;
+import dev.chandler.sandbox.eks.Cluster;
+import dev.chandler.sandbox.node.StandInNode;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The command line of each part. Everything listens on loopback only. */
+record Components(Path folder, Path tools, Settings settings) {
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+  /** In the order in which they are stopped. */
+  static final List<String> NAMES =
+      List.of(
+          "addon-operator",
+          "operator",
+          "node",
+          "scheduler",
+          "controller-manager",
+          "gateway",
+          "moto",
+          "api-server",
+          "etcd");
+
+  /**
+   * moto reads no conditions in a bucket policy, so it would deny everyone; the gateway decides.
+   * And it would give a deleted bucket's tags, its owner's among them, to the next of that name.
+   */
+  private static final String MOTO =
+      """
+      import logging, moto.server, moto.s3.models
+      from moto.iam.access_control import PermissionResult
+      moto.s3.models.FakeBucket.get_permission = lambda *_: PermissionResult.NEUTRAL
+      delete = moto.s3.models.S3Backend.delete_bucket
+      def delete_with_tags(backend, name):
+          bucket = delete(backend, name)
+          if bucket:
+              backend.tagger.delete_all_tags_for_resource(bucket.arn)
+          return bucket
+      moto.s3.models.S3Backend.delete_bucket = delete_with_tags
+      logging.getLogger("werkzeug").setLevel(logging.WARNING)
+      moto.server.main()
+      """;
+
+  Component etcd() {
+    var client = settings.http(Port.ETCD);
+    var peer = settings.http(Port.ETCD_PEER);
+    return new Component(
+        "etcd",
+        tool("etcd"),
+        "--data-dir=" + folder.resolve("etcd"),
+        "--listen-client-urls=" + client,
+        "--advertise-client-urls=" + client,
+        "--listen-peer-urls=" + peer,
+        "--initial-advertise-peer-urls=" + peer,
+        "--initial-cluster=default=" + peer);
+  }
+
+  Component apiServer() {
+    var realNode = settings.layout() == SandboxMode.NO_NODE;
+    var pki = new Pki(folder);
+    var command =
+        List.of(
+            tool("kube-apiserver"),
+            "--etcd-servers=" + settings.http(Port.ETCD),
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--secure-port=" + settings.port(Port.API_SERVER),
+            "--endpoint-reconciler-type=none",
+            // On loopback, so that a webhook that names a Service cannot leave the machine. Real
+            // pods
+            // are told that the API server has the range's first address, and with this one it has.
+            "--service-cluster-ip-range=" + (realNode ? "127.0.0.0/16" : "127.96.0.0/16"),
+            "--tls-cert-file=" + pki.certificate(Pki.SERVER),
+            "--tls-private-key-file=" + pki.key(Pki.SERVER),
+            "--client-ca-file=" + pki.certificate(Pki.AUTHORITY),
+            "--authorization-mode=RBAC",
+            // As on EKS, so that it is a policy that refuses such a pod. The node runs none.
+            "--allow-privileged=true",
+            // The first signs. The second is accepted too, as sandboxes hold tokens that name it.
+            "--service-account-issuer=" + Cluster.OWN.issuer(),
+            "--service-account-issuer=https://kubernetes.default.svc",
+            "--api-audiences=https://kubernetes.default.svc",
+            "--service-account-key-file=" + pki.key(Pki.TOKENS),
+            "--service-account-signing-key-file=" + pki.key(Pki.TOKENS),
+            // The stand-in node sends no heartbeats.
+            "--disable-admission-plugins=TaintNodesByCondition",
+            "--shutdown-watch-termination-grace-period=1s",
+            // This etcd reports no progress on demand. A cache would need it every second, which
+            // takes a tenth of a core, or a fresh list of a kind that is idle would time out.
+            "--watch-cache=false",
+            "--feature-gates=WatchList=false");
+    var forRealNode =
+        List.of(
+            // Nothing serves Services' addresses, so webhooks are called at their pods'.
+            "--enable-aggregator-routing=true",
+            "--kubelet-client-certificate=" + pki.certificate(Pki.KUBELET_CLIENT),
+            "--kubelet-client-key=" + pki.key(Pki.KUBELET_CLIENT));
+    return new Component(
+        "api-server",
+        realNode ? ImmutableList.copyOf(Iterables.concat(command, forRealNode)) : command,
+        Map.of());
+  }
+
+  Component controllerManager() {
+    var pki = new Pki(folder);
+    return new Component(
+        "controller-manager",
+        tool("kube-controller-manager"),
+        "--kubeconfig=" + pki.adminConfig(),
+        "--secure-port=0",
+        "--leader-elect=false",
+        "--controllers=*,-node-lifecycle-controller",
+        "--root-ca-file=" + pki.certificate(Pki.AUTHORITY),
+        "--service-account-private-key-file=" + pki.key(Pki.TOKENS),
+        "--flex-volume-plugin-dir=" + folder.resolve("flex"));
+  }
+
+  Component scheduler() {
+    return new Component(
+        "scheduler",
+        tool("kube-scheduler"),
+        "--kubeconfig=" + new Pki(folder).adminConfig(),
+        "--secure-port=0",
+        "--leader-elect=false");
+  }
+
+  Component moto() {
+    return new Component(
+        "moto",
+        tool("python"),
+        "-c",
+        MOTO,
+        "--host=127.0.0.1",
+        "--port=" + settings.port(Port.MOTO));
+  }
+
+  Component gateway() {
+    var arguments =
+        List.of(
+            Gateway.class.getName(),
+            folder.toString(),
+            tools.toString(),
+            Integer.toString(settings.port(Port.GATEWAY)),
+            settings.http(Port.MOTO));
+    return java("gateway", arguments, Map.of(Gateway.SECRET_VARIABLE, settings.secret()));
+  }
+
+  Component node() {
+    var pki = new Pki(folder);
+    return java(
+        "node",
+        List.of(
+            StandInNode.class.getName(),
+            folder.resolve("pods").toString(),
+            pki.certificate(Pki.SERVER).toString(),
+            pki.key(Pki.SERVER).toString()),
+        Map.of("KUBECONFIG", pki.adminConfig().toString()));
+  }
+
+  Component operator(OperatorLauncher guest) {
+    var command =
+        guest.command(
+            new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK));
+    var environment = new HashMap<>(operatorEnvironment());
+    environment.putAll(Maps.filterKeys(System.getenv(), "CHANDLER_LOG_LEVEL"::equals));
+    // Benchmarks name the jar of the operator's image here, so that it starts as it would in a pod.
+    return java(
+        "operator", System.getProperty("chandler.operatorJar", CLASS_PATH), command, environment);
+  }
+
+  /** It has no cloud key, and reaches the repositories that Addons name as its user would. */
+  Component companion(OperatorLauncher.Companion companion) throws IOException {
+    var kubeconfig =
+        new Pki(folder).companionConfig(settings.port(Port.API_SERVER), companion.user());
+    var environment =
+        new HashMap<>(
+            Maps.filterKeys(
+                System.getenv(), it -> it.matches("(?i)(https?|no)_proxy|SSL_CERT_(FILE|DIR)")));
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
+    environment.put("AWS_ENDPOINT_URL", settings.http(Port.GATEWAY));
+    return java(
+        "addon-operator",
+        companion.command(kubeconfig, folder.resolve("addons"), settings.port(Port.ADDONS)),
+        environment);
+  }
+
+  Map<String, String> operatorEnvironment() {
+    var environment = new HashMap<>(cloudEnvironment(Keys.OPERATOR));
+    // Whatever the provider sends to any other host ends at the gateway too.
+    environment.put("HTTP_PROXY", settings.http(Port.GATEWAY));
+    environment.put("HTTPS_PROXY", settings.http(Port.GATEWAY));
+    environment.put("NO_PROXY", "127.0.0.1");
+    if (!settings.realWaits()) {
+      // The provider's own test switch, which removes its sleeps. Against AWS it would spin.
+      environment.put("VCR_MODE", "REPLAY_ONLY");
+      environment.put("VCR_PATH", folder.toString());
+    }
+    return environment;
+  }
+
+  Map<String, String> cloudEnvironment(String user) {
+    var key = new Keys(settings.secret()).ofUser(Keys.DEFAULT_ACCOUNT, user);
+    return ImmutableMap.of(
+        "AWS_ENDPOINT_URL",
+        settings.http(Port.GATEWAY),
+        "AWS_REGION",
+        Sandbox.REGION,
+        "AWS_DEFAULT_REGION",
+        Sandbox.REGION,
+        "AWS_ACCESS_KEY_ID",
+        key.id(),
+        "AWS_SECRET_ACCESS_KEY",
+        key.secret(),
+        "AWS_EC2_METADATA_DISABLED",
+        "true");
+  }
+
+  /** Runs with this JVM's own classes and options. A new build is a reason to restart it. */
+  private static Component java(
+      String name, List<String> arguments, Map<String, String> environment) {
+    return java(name, CLASS_PATH, arguments, environment);
+  }
+
+  private static Component java(
+      String name, String classPath, List<String> arguments, Map<String, String> environment) {
+    var command =
+        ImmutableList.<String>builder()
+            .add(Path.of(System.getProperty("java.home"), "bin", "java").toString())
+            .addAll(ManagementFactory.getRuntimeMXBean().getInputArguments())
+            .add(
+                "-Xmx1g",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow")
+            .add("-Dchandler.built=" + new File(classPath).lastModified(), "-cp", classPath)
+            .addAll(arguments);
+    return new Component(name, command.build(), environment);
+  }
+
+  private String tool(String name) {
+    return tools.resolve("bin").resolve(name).toString();
+  }
+}

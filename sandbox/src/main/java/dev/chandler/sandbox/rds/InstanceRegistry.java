@@ -1,0 +1,146 @@
+package dev.chandler.sandbox.rds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.sandbox.api.Scope;
+import dev.chandler.sandbox.rds.engine.DataFolder;
+import dev.chandler.sandbox.rds.engine.Database;
+import dev.chandler.sandbox.rds.engine.DatabaseProgram;
+import dev.chandler.sandbox.server.Server;
+import dev.chandler.sandbox.server.Servers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The instances of every account and region, and the servers behind them. */
+record InstanceRegistry(
+    Table<Instance> table, Transitions transitions, Servers servers, Path tools) {
+  private static final Logger LOG = LoggerFactory.getLogger(InstanceRegistry.class);
+
+  /** Listens again for what an earlier gateway left. */
+  void resume() {
+    for (var instance : table.everywhere()) {
+      try {
+        if (!instance.status().equals(Instance.DELETING)) {
+          serve(instance);
+        }
+      } catch (IOException e) {
+        LOG.error("{} cannot be reached", instance.arn(), e);
+      }
+    }
+    table.everywhere().stream()
+        .filter(it -> !it.status().equals(Instance.AVAILABLE))
+        .forEach(this::settle);
+  }
+
+  Instance named(Scope scope, JsonNode input) {
+    return table.require(scope, input.path("DBInstanceIdentifier").asText());
+  }
+
+  Instance available(Instance instance) {
+    if (!instance.status().equals(Instance.AVAILABLE)) {
+      throw table.invalidState(
+          "Database instance " + instance.name() + " is not in available state.");
+    }
+    return instance;
+  }
+
+  Optional<Instance> sourceOf(Instance replica) {
+    return replica.source().flatMap(arn -> table.find(arn.scope(), arn.name()));
+  }
+
+  List<Instance> replicasOf(Instance source) {
+    return table.everywhere().stream()
+        .filter(it -> it.text(Instance.SOURCE).equals(source.arn()))
+        .toList();
+  }
+
+  void put(Instance instance) {
+    table.put(instance.scope(), instance.name(), instance);
+  }
+
+  /** Stores it with a status that passes. */
+  void put(Instance instance, String status) {
+    instance.attributes().put("DBInstanceStatus", status);
+    put(instance);
+    transitions.begin(
+        instance.arn(),
+        () -> table.find(instance.scope(), instance.name()).ifPresent(this::settle));
+  }
+
+  private void settle(Instance instance) {
+    if (instance.status().equals(Instance.DELETING)) {
+      table.remove(instance.scope(), instance.name());
+    } else {
+      instance.attributes().put("DBInstanceStatus", Instance.AVAILABLE);
+      instance.pending().remove("MasterUserPassword");
+      put(instance);
+    }
+  }
+
+  /** Listens at its endpoint. Its server is as the instance says from its next start. */
+  Server serve(Instance instance) throws IOException {
+    var database = database(instance);
+    return servers.serve(
+        instance.id(),
+        List.of(database.door()),
+        DatabaseProgram.of(instance.engine(), tools, database));
+  }
+
+  /** Has its server take a new password or new parameters. */
+  void refresh(Instance instance) throws IOException {
+    program(instance).refresh(serve(instance));
+  }
+
+  /** Its replicas restart too, since they hold its address and some of its parameters. */
+  void restart(Instance instance) throws IOException {
+    var server = serve(instance);
+    for (var replica : replicasOf(instance)) {
+      restart(replica);
+    }
+    server.stop();
+  }
+
+  /** Copies its data to a new folder, if it has any. A replica's is taken from its source. */
+  void save(Instance instance, Path to) throws IOException {
+    var source = sourceOf(instance);
+    if (source.isPresent()) {
+      save(source.get(), to);
+    } else {
+      program(instance).save(serve(instance), to);
+    }
+  }
+
+  /** Ends a replica's replication, and leaves it with all that its source has. */
+  void promote(Instance replica) throws IOException {
+    var source = sourceOf(replica).orElseThrow();
+    replica.attributes().remove(Instance.SOURCE);
+    serve(replica)
+        .whileStopped(
+            site -> {
+              var copy = site.folder().resolve("promoted");
+              save(source, copy);
+              DataFolder.load(copy, site);
+              DataFolder.delete(copy);
+            });
+    put(replica, "modifying");
+    restart(replica);
+  }
+
+  private DatabaseProgram program(Instance instance) throws IOException {
+    return DatabaseProgram.of(instance.engine(), tools, database(instance));
+  }
+
+  private Database database(Instance instance) throws IOException {
+    var source = sourceOf(instance).orElse(null);
+    return new Database(
+        instance.host(),
+        instance.number(Instance.PORT),
+        instance.login(),
+        Map.copyOf(instance.parameters()),
+        source == null ? null : new Database.Source(database(source), serve(source)));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.chandler.sandbox.server;
+
+import java.io.IOException;
+import java.net.Socket;
+
+/** Passes bytes both ways between two sockets. */
+public final class SocketRelay {
+  private SocketRelay() {}
+
+  /** Returns when the server has no more to say. */
+  public static void join(Socket client, Socket server) throws IOException {
+    client.setTcpNoDelay(true);
+    server.setTcpNoDelay(true);
+    Thread.startVirtualThread(() -> pass(client, server));
+    pass(server, client);
+  }
+
+  private static void pass(Socket from, Socket to) {
+    try {
+      try {
+        from.getInputStream().transferTo(to.getOutputStream());
+      } finally {
+        to.shutdownOutput();
+      }
+    } catch (IOException hungUp) {
+      // Either side may go without a goodbye.
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Makes other people's text safe to print, on a terminal and in a log. */
-@NullMarked
-package dev.chandler.sdk.text;
-
-import org.jspecify.annotations.NullMarked;

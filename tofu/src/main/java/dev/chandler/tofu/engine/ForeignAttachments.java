@@ -1,0 +1,244 @@
+package dev.chandler.tofu.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.chandler.core.Action;
+import dev.chandler.core.Change;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.Attachment;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.ResourceChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What others have added to a stack's resources. On a resource that Chandler made, that is drift.
+ * But what a resource had when it was first looked at is kept, and goes only with an approval.
+ */
+final class ForeignAttachments {
+  private static final String KEY = "additions";
+  private static final int MAX_CONTENT_LENGTH = 2000;
+
+  /**
+   * What a stage stores of them.
+   *
+   * @param kept a digest of the content of each that is kept, by its name
+   * @param own the names of those that a module sets from within another resource
+   * @param harmless the names of those that neither grant nor delete
+   */
+  private record Known(Map<String, String> kept, Set<String> own, Set<String> harmless) {}
+
+  private final StepContext context;
+  private final CloudRules rules;
+  private final boolean isFirstLook;
+  private final Set<String> own;
+  private final Map<String, String> kept = new TreeMap<>();
+  private final Set<String> harmless = new TreeSet<>();
+  private final List<Action> actions = new ArrayList<>();
+  private final List<Attachment> removed = new ArrayList<>();
+  private final boolean approved;
+
+  /** Looks at the cloud, for the resources that a plan has found there. */
+  ForeignAttachments(
+      StepContext context,
+      CloudRules rules,
+      List<ResourceChange> state,
+      List<ResourceChange> plan,
+      Predicate<String> destroys,
+      Planner.Goal goal,
+      Set<String> excluded) {
+    this.context = context;
+    this.rules = rules;
+    var known = known(context);
+    this.isFirstLook = known.isEmpty();
+    this.own = new TreeSet<>(known.map(Known::own).orElse(Set.of()));
+    this.approved = isApproved(context);
+    var present = Stream.concat(state.stream(), plan.stream()).toList();
+    for (var resource : plan.stream().filter(it -> it.before().isObject()).toList()) {
+      for (var addition : rules.additions(resource)) {
+        if (own.contains(addition.name())
+            || present.stream().anyMatch(it -> addition.isSetBy().test(it.type(), it.before()))) {
+          continue;
+        }
+        var wasKept =
+            known.map(it -> digest(addition).equals(it.kept().get(addition.name()))).orElse(true);
+        var replaced = plan.stream().anyMatch(it -> addition.isSetBy().test(it.type(), it.after()));
+        if (replaced && addition.content().isEmpty()) {
+          continue;
+        }
+        if (goal == Planner.Goal.REMOVED) {
+          actions.add(action(Action.Verb.DELETE, addition));
+        } else if (excluded.contains(addition.name())) {
+          kept.put(addition.name(), digest(addition));
+        } else {
+          decide(
+              addition,
+              rules.isAdopted(resource),
+              wasKept,
+              replaced || destroys.test(resource.address()));
+        }
+      }
+    }
+  }
+
+  private void decide(Attachment addition, boolean adopted, boolean wasKept, boolean goesAnyway) {
+    if (goesAnyway) {
+      // After a crash, or with a lost state, it is what an earlier run set.
+      if (adopted || (wasKept && !isFirstLook) || addition.stays().getAsBoolean()) {
+        actions.add(action(Action.Verb.OVERWRITE, addition));
+      }
+      return;
+    }
+    if (adopted) {
+      return;
+    }
+    if (stays(addition, wasKept && !approved)) {
+      harmless.add(addition.name());
+      return;
+    }
+    if (wasKept && !approved) {
+      kept.put(addition.name(), digest(addition));
+    } else {
+      actions.add(action(wasKept ? Action.Verb.OVERWRITE : Action.Verb.DELETE, addition));
+      removed.add(addition);
+    }
+  }
+
+  /** One that is kept in any case must not stall the object, even if it may not be read. */
+  private static boolean stays(Attachment addition, boolean isKept) {
+    try {
+      return addition.stays().getAsBoolean();
+    } catch (Failure unreadable) {
+      if (!isKept || unreadable.isTemporary()) {
+        throw unreadable;
+      }
+      return false;
+    }
+  }
+
+  /** The plan's change, with these actions too. */
+  Change addedTo(Change change) {
+    if (actions.isEmpty()) {
+      return change;
+    }
+    var id =
+        approved && change.isEmpty()
+            ? optionalChange(context, known(context).orElseThrow().kept()).id()
+            : Json.digest(List.of(change.id(), actions));
+    return new Change(id, Stream.concat(change.actions().stream(), actions.stream()).toList());
+  }
+
+  /** Whether the cloud has nothing to be removed, and the Ledger knows all that is kept. */
+  boolean isSettled() {
+    return actions.isEmpty()
+        && known(context).map(Known::kept).orElse(Map.of()).equals(kept)
+        && known(context).map(Known::harmless).orElse(Set.of()).equals(harmless);
+  }
+
+  void apply() {
+    removed.forEach(it -> it.remove().run());
+    context.store(KEY, Json.write(new Known(kept, own, harmless)));
+  }
+
+  /** After a module's apply, what its resources have beyond what was seen before is its own. */
+  void learnFrom(List<ResourceChange> state, Predicate<String> written) {
+    state.stream()
+        .filter(it -> written.test(it.address()))
+        .flatMap(it -> rules.additions(it).stream())
+        .filter(
+            it ->
+                !digest(it).equals(kept.get(it.name()))
+                    && state.stream()
+                        .noneMatch(other -> it.isSetBy().test(other.type(), other.before())))
+        .forEach(it -> own.add(it.name()));
+    context.store(KEY, Json.write(new Known(kept, own, harmless)));
+  }
+
+  /** Whether a plan may have work to do although the cloud is as it was at the last one. */
+  static boolean mayChange(StepContext context) {
+    return known(context).isEmpty() || isApproved(context);
+  }
+
+  private static boolean isApproved(StepContext context) {
+    return known(context)
+        .map(it -> optionalChange(context, it.kept()))
+        .filter(it -> !it.isEmpty() && context.approvalFor(it).equals(context.options().approval()))
+        .isPresent();
+  }
+
+  /** What the status is to say of those that stay. */
+  static Outputs outputs(StepContext context) {
+    var harmless = new TreeSet<>(known(context).map(Known::harmless).orElse(Set.of()));
+    return ofKept(context)
+        .plus(
+            harmless.isEmpty()
+                ? Outputs.NONE
+                : new Outputs(
+                    Map.of(
+                        Outputs.OTHERS_ADDITIONS,
+                        "Someone has added what grants and deletes nothing, and so stays: "
+                            + String.join(", ", harmless))));
+  }
+
+  private static Outputs ofKept(StepContext context) {
+    var change = optionalChange(context, known(context).map(Known::kept).orElse(Map.of()));
+    if (change.isEmpty()) {
+      return Outputs.NONE;
+    }
+    var names = change.actions().stream().map(Action::resource).collect(joining(", "));
+    return Outputs.note(
+            "additions",
+            "Kept, although the spec does not have it: "
+                + names
+                + ". To remove that, approve the plan in status.plan")
+        .plus(
+            new Outputs(
+                Map.of(
+                    Outputs.OPTIONAL_PLAN,
+                    context.approvalFor(change),
+                    Outputs.OPTIONAL_SUMMARY,
+                    "remove " + names)));
+  }
+
+  private static Change optionalChange(StepContext context, Map<String, String> kept) {
+    return new Change(
+        Json.digest(List.of(context.ledger().address(), kept)),
+        new TreeSet<>(kept.keySet())
+            .stream().map(it -> new Action(Action.Verb.OVERWRITE, it, false, List.of())).toList());
+  }
+
+  private static Optional<Known> known(StepContext context) {
+    return context.stored(KEY).map(it -> Json.read(it, Known.class));
+  }
+
+  private static Action action(Action.Verb verb, Attachment addition) {
+    return new Action(
+        verb,
+        addition.name(),
+        false,
+        addition.content().isEmpty()
+            ? List.of()
+            : List.of(
+                new Action.Difference(
+                    "content",
+                    Ascii.truncate(addition.content(), MAX_CONTENT_LENGTH, "..."),
+                    "",
+                    false)));
+  }
+
+  private static String digest(Attachment addition) {
+    return Json.digest(addition.content());
+  }
+}

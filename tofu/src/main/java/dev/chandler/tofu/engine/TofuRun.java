@@ -1,0 +1,384 @@
+package dev.chandler.tofu.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
+import dev.chandler.core.Action;
+import dev.chandler.core.Change;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
+import dev.chandler.core.StepContext;
+import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.Planner;
+import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.ResourceChange;
+import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackStep;
+import dev.chandler.tofu.relay.Providers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One plan of one stack, and its apply. */
+final class TofuRun implements Plan {
+  private static final String PLAN_FILE = "plan";
+
+  private static final int HAS_CHANGES = 2;
+
+  /** What all runs share. */
+  record Shared(
+      Tofu tofu,
+      Backend backend,
+      Providers providers,
+      WorkerPools lanes,
+      DriftBaselines baselines,
+      RunFolder.Root runs,
+      Deadlines deadlines) {}
+
+  private final Shared shared;
+  private final Stack stack;
+  private final Planner.Goal goal;
+  private final StepContext context;
+  private final CloudRules rules;
+  private final Set<String> excluded;
+  private final RunState state;
+  private final OwnershipResolver claims;
+  private final RunFolder workspace;
+  private final Commands tofu;
+  private @Nullable ShownPlan shown;
+  private @Nullable ForeignAttachments additions;
+  private List<String> leftovers = List.of();
+  private Change change = Change.NONE;
+
+  private TofuRun(
+      Shared shared,
+      Stack stack,
+      Planner.Goal goal,
+      StepContext context,
+      CloudRules rules,
+      Set<String> excluded)
+      throws IOException {
+    this.shared = shared;
+    this.stack = stack;
+    this.goal = goal;
+    this.context = context;
+    this.rules = rules;
+    this.excluded = excluded;
+    this.state =
+        new RunState(
+            context.stored(StackStep.STATE).map(TofuState::of).orElse(TofuState.EMPTY),
+            next -> context.store(StackStep.STATE, next.json()));
+    this.claims = new OwnershipResolver(stack, context);
+    this.workspace = new RunFolder(shared.runs(), context);
+    this.tofu = new Commands(shared, stack, workspace, state);
+  }
+
+  static TofuRun plan(
+      Shared shared, Stack stack, Planner.Goal goal, StepContext context, CloudRules rules) {
+    return plan(shared, stack, goal, context, rules, Set.of());
+  }
+
+  private static TofuRun plan(
+      Shared shared,
+      Stack stack,
+      Planner.Goal goal,
+      StepContext context,
+      CloudRules rules,
+      Set<String> excluded) {
+    try {
+      var run = new TofuRun(shared, stack, goal, context, rules, excluded);
+      try {
+        run.plan();
+        return run;
+      } catch (IOException | RuntimeException e) {
+        run.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw cannotRun(e);
+    }
+  }
+
+  private void plan() throws IOException {
+    state.write(workspace.latest(state.current()));
+    writeConfiguration();
+    tofu.attachProvider(stack, state.current(), rules);
+    liftTaints();
+    findLeftovers();
+    shown = planFromState();
+    if (shown != null && claims.hasChangedHands(state.current(), shown::now)) {
+      // What state describes is no longer ours, so this run starts as if it had none.
+      state.write(TofuState.EMPTY);
+      claims.disowned();
+      shown = planFromState();
+    }
+    if (shown != null) {
+      rules.checkOwners(shown.resources(), context);
+      refit(shown);
+    }
+    var plan = shown;
+    var inState = state.current().resourcesAsTheyAre();
+    var added =
+        new ForeignAttachments(
+            context,
+            rules,
+            inState,
+            plan == null ? inState : plan.resources(),
+            address -> plan != null && plan.destroys(address),
+            goal,
+            excluded);
+    additions = added;
+    change = added.addedTo(plan == null ? Change.NONE : plan.change());
+    if (plan == null && added.isSettled() && goal == Planner.Goal.PRESENT && excluded.isEmpty()) {
+      shared.baselines().record(stack, context, state.current(), tofu.relay().readings());
+    }
+    checkAdoptionReplacesNothing();
+  }
+
+  private void refit(ShownPlan first) throws IOException {
+    var fitted = goal == Planner.Goal.PRESENT ? rules.refit(stack, first::now) : stack;
+    if (!Rendering.of(fitted).equals(Rendering.of(stack))) {
+      Rendering.write(fitted, workspace.folder());
+      shown = planFromState();
+    }
+  }
+
+  private void findLeftovers() {
+    var found =
+        rules.leftovers(state.current().resourcesAsTheyAre(), this::plannedCreates, context);
+    found.imports().forEach(claims::found);
+    leftovers = found.others();
+  }
+
+  private List<ResourceChange> plannedCreates() {
+    var plan =
+        show(tofu.run("plan", "-json", "-lock=false", "-detailed-exitcode", "-out=" + PLAN_FILE));
+    return plan == null
+        ? List.of()
+        : plan.resources().stream()
+            .filter(
+                it ->
+                    it.creates()
+                        && !state.current().has(it.address())
+                        && stack.resource(it.address()).isEmpty())
+            .toList();
+  }
+
+  /** Null if there is nothing to do. */
+  private @Nullable ShownPlan planFromState() throws IOException {
+    switch (goal) {
+      case PRESENT -> importWithThePlan();
+      case REMOVED -> importAheadOfThePlan();
+    }
+    prepareRemovals();
+    var arguments =
+        Lists.newArrayList(
+            "plan",
+            "-json",
+            "-lock=false",
+            "-detailed-exitcode",
+            "-destroy=" + (goal == Planner.Goal.REMOVED),
+            "-out=" + PLAN_FILE);
+    // Some could be renamed in place, and so hand a retained one's data on with no approval.
+    stack.resources().stream()
+        .filter(it -> claims.isRenamed(it, state.current()))
+        .forEach(it -> arguments.add("-replace=" + it.address()));
+    excluded.stream()
+        .filter(it -> it.matches("\\w+\\.\\S.*"))
+        .forEach(it -> arguments.add("-exclude=" + it));
+    return show(tofu.run(arguments.toArray(String[]::new)));
+  }
+
+  private @Nullable ShownPlan show(Tofu.Result planned) {
+    if (planned.exitCode() != HAS_CHANGES) {
+      check(planned);
+      return null;
+    }
+    return new ShownPlan(
+        Json.read(check(tofu.run("show", "-json", PLAN_FILE)).output()),
+        stack,
+        state.current(),
+        claims,
+        context,
+        rules);
+  }
+
+  private void writeConfiguration() throws IOException {
+    Rendering.write(stack, workspace.folder());
+    Backend.declareIn(workspace.folder());
+    if (stack.module() != null) {
+      check(tofu.listModules());
+    }
+  }
+
+  /** A failed read after a create taints it, and a taint alone must never replace anything. */
+  private void liftTaints() {
+    state
+        .current()
+        .tainted()
+        .forEach(address -> check(tofu.run("untaint", "-no-color", "-lock=false", address)));
+  }
+
+  private void importWithThePlan() throws IOException {
+    claims.lookBeforeCreating(state.current());
+    var blocks =
+        claims.imports().entrySet().stream()
+            .map(it -> Map.of("to", it.getKey(), "id", it.getValue()))
+            .toList();
+    if (!blocks.isEmpty()) {
+      Files.writeString(
+          workspace.folder().resolve("imports.tf.json"), Json.pretty(Map.of("import", blocks)));
+    }
+  }
+
+  /** A plan to destroy ignores import blocks. */
+  private void importAheadOfThePlan() {
+    claims.lookBeforeRemoving(state.current());
+    claims
+        .imports()
+        .forEach(
+            (address, id) -> check(tofu.run("import", "-no-color", "-lock=false", address, id)));
+  }
+
+  /** A provider deletes by what state says, and an import says to take no final snapshot. */
+  private void prepareRemovals() {
+    stack
+        .resources()
+        .forEach(
+            it ->
+                state.write(
+                    state.current().with(it.address(), it.lifecycle().onRemoval().values())));
+    if (goal == Planner.Goal.REMOVED) {
+      state
+          .current()
+          .resourcesAsTheyAre()
+          .forEach(
+              it -> state.write(state.current().with(it.address(), rules.removalSettings(it))));
+    }
+  }
+
+  private void checkAdoptionReplacesNothing() {
+    for (var action : change.actions()) {
+      if (action.destroys() && claims.adopts(action.resource())) {
+        throw Failure.permanent(
+            Reason.CannotAdopt,
+            "To match this spec, adoption would have to " + action,
+            "Chandler has not touched it. Make the spec agree with it; spec.overrides may help.");
+      }
+    }
+  }
+
+  @Override
+  public Change change() {
+    return change;
+  }
+
+  @Override
+  public void check() {
+    if (shown != null) {
+      shown.checkRemovable(goal);
+    }
+  }
+
+  @Override
+  public Optional<Plan> without(Set<String> resources) {
+    return Optional.of(
+        shared
+            .lanes()
+            .plan(context.tenant(), () -> plan(shared, stack, goal, context, rules, resources)));
+  }
+
+  @Override
+  public Outputs apply() {
+    state.makeDurable();
+    workspace.forgetEarlier();
+    var plan = shown;
+    if (goal == Planner.Goal.PRESENT) {
+      rules.claimSettings(
+          plan == null ? state.current().resourcesAsTheyAre() : plan.resources(), context);
+      requireNonNull(additions).apply();
+    }
+    if (plan == null) {
+      return outputs();
+    }
+    shared.baselines().forget(context);
+    return isSlow()
+        ? shared.lanes().applySlowly(context.tenant(), () -> applyInTurn(plan))
+        : shared.lanes().apply(context.tenant(), () -> applyInTurn(plan));
+  }
+
+  /** Nothing is known of how long a module takes. */
+  private boolean isSlow() {
+    return stack.module() != null
+        || change.actions().stream()
+            .flatMap(it -> stack.resource(it.resource()).stream())
+            .anyMatch(it -> it.lifecycle().slow());
+  }
+
+  /** The turn may have been long in coming, so what is to be removed is looked at only now. */
+  private Outputs applyInTurn(ShownPlan plan) {
+    check();
+    plan.prepareRemovals();
+    var result =
+        claims.whileCreating(
+            () ->
+                tofu.run(
+                    shared.deadlines().apply(isSlow()),
+                    "apply",
+                    "-json",
+                    "-lock=false",
+                    PLAN_FILE));
+    if (state.refusal().isPresent()) {
+      throw state.refusal().get();
+    }
+    claims.settleIntent(state.current());
+    if (stack.module() != null) {
+      var written = change.actions().stream().map(Action::resource).collect(toSet());
+      requireNonNull(additions).learnFrom(state.current().resourcesAsTheyAre(), written::contains);
+    }
+    check(result);
+    return outputs();
+  }
+
+  private Outputs outputs() {
+    return state
+        .current()
+        .outputs()
+        .plus(ForeignAttachments.outputs(context))
+        .plus(
+            leftovers.isEmpty()
+                ? Outputs.NONE
+                : Outputs.note(
+                    "leftovers",
+                    "These have this object's tag but are not in its state, and will outlive it: "
+                        + String.join(", ", leftovers)
+                        + ". If an interrupted run left them, delete them in the cloud"));
+  }
+
+  static Failure cannotRun(IOException cause) {
+    return Failure.temporary("OpenTofu could not be run: " + cause.getMessage());
+  }
+
+  private Tofu.Result check(Tofu.Result result) {
+    if (result.exitCode() == 0) {
+      return result;
+    }
+    var justMade =
+        context.isNew() && !(state.current().types().isEmpty() && claims.imports().isEmpty());
+    throw new RunErrors(shared.providers(), stack, rules).failure(result, justMade);
+  }
+
+  @Override
+  public void close() {
+    tofu.close();
+    workspace.close();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.chandler.tofu.engine;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.tofu.ModuleCall;
+import dev.chandler.tofu.ResourceChange;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** An OpenTofu state file (format 4), read only as far as the engine needs. */
+record TofuState(String json, JsonNode tree) {
+  static final TofuState EMPTY = TofuState.of("{}");
+
+  static TofuState of(String json) {
+    return new TofuState(json, Json.read(json));
+  }
+
+  boolean exists() {
+    return tree.has("serial");
+  }
+
+  /** Differs after every write. */
+  String revision() {
+    return lineage() + "/" + serial();
+  }
+
+  boolean isLaterThan(TofuState other) {
+    return exists()
+        && (!other.exists() || (lineage().equals(other.lineage()) && serial() > other.serial()));
+  }
+
+  boolean has(String address) {
+    return instances().anyMatch(it -> it.address().equals(address));
+  }
+
+  /** As they were when the state was last saved. */
+  JsonNode attributes(String address) {
+    return instances()
+        .filter(it -> it.address().equals(address))
+        .findFirst()
+        .map(it -> it.tree().path("attributes"))
+        .orElse(MissingNode.getInstance());
+  }
+
+  /** With these attributes of a resource changed, if it has that resource. */
+  TofuState with(String address, Map<String, Object> changes) {
+    if (changes.isEmpty() || !has(address)) {
+      return this;
+    }
+    var copy = TofuState.of(json);
+    ((ObjectNode) copy.attributes(address)).setAll(Json.convert(changes, ObjectNode.class));
+    return TofuState.of(copy.tree.toString());
+  }
+
+  /** Each resource, as one that does not change. */
+  List<ResourceChange> resourcesAsTheyAre() {
+    return instances()
+        .map(
+            it ->
+                new ResourceChange(
+                    it.address(),
+                    ModuleCall.typeOf(it.address()),
+                    it.tree().path("attributes"),
+                    it.tree().path("attributes")))
+        .toList();
+  }
+
+  Set<String> types() {
+    return resources()
+        .map(it -> (isManaged(it) ? "" : it.path("mode").asText() + ".") + it.path("type").asText())
+        .collect(toSet());
+  }
+
+  /** The values that its resources have for one attribute. */
+  List<String> valuesOf(String attribute) {
+    return instances()
+        .map(it -> it.tree().path("attributes").path(attribute).asText(""))
+        .filter(it -> !it.isEmpty())
+        .toList();
+  }
+
+  List<String> tainted() {
+    return instances()
+        .filter(
+            it -> it.tree().path("status").asText().equals("tainted") && !it.tree().has("deposed"))
+        .map(Instance::address)
+        .toList();
+  }
+
+  Outputs outputs() {
+    var values = JsonNodeFactory.instance.objectNode();
+    tree.path("outputs").forEachEntry((name, output) -> values.set(name, output.get("value")));
+    return Json.convert(values, Outputs.class);
+  }
+
+  private String lineage() {
+    return tree.path("lineage").asText();
+  }
+
+  private long serial() {
+    return tree.path("serial").asLong();
+  }
+
+  private Stream<JsonNode> resources() {
+    return tree.path("resources")
+        .valueStream()
+        .filter(resource -> !resource.path("instances").isEmpty());
+  }
+
+  private record Instance(String address, JsonNode tree) {}
+
+  private Stream<Instance> instances() {
+    return resources()
+        .filter(TofuState::isManaged)
+        .flatMap(
+            resource ->
+                resource
+                    .path("instances")
+                    .valueStream()
+                    .map(it -> new Instance(address(resource, it), it)));
+  }
+
+  private static boolean isManaged(JsonNode resource) {
+    return resource.path("mode").asText().equals("managed");
+  }
+
+  /** As a plan spells it, which escapes what would start a template in a key. */
+  private static String address(JsonNode resource, JsonNode instance) {
+    var key = instance.path("index_key").toString().replace("${", "$${").replace("%{", "%%{");
+    return (resource.has("module") ? resource.path("module").asText() + "." : "")
+        + resource.path("type").asText()
+        + "."
+        + resource.path("name").asText()
+        + (key.isEmpty() ? "" : "[" + key + "]");
+  }
+
+  @Override
+  public String toString() {
+    return "State " + revision();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.chandler.tofu.hcl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.schema.SchemaCheck;
+import dev.chandler.manifests.schema.Spelling;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.SequencedMap;
+import java.util.stream.Stream;
+
+/**
+ * A variable's type.
+ *
+ * @param parts a collection's element, or a tuple's or an object's members, by index or name
+ * @param optional whether an object may lack this member
+ */
+public record TypeConstraint(
+    String name, SequencedMap<String, TypeConstraint> parts, boolean optional) {
+  private static final TypeConstraint ANY = new TypeConstraint("any", new LinkedHashMap<>(), false);
+
+  /** What is not understood is {@code any}, and left to OpenTofu. */
+  public static TypeConstraint parse(String code) {
+    try {
+      return read(
+          new ArrayDeque<>(Lexer.tokens(code).stream().filter(it -> !it.is(",")).toList()), 0);
+    } catch (NoSuchElementException | SyntaxError e) {
+      return ANY;
+    }
+  }
+
+  private static TypeConstraint read(Queue<Token> tokens, int depth) {
+    SyntaxError.checkDepth(depth, 1);
+    var name = tokens.remove().text();
+    var parts = new LinkedHashMap<String, TypeConstraint>();
+    if (tokens.isEmpty() || !tokens.element().is("(")) {
+      return new TypeConstraint(name, parts, false);
+    }
+    tokens.remove();
+    if (tokens.element().nesting() > 0) {
+      tokens.remove();
+      while (tokens.element().nesting() >= 0) {
+        var key = name.equals("object") ? key(tokens) : Integer.toString(parts.size());
+        parts.put(key, read(tokens, depth + 1));
+      }
+      tokens.remove();
+    } else {
+      parts.put("", read(tokens, depth + 1));
+    }
+    // An optional member's default comes before the closing bracket.
+    for (int open = 1; open > 0; ) {
+      open += tokens.remove().nesting();
+    }
+    var inner = parts.getOrDefault("", ANY);
+    return name.equals("optional")
+        ? new TypeConstraint(inner.name(), inner.parts(), true)
+        : new TypeConstraint(name, parts, false);
+  }
+
+  private static String key(Queue<Token> tokens) {
+    var key = tokens.remove().text();
+    tokens.remove();
+    return key;
+  }
+
+  /**
+   * Why OpenTofu could not convert a value to this type. An object's unknown member counts too,
+   * though OpenTofu would drop it in silence.
+   */
+  public List<Problem> problems(JsonNode value, String field) {
+    if (value.isNull()) {
+      return List.of();
+    }
+    var wanted = unmet(value);
+    if (wanted.isPresent()) {
+      return List.of(
+          new Problem(field, "must be " + wanted.get() + ", not " + SchemaCheck.describe(value)));
+    }
+    var problems = new ArrayList<Problem>();
+    if (name.equals("object")) {
+      problems.addAll(membership(value, field));
+    }
+    value.forEachEntry(
+        (key, member) ->
+            part(key)
+                .ifPresent(it -> problems.addAll(it.problems(member, Problem.child(field, key)))));
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      problems.addAll(
+          part(Integer.toString(i)).orElse(ANY).problems(value.path(i), Problem.item(field, i)));
+    }
+    return problems;
+  }
+
+  private Optional<TypeConstraint> part(String key) {
+    return Optional.ofNullable(parts.getOrDefault("", parts.get(key)));
+  }
+
+  private Optional<String> unmet(JsonNode value) {
+    return Optional.ofNullable(
+        switch (name) {
+          case "string" -> value.isValueNode() ? null : "a string";
+          case "number" ->
+              value.isNumber()
+                      || value.asText().matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")
+                  ? null
+                  : "a number";
+          case "bool" ->
+              value.isBoolean() || (value.isTextual() && value.asText().matches("true|false|1|0"))
+                  ? null
+                  : "true or false";
+          case "list", "set" -> value.isArray() ? null : "a list";
+          case "tuple" ->
+              value.isArray() && value.size() == parts.size() ? null : "a list of " + parts.size();
+          case "map", "object" -> value.isObject() ? null : "a map";
+          default -> null;
+        });
+  }
+
+  private List<Problem> membership(JsonNode value, String field) {
+    var unknown =
+        value
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(it -> !parts.containsKey(it))
+            .map(
+                it ->
+                    new Problem(
+                        Problem.child(field, it),
+                        "unknown field" + Spelling.advice(it, parts.keySet())));
+    var missing =
+        parts.entrySet().stream()
+            .filter(it -> !it.getValue().optional() && !value.hasNonNull(it.getKey()))
+            .map(it -> new Problem(Problem.child(field, it.getKey()), "is required"));
+    return Stream.concat(unknown, missing).toList();
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads the outline of OpenTofu files, with line numbers, and evaluates nothing. */
+@NullMarked
+package dev.chandler.tofu.hcl;
+
+import org.jspecify.annotations.NullMarked;

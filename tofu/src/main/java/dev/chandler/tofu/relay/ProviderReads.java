@@ -1,0 +1,41 @@
+package dev.chandler.tofu.relay;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.protobuf.ByteString;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** What a run asked a provider to read from the cloud, and a digest of each answer. */
+public final class ProviderReads {
+  /** The request holds a resource's state, and so may hold secrets. */
+  record Reading(ByteString request, HashCode reply) {
+    static Reading of(ByteString request, ByteString reply) {
+      return new Reading(request, Hashing.sha256().hashBytes(reply.asReadOnlyByteBuffer()));
+    }
+
+    @Override
+    public String toString() {
+      return "Reading " + reply;
+    }
+  }
+
+  private final List<Reading> all;
+  private final ForeignTags tags;
+
+  ProviderReads(List<Reading> all, ForeignTags tags) {
+    this.all = List.copyOf(all);
+    this.tags = tags;
+  }
+
+  /** Stops at the first answer that differs, as an error does. */
+  boolean areRepeatedBy(UnaryOperator<ByteString> read) {
+    return all.stream()
+        .allMatch(
+            it ->
+                it.equals(
+                    Reading.of(
+                        it.request(),
+                        tags.hideIn(Rpc.READ, it.request(), read.apply(it.request())))));
+  }
+}

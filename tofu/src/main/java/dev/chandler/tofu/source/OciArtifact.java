@@ -1,0 +1,192 @@
+package dev.chandler.tofu.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
+import com.google.common.hash.Hashing;
+import dev.chandler.core.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+
+/** An artifact in an OCI registry. All that is read is checked against its digest. */
+final class OciArtifact {
+  private static final String MANIFESTS =
+      "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json";
+  private static final Pattern PARAMETER = Pattern.compile("(\\w+)=\"([^\"]*)\"");
+  private static final Pattern LOOPBACK = Pattern.compile("(localhost|127\\.0\\.0\\.1)(:\\d+)?");
+  private static final int MAX_REDIRECTS = 5;
+
+  private final String reference;
+  private final URI address;
+  private final Optional<RepositoryLogin> login;
+  private String authorization = "";
+
+  OciArtifact(String reference, Optional<RepositoryLogin> login) {
+    this.reference = reference;
+    this.login = login;
+    var parts = URI.create(reference.substring(0, reference.indexOf('@')));
+    var host = parts.getAuthority();
+    // As Docker does: TLS, but for a registry on this machine.
+    this.address =
+        URI.create(
+            (LOOPBACK.matcher(host).matches() ? "http://" : "https://")
+                + (host.equals("docker.io") ? "registry-1.docker.io" : host)
+                + "/v2"
+                + parts.getPath()
+                + "/");
+  }
+
+  void copyTo(FileTree tree) throws IOException {
+    var manifest = json(read("manifests/", reference.substring(reference.indexOf('@') + 1)));
+    var layers =
+        manifest
+            .path("layers")
+            .valueStream()
+            .filter(it -> it.path("mediaType").asText().matches(".*([/+]zip|[.+]gzip)"))
+            .map(it -> it.path("digest").asText())
+            .filter(it -> it.matches("sha256:[0-9a-f]{64}"))
+            .toList();
+    if (layers.size() != 1) {
+      throw ModuleSources.refused(
+          reference + " does not have exactly one zip or tar.gz layer", "Push the module as one.");
+    }
+    var archive = read("blobs/", layers.getFirst());
+    try {
+      if (archive.length > 0 && archive[0] == 'P') {
+        unzip(archive, tree);
+      } else {
+        untar(archive, tree);
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw ModuleSources.refused(
+          "The layer of " + reference + " cannot be unpacked: " + e.getMessage(), "Push it again.");
+    }
+  }
+
+  private static void unzip(byte[] archive, FileTree tree) throws IOException {
+    try (var zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
+      for (var entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        if (!entry.isDirectory()) {
+          tree.add(entry.getName().replace('\\', '/'), zip);
+        }
+      }
+    }
+  }
+
+  private static void untar(byte[] archive, FileTree tree) throws IOException {
+    try (var tar =
+        new TarArchiveInputStream(new GZIPInputStream(new ByteArrayInputStream(archive)))) {
+      for (var entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+        if (entry.isSymbolicLink()) {
+          tree.link(entry.getName(), entry.getLinkName());
+        } else if (entry.isLink()) {
+          tree.hardLink(entry.getName(), entry.getLinkName());
+        } else if (entry.isFile()) {
+          tree.add(entry.getName(), tar);
+        }
+      }
+    }
+  }
+
+  private byte[] read(String collection, String digest) throws IOException {
+    var uri = address.resolve(collection + digest);
+    var reply = get(uri, authorization, 0);
+    if (reply.status() == 401) {
+      authorization = answer(reply.challenge());
+      reply = get(uri, authorization, 0);
+    }
+    var body = checked(reply);
+    if (!digest.equals("sha256:" + Hashing.sha256().hashBytes(body))) {
+      throw ModuleSources.unavailable(
+          "What the registry gave for " + digest + " has another digest, or is too large",
+          "Check the registry.");
+    }
+    return body;
+  }
+
+  /** A registry asks for the login itself, or for a token that its realm gives for it. */
+  private String answer(String challenge) throws IOException {
+    var basic = login.map(RepositoryLogin::basic).orElse("");
+    var parameters =
+        PARAMETER
+            .matcher(challenge)
+            .results()
+            .collect(toMap(it -> it.group(1), it -> it.group(2), (first, _) -> first));
+    var realm = parameters.getOrDefault("realm", "");
+    if (!challenge.matches("(?i)bearer .*")
+        || !realm.matches("(https|" + address.getScheme() + ")://[\\w.:/-]+")) {
+      return basic;
+    }
+    var query =
+        Stream.of("service", "scope")
+            .flatMap(
+                key ->
+                    Stream.ofNullable(parameters.get(key))
+                        .map(it -> key + "=" + URLEncoder.encode(it, UTF_8)))
+            .collect(joining("&"));
+    var token = json(checked(get(URI.create(realm + "?" + query), basic, 0)));
+    return "Bearer " + token.path("token").asText(token.path("access_token").asText());
+  }
+
+  private byte[] checked(Reply reply) throws IOException {
+    return switch (reply.status()) {
+      case 200 -> reply.body();
+      case 401, 403, 404 -> throw ModuleSources.denied(reference);
+      default -> throw new IOException(address.getAuthority() + " answered " + reply.status());
+    };
+  }
+
+  private JsonNode json(byte[] body) throws IOException {
+    try {
+      return Json.read(new String(body, UTF_8));
+    } catch (IllegalArgumentException e) {
+      throw new IOException(address.getAuthority() + " did not answer in JSON", e);
+    }
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Reply(int status, String challenge, byte[] body) {}
+
+  /** Registries redirect to storage, which must not be shown the login. */
+  private static Reply get(URI uri, String authorization, int redirects) throws IOException {
+    if (!(uri.toURL().openConnection() instanceof HttpURLConnection http)) {
+      throw new IOException("the registry redirects to " + uri.getScheme());
+    }
+    try {
+      http.setInstanceFollowRedirects(false);
+      http.setConnectTimeout((int) ModuleSources.TIMEOUT.toMillis());
+      http.setReadTimeout((int) ModuleSources.TIMEOUT.toMillis());
+      http.setRequestProperty("Accept", MANIFESTS + ", */*");
+      if (!authorization.isEmpty()) {
+        http.setRequestProperty("Authorization", authorization);
+      }
+      int status = http.getResponseCode();
+      var location = http.getHeaderField("Location");
+      if (status / 100 == 3 && location != null && redirects < MAX_REDIRECTS) {
+        var next = uri.resolve(location);
+        return get(
+            next,
+            uri.getAuthority().equals(next.getAuthority()) ? authorization : "",
+            redirects + 1);
+      }
+      return new Reply(
+          status,
+          Strings.nullToEmpty(http.getHeaderField("WWW-Authenticate")),
+          status == 200 ? http.getInputStream().readNBytes(FileTree.MAX_BYTES) : new byte[0]);
+    } finally {
+      http.disconnect();
+    }
+  }
+}
