@@ -32,6 +32,10 @@ rebuild() {
   is_stale || return 0
   echo "Building Chandler" >&2
   touch "$build/started"
+  # Maven never removes the jar of a library that has left a POM.
+  if [ -e "$build/stamp" ] && [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml -newer "$build/stamp" -print -quit)" ]; then
+    rm -rf "$root"/*/target/quick/lib
+  fi
   maven --quiet -Dquick package --projects '!e2e,!examples/pod-security' >&2 || fail "the build failed"
   # Replaced and not overwritten: a running sandbox keeps the files that it has open.
   rm -rf "${build:?}/lib" "$build/operator" "$build/broker" "$build/sdk" "$build/classes.jsa" "$build/image"

@@ -31,11 +31,11 @@ public record AwsResourcesStep(
   @Override
   public void checkRemovable(StepContext context) {
     if (!forced) {
-      buckets.forEach(it -> requireEmpty(it, context));
+      buckets.forEach(AwsResourcesStep::requireEmpty);
     }
   }
 
-  private static void requireEmpty(Placement bucket, StepContext context) {
+  private static void requireEmpty(Placement bucket) {
     try {
       BucketKind.requireEmpty(bucket);
     } catch (Failure failure) {

@@ -17,6 +17,7 @@ import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.secrets.SecretsPublisher;
+import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Gateway;
@@ -74,7 +75,7 @@ class RenewalTest {
               new Renewals(RenewalMargin.DEFAULT, () -> now, new Random(1), meters),
               () -> now);
       publisher.publish(
-          new SecretsPublisher.Source(
+          new Publisher.Source(
               owner,
               new Binding("Opaque", Map.of(), Map.of(), lease),
               SecretOptions.NONE,

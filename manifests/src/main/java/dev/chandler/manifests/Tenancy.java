@@ -46,7 +46,7 @@ public final class Tenancy {
 
   /** What the Account grants this namespace, as further outputs of the Account. */
   public Outputs grants() {
-    return logic.grants(account, selected::test);
+    return logic.grants(account, selected);
   }
 
   /** Whether an object of this namespace asks to adopt its resource, and whether it may. */
@@ -55,7 +55,7 @@ public final class Tenancy {
     if (!spec.adopts() || name == null) {
       return Adoption.NOT_ASKED;
     }
-    return account.adoptable().stream().anyMatch(it -> it.covers(kind, name, selected::test))
+    return account.adoptable().stream().anyMatch(it -> it.covers(kind, name, selected))
         ? Adoption.ALLOWED
         : Adoption.FORBIDDEN;
   }

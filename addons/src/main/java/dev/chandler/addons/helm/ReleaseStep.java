@@ -69,7 +69,7 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
     }
     var isPending = latest.filter(Revision::isPending).isPresent();
     if (isPending) {
-      awaitUnlessAbandoned(history, context);
+      awaitUnlessAbandoned(history);
     }
     if (!context.options().asked()) {
       var rollback =
@@ -146,7 +146,7 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
   }
 
   /** One of ours has been interrupted. One that a person began gets the time that ours would. */
-  private void awaitUnlessAbandoned(ReleaseHistory history, StepContext context) {
+  private void awaitUnlessAbandoned(ReleaseHistory history) {
     var pending = history.latest().orElseThrow();
     var isOurRollback =
         history

@@ -25,10 +25,10 @@ public record RepairStep(
   public Plan plan(StepContext context) {
     var notes = new ReleaseRecord(context);
     var mask = secrets.andFormer(notes.secrets());
-    return mask.plan(() -> plan(notes.place().orElse(place), mask, context));
+    return mask.plan(() -> plan(notes.place().orElse(place), mask));
   }
 
-  private Plan plan(ReleaseId installed, SecretMask mask, StepContext context) {
+  private Plan plan(ReleaseId installed, SecretMask mask) {
     var kube = gateways.kube();
     var isBusy = gateways.helm().operation(owner).filter(Helm.Operation::isRunning).isPresent();
     var history = new ReleaseHistory(kube, installed);

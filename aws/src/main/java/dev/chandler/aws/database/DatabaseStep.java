@@ -59,15 +59,14 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
     // says.
     var requiresTls =
         requireNonNullElse(wanted.spec().requireTls(), instance == null || hasTlsTag(instance));
-    return new DatabaseStep(wanted.requiringTls(requiresTls), address)
-        .fitted(instance, context, goal);
+    return new DatabaseStep(wanted.requiringTls(requiresTls), address).fitted(instance, goal);
   }
 
   private static boolean hasTlsTag(DBInstance instance) {
     return DatabaseLookups.tags(instance.tagList()).containsKey(DatabaseStack.TLS);
   }
 
-  private Stack fitted(@Nullable DBInstance instance, StepContext context, Planner.Goal goal) {
+  private Stack fitted(@Nullable DBInstance instance, Planner.Goal goal) {
     var snapshot = wanted.spec().snapshot();
     var restored =
         instance != null

@@ -55,12 +55,12 @@ public record MigrationText(Migration migration) {
     clusterWarning().ifPresent(it -> lines.add(comment(it)));
     lines.addAll(adoptable());
     for (var move : migration.going()) {
-      for (var draft : move.drafts()) {
+      for (int i = 0; i < move.drafts().size(); i++) {
         lines.add("---");
-        if (draft.equals(move.drafts().getFirst())) {
+        if (i == 0) {
           lines.addAll(heading(move));
         }
-        lines.add(yaml(draft.manifest()));
+        lines.add(yaml(move.drafts().get(i).manifest()));
       }
     }
     lines.addAll(leftBehind());

@@ -1,0 +1,405 @@
+package dev.chandler.reconciler.memory;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.chandler.api.Account;
+import dev.chandler.api.AccountSpec;
+import dev.chandler.api.Bucket;
+import dev.chandler.api.BucketSpec;
+import dev.chandler.api.Cache;
+import dev.chandler.api.CacheSpec;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.Database;
+import dev.chandler.api.DatabaseSpec;
+import dev.chandler.api.Identity;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.NamespaceSelector;
+import dev.chandler.api.PasswordSpec;
+import dev.chandler.api.Preset;
+import dev.chandler.api.PresetSpec;
+import dev.chandler.api.Recipe;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.Resource;
+import dev.chandler.api.ResourceSpec;
+import dev.chandler.api.Status;
+import dev.chandler.core.Binding;
+import dev.chandler.core.Blueprint;
+import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.DataRisks;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Problem;
+import dev.chandler.core.Reference;
+import dev.chandler.core.Stage;
+import dev.chandler.core.kind.CloudKind;
+import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.HasPassword;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.Template;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.PresetKind;
+import dev.chandler.manifests.ProvidesAccount;
+import dev.chandler.manifests.ReferenceResolver;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Kinds that have the real specs, and make their resources in a {@link ScriptedCloud}. Between them
+ * they have each capability that the reconciler knows.
+ */
+final class ScriptedKinds {
+  private static final PasswordRules.Form FORM =
+      new PasswordRules.Form("\\w{8,}", "8 or more letters and digits");
+
+  private ScriptedKinds() {}
+
+  static Kinds of(ScriptedCloud cloud) {
+    return new Kinds(
+        kinds ->
+            List.of(
+                new KindType<>(Account.class, AccountSpec.class, new Accounts()),
+                new KindType<>(Preset.class, PresetSpec.class, new PresetKind(kinds)),
+                new KindType<>(Bucket.class, BucketSpec.class, new Buckets(cloud)),
+                new KindType<>(Database.class, DatabaseSpec.class, new Databases(cloud)),
+                new KindType<>(Cache.class, CacheSpec.class, new Caches(cloud)),
+                new KindType<>(Identity.class, IdentitySpec.class, new Identities(cloud)),
+                new KindType<>(Recipe.class, RecipeSpec.class, new Recipes()),
+                new KindType<>(Resource.class, ResourceSpec.class, new Resources(cloud))));
+  }
+
+  /**
+   * Its account's id is the one in its role's ARN. Only its tags and Presets are rolled out
+   * gradually.
+   */
+  private record Accounts() implements ProvidesAccount {
+    private static final Set<String> GRADUAL = Set.of("tags", "presets");
+
+    @Override
+    public List<Reference> references(AccountSpec spec) {
+      return List.of();
+    }
+
+    @Override
+    public List<Problem> problems(AccountSpec spec) {
+      return List.of();
+    }
+
+    @Override
+    public Blueprint blueprint(AccountSpec spec, BlueprintContext context) {
+      var outputs = Outputs.of(spec);
+      var id =
+          spec.roleArn() == null
+              ? "111122223333"
+              : Splitter.on(':').splitToList(spec.roleArn()).get(4);
+      return new Blueprint(
+          Map.of(),
+          outputs.plus(new Outputs(Map.of("accountId", id, Status.REVISION, revisionOf(outputs)))),
+          List.of(),
+          _ -> Optional.empty());
+    }
+
+    @Override
+    public String revisionOf(Outputs outputs) {
+      return Integer.toHexString(Maps.filterKeys(outputs.values(), GRADUAL::contains).hashCode());
+    }
+
+    @Override
+    public Outputs whileWaiting(Outputs older, Outputs newest, Set<String> accessFields) {
+      return newest
+          .without("presets")
+          .plus(new Outputs(Maps.filterKeys(older.values(), GRADUAL::contains)));
+    }
+
+    @Override
+    public Outputs grants(AccountSpec spec, Predicate<NamespaceSelector> selected) {
+      return Outputs.NONE;
+    }
+
+    @Override
+    public boolean withdraws(Outputs older, Outputs newest) {
+      return false;
+    }
+  }
+
+  /** What the kinds in the cloud share. A spec with the tag {@code invalid} has a problem. */
+  private interface InCloud<S extends CloudSpec> extends CloudKind<S> {
+    ScriptedCloud cloud();
+
+    Map<String, String> settings(S spec, BlueprintContext context);
+
+    default List<Stage> laterStages(String name, BlueprintContext context) {
+      return List.of();
+    }
+
+    @Override
+    default List<Reference> references(S spec) {
+      return List.of(ReferenceResolver.accountOf(spec));
+    }
+
+    @Override
+    default List<Problem> problems(S spec) {
+      return spec.tags().containsKey("invalid")
+          ? List.of(new Problem("spec.tags.invalid", "is not allowed"))
+          : List.of();
+    }
+
+    @Override
+    default DataRisks risks() {
+      return DataRisks.NONE;
+    }
+
+    @Override
+    default Blueprint blueprint(S spec, BlueprintContext context) {
+      var account = context.outputsOf(ReferenceResolver.accountOf(spec));
+      var derived =
+          context
+              .saved()
+              .getOrDefault(
+                  "name",
+                  account.text("namePrefix").orElse("x")
+                      + "-"
+                      + context.address().name()
+                      + "-"
+                      + context.address().shortDigest());
+      var name = requireNonNullElse(spec.name(), derived);
+      var settings = new TreeMap<>(settings(spec, context));
+      settings.put("tags", account.text("tags").orElse("") + spec.tags());
+
+      var stages =
+          Lists.newArrayList(
+              new Stage(
+                  "resource",
+                  _ ->
+                      new ResourceStep(
+                          cloud(),
+                          name,
+                          settings,
+                          !(this instanceof GrantsAccess),
+                          context.claim())));
+      stages.addAll(laterStages(name, context));
+      var files =
+          this instanceof HasPassword
+              ? Map.of("name", name, "password", context.password().value())
+              : Map.of("name", name);
+      var known =
+          new HashMap<String, Object>(
+              Map.of("name", name, "accountId", context.address().cloudAccount()));
+      known.put(
+          Outputs.ADOPTED,
+          context.proven().text(Outputs.ADOPTED).map(Boolean::parseBoolean).orElse(spec.adopts()));
+      Optional.ofNullable(settings.get(Status.REVISION))
+          .ifPresent(it -> known.put(Status.REVISION, it));
+      return new Blueprint(
+          Map.of("name", derived),
+          new Outputs(known),
+          stages,
+          _ -> Optional.of(new Binding("Opaque", files, Map.of(), null)));
+    }
+
+    @Override
+    default List<String> resourceIds(LedgerEntry entry, String stage) {
+      return entry.stored(stage, ResourceStep.ID).stream().toList();
+    }
+
+    @Override
+    default boolean hasUnfinishedCreate(LedgerEntry entry) {
+      return false;
+    }
+
+    @Override
+    default Map<String, String> findExisting(
+        S spec, Ledger ledger, Map<Reference, Outputs> references) {
+      return cloud().resources.keySet().stream()
+          .filter(ledger.address()::isIn)
+          .findFirst()
+          .map(it -> Map.of("name", it))
+          .orElse(Map.of());
+    }
+  }
+
+  private record Buckets(ScriptedCloud cloud) implements InCloud<BucketSpec> {
+    @Override
+    public Map<String, String> settings(BucketSpec spec, BlueprintContext context) {
+      return Map.of(ScriptedCloud.RETENTION, spec.versioning() ? "1" : "0");
+    }
+
+    @Override
+    public DataRisks risks() {
+      return DataRisks.NONE.and(DataRisks.Risk.PERMITS_LOSS, "forceDestroy");
+    }
+  }
+
+  /** It takes one password at a time. */
+  private record Databases(ScriptedCloud cloud)
+      implements InCloud<DatabaseSpec>, HasPassword<DatabaseSpec> {
+    @Override
+    public Map<String, String> settings(DatabaseSpec spec, BlueprintContext context) {
+      return Map.of(
+          ScriptedCloud.ENGINE,
+          spec.engine().name(),
+          ScriptedCloud.RETENTION,
+          spec.backupRetentionDays().toString(),
+          "size",
+          spec.instanceClass());
+    }
+
+    @Override
+    public List<Stage> laterStages(String name, BlueprintContext context) {
+      return PasswordSteps.of(cloud, name, context.password(), false);
+    }
+
+    @Override
+    public Optional<PasswordRules> passwordRules(DatabaseSpec spec) {
+      return Optional.of(
+          new PasswordRules(
+              FORM, spec.passwordSecret(), null, "password", spec.rotationPeriod(), null));
+    }
+  }
+
+  /** It takes two passwords while its pods roll. */
+  private record Caches(ScriptedCloud cloud) implements InCloud<CacheSpec>, HasPassword<CacheSpec> {
+    @Override
+    public Map<String, String> settings(CacheSpec spec, BlueprintContext context) {
+      return Map.of(
+          ScriptedCloud.ENGINE,
+          spec.engine().name(),
+          ScriptedCloud.RETENTION,
+          spec.backupRetentionDays().toString(),
+          "size",
+          spec.nodeType());
+    }
+
+    @Override
+    public List<Stage> laterStages(String name, BlueprintContext context) {
+      return PasswordSteps.of(cloud, name, context.password(), true);
+    }
+
+    @Override
+    public Optional<PasswordRules> passwordRules(CacheSpec spec) {
+      return Optional.of(
+          new PasswordRules(
+              FORM,
+              spec.passwordSecret(),
+              null,
+              "password",
+              spec.rotationPeriod(),
+              PasswordSpec.duration(spec.rotationGrace())));
+    }
+  }
+
+  /** Its setting {@code access} lists the names of the Buckets that it may use. */
+  private record Identities(ScriptedCloud cloud)
+      implements InCloud<IdentitySpec>, GrantsAccess<IdentitySpec> {
+    @Override
+    public List<Reference> references(IdentitySpec spec) {
+      return Stream.concat(Stream.of(ReferenceResolver.accountOf(spec)), buckets(spec)).toList();
+    }
+
+    private static Stream<Reference> buckets(IdentitySpec spec) {
+      return spec.access().stream().map(it -> new Reference("Bucket", it.bucket())).distinct();
+    }
+
+    @Override
+    public Map<String, String> settings(IdentitySpec spec, BlueprintContext context) {
+      var isAdmitted = !context.outputsOf(ReferenceResolver.accountOf(spec)).is(Outputs.WITHDRAWN);
+      return Map.of(
+          "access",
+          buckets(spec)
+              .filter(it -> isAdmitted && !context.outputsOf(it).is(Outputs.WITHDRAWN))
+              .map(Reference::name)
+              .sorted()
+              .collect(joining(",")));
+    }
+
+    @Override
+    public Set<String> accessFields() {
+      return Set.of("access");
+    }
+
+    @Override
+    public boolean exceeds(IdentitySpec spec, Outputs account) {
+      return account.is(Outputs.WITHDRAWN);
+    }
+  }
+
+  /** Its revision is its {@code type}. */
+  private record Recipes() implements Template<RecipeSpec> {
+    @Override
+    public List<Reference> references(RecipeSpec spec) {
+      return List.of();
+    }
+
+    @Override
+    public List<Problem> problems(RecipeSpec spec) {
+      return List.of();
+    }
+
+    @Override
+    public Blueprint blueprint(RecipeSpec spec, BlueprintContext context) {
+      return new Blueprint(
+          Map.of(),
+          new Outputs(Map.of(Status.REVISION, spec.type())),
+          List.of(),
+          _ -> Optional.empty());
+    }
+
+    @Override
+    public List<String> describeChange(Optional<Outputs> before, Outputs after) {
+      return List.of("goes to revision " + after.text(Status.REVISION).orElseThrow());
+    }
+
+    @Override
+    public String listInstancesCommand() {
+      return "kubectl get resources";
+    }
+  }
+
+  private record Resources(ScriptedCloud cloud)
+      implements InCloud<ResourceSpec>, TemplateInstance<ResourceSpec>, PinsObjects<ResourceSpec> {
+    @Override
+    public Reference template(ResourceSpec spec) {
+      return new Reference("Recipe", spec.recipe());
+    }
+
+    @Override
+    public List<Reference> references(ResourceSpec spec) {
+      return List.of(ReferenceResolver.accountOf(spec), template(spec));
+    }
+
+    @Override
+    public List<Reference> pinned(ResourceSpec spec) {
+      return List.of(template(spec));
+    }
+
+    @Override
+    public Map<String, String> settings(ResourceSpec spec, BlueprintContext context) {
+      return Map.of(
+          Status.REVISION, context.outputsOf(template(spec)).text(Status.REVISION).orElseThrow());
+    }
+
+    @Override
+    public List<Problem> problemsWith(ResourceSpec spec, Outputs template) {
+      return List.of();
+    }
+
+    @Override
+    public Outputs narrowed(Outputs outputs, Function<Reference, Optional<Outputs>> proven) {
+      return outputs;
+    }
+  }
+}
