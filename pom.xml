@@ -47,6 +47,8 @@
     <kafka.version>4.2.2</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
     <flavor>checked</flavor>
+    <!-- Tests run side by side, and the virtual threads of one must not wait for those of another. -->
+    <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.virtualThreadScheduler.parallelism=8</test.jvm>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
@@ -727,8 +729,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- Tests run side by side, and the virtual threads of one must not wait for those of another. -->
-            <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -Djdk.virtualThreadScheduler.parallelism=8</argLine>
+            <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <chandler.checkout>${maven.multiModuleProjectDirectory}</chandler.checkout>
               <chandler.log>error</chandler.log>
@@ -775,6 +776,14 @@
       <properties>
         <flavor>quick</flavor>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <!-- What ./dev unit builds: tests, but no linter. It is used with -Dquick. -->
+      <id>unit</id>
+      <properties>
+        <flavor>unit</flavor>
+        <maven.test.skip>false</maven.test.skip>
       </properties>
     </profile>
     <profile>

@@ -21,6 +21,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-sandbox</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.databricks</groupId>
       <artifactId>databricks-sdk-java</artifactId>
       <scope>test</scope>

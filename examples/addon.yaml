@@ -1,4 +1,4 @@
-# Flux 2, locked down, with a role that reads ECR. It needs the add-on operator: see docs/addons.md.
+# Flux 2, locked down, with a role that reads ECR. It needs the add-on operator: see docs/guides/addons.md.
 apiVersion: chandler.dev/v1
 kind: Addon
 metadata:

@@ -22,4 +22,18 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
+  <profiles>
+    <profile>
+      <id>checked</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <!-- CI's simulation runs long enough to gain from the optimizing compiler. -->
+        <test.jvm>-XX:+UseParallelGC</test.jvm>
+      </properties>
+    </profile>
+  </profiles>
 </project>

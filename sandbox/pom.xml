@@ -26,5 +26,33 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <!-- Only the package inprocess uses it, and its callers bring the SDK themselves. -->
+    <dependency>
+      <groupId>com.databricks</groupId>
+      <artifactId>databricks-sdk-java</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The tests call the emulator with the same clients as the product. -->
+    <dependency>
+      <groupId>dev.chandler</groupId>
+      <artifactId>chandler-aws</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A sandbox's processes take their options from the JVM that starts them. -->
+          <argLine>${test.jvm} -Dchandler.checkout=${maven.multiModuleProjectDirectory} -Dchandler.tools=${chandler.tools}</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,4 +1,4 @@
-# Tests every change, and publishes a tag vVERSION. docs/packages.md lists the variables and secrets.
+# Tests every change, and publishes a tag vVERSION. docs/reference/packages.md lists the variables and secrets.
 name: CI
 
 on:

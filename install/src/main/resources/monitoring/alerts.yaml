@@ -11,7 +11,7 @@ groups:
           summary: Some pods' AWS credentials expire within six minutes, or have expired.
           description: >-
             Find them, and STS's answer, with `kubectl get events -A --field-selector type=Warning`.
-            Mend the role's trust policy or the operator's own access, which `chandler doctor` checks.
+            Fix the role's trust policy or the operator's own access, which `chandler doctor` checks.
       # An hour's session is first tried with over 20 minutes left, so this leaves 15 to act in.
       - alert: ChandlerCredentialsFailing
         expr: sum(chandler_credentials_failing) > 0
@@ -21,7 +21,7 @@ groups:
           summary: "{{ $value }} of the pods' AWS credentials cannot be issued or renewed."
           description: >-
             Pods keep their old keys until those expire. Find them, and STS's answer, with
-            `kubectl get events -A --field-selector type=Warning`, and mend the role or its trust policy.
+            `kubectl get events -A --field-selector type=Warning`, and fix the role or its trust policy.
 
   # The last two minutes count, so that these do not resolve while the leader changes.
   - name: chandler-objects
@@ -38,7 +38,7 @@ groups:
           description: >-
             It needs a person. Read its Ready condition with
             `kubectl describe {{ with $labels.object_namespace }}-n {{ . }} {{ end }}{{ $labels.kind | toLower }}.chandler.dev/{{ $labels.name }}`,
-            and mend what that names.
+            and fix what that names.
       # A new leader that cannot read an Identity's state holds no credentials for it, so the rules above are silent.
       - alert: ChandlerObjectRetrying
         expr: >-
@@ -110,7 +110,7 @@ groups:
           summary: Namespaces are labelled for a shard that has not taken them.
           description: >-
             List them with `kubectl get namespaces -l chandler.dev/shard -L chandler.dev/shard`, and compare the
-            annotation chandler.dev/served-by. Mend the label, or add the shard with `chandler install --shard`.
+            annotation chandler.dev/served-by. Fix the label, or add the shard with `chandler install --shard`.
       # It lasts 365 days, and renewal begins with two thirds of them left.
       # Modules have this metric too, and have no chandler_leader.
       - alert: ChandlerCertificateOld

@@ -150,7 +150,7 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
       throw Failure.invalid(
           field,
           isSecret ? what + " is not valid YAML at line " + first.line() : first.toString(),
-          "Mend it.");
+          "Fix it.");
     }
     var trees = documents.stream().map(Document::tree).filter(it -> !it.isNull()).toList();
     if (!trees.stream().allMatch(JsonNode::isObject)) {
@@ -205,7 +205,7 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
         throw Failure.invalid(
             "spec.values",
             key + " must be a map, to hold " + String.join(".", path),
-            "Mend the values, or the path.");
+            "Fix the values, or the path.");
       }
       parent = parent.withObjectProperty(key);
     }

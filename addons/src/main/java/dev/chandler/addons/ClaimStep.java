@@ -70,7 +70,7 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
             it ->
                 "namespace "
                     + layout.namespace()
-                    + ", whose users would gain the add-on's rights (see "
+                    + ", whose users would gain the add-on's permissions (see "
                     + it
                     + ")")
         .ifPresent(it -> actions.add(new Action(Action.Verb.ADOPT, it, false, List.of())));

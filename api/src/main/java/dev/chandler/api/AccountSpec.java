@@ -19,7 +19,7 @@ public record AccountSpec(
     @Required
         @Pattern(CloudSpec.REGION)
         @JsonPropertyDescription(
-            "The region of objects that name none, such as eu-west-1. A change moves nothing that exists.")
+            "The default AWS region for the Account's objects, such as eu-west-1. Changing it does not move existing resources.")
         String region,
     @Pattern("^arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9+=,.@_/-]+$")
         @JsonPropertyDescription(
@@ -27,14 +27,14 @@ public record AccountSpec(
         @Nullable String roleArn,
     @Pattern("^https?://[A-Za-z0-9._:/-]+$")
         @JsonPropertyDescription(
-            "The URL of every AWS service, for Chandler and for pods. Default: AWS.")
+            "A URL to use for all AWS services, in Chandler and in pods, as for an emulator. Default: AWS's own endpoints.")
         @Nullable String endpoint,
     @JsonPropertyDescription(
-            "A label selector for the namespaces that may use the account. Absent admits none; {} admits all.")
+            "A label selector for the namespaces that may use the account. Write {} for every namespace. Default: none.")
         @Nullable NamespaceSelector namespaces,
     @Pattern("^[a-z0-9][a-z0-9-]{0,19}$")
         @JsonPropertyDescription(
-            "Starts every cloud name: up to 20 lower-case letters, digits and hyphens. A change renames nothing that exists.")
+            "A prefix for every name in the cloud: up to 20 lower-case letters, digits and hyphens. Changing it does not rename existing resources.")
         @Nullable String namePrefix,
     @Size(max = 15) @JsonPropertyDescription("AWS tags for everything made in the account.")
         Map<String, String> tags,
@@ -42,28 +42,29 @@ public record AccountSpec(
         @JsonPropertyDescription(
             "The ARN of the IAM policy that is the permissions boundary of every role made in the account.")
         @Nullable String permissionsBoundary,
-    @JsonPropertyDescription("What objects may take over with spec.adopt. Default: nothing.")
+    @JsonPropertyDescription(
+            "The existing resources that objects may take over with spec.adopt. Default: none.")
         List<Adoptable> adoptable,
     @JsonPropertyDescription(
-            "An S3 bucket for the state of the account's objects, which then survives the cluster. State that is in the cluster moves there. Default: the cluster.")
+            "An S3 bucket in which to keep the state of the Account's objects, so that it survives the loss of the cluster. Existing state is moved there. Default: state is kept in the cluster.")
         @Nullable State state,
     @JsonPropertyDescription(
-            "Where caches, databases and clusters go, in the Account's region. They cannot be made without it.")
+            "The network for Caches, Databases and KafkaClusters in the Account's region. They cannot be created without it.")
         @Nullable Network network,
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        @JsonPropertyDescription("The same for other regions, by region.")
+        @JsonPropertyDescription("The networks in other regions, with the region as the key.")
         Map<String, Network> networks,
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription(
-            "By kind, such as Cache: {default: small, allowed: [large]}. An object of a kind that is listed must use one of these. Default: any Preset, or none.")
+            "The Presets that each kind must choose from, such as Cache: {default: small, allowed: [large]}. A kind that is not listed may use any Preset, or none.")
         Map<String, Presets> presets,
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Size(max = 10)
         @JsonPropertyDescription(
-            "The clusters whose pods may get roles through IRSA or Pod Identity. Default: none, so credentials go in Secrets.")
+            "The EKS clusters whose pods may get roles through IRSA or Pod Identity. Default: none, so pods get their credentials in Secrets.")
         List<EksCluster> clusters,
     @JsonPropertyDescription(
-            "For new Identities that name none. Default: WebIdentity if every cluster has an oidcIssuer, PodIdentity if there are clusters, and else Secret.")
+            "How pods receive credentials, for new Identities that do not choose. Default: WebIdentity if every cluster has an oidcIssuer, PodIdentity if some cluster has none, and Secret if no cluster is listed.")
         @Nullable Delivery defaultDelivery,
     @Pattern("^https?://[^ ]+$")
         @JsonPropertyDescription(
@@ -80,7 +81,7 @@ public record AccountSpec(
         @JsonPropertyDescription("What the statements of Identities may allow. Default: nothing.")
         List<AllowedStatement> allowedStatements,
     @JsonPropertyDescription(
-            "How a change reaches the objects that use it. Access is withdrawn from all at once.")
+            "How quickly a change to this Account is rolled out to the objects that use it. A withdrawal of access always reaches them all at once.")
         @Nullable Rollout rollout)
     implements RolloutSpec {
   public AccountSpec {
@@ -110,7 +111,7 @@ public record AccountSpec(
 
   /** Leave to allow any of some actions on any of some resources. */
   public record AllowedStatement(
-      @Required @Size(min = 1) @JsonPropertyDescription("Such as dynamodb:Get*.")
+      @Required @Size(min = 1) @JsonPropertyDescription("IAM actions, such as dynamodb:Get*.")
           List<String> actions,
       @Required @Size(min = 1) @JsonPropertyDescription("ARNs, in which * stands for any text.")
           List<String> resources,
@@ -120,9 +121,10 @@ public record AccountSpec(
   /** The Presets of one kind. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Presets(
-      @JsonProperty("default") @JsonPropertyDescription("For objects that name none.")
+      @JsonProperty("default")
+          @JsonPropertyDescription("The Preset for objects that do not name one.")
           @Nullable String fallback,
-      @JsonPropertyDescription("The others that objects may name.") List<String> allowed) {
+      @JsonPropertyDescription("The other Presets that objects may name.") List<String> allowed) {
     public Presets {
       allowed = requireNonNullElse(allowed, List.of());
     }
@@ -132,11 +134,11 @@ public record AccountSpec(
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Adoptable(
       @JsonPropertyDescription(
-              "A kind, or Snapshot for what a Database may be restored from. Default: any kind, but no snapshot.")
+              "The kind that may adopt it. Write Snapshot to let a Database be restored from a snapshot of this name. Default: every kind, but not Snapshot.")
           @Nullable String kind,
       @Required
           @Pattern("^([^*]+[*]?|[*])$")
-          @JsonPropertyDescription("A whole cloud name, or the start of one followed by *.")
+          @JsonPropertyDescription("The resource's name in the cloud, or a prefix followed by *.")
           String name,
       @Required @JsonPropertyDescription("A label selector for the namespaces that may adopt it.")
           NamespaceSelector namespaces) {
@@ -160,7 +162,7 @@ public record AccountSpec(
       @Required
           @Pattern(BucketSpec.NAME)
           @JsonPropertyDescription(
-              "The name of a bucket that exists, and is best versioned. It cannot change once it is in use.")
+              "The name of an existing bucket, which should have versioning turned on. It cannot change once it is in use.")
           String bucket,
       @Pattern(CloudSpec.REGION)
           @JsonPropertyDescription(

@@ -13,25 +13,29 @@ import org.jspecify.annotations.Nullable;
 /** What an Addon's Identity is given. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record AddonRole(
-    @JsonPropertyDescription("False goes without the preset's role. Default: true.")
+    @JsonPropertyDescription(
+            "Set it to false to leave out the role that the preset defines. Default: true.")
         @Nullable Boolean enabled,
-    @JsonPropertyDescription("As an Identity's.") @Nullable Delivery delivery,
+    @JsonPropertyDescription("The same as the field of this name in an Identity.")
+        @Nullable Delivery delivery,
     @Size(max = 10)
         @JsonPropertyDescription(
-            "As an Identity's. Here and in statements, ${partition}, ${accountId}, ${region} and ${cluster} are filled in.")
+            "The ARNs of managed policies, as in an Identity. Here and in statements, Chandler fills in ${partition}, ${accountId}, ${region} and ${cluster}.")
         List<String> policies,
-    @Size(max = 50) @JsonPropertyDescription("As an Identity's.")
+    @Size(max = 50) @JsonPropertyDescription("The same as the field of this name in an Identity.")
         List<IdentitySpec.InlineStatement> statements,
-    @Size(max = 100) @JsonPropertyDescription("As an Identity's.") List<IdentitySpec.Access> access,
+    @Size(max = 100) @JsonPropertyDescription("The same as the field of this name in an Identity.")
+        List<IdentitySpec.Access> access,
     @Pattern(IdentitySpec.ROLE_ARN)
-        @JsonPropertyDescription("The ARN of a role that exists, in place of those three.")
+        @JsonPropertyDescription(
+            "The ARN of an existing role to use, instead of access, policies and statements.")
         @Nullable String roleArn,
     @JsonPropertyDescription(
-            "False leaves pods to EKS's own webhook, or to kiam, so that they can start while Chandler is down. Default: true.")
+            "Whether Chandler wires the role into the pods. If false, EKS's own webhook or kiam must do that, and the pods can start while Chandler is down. Default: true.")
         @Nullable Boolean wirePods,
     @Size(max = 10)
         @JsonPropertyDescription(
-            "Further service accounts of the chart's. Each gets a role of its own, with the same rights.")
+            "The chart's other service accounts. Each gets a separate role with the same permissions.")
         List<Holder> alsoFor) {
   public AddonRole {
     policies = requireNonNullElse(policies, List.of());
@@ -45,10 +49,16 @@ public record AddonRole(
       @Required
           @Pattern(Api.OBJECT_NAME)
           @Size(max = 100)
-          @JsonPropertyDescription("Its name, as the chart has it.")
+          @JsonPropertyDescription("The service account's name in the chart.")
           String serviceAccount,
-      @Required @Pattern(ValuePaths.PATH_OR_NONE) @JsonPropertyDescription("As in valuePaths.")
+      @Required
+          @Pattern(ValuePaths.PATH_OR_NONE)
+          @JsonPropertyDescription(
+              "The same as the field of this name in valuePaths, for this service account.")
           String serviceAccountAnnotations,
-      @Required @Pattern(ValuePaths.PATH_OR_NONE) @JsonPropertyDescription("As in valuePaths.")
+      @Required
+          @Pattern(ValuePaths.PATH_OR_NONE)
+          @JsonPropertyDescription(
+              "The same as the field of this name in valuePaths, for this service account.")
           String podAnnotations) {}
 }

@@ -18,36 +18,40 @@ public record AddonSpec(
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 100)
         @JsonPropertyDescription(
-            "One that chandler addons lists, or a Preset named addon.<this>, which wins over that.")
+            "The preset to take defaults from. chandler addons lists the built-in ones. A Preset named addon.NAME replaces the built-in one of that name.")
         @Nullable String preset,
-    @JsonPropertyDescription("False uninstalls it, as deleting the object would. Default: true.")
+    @JsonPropertyDescription(
+            "Set it to false to uninstall the release, as deleting the object would. Default: true.")
         @Nullable Boolean enabled,
     @JsonPropertyDescription("The chart. Required, unless the preset has one.")
         @Nullable ChartSource chart,
     @Pattern(DNS_LABEL)
         @Size(max = 63)
         @JsonPropertyDescription(
-            "The release's namespace: lower-case letters, digits and hyphens. Default: the Addon's name. Fixed once installed.")
+            "The release's namespace: lower-case letters, digits and hyphens. Default: the Addon's name. It cannot be changed while the release is installed.")
         @Nullable String namespace,
     @JsonPropertyDescription(
-            "False leaves the Namespace to someone else, as for kube-system. Default: true.")
+            "Whether Chandler creates and manages the namespace. Set it to false for one that someone else owns, such as kube-system. Default: true.")
         @Nullable Boolean createNamespace,
     @JsonPropertyDescription("Labels of the Namespace, besides name and chandler.dev/addon.")
         Map<String, String> namespaceLabels,
     @Pattern(DNS_LABEL)
         @Size(max = MAX_NAME_LENGTH)
         @JsonPropertyDescription(
-            "The release's name: lower-case letters, digits and hyphens. Default: the Addon's name. Fixed once installed.")
+            "The release's name: lower-case letters, digits and hyphens. Default: the Addon's name. It cannot be changed while the release is installed.")
         @Nullable String releaseName,
     @JsonPropertyDescription(
             "The chart's values. Maps merge deeply over the preset's; null removes a default.")
         @Nullable ObjectNode values,
-    @Size(max = 20) @JsonPropertyDescription("More values, merged over those in this order.")
+    @Size(max = 20)
+        @JsonPropertyDescription(
+            "More values, from Secrets and ConfigMaps. They are merged over spec.values in the order listed.")
         List<ValuesSource> valuesFrom,
     @JsonPropertyDescription(
-            "Image tags, by the components that valuePaths.imageTags names. Default: the chart's.")
+            "Image tags, keyed by the components in valuePaths.imageTags. Default: the chart's.")
         Map<String, String> imageTags,
-    @JsonPropertyDescription("Where the chart takes the values that Chandler derives.")
+    @JsonPropertyDescription(
+            "The paths in the chart's values at which Chandler puts what it works out, such as the service account's name.")
         @Nullable ValuePaths valuePaths,
     @Size(max = 50)
         @JsonPropertyDescription("Addons that must be Available first, and are removed after it.")
@@ -55,10 +59,11 @@ public record AddonSpec(
     @JsonPropertyDescription("How Helm is run.") @Nullable HelmOptions helm,
     @Size(max = 50)
         @JsonPropertyDescription(
-            "Objects of the release, as Kind or Kind/name, whose edits are not put back; or fields, as Deployment/web/spec/replicas, which upgrades leave too.")
+            "What Chandler must not put back if someone edits it. Name objects as Kind or Kind/name, and fields as Deployment/web/spec/replicas. Upgrades also leave those fields alone.")
         List<String> ignoreDrift,
     @Size(min = 1, max = 253)
-        @JsonPropertyDescription("The Account of its role, region and cluster. Default: default.")
+        @JsonPropertyDescription(
+            "The Account that supplies the add-on's role, region and cluster. Default: default.")
         @Nullable String account,
     @Size(min = 1, max = 100)
         @JsonPropertyDescription(
@@ -76,10 +81,10 @@ public record AddonSpec(
             "Rules of a Role in the namespace, bound to the service account. They add to the chart's own.")
         List<Rule> rbac,
     @JsonPropertyDescription(
-            "Who may connect to the namespace's pods. Default: only they themselves.")
+            "Who may connect to the namespace's pods. Default: only other pods of that namespace.")
         @Nullable NetworkRules networkPolicies,
     @JsonPropertyDescription(
-            "The value at valuePaths.serviceMonitor. Default: whether the cluster has ServiceMonitors.")
+            "Whether the chart makes ServiceMonitors. It is written at valuePaths.serviceMonitor. Default: true if the cluster has that CRD.")
         @Nullable Boolean monitoring,
     @JsonPropertyDescription("For Flux: a repository to sync.") @Nullable GitSync git,
     @JsonPropertyDescription(
@@ -123,9 +128,10 @@ public record AddonSpec(
       @JsonPropertyDescription("Default: values.yaml.") @Nullable String key,
       @Pattern(ValuePaths.PATH)
           @JsonPropertyDescription(
-              "Takes the key's content as the text at this path, such as auth.password. Default: reads it as YAML.")
+              "Puts the key's content, as text, at this path in the values, such as auth.password. Default: the content is read as YAML values.")
           @Nullable String targetPath,
-      @JsonPropertyDescription("Goes on without it if it is absent. Default: waits for it.")
+      @JsonPropertyDescription(
+              "If true, the source is skipped when it does not exist. Default: Chandler waits for it.")
           @Nullable Boolean optional) {}
 
   /** A rule of a Role. */
@@ -133,8 +139,8 @@ public record AddonSpec(
   public record Rule(
       @Required @Size(min = 1) @JsonPropertyDescription("API groups; \"\" is the core one.")
           List<String> apiGroups,
-      @Required @Size(min = 1) @JsonPropertyDescription("Such as configmaps.")
+      @Required @Size(min = 1) @JsonPropertyDescription("Resources, such as configmaps.")
           List<String> resources,
-      @Required @Size(min = 1) @JsonPropertyDescription("Such as get.") List<String> verbs,
+      @Required @Size(min = 1) @JsonPropertyDescription("Verbs, such as get.") List<String> verbs,
       @JsonPropertyDescription("Default: any.") @Nullable List<String> resourceNames) {}
 }

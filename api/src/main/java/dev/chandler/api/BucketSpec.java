@@ -23,19 +23,19 @@ public record BucketSpec(
     @Pattern(NAME)
         @Size(max = 63)
         @JsonPropertyDescription(
-            "The bucket's name in AWS: 3 to 63 lower-case letters, digits, dots and hyphens. Default: one that Chandler derives. Fixed once set.")
+            "The bucket's name in AWS: 3 to 63 lower-case letters, digits, dots and hyphens. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the bucket and its state, for an object of the same name to pick up. Delete destroys it.")
+            "What deleting the object does. Retain keeps the bucket and its state, and an object with the same name can take it up later. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_s3_bucket: force_destroy, object_lock_enabled, acceleration_status, request_payer. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_s3_bucket: force_destroy, object_lock_enabled, acceleration_status, request_payer. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @JsonPropertyDescription(
             "Whether overwritten and deleted objects are kept as old versions. Turning it off keeps the versions that exist, and waits for approval. Default: true.")
@@ -75,7 +75,7 @@ public record BucketSpec(
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record LifecycleRule(
       @Size(min = 1, max = 1024)
-          @JsonPropertyDescription("The start of the keys that the rule covers. Default: all keys.")
+          @JsonPropertyDescription("The key prefix that the rule covers. Default: all keys.")
           @Nullable String prefix,
       @Min(1)
           @Max(MAX_DAYS)
@@ -91,7 +91,7 @@ public record BucketSpec(
           @JsonPropertyDescription(
               "Drops multipart uploads that are unfinished after this many days.")
           @Nullable Integer abortUploadsAfterDays,
-      @Size(max = 6) @JsonPropertyDescription("Moves to other storage classes.")
+      @Size(max = 6) @JsonPropertyDescription("Moves objects to other storage classes as they age.")
           List<Transition> transitions,
       @JsonPropertyDescription(
               "Removes delete markers that have no old versions left. Default: false.")
@@ -106,9 +106,11 @@ public record BucketSpec(
       @Required
           @Min(0)
           @Max(MAX_DAYS)
-          @JsonPropertyDescription("The object's age. At least 30 for STANDARD_IA and ONEZONE_IA.")
+          @JsonPropertyDescription(
+              "The object's age in days. It must be at least 30 for STANDARD_IA and ONEZONE_IA.")
           int afterDays,
-      @Required @JsonPropertyDescription("Where the object goes.") StorageClass storageClass) {}
+      @Required @JsonPropertyDescription("The storage class that the object moves to.")
+          StorageClass storageClass) {}
 
   /** The classes that a lifecycle rule can move to. */
   public enum StorageClass {
@@ -128,9 +130,12 @@ public record BucketSpec(
           @JsonPropertyDescription(
               "Origins such as https://shop.example.com, each with at most one *.")
           List<String> origins,
-      @Required @Size(min = 1) @JsonPropertyDescription("The HTTP methods that they may use.")
+      @Required
+          @Size(min = 1)
+          @JsonPropertyDescription("The HTTP methods that those pages may use.")
           List<Method> methods,
-      @JsonPropertyDescription("The request headers that they may send.") List<String> headers,
+      @JsonPropertyDescription("The request headers that those pages may send.")
+          List<String> headers,
       @JsonPropertyDescription("The response headers that their scripts may read.")
           List<String> exposeHeaders,
       @Min(0)

@@ -23,19 +23,19 @@ public record CacheSpec(
     @Pattern("^[a-z](-?[a-z0-9])*$")
         @Size(max = 40)
         @JsonPropertyDescription(
-            "The replication group's id: up to 40 lower-case letters, digits and single hyphens, with a letter first. Default: one that Chandler derives. Fixed once set.")
+            "The replication group's id: up to 40 lower-case letters, digits and single hyphens, with a letter first. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the cache and its state, for an object of the same name to pick up. Delete destroys it.")
+            "What deleting the object does. Retain keeps the cache and its state, and an object with the same name can take it up later. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_elasticache_replication_group. docs/presets.md lists those that may be set. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_elasticache_replication_group. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @JsonPropertyDescription("Default: valkey.") Engine engine,
     @Pattern("^[0-9]+[.]([0-9]+|x)([.][0-9]+)?$")
@@ -43,30 +43,35 @@ public record CacheSpec(
             "A version in quotes, with its minor number. Default: 8.0 of Valkey, 7.1 of Redis.")
         String engineVersion,
     @Pattern("^cache[.][a-z0-9-]+[.][a-z0-9]+$")
-        @JsonPropertyDescription("A type such as cache.r7g.large. Default: cache.t4g.small.")
+        @JsonPropertyDescription("A node type, such as cache.r7g.large. Default: cache.t4g.small.")
         String nodeType,
     @Min(0)
         @Max(5)
         @JsonPropertyDescription(
-            "Replicas of each shard. With any, it fails over between zones. Default: 1.")
+            "The number of replicas of each shard. With one or more, the cache fails over between zones. Default: 1.")
         Integer replicas,
-    @Min(1) @Max(500) @JsonPropertyDescription("More than one needs cluster mode. Default: 1.")
+    @Min(1)
+        @Max(500)
+        @JsonPropertyDescription(
+            "The number of shards. More than one needs cluster mode. Default: 1.")
         Integer shards,
     @JsonPropertyDescription(
             "Whether clients must speak the cluster protocol. It cannot change later. Default: true if shards, parameters or parameterGroup imply it.")
         @Nullable Boolean clusterMode,
-    @Size(max = 100) @JsonPropertyDescription("Parameters, in a group of its own.")
+    @Size(max = 100)
+        @JsonPropertyDescription(
+            "Engine parameters. Chandler puts them in a parameter group for this cache alone.")
         Map<String, String> parameters,
     @Pattern("^[A-Za-z][A-Za-z0-9.-]{0,254}$")
         @JsonPropertyDescription(
-            "The name of a parameter group that exists, in place of one of its own.")
+            "The name of an existing parameter group to use. Default: Chandler creates one.")
         @Nullable String parameterGroup,
     @Pattern(WEEKLY_WINDOW)
         @JsonPropertyDescription(
             "The weekly time for maintenance, in UTC, such as sun:03:00-sun:04:00. Default: one that AWS chooses.")
         @Nullable String maintenanceWindow,
     @JsonPropertyDescription(
-            "Makes changes that interrupt service at once, and not in the maintenance window. Default: false.")
+            "Makes disruptive changes at once, instead of in the maintenance window. Default: false.")
         Boolean applyImmediately,
     @Min(0)
         @Max(35)
@@ -83,12 +88,12 @@ public record CacheSpec(
         @Nullable String kmsKeyArn,
     @JsonPropertyDescription("Encryption in transit. Default: true.") Boolean tls,
     @JsonPropertyDescription(
-            "Whether clients need a token, which needs TLS. It can be added later, but not removed. Default: as tls.")
+            "Whether clients need a token, which needs TLS. It can be added later, but not removed. Default: the same as tls.")
         Boolean auth,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
-            "A Secret whose key password is the token. Editing it rotates the token. Default: a generated token.")
+            "The name of a Secret whose key named password holds the token. Editing it rotates the token. Default: a generated token.")
         @Nullable String passwordSecret,
     @Nullable String rotateEvery,
     @Pattern(DURATION)
@@ -96,7 +101,7 @@ public record CacheSpec(
             "How long the old token still works once the workloads have rolled, such as 90s or 1h. Default: 5m.")
         String rotationGrace,
     @JsonPropertyDescription(
-            "Whether pods get the key ssl as a file, with which Spring Boot does not start. Variables, templates and copies always have it. Default: false, unless its pods have had that file.")
+            "Whether pods get the Secret's key ssl as a file. Spring Boot does not start if they do. Variables, templates and copies of the Secret always have the key. Default: false, unless the Cache's pods had that file before.")
         @Nullable Boolean sslFile)
     implements PasswordSpec {
 

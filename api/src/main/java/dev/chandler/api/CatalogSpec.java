@@ -21,13 +21,13 @@ public record CatalogSpec(
     @Pattern(NAME)
         @Size(max = 255)
         @JsonPropertyDescription(
-            "The catalog's name: lower-case letters, digits and _-. Default: one that Chandler derives. Fixed once set.")
+            "The catalog's name: lower-case letters, digits and _-. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all, for an object of the same name to pick up. Delete destroys it, if it is empty.")
+            "What deleting the object does. Retain keeps all its resources, and an object with the same name can take it up later. Delete destroys it, if it is empty.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
@@ -38,7 +38,7 @@ public record CatalogSpec(
         @Size(max = Api.MAX_NAME_LENGTH)
         @Default("default")
         @JsonPropertyDescription(
-            "The name of a Lakehouse that admits this namespace. Fixed once set.")
+            "The name of a Lakehouse that admits this namespace. It cannot be changed once it is set.")
         String lakehouse,
     @Size(max = 1000)
         @JsonPropertyDescription("A comment on the catalog, its location and its credential.")
@@ -46,14 +46,15 @@ public record CatalogSpec(
     @Size(max = 50) @JsonPropertyDescription("The catalog's properties.")
         Map<String, String> properties,
     @Size(max = 100)
-        @JsonPropertyDescription("Its schemas. Taking one out deletes it, with an approval.")
+        @JsonPropertyDescription(
+            "The catalog's schemas. Removing one from the list deletes it, after an approval.")
         List<Schema> schemas,
     @Size(max = 100)
         @JsonPropertyDescription(
-            "Privileges on it or its schemas. Those of principals that were never listed are left alone.")
+            "Privileges on the catalog or its schemas. Chandler leaves alone the privileges of any principal that was never listed here.")
         List<Grant> grants,
     @JsonPropertyDescription(
-            "Whether its bucket keeps old versions. Default: false, as Delta tables keep their own.")
+            "Whether its bucket keeps old versions of objects. Default: false, since Delta tables keep their own history.")
         Boolean versioning,
     @JsonPropertyDescription(
             "Lets a deletion destroy schemas and a bucket that are not empty. It can be set after the deletion has begun. Default: false.")
@@ -82,10 +83,12 @@ public record CatalogSpec(
       @Required
           @Pattern(NAME)
           @Size(max = 255)
-          @JsonPropertyDescription("Its name: lower-case letters, digits and _-.")
+          @JsonPropertyDescription("The schema's name: lower-case letters, digits and _-.")
           String name,
-      @Size(max = 1000) @JsonPropertyDescription("A comment on it.") @Nullable String comment,
-      @Size(max = 50) @JsonPropertyDescription("Its properties.") Map<String, String> properties) {
+      @Size(max = 1000) @JsonPropertyDescription("A comment on the schema.")
+          @Nullable String comment,
+      @Size(max = 50) @JsonPropertyDescription("The schema's properties.")
+          Map<String, String> properties) {
     public Schema {
       properties = requireNonNullElse(properties, Map.of());
     }
@@ -102,8 +105,9 @@ public record CatalogSpec(
           String principal,
       @Required
           @Size(min = 1, max = 30)
-          @JsonPropertyDescription("Such as USE_CATALOG, USE_SCHEMA and SELECT.")
+          @JsonPropertyDescription(
+              "Unity Catalog privileges, such as USE_CATALOG, USE_SCHEMA and SELECT.")
           List<String> privileges,
-      @JsonPropertyDescription("One of its schemas. Default: the whole catalog.")
+      @JsonPropertyDescription("The schema that the privileges are on. Default: the whole catalog.")
           @Nullable String schema) {}
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
     message = "metadata.name may have at most " + Api.MAX_NAME_LENGTH + " characters")
 public abstract class ChandlerObject<S> extends CustomResource<S, Status> {
   @Override
-  @JsonPropertyDescription("What is wanted.")
+  @JsonPropertyDescription("The desired state.")
   public S getSpec() {
     return super.getSpec();
   }

@@ -19,14 +19,14 @@ public interface CloudSpec extends PlacedSpec {
 
   @Default(DEFAULT_ACCOUNT)
   @Size(min = 1, max = 253)
-  @JsonPropertyDescription("The Account to use. Fixed once set.")
+  @JsonPropertyDescription("The Account to use. It cannot be changed once it is set.")
   @Override
   String account();
 
   @Pattern(REGION)
   @Size(max = 32)
   @JsonPropertyDescription(
-      "The AWS region, such as eu-west-1. Default: the Account's. Fixed once set.")
+      "The AWS region, such as eu-west-1. Default: the Account's. It cannot be changed once it is set.")
   @Override
   @Nullable String region();
 
@@ -36,7 +36,7 @@ public interface CloudSpec extends PlacedSpec {
   @Pattern(Api.OBJECT_NAME)
   @Size(max = 100)
   @JsonPropertyDescription(
-      "The Preset to start from, by the part of its name after the kind. Default: the Account's.")
+      "The Preset to take defaults from. For the Preset cache.small, write small. Default: the Account's.")
   @Override
   @Nullable String preset();
 
@@ -49,12 +49,12 @@ public interface CloudSpec extends PlacedSpec {
   DeletionPolicy deletionPolicy();
 
   @JsonPropertyDescription(
-      "Takes over what already has spec.name, if the Account allows it. Nothing in it changes until the first plan is approved.")
+      "Takes over the existing resource named in spec.name, if the Account allows that. The resource is not changed until you approve the first plan.")
   @Override
   @Nullable Boolean adopt();
 
   @JsonPropertyDescription(
-      "Pauses all work in the cloud, deletion too. The Secret is still kept, and credentials are still renewed.")
+      "Pauses all changes in the cloud, including deletion. Chandler still maintains the Secret, and renews credentials.")
   @Override
   @Nullable Boolean suspend();
 

@@ -24,24 +24,24 @@ public record DatabaseSpec(
     @Pattern("^[a-z](-?[a-z0-9])*$")
         @Size(max = 63)
         @JsonPropertyDescription(
-            "The instance's identifier: up to 63 lower-case letters, digits and single hyphens, with a letter first. Default: one that Chandler derives. Fixed once set.")
+            "The instance's identifier: up to 63 lower-case letters, digits and single hyphens, with a letter first. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the database and its state, for an object of the same name to pick up. Delete destroys it.")
+            "What deleting the object does. Retain keeps the database and its state, and an object with the same name can take it up later. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_db_instance. docs/presets.md lists those that may be set. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_db_instance. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = Api.MAX_NAME_LENGTH)
         @JsonPropertyDescription(
-            "The name of a Database in this namespace, of which this is a read replica. It takes its engine, storage, user and password from there. Removing this promotes it.")
+            "The name of a Database in this namespace, of which this is a read replica. It takes its engine, storage, user and password from there. Removing this field promotes the replica.")
         @Nullable String replicaOf,
     @Pattern("^[A-Za-z][A-Za-z0-9:-]{0,254}$")
         @JsonPropertyDescription(
@@ -56,29 +56,32 @@ public record DatabaseSpec(
             "Lets engineVersion move to a new major version, which cannot be undone. Default: false.")
         Boolean allowMajorUpgrade,
     @Pattern("^db[.][a-z0-9-]+[.][a-z0-9.]+$")
-        @JsonPropertyDescription("A class such as db.m7g.large. Default: db.t4g.medium.")
+        @JsonPropertyDescription("An instance class, such as db.m7g.large. Default: db.t4g.medium.")
         String instanceClass,
     @Min(20)
         @Max(65536)
         @JsonPropertyDescription(
-            "The least storage. It never shrinks, and grows by 10% or more. Default: 20.")
+            "The minimum storage. It cannot shrink, and each increase must be at least 10%. Default: 20.")
         Integer storageGiB,
     @Min(22)
         @Max(65536)
-        @JsonPropertyDescription("Lets AWS grow the storage up to this. Default: it does not grow.")
+        @JsonPropertyDescription(
+            "Lets AWS grow the storage automatically, up to this size. Default: it does not grow.")
         @Nullable Integer maxStorageGiB,
-    @JsonPropertyDescription("Keeps a standby in another zone. Default: true, but for a replica.")
+    @JsonPropertyDescription(
+            "Keeps a standby in another zone. Default: true, or false for a replica.")
         Boolean multiAz,
     @Pattern("^[A-Za-z][A-Za-z0-9_]{0,62}$")
         @JsonPropertyDescription(
-            "The database to create: a letter, then letters, digits and _. For a replica, or one that is restored or adopted, only what the Secret names. Default: app.")
+            "The database to create: a letter, then letters, digits and _. For a replica, or a restored or adopted server, this only sets the name in the Secret. Default: app.")
         @Nullable String databaseName,
     @Pattern("^[A-Za-z][A-Za-z0-9_]{0,15}$")
         @JsonPropertyDescription(
             "The master user: a letter, then up to 15 letters, digits and _. Default: app.")
         @Nullable String username,
     @Size(max = 100)
-        @JsonPropertyDescription("Parameters that take effect at once, in a group of its own.")
+        @JsonPropertyDescription(
+            "Engine parameters that take effect at once. Chandler puts them in a parameter group for this database alone.")
         Map<String, String> parameters,
     @Size(max = 100)
         @JsonPropertyDescription(
@@ -86,7 +89,7 @@ public record DatabaseSpec(
         Map<String, String> rebootParameters,
     @Pattern("^[A-Za-z][A-Za-z0-9.-]{0,254}$")
         @JsonPropertyDescription(
-            "The name of a parameter group that exists, in place of one of its own.")
+            "The name of an existing parameter group to use. Default: Chandler creates one.")
         @Nullable String parameterGroup,
     @Min(0)
         @Max(35)
@@ -102,12 +105,12 @@ public record DatabaseSpec(
             "The weekly time for maintenance, in UTC, such as sun:03:00-sun:04:00. Default: one that AWS chooses.")
         @Nullable String maintenanceWindow,
     @JsonPropertyDescription(
-            "Makes changes that interrupt service at once, and not in the maintenance window. Default: false.")
+            "Makes disruptive changes at once, instead of in the maintenance window. Default: false.")
         Boolean applyImmediately,
     @Min(0)
         @Max(60)
         @JsonPropertyDescription(
-            "Enhanced monitoring, with a role of its own: 1, 5, 10, 15, 30 or 60. Default: 0, for none.")
+            "The interval of enhanced monitoring: 1, 5, 10, 15, 30 or 60. Chandler creates the role that it needs. Default: 0, which turns it off.")
         Integer monitoringIntervalSeconds,
     @JsonPropertyDescription("Encryption at rest. A change replaces the database. Default: true.")
         Boolean encrypted,
@@ -116,7 +119,7 @@ public record DatabaseSpec(
             "The ARN of the KMS key (not of an alias) that encrypts the data. Default: a key that AWS manages.")
         @Nullable String kmsKeyArn,
     @JsonPropertyDescription(
-            "While it is true, nothing deletes or replaces the database, approved or not. Default: true.")
+            "While this is true, the database is never deleted or replaced, even with an approval. Default: true.")
         Boolean deletionProtection,
     @JsonPropertyDescription(
             "Whether a snapshot is taken before it is deleted or replaced. Default: true.")
@@ -124,7 +127,7 @@ public record DatabaseSpec(
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
-            "A Secret whose key password is the master password. Editing it changes the password. Default: a generated one.")
+            "The name of a Secret whose key named password holds the master password. Editing it changes the password. Default: a generated one.")
         @Nullable String passwordSecret,
     @Nullable String rotateEvery,
     @JsonPropertyDescription(

@@ -13,14 +13,14 @@ public record EksCluster(
     @Required
         @Pattern("^[0-9A-Za-z][A-Za-z0-9_-]{0,99}$")
         @JsonPropertyDescription(
-            "Its name. For Pod Identity, that of an EKS cluster in the same AWS account.")
+            "The cluster's name. For Pod Identity, it must be an EKS cluster in the same AWS account.")
         String name,
     @Pattern("^https://[A-Za-z0-9._/-]*[A-Za-z0-9]$")
         @Size(max = 255)
         @JsonPropertyDescription(
-            "The https URL in its service account tokens, with no slash at the end. IAM must have an OIDC provider for it.")
+            "The issuer URL in the cluster's service account tokens, with no slash at the end. IAM must have an OIDC provider for it.")
         @Nullable String oidcIssuer,
     @Pattern(CloudSpec.REGION)
         @JsonPropertyDescription(
-            "Its region, such as eu-west-1, for Pod Identity. Default: the Account's.")
+            "The cluster's region, such as eu-west-1, for Pod Identity. Default: the Account's.")
         @Nullable String region) {}

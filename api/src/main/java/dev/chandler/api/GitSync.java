@@ -13,14 +13,15 @@ public record GitSync(
             "Required: an https:// or ssh:// URL with no password, such as ssh://git@example.com/team/fleet.")
         @Nullable String url,
     @JsonPropertyDescription("Default: main.") @Nullable String branch,
-    @JsonPropertyDescription("The folder to apply. Default: all of it.") @Nullable String path,
+    @JsonPropertyDescription("The folder to apply. Default: the whole repository.")
+        @Nullable String path,
     @Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription(
             "The name of a Secret in Flux's namespace, with the keys that Flux reads.")
         @Nullable String secret,
     @Pattern("^([0-9]+[smh])+$")
-        @JsonPropertyDescription("How often to look, such as 90s. Default: 5m.")
+        @JsonPropertyDescription("How often Flux checks the repository, such as 90s. Default: 5m.")
         @Nullable String interval,
     @JsonPropertyDescription(
-            "Garbage collection: deletes what has left the repository. Default: true.")
+            "Whether Flux deletes objects that have been removed from the repository. Default: true.")
         @Nullable Boolean prune) {}

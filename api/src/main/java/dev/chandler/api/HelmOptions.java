@@ -12,15 +12,16 @@ import org.jspecify.annotations.Nullable;
 public record HelmOptions(
     @Min(1)
         @Max(86400)
-        @JsonPropertyDescription("How long each hook, and the wait, may take. Default: 600.")
+        @JsonPropertyDescription(
+            "How long Helm waits for each hook, and for the workloads to be ready. Default: 600.")
         @Nullable Integer timeoutSeconds,
     @JsonPropertyDescription(
-            "Whether workloads that are not ready in time fail it. Ready waits for them either way. Default: true.")
+            "Whether an install or upgrade fails if its workloads are not ready in time. Either way, the Addon is not Ready until they are. Default: true.")
         @JsonProperty("wait")
         @Nullable Boolean waits,
     @JsonPropertyDescription("Also waits for Jobs to complete.") @Nullable Boolean waitForJobs,
     @JsonPropertyDescription(
-            "Rolls a failed upgrade back, as far as that loses no data. Default: as wait.")
+            "Rolls a failed upgrade back, unless that would lose data. Default: the same as wait.")
         @Nullable Boolean rollbackOnFailure,
     @JsonPropertyDescription(
             "Deletes what a failed upgrade has created, unless some of that could hold data.")
@@ -34,13 +35,13 @@ public record HelmOptions(
     @JsonPropertyDescription("Keeps subcharts' notes, for helm get notes. Default: true.")
         @Nullable Boolean renderSubchartNotes,
     @JsonPropertyDescription(
-            "A release that has never worked is installed again, with its install hooks, and not upgraded. Default: true.")
+            "Whether a release that has never worked is installed again, with its install hooks, instead of being upgraded. Default: true.")
         @Nullable Boolean replace,
     @JsonPropertyDescription(
-            "Starts each upgrade from the chart's own values. Default: true, unless reuseValues.")
+            "Starts each upgrade from the chart's own values. Default: true, unless reuseValues is set.")
         @Nullable Boolean resetValues,
     @JsonPropertyDescription(
-            "Starts each upgrade from the last revision's values, so those taken out of the spec stay.")
+            "Starts each upgrade from the last revision's values, so a value that you remove from the spec stays in effect.")
         @Nullable Boolean reuseValues,
     @JsonPropertyDescription("Neither installs nor upgrades what is in crds/.")
         @Nullable Boolean skipCrds,

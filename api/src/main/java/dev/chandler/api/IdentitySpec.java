@@ -25,18 +25,18 @@ public record IdentitySpec(
     @Pattern("^[A-Za-z0-9+=,.@_-]{1,64}$")
         @Size(max = 64)
         @JsonPropertyDescription(
-            "The role's name in AWS: up to 64 letters, digits and +=,.@_-. Default: one that Chandler derives. Fixed once set.")
+            "The role's name in AWS: up to 64 letters, digits and +=,.@_-. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the role and its state, for an object of the same name to pick up. Delete destroys it. Default: Delete, or Retain for what was adopted.")
+            "What deleting the object does. Retain keeps the role and its state, and an object with the same name can take it up later. Delete destroys it. Default: Delete, or Retain for what was adopted.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_iam_role: description, path, max_session_duration, force_detach_policies. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_iam_role: description, path, max_session_duration, force_detach_policies. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
@@ -57,15 +57,15 @@ public record IdentitySpec(
         List<InlineStatement> statements,
     @Pattern(ROLE_ARN)
         @JsonPropertyDescription(
-            "The ARN of a role that exists, from the Account's allowedRoles. Chandler then makes none, and changes nothing in it.")
+            "The ARN of an existing role, from the Account's allowedRoles. Chandler then creates no role, and does not change this one.")
         @Nullable String roleArn,
     @JsonPropertyDescription(
-            "How the role reaches pods. Default: the Account's best when the Identity is created, which status.delivery then keeps.")
+            "How pods receive the role's credentials. Default: the Account's choice at the time when the Identity is created. status.delivery shows it.")
         @Nullable Delivery delivery,
     @Min(2400)
         @Max(43200)
         @JsonPropertyDescription(
-            "For Secret: the length of a session. Less than 2400 would leave SDKs and the kubelet too little time. Where STS gives no more than an hour, it is an hour. Default: 3600.")
+            "How long each set of credentials lasts, for the delivery Secret. It must be at least 2400, so that the kubelet and SDKs have time to pick up the next set. If STS allows only an hour, an hour is used. Default: 3600.")
         @Nullable Integer sessionSeconds)
     implements CloudSpec {
 
@@ -82,13 +82,15 @@ public record IdentitySpec(
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record InlineStatement(
       @JsonPropertyDescription("Default: Allow.") Effect effect,
-      @Required @Size(min = 1, max = 100) @JsonPropertyDescription("Such as dynamodb:GetItem.")
+      @Required
+          @Size(min = 1, max = 100)
+          @JsonPropertyDescription("IAM actions, such as dynamodb:GetItem.")
           List<String> actions,
       @Required
           @Size(min = 1, max = 100)
-          @JsonPropertyDescription("ARNs, or *. Policy variables are not taken.")
+          @JsonPropertyDescription("ARNs, or *. Policy variables are not allowed.")
           List<String> resources,
-      @Size(max = 20) @JsonPropertyDescription("All must hold. Default: none.")
+      @Size(max = 20) @JsonPropertyDescription("Conditions that must all be true. Default: none.")
           List<Condition> conditions) {
     public InlineStatement {
       effect = requireNonNullElse(effect, Effect.Allow);
@@ -100,11 +102,15 @@ public record IdentitySpec(
   public record Condition(
       @Required
           @Pattern("^[A-Za-z:]+$")
-          @JsonPropertyDescription("An operator of IAM's, such as StringEquals.")
+          @JsonPropertyDescription("An IAM condition operator, such as StringEquals.")
           String test,
-      @Required @Size(min = 1, max = 256) @JsonPropertyDescription("A key, such as aws:SourceVpc.")
+      @Required
+          @Size(min = 1, max = 256)
+          @JsonPropertyDescription("A condition key, such as aws:SourceVpc.")
           String key,
-      @Required @Size(min = 1, max = 50) @JsonPropertyDescription("Any one must match.")
+      @Required
+          @Size(min = 1, max = 50)
+          @JsonPropertyDescription("The values, of which at least one must match.")
           List<String> values) {}
 
   /** Spelled as in manifests. */
@@ -139,7 +145,7 @@ public record IdentitySpec(
           @Nullable String resource,
       @Pattern(KafkaUserSpec.PREFIX)
           @JsonPropertyDescription(
-              "With kafkaCluster: the start of the topics, consumer groups and transactional ids, in letters, digits and ._-. Default: all.")
+              "For a kafkaCluster only: the prefix of the topics, consumer groups and transactional ids that the role may use, in letters, digits and ._-. Default: all.")
           @Nullable String prefix,
       @Required
           @JsonPropertyDescription(

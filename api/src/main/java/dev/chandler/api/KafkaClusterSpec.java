@@ -24,19 +24,19 @@ public record KafkaClusterSpec(
     @Pattern("^[A-Za-z0-9][A-Za-z0-9-]*$")
         @Size(max = 64)
         @JsonPropertyDescription(
-            "The cluster's name in AWS: up to 64 letters, digits and hyphens. Default: one that Chandler derives. Fixed once set.")
+            "The cluster's name in AWS: up to 64 letters, digits and hyphens. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the cluster and its state, for an object of the same name to pick up. Delete destroys it.")
+            "What deleting the object does. Retain keeps the cluster and its state, and an object with the same name can take it up later. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_msk_cluster. docs/presets.md lists those that may be set. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_msk_cluster. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @Pattern("^[0-9]+([.][0-9a-z]+){2,3}$")
         @JsonPropertyDescription(
@@ -45,17 +45,18 @@ public record KafkaClusterSpec(
     @Min(2)
         @Max(600)
         @JsonPropertyDescription(
-            "A multiple of the number of subnets, of which the Account's first three are used. Default: one in each.")
+            "The number of brokers. It must be a multiple of the number of subnets. Chandler uses up to three of the Account's subnets. Default: one broker in each.")
         @Nullable Integer brokers,
     @Pattern("^kafka[.][a-z0-9]+[.][a-z0-9]+$")
-        @JsonPropertyDescription("A type such as kafka.m7g.xlarge. Default: kafka.m7g.large.")
+        @JsonPropertyDescription(
+            "A broker type, such as kafka.m7g.xlarge. Default: kafka.m7g.large.")
         String instanceType,
     @Min(1)
         @Max(16384)
         @JsonPropertyDescription(
-            "The least storage of each broker. It never shrinks, and grows by 10 GiB or more. Default: 100.")
+            "The minimum storage of each broker. It cannot shrink, and each increase must be at least 10 GiB. Default: 100.")
         Integer storageGiB,
-    @Size(max = 100) @JsonPropertyDescription("Broker settings, over MSK's defaults.")
+    @Size(max = 100) @JsonPropertyDescription("Broker settings that replace MSK's defaults.")
         Map<String, String> serverProperties,
     @JsonPropertyDescription(
             "Whether brokers log to a CloudWatch group of their own. Default: true.")
@@ -63,15 +64,15 @@ public record KafkaClusterSpec(
     @Min(0)
         @Max(3653)
         @JsonPropertyDescription(
-            "One of the periods that CloudWatch offers; 0 for ever. Default: 30.")
+            "How long broker logs are kept. It must be a period that CloudWatch offers, or 0 to keep them for ever. Default: 30.")
         Integer logRetentionDays,
     @JsonPropertyDescription("How clients connect. Default: TLS.") Transport transport,
     @Size(min = 1, max = 3)
         @JsonPropertyDescription(
-            "IAM is for Identities, and SCRAM for KafkaUsers; both need TLS. Default: both, or None for PLAINTEXT.")
+            "How clients authenticate. IAM is for Identities, and SCRAM is for KafkaUsers. Both need TLS. Default: both, or None for PLAINTEXT.")
         List<Authentication> authentication,
     @JsonPropertyDescription(
-            "Whether clients that do not use IAM are denied all that no ACL allows, from the first KafkaUser on. Default: true, unless the cluster is adopted or admits None.")
+            "Whether a client that does not use IAM is denied everything that no ACL allows. This takes effect with the first KafkaUser. Default: true, unless the cluster is adopted or its authentication lists None.")
         @Nullable Boolean enforceAcls,
     @Pattern(KMS_KEY)
         @JsonPropertyDescription(
@@ -82,7 +83,7 @@ public record KafkaClusterSpec(
         @Nullable NamespaceSelector sharedWith,
     @Nullable String rotateEvery,
     @JsonPropertyDescription(
-            "Lets deletionPolicy Delete destroy a cluster that has records, or that Chandler cannot look into. It may be set after the deletion has begun. Default: false.")
+            "Lets deletionPolicy Delete destroy a cluster that has records, or whose topics Chandler cannot check. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
     implements PasswordSpec, SharedSpec {
 

@@ -20,34 +20,34 @@ public record KafkaUserSpec(
     @Pattern("^[A-Za-z0-9][A-Za-z0-9_.@-]*$")
         @Size(max = 64)
         @JsonPropertyDescription(
-            "The end of the secret's name, and the user name unless passwordSecret gives one: up to 64 letters, digits and _.@-. Default: one that Chandler derives. Fixed once set.")
+            "The user name, unless passwordSecret gives one. It is also the last part of the secret's name in AWS. It has up to 64 letters, digits and _.@-. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the user and its state, for an object of the same name to pick up. Delete destroys it. Default: Delete, or Retain for what was adopted.")
+            "What deleting the object does. Retain keeps the user and its state, and an object with the same name can take it up later. Delete destroys it. Default: Delete, or Retain for what was adopted.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_secretsmanager_secret. docs/presets.md lists those that may be set. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_secretsmanager_secret. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @Pattern(Api.SHARED_NAME)
         @Size(max = 264)
         @JsonPropertyDescription(
-            "The name of a KafkaCluster in this namespace, or namespace/name of one that is shared with it. Required, and fixed once set.")
+            "The name of a KafkaCluster in this namespace, or namespace/name of one that is shared with it. It is required, and cannot be changed once it is set.")
         String kafkaCluster,
     @Size(max = 100) @JsonPropertyDescription("The topics that the user may use. Default: none.")
         List<Topics> topics,
     @Size(max = 100)
         @JsonPropertyDescription(
-            "The starts of the consumer groups that it may join. Default: the prefixes of the topics that it reads.")
+            "The prefixes of the consumer groups that the user may join. Default: the prefixes of the topics that it reads.")
         List<String> groups,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
-            "A Secret of exactly username and password. Editing it changes the password. Default: a generated one.")
+            "The name of a Secret with exactly two keys, username and password. Editing it changes the password. Default: a generated one.")
         @Nullable String passwordSecret,
     @Nullable String rotateEvery)
     implements PasswordSpec {
@@ -65,7 +65,7 @@ public record KafkaUserSpec(
   public record Topics(
       @Required
           @Pattern(PREFIX)
-          @JsonPropertyDescription("The start of their names: letters, digits and ._-.")
+          @JsonPropertyDescription("The prefix of the topics' names: letters, digits and ._-.")
           String prefix,
       @Required
           @JsonPropertyDescription(

@@ -16,28 +16,28 @@ import org.jspecify.annotations.Nullable;
 public record LakehouseSpec(
     @Default(CloudSpec.DEFAULT_ACCOUNT)
         @Size(min = 1, max = 253)
-        @JsonPropertyDescription("The Account to use. Fixed once set.")
+        @JsonPropertyDescription("The Account to use. It cannot be changed once it is set.")
         String account,
     @Pattern(CloudSpec.REGION)
         @Size(max = 32)
         @JsonPropertyDescription(
-            "The AWS region, such as eu-west-1. Default: the Account's. Fixed once set.")
+            "The AWS region, such as eu-west-1. Default: the Account's. It cannot be changed once it is set.")
         @Nullable String region,
     @Pattern("^[A-Za-z0-9][A-Za-z0-9 _.-]*$")
         @Size(max = 100)
         @JsonPropertyDescription(
-            "The workspace's name: letters, digits, spaces and _.-. Default: one that Chandler derives. Fixed once set.")
+            "The workspace's name: letters, digits, spaces and _.-. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 100)
         @JsonPropertyDescription(
-            "The Preset to start from, by the part of its name after the kind.")
+            "The Preset to take defaults from. For the Preset cache.small, write small.")
         @Nullable String preset,
     @Size(max = 30) @JsonPropertyDescription("AWS tags. The Account's tags win over these.")
         Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all, for an object of the same name to pick up. Delete destroys the workspace, and the metastore if it made that.")
+            "What deleting the object does. Retain keeps all its resources, and an object with the same name can take it up later. Delete destroys the workspace, and also the metastore if this Lakehouse created it.")
         DeletionPolicy deletionPolicy,
     @JsonPropertyDescription(
             "Takes over the workspace that has spec.name, with the storage and network that it has, once the plan is approved.")
@@ -50,27 +50,27 @@ public record LakehouseSpec(
             "The name of a Secret in chandler-system with an account admin's account_id, client_id and client_secret. Default: databricks.")
         String databricks,
     @JsonPropertyDescription(
-            "A label selector for the namespaces that may have Catalogs in it. Absent admits none; {} admits all.")
+            "A label selector for the namespaces that may have Catalogs in it. Write {} for every namespace. Default: none.")
         @Nullable NamespaceSelector namespaces,
     @JsonPropertyDescription(
-            "The VPC's id, or its tag Name. Default: the Account's network. Fixed once the workspace runs.")
+            "The VPC's id, or its tag Name. Default: the Account's network. It cannot be changed once the workspace runs.")
         @Nullable String vpc,
     @Size(max = 16)
         @JsonPropertyDescription(
-            "The ids, or the tags Name, of private subnets in two or more zones. Default: the Account's. Fixed too.")
+            "The ids, or the tags Name, of private subnets in two or more zones. Default: the Account's. It cannot be changed once the workspace runs.")
         List<String> subnets,
     @JsonPropertyDescription(
-            "A credential configuration that exists. Default: one with a cross-account role of its own. Fixed too.")
+            "The name of an existing credential configuration. Default: Chandler creates one, with a cross-account role. It cannot be changed once the workspace runs.")
         @Nullable String credentialsId,
     @Pattern("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$")
         @Size(max = 64)
         @JsonPropertyDescription(
-            "The start of the workspace's host, after the account's prefix: lower-case letters, digits and hyphens. Default: Databricks chooses. Fixed too.")
+            "The start of the workspace's host, after the account's prefix: lower-case letters, digits and hyphens. Default: Databricks chooses. It cannot be changed once the workspace runs.")
         @Nullable String deploymentName,
     @JsonPropertyDescription("The group that administers the workspace and the metastore.")
         Admins admins,
     @JsonPropertyDescription(
-            "Who owns a metastore that it makes. With Chandler, the group is granted every privilege instead. Default: Group.")
+            "Who owns a metastore that this Lakehouse creates. If the owner is Chandler, the admin group is granted every privilege instead. Default: Group.")
         Owner owner,
     @Pattern(CatalogSpec.NAME)
         @JsonPropertyDescription(
@@ -82,7 +82,7 @@ public record LakehouseSpec(
     @Size(max = 1000) @JsonPropertyDescription("A comment on the metastore's root credential.")
         @Nullable String comment,
     @JsonPropertyDescription(
-            "Whether its buckets keep old versions. Default: false, as Delta tables keep their own.")
+            "Whether its buckets keep old versions of objects. Default: false, since Delta tables keep their own history.")
         Boolean versioning,
     @JsonPropertyDescription(
             "Lets a deletion destroy buckets and a metastore that are not empty. It can be set after the deletion has begun. Default: false.")
@@ -107,7 +107,7 @@ public record LakehouseSpec(
       @Pattern(CatalogSpec.PRINCIPAL)
           @Size(max = 255)
           @JsonPropertyDescription(
-              "Its name, with no double quote or backslash. One that exists is added to. Default: one that Chandler derives.")
+              "The group's name, with no double quote or backslash. If the group exists, the members are added to it. Default: a name that Chandler generates.")
           @Nullable String group,
       @Size(max = 200)
           @JsonPropertyDescription("Users of the Databricks account, by their user names.")

@@ -26,7 +26,8 @@ public record ModuleSource(
         @Nullable String oci,
     @Pattern("^[A-Za-z0-9_.-]+(/[A-Za-z0-9_.-]+)*/?$")
         @Size(max = 500)
-        @JsonPropertyDescription("The module's folder, such as modules/table. Default: the top.")
+        @JsonPropertyDescription(
+            "The module's folder, such as modules/table. Default: the root of the source.")
         @Nullable String path,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = 253)
@@ -35,7 +36,7 @@ public record ModuleSource(
         @Nullable String credentialsSecret,
     @Size(max = 50)
         @JsonPropertyDescription(
-            "Files and folders that the module does not need, such as images, by their paths from the top. Default: none.")
+            "Files and folders that the module does not need, such as images, by their paths from the root of the source. Default: none.")
         List<String> exclude) {
 
   public static final ModuleSource NONE =
@@ -56,6 +57,6 @@ public record ModuleSource(
       @Required
           @Pattern("^[0-9a-f]{40}$")
           @JsonPropertyDescription(
-              "The commit's id, all 40 digits of it: a branch or a tag could move.")
+              "The commit's full id, of 40 digits. A branch or a tag is not accepted, since it could move.")
           String commit) {}
 }

@@ -22,7 +22,7 @@ public record Network(
     @Required
         @Size(min = 1, max = 12)
         @JsonPropertyDescription(
-            "The security groups of the clients, such as the cluster's nodes. Nothing else is admitted.")
+            "The security groups of the clients, such as the cluster's nodes. Only these may connect.")
         List<String> clientSecurityGroupIds,
     @JsonPropertyDescription("Certificate authorities in PEM, which Secrets pass on as ca.crt.")
         @Nullable Authorities authorities) {
@@ -31,12 +31,16 @@ public record Network(
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Authorities(
       @Size(max = MAX_PEM)
-          @JsonPropertyDescription("For Caches. AWS's are publicly trusted, and need none.")
+          @JsonPropertyDescription(
+              "The authority for Caches. It is not needed on AWS, whose certificates are publicly trusted.")
           @Nullable String cache,
-      @Size(max = MAX_PEM) @JsonPropertyDescription("For Databases: RDS's bundle for the region.")
+      @Size(max = MAX_PEM)
+          @JsonPropertyDescription(
+              "The authority for Databases. On AWS, this is RDS's certificate bundle for the region.")
           @Nullable String database,
       @Size(max = MAX_PEM)
-          @JsonPropertyDescription("For KafkaClusters. AWS's are publicly trusted, and need none.")
+          @JsonPropertyDescription(
+              "The authority for KafkaClusters. It is not needed on AWS, whose certificates are publicly trusted.")
           @Nullable String kafka) {
     public static final Authorities NONE = new Authorities(null, null, null);
   }

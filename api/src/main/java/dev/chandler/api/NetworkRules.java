@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** The exceptions to a namespace's default-deny policy. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record NetworkRules(
-    @JsonPropertyDescription("False makes no policy. Default: true.") @Nullable Boolean enabled,
+    @JsonPropertyDescription("Set it to false to create no NetworkPolicy. Default: true.")
+        @Nullable Boolean enabled,
     @Size(max = 20) @JsonPropertyDescription("The pods' ports that monitoring may reach.")
         List<Integer> metricsPorts,
     @Pattern(AddonSpec.DNS_LABEL)
@@ -24,10 +25,12 @@ public record NetworkRules(
             "The name of the namespace that scrapes them. Default: monitoring.")
         @Nullable String monitoringNamespace,
     @Size(max = 10)
-        @JsonPropertyDescription("What the API server calls: webhooks and aggregated APIs.")
+        @JsonPropertyDescription(
+            "The pods that the API server must reach, such as webhooks and aggregated APIs.")
         List<Webhook> webhooks,
     @Size(max = 50)
-        @JsonPropertyDescription("The CIDR ranges that it calls from. Default: any source.")
+        @JsonPropertyDescription(
+            "The CIDR ranges that the API server calls from. Default: any source.")
         List<String> controlPlane) {
   public NetworkRules {
     metricsPorts = requireNonNullElse(metricsPorts, List.of());
@@ -37,7 +40,7 @@ public record NetworkRules(
 
   /** A port of some pods. */
   public record Webhook(
-      @Required @JsonPropertyDescription("Labels that select its pods.")
+      @Required @JsonPropertyDescription("Labels that select those pods.")
           Map<String, String> podLabels,
       @Required @Min(1) @Max(65535) @JsonPropertyDescription("The pods' port, not the Service's.")
           int port) {}

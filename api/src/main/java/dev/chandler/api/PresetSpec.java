@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PresetSpec(
     @JsonPropertyDescription(
-            "Fields of the kind's spec. Maps merge deeply with an object's own; lists do not.")
+            "Default values for fields of the kind's spec. A map is merged with the object's own. A list is replaced by it.")
         @Nullable ObjectNode defaults,
     @Size(max = 200)
         @JsonPropertyDescription(
-            "The fields that a team may set, such as replicas, parameters.timeout or overrides.port; * for all. Default: only those that say what the object is for.")
+            "The fields that a team may set, such as replicas, parameters.timeout or overrides.port. Write * for all fields. Default: only the fields that describe the object's purpose, such as its name and tags.")
         List<String> allow,
-    @JsonPropertyDescription("How a change reaches the objects that use it.")
+    @JsonPropertyDescription(
+            "How quickly a change to this Preset is rolled out to the objects that use it.")
         @Nullable Rollout rollout)
     implements RolloutSpec {
   public PresetSpec {

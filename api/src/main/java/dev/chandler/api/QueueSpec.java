@@ -23,22 +23,22 @@ public record QueueSpec(
     @Pattern("^[A-Za-z0-9_-]+([.]fifo)?$")
         @Size(max = 80)
         @JsonPropertyDescription(
-            "The queue's name in AWS: up to 80 letters, digits, hyphens and _. A FIFO queue's gets .fifo at its end. Default: one that Chandler derives. Fixed once set.")
+            "The queue's name in AWS: up to 80 letters, digits, hyphens and _. A FIFO queue's gets .fifo at its end. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the queue and its state, for an object of the same name to pick up. Delete destroys it.")
+            "What deleting the object does. Retain keeps the queue and its state, and an object with the same name can take it up later. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
-            "Arguments of aws_sqs_queue. docs/presets.md lists those that may be set. They follow the provider's schema, and may change with it.")
+            "Arguments of aws_sqs_queue. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
         @Nullable ObjectNode overrides,
     @JsonPropertyDescription(
-            "Keeps order, and drops duplicates. A change replaces the queue. Default: whether name ends with .fifo.")
+            "Keeps order, and drops duplicates. A change replaces the queue. Default: true if name ends with .fifo.")
         Boolean fifo,
     @JsonPropertyDescription(
             "For a FIFO queue: messages with the same body are duplicates. Default: false.")
@@ -79,12 +79,13 @@ public record QueueSpec(
   public record DeadLetter(
       @Min(1)
           @Max(1000)
-          @JsonPropertyDescription("How often a message is received before it moves. Default: 10.")
+          @JsonPropertyDescription(
+              "How many times a message is received before it moves to the dead-letter queue. Default: 10.")
           Integer maxReceiveCount,
       @Pattern(Api.OBJECT_NAME)
           @Size(max = Api.MAX_NAME_LENGTH)
           @JsonPropertyDescription(
-              "The name of a Queue in this namespace. Default: one of its own, named with -dlq, which keeps messages for 14 days.")
+              "The name of a Queue in this namespace. Default: Chandler creates a queue whose name ends with -dlq, and which keeps messages for 14 days.")
           @Nullable String queue) {
     public DeadLetter {
       maxReceiveCount = requireNonNullElse(maxReceiveCount, 10);

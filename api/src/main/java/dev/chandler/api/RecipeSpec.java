@@ -20,16 +20,16 @@ public record RecipeSpec(
     @Required @JsonPropertyDescription("The module: exactly one of files, git and oci.")
         ModuleSource module,
     @JsonPropertyDescription(
-            "A label selector for the namespaces that may use it. Absent admits none; {} admits all.")
+            "A label selector for the namespaces that may use it. Write {} for every namespace. Default: none.")
         @Nullable NamespaceSelector namespaces,
     @Size(max = 200) @JsonPropertyDescription("The variables that teams may set. Default: none.")
         List<String> inputs,
     @JsonPropertyDescription(
-            "Fixed values for variables; for one that is an input, its default. Plans show them, so they are no place for a secret.")
+            "Values for the module's variables. If a variable is also an input, this is its default. Plans show these values, so do not put a secret here.")
         @Nullable ObjectNode values,
     @Size(max = 50)
         @JsonPropertyDescription(
-            "What Chandler gives the module, by variable. Default: each goes to the variable of its own name in snake case, such as vpc_id, if there is one.")
+            "Which variables receive the facts that Chandler supplies, such as the name and the VPC. Default: each fact goes to the variable with the same name in snake case, such as vpc_id, if the module has one.")
         Map<String, Fact> given,
     @Size(max = 100)
         @JsonPropertyDescription(
@@ -46,7 +46,7 @@ public record RecipeSpec(
         List<Lossy> lossy,
     @Size(max = 20)
         @JsonPropertyDescription(
-            "How to find the resources that have names, the main one first. With these a crash is recovered from, and teams may choose a name or adopt.")
+            "How to import each resource that has a name, starting with the main one. Chandler needs these to recover from a crash, and to let teams choose a name or adopt.")
         List<Import> imports,
     @JsonPropertyDescription(
             "What an Identity's access to a Resource allows. ReadWrite is both lists.")
@@ -54,13 +54,15 @@ public record RecipeSpec(
     @Pattern("^[a-z0-9][a-z0-9.-]*$")
         @Size(max = Api.MAX_NAME_LENGTH)
         @JsonPropertyDescription(
-            "The Secret's key type, for servicebinding.io. Default: the Recipe's name.")
+            "The value of the Secret's key named type, for servicebinding.io. Default: the Recipe's name.")
         @Nullable String type,
     @Min(20)
         @Max(255)
         @JsonPropertyDescription("The longest name that the module may be given. Default: 63.")
         Integer maxNameLength,
-    @JsonPropertyDescription("How a change reaches the Resources that use it.") Rollout rollout)
+    @JsonPropertyDescription(
+            "How quickly a change to this Recipe is rolled out to the Resources that use it.")
+        Rollout rollout)
     implements SharedSpec, RolloutSpec {
 
   public RecipeSpec {
@@ -110,7 +112,7 @@ public record RecipeSpec(
               "^(module[.][A-Za-z0-9_-]+(\\[[0-9]+\\])?[.])*aws_[a-z0-9_]+[.][A-Za-z0-9_-]+(\\[[0-9]+\\])?$")
           @Size(max = 500)
           @JsonPropertyDescription(
-              "The address of one that the module always makes, such as aws_dynamodb_table.this[0].")
+              "The address of a resource that the module always creates, such as aws_dynamodb_table.this[0].")
           String to,
       @Required
           @Size(min = 1, max = 500)
@@ -123,9 +125,10 @@ public record RecipeSpec(
   public record Access(
       @Size(max = 20)
           @JsonPropertyDescription(
-              "For Read. Resources and condition values may have the Secret's keys in them: {{ arn }}/index/*.")
+              "The statements for the level Read. Their resources and condition values may use the Secret's keys, as in {{ arn }}/index/*.")
           List<IdentitySpec.InlineStatement> read,
-      @Size(max = 20) @JsonPropertyDescription("For Write, in the same form.")
+      @Size(max = 20)
+          @JsonPropertyDescription("The statements for the level Write, in the same form.")
           List<IdentitySpec.InlineStatement> write) {
     public static final Access NONE = new Access(List.of(), List.of());
 
@@ -142,11 +145,12 @@ public record RecipeSpec(
           String resource,
       @Required
           @Pattern("^[a-z0-9_]+([.][a-z0-9_]+)*$")
-          @JsonPropertyDescription("Its attribute. A dot leads into a block, as in ttl.enabled.")
+          @JsonPropertyDescription(
+              "The resource's attribute. A dot leads into a block, as in ttl.enabled.")
           String attribute,
       @Required
           @JsonPropertyDescription(
-              "Which change discards data. Shortens is Decreases for a limit where 0 or no value means for ever.")
+              "Which change discards data. Shortens is like Decreases, but treats 0 or no value as for ever.")
           Loss when) {}
 
   /** Spelled as in manifests. */

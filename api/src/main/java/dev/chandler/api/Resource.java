@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Categories(Api.CATEGORY)
-@JsonClassDescription("What a Recipe's module makes.")
+@JsonClassDescription("One instance of a Recipe's OpenTofu module.")
 @AdditionalPrinterColumn(name = "Recipe", jsonPath = ".spec.recipe")
 @AdditionalPrinterColumn(name = "Revision", jsonPath = ".status.revision")
 @ValidationRule(

@@ -19,13 +19,13 @@ public record ResourceSpec(
     @Pattern("^[A-Za-z0-9][A-Za-z0-9._-]*$")
         @Size(max = 255)
         @JsonPropertyDescription(
-            "The name that the module is given: letters, digits and ._-. Only for a Recipe with imports. Default: one that Chandler derives. Fixed once set.")
+            "The name that the module is given: letters, digits and ._-. Only for a Recipe with imports. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all and its state, for an object of the same name to pick up. Delete destroys it, with its data.")
+            "What deleting the object does. Retain keeps all its resources and its state, and an object with the same name can take it up later. Delete destroys it, with its data.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
@@ -33,13 +33,13 @@ public record ResourceSpec(
     @Pattern(Api.OBJECT_NAME)
         @Size(max = Api.MAX_NAME_LENGTH)
         @JsonPropertyDescription(
-            "The name of a Recipe that admits this namespace. Required, and fixed once set.")
+            "The name of a Recipe that admits this namespace. It is required, and cannot be changed once it is set.")
         String recipe,
     @JsonPropertyDescription(
             "Values for those of the module's variables that the Recipe lists as inputs. They are data, and are never evaluated.")
         @Nullable ObjectNode inputs,
     @JsonPropertyDescription(
-            "Lets deletionPolicy Delete destroy what holds data and leaves no snapshot. It may be set after the deletion has begun. Default: false.")
+            "Lets deletionPolicy Delete destroy resources that hold data, even if they leave no snapshot. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
     implements CloudSpec {
 

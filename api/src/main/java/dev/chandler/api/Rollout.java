@@ -8,9 +8,12 @@ import io.fabric8.generator.annotation.Min;
 
 /** The pace at which a change of an Account, a Preset or a Recipe reaches its users. */
 public record Rollout(
-    @Min(1) @Max(1000) @JsonPropertyDescription("How many users change at once. Default: 3.")
+    @Min(1)
+        @Max(1000)
+        @JsonPropertyDescription("How many objects receive the change at once. Default: 3.")
         Integer atOnce,
-    @Min(0) @JsonPropertyDescription("How many may fail before the rest are held back. Default: 0.")
+    @Min(0)
+        @JsonPropertyDescription("How many objects may fail before the rollout stops. Default: 0.")
         Integer toleratedFailures) {
   public static final Rollout USUAL = new Rollout(3, 0);
 

@@ -25,7 +25,7 @@ public record SecretOptions(
         @Nullable Boolean adopt,
     @Size(max = 100)
         @JsonPropertyDescription(
-            "Further keys, made from the others: {{ db.user }}:{{ db.password | urlencode }}.")
+            "Extra keys, each made from the other keys with a template such as {{ db.user }}:{{ db.password | urlencode }}.")
         Map<String, String> template,
     @Size(max = 200)
         @JsonPropertyDescription(

@@ -18,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Status(
-    @JsonPropertyDescription("The generation of the spec that this status speaks of.")
+    @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Nullable Long observedGeneration,
     @JsonPropertyDescription(
-            "Ready, Reconciling and Stalled follow kstatus. Available means proven once and still there; pods wait for it.")
+            "Ready, Reconciling and Stalled follow kstatus. Available means that the resource has been seen to work and still exists. Pods wait for Available.")
         List<Condition> conditions,
-    @JsonPropertyDescription("The name in the cloud. Of an Addon: its namespace and release.")
+    @JsonPropertyDescription(
+            "The resource's name in the cloud. For an Addon, this is its namespace and release.")
         @Nullable String name,
     @JsonPropertyDescription("The AWS region.") @Nullable String region,
     @JsonPropertyDescription("The id of the AWS account.") @Nullable String accountId,
@@ -32,11 +33,15 @@ public record Status(
     @JsonPropertyDescription("The stages of the work, in order.") List<StageStatus> stages,
     @JsonPropertyDescription("The plan that is being held back, if any.") @Nullable HeldPlan plan,
     @JsonPropertyDescription(
+            "How many approvals the object has used. It stops an old approval from working again if the state is restored from a backup.")
+        @Nullable Integer approvalsUsed,
+    @JsonPropertyDescription(
             "The last value of the annotation chandler.dev/reconcile that has been acted on.")
         @Nullable String lastHandledReconcile,
     @JsonPropertyDescription("The password in the Secret, if there is one.")
         @Nullable PasswordStatus password,
-    @JsonPropertyDescription("The same three for its Account and its Preset, by their kinds.")
+    @JsonPropertyDescription(
+            "Which revision of its Account and of its Preset the object has, and which it is to get.")
         Map<String, Revisions> follows,
     @JsonPropertyDescription("The ARNs of the AWS resources that are in its state.")
         List<String> resources,
@@ -55,8 +60,8 @@ public record Status(
 
   public static final Status NONE =
       new Status(
-          null, List.of(), null, null, null, null, List.of(), null, null, null, Map.of(), List.of(),
-          List.of(), Map.of());
+          null, List.of(), null, null, null, null, List.of(), null, null, null, null, Map.of(),
+          List.of(), List.of(), Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());
@@ -89,19 +94,19 @@ public record Status(
       @JsonPropertyDescription("Ready, Reconciling, Stalled or Available.") String type,
       @JsonPropertyDescription("True or False.") String status,
       @JsonPropertyDescription("One word from a fixed list.") String reason,
-      @JsonPropertyDescription("What is happening, or what is wrong and how to mend it.")
+      @JsonPropertyDescription("What is happening, or what is wrong and how to fix it.")
           String message,
       @JsonPropertyDescription("When the status last changed, in RFC 3339.")
           String lastTransitionTime,
-      @JsonPropertyDescription("The generation of the spec that the condition speaks of.")
+      @JsonPropertyDescription("The generation of the spec that the condition describes.")
           long observedGeneration) {}
 
   /** How far an object has come with the revisions of something that it follows. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Revisions(
       @JsonPropertyDescription("The revision that was last seen to work.") @Nullable String applied,
-      @JsonPropertyDescription("The revision that it is to have.") @Nullable String target,
-      @JsonPropertyDescription("A revision that it has stalled on.") @Nullable String failed) {
+      @JsonPropertyDescription("The revision that the object is to have.") @Nullable String target,
+      @JsonPropertyDescription("A revision that failed for this object.") @Nullable String failed) {
     public static final Revisions NONE = new Revisions(null, null, null);
   }
 
@@ -115,8 +120,8 @@ public record Status(
 
   /** A plan that has not been applied. */
   public record HeldPlan(
-      @JsonPropertyDescription("Names exactly this plan.") String id,
-      @JsonPropertyDescription("What it would do.") String summary) {}
+      @JsonPropertyDescription("The id with which to approve this plan, and no other.") String id,
+      @JsonPropertyDescription("What the plan would do.") String summary) {}
 
   /** Which password is in use. */
   public record PasswordStatus(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record ValuePaths(
     @Pattern(PATH_OR_NONE)
         @JsonPropertyDescription(
-            "Keys with dots between them, or empty for none. Default: serviceAccount.name.")
+            "The path for the service account's name. Each path is a list of keys with dots between them. An empty path turns the value off. Default: serviceAccount.name.")
         @Nullable String serviceAccountName,
     @Pattern(PATH_OR_NONE)
         @JsonPropertyDescription(
@@ -24,7 +24,8 @@ public record ValuePaths(
         @JsonPropertyDescription(
             "The path for chandler.dev/uses and kiam's annotation. Default: podAnnotations.")
         @Nullable String podAnnotations,
-    @JsonPropertyDescription("The paths of the switches that follow monitoring. Default: none.")
+    @JsonPropertyDescription(
+            "The paths that are set to the value of spec.monitoring. Default: none.")
         List<String> serviceMonitor,
     @Pattern(PATH_OR_NONE) @JsonPropertyDescription("The path for the cluster's name.")
         @Nullable String cluster,
@@ -35,9 +36,10 @@ public record ValuePaths(
         @JsonPropertyDescription("The path for the Account's VPC, if it has one.")
         @Nullable String vpcId,
     @Pattern(PATH_OR_NONE)
-        @JsonPropertyDescription("The path for <cluster>-<Addon>, as that was at first.")
+        @JsonPropertyDescription(
+            "The path for an id of the form CLUSTER-ADDON. The id keeps its first value.")
         @Nullable String ownerId,
-    @JsonPropertyDescription("By component, the paths of its image's tag.")
+    @JsonPropertyDescription("For each component, the paths of its image's tag.")
         Map<String, List<String>> imageTags) {
   public static final String PATH = "^[^. ]+([.][^. ]+)*$";
   public static final String PATH_OR_NONE = "^([^. ]+([.][^. ]+)*)?$";

@@ -167,7 +167,7 @@ public final class AwsErrors {
     return replies.stream()
             .anyMatch(it -> it.code().matches(".*(LimitExceeded|TooManyBuckets|Quota).*"))
         ? "Raise the quota in AWS, or remove what is not used."
-        : "Mend what AWS names.";
+        : "Fix the problem that AWS reports.";
   }
 
   /** Makes a read, which is empty if AWS says that there is no such thing. */

@@ -43,12 +43,12 @@ public record AwsRules(
     }
     if (error.matches(
         "(?s)(\\S+: )?(Invalid value for (input )?variable|Required variable not set).*")) {
-      return Failure.invalid("spec.inputs", error, "Mend them.");
+      return Failure.invalid("spec.inputs", error, "Fix them.");
     }
     return AwsErrors.isFromAws(error)
         ? AwsErrors.triage(error, justMade)
         : Failure.permanent(
-            Reason.ModuleRefused, error, "Mend spec.inputs, or the Recipe's module.");
+            Reason.ModuleRefused, error, "Fix spec.inputs, or the Recipe's module.");
   }
 
   @Override

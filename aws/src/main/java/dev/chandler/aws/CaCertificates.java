@@ -51,7 +51,7 @@ public record CaCertificates(String pem) {
   private static Failure unreadable() {
     return Failure.invalid(
         "spec.account",
-        "that Account's network.authorities holds text that is no PEM certificate",
-        "Mend the Account.");
+        "that Account's network.authorities holds text that is not a PEM certificate",
+        "Fix the Account.");
   }
 }

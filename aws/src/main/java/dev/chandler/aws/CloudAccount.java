@@ -120,7 +120,7 @@ public record CloudAccount(
         && Region.regions().stream().map(Region::id).noneMatch(where::equals)) {
       throw Failure.invalid(
           "spec.region",
-          where + " is no region that Chandler knows",
+          where + " is not a region that Chandler knows",
           "If it is new, list it in the Account's spec.networks.");
     }
     return new Provider(

@@ -70,7 +70,7 @@ public final class Backoff {
     return new Progress.Stalled(
         Reason.TimedOut,
         "Still failing after " + DEADLINE.toMinutes() + " minutes: " + what,
-        "This is too long for propagation. Look for a policy that forbids it.");
+        "A new permission would have taken effect by now, so look for a policy that forbids the call.");
   }
 
   /** Waits for work that the cloud is seen to be doing, however long it takes. */

@@ -36,7 +36,7 @@ record DriftRepairs(StepContext context) {
   static Outputs note(StepContext context, Change change) {
     return Outputs.note(
         "futile/" + context.stage(),
-        "A difference stays although Chandler has repaired it, and is now left alone: "
+        "Chandler repaired this difference, but it came back, and is now left alone: "
             + change.summary());
   }
 

@@ -21,7 +21,7 @@ public interface Fence {
   static Fence whileTrue(BooleanSupplier leads) {
     return () -> {
       if (!leads.getAsBoolean()) {
-        throw Failure.temporary("This replica no longer leads");
+        throw Failure.temporary("This replica is no longer the leader");
       }
     };
   }

@@ -40,7 +40,9 @@ final class Guard {
       return Change.NONE;
     }
     var inherits = change.actions().stream().anyMatch(it -> it.verb() == Action.Verb.INHERIT);
-    var id = Json.digest(List.of(change.id(), spent())).substring(0, ID_LENGTH);
+    var id =
+        Json.digest(List.of(change.id(), spent() + context.ledger().entry().forgottenApprovals()))
+            .substring(0, ID_LENGTH);
     return new Change(inherits ? Change.CLUSTER_WIDE + id : id, change.actions());
   }
 

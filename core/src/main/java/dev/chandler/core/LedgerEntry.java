@@ -222,11 +222,26 @@ public record LedgerEntry(
         .withStored(OBJECT, LedgerFact.STATE_WAS_LOST.key(), null);
   }
 
+  /** How many approvals have been used, in all stages. */
+  public int approvalsUsed() {
+    return forgottenApprovals()
+        + storedAnywhere(Guard.SPENT).stream().mapToInt(Integer::parseInt).sum();
+  }
+
+  public int forgottenApprovals() {
+    return recorded(LedgerFact.FORGOTTEN_APPROVALS).map(Integer::parseInt).orElse(0);
+  }
+
   /** What outlives a deletion, so that an old approval cannot fit a later object of this name. */
   LedgerEntry tombstone() {
     return new LedgerEntry(
         Map.of(),
-        Map.copyOf(Maps.filterKeys(stored, key -> key.endsWith("/" + Guard.SPENT))),
+        Map.copyOf(
+            Maps.filterKeys(
+                stored,
+                key ->
+                    key.endsWith("/" + Guard.SPENT)
+                        || key.endsWith("/" + LedgerFact.FORGOTTEN_APPROVALS.key()))),
         Map.of(),
         basis,
         null,

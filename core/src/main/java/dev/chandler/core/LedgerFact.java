@@ -12,13 +12,20 @@ public enum LedgerFact {
   POLICY_MAY_BE_DEFAULT,
   /** The {@link Outputs#OVERLAP_OF} whose old pods have all gone. */
   ENDED_OVERLAP,
-  /** When its object was last deleted, with its resources kept. */
+  /**
+   * When its object was deleted, with its resources kept. It is cleared when an object takes them
+   * up again.
+   */
   RETAINED_AT,
   /**
    * Its password has not been seen to work yet, and the last proven one is dead. The value says
    * why.
    */
   PASSWORD_REPLACED,
+  /**
+   * How many approvals were used that this Ledger has no record of, since it was lost or restored.
+   */
+  FORGOTTEN_APPROVALS,
   /** Of an Account: the claim under which the Ledgers of its retained objects were last updated. */
   RETAINED_CLAIMED;
 

@@ -10,7 +10,8 @@ public interface LedgerStore {
 
   /** What a write throws when someone else has written first. */
   static Failure conflict() {
-    return Failure.temporary("Someone else has written the Ledger; starting again from theirs");
+    return Failure.temporary(
+        "Someone else has written the Ledger, so Chandler is starting again from their version");
   }
 
   Optional<Stored> read(Address address);

@@ -20,7 +20,7 @@ public record Problem(String field, String message) {
    */
   public static void refuseAny(List<Problem> problems) {
     if (!problems.isEmpty()) {
-      throw Failure.permanent(Reason.InvalidSpec, Joiner.on("; ").join(problems), "Mend the spec.");
+      throw Failure.permanent(Reason.InvalidSpec, Joiner.on("; ").join(problems), "Fix the spec.");
     }
   }
 

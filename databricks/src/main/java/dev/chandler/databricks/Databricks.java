@@ -101,7 +101,7 @@ public final class Databricks {
               + ", and "
               + login.reference()
               + " now leads to another",
-          "Point it back, and make a second Secret for the other.");
+          "Undo that change, and create a second Secret for the other Databricks account.");
     }
     return content;
   }

@@ -68,7 +68,7 @@ final class DatabricksErrors {
       return Failure.permanent(
           Reason.CloudRefused,
           "Databricks does not accept the client " + clientId,
-          "Mend " + login.reference() + ".");
+          "Fix " + login.reference() + ".");
     }
     var said = "Databricks tells service principal " + clientId + ": " + error.getMessage();
     if (error.getStatusCode() == 401) {
@@ -90,7 +90,9 @@ final class DatabricksErrors {
             said,
             "Empty it, or set spec.forceDestroy, or keep it: undo the edit, or set spec.deletionPolicy to Retain.")
         : Failure.permanent(
-            Reason.CloudRefused, said, "Mend what it names, and run chandler reconcile.");
+            Reason.CloudRefused,
+            said,
+            "Fix the problem that Databricks reports, and run chandler reconcile.");
   }
 
   /** The SDK wraps the token endpoint's answer in an exception of its own. */

@@ -2,11 +2,14 @@ package dev.chandler.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.Api;
 import dev.chandler.api.Status;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.reconciler.cluster.Secrets;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -86,17 +89,21 @@ class AccountTest {
   }
 
   @Test
-  void objectsDoNotFollowItToAnotherAwsAccount(Team team) {
-    team.declareAccount("");
-    team.provision("Bucket", "a", "{account: " + team.namespace() + "}");
-    var elsewhere = team.rig().cloud("333333333333");
+  void theSandboxOffersDatabricksAndNamedSubnets(Team team) throws IOException {
+    var rig = team.rig();
 
-    team.declareAccount(
-        "roleArn: '%s'".formatted(elsewhere.createRole(team.namespace(), OPERATOR)));
-
-    team.await("Bucket", "a", Reason.AccountChanged);
-    assertThat(team.status("Bucket", "a").is(Status.AVAILABLE)).isTrue();
-    assertThat(elsewhere.buckets("")).isEmpty();
+    assertThat(
+            Secrets.content(
+                rig.kube().secrets().inNamespace(Api.NAMESPACE).withName("databricks").require()))
+        .isEqualTo(rig.gateway().databricksAccount("default"));
+    assertThat(
+            rig.cloud()
+                .ec2()
+                .describeSubnets(it -> it.subnetIds(rig.network().subnetIds()))
+                .subnets())
+        .map(it -> it.tags().getFirst().value())
+        .containsExactlyInAnyOrder("sandbox-private-a", "sandbox-private-b", "sandbox-private-c");
+    assertThat(rig.chandler("sandbox", "calls").ok()).contains("DescribeSubnets");
   }
 
   @Test

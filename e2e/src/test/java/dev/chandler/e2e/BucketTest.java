@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.reconciler.cluster.Secrets;
+import dev.chandler.sandbox.client.Cloud;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,6 +4,8 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
+import com.google.common.io.Closer;
 import dev.chandler.api.Annotations;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Fixtures;
@@ -11,39 +13,58 @@ import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.cloud.Fault;
+import dev.chandler.sandbox.cloud.GatewayClient;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ResourceLock(Fixtures.DISRUPTIVE)
 class CrashTest {
   /** There is no lock to outlive its holder: the Ledger's compare-and-set is the only fence. */
-  @ParameterizedTest
-  @EnumSource
-  void aRunThatIsKilledLeavesNoLock(Specimen it, Team team) throws IOException {
-    var spec = it.spec(team, "");
-    var rig = team.rig();
-    try (var held =
-        rig.inject(Fault.of(Fault.Effect.STALL, it.calls.create(), team.prefix()).limitedTo(1))) {
-      team.declare(it.kind, "a", spec);
-      eventually().until(() -> held.hits() == 1);
-      team.annotate(it.kind, "a", Annotations.RECONCILE, "while the holder lives");
-      assertThat(rig.children("tofu ")).hasSize(1);
-      var run = rig.children("tofu ").getFirst();
+  @Test
+  void aRunThatIsKilledLeavesNoLock(Team first) throws IOException {
+    // A restart is slow, so one serves all the kinds.
+    var kinds = List.of(Specimen.values());
+    var rig = first.rig();
+    var teams = Maps.toMap(kinds, it -> new Team(rig, first.namespace() + "k" + it.ordinal()));
+    var specs = Maps.toMap(kinds, it -> it.spec(teams.get(it), ""));
+    try (var faults = Closer.create()) {
+      var stalls = new ArrayList<GatewayClient.Injected>();
+      teams.forEach(
+          (it, team) -> {
+            stalls.add(
+                rig.inject(
+                    Fault.of(Fault.Effect.STALL, it.calls.create(), team.prefix()).limitedTo(1)));
+            faults.register(stalls.getLast()::close);
+            team.declare(it.kind, "a", specs.get(it));
+          });
+      for (var stall : stalls) {
+        eventually().until(() -> stall.hits() == 1);
+      }
+      teams.forEach(
+          (it, team) ->
+              team.annotate(it.kind, "a", Annotations.RECONCILE, "while the holder lives"));
+      var runs = rig.children("tofu ");
+      assertThat(runs).hasSameSizeAs(kinds);
+
       Rig.kill(rig.process("operator"));
-      Rig.kill(run);
+      runs.forEach(Rig::kill);
     }
     rig.up();
 
-    var name = team.awaitReady(it.kind, "a").name();
-    assertThat(it.list(rig.cloud(), team.prefix())).containsExactly(name);
-    assertThat(team.events("a")).anyMatch(event -> event.matches(".*import (module.this.)?aws_.*"));
+    teams.forEach(
+        (it, team) -> {
+          var name = team.awaitReady(it.kind, "a").name();
+          assertThat(it.list(rig.cloud(), team.prefix())).containsExactly(name);
+          assertThat(team.events("a"))
+              .anyMatch(event -> event.matches(".*import (module.this.)?aws_.*"));
+        });
   }
 
   @ParameterizedTest

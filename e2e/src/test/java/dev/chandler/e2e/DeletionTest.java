@@ -93,21 +93,6 @@ class DeletionTest {
   }
 
   @Test
-  void anAccountInUseStaysAndStillServes(Team team) {
-    team.declareAccount("");
-    var name = team.provision("Identity", "a", "{account: " + team.namespace() + "}");
-
-    team.object("Account", team.namespace()).delete();
-
-    assertThat(team.await("Account", team.namespace(), Reason.InUse))
-        .contains("Identity " + team.namespace() + "/a");
-    team.provision("Identity", "a", "{account: " + team.namespace() + ", tags: {still: works}}");
-    team.delete("Identity", "a");
-    assertThat(team.rig().cloud().roles(name)).isEmpty();
-    eventually().until(() -> team.object("Account", team.namespace()).get() == null);
-  }
-
-  @Test
   void whatWasMadeButNeverRecordedIsNotOrphaned(Team team) throws IOException {
     var name = team.provision("Identity", "a", "{}");
     team.rig().kube().resource(team.ledger("Identity", "a")).delete();

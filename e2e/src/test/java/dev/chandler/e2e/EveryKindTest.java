@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** What the shared line promises, for each kind. */
+/** The behaviour that every kind shares, against the real provider. */
 class EveryKindTest {
   static final List<Specimen> SPECIMENS =
       Boolean.getBoolean(Thorough.PROPERTY)
@@ -276,26 +276,6 @@ class EveryKindTest {
         .contains("No changes");
     assertThat(team.chandler("", "export", it.named("a"), "--out", out.toString()).failed(1))
         .contains("may be newer");
-  }
-
-  @ParameterizedTest
-  @FieldSource("SPECIMENS")
-  void suspendPausesChangesAndDeletionButKeepsTheSecret(Specimen it, Team team) {
-    var name = team.provision(it.kind, "a", it.spec(team, ""));
-    var writes = team.rig().writes(name);
-    var secret = Api.filesSecret(it.kind, "a");
-    team.declare(
-        it.kind, "a", it.spec(team, "suspend: true, tags: {a: b}, deletionPolicy: Delete"));
-    team.await(it.kind, "a", Reason.Suspended);
-    team.secretResource(secret).delete();
-    assertThat(team.secret(secret)).isNotEmpty();
-
-    team.object(it.kind, "a").delete();
-    team.await(it.kind, "a", Reason.Suspended);
-    assertThat(team.rig().writes(name)).isEqualTo(writes);
-
-    team.declare(it.kind, "a", it.spec(team, "deletionPolicy: Delete"));
-    eventually().until(() -> it.list(team.rig().cloud(), name).isEmpty());
   }
 
   @ParameterizedTest

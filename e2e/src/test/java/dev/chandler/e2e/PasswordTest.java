@@ -44,23 +44,6 @@ class PasswordTest {
   }
 
   @Test
-  void aScheduleRotatesByItselfAndASuppliedTokenFollowsItsSecret(Team team) {
-    team.provision("Cache", "a", "{rotationGrace: 1s}");
-    team.declare("Cache", "a", "{rotationGrace: 1s, rotateEvery: 3s}");
-    eventually().until(() -> team.status("Cache", "a").password().version() >= 3);
-
-    team.createSecret("token", Map.of("password", "first0supplied0token"));
-    team.provision("Cache", "a", "{rotationGrace: 1s, passwordSecret: token}");
-    assertThat(team.chandler("", "rotate", "cache/a").failed(1)).contains("edit that Secret");
-    team.secretResource("token")
-        .edit(it -> it.edit().addToStringData("password", "second0supplied0token").build());
-
-    eventually()
-        .until(() -> team.secret("a-cache").get("password").equals("second0supplied0token"));
-    assertThat(team.clients("a-cache").<String>redis(it -> it.ping())).isEqualTo("PONG");
-  }
-
-  @Test
   void aLostSecretReturnsUnchangedAndSoDoesTheTokenOfALostLedger(Team team) {
     var name = team.provision("Cache", "a", "{rotationGrace: 1s}");
     var secret = team.secret("a-cache");

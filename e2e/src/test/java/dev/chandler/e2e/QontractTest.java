@@ -20,7 +20,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows docs/qontract.md, over resources and a state that stock OpenTofu has made. */
+/** Follows docs/guides/qontract.md, over resources and a state that stock OpenTofu has made. */
 @Thorough
 class QontractTest {
   private static final String PASSWORD = Specimen.OLD_PASSWORD;

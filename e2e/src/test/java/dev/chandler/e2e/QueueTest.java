@@ -4,9 +4,9 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.sandbox.client.Cloud;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

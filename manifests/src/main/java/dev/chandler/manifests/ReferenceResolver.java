@@ -255,7 +255,7 @@ public final class ReferenceResolver {
     var problem = cycle(kind, name, spec).map(Cycle::asProblem);
     if (problem.isPresent()) {
       throw Failure.invalid(
-          problem.get().field(), problem.get().message(), "Take one of these out.");
+          problem.get().field(), problem.get().message(), "Remove one of these references.");
     }
   }
 

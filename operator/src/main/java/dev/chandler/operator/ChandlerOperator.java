@@ -79,8 +79,8 @@ public final class ChandlerOperator implements Closeable {
     var webhook = new Webhook(client, settings, vitals.meters(), clock);
     parts.register(webhook::close);
     if (settings.replica().isPresent()) {
-      LeaderLifecycle.rehearse(
-          client, term -> new ControllerManager(term, settings, installation, clock).rehearse());
+      LeaderLifecycle.warmUp(
+          client, term -> new ControllerManager(term, settings, installation, clock).warmUp());
     }
     var office =
         parts.register(

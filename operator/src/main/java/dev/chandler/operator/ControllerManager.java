@@ -101,7 +101,7 @@ final class ControllerManager {
   }
 
   /** Lists all that a term would, and makes no pass. */
-  void rehearse() throws IOException {
+  void warmUp() throws IOException {
     start(() -> NamespaceOwnership.NONE);
   }
 

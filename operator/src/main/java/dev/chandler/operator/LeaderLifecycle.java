@@ -81,7 +81,7 @@ final class LeaderLifecycle implements Closeable {
    * which a takeover cannot spare. And a replica that cannot lead must fail here, or an upgrade
    * would stop those that can.
    */
-  static void rehearse(KubernetesClient client, Work work) throws IOException {
+  static void warmUp(KubernetesClient client, Work work) throws IOException {
     var unseen = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     begin(client, Fence.whileTrue(() -> false), unseen, work).close();
   }

@@ -45,7 +45,7 @@ final class WebhookRegistrar implements AutoCloseable {
       wasAbsent = isAbsent;
     } catch (RuntimeException e) {
       LOG.warn(
-          "Could not check that the webhook is registered, and will again: {}", e.getMessage());
+          "Could not check that the webhook is registered, and will retry: {}", e.getMessage());
     }
   }
 

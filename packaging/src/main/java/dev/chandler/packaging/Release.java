@@ -70,6 +70,7 @@ public final class Release implements Callable<Integer> {
     var cluster = new ClusterPackages(folder, Image.tagged(repository, Sdk.release()));
     var maven = folder.resolve("maven");
     Sdk.ofThisBuild().publish(maven, Sdk.release());
+    SdkJavadoc.publish(maven, Sdk.release());
     var packages =
         List.of(
             cluster.chart(),

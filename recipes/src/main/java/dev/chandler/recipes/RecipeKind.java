@@ -79,7 +79,7 @@ public record RecipeKind(ModuleSources modules)
     var inspection = sources.inspect(source);
     if (!inspection.errors().isEmpty()) {
       throw Failure.permanent(
-          Reason.ModuleRefused, Joiner.on("; ").join(inspection.errors()), "Mend the module.");
+          Reason.ModuleRefused, Joiner.on("; ").join(inspection.errors()), "Fix the module.");
     }
     return inspection.module();
   }

@@ -43,6 +43,6 @@ record ResourceAccess(ResourceOutputs resource, IdentitySpec.Level level) implem
                 Failure.permanent(
                     Reason.NotAllowed,
                     "spec.access: " + why,
-                    "Remove it, or ask whoever keeps the Recipe."));
+                    "Remove it, or ask the Recipe's owner."));
   }
 }

@@ -50,7 +50,7 @@ record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation>
               + placed.account()
               + " now leads to "
               + accountId,
-          "Point the Account back, and make a second Account for the other.");
+          "Undo that change to the Account, and create a second Account for the other AWS account.");
     }
     return in(ledgers, key, accountId, Optional.of(account));
   }
@@ -73,7 +73,7 @@ record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation>
     return ledgers.open(address, remote);
   }
 
-  Ledgers.Storage register() {
-    return ledgers.register(address, remote);
+  Ledgers.Storage register(Ownership ownership) {
+    return ledgers.register(address, remote, ownership.claim().isPresent());
   }
 }

@@ -144,7 +144,7 @@ public final class ObjectReconciler<S> {
       return new Progress.Stalled(
           Reason.InvalidSpec,
           stored.unreadable().get(),
-          "Mend the spec; until then none of it is applied.");
+          "Fix the spec. Until then, none of it is applied.");
     } catch (Failure failure) {
       return failure.progress(memory.backoff());
     } catch (KubernetesClientException e) {

@@ -35,7 +35,7 @@ record Overlap(
               .plus(
                   Outputs.note(
                       "overlap",
-                      "What it gave pods before still works, until these have been replaced: "
+                      "The earlier credentials still work, until these pods have been replaced: "
                           + Joiner.on(", ").join(Iterables.limit(holders, 5)))));
     }
     ledger.record(LedgerFact.ENDED_OVERLAP, change);

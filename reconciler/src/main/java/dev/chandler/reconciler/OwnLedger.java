@@ -27,7 +27,10 @@ record OwnLedger(StoredObject<?> stored, ClusterObjects objects, Ledgers ledgers
   boolean isStandby(Ledger ledger) {
     return stored.object().getSpec() instanceof PlacedSpec
         && ownership()
-            .isStandby(ledger.entry(), ledgers.register(ledger.address(), Optional.empty()));
+            .isStandby(
+                ledger.entry(),
+                new LedgerLocation(ledgers, ledger.address(), Optional.empty())
+                    .register(ownership()));
   }
 
   Ownership ownership() {

@@ -119,6 +119,6 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
   }
 
   private static Failure invalid(String why) {
-    return Failure.invalid("spec.passwordSecret", why, "Mend the Secret.");
+    return Failure.invalid("spec.passwordSecret", why, "Fix the Secret.");
   }
 }

@@ -61,7 +61,7 @@ record PlanProposals(
         .orElseThrow(
             () ->
                 invalid(
-                    "Only the namespaced kinds can be planned, but for the platform team's in Chandler's own namespaces"));
+                    "Only namespaced kinds can be planned here. Plan the others in one of Chandler's own namespaces"));
   }
 
   /** Checks the schema too, since the API server does not look at a spec inside a request. */
@@ -82,6 +82,6 @@ record PlanProposals(
   }
 
   static Failure invalid(String why) {
-    return Failure.permanent(Reason.InvalidSpec, why, "Mend the spec.");
+    return Failure.permanent(Reason.InvalidSpec, why, "Fix the spec.");
   }
 }

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Status;
 import dev.chandler.core.Action;
@@ -26,11 +28,30 @@ import java.util.Optional;
  * them; a preview passes a draft of the Ledger.
  */
 record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs> references) {
+  /** Makes up for a Ledger that has been lost, or restored from a backup. */
+  void recover(S spec, Status status) {
+    recoverApprovals(status);
+    recoverNames(spec, status);
+  }
+
+  /**
+   * Plan ids depend on the count of used approvals, so a lower count would let an old approval fit
+   * again.
+   */
+  private void recoverApprovals(Status status) {
+    int missing = requireNonNullElse(status.approvalsUsed(), 0) - ledger.entry().approvalsUsed();
+    if (missing > 0) {
+      ledger.record(
+          LedgerFact.FORGOTTEN_APPROVALS,
+          Integer.toString(ledger.entry().forgottenApprovals() + missing));
+    }
+  }
+
   /**
    * If the Ledger is empty, finds out what the object already has in the cloud. Otherwise an edit
    * of the Account, such as a new name prefix, would lead to a second resource.
    */
-  void recover(S spec, Status status) {
+  private void recoverNames(S spec, Status status) {
     if (!(kind.logic() instanceof CloudKind<S> cloud) || !ledger.entry().saved().isEmpty()) {
       return;
     }

@@ -62,7 +62,7 @@ public final class ReconcileMetrics {
       var _ = reconciles(kind.name());
       for (var state : State.values()) {
         Gauge.builder("chandler.objects", () -> count(kind.name(), state))
-            .description("Objects, by where they stand")
+            .description("Objects, by state")
             .tags("kind", kind.name(), "state", state.word())
             .register(meters);
       }
@@ -103,7 +103,7 @@ public final class ReconcileMetrics {
 
   Timer reconciles(String kind) {
     return Timer.builder("chandler.pass")
-        .description("Passes over objects")
+        .description("Reconciles of objects")
         .tag("kind", kind)
         .register(meters);
   }

@@ -14,6 +14,7 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reference;
@@ -106,8 +107,7 @@ final class Reconciliation<S> {
       publishLastProven();
       return finishPasswordChange().orElseGet(this::converge);
     } finally {
-      // This comes last, so that credentials which the reconcile replaces are never missing in
-      // between.
+      // This comes last, so that replaced credentials are never missing in between.
       if (publishing.withdrawWhatIsOutdated(own::open)) {
         status.available(false);
       }
@@ -129,7 +129,7 @@ final class Reconciliation<S> {
     var location =
         LedgerLocation.of(
             environment.ledgers(), key, spec, newest.outputs(), object.status().accountId());
-    var storage = location.register();
+    var storage = location.register(own.ownership());
     var ledger = location.open();
     var dependencies =
         kind.logic() instanceof TemplateInstance<S> instance
@@ -234,6 +234,7 @@ final class Reconciliation<S> {
       memory.forceDriftCheck();
     }
     new Retention(object, written).observe(ledger);
+    ledger.record(LedgerFact.RETAINED_AT, null);
     ownership.record(ledger, storage);
   }
 
@@ -320,8 +321,7 @@ final class Reconciliation<S> {
     status.reachedEnd();
     pipelines.publishProven(ledger, publishing);
     // A rotation waits for new pods, which can start only if the object is Available. An object
-    // that
-    // grants access may still lack a dependency.
+    // that grants access may still lack a dependency.
     if (ledger.entry().password() != null && !kind.grantsAccess()) {
       status.available(true);
     }

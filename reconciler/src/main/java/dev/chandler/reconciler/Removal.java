@@ -139,7 +139,8 @@ final class Removal<S> {
         .map(
             first ->
                 Progress.Waiting.forEvent(
-                    Reason.InUse, "It goes once nothing uses it, and " + first + " still does"));
+                    Reason.InUse,
+                    "It will be deleted once nothing uses it, and " + first + " still does"));
   }
 
   /** Each of the {@code reasonIn} methods says why the resources must be kept, if they must. */
@@ -151,7 +152,7 @@ final class Removal<S> {
     // difference.
     var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
     return environment.api().crdCreated(kind).filter(it -> !it.isAfter(deleted)).isEmpty()
-        ? Optional.of("it goes because its CRD does")
+        ? Optional.of("it is being deleted only because its CRD is")
         : Optional.empty();
   }
 
@@ -171,9 +172,9 @@ final class Removal<S> {
   }
 
   private Optional<String> reasonInLedger(PlacedSpec spec, LedgerLocation location) {
-    var storage = location.register();
-    var ledger = location.open();
     var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
+    var storage = location.register(ownership);
+    var ledger = location.open();
     if (ownership.isStandby(ledger.entry(), storage)) {
       return Optional.of(ANOTHER_CLUSTERS);
     }

@@ -49,8 +49,8 @@ record RolloutTracker(
               + revision
               + " failed for "
               + failed.getFirst().key()
-              + ", so those that have not begun keep the one that they have",
-          "Mend that, or mend or undo this change. To go on without it, suspend it or raise spec.rollout.toleratedFailures.");
+              + ", so the objects that have not started keep their present revision",
+          "Fix that object, or fix or undo this change. To continue without that object, suspend it, or raise spec.rollout.toleratedFailures.");
     }
     if (!turns.queue().isEmpty()) {
       // Every user is woken by a change of this message, so it has no count.
@@ -74,7 +74,7 @@ record RolloutTracker(
                     Reason.RolloutHeld,
                     "Revision "
                         + revision
-                        + " has reached every user but those that need a person, such as "
+                        + " has reached all its users, except those that need attention, such as "
                         + it.key(),
                     "Its status says what to do."))
         .orElse(proven);

@@ -73,8 +73,7 @@ final class Rotation {
       var progress = stages.get();
       if (progress instanceof Progress.Done done && done.outputs().is(Outputs.OVERLAP)) {
         var waiting =
-            awaitUsers()
-                .or(() -> awaitWindow(progress, "Both tokens work. The end of the old one"));
+            awaitUsers().or(() -> awaitWindow(progress, "Both tokens work. Retiring the old one"));
         if (waiting.isPresent() || current().alone()) {
           return waiting.orElse(progress);
         }

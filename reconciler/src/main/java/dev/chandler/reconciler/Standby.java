@@ -4,6 +4,7 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
@@ -24,8 +25,17 @@ record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
     var entry = ledger.entry();
     var spec = layers.withAdoptedSettings(entry).spec();
     var blueprint = pipelines.blueprint(spec, dependencies, ledger);
-    publishing.publish(entry);
     var next = now().plus(POLL);
+    // The owner may be withholding this from a new namespace that has an earlier one's name.
+    if (entry.recorded(LedgerFact.RETAINED_AT).isPresent()
+        && !pipelines.stored().object().status().is(Status.AVAILABLE)) {
+      return new Progress.Waiting(
+          Reason.Standby,
+          "Another cluster owns the state, and no object there uses this resource. Apply the object there, or run chandler takeover here",
+          next,
+          null);
+    }
+    publishing.publish(entry);
     pipelines.status().available(entry.proven() != null);
     if (entry.password() != null) {
       // The owner may change the password at any time.

@@ -34,11 +34,11 @@ record StateOwnership(
     var remote = ledgers.remoteOf(proven);
     takeOverIfAsked(remote);
     var claim = Ownership.claimOf(ledger.entry().owner(), ledgers.clusterId());
-    if (!remote.map(ledgers::owns).orElse(claim.isPresent())) {
+    if (claim.isEmpty() || !remote.map(ledgers::owns).orElse(true)) {
       status.standingBy();
       return;
     }
-    var own = claim.orElse(new ClusterClaim(ledgers.clusterId(), 0));
+    var own = claim.get();
     ledger.keep(new LedgerEntry.Owner(own.cluster(), own, null));
     var accountId = LedgerLocation.accountId(proven);
     remote.ifPresent(it -> moveOutOfCluster(accountId, it));

@@ -1,6 +1,7 @@
 package dev.chandler.reconciler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -93,6 +94,7 @@ final class StatusBuilder {
             : null,
         work == null ? last.stages() : stages(work),
         plan(progress),
+        approvalsUsed(last),
         handledReconcile,
         password,
         follows(last, progress),
@@ -101,6 +103,15 @@ final class StatusBuilder {
             : new RecordedResources(kind, work.ledger().entry()).ids(work.stageNames()),
         log,
         kindsFields(last, progress, outputs));
+  }
+
+  /** The count never falls, since it is what shows that a Ledger has been restored. */
+  private @Nullable Integer approvalsUsed(Status last) {
+    int used =
+        Math.max(
+            requireNonNullElse(last.approvalsUsed(), 0),
+            work == null ? 0 : work.ledger().entry().approvalsUsed());
+    return used == 0 ? null : used;
   }
 
   /** The kind's own fields describe what is in force, which is what was last proven. */

@@ -8,7 +8,11 @@ import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 
-/** A rule's callback, as a runtime calls it. Capabilities have no need of this. */
+/**
+ * A rule's callback, as a runtime calls it. Capabilities have no need of this.
+ *
+ * @hidden
+ */
 public sealed interface Action {
   /** The name of the step that declared it. */
   default String verb() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
  *
  * @param name unique in the module, as {@code capability: mutate Pod}
  * @param finalizer what a finalizing rule puts on objects
+ * @hidden
  */
 public record Binding(String name, String finalizer, Rule<?> rule) {
   /** What the names of a module's finalizers start with. */

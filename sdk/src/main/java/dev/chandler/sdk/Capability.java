@@ -189,27 +189,47 @@ public abstract class Capability {
     return description;
   }
 
-  /** Its rules in order, each confined as {@link #onlyIn} says. */
+  /**
+   * Its rules in order, each confined as {@link #onlyIn} says.
+   *
+   * @hidden
+   */
   public final List<Rule<?>> rules() {
     return rules.stream().<Rule<?>>map(this::bounded).toList();
   }
 
-  /** What {@link #every} has declared. */
+  /**
+   * What {@link #every} has declared.
+   *
+   * @hidden
+   */
   public final List<Schedule> schedules() {
     return List.copyOf(schedules);
   }
 
-  /** What {@link #needs} has asked for. */
+  /**
+   * What {@link #needs} has asked for.
+   *
+   * @hidden
+   */
   public final List<PolicyRule> rights() {
     return List.copyOf(rights);
   }
 
-  /** For runtimes: gives it its cluster. */
+  /**
+   * For runtimes: gives it its cluster.
+   *
+   * @hidden
+   */
   public final void connect(KubernetesClient client, InstantSource clock) {
     connection = new Connection(client, clock);
   }
 
-  /** For runtimes: gives its meters a home, and runs what {@link #onReady} has declared. */
+  /**
+   * For runtimes: gives its meters a home, and runs what {@link #onReady} has declared.
+   *
+   * @hidden
+   */
   public final void start(MeterRegistry registry) {
     meters.add(registry);
     whenReady.forEach(Runnable::run);

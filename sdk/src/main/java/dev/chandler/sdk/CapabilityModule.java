@@ -53,7 +53,7 @@ public abstract class CapabilityModule {
     this.name = requireLabel("A module's name", name);
     if (!version.matches("(0|[1-9]\\d*)(\\.(0|[1-9]\\d*)){2}(-[0-9A-Za-z.-]{0,29}[0-9A-Za-z])?")) {
       throw new IllegalArgumentException(
-          "A module's version is like 1.2.0 or 1.2.0-rc.1, unlike: " + version);
+          "A module's version must look like 1.2.0 or 1.2.0-rc.1, but is: " + version);
     }
     this.version = version;
     this.inAdmission = Exemptions.ALWAYS;
@@ -95,7 +95,7 @@ public abstract class CapabilityModule {
         || limit.toSeconds() < 1
         || limit.toSeconds() > 30) {
       throw new IllegalArgumentException(
-          "The webhook's timeout is whole seconds from 1 to 30, unlike " + limit);
+          "The webhook's timeout must be whole seconds from 1 to 30, but is " + limit);
     }
     timeout = limit;
   }
@@ -114,7 +114,10 @@ public abstract class CapabilityModule {
         requireAtLeast("A certificate's lifetime", lifetime, Duration.ofSeconds(10));
   }
 
-  /** Leaves namespaces alone, besides those in {@link Exemptions}. */
+  /**
+   * Leaves namespaces alone, besides kube-system, kube-node-lease, chandler-system and those of
+   * policy modules.
+   */
   protected final void ignoreNamespaces(String... namespaces) {
     ignoreNamespacesInAdmission(namespaces);
     ignoreNamespacesInWatches(namespaces);
@@ -185,7 +188,11 @@ public abstract class CapabilityModule {
     return List.copyOf(capabilities);
   }
 
-  /** Every rule of every capability, in order. */
+  /**
+   * Every rule of every capability, in order.
+   *
+   * @hidden
+   */
   public final List<Binding> bindings() {
     var bindings = new ArrayList<Binding>();
     var counts = new HashMap<String, Integer>();
@@ -203,7 +210,11 @@ public abstract class CapabilityModule {
     return bindings;
   }
 
-  /** All that the constructor has set. */
+  /**
+   * All that the constructor has set.
+   *
+   * @hidden
+   */
   public final ModuleSettings settings() {
     return new ModuleSettings(
         new ModuleSettings.Webhook(
@@ -224,7 +235,7 @@ public abstract class CapabilityModule {
 
   static String requireLabel(String what, String name) {
     if (!name.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
-      throw new IllegalArgumentException(what + " must be a DNS label, unlike: " + name);
+      throw new IllegalArgumentException(what + " must be a DNS label, but is: " + name);
     }
     return name;
   }

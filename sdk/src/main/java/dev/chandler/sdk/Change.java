@@ -16,7 +16,11 @@ public final class Change<T extends HasMetadata> extends Subject<T> {
     this.object = object.deepCopy();
   }
 
-  /** The namespace that filters see: the object's, or a Namespace's own name. */
+  /**
+   * The namespace that filters see: the object's, or a Namespace's own name.
+   *
+   * @hidden
+   */
   public static String namespaceOf(JsonNode object) {
     return object.path("metadata").path(isNamespace(object) ? "name" : "namespace").asText("");
   }

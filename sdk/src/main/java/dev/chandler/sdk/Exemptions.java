@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 /**
  * What a module never touches. That always includes what the cluster and the modules need in order
  * to recover, so that no webhook can keep itself or another from coming back.
+ *
+ * @hidden
  */
 public final class Exemptions {
   /** Starts the name of every module's namespace. */

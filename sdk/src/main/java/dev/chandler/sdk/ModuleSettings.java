@@ -7,7 +7,11 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** What a {@link CapabilityModule} has declared, for runtimes to read. */
+/**
+ * What a {@link CapabilityModule} has declared, for runtimes to read.
+ *
+ * @hidden
+ */
 public record ModuleSettings(Webhook webhook, Watches watches, Pods pods) {
   /**
    * Of admission.

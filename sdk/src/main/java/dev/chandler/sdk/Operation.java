@@ -8,7 +8,11 @@ public enum Operation {
   /** An update that adds ephemeral containers to a pod, as {@code kubectl debug} does. */
   DEBUG;
 
-  /** The subresource that a {@link #DEBUG} goes to. */
+  /**
+   * The subresource that a {@link #DEBUG} goes to.
+   *
+   * @hidden
+   */
   public static final String DEBUG_SUBRESOURCE = "ephemeralcontainers";
 
   /** The operation as an AdmissionReview spells it. */

@@ -17,7 +17,7 @@ public record ResourceType(String apiVersion, String kind, String plural, boolea
         || !kind.matches("[A-Za-z][A-Za-z0-9-]*")
         || !plural.matches("[a-z][a-z0-9-]*")) {
       throw new IllegalArgumentException(
-          "A type is named like (\"example.com/v1\", \"Widget\", \"widgets\"), with no wildcard, unlike: (%s, %s, %s)"
+          "A type must be named like (\"example.com/v1\", \"Widget\", \"widgets\"), with no wildcard, but is: (%s, %s, %s)"
               .formatted(apiVersion, kind, plural));
     }
   }
@@ -61,7 +61,11 @@ public record ResourceType(String apiVersion, String kind, String plural, boolea
         && Objects.equals(object.path("apiVersion").textValue(), apiVersion);
   }
 
-  /** Where the API server lists its objects, in one namespace or, if that is empty, in all. */
+  /**
+   * Where the API server lists its objects, in one namespace or, if that is empty, in all.
+   *
+   * @hidden
+   */
   public String path(String namespace) {
     return (group().isEmpty() ? "/api/" : "/apis/")
         + apiVersion

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 /**
  * A finished rule of a capability: a kind, events, filters and one action. Dispatch, webhook rules
  * and RBAC all follow from it.
+ *
+ * @hidden
  */
 public final class Rule<T extends HasMetadata> {
   private final Criteria<T> criteria;

@@ -27,7 +27,11 @@ public final class Store {
   private final List<Consumer<Map<String, String>>> subscribers = new CopyOnWriteArrayList<>();
   private volatile Backend backend = new Memory(Map.of(), this::announce);
 
-  /** Where a runtime keeps the entries. */
+  /**
+   * Where a runtime keeps the entries.
+   *
+   * @hidden
+   */
   public interface Backend {
     /** The latest that this replica knows of. */
     Map<String, String> read();
@@ -38,8 +42,12 @@ public final class Store {
 
   Store() {}
 
-  /** For runtimes: does work whose writes to any store are forgotten afterwards. */
-  public static <T> T rehearse(Supplier<T> work) {
+  /**
+   * For runtimes: does work whose writes to any store are forgotten afterwards.
+   *
+   * @hidden
+   */
+  public static <T> T withoutWrites(Supplier<T> work) {
     return ScopedValue.where(REHEARSAL, new ConcurrentHashMap<>()).call(work::get);
   }
 
@@ -104,12 +112,20 @@ public final class Store {
     return () -> subscribers.remove(subscriber);
   }
 
-  /** For runtimes: keeps the entries elsewhere from now on. */
+  /**
+   * For runtimes: keeps the entries elsewhere from now on.
+   *
+   * @hidden
+   */
   public void keepIn(Backend elsewhere) {
     backend = elsewhere;
   }
 
-  /** For runtimes: tells the subscribers of a change. */
+  /**
+   * For runtimes: tells the subscribers of a change.
+   *
+   * @hidden
+   */
   public void announce(Map<String, String> entries) {
     subscribers.forEach(it -> it.accept(entries));
   }

@@ -17,7 +17,7 @@ public record Verdict(int code, String message, List<String> warnings) {
 
   public Verdict {
     if (code != OK && (code < 400 || code > 599)) {
-      throw new IllegalArgumentException("A denial's code is from 400 to 599, unlike " + code);
+      throw new IllegalArgumentException("A denial's code must be from 400 to 599, but is " + code);
     }
     warnings = List.copyOf(warnings);
   }
@@ -35,7 +35,7 @@ public record Verdict(int code, String message, List<String> warnings) {
   /** A denial with a status from 400 to 599. */
   public static Verdict deny(int code, String message) {
     if (code == OK) {
-      throw new IllegalArgumentException("A denial's code is from 400 to 599, unlike " + code);
+      throw new IllegalArgumentException("A denial's code must be from 400 to 599, but is " + code);
     }
     return new Verdict(code, message, List.of());
   }

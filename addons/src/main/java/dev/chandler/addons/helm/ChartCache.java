@@ -140,11 +140,11 @@ final class ChartCache {
             .orElse(result.error().get())
             .strip()
             .replace(" (try 'helm repo update')", "");
-    var message = "Chart " + chart + " cannot be had from " + chart.repository() + ": " + cause;
+    var message = "Chart " + chart + " cannot be fetched from " + chart.repository() + ": " + cause;
     throw HelmErrors.passes(cause)
         ? Failure.temporary(message)
         : Failure.permanent(
-            Reason.ChartUnavailable, message, "Mend spec.chart, or its credentials.");
+            Reason.ChartUnavailable, message, "Fix spec.chart, or its credentials.");
   }
 
   /** Helm reads only the binary form, and says nothing clear of any other. */

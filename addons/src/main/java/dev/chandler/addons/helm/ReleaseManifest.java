@@ -46,7 +46,7 @@ record ReleaseManifest(SequencedMap<String, ObjectNode> byKey) {
     var fault = errors.stream().filter(it -> !it.message().startsWith("duplicate key")).findFirst();
     if (fault.isPresent()) {
       throw Failure.permanent(
-          Reason.ChartRefused, fault.get().toString(), "Mend the chart, or its values.");
+          Reason.ChartRefused, fault.get().toString(), "Fix the chart, or its values.");
     }
     return documents.stream()
         .map(Document::tree)

@@ -203,7 +203,7 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
                 .map(it -> "; it waited for " + it)
                 .orElse("");
     var retry =
-        "Mend the cause, and change the spec or run: chandler reconcile addon/" + release.owner();
+        "Fix the cause, and change the spec or run: chandler reconcile addon/" + release.owner();
     if (HelmErrors.passes(why)) {
       if (isNews) {
         throw Failure.temporary("Helm failed, and will try again: " + why);

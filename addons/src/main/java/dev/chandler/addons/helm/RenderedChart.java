@@ -51,7 +51,7 @@ record RenderedChart(ReleaseManifest crds, ReleaseManifest objects, Hooks hooks,
       var why = "Chart " + release.chart() + " does not render: " + result.error().get();
       throw HelmErrors.passes(result.error().get())
           ? Failure.temporary(why)
-          : Failure.permanent(Reason.ChartRefused, why, "Mend the values.");
+          : Failure.permanent(Reason.ChartRefused, why, "Fix the values.");
     }
     var text = result.output();
     var first = FIRST_TEMPLATE.matcher(text);

@@ -47,7 +47,7 @@ record ApiResponse(String subject, int code, String body) {
         ? Failure.permanent(
             Reason.ClusterRefused,
             "Kubernetes refuses " + why,
-            "Mend the spec, or the policy that refuses it. If the object was edited by hand, undo that.")
+            "Fix the spec, or the policy that refuses it. If the object was edited by hand, undo that.")
         : Failure.temporary("Kubernetes: " + why);
   }
 

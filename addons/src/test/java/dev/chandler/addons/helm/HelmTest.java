@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The deadlines, against a program in Helm's place that never ends. */
+@Tag("integration")
 class HelmTest {
   private static final Chart CHART =
       new Chart(

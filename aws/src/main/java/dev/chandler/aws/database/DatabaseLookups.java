@@ -69,7 +69,7 @@ record DatabaseLookups(Placement place) {
       throw Failure.permanent(
           Reason.CloudRefused,
           "Database " + place.name() + " is " + instance.dbInstanceStatus(),
-          "See its events in AWS, mend it there or in the spec, and run chandler reconcile.");
+          "See its events in AWS, fix it there or in the spec, and run chandler reconcile.");
     }
     return instance;
   }

@@ -43,7 +43,7 @@ final class AccessPolicy {
               + document.length()
               + " characters, and IAM allows "
               + MAX_LENGTH,
-          "Share the access out between two Identities.");
+          "Split the access between two Identities.");
     }
     return document;
   }

@@ -29,20 +29,20 @@ record RefusalStep(Reason reason, String cause, String fix) implements ProofStep
           new RefusalStep(
               Reason.NamespaceNotAdmitted,
               "The Account does not admit this namespace",
-              "Ask whoever keeps it."));
+              "Ask the Account's owner."));
     }
     if (!refusals.isEmpty()) {
       return Optional.of(
           new RefusalStep(
               Reason.NotAllowed,
               Joiner.on("; ").join(refusals),
-              "Remove it, or ask whoever keeps the Account."));
+              "Remove it, or ask the Account's owner."));
     }
     return Optional.of(
             new RefusalStep(
                 Reason.InvalidSpec,
                 "spec.delivery: " + delivery.need(),
-                "Mend the Account, or set it to Secret."))
+                "Fix the Account, or set it to Secret."))
         .filter(_ -> !delivery.worksIn(account.as(CloudAccount.class).clusters()));
   }
 

@@ -81,7 +81,9 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
     if (!trust.issuers().contains(issuer)) {
       throw Failure.invalid(
           "spec.delivery",
-          "this cluster's tokens come from " + issuer + ", which is no oidcIssuer of the Account's",
+          "this cluster's tokens come from "
+              + issuer
+              + ", which the Account does not list as an oidcIssuer",
           "Add this cluster to the Account's spec.clusters.");
     }
     try {

@@ -49,7 +49,7 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
       throw Failure.invalid(
           "spec.brokers",
           "must be a multiple of " + zones + ", the number of subnets",
-          "Mend the spec.");
+          "Fix the spec.");
     }
   }
 

@@ -125,7 +125,7 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
       throw Failure.permanent(
           Reason.CloudRefused,
           "Cluster " + place().name() + " has failed: " + cluster.at("/stateInfo/message").asText(),
-          "Mend it in AWS, and run chandler reconcile.");
+          "Fix it in AWS, and run chandler reconcile.");
     }
     var arn = cluster.path("clusterArn").asText();
     var addresses = new TreeMap<String, String>();

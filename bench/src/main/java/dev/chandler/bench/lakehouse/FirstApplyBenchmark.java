@@ -2,6 +2,8 @@ package dev.chandler.bench.lakehouse;
 
 import com.google.common.math.Quantiles;
 import dev.chandler.sandbox.databricks.Simulator;
+import dev.chandler.sandbox.databricks.inprocess.VirtualAws;
+import dev.chandler.sandbox.databricks.inprocess.VirtualClock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;

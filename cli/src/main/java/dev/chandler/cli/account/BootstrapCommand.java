@@ -70,7 +70,7 @@ final class BootstrapCommand implements Callable<Integer> {
       names = "--region",
       required = true,
       paramLabel = "REGION",
-      description = "The Account's, and its state's.")
+      description = "The region of the Account and of its state bucket.")
   String region;
 
   @Option(
@@ -79,7 +79,9 @@ final class BootstrapCommand implements Callable<Integer> {
       description = "An EKS cluster, with the URL of its OIDC issuer. May be repeated.")
   List<String> clusters = new ArrayList<>();
 
-  @Option(names = "--existing-oidc", description = "IAM has the clusters' OIDC providers already.")
+  @Option(
+      names = "--existing-oidc",
+      description = "Leaves out the clusters' OIDC providers, because IAM already has them.")
   boolean existingProviders;
 
   @Option(
@@ -93,20 +95,21 @@ final class BootstrapCommand implements Callable<Integer> {
       names = "--admin",
       paramLabel = "ARN",
       description =
-          "Another who may assume the Account's role, as doctor, export and takeover do. May be repeated.")
+          "Another role or user that may assume the Account's role, as doctor, export and takeover do. May be repeated.")
   List<String> admins = new ArrayList<>();
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "Starts the names of what this makes. Default: chandler.")
+      description =
+          "The prefix for the names of the roles, policies and bucket in this output. Default: chandler.")
   String name = "chandler";
 
   @Option(
       names = "--prefix",
       paramLabel = "TEXT",
       description =
-          "Starts the names of what Chandler makes, and limits its rights. Default: as --name.")
+          "The prefix for the names of what Chandler creates. Its permissions are limited to such names. Default: the same as --name.")
   @Nullable String prefix;
 
   @Option(
@@ -120,7 +123,7 @@ final class BootstrapCommand implements Callable<Integer> {
       paramLabel = "ACTION",
       split = ",",
       description =
-          "What roles may be given besides their access, such as route53:* for an add-on.")
+          "Further actions that the permissions boundary allows, such as route53:* for an add-on.")
   List<String> furtherActions = new ArrayList<>();
 
   @Option(
@@ -144,29 +147,33 @@ final class BootstrapCommand implements Callable<Integer> {
   @Option(
       names = "--vpc",
       paramLabel = "ID",
-      description = "Where caches, databases and clusters go.")
+      description = "The VPC for Caches, Databases and KafkaClusters.")
   @Nullable String vpc;
 
-  @Option(names = "--subnet", paramLabel = "ID", split = ",", description = "Its private subnets.")
+  @Option(
+      names = "--subnet",
+      paramLabel = "ID",
+      split = ",",
+      description = "The VPC's private subnets.")
   List<String> subnets = new ArrayList<>();
 
   @Option(
       names = "--client-security-group",
       paramLabel = "ID",
       split = ",",
-      description = "The groups of their clients, such as the nodes'.")
+      description = "The security groups of their clients, such as that of the nodes.")
   List<String> clientGroups = new ArrayList<>();
 
   @Option(
       names = "--tag",
       paramLabel = "KEY=VALUE",
-      description = "For all that this and Chandler make. May be repeated.")
+      description = "A tag for everything that this output and Chandler create. May be repeated.")
   Map<String, String> tags = new TreeMap<>();
 
   @Option(
       names = "--endpoint",
       paramLabel = "URL",
-      description = "Of every AWS service. Default: AWS.")
+      description = "A URL to use for all AWS services. Default: AWS's own endpoints.")
   @Nullable String endpoint;
 
   @Override

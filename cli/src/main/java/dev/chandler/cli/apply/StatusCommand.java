@@ -37,7 +37,8 @@ public final class StatusCommand implements Runnable {
 
   @Option(
       names = "--retained",
-      description = "Lists instead what is kept with no object. For administrators.")
+      description =
+          "Lists retained resources instead: those whose object has been deleted. For administrators.")
   boolean retained;
 
   @Override

@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "doctor",
     description =
-        "Checks the cluster, the operator, its webhook, its state and each Account, and says how to mend what is wrong. It changes nothing.")
+        "Checks the cluster, the operator, its webhook, its state and each Account, and says how to fix what is wrong. It changes nothing.")
 public final class DoctorCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ClusterOptions cluster = new ClusterOptions();
@@ -53,7 +53,7 @@ public final class DoctorCommand implements Callable<Integer> {
       split = ",",
       converter = CloudKind.class,
       description =
-          "Asks only for the rights that these kinds need. Default: all that an Account can make.")
+          "Checks only the permissions that these kinds need. Default: all that an Account can make.")
   List<String> kinds = new ArrayList<>();
 
   @Override

@@ -50,7 +50,10 @@ final class ValueOptions {
           "A Secret in chandler-system whose keys become the operator's variables, such as AWS keys outside EKS.")
   @Nullable String envSecret;
 
-  @Option(names = "--replicas", paramLabel = "N", description = "Of each Deployment. Default: 2.")
+  @Option(
+      names = "--replicas",
+      paramLabel = "N",
+      description = "The number of replicas of each Deployment. Default: 2.")
   @Nullable Integer replicas;
 
   @Option(
@@ -63,7 +66,7 @@ final class ValueOptions {
   @Option(
       names = "--memory",
       paramLabel = "SIZE",
-      description = "Of each of the operator's pods. Default: 3Gi.")
+      description = "The memory limit of each of the operator's pods. Default: 3Gi.")
   @Nullable String memory;
 
   @Option(
@@ -75,10 +78,10 @@ final class ValueOptions {
   @Option(
       names = "--aws-iam-roles",
       negatable = true,
-      description = "Stands in for kube-aws-iam-controller.")
+      description = "Takes the place of kube-aws-iam-controller.")
   @Nullable Boolean awsIamRoles;
 
-  @Option(names = "--kiam", negatable = true, description = "Stands in for kiam and kube2iam.")
+  @Option(names = "--kiam", negatable = true, description = "Takes the place of kiam and kube2iam.")
   @Nullable Boolean kiam;
 
   @Option(

@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "dev",
     description =
-        "Runs a module here, with your own rights, and points the cluster at it. It reloads when a source changes, and cleans up on Ctrl-C.")
+        "Runs a module here, with your own permissions, and points the cluster at it. It reloads when a source changes, and cleans up on Ctrl-C.")
 final class DevCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin FolderParameter folder = new FolderParameter();

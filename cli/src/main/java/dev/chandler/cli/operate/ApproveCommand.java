@@ -20,20 +20,24 @@ import picocli.CommandLine.Spec;
 /** {@code chandler approve}. */
 @Command(
     name = "approve",
-    description = "Lets one plan that loses data or adopts run, once. Needs the RBAC verb approve.")
+    description =
+        "Approves one plan that loses data or adopts a resource. An approval works only once. You need the RBAC verb approve.")
 public final class ApproveCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin WaitOptions waiting = new WaitOptions();
 
-  @Parameters(index = "0", paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
+  @Parameters(
+      index = "0",
+      paramLabel = "KIND/NAME",
+      description = "The object, such as bucket/uploads.")
   ObjectName name;
 
   @Parameters(
       index = "1",
       paramLabel = "PLAN_ID",
-      description = "From chandler plan, or the object's status.plan.id.")
+      description = "The plan's id, from chandler plan or the object's status.plan.id.")
   String id;
 
   @Override

@@ -50,7 +50,7 @@ public final class ExportCommand implements Callable<Integer> {
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
 
-  @Parameters(paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
+  @Parameters(paramLabel = "KIND/NAME", description = "The object, such as bucket/uploads.")
   ObjectName name;
 
   @Option(

@@ -26,7 +26,7 @@ public final class LogsCommand implements Runnable {
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin OutputOption output = new OutputOption();
 
-  @Parameters(paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
+  @Parameters(paramLabel = "KIND/NAME", description = "The object, such as bucket/uploads.")
   ObjectName name;
 
   @Override

@@ -24,7 +24,7 @@ public final class ReconcileCommand implements Callable<Integer> {
   @Mixin OutputOption output = new OutputOption();
   @Mixin WaitOptions waiting = new WaitOptions();
 
-  @Parameters(paramLabel = "KIND/NAME", description = "Such as bucket/uploads.")
+  @Parameters(paramLabel = "KIND/NAME", description = "The object, such as bucket/uploads.")
   ObjectName name;
 
   @Override

@@ -63,7 +63,7 @@ public final class RolesCommand implements Callable<Integer> {
   @Option(
       names = "--account",
       paramLabel = "FILE",
-      description = "Judges by the Account named default in this file. Default: the cluster's.")
+      description = "Uses the Account named default in this file. Default: the cluster's.")
   @Nullable Path accountFile;
 
   /** One request. The refusal is empty if it would be served. */

@@ -38,14 +38,14 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "rotate",
     description =
-        "Changes a generated password, and rolls the workloads that use it. A Cache keeps taking its old token until they have rolled; see docs/rotation.md for the others.")
+        "Changes a generated password, and rolls the workloads that use it. A Cache keeps taking its old token until they have rolled; see docs/guides/rotation.md for the others.")
 public final class RotateCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
   @Mixin WaitOptions waiting = new WaitOptions();
 
-  @Parameters(paramLabel = "KIND/NAME", description = "Such as cache/carts.")
+  @Parameters(paramLabel = "KIND/NAME", description = "The object, such as cache/carts.")
   ObjectName name;
 
   @Override

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
 /** {@code chandler state}. */
 @Command(
     name = "state",
-    description = "Looks after where state is kept, and its key.",
+    description = "Moves state to S3, or changes its encryption key.",
     subcommands = {StateCommand.Move.class, ChangeKeyCommand.class})
 public final class StateCommand {
   @Command(
@@ -53,7 +53,7 @@ public final class StateCommand {
     @Option(
         names = "--region",
         paramLabel = "REGION",
-        description = "The bucket's. Default: the Account's.")
+        description = "The bucket's region. Default: the Account's.")
     @Nullable String region;
 
     @Option(

@@ -30,7 +30,8 @@ public final class RunCommand implements Callable<Integer> {
   @Option(
       names = {"-c", "--container"},
       paramLabel = "NAME",
-      description = "Default: the first that is wired.")
+      description =
+          "The container whose variables and files to use. Default: the first that is wired.")
   @Nullable String container;
 
   @Option(names = "--isolated", description = "Passes on nothing of your environment but PATH.")

@@ -56,7 +56,7 @@ public final class SandboxCommand {
               names = "--real-waits",
               negatable = true,
               description =
-                  "Leaves in the provider's sleeps, as against AWS. The choice is remembered.")
+                  "Keeps the provider's waits, which the sandbox otherwise skips. The choice is remembered.")
           @Nullable Boolean realWaits,
       @Option(
               names = "--drift-interval",
@@ -72,7 +72,11 @@ public final class SandboxCommand {
               description =
                   "Leaves Chandler out of a new sandbox, for trying an install. The choice is remembered.")
           boolean bare,
-      @Option(names = "--no-node", hidden = true, description = "Bare, and for a real kubelet.")
+      @Option(
+              names = "--no-node",
+              hidden = true,
+              description =
+                  "Like --bare, but with no simulated node, so that a real kubelet can join.")
           boolean noNode,
       @Option(
               names = {"-q", "--quiet"},
@@ -197,11 +201,13 @@ public final class SandboxCommand {
 
   @Command(
       name = "maintain",
-      description = "Passes the maintenance window of a Cache or a Database now.")
+      description =
+          "Makes a Cache's or a Database's pending changes now, as its maintenance window would.")
   void maintain(
       @Parameters(
               paramLabel = "KIND/CLOUD_NAME",
-              description = "Such as cache/shop-carts-0a1b2c3d4e5f, with the name in its status.")
+              description =
+                  "The kind, and the name from the object's status, such as cache/shop-carts-0a1b2c3d4e5f.")
           ObjectName name)
       throws IOException {
     var service = Map.of("Cache", "elasticache", "Database", "rds").get(name.kind().name());

@@ -2,7 +2,6 @@ package dev.chandler.cli.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.io.MoreFiles;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.document.SourceFile;
@@ -10,7 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DocsTest {
@@ -18,15 +20,16 @@ class DocsTest {
   private static final Pattern YAML =
       Pattern.compile("(?ms)(?:^```yaml|<<'YAML')\n(.*?)^(?:```|YAML$)");
 
+  private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
+  private static final Path CHECKOUT = Path.of(System.getProperty("chandler.checkout"));
+
   /** A fragment, which has no apiVersion, need only be YAML. */
   @Test
   void everyManifestInTheDocsIsValid() throws IOException {
-    var checkout = Path.of(System.getProperty("chandler.checkout"));
-    var pages = new ArrayList<>(MoreFiles.listFiles(checkout.resolve("docs")));
-    pages.add(checkout.resolve("README.md"));
+
     var errors = new ArrayList<InputError>();
     var manifests = new ArrayList<Document>();
-    for (var page : pages) {
+    for (var page : pages()) {
       YAML.matcher(Files.readString(page))
           .results()
           .flatMap(
@@ -40,5 +43,42 @@ class DocsTest {
 
     assertThat(manifests).hasSizeGreaterThan(5);
     assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    var broken = new ArrayList<String>();
+    for (var page : pages()) {
+      for (var link : LINK.matcher(Files.readString(page)).results().toList()) {
+        var target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        if (!Files.exists(target)
+            || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
+          broken.add(page.getFileName() + ": " + link.group());
+        }
+      }
+    }
+
+    assertThat(broken).isEmpty();
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(it -> it.matches("#+ .*"))
+        .map(
+            it ->
+                it.replaceFirst("#+ ", "")
+                    .toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\w -]", "")
+                    .replace(' ', '-'))
+        .toList();
+  }
+
+  private static List<Path> pages() throws IOException {
+    try (var docs = Files.walk(CHECKOUT.resolve("docs"))) {
+      return Stream.concat(
+              docs.filter(Files::isRegularFile),
+              Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md").map(CHECKOUT::resolve))
+          .toList();
+    }
   }
 }

@@ -61,7 +61,7 @@ record Configurations(
       throw Failure.invalid(
           "spec.credentialsId",
           "the Databricks account has no such credential configuration",
-          "Mend it, or leave it out.");
+          "Fix it, or leave it out.");
     }
     if (credentialsId().isEmpty()) {
       var role =

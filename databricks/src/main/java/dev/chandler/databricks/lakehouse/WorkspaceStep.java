@@ -84,7 +84,7 @@ record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implemen
       throw Failure.permanent(
           Reason.CloudRefused,
           "The workspace is " + status + ": " + why.collect(joining("; ")),
-          "Mend what it names, and run chandler reconcile.");
+          "Fix the problem that Databricks reports, and run chandler reconcile.");
     }
     if (status != WorkspaceStatus.RUNNING) {
       throw Failure.inProgress("Databricks is provisioning " + resource()).polledOften();

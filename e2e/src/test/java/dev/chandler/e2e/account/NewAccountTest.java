@@ -1,7 +1,7 @@
 package dev.chandler.e2e.account;
 
-import static dev.chandler.e2e.rig.Cloud.refusal;
 import static dev.chandler.e2e.rig.Rig.eventually;
+import static dev.chandler.sandbox.client.Cloud.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -13,11 +13,11 @@ import dev.chandler.aws.Oidc;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Cloud;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
+import dev.chandler.sandbox.client.Cloud;
 import dev.chandler.sandbox.cloud.Keys;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;

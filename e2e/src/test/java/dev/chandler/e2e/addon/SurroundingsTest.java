@@ -262,6 +262,6 @@ class SurroundingsTest {
         .untilAsserted(
             () ->
                 assertThat(addon.get("planrequest/p").path("status").toString())
-                    .contains("Only the namespaced kinds"));
+                    .contains("Only namespaced kinds"));
   }
 }

@@ -154,7 +154,7 @@ class MonitoringTest {
 
   @Test
   void everyAlertHasASeveritySaysWhatToDoAndIsInTheManual() throws IOException {
-    var manual = Files.readString(Rig.CHECKOUT.resolve("docs/monitoring.md"));
+    var manual = Files.readString(Rig.CHECKOUT.resolve("docs/guides/monitoring.md"));
     try (var prometheus = new Prometheus(folder)) {
       assertThat(prometheus.rules())
           .isNotEmpty()

@@ -107,7 +107,7 @@ class ResourceTest {
 
     team.declare("Resource", "b", book.order("region: eu-west-99"));
     assertThat(team.await("Resource", "b", Reason.InvalidSpec))
-        .contains("no region that Chandler knows");
+        .contains("not a region that Chandler knows");
     team.declare("Resource", "a", book.order("region: eu-west-1, inputs: {note: rude}"));
     assertThat(team.await("Resource", "a", Reason.InvalidSpec))
         .contains("spec.inputs", "Be polite.");

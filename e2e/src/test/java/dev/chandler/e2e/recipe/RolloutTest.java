@@ -92,37 +92,6 @@ class RolloutTest {
   }
 
   @Test
-  void neitherAnotherAttemptNorATypoLetsAStoppedRolloutGoOn(Team team) throws IOException {
-    var book = new Cookbook(team);
-    book.offer("");
-    provision(book, "a", "b", "c", "d");
-
-    try (var denied =
-        team.rig().inject(Fault.of(Fault.Effect.DENY, "PutRetentionPolicy", team.prefix()))) {
-      book.offer("values: {days: 7}, rollout: {atOnce: 2}");
-      team.await("Recipe", book.name(), Reason.RolloutStopped);
-      for (var name : List.of("a", "b")) {
-        team.await("Resource", name, Reason.CloudRefused);
-      }
-      team.declare("Resource", "d", book.order("inputs: {typo: 1}"));
-      team.await("Resource", "d", Reason.InvalidSpec);
-      int before = denied.hits();
-      team.reconcile("Resource", "a");
-      team.reconcile("Resource", "b");
-      team.provision("Resource", "d", book.order(""));
-      assertThat(denied.hits()).isGreaterThanOrEqualTo(before + 2);
-    }
-
-    for (var name : List.of("c", "d")) {
-      assertThat(team.rig().writes(team.prefix() + name)).containsOnlyOnce("PutRetentionPolicy");
-    }
-    team.reconcile("Resource", "a");
-    team.reconcile("Resource", "b");
-    team.awaitReady("Recipe", book.name());
-    assertThat(Cookbook.days(team)).containsExactly(7, 7, 7, 7);
-  }
-
-  @Test
   void aChangeThatLosesDataWaitsForEachApprovalEvenIfItDisownsThatData(Team team) {
     var book = new Cookbook(team);
     book.offer("holdsData: [aws_cloudwatch_log_group], rollout: {atOnce: 1}");

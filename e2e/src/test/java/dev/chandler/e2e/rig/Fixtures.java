@@ -54,7 +54,7 @@ public final class Fixtures implements ParameterResolver, BeforeAllCallback {
     var disruptive = context.getRequiredTestClass().isAnnotationPresent(ResourceLock.class);
     var rig = shared(context, disruptive ? DISRUPTIVE : "the ordinary sandbox");
     if (disruptive) {
-      rig.up();
+      rig.reset();
     }
     return new Team(rig, "t%03d".formatted(TEAMS.incrementAndGet()));
   }

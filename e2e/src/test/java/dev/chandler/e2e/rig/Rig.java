@@ -1,5 +1,7 @@
 package dev.chandler.e2e.rig;
 
+import static dev.chandler.e2e.rig.Rig.eventually;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
@@ -7,8 +9,9 @@ import com.google.common.collect.Streams;
 import dev.chandler.api.Account;
 import dev.chandler.api.Network;
 import dev.chandler.bench.measure.BenchmarkSandbox;
-import dev.chandler.core.Json;
 import dev.chandler.sandbox.Sandbox;
+import dev.chandler.sandbox.client.CallLogReader;
+import dev.chandler.sandbox.client.Cloud;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.GatewayClient;
 import dev.chandler.sandbox.cloud.Keys;
@@ -101,6 +104,19 @@ public final class Rig implements AutoCloseable {
 
   public Path cli() {
     return cli;
+  }
+
+  /**
+   * Puts the sandbox back as {@code up()} leaves it. It saves that command's seconds if nothing has
+   * changed.
+   */
+  void reset() {
+    if (!lastFlags.isEmpty()
+        || ProcessHandle.of(Long.parseLong(read("operator.pid").strip()))
+            .flatMap(it -> it.info().command())
+            .isEmpty()) {
+      up();
+    }
   }
 
   /** Starts what has been killed, with the flags that it had. */
@@ -197,20 +213,12 @@ public final class Rig implements AutoCloseable {
 
   /** The cloud calls so far whose resource contains this text. */
   public List<JsonNode> calls(String resource) {
-    return read("calls.jsonl")
-        .lines()
-        .filter(line -> line.endsWith("}") && line.contains(resource))
-        .map(Json::read)
-        .filter(it -> it.path("resource").asText().contains(resource))
-        .toList();
+    return new CallLogReader(file("calls.jsonl")).calls(resource);
   }
 
   /** The actions of those calls that are writes, refused or not. */
   public List<String> writes(String resource) {
-    return calls(resource).stream()
-        .filter(it -> it.path("write").asBoolean())
-        .map(it -> it.path("action").asText())
-        .toList();
+    return new CallLogReader(file("calls.jsonl")).writes(resource);
   }
 
   public Path file(String name) {

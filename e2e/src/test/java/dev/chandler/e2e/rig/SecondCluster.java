@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 
-/** A new cluster of the same installation, set up as docs/state.md says for a restore. */
+/** A new cluster of the same installation, set up as docs/guides/state.md says for a restore. */
 public final class SecondCluster {
   private static final String KEY = "chandler-ledger-key";
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.errorprone.annotations.Immutable;
 import dev.chandler.core.Json;
+import dev.chandler.sandbox.client.Cloud;
+import dev.chandler.sandbox.client.MskCalls;
 import dev.chandler.sandbox.cloud.Keys;
 import java.nio.file.Files;
 import java.util.List;

@@ -12,6 +12,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.wiring.PodBindingRequest;
 import dev.chandler.reconciler.cluster.Secrets;
+import dev.chandler.sandbox.client.Cloud;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EphemeralContainer;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;

@@ -72,7 +72,7 @@ class ConvergenceTest {
 
     assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);
     assertThat(team.events("r")).filteredOn(it -> it.contains("NotRepaired")).hasSize(1);
-    assertThat(team.await("Resource", "r", Reason.Proven)).contains("A difference stays");
+    assertThat(team.await("Resource", "r", Reason.Proven)).contains("but it came back");
   }
 
   @Test

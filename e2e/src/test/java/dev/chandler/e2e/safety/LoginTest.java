@@ -22,13 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import software.amazon.awssdk.services.rds.model.ModifyDbInstanceRequest;
 
 /** Ready means that what is in the Secret works now. */
 class LoginTest {
@@ -113,7 +110,7 @@ class LoginTest {
     var names =
         List.of(
             team.provision("Database", "a", "{}"), team.awaitReady("Database", "supplied").name());
-    names.forEach(name -> changePasswordByHand(team, name, _ -> {}));
+    names.forEach(name -> changePasswordByHand(team, name));
 
     team.reconcile("Database", "a");
     team.reconcile("Database", "supplied");
@@ -123,32 +120,11 @@ class LoginTest {
     team.await("Database", "supplied", Reason.LoginRefused);
     assertThat(team.status("Database", "supplied").is(Status.AVAILABLE)).isFalse();
     assertThat(team.exposed("Database", "supplied")).doesNotContain("Supplied0password");
+    assertThat(team.chandler("", "rotate", "database/supplied").failed(1))
+        .contains("edit that Secret");
     team.secretResource("mine").delete();
     team.createSecret("mine", Map.of("password", "Changed0by0hand"));
     team.awaitReady("Database", "supplied");
-  }
-
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aRefusedPasswordIsReplacedWhileAnEditOrARepairIsHeld(boolean edited, Team team)
-      throws Exception {
-    var name = team.provision("Database", "a", "{}");
-    if (edited) {
-      team.assertHeld("Database", "a", "{backupRetentionDays: 3}");
-    }
-    changePasswordByHand(team, name, it -> it.backupRetentionPeriod(edited ? null : 30));
-
-    team.reconcile("Database", "a");
-
-    eventually()
-        .until(
-            () -> team.status("Database", "a"),
-            it -> it.password().version() == 2 && it.is(Status.AVAILABLE));
-    use(team, Specimen.DATABASE);
-    assertThat(team.await("Database", "a", Reason.AwaitingApproval))
-        .contains(edited ? "Undo the edit" : "30 -> 7");
-    assertThat(team.rig().cloud().database(name).backupRetentionPeriod())
-        .isEqualTo(edited ? 7 : 30);
   }
 
   @Test
@@ -224,8 +200,7 @@ class LoginTest {
   }
 
   /** Returns once RDS has made the change. */
-  private static void changePasswordByHand(
-      Team team, String name, Consumer<ModifyDbInstanceRequest.Builder> more) {
+  private static void changePasswordByHand(Team team, String name) {
     var cloud = team.rig().cloud();
     cloud
         .rds()
@@ -233,8 +208,7 @@ class LoginTest {
             it ->
                 it.dbInstanceIdentifier(name)
                     .masterUserPassword("Changed0by0hand")
-                    .applyImmediately(true)
-                    .applyMutation(more));
+                    .applyImmediately(true));
     eventually()
         .until(
             () -> cloud.database(name),

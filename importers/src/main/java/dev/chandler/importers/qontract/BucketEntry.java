@@ -90,7 +90,7 @@ final class BucketEntry {
     if (values.get("allow_object_tagging").isTrue()) {
       values
           .get("allow_object_tagging")
-          .omit("the IAM user keeps this right, and an Identity has no field for it");
+          .omit("the IAM user keeps this permission, and an Identity has no field for it");
     }
   }
 

@@ -19,7 +19,7 @@ public record OperatorChart(Release release) {
     if (Files.exists(chart.objects())) {
       if (!Files.exists(chart.template())) {
         throw new CommandFailure(
-            chart.objects() + " exists, and is no chart's. Choose another folder");
+            chart.objects() + " exists, and does not belong to a chart. Choose another folder");
       }
       MoreFiles.deleteRecursively(chart.objects(), RecursiveDeleteOption.ALLOW_INSECURE);
     }

@@ -31,7 +31,7 @@ public record Installer(InstalledChandler site, Release release, Wait waiting) {
     } catch (CommandFailure e) {
       throw new CommandFailure(
           e.getMessage()
-              + "\nPods of an earlier install go on serving until new ones are ready. Mend the cause, and install again with the same flags. To go back, give no flag; or after an upgrade, --image with the earlier tag.");
+              + "\nPods of an earlier install go on serving until new ones are ready. Fix the cause, and install again with the same flags. To go back, give no flag; or after an upgrade, --image with the earlier tag.");
     }
     var wanted = objects.stream().map(ObjectKey::of).collect(toSet());
     site.removable(release).stream()

@@ -30,7 +30,7 @@ public record Uninstaller(InstalledChandler site, Wait waiting) {
     removeWebhook();
     Lists.reverse(site.removable(new Release(Release.currentVersion(), InstallValues.DEFAULT)))
         .forEach(it -> site.client().resource(it).delete());
-    say("Removed the operators and their rights");
+    say("Removed the operators and their permissions");
     halfDeleted()
         .forEach(
             it ->

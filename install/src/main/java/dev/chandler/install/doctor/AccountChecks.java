@@ -107,7 +107,7 @@ public final class AccountChecks {
     return account.currently(Status.READY)
         ? check.passed(
             "the operator last found it Ready, in AWS account " + account.status().accountId())
-        : check.failed(said, "Mend that, and run: chandler reconcile account/" + name);
+        : check.failed(said, "Fix that, and run: chandler reconcile account/" + name);
   }
 
   private List<Finding> inAws(Account account) {

@@ -42,7 +42,9 @@ public record ApiChecks(KubernetesClient client) {
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
-        report.accept(check.notChecked(ClusterOptions.describe(e), "Run this as someone who may."));
+        report.accept(
+            check.notChecked(
+                ClusterOptions.describe(e), "Run this as someone who has that permission."));
         return true;
       }
       report.accept(

@@ -53,7 +53,7 @@ record BucketChecks(String subject, AccountSpec spec, AccountInspector inspector
             versioned
                 ? check.passed(url + " can be listed, and is versioned")
                 : check.failed(
-                    url + " is not versioned, so a lost Ledger could not be got back",
+                    url + " is not versioned, so a lost Ledger could not be recovered",
                     "aws s3api put-bucket-versioning --bucket "
                         + bucket
                         + " --versioning-configuration Status=Enabled"),
@@ -79,6 +79,6 @@ record BucketChecks(String subject, AccountSpec spec, AccountInspector inspector
                             : "")
                         + "aws kms enable-key --key-id "
                         + key),
-        () -> check.failed(key + " does not exist", "Mend spec.state.kmsKeyArn."));
+        () -> check.failed(key + " does not exist", "Fix spec.state.kmsKeyArn."));
   }
 }

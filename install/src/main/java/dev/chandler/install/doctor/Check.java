@@ -35,8 +35,8 @@ record Check(String name, String subject) {
       var said = ClusterOptions.describe(e);
       return List.of(
           e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
-              ? notChecked(said, "Run this as someone who may.")
-              : failed(said, "Mend what the API server names, and run this again."));
+              ? notChecked(said, "Run this as someone who has that permission.")
+              : failed(said, "Fix the problem that the API server reports, and run this again."));
     }
   }
 
@@ -52,7 +52,7 @@ record Check(String name, String subject) {
     return notChecked(
         answer.why(),
         answer.denied()
-            ? "Run this with AWS credentials that may."
+            ? "Run this with AWS credentials that have that permission."
             : "Run this with working AWS credentials, where AWS can be reached.");
   }
 }

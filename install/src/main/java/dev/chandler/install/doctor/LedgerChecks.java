@@ -46,7 +46,7 @@ record LedgerChecks(KubernetesClient client) {
     findings.addAll(
         findings.getFirst().verdict() == Finding.Verdict.PASSED
             ? check.inCluster(() -> ledgers(check, only, readable))
-            : List.of(check.notChecked("their key could not be read", "Mend that first.")));
+            : List.of(check.notChecked("their key could not be read", "Fix that first.")));
     return findings;
   }
 
@@ -114,7 +114,7 @@ record LedgerChecks(KubernetesClient client) {
     Finding finding(Check check, List<String> paths) {
       var said = cause + ": " + ShortList.of(paths);
       return unread
-          ? check.notChecked(said, "Mend that, and run this again.")
+          ? check.notChecked(said, "Fix that, and run this again.")
           : check.failed(said, fix);
     }
   }

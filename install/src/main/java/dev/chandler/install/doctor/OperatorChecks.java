@@ -128,7 +128,7 @@ public record OperatorChecks(KubernetesClient client, InstantSource clock) {
           "has no leader, and these namespaces are labelled for it: " + names(namespaces),
           "Install with --shard "
               + shard
-              + ", or mend Deployment "
+              + ", or fix Deployment "
               + name
               + ", or remove their label "
               + ShardAssignment.LABEL
@@ -140,7 +140,7 @@ public record OperatorChecks(KubernetesClient client, InstantSource clock) {
         ? check.passed("serves " + names(namespaces))
         : check.warning(
             "has not yet taken " + names(waiting),
-            "A move waits for the work in hand. If it lasts, see why: "
+            "A move waits for running reconciles to finish. If it lasts, see why: "
                 + logs(Api.NAMESPACE, name));
   }
 

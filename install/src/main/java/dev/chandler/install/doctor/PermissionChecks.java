@@ -57,7 +57,7 @@ record PermissionChecks(
     }
     var users = usersOf.values().stream().flatMap(List::stream).distinct().toList();
     return findings.isEmpty()
-        ? List.of(check.passed(principal + " has the rights for " + String.join(", ", users)))
+        ? List.of(check.passed(principal + " has the permissions for " + String.join(", ", users)))
         : findings;
   }
 
@@ -148,7 +148,7 @@ record PermissionChecks(
         () ->
             check.failed(
                 arn + " does not exist, so no role can be made",
-                "Mend spec.permissionsBoundary, or make the policy: chandler account bootstrap prints one."));
+                "Fix spec.permissionsBoundary, or make the policy: chandler account bootstrap prints one."));
   }
 
   private Finding waysRound(Check check, String principal, String boundary) {
@@ -165,7 +165,7 @@ record PermissionChecks(
         "edit it",
         Permission.of("iam", "CreatePolicyVersion SetDefaultPolicyVersion", "*").on(boundary));
     ways.put(
-        "edit its own rights",
+        "edit its own permissions",
         Permission.of(
                 "iam",
                 principal.contains(":user/")
@@ -193,7 +193,7 @@ record PermissionChecks(
         ? check.passed(boundary + " exists, and Chandler may neither edit it nor leave it off")
         : check.warning(
             boundary + " does not bind Chandler, which may " + String.join(", ", open),
-            "Narrow its IAM rights to those that chandler account bootstrap prints.");
+            "Narrow its IAM permissions to those that chandler account bootstrap prints.");
   }
 
   private ReadResult<Map<String, Decision>> simulate(String principal, Permission right) {

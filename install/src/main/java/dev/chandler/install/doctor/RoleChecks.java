@@ -48,7 +48,7 @@ record RoleChecks(String subject, PermissionScope scope, AccountInspector inspec
         () ->
             check.failed(
                 arn + " does not exist",
-                "Mend spec.roleArn, or make the role: chandler account bootstrap prints one."));
+                "Fix spec.roleArn, or make the role: chandler account bootstrap prints one."));
   }
 
   private Finding operatorRole(String arn, Optional<String> issuer) {

@@ -85,7 +85,7 @@ public record WebhookChecks(KubernetesClient client, Instant now) {
    */
   static Finding judged(Check check, String authority, List<String> bundles, Instant now) {
     var signer = certificates(authority).stream().findFirst().orElse(null);
-    var renew = "A running operator mends this within seconds. See its log, or: " + RESTART;
+    var renew = "A running operator fixes this within seconds. See its log, or: " + RESTART;
     if (signer == null) {
       return check.failed("Secret " + Webhook.AUTHORITY_SECRET + " holds no authority", renew);
     }

@@ -116,7 +116,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
       term = new Term<>(start.begin(lasts), lasts, over);
       LOG.info("{} now leads", seat.identity());
     } catch (IOException | RuntimeException e) {
-      LOG.error("{} could not start to lead, and leaves that to another", seat.identity(), e);
+      LOG.error("{} could not start as the leader, and has given up the Lease", seat.identity(), e);
       over.set(true);
       election.cancel(true);
       lock.lapse();

@@ -82,7 +82,7 @@ public final class CertificateManager implements AutoCloseable {
     try {
       renew();
     } catch (RuntimeException e) {
-      LOG.warn("Could not check the webhook's certificate, and will again: {}", e.toString());
+      LOG.warn("Could not check the webhook's certificate, and will retry: {}", e.toString());
     }
   }
 

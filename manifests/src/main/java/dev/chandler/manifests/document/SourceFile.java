@@ -1,14 +1,11 @@
 package dev.chandler.manifests.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 
 /** The text of one file. */
@@ -59,29 +57,24 @@ public record SourceFile(String name, String text) {
     }
   }
 
-  /** UTF-8, or with its byte order mark UTF-16, as Windows PowerShell writes it. */
+  /** Reads bytes as YAML defines: UTF-8, unless a byte order mark says otherwise. */
   public static Optional<SourceFile> decode(String name, byte[] bytes, List<InputError> errors) {
-    var mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-    var charset = mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8;
-    var decoded = CharBuffer.allocate(bytes.length);
-    var failed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), decoded, true).isError();
-    var text =
-        decoded
-            .flip()
-            .toString()
-            .replace("\r\n", "\n")
-            .replace('\r', '\n')
-            .replaceAll("(?m)^\uFEFF", "");
-    if (failed) {
+    var decoded = CharBuffer.allocate(bytes.length + 1);
+    var reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+    try (reader) {
+      while (reader.read(decoded) > 0) {}
+    } catch (IOException malformed) {
+      // The buffer holds all the text before the first bad byte.
+      var line = 1 + CharMatcher.is('\n').countIn(decoded.clear());
       errors.add(
           new InputError(
-              name,
-              1 + CharMatcher.is('\n').countIn(text),
-              "",
-              "is not " + charset + " text; save the file as UTF-8"));
+              name, line, "", "is not " + reader.getEncoding() + " text; save the file as UTF-8"));
       return Optional.empty();
     }
-    return Optional.of(new SourceFile(name, text));
+    // Files that were joined with cat can have a byte order mark at the start of each.
+    return Optional.of(
+        new SourceFile(
+            name, decoded.flip().toString().replaceAll("\r\n?", "\n").replace("\n\uFEFF", "\n")));
   }
 
   public List<Document> documents(List<InputError> errors) {
@@ -93,7 +86,10 @@ public record SourceFile(String name, String text) {
     return documents(Scalars::verbatim, errors);
   }
 
-  /** YAML's flow style also starts with a brace, so what is not JSON is tried as YAML. */
+  /**
+   * Chooses the format as kubectl does: text that starts with a brace is JSON if it parses as JSON,
+   * and otherwise YAML.
+   */
   private List<Document> documents(
       Function<ScalarEvent, JsonNode> scalars, List<InputError> errors) {
     if (!text.stripLeading().startsWith("{")) {

@@ -61,7 +61,7 @@ public final class KeyedWorkQueue {
     try {
       next = pass.apply(key);
     } catch (RuntimeException e) {
-      LOG.warn("A pass over {} failed: {}", key, e.getMessage());
+      LOG.warn("Reconciling {} failed: {}", key, e.getMessage());
     } finally {
       finish(key, next);
     }

@@ -38,6 +38,6 @@ public interface NamespaceOwnership {
 
   /** Subscribe to this before a visit. It changes when the answer does. */
   static ObjectKey changeKey(String namespace) {
-    return new ObjectKey("Territory", "", namespace);
+    return new ObjectKey("NamespaceOwnership", "", namespace);
   }
 }

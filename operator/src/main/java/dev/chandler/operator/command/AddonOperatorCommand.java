@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "addon-operator",
     description =
-        "Runs the operator of Addons until it is stopped. It needs the rights in: chandler manifests --addons.")
+        "Runs the operator of Addons until it is stopped. It needs the permissions in: chandler manifests --addons.")
 public final class AddonOperatorCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ClusterOptions cluster = new ClusterOptions();

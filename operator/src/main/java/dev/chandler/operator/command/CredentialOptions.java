@@ -30,13 +30,14 @@ final class CredentialOptions {
       names = "--assume-role",
       paramLabel = "ROLE",
       description =
-          "The name or ARN of a middle role, which assumes those that the older tools' requests name. Default: the default Account's role.")
+          "The name or ARN of an intermediate role. It assumes the roles that AWSIAMRoles, aws-iam Secrets and kiam's annotation ask for. Default: the default Account's role.")
   @Nullable String middleRole;
 
   @Option(
       names = "--roles-namespace",
       paramLabel = "NAME",
-      description = "Serves the older tools' requests in this namespace alone. Default: all.")
+      description =
+          "Serves AWSIAMRoles, aws-iam Secrets and kiam's annotation only in this namespace. Default: all.")
   @Nullable String namespace;
 
   @Option(

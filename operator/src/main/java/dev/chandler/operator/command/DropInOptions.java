@@ -8,13 +8,13 @@ final class DropInOptions {
   @Option(
       names = "--aws-iam-roles",
       description =
-          "Stands in for kube-aws-iam-controller: AWSIAMRoles, and pods that mount a Secret aws-iam-<role>.")
+          "Takes the place of kube-aws-iam-controller: AWSIAMRoles, and pods that mount a Secret aws-iam-<role>.")
   boolean awsIamRoles;
 
   @Option(
       names = "--kiam",
       description =
-          "Stands in for kiam and kube2iam: pods with the annotation iam.amazonaws.com/role.")
+          "Takes the place of kiam and kube2iam: pods with the annotation iam.amazonaws.com/role.")
   boolean kiam;
 
   DropIns dropIns() {

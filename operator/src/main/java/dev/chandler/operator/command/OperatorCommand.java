@@ -111,7 +111,7 @@ public final class OperatorCommand implements Callable<Integer> {
       names = "--apply-timeout",
       paramLabel = "TIME",
       description =
-          "The same for an apply. Default: 6h. One of a bucket, a queue or a role has 30m at most.")
+          "How long an apply may take before it is stopped and tried again. Default: 6h. For a bucket, a queue or a role, the limit is 30m.")
   Duration applyTimeout = Deadlines.USUAL.slowApply();
 
   @Option(

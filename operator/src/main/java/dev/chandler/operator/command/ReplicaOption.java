@@ -10,7 +10,7 @@ final class ReplicaOption {
       names = "--replica",
       paramLabel = "NAME",
       description =
-          "Its name among several copies, which elect a leader. Default: it is the only one.")
+          "This replica's name, for leader election. Default: it runs alone, with no election.")
   @Nullable String name;
 
   Optional<String> name() {

@@ -82,7 +82,7 @@ public record RoleRules(AccountSpec account, String baseArn) {
           : Optional.of("has a " + Kiam.PERMITTED + " that does not match the whole of " + arn);
     } catch (com.google.re2j.PatternSyntaxException e) {
       return Optional.of(
-          "has a " + Kiam.PERMITTED + " that is no regular expression: " + e.getDescription());
+          "has a " + Kiam.PERMITTED + " that is not a regular expression: " + e.getDescription());
     }
   }
 

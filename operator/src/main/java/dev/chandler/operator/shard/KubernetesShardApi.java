@@ -38,7 +38,7 @@ public record KubernetesShardApi(KubernetesClient client, Watches watches, Insta
   }
 
   @Override
-  public void assign(Namespace namespace, String shard) {
+  public boolean assign(Namespace namespace, String shard) {
     var patch = JsonNodeFactory.instance.objectNode();
     patch
         .withObject("/metadata")
@@ -50,10 +50,12 @@ public record KubernetesShardApi(KubernetesClient client, Watches watches, Insta
       client.resource(namespace).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
       LOG.info(
           "{} is now served by {}", ObjectKey.of(namespace), ShardAssignment.deployment(shard));
+      return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         LOG.warn("Could not move {}: {}", ObjectKey.of(namespace), e.getMessage());
       }
+      return false;
     }
   }
 

@@ -5,6 +5,9 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.operator.cluster.NamespaceOwnership.Pace;
+import dev.chandler.operator.cluster.NamespaceOwnership.Standing;
+import dev.chandler.operator.cluster.NamespaceOwnership.Visit;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.util.HashSet;
@@ -19,32 +22,34 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The namespaces of one shard's leader. No two leaders work in one namespace: its holder finishes
- * what it has begun and then hands it on, and it is taken only from a shard that has no leader.
+ * Decides which namespaces one shard's leader serves. No two leaders work in the same namespace. A
+ * leader finishes its reconciles before it hands a namespace over, and a namespace is taken without
+ * a handover only from a shard that has no leader.
  */
 public final class Shard implements NamespaceOwnership, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
-  private static final Duration LOOK = Duration.ofSeconds(1);
+  private static final Duration REBALANCE_INTERVAL = Duration.ofSeconds(1);
 
   private final String name;
   private final ShardApi api;
   private final Consumer<String> stopRenewing;
-
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
-
   private final Multiset<String> visits = HashMultiset.create();
   private final Multiset<String> slowVisits = HashMultiset.create();
 
-  /** Those in which a pass has run since they came. */
+  /** The namespaces in which this leader has reconciled something since it got them. */
   private final Set<String> worked = new HashSet<>();
 
-  private final Set<String> turnedAway = new HashSet<>();
+  /** The namespaces in which a reconcile was skipped, and must be requeued if they come here. */
+  private final Set<String> skipped = new HashSet<>();
 
-  /** Those that are labelled for a shard with no leader, and so stay here. */
-  private final Set<String> guests = new HashSet<>();
+  /** The namespaces that stay here because the shard on their label has no leader. */
+  private final Set<String> stranded = new HashSet<>();
 
-  /** The function must not return until nothing more is written for that namespace. */
+  /**
+   * {@code stopRenewing} must not return until no more credentials are written in that namespace.
+   */
   public Shard(String name, ShardApi api, Consumer<String> stopRenewing) {
     this.name = name;
     this.api = api;
@@ -54,10 +59,11 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
   /** Call once the watches have started. */
   public void start() {
     var _ =
-        timer.scheduleWithFixedDelay(this::rebalance, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(
+            this::rebalance, 0, REBALANCE_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** How many that it holds are labelled for another. */
+  /** How many of this shard's namespaces are labelled for another shard. */
   public long misplaced() {
     return api.namespaces().stream()
         .map(ShardAssignment::of)
@@ -72,11 +78,11 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
           name.equals(ShardAssignment.MAIN) ? Standing.SERVED : Standing.ELSEWHERE, () -> {});
     }
     var standing = standing(namespace);
-    // Pods need not wait for the last run of a namespace that is leaving.
-    var slipsIn =
+    // While a namespace waits for its last slow reconcile before a handover, pods are still served.
+    var isAllowedMeanwhile =
         standing == Standing.PAUSED && pace == Pace.QUICK && slowVisits.contains(namespace);
-    if (standing != Standing.SERVED && !slipsIn) {
-      turnedAway.add(namespace);
+    if (standing != Standing.SERVED && !isAllowedMeanwhile) {
+      skipped.add(namespace);
       return new Visit(standing, () -> {});
     }
     worked.add(namespace);
@@ -100,67 +106,78 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
         .filter(it -> it.holder().equals(name))
         .map(
             it ->
-                it.isSettledOn(name) || guests.contains(namespace)
+                it.isSettledOn(name) || stranded.contains(namespace)
                     ? Standing.SERVED
                     : Standing.PAUSED)
         .orElse(Standing.ELSEWHERE);
   }
 
-  /**
-   * Hands on the namespaces that belong elsewhere, and takes those that belong here. A timer calls
-   * it every second.
-   */
+  /** Hands over the namespaces that belong elsewhere, and takes those that belong here. */
   void rebalance() {
     try {
-      // In this order: a leader whose Lease this look misses will itself see these annotations.
+      // The Leases are read second. A leader that is elected after that read will itself see
+      // these annotations.
       var namespaces = api.namespaces();
       var leaders = Suppliers.memoize(api::leaders);
-      namespaces.forEach(it -> look(it, leaders));
+      namespaces.forEach(it -> rebalance(it, leaders));
     } catch (RuntimeException e) {
-      LOG.warn("Could not look at the other shards, and will again: {}", e.getMessage());
+      LOG.warn("Could not read the other shards' Leases, and will retry: {}", e.getMessage());
     }
-    announce();
+    requeueMoved();
   }
 
-  private void look(Namespace namespace, Supplier<ShardLeaders> leaders) {
-    var placing = ShardAssignment.of(namespace);
-    var holds = placing.holder().equals(name);
-    var destination = placing.isSettledOn(name) ? name : placing.destination(leaders.get());
+  private void rebalance(Namespace namespace, Supplier<ShardLeaders> leaders) {
+    var key = namespace.getMetadata().getName();
+    var assignment = ShardAssignment.of(namespace);
+    var holds = assignment.holder().equals(name);
+    var destination = assignment.isSettledOn(name) ? name : assignment.destination(leaders.get());
     var stays = destination.equals(name);
+    // The cache may not yet show a handover that this leader has made. A conditional write does.
     var isIdle =
-        host(namespace.getMetadata().getName(), holds && stays && !placing.isSettledOn(name));
+        setStranded(
+            key,
+            holds
+                && stays
+                && !assignment.isSettledOn(name)
+                && (isStranded(key) || api.assign(namespace, name)));
     if (holds && !stays && isIdle) {
-      drop(namespace.getMetadata().getName());
-      api.assign(namespace, destination);
-    } else if (!holds && stays && !leaders.get().isLed(placing.holder())) {
-      api.assign(namespace, name);
+      drop(key);
+      var _ = api.assign(namespace, destination);
+    } else if (!holds && stays && !leaders.get().isLed(assignment.holder())) {
+      var _ = api.assign(namespace, name);
     }
   }
 
-  /** Returns whether no pass is running in it. */
-  private synchronized boolean host(String namespace, boolean asGuest) {
-    var _ = asGuest ? guests.add(namespace) : guests.remove(namespace);
+  private synchronized boolean isStranded(String namespace) {
+    return stranded.contains(namespace);
+  }
+
+  /** Returns whether no reconcile is running in the namespace. */
+  private synchronized boolean setStranded(String namespace, boolean whether) {
+    var _ = whether ? stranded.add(namespace) : stranded.remove(namespace);
     return !visits.contains(namespace);
   }
 
-  /** If it stays after all, its passes run again and take up the renewals. */
+  /**
+   * If the handover then fails, the namespace's objects are requeued, and their renewals resume.
+   */
   private void drop(String namespace) {
     stopRenewing.accept(namespace);
     synchronized (this) {
-      turnedAway.add(namespace);
+      skipped.add(namespace);
     }
   }
 
-  /** Brings a pass to each object in the namespaces that have come or gone. */
-  private void announce() {
+  /** Requeues the objects of each namespace that has come to this shard, or left it. */
+  private void requeueMoved() {
     List<String> come;
     List<String> gone;
     synchronized (this) {
-      // Whoever visits has subscribed first, so these have nobody left to tell.
-      turnedAway.removeIf(it -> !api.hasWaiters(it));
-      come = turnedAway.stream().filter(it -> standing(it) == Standing.SERVED).toList();
+      // A reconcile subscribes before it visits, so with no subscriber there is nothing to requeue.
+      skipped.removeIf(it -> !api.hasWaiters(it));
+      come = skipped.stream().filter(it -> standing(it) == Standing.SERVED).toList();
       gone = worked.stream().filter(it -> standing(it) == Standing.ELSEWHERE).toList();
-      come.forEach(turnedAway::remove);
+      come.forEach(skipped::remove);
       gone.forEach(worked::remove);
     }
     gone.forEach(stopRenewing);

@@ -16,10 +16,10 @@ public interface ShardApi {
   ShardLeaders leaders();
 
   /**
-   * Records which shard serves a namespace. It does nothing if the namespace has changed since this
-   * copy was read.
+   * Records which shard serves a namespace. Returns false if that failed, as it does if the
+   * namespace has changed since this copy was read.
    */
-  void assign(Namespace namespace, String shard);
+  boolean assign(Namespace namespace, String shard);
 
   /** Whether any object waits to hear that the namespace has come or gone. */
   boolean hasWaiters(String namespace);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class KindsReferenceTest {
 
   private static final Path PAGE =
-      Path.of(System.getProperty("chandler.checkout"), "docs", "kinds.md");
+      Path.of(System.getProperty("chandler.checkout"), "docs", "reference", "kinds.md");
 
   @Test
   void thePageMatchesTheCrds() throws IOException {

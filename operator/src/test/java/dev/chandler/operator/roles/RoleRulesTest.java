@@ -33,7 +33,7 @@ class RoleRulesTest {
       admin;                            permitted;     .*:role/a|.*:role/b; does not match the whole
       a;                                permitted;     a;                   does not match the whole
       a;                                permitted;     ``;                  does not match the whole
-      a;                                permitted;     (;                   is no regular expression
+      a;                                permitted;     (;                   is not a regular expression
       a;                                permitted;     ((a{1000}){1000}){1000}; is too large
           a;                                permitted;     .*:(\\d{4}){3}:role/a;
           a;                                other;         .*;                  has no annotation

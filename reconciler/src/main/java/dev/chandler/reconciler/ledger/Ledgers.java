@@ -78,12 +78,16 @@ public final class Ledgers {
                     found.map(ClusterLedgerStore.Found::stored)));
   }
 
-  /** Says where a Ledger is. For a remote one, it also records that in the cluster. */
-  public Storage register(Address address, Optional<RemoteLocation> ofAccount) {
+  /**
+   * Says where a Ledger is. For a remote one, it also records that in the cluster.
+   *
+   * @param mayOwn false on a standby, which must not claim a store that has no owner yet
+   */
+  public Storage register(Address address, Optional<RemoteLocation> ofAccount, boolean mayOwn) {
     var location = locate(cluster.find(address), ofAccount);
     location.ifPresent(it -> cluster.point(address, it));
     return location
-        .map(it -> owns(it) ? Storage.OWNED_REMOTE : Storage.FOREIGN_REMOTE)
+        .map(it -> mayOwn && owns(it) ? Storage.OWNED_REMOTE : Storage.FOREIGN_REMOTE)
         .orElse(Storage.IN_CLUSTER);
   }
 
@@ -102,6 +106,7 @@ public final class Ledgers {
     cluster.dropPointer(address);
   }
 
+  /** Asking claims a store that has no owner yet. */
   public boolean owns(RemoteLocation location) {
     return remote(location).isOwned();
   }

@@ -48,6 +48,14 @@ public final class Faults {
     faultyWrite = -1;
   }
 
+  /** Does some work with no fault. One that is pending stays so. */
+  public void suspend(Runnable work) {
+    var wasPending = isPending();
+    clear();
+    work.run();
+    faultyWrite = wasPending ? writes : -1;
+  }
+
   public int writes() {
     return writes;
   }

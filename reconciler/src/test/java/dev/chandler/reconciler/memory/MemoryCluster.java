@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -121,6 +122,33 @@ public final class MemoryCluster implements Consumers, EventRecorder {
             ? ""
             : parts.size() == 3 ? parts.get(1) : NAMESPACE;
     return new ObjectKey(parts.getFirst(), namespace, parts.getLast());
+  }
+
+  /**
+   * Runs a scenario once for each write that it makes, with that write going wrong in each way.
+   *
+   * @param arrange prepares a new cluster, and asks for the work
+   * @param check is given the cluster once the operator has had a minute to recover
+   */
+  public static void withAFaultAtEachWrite(
+      Consumer<MemoryCluster> arrange, Consumer<MemoryCluster> check) {
+    for (var effect : Faults.Effect.values()) {
+      for (int goodWrites = 0; ; goodWrites++) {
+        var cluster = withAccount();
+        arrange.accept(cluster);
+        cluster.world.faults.after(goodWrites, effect);
+        cluster.pass(Duration.ofMinutes(1));
+        try {
+          check.accept(cluster);
+        } catch (AssertionError e) {
+          throw new AssertionError(effect + " after " + goodWrites + " writes", e);
+        }
+        if (cluster.world.faults.isPending()) {
+          assertThat(goodWrites).as("the scenario's writes").isPositive();
+          break;
+        }
+      }
+    }
   }
 
   /** Creates an admitted namespace, in place of any of that name. */

@@ -6,10 +6,13 @@ import dev.chandler.core.Address;
 import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Password;
+import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -67,6 +70,9 @@ public final class ScriptedCloud {
   /** If false, the operator cannot log in to any resource to check its password. */
   public boolean isReachable = true;
 
+  /** The names of the resources to which the cloud refuses every write. */
+  public final Set<String> denied = new HashSet<>();
+
   final Faults faults;
   private int lastId;
   private Consumer<Write> beforeWrite = _ -> {};
@@ -98,6 +104,10 @@ public final class ScriptedCloud {
   }
 
   void write(Verb verb, StepContext context, String name, Runnable effect) {
+    if (denied.contains(name)) {
+      throw Failure.permanent(
+          Reason.CloudRefused, "Access to " + name + " is denied", "Allow the call.");
+    }
     faults.write(
         () -> Failure.temporary("The cloud did not answer"),
         () -> {

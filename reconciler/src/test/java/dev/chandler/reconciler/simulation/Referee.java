@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Checks the rules of docs/architecture.md from outside the operator. It knows what people have
- * done, and sees the cloud, the statuses and the Secrets, but reads no Ledger.
+ * Checks the rules of docs/explanation/architecture.md from outside the operator. It knows what
+ * people have done, and sees the cloud, the statuses and the Secrets, but reads no Ledger.
  */
 final class Referee {
   private final Supplier<MemoryCluster> cluster;

@@ -62,7 +62,7 @@ public final class Review {
 
   /** Runs the hooks and bindings, on this thread. */
   public Decision run() {
-    return request.isDryRun() ? Store.rehearse(this::runAll) : runAll();
+    return request.isDryRun() ? Store.withoutWrites(this::runAll) : runAll();
   }
 
   /** The answer, now that time is up. What has not returned counts as having failed. */

@@ -25,7 +25,7 @@ public record ModuleNames(String module) {
   public ModuleNames {
     if (!module.matches("[a-z]([a-z0-9-]{0,34}[a-z0-9])?")) {
       throw new IllegalArgumentException(
-          "A module's name starts with a letter, and has up to 36 lower-case letters, digits and hyphens, unlike: "
+          "A module's name must start with a letter, and have up to 36 lower-case letters, digits and hyphens, but is: "
               + module);
     }
   }

@@ -158,7 +158,11 @@ public final class ModuleTester {
     found.forEach(it -> it.work().run());
   }
 
-  /** Why a binding that watches would not hear of this, if it would not. */
+  /**
+   * Why a binding that watches would not hear of this, if it would not.
+   *
+   * @hidden
+   */
   public Optional<String> mismatch(Binding binding, Operation operation, Object object) {
     var seen = tree(object);
     return LeaderTasks.mismatch(

@@ -188,7 +188,7 @@ final class ForeignAttachments {
                 : new Outputs(
                     Map.of(
                         Outputs.OTHERS_ADDITIONS,
-                        "Someone has added what grants and deletes nothing, and so stays: "
+                        "These additions grant no access and delete no data, so Chandler leaves them: "
                             + String.join(", ", harmless))));
   }
 

@@ -9,28 +9,18 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.errors.IncorrectObjectTypeException;
-import org.eclipse.jgit.errors.NoRemoteRepositoryException;
-import org.eclipse.jgit.errors.TransportException;
-import org.eclipse.jgit.internal.storage.dfs.DfsRepositoryDescription;
-import org.eclipse.jgit.internal.storage.dfs.InMemoryRepository;
 import org.eclipse.jgit.lib.BlobBasedConfig;
 import org.eclipse.jgit.lib.FileMode;
-import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryBuilder;
 import org.eclipse.jgit.lib.RepositoryCache;
 import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.transport.RefSpec;
-import org.eclipse.jgit.transport.TagOpt;
-import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.URIish;
-import org.eclipse.jgit.transport.UsernamePasswordCredentialsProvider;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.util.FS;
 
@@ -43,17 +33,11 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
   public static final Pattern URL =
       Pattern.compile("(https?://[A-Za-z0-9.-]+(:\\d{1,5})?|file://)/[\\w.~%+/-]+");
 
-  private static final Pattern DENIED =
-      Pattern.compile(
-          "not authorized|Authentication is required|not permitted|authentication not supported");
-
   /** With its Git submodules, at the commits that it records. */
   void copyTo(FileTree tree, String prefix) throws IOException {
-    try (var repository = isLocal() ? openLocal() : inMemory();
+    try (var repository =
+            isLocal() ? openLocal() : new GitFetch(url, login, FileTree.MAX_BYTES).commit(id);
         var walk = new TreeWalk(repository)) {
-      if (!isLocal()) {
-        fetch(repository);
-      }
       var commit = commit(repository);
       walk.addTree(commit.getTree());
       walk.setRecursive(true);
@@ -96,26 +80,6 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
     }
   }
 
-  private static Repository inMemory() throws IOException {
-    return new InMemoryRepository.Builder()
-        .setRepositoryDescription(new DfsRepositoryDescription())
-        .setFS(FS.DETECTED)
-        .build();
-  }
-
-  /** Not every server gives a commit by its id. From the others, all history is fetched. */
-  private void fetch(Repository repository) throws IOException {
-    try {
-      fetch(repository, List.of(new RefSpec(id)), true);
-    } catch (TransportException byId) {
-      fetch(
-          repository,
-          List.of(
-              new RefSpec("+refs/heads/*:refs/heads/*"), new RefSpec("+refs/tags/*:refs/tags/*")),
-          false);
-    }
-  }
-
   private RevCommit commit(Repository repository) throws IOException {
     var wanted = ObjectId.fromString(id);
     try {
@@ -125,28 +89,12 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
     } catch (IncorrectObjectTypeException notACommit) {
       // As good as absent.
     }
-    throw ModuleSources.unavailable(url + " has no commit " + id, "Push it, or name another.");
-  }
-
-  private void fetch(Repository repository, List<RefSpec> wanted, boolean shallow)
-      throws IOException {
-    try (var transport = Transport.open(repository, new URIish(url))) {
-      transport.setTimeout((int) ModuleSources.TIMEOUT.toSeconds());
-      transport.setTagOpt(TagOpt.NO_TAGS);
-      transport.setDepth(shallow ? Integer.valueOf(1) : null);
-      login.ifPresent(
-          it ->
-              transport.setCredentialsProvider(
-                  new UsernamePasswordCredentialsProvider(it.username(), it.password())));
-      transport.fetch(NullProgressMonitor.INSTANCE, wanted);
-    } catch (URISyntaxException | NoRemoteRepositoryException e) {
-      throw ModuleSources.denied(url);
-    } catch (TransportException e) {
-      if (DENIED.matcher(String.valueOf(e.getMessage())).find()) {
-        throw ModuleSources.denied(url);
-      }
-      throw e;
-    }
+    throw ModuleSources.unavailable(
+        url
+            + " has no commit "
+            + id
+            + (isLocal() ? "" : " within " + GitFetch.SEARCH_DEPTH + " commits of a branch or tag"),
+        "Push it, tag it, or name another.");
   }
 
   /** The login goes to no other host, and only a local repository may name a local one. */

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 
 /** An artifact in an OCI registry. All that is read is checked against its digest. */
 final class OciArtifact {
@@ -26,6 +26,8 @@ final class OciArtifact {
       "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json";
   private static final Pattern PARAMETER = Pattern.compile("(\\w+)=\"([^\"]*)\"");
   private static final Pattern LOOPBACK = Pattern.compile("(localhost|127\\.0\\.0\\.1)(:\\d+)?");
+  private static final String ZIP = ".*[/+]zip";
+  private static final String TAR_GZIP = ".*[.+]gzip";
   private static final int MAX_REDIRECTS = 5;
 
   private final String reference;
@@ -54,29 +56,29 @@ final class OciArtifact {
         manifest
             .path("layers")
             .valueStream()
-            .filter(it -> it.path("mediaType").asText().matches(".*([/+]zip|[.+]gzip)"))
-            .map(it -> it.path("digest").asText())
-            .filter(it -> it.matches("sha256:[0-9a-f]{64}"))
+            .filter(it -> it.path("mediaType").asText().matches(ZIP + "|" + TAR_GZIP))
+            .filter(it -> it.path("digest").asText().matches("sha256:[0-9a-f]{64}"))
             .toList();
     if (layers.size() != 1) {
       throw ModuleSources.refused(
           reference + " does not have exactly one zip or tar.gz layer", "Push the module as one.");
     }
-    var archive = read("blobs/", layers.getFirst());
+    var archive = read("blobs/", layers.getFirst().path("digest").asText());
     try {
-      if (archive.length > 0 && archive[0] == 'P') {
+      if (layers.getFirst().path("mediaType").asText().matches(ZIP)) {
         unzip(archive, tree);
       } else {
         untar(archive, tree);
       }
     } catch (IOException | IllegalArgumentException e) {
       throw ModuleSources.refused(
-          "The layer of " + reference + " cannot be unpacked: " + e.getMessage(), "Push it again.");
+          "The layer of " + reference + " cannot be unpacked: " + e.getMessage(),
+          "Push it again, with the media type of its format.");
     }
   }
 
   private static void unzip(byte[] archive, FileTree tree) throws IOException {
-    try (var zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
+    try (var zip = new ZipArchiveInputStream(new ByteArrayInputStream(archive))) {
       for (var entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         if (!entry.isDirectory()) {
           tree.add(entry.getName().replace('\\', '/'), zip);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -22,8 +23,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -108,6 +111,44 @@ class ModuleSourcesTest {
   }
 
   @Test
+  void neverFetchesAWholeHistory() throws IOException {
+    var old = commit("table", "main.tf", "variable \"old\" {}");
+    for (int i = 0; i < 50; i++) {
+      git(
+          "table",
+          "-c",
+          "user.name=test",
+          "-c",
+          "user.email=test@example.com",
+          "commit",
+          "--allow-empty",
+          "-m",
+          "later");
+    }
+    var url = "http://" + host(server) + "/git/table";
+
+    assertThatThrownBy(() -> fromGit(url, old, "right"))
+        .hasMessageContaining("within 50 commits of a branch or tag");
+
+    git("table", "tag", "v1", old);
+    assertThat(fromGit(url, old, "right").module().variables()).containsOnlyKeys("old");
+  }
+
+  @Test
+  void stopsAFetchThatIsTooLarge() throws IOException {
+    var noise = new byte[1 << 16];
+    new Random(1).nextBytes(noise);
+    var id = commit("table", "noise", BaseEncoding.base64().encode(noise));
+
+    assertThatThrownBy(
+            () ->
+                new GitFetch("http://" + host(server) + "/git/table", Optional.of(LOGIN), 1 << 15)
+                    .commit(id)
+                    .close())
+        .hasMessageContaining("sends more than");
+  }
+
+  @Test
   void saysWhatIsWrongWithARepository() throws IOException {
     var id = commit("table", "main.tf", "");
     var url = "http://" + host(server) + "/git/table";
@@ -143,6 +184,10 @@ class ModuleSourcesTest {
         .hasMessageContaining("../main.tf is outside it");
     assertThatThrownBy(() -> fromRegistry(push("text/plain", zip("main.tf")), "right"))
         .hasMessageContaining("exactly one zip or tar.gz layer");
+    assertThatThrownBy(() -> fromRegistry(push("archive/zip", tar("main.tf")), "right"))
+        .hasMessageContaining("cannot be unpacked");
+    assertThatThrownBy(() -> fromRegistry(push("application/tar+gzip", zip("main.tf")), "right"))
+        .hasMessageContaining("cannot be unpacked");
     blobs.replaceAll((name, content) -> name.equals(digest) ? content : new byte[] {'P'});
     assertThatThrownBy(() -> fromRegistry(digest, "right"))
         .hasMessageContaining("has another digest");
@@ -201,7 +246,7 @@ class ModuleSourcesTest {
     return builder.start();
   }
 
-  /** In the first protocol, in which a server gives no old commit by its id. */
+  /** Like some real servers, it gives a commit by its id only if a branch or tag points at it. */
   private void serveGit(HttpExchange http) throws IOException {
     if (!hasLogin(http)) {
       http.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"git\"");
@@ -215,12 +260,22 @@ class ModuleSourcesTest {
       answer.write("001e# service=git-upload-pack\n0000".getBytes(UTF_8));
       answer.write(git(repository, "upload-pack", "--stateless-rpc", "--advertise-refs", "."));
     } else {
+      var request =
+          (http.getRequestHeaders().containsKey("Content-Encoding")
+                  ? new GZIPInputStream(http.getRequestBody())
+                  : http.getRequestBody())
+              .readAllBytes();
+      var tips = new String(git(repository, "show-ref"), UTF_8);
+      if (Pattern.compile("want (\\w{40})")
+          .matcher(new String(request, UTF_8))
+          .results()
+          .anyMatch(it -> !tips.contains(it.group(1)))) {
+        reply(http, 500, new byte[0]);
+        return;
+      }
       var process = start(repository, "upload-pack", "--stateless-rpc", ".");
       try (var in = process.getOutputStream()) {
-        (http.getRequestHeaders().containsKey("Content-Encoding")
-                ? new GZIPInputStream(http.getRequestBody())
-                : http.getRequestBody())
-            .transferTo(in);
+        in.write(request);
       }
       process.getInputStream().transferTo(answer);
     }

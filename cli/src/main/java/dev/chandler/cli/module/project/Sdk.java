@@ -97,18 +97,24 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
   /** Writes it into a Maven repository, with a POM that pins exactly the libraries it runs with. */
   public void publish(Path repository, String version) throws IOException {
     var dependencies = libraries.stream().map(it -> it.asDependency(version)).collect(joining());
-    var home = publish(repository, "chandler-sdk", version, folder.resolve(JAR), dependencies);
-    write(
-        home,
-        "chandler-sdk-" + version + "-sources.jar",
-        Files.readAllBytes(folder.resolve("sources.zip")));
+    publish(repository, "chandler-sdk", version, folder.resolve(JAR), dependencies);
+    attach(repository, version, "sources", folder.resolve("sources.zip"));
     for (var library : Iterables.filter(libraries, Library::isOwn)) {
-      var _ = publish(repository, library.artifact(), version, folder.resolve(library.jar()), "");
+      publish(repository, library.artifact(), version, folder.resolve(library.jar()), "");
     }
   }
 
-  /** Writes one jar and its POM, and returns their folder. */
-  private static Path publish(
+  /** Adds a jar with a classifier, such as {@code javadoc}, to an SDK that has been published. */
+  public static void attach(Path repository, String version, String classifier, Path jar)
+      throws IOException {
+    write(
+        repository.resolve("dev/chandler/chandler-sdk").resolve(version),
+        "chandler-sdk-" + version + "-" + classifier + ".jar",
+        Files.readAllBytes(jar));
+  }
+
+  /** Writes one jar and its POM. */
+  private static void publish(
       Path repository, String artifact, String version, Path jar, String dependencies)
       throws IOException {
     var home =
@@ -128,7 +134,6 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
             .formatted(artifact, version, dependencies);
     write(home, artifact + "-" + version + ".pom", pom.getBytes(UTF_8));
     write(home, artifact + "-" + version + ".jar", Files.readAllBytes(jar));
-    return home;
   }
 
   @SuppressWarnings("deprecation") // SHA-1 is what Maven looks for.
