@@ -9,6 +9,10 @@
   <artifactId>chandler-sdk</artifactId>
   <description>Admission capabilities in Java, and the server that runs them.</description>
 
+  <properties>
+    <!-- Error Prone does not know Javadoc's @hidden. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF</errorprone>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>dev.chandler</groupId>

@@ -67,9 +67,9 @@ public record AddonKind(AddonGateways gateways)
 
   @Override
   public List<Reference> watched(String name, AddonSpec spec) {
-    var layout = new ResolvedAddon(name, spec);
-    return layout.holders().stream()
-        .map(it -> new Reference("Identity", layout.namespace() + "/" + layout.identityOf(it)))
+    var resolved = new ResolvedAddon(name, spec);
+    return resolved.holders().stream()
+        .map(it -> new Reference("Identity", resolved.namespace() + "/" + resolved.identityOf(it)))
         .toList();
   }
 
@@ -100,16 +100,17 @@ public record AddonKind(AddonGateways gateways)
 
   @Override
   public Blueprint blueprint(AddonSpec spec, BlueprintContext context) {
-    var layout = new ResolvedAddon(context.address().name(), spec);
-    var known = new Outputs(Map.of("name", layout.place().toString(), ENABLED, spec.runs()));
+    var resolved = new ResolvedAddon(context.address().name(), spec);
+    var known = new Outputs(Map.of("name", resolved.place().toString(), ENABLED, spec.runs()));
     if (!spec.runs()) {
-      return new Blueprint(Map.of(), known, withdrawal(layout), _ -> Optional.empty());
+      return new Blueprint(Map.of(), known, withdrawal(resolved), _ -> Optional.empty());
     }
     spec.dependsOn().forEach(it -> requireEnabled(it, context));
-    var facts = new ClusterFacts(layout, context);
-    var values = ChartValues.of(layout, facts, context);
+    var facts = new ClusterFacts(resolved, context);
+    var values = ChartValues.of(resolved, facts, context);
     var role =
-        new IdentitiesStep(gateways, layout, facts, SupportingObjects.identities(layout, facts));
+        new IdentitiesStep(
+            gateways, resolved, facts, SupportingObjects.identities(resolved, facts));
     var stages =
         List.of(
             new Stage(
@@ -117,30 +118,36 @@ public record AddonKind(AddonGateways gateways)
                 _ ->
                     new RepairStep(
                         gateways,
-                        layout.name(),
-                        layout.place(),
-                        layout.ignoreDrift(),
+                        resolved.name(),
+                        resolved.place(),
+                        resolved.ignoreDrift(),
                         new SecretMask(values.secrets()))),
-            new Stage("claim", _ -> new ClaimStep(gateways, layout)),
+            new Stage("claim", _ -> new ClaimStep(gateways, resolved)),
             new Stage(
                 "namespace",
                 _ ->
-                    new NamespaceStep(gateways, layout, SupportingObjects.namespaceLabels(layout))),
+                    new NamespaceStep(
+                        gateways, resolved, SupportingObjects.namespaceLabels(resolved))),
             new Stage("role", _ -> role),
             new Stage(
                 "kiam",
                 made ->
                     new NamespaceStep(
-                        gateways, layout, SupportingObjects.permitted(layout, role.roles(made)))),
+                        gateways,
+                        resolved,
+                        SupportingObjects.permitted(resolved, role.roles(made)))),
             new Stage(
-                "policies", _ -> objects(gateways, layout, SupportingObjects.policies(layout))),
+                "policies", _ -> objects(gateways, resolved, SupportingObjects.policies(resolved))),
             new Stage(
                 ReleaseStep.STAGE,
                 made ->
-                    new ReleaseStep(gateways, release(layout, values, role.roles(made), context))),
+                    new ReleaseStep(
+                        gateways, release(resolved, values, role.roles(made), context))),
             new Stage(
                 "sync",
-                _ -> new FluxSyncStep(objects(gateways, layout, SupportingObjects.sync(layout)))));
+                _ ->
+                    new FluxSyncStep(
+                        objects(gateways, resolved, SupportingObjects.sync(resolved)))));
     return new Blueprint(facts.save(), known, stages, _ -> Optional.empty());
   }
 
@@ -159,15 +166,15 @@ public record AddonKind(AddonGateways gateways)
   }
 
   /** The same stages with nothing in them: once the claim may be given up, last first. */
-  private List<Stage> withdrawal(ResolvedAddon layout) {
-    var nothing = objects(gateways, layout, List.of());
-    var bare = new NamespaceStep(gateways, layout, Map.of());
+  private List<Stage> withdrawal(ResolvedAddon resolved) {
+    var nothing = objects(gateways, resolved, List.of());
+    var bare = new NamespaceStep(gateways, resolved, Map.of());
     return List.of(
-        new Stage("claim", _ -> new DependentsStep(gateways, layout.name())),
+        new Stage("claim", _ -> new DependentsStep(gateways, resolved.name())),
         new Stage("sync", _ -> nothing),
         new Stage(
             ReleaseStep.STAGE,
-            _ -> new Uninstall(gateways, layout.name(), layout.place(), layout.flags())),
+            _ -> new Uninstall(gateways, resolved.name(), resolved.place(), resolved.flags())),
         new Stage("policies", _ -> nothing),
         new Stage("kiam", _ -> bare),
         new Stage("role", _ -> nothing),
@@ -175,14 +182,14 @@ public record AddonKind(AddonGateways gateways)
   }
 
   private static Release release(
-      ResolvedAddon layout,
+      ResolvedAddon resolved,
       ChartValues values,
       List<ServiceAccountRole> roles,
       BlueprintContext context) {
-    var source = requireNonNull(layout.spec().chart());
-    var options = layout.flags().options();
+    var source = requireNonNull(resolved.spec().chart());
+    var options = resolved.flags().options();
     var credentials =
-        layout
+        resolved
             .credentials()
             .map(
                 it ->
@@ -202,20 +209,20 @@ public record AddonKind(AddonGateways gateways)
             Boolean.TRUE.equals(options.verify()),
             Boolean.TRUE.equals(options.dependencyUpdate()));
     return new Release(
-        layout.name(),
-        layout.place(),
+        resolved.name(),
+        resolved.place(),
         chart,
         values.with(roles).tree(),
         new SecretMask(values.secrets()),
-        layout.flags(),
-        layout.ignoreDrift(),
-        Json.digest(layout.spec()).substring(0, 16),
-        rendered -> DerivedValuesCheck.objection(layout, roles, rendered));
+        resolved.flags(),
+        resolved.ignoreDrift(),
+        Json.digest(resolved.spec()).substring(0, 16),
+        rendered -> DerivedValuesCheck.objection(resolved, roles, rendered));
   }
 
   static ObjectsStep objects(
-      AddonGateways gateways, ResolvedAddon layout, List<ObjectNode> objects) {
-    return new ObjectsStep(gateways::kube, Addon.LABEL, layout.name(), objects);
+      AddonGateways gateways, ResolvedAddon resolved, List<ObjectNode> objects) {
+    return new ObjectsStep(gateways::kube, Addon.LABEL, resolved.name(), objects);
   }
 
   private static void requireEnabled(String dependency, BlueprintContext context) {

@@ -33,11 +33,11 @@ final class AddonRules {
   /** These hold of a Preset's defaults too. */
   static List<Problem> ofAnyPart(AddonSpec spec) {
     var rules = new SpecRules();
-    var layout = new ResolvedAddon("", spec);
+    var resolved = new ResolvedAddon("", spec);
     rules.refuseIf(
-        OWN_NAMESPACES.contains(layout.namespace()), "spec.namespace", "is Chandler's own");
+        OWN_NAMESPACES.contains(resolved.namespace()), "spec.namespace", "is Chandler's own");
     rules.refuseIf(
-        !layout.keepsNamespace() && spec.namespace() == null,
+        !resolved.keepsNamespace() && spec.namespace() == null,
         "spec.createNamespace",
         "can be false only with spec.namespace");
     spec.namespaceLabels()
@@ -65,7 +65,7 @@ final class AddonRules {
         spec.dependsOn(),
         it -> it.matches(AddonSpec.DNS_LABEL),
         "is not an Addon's name");
-    rules.refuseAll(layout.ignoreDrift().problems());
+    rules.refuseAll(resolved.ignoreDrift().problems());
     rules.requireEach(
         "spec.rbac",
         spec.rbac(),
@@ -76,7 +76,7 @@ final class AddonRules {
         spec.cluster() != null && !spec.cluster().matches("[A-Za-z0-9][\\w-]*"),
         "spec.cluster",
         "takes letters, digits and _-");
-    var options = layout.flags().options();
+    var options = resolved.flags().options();
     rules.refuseIf(
         Boolean.TRUE.equals(options.reuseValues()) && Boolean.TRUE.equals(options.resetValues()),
         "spec.helm.reuseValues",
@@ -87,10 +87,10 @@ final class AddonRules {
         "needs wait");
     rules.requireEach(
         "spec.valuePaths.serviceMonitor",
-        layout.paths().serviceMonitor(),
+        resolved.paths().serviceMonitor(),
         it -> it.matches(ValuePaths.PATH),
         "must be keys with dots between them");
-    layout
+    resolved
         .paths()
         .imageTags()
         .forEach(
@@ -100,14 +100,14 @@ final class AddonRules {
                     paths,
                     it -> it.matches(ValuePaths.PATH),
                     "must be keys with dots between them"));
-    layout.network().ifPresent(it -> checkNetwork(rules, it));
-    layout.role().ifPresent(it -> checkRole(rules, it));
+    resolved.network().ifPresent(it -> checkNetwork(rules, it));
+    resolved.role().ifPresent(it -> checkRole(rules, it));
     return rules.problems();
   }
 
   static List<Problem> ofWhole(String name, AddonSpec spec) {
     var rules = new SpecRules().refuseAll(ofAnyPart(spec));
-    var layout = new ResolvedAddon(name, spec);
+    var resolved = new ResolvedAddon(name, spec);
     rules.refuseIf(
         !name.matches(AddonSpec.DNS_LABEL) || name.length() > AddonSpec.MAX_NAME_LENGTH,
         "metadata.name",
@@ -116,7 +116,7 @@ final class AddonRules {
         spec.namespace() == null && OWN_NAMESPACES.contains(name),
         "metadata.name",
         "is that of Chandler's own namespace");
-    checkChart(rules, spec.chart(), layout);
+    checkChart(rules, spec.chart(), resolved);
     rules.refuseIf(spec.git() != null && spec.git().url() == null, "spec.git.url", "is required");
     Optional.ofNullable(spec.git())
         .filter(it -> it.secret() == null)
@@ -125,7 +125,7 @@ final class AddonRules {
             it ->
                 rules.refuseIf(
                     it.startsWith("ssh:"), "spec.git.secret", "is required with an ssh:// URL"));
-    var components = layout.paths().imageTags().keySet();
+    var components = resolved.paths().imageTags().keySet();
     spec.imageTags().keySet().stream()
         .filter(it -> !components.contains(it))
         .forEach(
@@ -135,7 +135,7 @@ final class AddonRules {
                     components.isEmpty()
                         ? "needs its path in spec.valuePaths.imageTags"
                         : "unknown component" + Spelling.advice(it, components)));
-    var accounts = layout.holders().stream().map(AddonRole.Holder::serviceAccount).toList();
+    var accounts = resolved.holders().stream().map(AddonRole.Holder::serviceAccount).toList();
     rules.refuseIf(
         Set.copyOf(accounts).size() < accounts.size(),
         "spec.role.alsoFor",
@@ -144,7 +144,7 @@ final class AddonRules {
   }
 
   private static void checkChart(
-      SpecRules rules, @Nullable ChartSource chart, ResolvedAddon layout) {
+      SpecRules rules, @Nullable ChartSource chart, ResolvedAddon resolved) {
     if (chart == null) {
       rules.refuse("spec.chart", "is required, unless spec.preset has one");
       return;
@@ -153,7 +153,7 @@ final class AddonRules {
     rules.refuseIf(chart.name() == null, "spec.chart.name", "is required");
     rules.refuseIf(chart.version() == null, "spec.chart.version", "is required");
     rules.refuseIf(
-        Boolean.TRUE.equals(layout.flags().options().verify()) && chart.credentials() == null,
+        Boolean.TRUE.equals(resolved.flags().options().verify()) && chart.credentials() == null,
         "spec.helm.verify",
         "needs spec.chart.credentials, with the key keyring");
   }

@@ -37,13 +37,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secrets the texts in them that came from Secrets
  */
-record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) {
+record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets) {
   /** All but the roles, which do not exist yet. */
-  static ChartValues of(ResolvedAddon layout, ClusterFacts facts, BlueprintContext context) {
-    var spec = layout.spec();
+  static ChartValues of(ResolvedAddon resolved, ClusterFacts facts, BlueprintContext context) {
+    var spec = resolved.spec();
     var values =
         new ChartValues(
-            layout,
+            resolved,
             spec.values() == null
                 ? JsonNodeFactory.instance.objectNode()
                 : spec.values().deepCopy(),
@@ -51,7 +51,7 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
     for (int i = 0; i < spec.valuesFrom().size(); i++) {
       values.take(spec.valuesFrom().get(i), Problem.item("spec.valuesFrom", i), context);
     }
-    var paths = layout.paths();
+    var paths = resolved.paths();
     spec.imageTags()
         .forEach(
             (component, tag) ->
@@ -59,10 +59,10 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
                     .imageTags()
                     .getOrDefault(component, List.of())
                     .forEach(it -> values.insist(keys(it), tag, "spec.imageTags")));
-    if (layout.bindsServiceAccount()) {
+    if (resolved.bindsServiceAccount()) {
       values.insist(
           keys(requireNonNullElse(paths.serviceAccountName(), "serviceAccount.name")),
-          layout.serviceAccount(),
+          resolved.serviceAccount(),
           "spec.serviceAccount");
     }
     paths
@@ -77,8 +77,8 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
 
   /** With each role's annotations. The one that its delivery does not use is left out. */
   ChartValues with(List<ServiceAccountRole> roles) {
-    var values = new ChartValues(layout, tree.deepCopy(), secrets);
-    for (var holder : layout.holders()) {
+    var values = new ChartValues(resolved, tree.deepCopy(), secrets);
+    for (var holder : resolved.holders()) {
       var role =
           roles.stream()
               .filter(it -> it.serviceAccount().equals(holder.serviceAccount()))
@@ -95,12 +95,14 @@ record ChartValues(ResolvedAddon layout, ObjectNode tree, List<String> secrets) 
         case PodIdentity -> {}
       }
       var uses = keys(holder.podAnnotations(), Annotations.USES);
-      if (layout.wiresPods() && !uses.isEmpty()) {
+      if (resolved.wiresPods() && !uses.isEmpty()) {
         var others = values.at(uses).asText("");
         values.set(
             uses,
             TextNode.valueOf(
-                "identity/" + layout.identityOf(holder) + (others.isBlank() ? "" : ", " + others)));
+                "identity/"
+                    + resolved.identityOf(holder)
+                    + (others.isBlank() ? "" : ", " + others)));
       }
     }
     return values;

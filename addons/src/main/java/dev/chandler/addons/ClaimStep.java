@@ -25,19 +25,19 @@ import java.util.Set;
  * Settles, before anything is made, whether the release's name and namespace may be the Addon's.
  * All that needs a person's leave for that is in its one plan.
  */
-record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
+record ClaimStep(AddonGateways gateways, ResolvedAddon resolved) implements Step {
   private static final String CLAIM = "claim";
 
   /** Where it is, and whether it has closed the namespace. */
   private record Claim(ReleaseId place, boolean labelled, boolean fenced) {}
 
   private Claim wanted() {
-    return new Claim(layout.place(), layout.keepsNamespace(), layout.network().isPresent());
+    return new Claim(resolved.place(), resolved.keepsNamespace(), resolved.network().isPresent());
   }
 
   @Override
   public String fingerprint() {
-    return Json.digest(List.of(wanted(), layout.spec().adopts()));
+    return Json.digest(List.of(wanted(), resolved.spec().adopts()));
   }
 
   @Override
@@ -45,23 +45,23 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
     var kube = gateways.kube();
     var last = context.stored(CLAIM).map(it -> Json.read(it, Claim.class));
     last.map(Claim::place)
-        .filter(it -> !it.equals(layout.place()))
+        .filter(it -> !it.equals(resolved.place()))
         .ifPresent(it -> requireEmpty(it, kube));
-    var history = new ReleaseHistory(kube, layout.place());
-    var adopts = history.exists() && !history.isOwnedBy(layout.name());
+    var history = new ReleaseHistory(kube, resolved.place());
+    var adopts = history.exists() && !history.isOwnedBy(resolved.name());
     if (adopts && context.adoption() != Adoption.ALLOWED) {
       throw history.notOurs();
     }
     var actions = new ArrayList<Action>();
     if (adopts) {
-      actions.add(new Action(Action.Verb.ADOPT, "release " + layout.place(), false, List.of()));
+      actions.add(new Action(Action.Verb.ADOPT, "release " + resolved.place(), false, List.of()));
     }
     if (closesOthersIn(
-        kube, last.filter(it -> it.place().namespace().equals(layout.namespace())))) {
+        kube, last.filter(it -> it.place().namespace().equals(resolved.namespace())))) {
       actions.add(
           new Action(
               Action.Verb.RESTRICT,
-              "namespace " + layout.namespace() + ", which already has pods",
+              "namespace " + resolved.namespace() + ", which already has pods",
               false,
               List.of()));
     }
@@ -69,7 +69,7 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
         .map(
             it ->
                 "namespace "
-                    + layout.namespace()
+                    + resolved.namespace()
                     + ", whose users would gain the add-on's permissions (see "
                     + it
                     + ")")
@@ -78,7 +78,7 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
         actions,
         () -> {
           if (adopts) {
-            history.giveTo(layout.name());
+            history.giveTo(resolved.name());
           }
           context.store(CLAIM, Json.write(wanted()));
           return Outputs.NONE;
@@ -87,23 +87,23 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
 
   /** Default-deny, Pod Security's labels and kiam's annotation each bear on every pod there. */
   private boolean closesOthersIn(Kube kube, Optional<Claim> last) {
-    var namespace = kube.get(ObjectId.namespace(layout.namespace()));
-    if (layout.keepsNamespace()) {
-      namespace.ifPresent(it -> NamespaceStep.requireFree(it, layout, kube));
+    var namespace = kube.get(ObjectId.namespace(resolved.namespace()));
+    if (resolved.keepsNamespace()) {
+      namespace.ifPresent(it -> NamespaceStep.requireFree(it, resolved, kube));
     } else if (namespace.isEmpty()) {
       throw Failure.inProgress(
           "Waiting for namespace "
-              + layout.namespace()
+              + resolved.namespace()
               + ", which spec.createNamespace leaves to someone else");
     }
     var isOurs =
-        namespace.filter(it -> NamespaceStep.keeperOf(it).equals(layout.name())).isPresent();
+        namespace.filter(it -> NamespaceStep.keeperOf(it).equals(resolved.name())).isPresent();
     var closes =
         (wanted().labelled() && last.filter(Claim::labelled).isEmpty())
             || (wanted().fenced() && last.filter(Claim::fenced).isEmpty());
     return closes
         && !isOurs
-        && kube.list("v1", "Pod", layout.namespace(), "").stream().anyMatch(ClaimStep::isLive);
+        && kube.list("v1", "Pod", resolved.namespace(), "").stream().anyMatch(ClaimStep::isLive);
   }
 
   /** Those that an uninstall or a hook has left are not. */
@@ -117,8 +117,9 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
    * IAM rights by the label that it is about to get.
    */
   private Optional<String> tenant(Kube kube) {
-    return kube.get(ObjectId.namespace(layout.namespace()))
-        .filter(it -> layout.keepsNamespace() && !NamespaceStep.keeperOf(it).equals(layout.name()))
+    return kube.get(ObjectId.namespace(resolved.namespace()))
+        .filter(
+            it -> resolved.keepsNamespace() && !NamespaceStep.keeperOf(it).equals(resolved.name()))
         .flatMap(
             _ ->
                 first(kube, "rbac.authorization.k8s.io/v1", "RoleBinding")
@@ -126,16 +127,16 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon layout) implements Step {
   }
 
   private Optional<String> first(Kube kube, String apiVersion, String kind) {
-    return kube.list(apiVersion, kind, layout.namespace(), "").stream()
+    return kube.list(apiVersion, kind, resolved.namespace(), "").stream()
         .findFirst()
         .map(it -> kind + " " + it.at("/metadata/name").asText());
   }
 
   /** A release cannot move, and a second one would leave the first's data behind. */
   private void requireEmpty(ReleaseId former, Kube kube) {
-    if (new ReleaseHistory(kube, former).isOwnedBy(layout.name())) {
+    if (new ReleaseHistory(kube, former).isOwnedBy(resolved.name())) {
       throw Failure.invalid(
-          former.namespace().equals(layout.namespace()) ? "spec.releaseName" : "spec.namespace",
+          former.namespace().equals(resolved.namespace()) ? "spec.releaseName" : "spec.namespace",
           "is fixed while release " + former + " is installed",
           "Undo the edit, or uninstall it first with spec.enabled false.");
     }

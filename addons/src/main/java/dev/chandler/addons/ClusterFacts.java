@@ -19,28 +19,28 @@ import java.util.stream.Stream;
 final class ClusterFacts {
   private static final String OWNER_ID = "ownerId";
 
-  private final ResolvedAddon layout;
+  private final ResolvedAddon resolved;
   private final BlueprintContext context;
   private final Map<String, String> save = new HashMap<>();
 
-  ClusterFacts(ResolvedAddon layout, BlueprintContext context) {
-    this.layout = layout;
+  ClusterFacts(ResolvedAddon resolved, BlueprintContext context) {
+    this.resolved = resolved;
     this.context = context;
   }
 
   CloudAccount account() {
-    return context.outputsOf(layout.account()).as(CloudAccount.class);
+    return context.outputsOf(resolved.account()).as(CloudAccount.class);
   }
 
   String cluster() {
-    if (layout.spec().cluster() != null) {
-      return layout.spec().cluster();
+    if (resolved.spec().cluster() != null) {
+      return resolved.spec().cluster();
     }
     var clusters = account().clusters();
     if (clusters.size() != 1) {
       throw Failure.invalid(
           "spec.cluster",
-          "is needed, since " + layout.account() + " lists " + clusters.size() + " clusters",
+          "is needed, since " + resolved.account() + " lists " + clusters.size() + " clusters",
           "Name this one.");
     }
     return clusters.getFirst().name();
@@ -51,9 +51,9 @@ final class ClusterFacts {
     return account().clusters().stream()
         .filter(
             it ->
-                layout.spec().cluster() == null
+                resolved.spec().cluster() == null
                     ? account().clusters().size() == 1
-                    : it.name().equals(layout.spec().cluster()))
+                    : it.name().equals(resolved.spec().cluster()))
         .flatMap(it -> Stream.ofNullable(it.region()))
         .findFirst()
         .orElse(account().region());
@@ -61,7 +61,7 @@ final class ClusterFacts {
 
   /** The one that a new Identity would get. */
   Delivery delivery() {
-    return layout.role().map(AddonRole::delivery).orElseGet(() -> account().deliveryForNew());
+    return resolved.role().map(AddonRole::delivery).orElseGet(() -> account().deliveryForNew());
   }
 
   Optional<String> vpcId() {
@@ -74,12 +74,12 @@ final class ClusterFacts {
         OWNER_ID,
         _ ->
             requireNonNullElseGet(
-                context.saved().get(OWNER_ID), () -> cluster() + "-" + layout.name()));
+                context.saved().get(OWNER_ID), () -> cluster() + "-" + resolved.name()));
   }
 
   boolean hasMonitoring() {
     return requireNonNullElseGet(
-        layout.spec().monitoring(),
+        resolved.spec().monitoring(),
         () -> ChartValues.read(AddonKind.SERVICE_MONITORS, context).isPresent());
   }
 

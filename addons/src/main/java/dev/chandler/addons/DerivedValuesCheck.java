@@ -18,33 +18,33 @@ final class DerivedValuesCheck {
   private DerivedValuesCheck() {}
 
   static Optional<String> objection(
-      ResolvedAddon layout, List<ServiceAccountRole> roles, List<ObjectNode> rendered) {
+      ResolvedAddon resolved, List<ServiceAccountRole> roles, List<ObjectNode> rendered) {
     var local =
         rendered.stream()
-            .filter(it -> ObjectId.of(it).namespace().equals(layout.namespace()))
+            .filter(it -> ObjectId.of(it).namespace().equals(resolved.namespace()))
             .toList();
-    var wanted = layout.serviceAccount();
+    var wanted = resolved.serviceAccount();
     var isRendered =
         local.stream()
             .map(ObjectId::of)
             .anyMatch(it -> it.kind().equals("ServiceAccount") && it.name().equals(wanted));
-    if (layout.bindsServiceAccount()
+    if (resolved.bindsServiceAccount()
         && !isRendered
         && runningAs(wanted, local).findAny().isEmpty()) {
       return Optional.of("The chart neither makes nor uses the service account " + wanted);
     }
-    return unwiredPods(layout, local).or(() -> unannotatedAccount(layout, roles, local));
+    return unwiredPods(resolved, local).or(() -> unannotatedAccount(resolved, roles, local));
   }
 
   private static Optional<String> unannotatedAccount(
-      ResolvedAddon layout, List<ServiceAccountRole> roles, List<ObjectNode> local) {
+      ResolvedAddon resolved, List<ServiceAccountRole> roles, List<ObjectNode> local) {
     var bare =
         local.stream()
             .filter(it -> it.path("kind").asText().equals("ServiceAccount"))
             .filter(it -> !it.at("/metadata/annotations").has(Oidc.ROLE_ANNOTATION))
             .map(it -> ObjectId.of(it).name())
             .toList();
-    return layout.holders().stream()
+    return resolved.holders().stream()
         .filter(
             it -> !it.serviceAccountAnnotations().isEmpty() && bare.contains(it.serviceAccount()))
         .filter(
@@ -64,9 +64,9 @@ final class DerivedValuesCheck {
                     + ", and so not its role");
   }
 
-  private static Optional<String> unwiredPods(ResolvedAddon layout, List<ObjectNode> local) {
-    return layout.holders().stream()
-        .filter(it -> layout.wiresPods() && !it.podAnnotations().isEmpty())
+  private static Optional<String> unwiredPods(ResolvedAddon resolved, List<ObjectNode> local) {
+    return resolved.holders().stream()
+        .filter(it -> resolved.wiresPods() && !it.podAnnotations().isEmpty())
         .flatMap(
             holder ->
                 runningAs(holder.serviceAccount(), local)

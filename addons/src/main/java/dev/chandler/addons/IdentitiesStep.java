@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares an Addon's Identities, and waits for the operator to prove them. */
 record IdentitiesStep(
-    AddonGateways gateways, ResolvedAddon layout, ClusterFacts facts, List<ObjectNode> identities)
+    AddonGateways gateways, ResolvedAddon resolved, ClusterFacts facts, List<ObjectNode> identities)
     implements Step {
   /** In a plan that is made before the role is. */
   private static final String UNKNOWN = "(known once the role exists)";
@@ -38,8 +38,8 @@ record IdentitiesStep(
   /** One for each service account that is to have one, from the outputs so far. */
   List<ServiceAccountRole> roles(Outputs outputs) {
     var made = requireNonNullElse(outputs.as(Made.class).roles(), List.<ServiceAccountRole>of());
-    var arn = layout.role().map(AddonRole::roleArn).orElse(UNKNOWN);
-    return layout.holders().stream()
+    var arn = resolved.role().map(AddonRole::roleArn).orElse(UNKNOWN);
+    return resolved.holders().stream()
         .map(AddonRole.Holder::serviceAccount)
         .map(
             name ->
@@ -106,6 +106,6 @@ record IdentitiesStep(
   }
 
   private ObjectsStep objects() {
-    return AddonKind.objects(gateways, layout, identities);
+    return AddonKind.objects(gateways, resolved, identities);
   }
 }

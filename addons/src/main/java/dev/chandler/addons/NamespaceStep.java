@@ -29,32 +29,32 @@ import java.util.Optional;
  * @param metadata its labels or its annotations; empty for neither
  */
 record NamespaceStep(
-    AddonGateways gateways, ResolvedAddon layout, Map<String, Map<String, String>> metadata)
+    AddonGateways gateways, ResolvedAddon resolved, Map<String, Map<String, String>> metadata)
     implements Step {
   /** The namespace that it has written to. */
   private static final String MARKED = "namespace";
 
   @Override
   public String fingerprint() {
-    return Json.digest(List.of(layout.namespace(), metadata));
+    return Json.digest(List.of(resolved.namespace(), metadata));
   }
 
   @Override
   public Plan plan(StepContext context) {
     var kube = gateways.kube();
-    var manager = "chandler-" + layout.name() + "-" + context.stage();
+    var manager = "chandler-" + resolved.name() + "-" + context.stage();
     var edits = new ArrayList<Edit>();
     context
         .stored(MARKED)
-        .filter(it -> metadata.isEmpty() || !it.equals(layout.namespace()))
+        .filter(it -> metadata.isEmpty() || !it.equals(resolved.namespace()))
         .flatMap(it -> kube.get(ObjectId.namespace(it)))
         .flatMap(
             it -> Edit.toMatch(kube, ObjectId.of(it).blank(), Optional.of(it), manager, _ -> false))
         .ifPresent(edits::add);
     if (!metadata.isEmpty()) {
-      var id = ObjectId.namespace(layout.namespace());
+      var id = ObjectId.namespace(resolved.namespace());
       var live = kube.get(id);
-      live.ifPresent(it -> requireFree(it, layout, kube));
+      live.ifPresent(it -> requireFree(it, resolved, kube));
       var wanted = id.blank();
       wanted.withObjectProperty("metadata").setAll(Json.convert(metadata, ObjectNode.class));
       Edit.toMatch(kube, wanted, live, manager, _ -> false)
@@ -70,7 +70,7 @@ record NamespaceStep(
         Edit.actions(edits),
         () -> {
           Edit.make(edits);
-          context.store(MARKED, metadata.isEmpty() ? null : layout.namespace());
+          context.store(MARKED, metadata.isEmpty() ? null : resolved.namespace());
           return Outputs.NONE;
         });
   }
@@ -79,24 +79,24 @@ record NamespaceStep(
     return namespace.at("/metadata/labels").path(Addon.LABEL).asText();
   }
 
-  static void requireFree(JsonNode namespace, ResolvedAddon layout, Kube kube) {
+  static void requireFree(JsonNode namespace, ResolvedAddon resolved, Kube kube) {
     if (namespace.path("metadata").has("deletionTimestamp")) {
-      throw Failure.inProgress("Waiting for namespace " + layout.namespace() + " to be deleted");
+      throw Failure.inProgress("Waiting for namespace " + resolved.namespace() + " to be deleted");
     }
     var keeper = keeperOf(namespace);
     if (!keeper.isEmpty()
-        && !keeper.equals(layout.name())
+        && !keeper.equals(resolved.name())
         && kube.get(new ObjectId(Api.API_VERSION, "Addon", "", keeper)).isPresent()) {
       throw Failure.permanent(
           Reason.NameTaken,
-          "Namespace " + layout.namespace() + " is kept by Addon " + keeper,
+          "Namespace " + resolved.namespace() + " is kept by Addon " + keeper,
           "To share it, set spec.createNamespace to false here.");
     }
   }
 
   @Override
   public Plan planRemoval(StepContext context) {
-    return new NamespaceStep(gateways, layout, Map.of()).plan(context);
+    return new NamespaceStep(gateways, resolved, Map.of()).plan(context);
   }
 
   @Override

@@ -31,39 +31,39 @@ final class SupportingObjects {
 
   private SupportingObjects() {}
 
-  static Map<String, Map<String, String>> namespaceLabels(ResolvedAddon layout) {
-    var labels = new TreeMap<>(layout.spec().namespaceLabels());
-    labels.putIfAbsent("name", layout.namespace());
-    labels.put(Addon.LABEL, layout.name());
-    return layout.keepsNamespace() ? Map.of("labels", labels) : Map.of();
+  static Map<String, Map<String, String>> namespaceLabels(ResolvedAddon resolved) {
+    var labels = new TreeMap<>(resolved.spec().namespaceLabels());
+    labels.putIfAbsent("name", resolved.namespace());
+    labels.put(Addon.LABEL, resolved.name());
+    return resolved.keepsNamespace() ? Map.of("labels", labels) : Map.of();
   }
 
   /** Escaped and anchored, since kiam takes a match anywhere in a role's ARN. */
   static Map<String, Map<String, String>> permitted(
-      ResolvedAddon layout, List<ServiceAccountRole> roles) {
+      ResolvedAddon resolved, List<ServiceAccountRole> roles) {
     var pattern =
         roles.stream()
             .filter(it -> it.delivery() == Delivery.Secret)
             .map(it -> "^" + it.arn().replaceAll("[.+]", "\\\\$0") + "$")
             .collect(joining("|"));
-    return layout.keepsNamespace()
+    return resolved.keepsNamespace()
         ? Map.of("annotations", Map.of(Kiam.PERMITTED, pattern.isEmpty() ? "^$" : pattern))
         : Map.of();
   }
 
-  static List<ObjectNode> identities(ResolvedAddon layout, ClusterFacts facts) {
-    return layout.holders().stream()
+  static List<ObjectNode> identities(ResolvedAddon resolved, ClusterFacts facts) {
+    return resolved.holders().stream()
         .map(
             holder -> {
               var spec =
-                  identitySpec(layout.role().orElseThrow(), facts::named)
-                      .put("account", layout.account().name())
+                  identitySpec(resolved.role().orElseThrow(), facts::named)
+                      .put("account", resolved.account().name())
                       .put("serviceAccount", holder.serviceAccount());
               return object(
-                  layout,
+                  resolved,
                   Api.API_VERSION,
                   "Identity",
-                  layout.identityOf(holder),
+                  resolved.identityOf(holder),
                   Map.of("spec", spec));
             })
         .toList();
@@ -82,23 +82,23 @@ final class SupportingObjects {
   }
 
   /** RBAC, and the network policies with default-deny last, so that nothing is cut off between. */
-  static List<ObjectNode> policies(ResolvedAddon layout) {
+  static List<ObjectNode> policies(ResolvedAddon resolved) {
     var objects = new ArrayList<ObjectNode>();
-    if (!layout.spec().rbac().isEmpty()) {
-      var name = "addon-" + layout.name();
+    if (!resolved.spec().rbac().isEmpty()) {
+      var name = "addon-" + resolved.name();
       var subject =
           Map.of(
               "kind",
               "ServiceAccount",
               "namespace",
-              layout.namespace(),
+              resolved.namespace(),
               "name",
-              layout.serviceAccount());
+              resolved.serviceAccount());
       objects.add(
-          object(layout, RBAC + "/v1", "Role", name, Map.of("rules", layout.spec().rbac())));
+          object(resolved, RBAC + "/v1", "Role", name, Map.of("rules", resolved.spec().rbac())));
       objects.add(
           object(
-              layout,
+              resolved,
               RBAC + "/v1",
               "RoleBinding",
               name,
@@ -108,15 +108,15 @@ final class SupportingObjects {
                   "subjects",
                   List.of(subject))));
     }
-    layout.network().ifPresent(it -> objects.addAll(networkPolicies(layout, it)));
+    resolved.network().ifPresent(it -> objects.addAll(networkPolicies(resolved, it)));
     return objects;
   }
 
-  private static List<ObjectNode> networkPolicies(ResolvedAddon layout, NetworkRules rules) {
+  private static List<ObjectNode> networkPolicies(ResolvedAddon resolved, NetworkRules rules) {
     var policies =
         Lists.<ObjectNode>newArrayList(
             policy(
-                layout,
+                resolved,
                 "allow-namespace",
                 Map.of(),
                 List.of(Map.of("from", List.of(Map.of("podSelector", Map.of()))))));
@@ -127,7 +127,7 @@ final class SupportingObjects {
               requireNonNullElse(rules.monitoringNamespace(), "monitoring"));
       policies.add(
           policy(
-              layout,
+              resolved,
               "allow-monitoring",
               Map.of(),
               ingress(
@@ -141,12 +141,12 @@ final class SupportingObjects {
       var webhook = rules.webhooks().get(i);
       policies.add(
           policy(
-              layout,
+              resolved,
               "allow-control-plane" + (i == 0 ? "" : "-" + (i + 1)),
               Map.of("matchLabels", webhook.podLabels()),
               ingress(sources, List.of(webhook.port()))));
     }
-    policies.add(policy(layout, "default-deny", Map.of(), List.of()));
+    policies.add(policy(resolved, "default-deny", Map.of(), List.of()));
     return policies;
   }
 
@@ -157,23 +157,23 @@ final class SupportingObjects {
   }
 
   private static ObjectNode policy(
-      ResolvedAddon layout, String purpose, Map<String, ?> pods, List<?> ingress) {
+      ResolvedAddon resolved, String purpose, Map<String, ?> pods, List<?> ingress) {
     var spec =
         new HashMap<String, Object>(Map.of("podSelector", pods, "policyTypes", List.of("Ingress")));
     if (!ingress.isEmpty()) {
       spec.put("ingress", ingress);
     }
     return object(
-        layout,
+        resolved,
         "networking.k8s.io/v1",
         "NetworkPolicy",
-        layout.name() + "-" + purpose,
+        resolved.name() + "-" + purpose,
         Map.of("spec", spec));
   }
 
   /** What Flux has synced is orphaned, never deleted, when the sync itself goes. */
-  static List<ObjectNode> sync(ResolvedAddon layout) {
-    var git = layout.spec().git();
+  static List<ObjectNode> sync(ResolvedAddon resolved) {
+    var git = resolved.spec().git();
     if (git == null) {
       return List.of();
     }
@@ -192,29 +192,29 @@ final class SupportingObjects {
     }
     var kustomization =
         Map.of(
-            "sourceRef", Map.of("kind", "GitRepository", "name", layout.name()),
+            "sourceRef", Map.of("kind", "GitRepository", "name", resolved.name()),
             "path", requireNonNullElse(git.path(), "./"),
             "interval", interval,
             "prune", requireNonNullElse(git.prune(), true),
             "deletionPolicy", "Orphan");
     return List.of(
         object(
-            layout,
+            resolved,
             "source.toolkit.fluxcd.io/v1",
             "GitRepository",
-            layout.name(),
+            resolved.name(),
             Map.of("spec", source)),
         object(
-            layout,
+            resolved,
             "kustomize.toolkit.fluxcd.io/v1",
             "Kustomization",
-            layout.name(),
+            resolved.name(),
             Map.of("spec", kustomization)));
   }
 
   private static ObjectNode object(
-      ResolvedAddon layout, String apiVersion, String kind, String name, Map<String, ?> fields) {
-    return new ObjectId(apiVersion, kind, layout.namespace(), name)
+      ResolvedAddon resolved, String apiVersion, String kind, String name, Map<String, ?> fields) {
+    return new ObjectId(apiVersion, kind, resolved.namespace(), name)
         .blank()
         .setAll(Json.read(Json.write(fields), ObjectNode.class));
   }

@@ -83,7 +83,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   @FunctionalInterface
   private interface Comparison {
-    List<Row> run(BenchmarkSandbox venue) throws IOException, InterruptedException;
+    List<Row> run(BenchmarkSandbox benchSandbox) throws IOException, InterruptedException;
   }
 
   public static void main(String[] args) {
@@ -104,15 +104,15 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   private static int identity(int roles) throws IOException, InterruptedException {
-    try (var venue = BenchmarkSandbox.open()) {
-      new IdentityBenchmark(venue, roles).run();
+    try (var benchSandbox = BenchmarkSandbox.open()) {
+      new IdentityBenchmark(benchSandbox, roles).run();
     }
     return 0;
   }
 
   private static int growth(int buckets) throws IOException, InterruptedException {
-    try (var venue = BenchmarkSandbox.open()) {
-      new Growth(venue, System.out).run(buckets);
+    try (var benchSandbox = BenchmarkSandbox.open()) {
+      new Growth(benchSandbox, System.out).run(buckets);
     }
     return 0;
   }
@@ -123,8 +123,8 @@ public final class Benchmarks implements Callable<Integer> {
     var rows = new ArrayList<Row>();
     try {
       for (var each : comparisons) {
-        try (var venue = BenchmarkSandbox.open()) {
-          rows.addAll(each.run(venue));
+        try (var benchSandbox = BenchmarkSandbox.open()) {
+          rows.addAll(each.run(benchSandbox));
         }
       }
     } finally {
@@ -140,25 +140,25 @@ public final class Benchmarks implements Callable<Integer> {
         argument == null || !which.matches("engine|admission|wiring"),
         which + " takes no argument");
     return switch (which) {
-      case "engine" -> venue -> new EngineBenchmark(venue, many).run();
+      case "engine" -> benchSandbox -> new EngineBenchmark(benchSandbox, many).run();
       case "recipe" -> {
         var manifests = argument == null ? Checkout.file("examples/recipes") : Path.of(argument);
-        yield venue -> new EngineBenchmark(venue, many).runRecipes(manifests);
+        yield benchSandbox -> new EngineBenchmark(benchSandbox, many).runRecipes(manifests);
       }
       case "create" -> {
         int count = size(50);
-        yield venue -> List.of(new CreateBenchmark(venue, count, few).run());
+        yield benchSandbox -> List.of(new CreateBenchmark(benchSandbox, count, few).run());
       }
       case "change", "sweep", "fleet" -> fleet(which, size(1000), few);
-      case "admission" -> venue -> new AdmissionBenchmark(venue, few).run();
-      case "wiring" -> venue -> List.of(new WiringBenchmark(venue, few).run());
+      case "admission" -> benchSandbox -> new AdmissionBenchmark(benchSandbox, few).run();
+      case "wiring" -> benchSandbox -> List.of(new WiringBenchmark(benchSandbox, few).run());
       default -> throw new ParameterException(spec.commandLine(), "No benchmark is named " + which);
     };
   }
 
   private static Comparison fleet(String which, int count, int pairs) {
-    return venue -> {
-      try (var fleet = new FleetBenchmark(venue, count)) {
+    return benchSandbox -> {
+      try (var fleet = new FleetBenchmark(benchSandbox, count)) {
         return switch (which) {
           case "change" -> List.of(fleet.change(pairs));
           case "sweep" -> fleet.sweep(pairs);

@@ -39,6 +39,7 @@ public interface DatabricksStep extends Step {
     return databricks().call(login(), work);
   }
 
+  /** Ledgers store this digest, so a step's JSON names must stay as they are. */
   @Override
   default String fingerprint() {
     return Json.digest(this);

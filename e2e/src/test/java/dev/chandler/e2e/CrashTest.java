@@ -32,7 +32,7 @@ class CrashTest {
     // A restart is slow, so one serves all the kinds.
     var kinds = List.of(Specimen.values());
     var rig = first.rig();
-    var teams = Maps.toMap(kinds, it -> new Team(rig, first.namespace() + "k" + it.ordinal()));
+    var teams = Maps.toMap(kinds, it -> new Team(rig, first.namespace() + "k" + kinds.indexOf(it)));
     var specs = Maps.toMap(kinds, it -> it.spec(teams.get(it), ""));
     try (var faults = Closer.create()) {
       var stalls = new ArrayList<GatewayClient.Injected>();

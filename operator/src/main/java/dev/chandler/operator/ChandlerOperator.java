@@ -82,14 +82,14 @@ public final class ChandlerOperator implements Closeable {
       LeaderLifecycle.warmUp(
           client, term -> new ControllerManager(term, settings, installation, clock).warmUp());
     }
-    var office =
+    var lifecycle =
         parts.register(
             new LeaderLifecycle(
                 client,
                 settings.replica().map(Replica::seat),
                 vitals.meters(),
                 term -> new ControllerManager(term, settings, installation, clock).start()));
-    vitals.ready(office);
+    vitals.ready(lifecycle);
     parts.register(webhook::drain);
     parts.register(vitals::leaving);
   }

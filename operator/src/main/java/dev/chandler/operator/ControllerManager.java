@@ -97,7 +97,7 @@ final class ControllerManager {
   }
 
   void start() throws IOException {
-    start(this::territory);
+    start(this::ownership);
   }
 
   /** Lists all that a term would, and makes no pass. */
@@ -108,13 +108,13 @@ final class ControllerManager {
   private void start(Supplier<NamespaceOwnership> served) throws IOException {
     renewCredentials();
     term.parts().register(watches::close);
-    var territory = served.get();
-    var controllers = new Controllers(client, watches, territory);
+    var ownership = served.get();
+    var controllers = new Controllers(client, watches, ownership);
     term.parts().register(controllers::close);
     starts.add(controllers::start);
     provision(controllers);
-    wirePods(controllers, territory);
-    standInForOlderTools(controllers, territory);
+    wirePods(controllers, ownership);
+    standInForOlderTools(controllers, ownership);
     watches.start();
     starts.forEach(Runnable::run);
   }
@@ -132,7 +132,7 @@ final class ControllerManager {
   }
 
   /** An operator that is alone serves every namespace, whatever its label. */
-  private NamespaceOwnership territory() {
+  private NamespaceOwnership ownership() {
     var shard =
         settings
             .replica()
@@ -191,8 +191,8 @@ final class ControllerManager {
     return settings.engine().in(folder);
   }
 
-  private void wirePods(Controllers controllers, NamespaceOwnership territory) {
-    var secretVariables = new SecretVariables(client, watches, territory, clock);
+  private void wirePods(Controllers controllers, NamespaceOwnership ownership) {
+    var secretVariables = new SecretVariables(client, watches, ownership, clock);
     term.parts().register(secretVariables::close);
     starts.add(secretVariables::start);
     timed.add(secretVariables::wakeDue);
@@ -200,16 +200,16 @@ final class ControllerManager {
     controllers.add(new SchedulingGateController(client, secretVariables, events, term.meters()));
     Workload.TYPES.forEach(
         type -> controllers.add(new Rollouts<>(type, client, checksum, events, clock)));
-    rollArgoRollouts(territory);
+    rollArgoRollouts(ownership);
   }
 
-  private void rollArgoRollouts(NamespaceOwnership territory) {
+  private void rollArgoRollouts(NamespaceOwnership ownership) {
     var argo =
         new OptionalCrdController(
             client,
             ArgoRollout.class,
             () -> {
-              var controllers = new Controllers(client, watches, territory);
+              var controllers = new Controllers(client, watches, ownership);
               controllers.add(new Rollouts<>(ArgoRollout.class, client, checksum, events, clock));
               return controllers;
             },
@@ -219,18 +219,18 @@ final class ControllerManager {
     timed.add(argo::wakeDue);
   }
 
-  private void standInForOlderTools(Controllers controllers, NamespaceOwnership territory) {
+  private void standInForOlderTools(Controllers controllers, NamespaceOwnership ownership) {
     var roles = settings.credentials().roles();
-    var desk =
+    var requestHandler =
         new RoleRequestHandler(
             roles,
             new RoleRequestHandler.Services(
                 client, ledgers, installation.key(), aws, renewals, events, clock));
     if (roles.dropIns().awsIamRoles()) {
-      controllers.add(new AwsIamRoles(desk));
+      controllers.add(new AwsIamRoles(requestHandler));
     }
     if (roles.dropIns().any()) {
-      var podRoles = new PodRoles(desk, watches, territory);
+      var podRoles = new PodRoles(requestHandler, watches, ownership);
       term.parts().register(podRoles::close);
       starts.add(podRoles::start);
       timed.add(podRoles::wakeDue);

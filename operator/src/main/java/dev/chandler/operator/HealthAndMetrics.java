@@ -16,17 +16,17 @@ final class HealthAndMetrics implements Closeable {
   private final PrometheusMeterRegistry meters =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final HealthServer server;
-  private volatile Optional<LeaderLifecycle> office = Optional.empty();
+  private volatile Optional<LeaderLifecycle> lifecycle = Optional.empty();
 
   /** Starts alive, and not ready. */
   HealthAndMetrics(InetSocketAddress address, String shard) throws IOException {
     new JvmMemoryMetrics().bindTo(meters);
     Gauge.builder(
-            "chandler.leader", () -> office.filter(LeaderLifecycle::leads).isPresent() ? 1 : 0)
+            "chandler.leader", () -> lifecycle.filter(LeaderLifecycle::leads).isPresent() ? 1 : 0)
         .description("Whether this replica leads its shard")
         .tag("shard", shard)
         .register(meters);
-    Supplier<Optional<String>> fault = () -> office.flatMap(LeaderLifecycle::fault);
+    Supplier<Optional<String>> fault = () -> lifecycle.flatMap(LeaderLifecycle::fault);
     server = new HealthServer(address, meters, fault);
     server.check("/livez", fault);
   }
@@ -36,7 +36,7 @@ final class HealthAndMetrics implements Closeable {
   }
 
   void ready(LeaderLifecycle running) {
-    office = Optional.of(running);
+    lifecycle = Optional.of(running);
     server.ready(true);
   }
 

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Resource's spec, beside what its Recipe offers. */
-public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
+public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
   /** Null means not set. */
   static Map<String, JsonNode> entries(@Nullable ObjectNode values) {
     var entries = new TreeMap<String, JsonNode>();
@@ -54,26 +54,26 @@ public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
 
   public List<Problem> problems() {
     var inputs = entries(spec.inputs());
-    var open = offer.terms().inputs();
-    var problems = new ArrayList<>(offer.keys().problems(spec));
+    var open = recipeOutputs.terms().inputs();
+    var problems = new ArrayList<>(recipeOutputs.keys().problems(spec));
     Sets.difference(inputs.keySet(), Set.copyOf(open))
         .forEach(name -> problems.add(new Problem("spec.inputs." + name, refusal(name))));
     problems.addAll(
-        mistyped(Maps.filterKeys(inputs, open::contains), offer.module(), "spec.inputs"));
+        mistyped(Maps.filterKeys(inputs, open::contains), recipeOutputs.module(), "spec.inputs"));
     open.stream()
-        .filter(it -> requireNonNull(offer.module().variables().get(it)).required())
-        .filter(it -> !inputs.containsKey(it) && !offer.values().containsKey(it))
+        .filter(it -> requireNonNull(recipeOutputs.module().variables().get(it)).required())
+        .filter(it -> !inputs.containsKey(it) && !recipeOutputs.values().containsKey(it))
         .forEach(it -> problems.add(new Problem("spec.inputs." + it, "is required")));
     nameFault().ifPresent(it -> problems.add(new Problem("spec.name", it)));
     return problems;
   }
 
   private String refusal(String name) {
-    var open = offer.terms().inputs();
+    var open = recipeOutputs.terms().inputs();
     if (open.isEmpty()) {
       return "Recipe " + spec.recipe() + " takes no inputs";
     }
-    return offer.module().variables().containsKey(name)
+    return recipeOutputs.module().variables().containsKey(name)
         ? "Recipe "
             + spec.recipe()
             + " does not let teams set it; it takes "
@@ -87,7 +87,7 @@ public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
     if (name == null) {
       return Optional.empty();
     }
-    if (offer.terms().imports().isEmpty()) {
+    if (recipeOutputs.terms().imports().isEmpty()) {
       return Optional.of(
           "Recipe "
               + spec.recipe()
@@ -97,9 +97,9 @@ public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
             "Recipe "
                 + spec.recipe()
                 + " takes up to "
-                + offer.terms().maxNameLength()
+                + recipeOutputs.terms().maxNameLength()
                 + " characters")
-        .filter(_ -> name.length() > offer.terms().maxNameLength());
+        .filter(_ -> name.length() > recipeOutputs.terms().maxNameLength());
   }
 
   /**
@@ -108,15 +108,15 @@ public record Inputs(ResourceSpec spec, RecipeOutputs offer) {
    * @throws Failure if it needs a network, and the Account has none
    */
   Block arguments(Placement place) {
-    var all = new TreeMap<String, Object>(offer.values());
+    var all = new TreeMap<String, Object>(recipeOutputs.values());
     all.putAll(entries(spec.inputs()));
-    offer
+    recipeOutputs
         .given()
         .forEach(
             (name, fact) -> {
               var needed =
-                  offer.terms().given().containsKey(name)
-                      || requireNonNull(offer.module().variables().get(name)).required();
+                  recipeOutputs.terms().given().containsKey(name)
+                      || requireNonNull(recipeOutputs.module().variables().get(name)).required();
               valueOf(fact, place, needed).ifPresent(it -> all.put(name, it));
             });
     return new Block(

@@ -110,8 +110,8 @@ public record RecipeKind(ModuleSources modules)
 
     @Override
     public Progress prove(StepContext context, Outputs outputs) {
-      var offer = RecipeOutputs.checked(spec, outputs.as(Fetched.class).module());
-      return new Progress.Done(Outputs.of(Outputs.of(offer)).without("module"));
+      var recipeOutputs = RecipeOutputs.checked(spec, outputs.as(Fetched.class).module());
+      return new Progress.Done(Outputs.of(Outputs.of(recipeOutputs)).without("module"));
     }
   }
 }

@@ -59,7 +59,7 @@ public final class RecipeManifests {
               .map(it -> objects.resolver(_ -> {}).layers(it, manifest.writtenSpec()).spec())
               .orElse(null)
           instanceof ResourceSpec resource) {
-        offer(resource.recipe())
+        recipeOutputs(resource.recipe())
             .ifPresent(it -> fail(manifest, new Inputs(resource, it).problems()));
         if (!names.contains(resource.recipe())) {
           notes.add(
@@ -80,9 +80,9 @@ public final class RecipeManifests {
               : inspection.problems(spec.module());
       fail(manifest, problems);
       if (problems.isEmpty()) {
-        var offer = RecipeOutputs.of(spec, inspection.module());
-        offers.put(manifest.name(), offer);
-        offer.doubts().forEach(it -> notes.add("Recipe " + manifest.name() + ": " + it));
+        var recipeOutputs = RecipeOutputs.of(spec, inspection.module());
+        offers.put(manifest.name(), recipeOutputs);
+        recipeOutputs.doubts().forEach(it -> notes.add("Recipe " + manifest.name() + ": " + it));
       }
     } catch (Failure failure) {
       if (failure.isTemporary()) {
@@ -111,7 +111,7 @@ public final class RecipeManifests {
     problems.forEach(it -> errors.add(manifest.document().error(it.field(), it.message())));
   }
 
-  public Optional<RecipeOutputs> offer(String recipe) {
+  public Optional<RecipeOutputs> recipeOutputs(String recipe) {
     return Optional.ofNullable(offers.get(recipe));
   }
 }

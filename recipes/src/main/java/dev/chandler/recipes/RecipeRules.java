@@ -186,10 +186,10 @@ public final class RecipeRules {
     return rules.problems();
   }
 
-  private static void checkVariables(SpecRules rules, RecipeOutputs offer) {
-    var variables = offer.module().variables();
-    var given = offer.given();
-    var values = offer.values();
+  private static void checkVariables(SpecRules rules, RecipeOutputs recipeOutputs) {
+    var variables = recipeOutputs.module().variables();
+    var given = recipeOutputs.given();
+    var values = recipeOutputs.values();
     BiConsumer<String, String> settable =
         (field, name) -> {
           require(rules, field, "variable", name, variables.keySet());
@@ -198,13 +198,15 @@ public final class RecipeRules {
               field,
               "Chandler gives " + name + " the Resource's " + given.get(name) + "; see spec.given");
         };
-    SpecRules.each("spec.inputs", offer.terms().inputs(), settable);
+    SpecRules.each("spec.inputs", recipeOutputs.terms().inputs(), settable);
     values.keySet().forEach(name -> settable.accept("spec.values." + name, name));
-    rules.refuseAll(Inputs.mistyped(values, offer.module(), "spec.values"));
+    rules.refuseAll(Inputs.mistyped(values, recipeOutputs.module(), "spec.values"));
     rules.refuseAll(
         Inputs.mistyped(
-            Maps.transformValues(given, RecipeRules::sample), offer.module(), "spec.given"));
-    new TreeSet<>(offer.terms().given().keySet())
+            Maps.transformValues(given, RecipeRules::sample),
+            recipeOutputs.module(),
+            "spec.given"));
+    new TreeSet<>(recipeOutputs.terms().given().keySet())
         .forEach(
             name -> require(rules, "spec.given." + name, "variable", name, variables.keySet()));
     new TreeMap<>(variables)
@@ -214,7 +216,7 @@ public final class RecipeRules {
                     variable.required()
                         && !values.containsKey(name)
                         && !given.containsKey(name)
-                        && !offer.terms().inputs().contains(name),
+                        && !recipeOutputs.terms().inputs().contains(name),
                     "spec.values",
                     "the module's variable \""
                         + name

@@ -163,19 +163,19 @@ public record ResourceKind(AwsGateways gateways)
 
   @Override
   public Blueprint blueprint(ResourceSpec spec, BlueprintContext context) {
-    var offer = context.outputsOf(template(spec)).as(RecipeOutputs.class);
-    var inputs = new Inputs(spec, offer);
+    var recipeOutputs = context.outputsOf(template(spec)).as(RecipeOutputs.class);
+    var inputs = new Inputs(spec, recipeOutputs);
     Problem.refuseAny(inputs.problems());
-    var terms = offer.terms();
+    var terms = recipeOutputs.terms();
     var place = Placement.lettered(spec, context, gateways, terms.maxNameLength());
     var proven = context.proven().as(Proven.class);
     var stays = place.name().equals(proven.name()) && place.region().equals(proven.region());
 
     // A revision that drops a resource drops it from holdsData too, so the last one's still count.
     var precious =
-        Stream.concat(offer.holdsData().stream(), heldBefore(proven, context).stream())
+        Stream.concat(recipeOutputs.holdsData().stream(), heldBefore(proven, context).stream())
             .collect(toSet());
-    var module = offer.module();
+    var module = recipeOutputs.module();
     var call =
         new ModuleCall(
             module.files(),
@@ -189,14 +189,14 @@ public record ResourceKind(AwsGateways gateways)
             place.name(),
             place.region(),
             spec.recipe(),
-            offer.revision(),
+            recipeOutputs.revision(),
             requireNonNullElse(terms.type(), spec.recipe()),
             terms.outputs(),
             requireNonNullElse(terms.access(), RecipeSpec.Access.NONE),
-            offer.holdsData(),
+            recipeOutputs.holdsData(),
             proven.made());
     var save = new TreeMap<>(place.save());
-    offer.holdsData().forEach(it -> save.put(EVER_HELD + it, ""));
+    recipeOutputs.holdsData().forEach(it -> save.put(EVER_HELD + it, ""));
     var lossy =
         Stream.concat(
                 terms.lossy().stream(),
@@ -208,7 +208,9 @@ public record ResourceKind(AwsGateways gateways)
         save,
         place.outputs().plus(Outputs.of(known)).plus(Outputs.of(Map.of("lossy", terms.lossy()))),
         List.of(new Stage("module", _ -> step)),
-        outputs -> Optional.of(offer.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
+        outputs ->
+            Optional.of(
+                recipeOutputs.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
   }
 
   /** What has vanished is no longer proven. All that was ever called data counts then. */

@@ -35,14 +35,14 @@ record RolloutTracker(
   }
 
   boolean isTurnOf(ObjectKey user) {
-    return watching(() -> turns(user), it -> it.ahead(user)).ahead(user).isEmpty();
+    return watching(() -> rollout(user), it -> it.ahead(user)).ahead(user).isEmpty();
   }
 
   /** It is Ready once all its users have the revision. */
   Progress progress(Progress.Done proven) {
-    var turns = watching(() -> turns(ObjectKey.of(source)), RolloutTracker::decisive);
-    var failed = turns.stalled(RolloutQueue.Standing.FAILED);
-    if (turns.isStopped()) {
+    var rollout = watching(() -> rollout(ObjectKey.of(source)), RolloutTracker::decisive);
+    var failed = rollout.stalled(RolloutQueue.Standing.FAILED);
+    if (rollout.isStopped()) {
       return new Progress.Stalled(
           Reason.RolloutStopped,
           "Revision "
@@ -52,21 +52,21 @@ record RolloutTracker(
               + ", so the objects that have not started keep their present revision",
           "Fix that object, or fix or undo this change. To continue without that object, suspend it, or raise spec.rollout.toleratedFailures.");
     }
-    if (!turns.queue().isEmpty()) {
+    if (!rollout.queue().isEmpty()) {
       // Every user is woken by a change of this message, so it has no count.
       return Progress.Waiting.forEvent(
           Reason.RollingOut,
           "Revision "
               + revision
               + " is reaching its users, "
-              + turns.rules().atOnce()
+              + rollout.rules().atOnce()
               + " at a time. See: "
               + (kinds.get(source.getKind()).logic() instanceof Template<?> template
                   ? template.listInstancesCommand()
                   : "chandler status -A"));
     }
     return Stream.concat(
-            turns.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream(), failed.stream())
+            rollout.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream(), failed.stream())
         .findFirst()
         .<Progress>map(
             it ->
@@ -81,29 +81,29 @@ record RolloutTracker(
   }
 
   /** Those whose change could change its status. */
-  private static List<ObjectKey> decisive(RolloutQueue turns) {
+  private static List<ObjectKey> decisive(RolloutQueue rollout) {
     return Streams.concat(
-            turns.queue().stream().limit(turns.rules().atOnce()),
-            turns.stalled(RolloutQueue.Standing.FAILED).stream(),
-            turns.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream())
+            rollout.queue().stream().limit(rollout.rules().atOnce()),
+            rollout.stalled(RolloutQueue.Standing.FAILED).stream(),
+            rollout.stalled(RolloutQueue.Standing.AWAITING_APPROVAL).stream())
         .map(RolloutQueue.User::key)
         .toList();
   }
 
   /** Subscribes to the few that matter, and looks again, since they may have changed meanwhile. */
   private RolloutQueue watching(
-      Supplier<RolloutQueue> look, Function<RolloutQueue, List<ObjectKey>> which) {
+      Supplier<RolloutQueue> read, Function<RolloutQueue, List<ObjectKey>> which) {
     var watched = new HashSet<ObjectKey>();
-    var turns = look.get();
-    while (watched.addAll(which.apply(turns))) {
+    var rollout = read.get();
+    while (watched.addAll(which.apply(rollout))) {
       watched.forEach(reader::subscribe);
-      turns = look.get();
+      rollout = read.get();
     }
-    return turns;
+    return rollout;
   }
 
   /** One whose last pass did not get as far as this holds up no other, unless it is asking. */
-  private RolloutQueue turns(ObjectKey asker) {
+  private RolloutQueue rollout(ObjectKey asker) {
     var users = new ArrayList<RolloutQueue.User>();
     for (var kind : kinds.all()) {
       for (var user : reader.listWithoutSubscribing(kind)) {

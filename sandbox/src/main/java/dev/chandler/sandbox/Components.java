@@ -170,9 +170,9 @@ record Components(Path folder, Path tools, Settings settings) {
         Map.of("KUBECONFIG", pki.adminConfig().toString()));
   }
 
-  Component operator(OperatorLauncher guest) {
+  Component operator(OperatorLauncher launcher) {
     var command =
-        guest.command(
+        launcher.command(
             new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK));
     var environment = new HashMap<>(operatorEnvironment());
     environment.putAll(Maps.filterKeys(System.getenv(), "CHANDLER_LOG_LEVEL"::equals));

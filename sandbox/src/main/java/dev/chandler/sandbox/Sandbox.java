@@ -50,7 +50,8 @@ public record Sandbox(Path folder, Path tools) {
    * @param layout null for the one that it has, or for a new sandbox the full one
    * @throws SandboxException if a part does not start; what this call started is stopped again
    */
-  public void up(OperatorLauncher guest, @Nullable Boolean realWaits, @Nullable SandboxMode layout)
+  public void up(
+      OperatorLauncher launcher, @Nullable Boolean realWaits, @Nullable SandboxMode layout)
       throws IOException {
     claimFolder();
     try (var _ = lock();
@@ -73,44 +74,45 @@ public record Sandbox(Path folder, Path tools) {
               requireNonNullElse(realWaits, last.realWaits()),
               last.layout());
       settings.write(folder);
-      var parts = new Components(folder, tools, settings);
-      startup.ensure(parts.etcd());
+      var components = new Components(folder, tools, settings);
+      startup.ensure(components.etcd());
       // moto forgets everything when it stops, and a new gateway tells it again.
-      startup.ensure(parts.moto(), parts.gateway());
+      startup.ensure(components.moto(), components.gateway());
       new Pki(folder)
-          .createIfAbsent(settings.port(Port.API_SERVER), guest.user(), InstantSource.system());
-      startup.ensure(parts.apiServer());
+          .createIfAbsent(settings.port(Port.API_SERVER), launcher.user(), InstantSource.system());
+      startup.ensure(components.apiServer());
       try (var admin = admin()) {
-        startCluster(startup, parts, admin, guest);
+        startCluster(startup, components, admin, launcher);
       }
       startup.complete();
     }
   }
 
   private static void startCluster(
-      Startup startup, Components parts, KubernetesClient admin, OperatorLauncher guest)
+      Startup startup, Components components, KubernetesClient admin, OperatorLauncher launcher)
       throws IOException {
-    startup.await(parts.apiServer(), () -> "ok".equals(admin.raw("/readyz")));
-    var layout = parts.settings().layout();
+    startup.await(components.apiServer(), () -> "ok".equals(admin.raw("/readyz")));
+    var layout = components.settings().layout();
     var bare = layout != SandboxMode.FULL;
-    var manifests = bare ? List.<HasMetadata>of() : guest.manifests();
-    install(startup, parts, admin, manifests);
-    startup.ensure(parts.controllerManager());
-    startup.ensure(parts.scheduler());
+    var manifests = bare ? List.<HasMetadata>of() : launcher.manifests();
+    install(startup, components, admin, manifests);
+    startup.ensure(components.controllerManager());
+    startup.ensure(components.scheduler());
     if (layout != SandboxMode.NO_NODE) {
-      startup.ensure(parts.node());
+      startup.ensure(components.node());
     }
-    var cloud = URI.create(parts.settings().http(Port.GATEWAY));
-    startup.await(parts.gateway(), new GatewayClient(cloud)::isUp);
-    var operator = parts.operator(guest);
+    var cloud = URI.create(components.settings().http(Port.GATEWAY));
+    startup.await(components.gateway(), new GatewayClient(cloud)::isUp);
+    var operator = components.operator(launcher);
     if (!bare) {
       startup.ensure(operator);
     }
     startup.await(
-        parts.controllerManager(),
+        components.controllerManager(),
         () -> admin.serviceAccounts().inNamespace("default").withName("default").get() != null);
     if (layout != SandboxMode.NO_NODE) {
-      startup.await(parts.node(), () -> admin.nodes().withName(StandInNode.NAME).get() != null);
+      startup.await(
+          components.node(), () -> admin.nodes().withName(StandInNode.NAME).get() != null);
     }
     if (bare) {
       return;
@@ -123,15 +125,15 @@ public record Sandbox(Path folder, Path tools) {
               manifests.stream()
                   .map(each -> admin.resource(each).get())
                   .noneMatch(each -> each != null && each.isMarkedForDeletion()));
-      install(startup, parts, admin, manifests);
+      install(startup, components, admin, manifests);
     }
-    startup.await(operator, guest.settleIn(admin)::getAsBoolean);
-    var companion = guest.companion(admin);
+    startup.await(operator, launcher.settleIn(admin)::getAsBoolean);
+    var companion = launcher.companion(admin);
     if (companion.isPresent()) {
-      install(startup, parts, admin, companion.get().manifests());
-      var part = parts.companion(companion.get());
+      install(startup, components, admin, companion.get().manifests());
+      var part = components.companion(companion.get());
       startup.ensure(part);
-      startup.await(part, () -> answers(parts.settings().http(Port.ADDONS) + "/readyz"));
+      startup.await(part, () -> answers(components.settings().http(Port.ADDONS) + "/readyz"));
     }
   }
 
@@ -145,7 +147,7 @@ public record Sandbox(Path folder, Path tools) {
   }
 
   private static void install(
-      Startup startup, Components parts, KubernetesClient admin, List<HasMetadata> manifests) {
+      Startup startup, Components components, KubernetesClient admin, List<HasMetadata> manifests) {
     manifests.forEach(
         each ->
             admin
@@ -154,7 +156,7 @@ public record Sandbox(Path folder, Path tools) {
                 .forceConflicts()
                 .serverSideApply());
     startup.await(
-        parts.apiServer(), () -> manifests.stream().allMatch(each -> isServed(each, admin)));
+        components.apiServer(), () -> manifests.stream().allMatch(each -> isServed(each, admin)));
   }
 
   private static boolean isGoing(HasMetadata object, KubernetesClient admin) {

@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.util.List;
 
 /** The same mutation and validation in this SDK and in Pepr. Their answers are compared first. */
-public record AdmissionBenchmark(BenchmarkSandbox venue, int pairs) {
+public record AdmissionBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
   private static final String BOTH = "a mutation and a validation in turn";
 
   public List<Row> run() throws IOException, InterruptedException {
-    try (var arena = new LoadRunner(venue)) {
+    try (var arena = new LoadRunner(benchSandbox)) {
       var pepr = arena.pepr("policy.js");
       var tree = arena.module(TreePolicy.class);
       var typed = arena.module(TypedPolicy.class);

@@ -39,7 +39,7 @@ final class LoadRunner implements AutoCloseable {
   private static final Duration WARM_UP = Duration.ofSeconds(25);
   private static final Duration ROUND = Duration.ofSeconds(5);
 
-  private final BenchmarkSandbox venue;
+  private final BenchmarkSandbox benchSandbox;
   private final Path peers = Path.of(System.getProperty("chandler.peers"));
   private final Path folder;
   private final Path script;
@@ -49,12 +49,15 @@ final class LoadRunner implements AutoCloseable {
   /** A server, and the paths at which it is given the review in turn. */
   record Entrant(ServerUnderTest contender, List<String> paths) {}
 
-  LoadRunner(BenchmarkSandbox venue) throws IOException {
-    this.venue = venue;
-    this.folder = venue.newFolder();
+  LoadRunner(BenchmarkSandbox benchSandbox) throws IOException {
+    this.benchSandbox = benchSandbox;
+    this.folder = benchSandbox.newFolder();
     this.script = copy("load.lua");
-    venue.client().resourceList(Files.readString(copy("pepr.yaml"))).create();
-    venue.client().resource(new ModuleManifests(new TreePolicy()).namespace(List.of())).create();
+    benchSandbox.client().resourceList(Files.readString(copy("pepr.yaml"))).create();
+    benchSandbox
+        .client()
+        .resource(new ModuleManifests(new TreePolicy()).namespace(List.of()))
+        .create();
   }
 
   /** That of a new pod with two containers. */
@@ -79,7 +82,7 @@ final class LoadRunner implements AutoCloseable {
             "NODE_PATH", peers.resolve("pepr/node_modules").toString(),
             "NODE_ENV", "production",
             "LOG_LEVEL", "warn",
-            "KUBECONFIG", venue.sandbox().kubeconfig().toString(),
+            "KUBECONFIG", benchSandbox.sandbox().kubeconfig().toString(),
             "SSL_CERT_PATH",
                 Files.writeString(folder.resolve("tls.crt"), identity.certificate()).toString(),
             "SSL_KEY_PATH", Files.writeString(folder.resolve("tls.key"), identity.key()).toString(),
@@ -109,7 +112,7 @@ final class LoadRunner implements AutoCloseable {
         command,
         Map.of(
             "KUBECONFIG",
-            venue.sandbox().kubeconfig().toString(),
+            benchSandbox.sandbox().kubeconfig().toString(),
             ServerManifests.LOG_LEVEL,
             "warn",
             ServerManifests.POD_IP,
@@ -150,7 +153,7 @@ final class LoadRunner implements AutoCloseable {
   private Sample sample(Entrant entrant, Path review, List<ServerUnderTest.Run> runs)
       throws IOException, InterruptedException {
     var round =
-        venue
+        benchSandbox
             .meter()
             .measure(entrant.contender().processes(), () -> runs.add(load(entrant, review, ROUND)));
     return round.times((double) REQUESTS / runs.getLast().requests());

@@ -12,10 +12,10 @@ import java.net.URI;
 import java.util.List;
 
 /** The operator's own webhook wires a pod, beside a Pepr module that works out the same patch. */
-public record WiringBenchmark(BenchmarkSandbox venue, int pairs) {
+public record WiringBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
   public Row run() throws IOException, InterruptedException {
-    venue.logOnly("warn");
-    try (var arena = new LoadRunner(venue)) {
+    benchSandbox.logOnly("warn");
+    try (var arena = new LoadRunner(benchSandbox)) {
       var review = arena.review();
       review
           .withObject("/request/object/metadata/annotations")
@@ -23,7 +23,8 @@ public record WiringBenchmark(BenchmarkSandbox venue, int pairs) {
           .put(PodBindingRequest.ENV, "REDIS_URL=carts.uri");
       var hook = registered();
       var operator =
-          new ServerUnderTest("Chandler", "https://" + hook.getAuthority(), venue.part("operator"));
+          new ServerUnderTest(
+              "Chandler", "https://" + hook.getAuthority(), benchSandbox.part("operator"));
       var pepr = arena.pepr("wiring.js");
       var ours = operator.mutated(hook.getPath(), review);
       var theirs = pepr.mutated(LoadRunner.MUTATE, review);
@@ -41,7 +42,7 @@ public record WiringBenchmark(BenchmarkSandbox venue, int pairs) {
   }
 
   private URI registered() {
-    return venue
+    return benchSandbox
         .client()
         .resources(MutatingWebhookConfiguration.class)
         .withName(Api.OPERATOR)

@@ -29,14 +29,14 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  *
  * @param held how many AWSIAMRoles are created first
  */
-public record IdentityBenchmark(BenchmarkSandbox venue, int held) {
+public record IdentityBenchmark(BenchmarkSandbox benchSandbox, int held) {
   private static final String NAMESPACE = "default";
   private static final int UNTIMED = 20;
   private static final int TIMED = 300;
 
   public void run() throws IOException {
     RenewalSimulation.run();
-    var client = venue.client();
+    var client = benchSandbox.client();
     var role = createRole();
     var waiting = new ConcurrentHashMap<String, CompletableFuture<Long>>();
     Function<String, CompletableFuture<Long>> arrival =
@@ -102,7 +102,7 @@ public record IdentityBenchmark(BenchmarkSandbox venue, int held) {
   }
 
   private String createRole() throws IOException {
-    var sandbox = venue.sandbox();
+    var sandbox = benchSandbox.sandbox();
     var key = sandbox.keys().ofUser(Keys.DEFAULT_ACCOUNT, Keys.ADMIN);
     var trust =
         new Statement(
@@ -125,6 +125,6 @@ public record IdentityBenchmark(BenchmarkSandbox venue, int held) {
 
   /** In MiB. */
   private long operatorMemory() {
-    return venue.part("operator").anonymousKibibytes() / 1024;
+    return benchSandbox.part("operator").anonymousKibibytes() / 1024;
   }
 }

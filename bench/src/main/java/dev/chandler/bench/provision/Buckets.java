@@ -75,8 +75,8 @@ final class Buckets implements AutoCloseable {
   }
 
   /** As they are now meant to be, in order. */
-  List<Stack> stacks(BenchmarkSandbox venue) {
-    var stacks = Stacks.of(names.stream().map(this::manifest).toList(), venue);
+  List<Stack> stacks(BenchmarkSandbox benchSandbox) {
+    var stacks = Stacks.of(names.stream().map(this::manifest).toList(), benchSandbox);
     return names.stream()
         .map(it -> requireNonNull(stacks.get(namespace + ".bucket." + it)))
         .toList();

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Times new Buckets from submitted to Ready with their Secrets, beside a stock init, plan and apply
  * of each one's rendered files. Untimed trials come first, which find stock's best concurrency.
  */
-public record CreateBenchmark(BenchmarkSandbox venue, int count, int pairs) {
+public record CreateBenchmark(BenchmarkSandbox benchSandbox, int count, int pairs) {
   public Row run() throws IOException, InterruptedException {
     var _ = ours("warm-up");
     int atOnce = bestConcurrency();
@@ -33,8 +33,8 @@ public record CreateBenchmark(BenchmarkSandbox venue, int count, int pairs) {
   }
 
   private Sample ours(String namespace) throws IOException, InterruptedException {
-    try (var buckets = new Buckets(venue.client(), namespace, count)) {
-      return venue.measureOperator(buckets::create);
+    try (var buckets = new Buckets(benchSandbox.client(), namespace, count)) {
+      return benchSandbox.measureOperator(buckets::create);
     }
   }
 
@@ -55,9 +55,9 @@ public record CreateBenchmark(BenchmarkSandbox venue, int count, int pairs) {
   private Sample stock(String namespace, int number, int atOnce)
       throws IOException, InterruptedException {
     var runs = new ArrayList<Callable<Boolean>>();
-    try (var buckets = new Buckets(venue.client(), namespace, number)) {
-      for (var stack : buckets.stacks(venue)) {
-        var tofu = StockTofu.in(venue);
+    try (var buckets = new Buckets(benchSandbox.client(), namespace, number)) {
+      for (var stack : buckets.stacks(benchSandbox)) {
+        var tofu = StockTofu.in(benchSandbox);
         Rendering.write(stack, tofu.folder());
         runs.add(
             () -> {
@@ -68,7 +68,7 @@ public record CreateBenchmark(BenchmarkSandbox venue, int count, int pairs) {
       }
     }
     try (var threads = Executors.newFixedThreadPool(atOnce)) {
-      return venue
+      return benchSandbox
           .meter()
           .measure(
               Processes.startedFromNowOn(),

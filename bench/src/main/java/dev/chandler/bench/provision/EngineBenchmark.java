@@ -51,7 +51,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  * Times a plan that finds no change: through the engine, and with stock {@code tofu plan} on the
  * same rendered files and state, against the same cloud. One untimed plan on each side comes first.
  */
-public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
+public record EngineBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
   /** This one is also timed as the operator checks it for drift, by the plan before. */
   private static final String ROLE = "engine";
 
@@ -74,13 +74,13 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
   /** The function chooses among the manifests' stacks, and names each. */
   private List<Row> run(Path manifests, UnaryOperator<Map<String, Stack>> choice)
       throws IOException, InterruptedException {
-    var environment = venue.sandbox().operatorEnvironment();
-    var tools = venue.sandbox().tools();
+    var environment = benchSandbox.sandbox().operatorEnvironment();
+    var tools = benchSandbox.sandbox().tools();
     var settings =
         new Engine.Settings(
             tools.resolve("bin/tofu"),
             tools.resolve("plugins"),
-            venue.newFolder(),
+            benchSandbox.newFolder(),
             environment,
             1,
             1,
@@ -92,10 +92,11 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
     try (var engine = new Engine(settings)) {
       var aws = new Aws(StaticCredentialsProvider.create(keys));
       var ledgers =
-          ClusterLedgers.of(venue.client(), InstallationSecrets.read(venue.client()), aws);
+          ClusterLedgers.of(
+              benchSandbox.client(), InstallationSecrets.read(benchSandbox.client()), aws);
       var kinds =
           AllKinds.with(
-              AwsGateways.of(aws, engine, new TokenRequests(venue.client())),
+              AwsGateways.of(aws, engine, new TokenRequests(benchSandbox.client())),
               new Databricks(_ -> Optional.empty()),
               RecipeManifests.SOURCES,
               AddonGateways.NONE);
@@ -103,7 +104,7 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
           choice.apply(
               Stacks.of(
                   FileOptions.READER.read(List.of(manifests), false, Optional.empty()).valid(),
-                  venue,
+                  benchSandbox,
                   kinds));
       for (var each : stacks.entrySet()) {
         var address =
@@ -113,7 +114,7 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
                 new StepContext(
                     "bench",
                     ledgers.open(address),
-                    new SecretNameRegistry(venue.client(), ledgers),
+                    new SecretNameRegistry(benchSandbox.client(), ledgers),
                     new Backoff(InstantSource.system()),
                     new ReconcileOptions(false, "", Adoption.NOT_ASKED));
         rows.addAll(compare(each.getKey(), new Planned(engine, each.getValue()), jobs));
@@ -128,7 +129,7 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
     try (var create = ours.plan(jobs.get())) {
       create.apply();
     }
-    var stock = StockTofu.in(venue);
+    var stock = StockTofu.in(benchSandbox);
     Rendering.write(stack, stock.folder());
     stock.restore(jobs.get().stored(StackStep.STATE).orElseThrow());
     stock.init();
@@ -153,16 +154,16 @@ public record EngineBenchmark(BenchmarkSandbox venue, int pairs) {
         pairs,
         _ -> ours(planned, jobs),
         "tofu plan",
-        _ -> venue.meter().measure(Processes.startedFromNowOn(), stock::planNoChange));
+        _ -> benchSandbox.meter().measure(Processes.startedFromNowOn(), stock::planNoChange));
   }
 
   /** Reading and decrypting the Ledger is part of our side. */
   private Sample ours(Planned planned, Supplier<StepContext> jobs)
       throws IOException, InterruptedException {
-    long before = venue.callCount();
+    long before = benchSandbox.callCount();
     var self = Processes.of(List.of(ProcessHandle.current()));
-    var sample = venue.meter().measure(self, () -> planned.planNoChange(jobs.get()));
-    Verify.verify(venue.callCount() > before, "The engine did not ask the cloud");
+    var sample = benchSandbox.meter().measure(self, () -> planned.planNoChange(jobs.get()));
+    Verify.verify(benchSandbox.callCount() > before, "The engine did not ask the cloud");
     return sample;
   }
 

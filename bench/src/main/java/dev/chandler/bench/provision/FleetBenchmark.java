@@ -18,20 +18,20 @@ import java.util.List;
 public final class FleetBenchmark implements AutoCloseable {
   private static final String PEER = "tofu, one state";
 
-  private final BenchmarkSandbox venue;
+  private final BenchmarkSandbox benchSandbox;
   private final int count;
   private final Buckets buckets;
   private final Growth growth;
   private final StockTofu stock;
 
-  public FleetBenchmark(BenchmarkSandbox venue, int count)
+  public FleetBenchmark(BenchmarkSandbox benchSandbox, int count)
       throws IOException, InterruptedException {
-    this.venue = venue;
+    this.benchSandbox = benchSandbox;
     this.count = count;
-    buckets = new Buckets(venue.client(), "fleet", count);
-    growth = new Growth(venue, System.err);
+    buckets = new Buckets(benchSandbox.client(), "fleet", count);
+    growth = new Growth(benchSandbox, System.err);
     growth.grow(buckets);
-    stock = StockTofu.in(venue);
+    stock = StockTofu.in(benchSandbox);
     configureStock();
     stock.restore(OneState.state(buckets.states()));
     stock.init();
@@ -52,7 +52,7 @@ public final class FleetBenchmark implements AutoCloseable {
         name,
         "check %,d Buckets for drift %s".formatted(count, when),
         pairs,
-        _ -> readingEveryBucket(() -> venue.measureOperator(buckets::check)),
+        _ -> readingEveryBucket(() -> benchSandbox.measureOperator(buckets::check)),
         PEER,
         _ -> readingEveryBucket(() -> theirs(stock::planNoChange)));
   }
@@ -67,7 +67,7 @@ public final class FleetBenchmark implements AutoCloseable {
         pairs,
         round -> {
           buckets.retag(0, "r" + round);
-          return venue.measureOperator(() -> buckets.submit(0));
+          return benchSandbox.measureOperator(() -> buckets.submit(0));
         },
         PEER,
         round -> {
@@ -88,9 +88,9 @@ public final class FleetBenchmark implements AutoCloseable {
    * slowest to read.
    */
   private Sample readingEveryBucket(Sweep sweep) throws IOException, InterruptedException {
-    long before = venue.callCount();
+    long before = benchSandbox.callCount();
     var sample = sweep.take();
-    var calls = venue.callsAfter(before);
+    var calls = benchSandbox.callsAfter(before);
     Verify.verify(
         calls.stream().noneMatch(it -> it.path("write").asBoolean()), "A sweep wrote to the cloud");
     long read =
@@ -105,11 +105,12 @@ public final class FleetBenchmark implements AutoCloseable {
 
   private void configureStock() throws IOException {
     Files.writeString(
-        stock.folder().resolve("main.tf.json"), OneState.configuration(buckets.stacks(venue)));
+        stock.folder().resolve("main.tf.json"),
+        OneState.configuration(buckets.stacks(benchSandbox)));
   }
 
   private Sample theirs(Meter.Work work) throws IOException, InterruptedException {
-    return venue.meter().measure(Processes.startedFromNowOn(), work);
+    return benchSandbox.meter().measure(Processes.startedFromNowOn(), work);
   }
 
   @Override

@@ -10,21 +10,21 @@ import java.util.List;
 /**
  * Makes many Buckets in batches, and reports what more of them cost. Its peer is its first batch.
  */
-public record Growth(BenchmarkSandbox venue, PrintStream out) {
+public record Growth(BenchmarkSandbox benchSandbox, PrintStream out) {
   /** How many exist after each batch, in tenths. The third is the large one. */
   private static final List<Integer> TENTHS = List.of(1, 2, 7, 9, 10);
 
   private static final int CHANGES = 3;
 
   public void run(int count) throws IOException, InterruptedException {
-    try (var buckets = new Buckets(venue.client(), "fleet", count)) {
+    try (var buckets = new Buckets(benchSandbox.client(), "fleet", count)) {
       grow(buckets);
     }
   }
 
   /** Makes them all, has a fifth checked twice, and then restarts the operator. */
   void grow(Buckets buckets) throws IOException, InterruptedException {
-    var bystander = new OtherTenant(venue);
+    var bystander = new OtherTenant(benchSandbox);
     var _ = bystander.report("to warm up");
     out.println(bystander.report("alone"));
     out.println(memory("With no fleet"));
@@ -34,7 +34,7 @@ public record Growth(BenchmarkSandbox venue, PrintStream out) {
       int to = Math.ceilDiv(buckets.count() * tenths, 10);
       if (to > from) {
         var batch =
-            venue
+            benchSandbox
                 .measureOperator(
                     () -> {
                       buckets.declare(from, to);
@@ -50,7 +50,7 @@ public record Growth(BenchmarkSandbox venue, PrintStream out) {
             batch.seconds(),
             batch.cpu(),
             change(buckets, to),
-            venue.part("operator").anonymousKibibytes() / 1024);
+            benchSandbox.part("operator").anonymousKibibytes() / 1024);
       }
       made = to;
     }
@@ -60,21 +60,21 @@ public record Growth(BenchmarkSandbox venue, PrintStream out) {
       out.println(bystander.report("behind %d %s checks for drift".formatted(checked, round)));
       checks.run();
     }
-    out.println(new Restart(venue).report(buckets));
+    out.println(new Restart(benchSandbox).report(buckets));
   }
 
   /** This collects the operator's garbage, after the first figure has been read. */
   String memory(String when) throws IOException {
-    long mebibytes = venue.part("operator").anonymousKibibytes() / 1024;
+    long mebibytes = benchSandbox.part("operator").anonymousKibibytes() / 1024;
     return "%s: %d MiB, with a live heap of %,d KiB"
-        .formatted(when, mebibytes, venue.liveHeapKibibytes("operator"));
+        .formatted(when, mebibytes, benchSandbox.liveHeapKibibytes("operator"));
   }
 
   private double change(Buckets buckets, int existing) throws IOException, InterruptedException {
     var seconds = new ArrayList<Double>();
     for (int i = 0; i < CHANGES; i++) {
       buckets.retag(0, existing + "-" + i);
-      seconds.add(venue.measureOperator(() -> buckets.submit(0)).seconds());
+      seconds.add(benchSandbox.measureOperator(() -> buckets.submit(0)).seconds());
     }
     return Quantiles.median().compute(seconds);
   }

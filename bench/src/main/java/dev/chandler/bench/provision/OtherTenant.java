@@ -14,13 +14,13 @@ final class OtherTenant {
   private static final String NAMESPACE = "default";
   private static final String IDENTITY = "bystander";
 
-  private final BenchmarkSandbox venue;
+  private final BenchmarkSandbox benchSandbox;
   private final Resource<Secret> credentials;
   private int turn;
 
-  OtherTenant(BenchmarkSandbox venue) {
-    this.venue = venue;
-    var client = venue.client();
+  OtherTenant(BenchmarkSandbox benchSandbox) {
+    this.benchSandbox = benchSandbox;
+    var client = benchSandbox.client();
     var identity = Stacks.manifest("Identity", NAMESPACE, IDENTITY, Map.of());
     client.resource(identity.document().tree().toString()).create();
     credentials =
@@ -34,7 +34,7 @@ final class OtherTenant {
     var watch = Stopwatch.createStarted();
     awaitCredentials();
     double renewing = watch.elapsed().toMillis() / 1e3;
-    try (var one = new Buckets(venue.client(), IDENTITY + "-" + turn++, 1)) {
+    try (var one = new Buckets(benchSandbox.client(), IDENTITY + "-" + turn++, 1)) {
       watch.reset().start();
       one.create();
       return "Another namespace, %s: new credentials in %.2f s, a new Bucket in %.1f s"

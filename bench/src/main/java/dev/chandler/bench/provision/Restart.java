@@ -12,25 +12,25 @@ import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 
 /** Kills the operator, and times its return. */
-record Restart(BenchmarkSandbox venue) {
+record Restart(BenchmarkSandbox benchSandbox) {
   private static final Duration OFTEN = Duration.ofMillis(100);
 
   /** The Secrets go while it is down, so that their return shows a pass over every object. */
   String report(Buckets buckets) throws IOException, InterruptedException {
-    var old = venue.process("operator");
+    var old = benchSandbox.process("operator");
     old.destroyForcibly();
     await(OFTEN, () -> old.info().command().isEmpty());
     buckets.deleteSecrets();
-    long calls = venue.callCount();
+    long calls = benchSandbox.callCount();
 
-    var launcher = BenchmarkSandbox.launch(venue.sandbox());
-    await(OFTEN, () -> venue.process("operator").pid() != old.pid());
+    var launcher = BenchmarkSandbox.launch(benchSandbox.sandbox());
+    await(OFTEN, () -> benchSandbox.process("operator").pid() != old.pid());
     double admitting = secondsToAdmit(launcher);
     BenchmarkSandbox.awaitUp(launcher);
     await(Duration.ofSeconds(2), () -> buckets.haveSecrets(0, buckets.count()));
     double publishing = secondsSinceStart();
 
-    var since = venue.callsAfter(calls);
+    var since = benchSandbox.callsAfter(calls);
     long writes = since.stream().filter(it -> it.path("write").asBoolean()).count();
     Verify.verify(writes == 0, "A restart wrote to the cloud");
     return "Restart: admission after %.1f s, every Secret back after %.0f s, with %d cloud calls and %d writes"
@@ -41,7 +41,7 @@ record Restart(BenchmarkSandbox venue) {
   private double secondsToAdmit(Process launcher) throws IOException, InterruptedException {
     // A client's own retries would back off far past the moment to be timed.
     var once =
-        new ConfigBuilder(venue.client().getConfiguration())
+        new ConfigBuilder(benchSandbox.client().getConfiguration())
             .withRequestRetryBackoffLimit(0)
             .build();
     signal(launcher, "STOP");
@@ -54,7 +54,7 @@ record Restart(BenchmarkSandbox venue) {
   }
 
   private double secondsSinceStart() throws IOException {
-    return Duration.between(venue.startOf("operator"), Instant.now()).toMillis() / 1e3;
+    return Duration.between(benchSandbox.startOf("operator"), Instant.now()).toMillis() / 1e3;
   }
 
   private static void signal(Process process, String name)

@@ -25,13 +25,14 @@ final class Stacks {
   private Stacks() {}
 
   /** By {@code namespace.kind.name}, with the kind in lower case. */
-  static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox venue) {
-    return of(declared, venue, AllKinds.OFFLINE);
+  static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox benchSandbox) {
+    return of(declared, benchSandbox, AllKinds.OFFLINE);
   }
 
   /** The same, with stacks whose lookups use the gateways of these kinds. */
-  static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox venue, Kinds kinds) {
-    var client = venue.client();
+  static Map<String, Stack> of(
+      List<Manifest> declared, BenchmarkSandbox benchSandbox, Kinds kinds) {
+    var client = benchSandbox.client();
     var account = client.resources(Account.class).withName("default").require();
     var manifests =
         Stream.concat(

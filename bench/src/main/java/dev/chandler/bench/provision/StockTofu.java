@@ -20,9 +20,11 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
    */
   private static final String PARALLELISM = "-parallelism=128";
 
-  static StockTofu in(BenchmarkSandbox venue) throws IOException {
+  static StockTofu in(BenchmarkSandbox benchSandbox) throws IOException {
     return new StockTofu(
-        venue.newFolder(), venue.sandbox().tools(), venue.sandbox().operatorEnvironment());
+        benchSandbox.newFolder(),
+        benchSandbox.sandbox().tools(),
+        benchSandbox.sandbox().operatorEnvironment());
   }
 
   void restore(String state) throws IOException {

@@ -153,7 +153,7 @@ public final class Blueprints {
       return ReferenceResolver.Proposal.of(
           Outputs.of(
               recipes
-                  .offer(key.name())
+                  .recipeOutputs(key.name())
                   .orElseThrow(
                       () ->
                           Failure.invalid(

@@ -144,7 +144,7 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
     // In SQL a name with a hyphen needs backticks.
     var name = requireNonNullElse(spec.name(), derived.replace('-', '_'));
     var lakehouse = context.outputsOf(lakehouse(spec)).as(LakehouseOutputs.class);
-    var holding =
+    var parts =
         new CatalogParts(
             spec,
             name,
@@ -161,15 +161,15 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
     var stages =
         lakehouse.host() == null
             ? List.of(
-                new Stage("aws", made -> aws(holding, made)),
-                new Stage("catalog", _ -> new PlannedCatalogStep(holding)))
+                new Stage("aws", made -> aws(parts, made)),
+                new Stage("catalog", _ -> new PlannedCatalogStep(parts)))
             : List.of(
-                new Stage("credential", _ -> new CredentialStep(holding)),
-                new Stage("aws", made -> aws(holding, context.proven().plus(made))),
-                new Stage("location", _ -> new LocationStep(holding)),
-                new Stage("catalog", _ -> new CatalogStep(holding)),
-                new Stage("grants", _ -> new GrantsStep(holding)));
-    return new Blueprint(place.save(), known, stages, _ -> Optional.of(binding(holding)));
+                new Stage("credential", _ -> new CredentialStep(parts)),
+                new Stage("aws", made -> aws(parts, context.proven().plus(made))),
+                new Stage("location", _ -> new LocationStep(parts)),
+                new Stage("catalog", _ -> new CatalogStep(parts)),
+                new Stage("grants", _ -> new GrantsStep(parts)));
+    return new Blueprint(place.save(), known, stages, _ -> Optional.of(binding(parts)));
   }
 
   /**
@@ -186,9 +186,9 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
     }
   }
 
-  private static AwsResourcesStep aws(CatalogParts holding, Outputs made) {
-    var spec = holding.spec();
-    var place = holding.storage().place();
+  private static AwsResourcesStep aws(CatalogParts parts, Outputs made) {
+    var spec = parts.spec();
+    var place = parts.storage().place();
     var overrides =
         spec.overrides() == null
             ? JsonNodeFactory.instance.objectNode()
@@ -202,23 +202,23 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
                 spec.versioning(),
                 overrides.put("force_destroy", forced),
                 List.of()));
-    resources.addAll(holding.storage().roleResources("this", made, List.of()));
+    resources.addAll(parts.storage().roleResources("this", made, List.of()));
     return new AwsResourcesStep(
         place, new Stack(place.account().provider(), resources, Map.of()), List.of(place), forced);
   }
 
-  private static Binding binding(CatalogParts holding) {
-    var storage = holding.storage();
+  private static Binding binding(CatalogParts parts) {
+    var storage = parts.storage();
     var files =
         Map.of(
-            "host", holding.host(),
-            "catalog", holding.name(),
+            "host", parts.host(),
+            "catalog", parts.name(),
             "bucket", storage.name(),
             "aws_region", storage.place().region(),
             "type", "databricks",
             "provider", "databricks",
-            "uri", holding.host());
-    return KEYS.bind(holding.spec(), new LinkedHashMap<>(files));
+            "uri", parts.host());
+    return KEYS.bind(parts.spec(), new LinkedHashMap<>(files));
   }
 
   private static Reference lakehouse(CatalogSpec spec) {

@@ -13,6 +13,7 @@ import com.databricks.sdk.service.catalog.ListSchemasResponse;
 import com.databricks.sdk.service.catalog.SchemaInfo;
 import com.databricks.sdk.service.catalog.UpdateCatalog;
 import com.databricks.sdk.service.catalog.UpdateSchema;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import dev.chandler.api.CatalogSpec;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The catalog and its schemas. Schemas and properties that the spec has never had are left alone.
  */
-record CatalogStep(CatalogParts holding) implements DatabricksStep {
+record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   /**
    * By the full name of each that has been seen to exist, the keys of the properties that it was
    * given.
@@ -56,25 +57,25 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
 
   @Override
   public DatabricksLogin login() {
-    return holding.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return holding.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var seen = context.stored(SEEN).map(it -> Json.read(it, Seen.class).keys()).orElse(Map.of());
-    var workspace = holding.in(session);
-    var found = holding.catalog(session, context);
+    var workspace = parts.in(session);
+    var found = parts.catalog(session, context);
     var schemas =
         found.isEmpty()
             ? Map.<String, SchemaInfo>of()
             : Maps.uniqueIndex(schemas(workspace), SchemaInfo::getFullName);
     compareCatalog(found, seen, workspace, context, changes);
-    for (var wanted : holding.spec().schemas()) {
+    for (var wanted : parts.spec().schemas()) {
       // Databricks makes this one with the catalog.
       if (found.isPresent() || !wanted.name().equals("default")) {
         compareSchema(
@@ -85,7 +86,7 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
     schemas.values().stream()
         .filter(it -> seen.containsKey(it.getFullName()) && !kept.contains(it.getFullName()))
         .forEach(it -> deleteSchema(it, workspace, changes));
-    if (found.isEmpty() && kept.contains(holding.name() + ".default")) {
+    if (found.isEmpty() && kept.contains(parts.name() + ".default")) {
       changes.then(() -> awaitDefault(context));
     }
   }
@@ -101,9 +102,9 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
       WorkspaceClient workspace,
       StepContext context,
       PlanBuilder changes) {
-    var name = holding.name();
+    var name = parts.name();
     var resource = "catalog " + name;
-    var comment = holding.spec().comment();
+    var comment = parts.spec().comment();
     var wanted = requireNonNull(wanted().get(name));
     if (found.isEmpty()) {
       var request =
@@ -111,7 +112,7 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
               .setName(name)
               .setComment(comment)
               .setProperties(wanted)
-              .setStorageRoot(holding.storage().url() + "/catalog");
+              .setStorageRoot(parts.storage().url() + "/catalog");
       changes.then(() -> context.store(CREATING, "true"));
       changes.create(resource, seen.containsKey(name), () -> workspace.catalogs().create(request));
       return;
@@ -128,7 +129,7 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
                         .setName(name)
                         .setComment(Strings.nullToEmpty(comment))
                         .setProperties(merged));
-    if (holding.owns(found.get(), context)) {
+    if (parts.owns(found.get(), context)) {
       changes.update(resource, differences, update);
     } else if (context.adoption() == Adoption.ALLOWED) {
       changes.then(() -> context.store(SEEN, Json.write(new Seen(seen))));
@@ -151,7 +152,7 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
     if (found.isEmpty()) {
       var request =
           new CreateSchema()
-              .setCatalogName(holding.name())
+              .setCatalogName(parts.name())
               .setName(wanted.name())
               .setComment(wanted.comment())
               .setProperties(wanted.properties());
@@ -176,23 +177,22 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
 
   private void deleteSchema(SchemaInfo schema, WorkspaceClient workspace, PlanBuilder changes) {
     var contents = contents(schema, workspace);
-    if (!holding.spec().forceDestroy()) {
+    if (!parts.spec().forceDestroy()) {
       contents.requireNone();
     }
     contents.addTo(changes);
     var request =
         new DeleteSchemaRequest()
             .setFullName(schema.getFullName())
-            .setForce(holding.spec().forceDestroy());
+            .setForce(parts.spec().forceDestroy());
     changes.delete(
         "schema " + schema.getFullName(), true, () -> workspace.schemas().delete(request));
   }
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    var present =
-        schemas(holding.in(session)).stream().map(SchemaInfo::getFullName).collect(toSet());
-    for (var schema : holding.spec().schemas()) {
+    var present = schemas(parts.in(session)).stream().map(SchemaInfo::getFullName).collect(toSet());
+    for (var schema : parts.spec().schemas()) {
       if (!present.contains(fullName(schema))) {
         throw Failure.notYetVisible("Databricks does not show schema " + fullName(schema) + " yet")
             .polledOften();
@@ -217,25 +217,25 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
 
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    var workspace = holding.in(session);
-    if (holding.isThereAndOurs(session, context)) {
+    var workspace = parts.in(session);
+    if (parts.isThereAndOurs(session, context)) {
       schemas(workspace).forEach(it -> deleteSchema(it, workspace, changes));
       changes.delete(
-          "catalog " + holding.name(), true, () -> workspace.catalogs().delete(holding.name()));
+          "catalog " + parts.name(), true, () -> workspace.catalogs().delete(parts.name()));
     }
   }
 
   /** The properties of the catalog and of each schema, by full name. */
   private Map<String, Map<String, String>> wanted() {
-    var own = new TreeMap<>(holding.spec().properties());
-    own.put(Tags.OWNER, holding.storage().place().owner());
-    var all = new TreeMap<String, Map<String, String>>(Map.of(holding.name(), own));
-    holding.spec().schemas().forEach(it -> all.put(fullName(it), it.properties()));
+    var own = new TreeMap<>(parts.spec().properties());
+    own.put(Tags.OWNER, parts.storage().place().owner());
+    var all = new TreeMap<String, Map<String, String>>(Map.of(parts.name(), own));
+    parts.spec().schemas().forEach(it -> all.put(fullName(it), it.properties()));
     return all;
   }
 
   private List<SchemaInfo> schemas(WorkspaceClient workspace) {
-    var request = new ListSchemasRequest().setCatalogName(holding.name()).setMaxResults(0L);
+    var request = new ListSchemasRequest().setCatalogName(parts.name()).setMaxResults(0L);
     return DatabricksSession.all(
             page -> workspace.schemas().impl().list(request.setPageToken(page)),
             ListSchemasResponse::getSchemas,
@@ -246,7 +246,7 @@ record CatalogStep(CatalogParts holding) implements DatabricksStep {
   }
 
   private String fullName(CatalogSpec.Schema schema) {
-    return holding.name() + "." + schema.name();
+    return parts.name() + "." + schema.name();
   }
 
   /** An update replaces them all. */

@@ -3,6 +3,7 @@ package dev.chandler.databricks.catalog;
 import com.databricks.sdk.service.catalog.CreateStorageCredential;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.UpdateStorageCredential;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import dev.chandler.aws.Tags;
 import dev.chandler.core.Adoption;
@@ -22,26 +23,26 @@ import java.util.Optional;
  * The storage credential, unvalidated, since its role needs the external id that it returns. It is
  * the first stage, so it also refuses what can never work, before anything is made.
  */
-record CredentialStep(CatalogParts holding) implements DatabricksStep {
+record CredentialStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   @Override
   public DatabricksLogin login() {
-    return holding.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return holding.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     if (context.isNew()) {
-      GrantsStep.requirePrincipals(holding.spec(), session);
+      GrantsStep.requirePrincipals(parts.spec(), session);
     }
     checkName(session, context);
-    var api = holding.in(session).storageCredentials();
-    var storage = holding.storage();
-    var comment = holding.spec().comment();
+    var api = parts.in(session).storageCredentials();
+    var storage = parts.storage();
+    var comment = parts.spec().comment();
     var found = find(session);
     if (found.isEmpty()) {
       changes.create(
@@ -66,20 +67,20 @@ record CredentialStep(CatalogParts holding) implements DatabricksStep {
   }
 
   private void checkName(DatabricksSession session, StepContext context) {
-    var found = holding.catalog(session, context);
-    var what = "Catalog " + holding.name();
+    var found = parts.catalog(session, context);
+    var what = "Catalog " + parts.name();
     if (found.isEmpty() && context.adoption() != Adoption.NOT_ASKED && context.isNew()) {
       throw Failure.permanent(
           Reason.CannotAdopt,
-          "There is no catalog " + holding.name() + " to adopt",
+          "There is no catalog " + parts.name() + " to adopt",
           "Check spec.name, or remove spec.adopt to create it.");
     }
-    if (found.filter(it -> !holding.owns(it, context)).isEmpty()) {
+    if (found.filter(it -> !parts.owns(it, context)).isEmpty()) {
       return;
     }
     var properties = CatalogParts.propertiesOf(found.get().getProperties());
     var isAnothers =
-        properties.containsKey(Tags.OWNER) && !holding.storage().place().owns(properties);
+        properties.containsKey(Tags.OWNER) && !parts.storage().place().owns(properties);
     if (context.adoption() == Adoption.NOT_ASKED || isAnothers) {
       throw Failure.permanent(
           Reason.NameTaken,
@@ -92,7 +93,7 @@ record CredentialStep(CatalogParts holding) implements DatabricksStep {
     if (context.adoption() == Adoption.FORBIDDEN) {
       throw Failure.permanent(
           Reason.CannotAdopt,
-          "The Account does not let this namespace adopt catalog " + holding.name(),
+          "The Account does not let this namespace adopt catalog " + parts.name(),
           "List it in the Account's spec.adoptable.");
     }
   }
@@ -115,15 +116,15 @@ record CredentialStep(CatalogParts holding) implements DatabricksStep {
                 changes.delete(
                     resource(),
                     false,
-                    () -> holding.in(session).storageCredentials().delete(it.getName())));
+                    () -> parts.in(session).storageCredentials().delete(it.getName())));
   }
 
   private Optional<StorageCredentialInfo> find(DatabricksSession session) {
     return DatabricksSession.find(
-        () -> holding.in(session).storageCredentials().get(holding.storage().name()));
+        () -> parts.in(session).storageCredentials().get(parts.storage().name()));
   }
 
   private String resource() {
-    return "storage credential " + holding.storage().name();
+    return "storage credential " + parts.storage().name();
   }
 }

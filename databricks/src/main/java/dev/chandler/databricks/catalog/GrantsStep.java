@@ -1,5 +1,6 @@
 package dev.chandler.databricks.catalog;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.chandler.api.CatalogSpec;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
@@ -24,25 +25,25 @@ import java.util.TreeSet;
  * Gives each listed principal exactly its privileges, and takes them from one that has left the
  * list.
  */
-record GrantsStep(CatalogParts holding) implements DatabricksStep {
+record GrantsStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   /** All that may have been granted anything, which is stored before it is. */
   private static final String GRANTEES = "grantees";
 
   /** A principal on one securable. */
   record Grantee(String type, String name, String principal) {
-    Privileges privileges(CatalogParts holding, DatabricksSession session) {
-      return new Privileges(holding.in(session), type, name);
+    Privileges privileges(CatalogParts parts, DatabricksSession session) {
+      return new Privileges(parts.in(session), type, name);
     }
   }
 
   @Override
   public DatabricksLogin login() {
-    return holding.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return holding.databricks();
+    return parts.databricks();
   }
 
   @Override
@@ -54,7 +55,7 @@ record GrantsStep(CatalogParts holding) implements DatabricksStep {
     all.addAll(wanted.keySet());
     changes.then(() -> context.store(GRANTEES, Json.write(all)));
     for (var grantee : all) {
-      var privileges = grantee.privileges(holding, session);
+      var privileges = grantee.privileges(parts, session);
       // In a plan, a catalog or a schema may not exist yet; and a principal that has gone has
       // nothing.
       if (!new Principals(session).exists(grantee.principal())) {
@@ -74,11 +75,11 @@ record GrantsStep(CatalogParts holding) implements DatabricksStep {
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
     // Only now, so that one who has left the account keeps no other's access from being taken away.
-    requirePrincipals(holding.spec(), session);
+    requirePrincipals(parts.spec(), session);
     wanted()
         .forEach(
             (grantee, privileges) ->
-                grantee.privileges(holding, session).await(grantee.principal(), privileges));
+                grantee.privileges(parts, session).await(grantee.principal(), privileges));
     return Outputs.NONE;
   }
 
@@ -97,11 +98,11 @@ record GrantsStep(CatalogParts holding) implements DatabricksStep {
 
   private Map<Grantee, Set<String>> wanted() {
     var wanted = new LinkedHashMap<Grantee, Set<String>>();
-    for (var grant : holding.spec().grants()) {
+    for (var grant : parts.spec().grants()) {
       var grantee =
           grant.schema() == null
-              ? new Grantee("catalog", holding.name(), grant.principal())
-              : new Grantee("schema", holding.name() + "." + grant.schema(), grant.principal());
+              ? new Grantee("catalog", parts.name(), grant.principal())
+              : new Grantee("schema", parts.name() + "." + grant.schema(), grant.principal());
       wanted.computeIfAbsent(grantee, _ -> new TreeSet<>()).addAll(grant.privileges());
     }
     return wanted;

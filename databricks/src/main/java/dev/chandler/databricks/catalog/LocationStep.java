@@ -4,6 +4,7 @@ import com.databricks.sdk.service.catalog.CreateExternalLocation;
 import com.databricks.sdk.service.catalog.DeleteExternalLocationRequest;
 import com.databricks.sdk.service.catalog.ExternalLocationInfo;
 import com.databricks.sdk.service.catalog.UpdateExternalLocation;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
@@ -23,22 +24,22 @@ import java.util.stream.Stream;
  * The external location, which is made only once Databricks is seen to reach the bucket through the
  * role.
  */
-record LocationStep(CatalogParts holding) implements DatabricksStep {
+record LocationStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   @Override
   public DatabricksLogin login() {
-    return holding.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return holding.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    var workspace = holding.in(session);
-    var storage = holding.storage();
-    var comment = holding.spec().comment();
+    var workspace = parts.in(session);
+    var storage = parts.storage();
+    var comment = parts.spec().comment();
     var found = find(session).orElse(null);
     if (found == null) {
       changes.create(
@@ -76,7 +77,7 @@ record LocationStep(CatalogParts holding) implements DatabricksStep {
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    holding.storage().validate(holding.in(session), holding.storage().url());
+    parts.storage().validate(parts.in(session), parts.storage().url());
     return Outputs.NONE;
   }
 
@@ -97,13 +98,13 @@ record LocationStep(CatalogParts holding) implements DatabricksStep {
   }
 
   private List<String> otherUsers(DatabricksSession session) {
-    var workspace = holding.in(session);
-    var storage = holding.storage();
+    var workspace = parts.in(session);
+    var storage = parts.storage();
     return Stream.concat(
             Storage.catalogsIn(workspace).stream()
                 .filter(
                     it ->
-                        !it.getName().equals(holding.name())
+                        !it.getName().equals(parts.name())
                             && (it.getStorageRoot() + "/").startsWith(storage.url() + "/"))
                 .map(it -> "catalog " + it.getName()),
             Storage.locationsIn(workspace).stream()
@@ -120,23 +121,23 @@ record LocationStep(CatalogParts holding) implements DatabricksStep {
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var request =
         new DeleteExternalLocationRequest()
-            .setName(holding.storage().name())
-            .setForce(holding.spec().forceDestroy());
+            .setName(parts.storage().name())
+            .setForce(parts.spec().forceDestroy());
     find(session)
         .ifPresent(
             _ ->
                 changes.delete(
                     resource(),
                     false,
-                    () -> holding.in(session).externalLocations().delete(request)));
+                    () -> parts.in(session).externalLocations().delete(request)));
   }
 
   private Optional<ExternalLocationInfo> find(DatabricksSession session) {
     return DatabricksSession.find(
-        () -> holding.in(session).externalLocations().get(holding.storage().name()));
+        () -> parts.in(session).externalLocations().get(parts.storage().name()));
   }
 
   private String resource() {
-    return "external location " + holding.storage().name();
+    return "external location " + parts.storage().name();
   }
 }

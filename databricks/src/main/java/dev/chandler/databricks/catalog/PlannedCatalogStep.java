@@ -13,25 +13,25 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What a Catalog would make in a Lakehouse that does not exist yet. It can only be planned. */
-record PlannedCatalogStep(CatalogParts holding) implements ProofStep {
+record PlannedCatalogStep(CatalogParts parts) implements ProofStep {
   @Override
   public String fingerprint() {
-    return Json.digest(holding);
+    return Json.digest(parts);
   }
 
   @Override
   public Plan plan(StepContext context) {
-    var name = holding.name();
+    var name = parts.name();
     var resources =
         Streams.concat(
             Stream.of(
-                "storage credential " + holding.storage().name(),
-                "external location " + holding.storage().name(),
+                "storage credential " + parts.storage().name(),
+                "external location " + parts.storage().name(),
                 "catalog "
                     + name
                     + ", if no other has that name (not checked: its Lakehouse does not exist yet)"),
-            holding.spec().schemas().stream().map(it -> "schema " + name + "." + it.name()),
-            holding.spec().grants().stream()
+            parts.spec().schemas().stream().map(it -> "schema " + name + "." + it.name()),
+            parts.spec().grants().stream()
                 .map(
                     it ->
                         "privileges of "

@@ -9,6 +9,7 @@ import com.databricks.sdk.service.settings.DeleteDefaultNamespaceSettingRequest;
 import com.databricks.sdk.service.settings.GetDefaultNamespaceSettingRequest;
 import com.databricks.sdk.service.settings.StringMessage;
 import com.databricks.sdk.service.settings.UpdateDefaultNamespaceSettingRequest;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Failure;
@@ -30,7 +31,7 @@ import java.util.TreeSet;
 /**
  * Chandler's own privileges on the metastore, the admin group's rights, and the default catalog.
  */
-record AccessStep(LakehouseParts estate) implements DatabricksStep {
+record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   /** What a Catalog takes. Granted by name, these do not rest on who owns the metastore. */
   private static final Set<String> OWN =
       Set.of("CREATE_CATALOG", "CREATE_EXTERNAL_LOCATION", "CREATE_STORAGE_CREDENTIAL");
@@ -61,24 +62,24 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
 
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    var workspace = estate.assigned(session).orElse(null);
+    var workspace = parts.assigned(session).orElse(null);
     if (workspace == null) {
       changes.create(
-          "privileges of Chandler and of group " + estate.group(), AccessStep::awaitAssignment);
+          "privileges of Chandler and of group " + parts.group(), AccessStep::awaitAssignment);
       return;
     }
-    var privileges = new Privileges(workspace, "metastore", estate.metastoreId(session));
-    var joins = estate.joins(session);
+    var privileges = new Privileges(workspace, "metastore", parts.metastoreId(session));
+    var joins = parts.joins(session);
     var mayGrant = mayGrant(session);
     if (!joins && !mayGrant) {
       takeBack(session, changes);
@@ -93,20 +94,20 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
         context
             .stored(GROUP)
             .filter(
-                it -> !it.equals(estate.group()) && new Principals(session).group(it).isPresent());
+                it -> !it.equals(parts.group()) && new Principals(session).group(it).isPresent());
     if (!joins) {
       grant(
           privileges,
-          estate.group(),
-          estate.spec().owner() == LakehouseSpec.Owner.Chandler ? EVERY : Set.of(),
+          parts.group(),
+          parts.spec().owner() == LakehouseSpec.Owner.Chandler ? EVERY : Set.of(),
           Set.of(),
           changes);
       former.ifPresent(it -> grant(privileges, it, Set.of(), EVERY, changes));
     }
-    administer(session, estate.group(), true, changes);
+    administer(session, parts.group(), true, changes);
     former.ifPresent(it -> administer(session, it, false, changes));
-    changes.then(() -> context.store(GROUP, estate.group()));
-    var catalog = estate.spec().defaultCatalog();
+    changes.then(() -> context.store(GROUP, parts.group()));
+    var catalog = parts.spec().defaultCatalog();
     if (catalog != null) {
       setDefault(workspace, catalog, changes);
     } else {
@@ -122,12 +123,12 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
 
   /** Someone has given its own metastore away. The last stage hands it on again. */
   private void takeBack(DatabricksSession session, PlanBuilder changes) {
-    var metastore = estate.metastore(session).orElseThrow();
+    var metastore = parts.metastore(session).orElseThrow();
     changes.update(
         "owner of the metastore",
         PlanBuilder.difference("owner", metastore.getOwner(), session.clientId()),
         () -> {
-          estate.updateMetastore(
+          parts.updateMetastore(
               session, new UpdateAccountsMetastore().setOwner(session.clientId()));
           throw Failure.notYetVisible(
                   "Chandler has taken the metastore back, to restore its privileges")
@@ -136,7 +137,7 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
   }
 
   private boolean mayGrant(DatabricksSession session) {
-    return estate
+    return parts
         .metastore(session)
         .filter(it -> new Principals(session).areWe(it.getOwner()))
         .isPresent();
@@ -148,7 +149,7 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
         Sets.difference(
             privileges.lacking(session.clientId(), OWN), privileges.of(session.clientId()));
     if (!lacking.isEmpty()) {
-      var metastore = estate.metastore(session).orElseThrow();
+      var metastore = parts.metastore(session).orElseThrow();
       throw Failure.permanent(
           Reason.CloudRefused,
           "Service principal "
@@ -181,7 +182,7 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
   private void administer(
       DatabricksSession session, String group, boolean wanted, PlanBuilder changes) {
     var api = session.account().workspaceAssignment();
-    long workspace = estate.requireWorkspace(session).getWorkspaceId();
+    long workspace = parts.requireWorkspace(session).getWorkspaceId();
     var id = new Principals(session).group(group).map(Long::valueOf);
     var isAdmin =
         DatabricksSession.each(api.list(workspace))
@@ -248,12 +249,12 @@ record AccessStep(LakehouseParts estate) implements DatabricksStep {
   public Outputs confirm(DatabricksSession session, StepContext context) {
     var privileges =
         new Privileges(
-            LakehouseParts.client(estate.requireWorkspace(session), session),
+            LakehouseParts.client(parts.requireWorkspace(session), session),
             "metastore",
-            estate.metastoreId(session));
+            parts.metastoreId(session));
     privileges.await(session.clientId(), OWN);
-    if (estate.spec().owner() == LakehouseSpec.Owner.Chandler && !estate.joins(session)) {
-      privileges.await(estate.group(), EVERY);
+    if (parts.spec().owner() == LakehouseSpec.Owner.Chandler && !parts.joins(session)) {
+      privileges.await(parts.group(), EVERY);
     }
     return Outputs.NONE;
   }

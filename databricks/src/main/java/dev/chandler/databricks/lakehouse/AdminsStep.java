@@ -6,6 +6,7 @@ import com.databricks.sdk.service.iam.Patch;
 import com.databricks.sdk.service.iam.PatchAccountGroupRequest;
 import com.databricks.sdk.service.iam.PatchOp;
 import com.databricks.sdk.service.iam.PatchSchema;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Maps;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Action;
@@ -30,7 +31,7 @@ import java.util.TreeSet;
  * The admin group and its members, first of all, since memberships take long to be enforced. So it
  * is also here that a workspace of someone else's is refused or adopted.
  */
-record AdminsStep(LakehouseParts estate) implements DatabricksStep {
+record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   /** The id of the workspace that it may take over. */
   static final String ADOPTED = "adopted";
 
@@ -44,19 +45,19 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
 
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     claimWorkspace(session, context, changes);
     var principals = new Principals(session);
-    var name = estate.group();
+    var name = parts.group();
     var wanted = wanted(principals, session);
     var group = principals.group(name);
     var roll = Json.write(new Roll(name, wanted));
@@ -120,7 +121,7 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
 
   /** Chandler joins a group that is to own the metastore, or the transfer would lock it out. */
   private Map<String, String> wanted(Principals principals, DatabricksSession session) {
-    var admins = estate.spec().admins();
+    var admins = parts.spec().admins();
     var wanted = new TreeMap<String, String>();
     admins
         .users()
@@ -140,7 +141,7 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
                         .group(it)
                         .orElseThrow(() -> Principals.missing("spec.admins.groups", "group", it)),
                     it));
-    if (estate.spec().owner() == LakehouseSpec.Owner.Group) {
+    if (parts.spec().owner() == LakehouseSpec.Owner.Group) {
       var self = session.clientId();
       wanted.put(
           principals
@@ -152,16 +153,16 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
   }
 
   private void claimWorkspace(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    var name = estate.place().name();
-    var found = estate.workspace(session);
-    if (estate.ownWorkspace(session, context).isPresent()
-        || (found.isEmpty() && !estate.place().adopted())) {
+    var name = parts.place().name();
+    var found = parts.workspace(session);
+    if (parts.ownWorkspace(session, context).isPresent()
+        || (found.isEmpty() && !parts.place().adopted())) {
       return;
     }
-    if (found.isEmpty() || !found.get().getAwsRegion().equals(estate.place().region())) {
+    if (found.isEmpty() || !found.get().getAwsRegion().equals(parts.place().region())) {
       throw Failure.permanent(
           context.isNew() ? Reason.CannotAdopt : Reason.Vanished,
-          "There is no workspace " + name + " in " + estate.place().region() + " to adopt",
+          "There is no workspace " + name + " in " + parts.place().region() + " to adopt",
           "Check spec.name and spec.region.");
     }
     if (context.adoption() != Adoption.ALLOWED) {
@@ -188,8 +189,8 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    if (new Principals(session).group(estate.group()).isEmpty()) {
-      throw Failure.notYetVisible("Databricks does not show group " + estate.group() + " yet")
+    if (new Principals(session).group(parts.group()).isEmpty()) {
+      throw Failure.notYetVisible("Databricks does not show group " + parts.group() + " yet")
           .polledOften();
     }
     return new Outputs(Map.of(LakehouseParts.ACCOUNT_ID, session.accountId()));
@@ -200,7 +201,7 @@ record AdminsStep(LakehouseParts estate) implements DatabricksStep {
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
     context
         .stored(MADE)
-        .filter(it -> it.startsWith(estate.derived()))
+        .filter(it -> it.startsWith(parts.derived()))
         .ifPresent(
             name ->
                 new Principals(session)

@@ -24,14 +24,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The three records of the account that a workspace is made from. None of them can be updated. */
-record Configurations(
-    LakehouseParts estate, NetworkProof.Found network, DatabricksSession session) {
+record Configurations(LakehouseParts parts, NetworkProof.Found network, DatabricksSession session) {
   /** The credentials come last, since they wait for IAM. */
   void createMissing(PlanBuilder changes) {
     var account = session.account();
-    var name = estate.derived();
-    if (estate.storageConfiguration(session).isEmpty()) {
-      var bucket = new RootBucketInfo().setBucketName(estate.rootBucket().name());
+    var name = parts.derived();
+    if (parts.storageConfiguration(session).isEmpty()) {
+      var bucket = new RootBucketInfo().setBucketName(parts.rootBucket().name());
       changes.create(
           "storage configuration " + name,
           () ->
@@ -56,7 +55,7 @@ record Configurations(
                           .setSecurityGroupIds(
                               List.of(requireNonNull(network.securityGroupId())))));
     }
-    var given = estate.spec().credentialsId();
+    var given = parts.spec().credentialsId();
     if (given != null && DatabricksSession.find(() -> account.credentials().get(given)).isEmpty()) {
       throw Failure.invalid(
           "spec.credentialsId",
@@ -67,7 +66,7 @@ record Configurations(
       var role =
           new CreateCredentialAwsCredentials()
               .setStsRole(
-                  new CreateCredentialStsRole().setRoleArn(Storage.roleArn(estate.named(""))));
+                  new CreateCredentialStsRole().setRoleArn(Storage.roleArn(parts.named(""))));
       changes.create(
           "credential configuration " + name,
           () ->
@@ -87,11 +86,11 @@ record Configurations(
             Failure.notYetVisible("Databricks does not show the workspace's configurations yet")
                 .polledOften();
     return new CreateWorkspaceRequest()
-        .setWorkspaceName(estate.place().name())
-        .setDeploymentName(estate.spec().deploymentName())
-        .setAwsRegion(estate.place().region())
+        .setWorkspaceName(parts.place().name())
+        .setDeploymentName(parts.spec().deploymentName())
+        .setAwsRegion(parts.place().region())
         .setStorageConfigurationId(
-            estate.storageConfiguration(session).orElseThrow(unseen).getStorageConfigurationId())
+            parts.storageConfiguration(session).orElseThrow(unseen).getStorageConfigurationId())
         .setNetworkId(networkId().orElseThrow(unseen))
         .setCredentialsId(credentialsId().orElseThrow(unseen));
   }
@@ -104,7 +103,7 @@ record Configurations(
     if (!credentialsId().equals(Optional.ofNullable(workspace.getCredentialsId()))) {
       return Optional.of("spec.credentialsId");
     }
-    return Optional.ofNullable(estate.spec().deploymentName())
+    return Optional.ofNullable(parts.spec().deploymentName())
         .filter(it -> !workspace.getDeploymentName().endsWith(it))
         .map(_ -> "spec.deploymentName");
   }
@@ -130,27 +129,27 @@ record Configurations(
         .ifPresent(
             id ->
                 changes.delete(
-                    "credential configuration " + estate.derived(),
+                    "credential configuration " + parts.derived(),
                     false,
                     () -> account.credentials().delete(id)));
-    estate
+    parts
         .storageConfiguration(session)
         .ifPresent(
             it ->
                 changes.delete(
-                    "storage configuration " + estate.derived(),
+                    "storage configuration " + parts.derived(),
                     false,
                     () -> account.storage().delete(it.getStorageConfigurationId())));
   }
 
   /** It follows the content, so a mended network is a new one. */
   String networkName() {
-    return estate.derived() + "-" + Json.digest(network).substring(0, 8);
+    return parts.derived() + "-" + Json.digest(network).substring(0, 8);
   }
 
   private Stream<Network> networks() {
     return DatabricksSession.each(session.account().networks().list())
-        .filter(it -> it.getNetworkName().startsWith(estate.derived() + "-"));
+        .filter(it -> it.getNetworkName().startsWith(parts.derived() + "-"));
   }
 
   private Optional<String> networkId() {
@@ -161,12 +160,12 @@ record Configurations(
   }
 
   private Optional<String> credentialsId() {
-    return Optional.ofNullable(estate.spec().credentialsId()).or(this::ownCredentials);
+    return Optional.ofNullable(parts.spec().credentialsId()).or(this::ownCredentials);
   }
 
   private Optional<String> ownCredentials() {
     return DatabricksSession.each(session.account().credentials().list())
-        .filter(it -> estate.derived().equals(it.getCredentialsName()))
+        .filter(it -> parts.derived().equals(it.getCredentialsName()))
         .findFirst()
         .map(Credential::getCredentialsId);
   }

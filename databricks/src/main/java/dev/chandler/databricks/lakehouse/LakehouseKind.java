@@ -131,7 +131,7 @@ public record LakehouseKind(AwsGateways gateways, Databricks databricks)
           "This object's state holds the workspace " + proven.text("name").orElseThrow(),
           "Give the object another name.");
     }
-    var estate =
+    var parts =
         new LakehouseParts(
             spec,
             place,
@@ -140,17 +140,17 @@ public record LakehouseKind(AwsGateways gateways, Databricks databricks)
             databricks);
     var stages =
         List.of(
-            new Stage("network", _ -> new NetworkProof(estate)),
-            new Stage("admins", _ -> new AdminsStep(estate)),
-            new Stage("metastore", _ -> new MetastoreStep(estate)),
-            new Stage("credential", _ -> new RootCredentialStep(estate)),
-            new Stage("aws", made -> new LakehouseStack(estate, proven.plus(made)).step()),
+            new Stage("network", _ -> new NetworkProof(parts)),
+            new Stage("admins", _ -> new AdminsStep(parts)),
+            new Stage("metastore", _ -> new MetastoreStep(parts)),
+            new Stage("credential", _ -> new RootCredentialStep(parts)),
+            new Stage("aws", made -> new LakehouseStack(parts, proven.plus(made)).step()),
             new Stage(
                 "workspace",
-                made -> new WorkspaceStep(estate, proven.plus(made).as(NetworkProof.Found.class))),
-            new Stage("assignment", _ -> new AssignmentStep(estate)),
-            new Stage("access", _ -> new AccessStep(estate)),
-            new Stage("ownership", _ -> new OwnershipStep(estate)));
+                made -> new WorkspaceStep(parts, proven.plus(made).as(NetworkProof.Found.class))),
+            new Stage("assignment", _ -> new AssignmentStep(parts)),
+            new Stage("access", _ -> new AccessStep(parts)),
+            new Stage("ownership", _ -> new OwnershipStep(parts)));
     return new Blueprint(
         place.save(),
         place.outputs().plus(new Outputs(Map.of("secret", spec.databricks()))),

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * The AWS side: for a workspace of its own the root bucket, the security group and the
  * cross-account role; for a metastore of its own a bucket and a role.
  */
-record LakehouseStack(LakehouseParts estate, Outputs made) {
+record LakehouseStack(LakehouseParts parts, Outputs made) {
   /** What a workspace does in a VPC that is given to it. */
   private static final String COMPUTE =
       """
@@ -43,11 +43,11 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
       """;
 
   AwsResourcesStep step() {
-    var spec = estate.spec();
+    var spec = parts.spec();
     var resources = new ArrayList<Resource>();
     var outputs = new HashMap<String, Expression>();
-    if (!estate.place().adopted()) {
-      resources.addAll(bucket("root", estate.rootBucket(), List.of(rootAccess())));
+    if (!parts.place().adopted()) {
+      resources.addAll(bucket("root", parts.rootBucket(), List.of(rootAccess())));
       resources.add(securityGroup());
       outputs.put("securityGroupId", resources.getLast().attribute("id"));
       if (spec.credentialsId() == null) {
@@ -59,9 +59,9 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
           Statement.allow(
               Statement.actions("s3", "GetObject GetObjectVersion ListBucket GetBucketLocation"),
               Storage.bucketAndObjects("databricks-datasets-oregon"));
-      resources.addAll(bucket("metastore", estate.storage().place(), List.of()));
+      resources.addAll(bucket("metastore", parts.storage().place(), List.of()));
       resources.addAll(
-          estate
+          parts
               .storage()
               .roleResources("metastore", made, spec.sampleData() ? List.of(samples) : List.of()));
     }
@@ -69,14 +69,14 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
     var precious =
         Set.of("aws_s3_bucket.root", "aws_s3_bucket.metastore", "aws_iam_role.workspace");
     return new AwsResourcesStep(
-        estate.place(),
-        new Stack(estate.place().account().provider(), resources, outputs, precious),
-        List.of(estate.rootBucket(), estate.storage().place()),
+        parts.place(),
+        new Stack(parts.place().account().provider(), resources, outputs, precious),
+        List.of(parts.rootBucket(), parts.storage().place()),
         spec.forceDestroy());
   }
 
   private List<Resource> bucket(String label, Placement place, List<Statement> policy) {
-    var spec = estate.spec();
+    var spec = parts.spec();
     return BucketKind.resources(
         label,
         place,
@@ -92,7 +92,7 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
         Map.of("AWS", Storage.DATABRICKS + "root"),
         Statement.actions(
             "s3", "GetObject GetObjectVersion PutObject DeleteObject ListBucket GetBucketLocation"),
-        Storage.bucketAndObjects(estate.rootBucket().name()),
+        Storage.bucketAndObjects(parts.rootBucket().name()),
         Map.of(
             "StringEquals", Map.of("aws:PrincipalTag/DatabricksAccountId", databricksAccount())));
   }
@@ -109,7 +109,7 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
             .when(Map.of("StringLike", Map.of("iam:AWSServiceName", "spot.amazonaws.com")));
     return IamRole.withRights(
         "workspace",
-        estate.named(""),
+        parts.named(""),
         List.of(trust),
         List.of(Statement.allow(Statement.actions("ec2", COMPUTE), List.of("*")), spot));
   }
@@ -129,9 +129,9 @@ record LakehouseStack(LakehouseParts estate, Outputs made) {
                 rule("tcp", 3306, 3306, false),
                 rule("tcp", 6666, 6666, false),
                 rule("tcp", 8443, 8451, false)));
-    var name = "databricks-" + estate.derived();
+    var name = "databricks-" + parts.derived();
     return SecurityGroup.named(
-        estate.place(),
+        parts.place(),
         name,
         made.text("vpcId").orElse(Storage.UNKNOWN),
         Block.of("description", "The clusters of " + name)

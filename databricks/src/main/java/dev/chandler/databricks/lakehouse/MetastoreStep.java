@@ -4,6 +4,7 @@ import com.databricks.sdk.service.catalog.AccountsCreateMetastore;
 import com.databricks.sdk.service.catalog.CreateAccountsMetastore;
 import com.databricks.sdk.service.catalog.DeleteAccountMetastoreRequest;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
@@ -20,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The region's metastore: made with Chandler as its owner, unless there is one to join. */
-record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
+record MetastoreStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   /** Among the outputs: true if the metastore is someone else's. */
   static final String JOINS = "joins";
 
@@ -34,25 +35,25 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
 
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var seen = context.stored(SEEN);
-    var found = estate.metastore(session);
-    var resource = "metastore of " + estate.place().region();
+    var found = parts.metastore(session);
+    var resource = "metastore of " + parts.place().region();
     if (found.isEmpty()) {
       var wanted =
           new CreateAccountsMetastore()
-              .setName(estate.derived())
-              .setRegion(estate.place().region())
-              .setStorageRoot(estate.storageRoot());
+              .setName(parts.derived())
+              .setRegion(parts.place().region())
+              .setStorageRoot(parts.storageRoot());
       changes.create(
           resource,
           seen.isPresent(),
@@ -76,7 +77,7 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
     return new Outputs(
-        Map.of("metastoreId", estate.metastoreId(session), JOINS, estate.joins(session)));
+        Map.of("metastoreId", parts.metastoreId(session), JOINS, parts.joins(session)));
   }
 
   @Override
@@ -85,12 +86,12 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
         using(
             context,
             session ->
-                estate.ownMetastore(session).filter(it -> requireUnused(it, session, context)));
+                parts.ownMetastore(session).filter(it -> requireUnused(it, session, context)));
   }
 
   private boolean requireUnused(
       MetastoreInfo metastore, DatabricksSession session, StepContext context) {
-    var own = estate.ownWorkspace(session, context).map(it -> it.getWorkspaceId());
+    var own = parts.ownWorkspace(session, context).map(it -> it.getWorkspaceId());
     var others =
         DatabricksSession.each(
                 session.account().metastoreAssignments().list(metastore.getMetastoreId()))
@@ -102,7 +103,7 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
           "Its metastore also serves the workspaces " + others,
           "Nothing has been changed. Move those, or set spec.deletionPolicy to Retain.");
     }
-    if (estate.spec().forceDestroy()) {
+    if (parts.spec().forceDestroy()) {
       return true;
     }
     if (!new Principals(session).areWe(metastore.getOwner())) {
@@ -128,20 +129,20 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
 
   /** Empty if it has no workspace to be seen through. */
   private Optional<Contents> contents(DatabricksSession session, StepContext context) {
-    return estate
+    return parts
         .ownWorkspace(session, context)
-        .flatMap(_ -> estate.assigned(session))
-        .map(it -> new Contents(HOLDER, new MetastoreContents(it, estate.storage().name()).all()));
+        .flatMap(_ -> parts.assigned(session))
+        .map(it -> new Contents(HOLDER, new MetastoreContents(it, parts.storage().name()).all()));
   }
 
   /** By force, for its root credential cannot go before it. */
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    estate
+    parts
         .ownMetastore(session)
         .flatMap(_ -> contents(session, context))
         .ifPresent(it -> it.addTo(changes));
-    estate
+    parts
         .ownMetastore(session)
         .map(
             it ->
@@ -151,7 +152,7 @@ record MetastoreStep(LakehouseParts estate) implements DatabricksStep {
         .ifPresent(
             request ->
                 changes.delete(
-                    "metastore of " + estate.place().region(),
+                    "metastore of " + parts.place().region(),
                     true,
                     () -> session.account().metastores().delete(request)));
   }

@@ -16,22 +16,22 @@ import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 
 /** Finds the VPC and the subnets, and refuses what Databricks would, before anything is made. */
-record NetworkProof(LakehouseParts estate) implements ProofStep {
+record NetworkProof(LakehouseParts parts) implements ProofStep {
   /** These are among the outputs. The last is the stack's. */
   record Found(
       @Nullable String vpcId, @Nullable List<String> subnetIds, @Nullable String securityGroupId) {}
 
   @Override
   public String fingerprint() {
-    return Json.digest(estate);
+    return Json.digest(parts);
   }
 
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    if (estate.place().adopted()) {
+    if (parts.place().adopted()) {
       return new Progress.Done(Outputs.NONE);
     }
-    var spec = estate.spec();
+    var spec = parts.spec();
     var fixed =
         Optional.ofNullable(context.ledger().entry().proven())
             .map(it -> it.outputs().as(Found.class))
@@ -40,7 +40,7 @@ record NetworkProof(LakehouseParts estate) implements ProofStep {
     var found =
         fixed
             .filter(_ -> spec.subnets().isEmpty())
-            .orElseGet(() -> find(estate.place().aws().ec2(estate.place().connection())));
+            .orElseGet(() -> find(parts.place().aws().ec2(parts.place().connection())));
     if (fixed.filter(it -> !it.equals(found)).isPresent()) {
       throw Failure.invalid(
           "spec.subnets",
@@ -51,9 +51,9 @@ record NetworkProof(LakehouseParts estate) implements ProofStep {
   }
 
   private Found find(Ec2Client ec2) {
-    var spec = estate.spec();
+    var spec = parts.spec();
     try {
-      var name = spec.vpc() != null ? spec.vpc() : estate.place().network().vpcId();
+      var name = spec.vpc() != null ? spec.vpc() : parts.place().network().vpcId();
       var vpc =
           only(
                   "spec.vpc",
@@ -62,7 +62,7 @@ record NetworkProof(LakehouseParts estate) implements ProofStep {
                   ec2.describeVpcs(it -> it.filters(named("vpc", name))).vpcs())
               .vpcId();
       var subnets =
-          (spec.subnets().isEmpty() ? estate.place().network().subnetIds() : spec.subnets())
+          (spec.subnets().isEmpty() ? parts.place().network().subnetIds() : spec.subnets())
               .stream()
                   .map(
                       each ->
@@ -101,7 +101,7 @@ record NetworkProof(LakehouseParts estate) implements ProofStep {
           (found.isEmpty() ? "no " : "more than one ")
               + what
               + " in "
-              + estate.place().region()
+              + parts.place().region()
               + " has the id or the tag Name "
               + name,
           "Give its id.");

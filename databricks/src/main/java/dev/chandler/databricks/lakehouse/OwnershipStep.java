@@ -3,6 +3,7 @@ package dev.chandler.databricks.lakehouse;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
@@ -18,24 +19,24 @@ import dev.chandler.databricks.Principals;
  * Sets the root credential of its own metastore once that is seen to work, and then, last of all,
  * its owner.
  */
-record OwnershipStep(LakehouseParts estate) implements DatabricksStep {
+record OwnershipStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    if (estate.joins(session)) {
+    if (parts.joins(session)) {
       return;
     }
-    var metastore = estate.ownMetastore(session);
-    var credential = RootCredentialStep.find(estate, session).map(StorageCredentialInfo::getId);
+    var metastore = parts.ownMetastore(session);
+    var credential = RootCredentialStep.find(parts, session).map(StorageCredentialInfo::getId);
     if (credential.isEmpty()
         || !credential.equals(metastore.map(MetastoreInfo::getStorageRootCredentialId))) {
       changes.create("root credential of the metastore", () -> setRootCredential(session));
@@ -50,14 +51,14 @@ record OwnershipStep(LakehouseParts estate) implements DatabricksStep {
   }
 
   private void setRootCredential(DatabricksSession session) {
-    estate
+    parts
         .storage()
         .validate(
-            LakehouseParts.client(estate.requireWorkspace(session), session), estate.storageRoot());
-    estate.updateMetastore(
+            LakehouseParts.client(parts.requireWorkspace(session), session), parts.storageRoot());
+    parts.updateMetastore(
         session,
         new UpdateAccountsMetastore()
-            .setStorageRootCredentialId(RootCredentialStep.require(estate, session).getId()));
+            .setStorageRootCredentialId(RootCredentialStep.require(parts, session).getId()));
   }
 
   private void handOver(DatabricksSession session) {
@@ -66,18 +67,18 @@ record OwnershipStep(LakehouseParts estate) implements DatabricksStep {
               "Service principal "
                   + session.clientId()
                   + " is not yet in group "
-                  + estate.group()
+                  + parts.group()
                   + ", so a transfer would lock it out")
           .polledOften();
     }
-    estate.updateMetastore(session, new UpdateAccountsMetastore().setOwner(owner(session)));
+    parts.updateMetastore(session, new UpdateAccountsMetastore().setOwner(owner(session)));
   }
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    if (!estate.joins(session)) {
+    if (!parts.joins(session)) {
       var summary =
-          LakehouseParts.client(estate.requireWorkspace(session), session).metastores().summary();
+          LakehouseParts.client(parts.requireWorkspace(session), session).metastores().summary();
       if (!owner(session).equals(summary.getOwner())
           || summary.getStorageRootCredentialId() == null) {
         throw Failure.notYetVisible(
@@ -91,6 +92,6 @@ record OwnershipStep(LakehouseParts estate) implements DatabricksStep {
   }
 
   private String owner(DatabricksSession session) {
-    return estate.spec().owner() == LakehouseSpec.Owner.Group ? estate.group() : session.clientId();
+    return parts.spec().owner() == LakehouseSpec.Owner.Group ? parts.group() : session.clientId();
   }
 }

@@ -5,6 +5,7 @@ import com.databricks.sdk.service.catalog.AccountsUpdateStorageCredential;
 import com.databricks.sdk.service.catalog.CreateAccountsStorageCredential;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.UpdateAccountsStorageCredential;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
@@ -21,27 +22,27 @@ import java.util.Optional;
  * The storage credential of its own metastore, made through the account so that it needs no
  * workspace. It goes with that.
  */
-record RootCredentialStep(LakehouseParts estate) implements DatabricksStep {
+record RootCredentialStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    if (estate.joins(session)) {
+    if (parts.joins(session)) {
       return;
     }
-    var storage = estate.storage();
-    var comment = estate.spec().comment();
+    var storage = parts.storage();
+    var comment = parts.spec().comment();
     var resource = "storage credential " + storage.name();
     var credentials = session.account().storageCredentials();
-    var found = find(estate, session);
+    var found = find(parts, session);
     if (found.isEmpty()) {
       var wanted =
           new CreateAccountsStorageCredential()
@@ -53,14 +54,14 @@ record RootCredentialStep(LakehouseParts estate) implements DatabricksStep {
           () ->
               credentials.create(
                   new AccountsCreateStorageCredential()
-                      .setMetastoreId(estate.metastoreId(session))
+                      .setMetastoreId(parts.metastoreId(session))
                       .setCredentialInfo(wanted)
                       .setSkipValidation(true)));
       return;
     }
     var update =
         new AccountsUpdateStorageCredential()
-            .setMetastoreId(estate.metastoreId(session))
+            .setMetastoreId(parts.metastoreId(session))
             .setStorageCredentialName(storage.name())
             .setCredentialInfo(
                 new UpdateAccountsStorageCredential()
@@ -73,11 +74,11 @@ record RootCredentialStep(LakehouseParts estate) implements DatabricksStep {
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    return estate.joins(session) ? Outputs.NONE : Storage.outputsOf(require(estate, session));
+    return parts.joins(session) ? Outputs.NONE : Storage.outputsOf(require(parts, session));
   }
 
-  static Optional<StorageCredentialInfo> find(LakehouseParts estate, DatabricksSession session) {
-    return estate
+  static Optional<StorageCredentialInfo> find(LakehouseParts parts, DatabricksSession session) {
+    return parts
         .ownMetastore(session)
         .flatMap(
             it ->
@@ -86,12 +87,12 @@ record RootCredentialStep(LakehouseParts estate) implements DatabricksStep {
                         session
                             .account()
                             .storageCredentials()
-                            .get(it.getMetastoreId(), estate.storage().name())
+                            .get(it.getMetastoreId(), parts.storage().name())
                             .getCredentialInfo()));
   }
 
-  static StorageCredentialInfo require(LakehouseParts estate, DatabricksSession session) {
-    return find(estate, session)
+  static StorageCredentialInfo require(LakehouseParts parts, DatabricksSession session) {
+    return find(parts, session)
         .orElseThrow(
             () ->
                 Failure.notYetVisible("Databricks does not show the root credential yet")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.databricks.sdk.service.iam.MeRequest;
 import com.databricks.sdk.service.provisioning.Workspace;
 import com.databricks.sdk.service.provisioning.WorkspaceStatus;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
@@ -18,27 +19,28 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The workspace, proven once it runs and its host answers Chandler. */
-record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implements DatabricksStep {
+record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.Found network)
+    implements DatabricksStep {
   /** Is set once it has run, and so may have held data. */
   private static final String RAN = "ran";
 
   @Override
   public DatabricksLogin login() {
-    return estate.login();
+    return parts.login();
   }
 
   @Override
   public Databricks databricks() {
-    return estate.databricks();
+    return parts.databricks();
   }
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    if (estate.place().adopted()) {
+    if (parts.place().adopted()) {
       return;
     }
-    var configurations = new Configurations(estate, network, session);
-    var found = estate.ownWorkspace(session, context);
+    var configurations = new Configurations(parts, network, session);
+    var found = parts.ownWorkspace(session, context);
     var ran = context.stored(RAN).isPresent();
     if (found.isEmpty()) {
       configurations.createMissing(changes);
@@ -74,13 +76,13 @@ record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implemen
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    var workspace = estate.requireWorkspace(session);
+    var workspace = parts.requireWorkspace(session);
     var status = workspace.getWorkspaceStatus();
     if (status == WorkspaceStatus.FAILED || status == WorkspaceStatus.BANNED) {
       var why =
           Stream.concat(
               Stream.ofNullable(workspace.getWorkspaceStatusMessage()),
-              new Configurations(estate, network, session).complaints(workspace));
+              new Configurations(parts, network, session).complaints(workspace));
       throw Failure.permanent(
           Reason.CloudRefused,
           "The workspace is " + status + ": " + why.collect(joining("; ")),
@@ -97,13 +99,13 @@ record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implemen
   /** The root bucket of one that was adopted is not Chandler's to look into. */
   @Override
   public void checkRemovable(StepContext context) {
-    if (!estate.spec().forceDestroy()
+    if (!parts.spec().forceDestroy()
         && using(
             context,
             session ->
-                estate
+                parts
                     .ownWorkspace(session, context)
-                    .filter(it -> !estate.made(it, session))
+                    .filter(it -> !parts.made(it, session))
                     .isPresent())) {
       throw Failure.permanent(
           Reason.NotEmpty,
@@ -114,22 +116,22 @@ record WorkspaceStep(LakehouseParts estate, NetworkProof.Found network) implemen
 
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    estate
+    parts
         .ownWorkspace(session, context)
         .ifPresent(it -> changes.delete(resource(), true, () -> delete(it, session)));
-    new Configurations(estate, network, session).deleteAll(changes);
+    new Configurations(parts, network, session).deleteAll(changes);
   }
 
   private void delete(Workspace workspace, DatabricksSession session) {
     if (workspace.getWorkspaceStatus() != WorkspaceStatus.CANCELLING) {
       var _ = session.account().workspaces().delete(workspace.getWorkspaceId());
     }
-    if (estate.workspace(session).isPresent()) {
+    if (parts.workspace(session).isPresent()) {
       throw Failure.inProgress("Databricks is deleting " + resource()).polledOften();
     }
   }
 
   private String resource() {
-    return "workspace " + estate.place().name();
+    return "workspace " + parts.place().name();
   }
 }

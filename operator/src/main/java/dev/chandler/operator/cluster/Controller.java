@@ -48,12 +48,12 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
 
   private final Logic<R> logic;
   private final Watches watches;
-  private final NamespaceOwnership territory;
+  private final NamespaceOwnership ownership;
   private final RequeueEventSource<R> wakeUps = new RequeueEventSource<>();
   private Function<ResourceID, Optional<R>> cache = _ -> Optional.empty();
 
-  Controller(Logic<R> logic, Watches watches, NamespaceOwnership territory) {
-    this.territory = territory;
+  Controller(Logic<R> logic, Watches watches, NamespaceOwnership ownership) {
+    this.ownership = ownership;
     this.logic = logic;
     this.watches = watches;
   }
@@ -91,7 +91,7 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
     var reader = watches.readerFor(key, () -> wakeUps.propagateEvent(id));
     reader.subscribe(NamespaceOwnership.changeKey(key.namespace()));
     var control = UpdateControl.<R>noUpdate();
-    try (var visit = territory.visit(key.namespace(), logic.pace())) {
+    try (var visit = ownership.visit(key.namespace(), logic.pace())) {
       switch (visit.standing()) {
         case SERVED ->
             key.concerning(

@@ -20,13 +20,13 @@ import java.util.concurrent.Executors;
 public final class Controllers implements AutoCloseable {
   private final Operator operator;
   private final Watches watches;
-  private final NamespaceOwnership territory;
+  private final NamespaceOwnership ownership;
   private final Map<String, Controller<?>> byName = new ConcurrentHashMap<>();
 
   /** A thread for each pass: each reconciler bounds its own costly work. */
-  public Controllers(KubernetesClient client, Watches watches, NamespaceOwnership territory) {
+  public Controllers(KubernetesClient client, Watches watches, NamespaceOwnership ownership) {
     this.watches = watches;
-    this.territory = territory;
+    this.ownership = ownership;
     this.operator =
         new Operator(
             config ->
@@ -47,7 +47,7 @@ public final class Controllers implements AutoCloseable {
             .setInitialInterval(Duration.ofMillis(200))
             .setIntervalMultiplier(2)
             .setMaxInterval(60_000);
-    var controller = new Controller<>(logic, watches, territory);
+    var controller = new Controller<>(logic, watches, ownership);
     byName.put(name, controller);
     operator.register(
         controller,

@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves AWSIAMRoles. */
 public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
-  private final RoleRequestHandler desk;
+  private final RoleRequestHandler requestHandler;
   private final Map<ObjectKey, Owner> owners = new ConcurrentHashMap<>();
 
-  public AwsIamRoles(RoleRequestHandler desk) {
-    this.desk = desk;
+  public AwsIamRoles(RoleRequestHandler requestHandler) {
+    this.requestHandler = requestHandler;
   }
 
   @Override
   public InformerConfiguration<AwsIamRole>.Builder watched() {
     return InformerConfiguration.builder(AwsIamRole.class)
-        .withGenericFilter(it -> desk.settings().serves(it.getMetadata().getNamespace()))
+        .withGenericFilter(it -> requestHandler.settings().serves(it.getMetadata().getNamespace()))
         .withOnUpdateFilter(
             (now, before) ->
                 !Controller.intent(now).equals(Controller.intent(before))
@@ -60,27 +60,28 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
     owner.role = role;
     var existing = reader.secret(key.namespace(), key.name());
     if (existing.isPresent() && !owner.claims(existing.get())) {
-      desk.services().renewals().forget(key);
+      requestHandler.services().renewals().forget(key);
       owner.failed(
           "CreateSecretFailed",
           "Secret "
               + key.name()
               + " exists, and was not made for an AWSIAMRole. It has not been touched");
     } else if (existing.isPresent() || isStillThere(role)) {
-      desk.serve(key, role.request(), owner, reader);
+      requestHandler.serve(key, role.request(), owner, reader);
     }
     return Optional.empty();
   }
 
   /** The Secret of one that has been deleted can go before our cache hears of that. */
   private boolean isStillThere(AwsIamRole role) {
-    return role.getStatus() == null || desk.services().client().resource(role).get() != null;
+    return role.getStatus() == null
+        || requestHandler.services().client().resource(role).get() != null;
   }
 
   /** Kubernetes deletes the Secret along with its owner. */
   @Override
   public void forget(ObjectKey key) {
-    desk.services().renewals().forget(key);
+    requestHandler.services().renewals().forget(key);
     Optional.ofNullable(owners.remove(key))
         .map(it -> it.lastWritten)
         .ifPresent(it -> RoleSecret.log("delete", it));
@@ -88,7 +89,7 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
 
   @Override
   public void release(ObjectKey key) {
-    desk.services().renewals().forget(key);
+    requestHandler.services().renewals().forget(key);
     owners.remove(key);
   }
 
@@ -139,7 +140,8 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
       report(session.roleArn(), expires.toString());
       if (!reason.isEmpty()) {
         lastFailure = "";
-        desk.services()
+        requestHandler
+            .services()
             .events()
             .quietly(role, reason, "Credentials for " + session.roleArn() + ", until " + expires);
       }
@@ -154,14 +156,15 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
     public synchronized void failed(String reason, String message) {
       if (!lastFailure.equals(message)) {
         lastFailure = message;
-        desk.services().events().warning(role, reason, message);
+        requestHandler.services().events().warning(role, reason, message);
       }
     }
 
     private void report(@Nullable String roleArn, @Nullable String expiration) {
       var next = new AwsIamRole.Status(role.getMetadata().getGeneration(), roleArn, expiration);
       if (!next.equals(status)) {
-        desk.services()
+        requestHandler
+            .services()
             .client()
             .resource(role)
             .subresource("status")

@@ -30,10 +30,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class PodRoles implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
 
-  private final RoleRequestHandler desk;
+  private final RoleRequestHandler requestHandler;
   private final KubernetesClient client;
   private final Watches watches;
-  private final NamespaceOwnership territory;
+  private final NamespaceOwnership ownership;
   private final KeyedWorkQueue passes;
   private final PodRoleIndex wishes;
   private final SharedIndexInformer<Pod> pods;
@@ -41,14 +41,15 @@ public final class PodRoles implements AutoCloseable {
   private final Map<ObjectKey, Pods> audiences = new ConcurrentHashMap<>();
 
   /** Make it before the watches start, so that it hears of the Secrets that exist. */
-  public PodRoles(RoleRequestHandler desk, Watches watches, NamespaceOwnership territory) {
-    this.territory = territory;
-    this.desk = desk;
-    this.client = desk.services().client();
+  public PodRoles(
+      RoleRequestHandler requestHandler, Watches watches, NamespaceOwnership ownership) {
+    this.ownership = ownership;
+    this.requestHandler = requestHandler;
+    this.client = requestHandler.services().client();
     this.watches = watches;
-    this.passes = new KeyedWorkQueue(this::pass, desk.services().clock());
-    this.wishes = new PodRoleIndex(desk.settings().dropIns(), passes::wake);
-    var only = desk.settings().namespace();
+    this.passes = new KeyedWorkQueue(this::pass, requestHandler.services().clock());
+    this.wishes = new PodRoleIndex(requestHandler.settings().dropIns(), passes::wake);
+    var only = requestHandler.settings().namespace();
     this.pods =
         (only == null ? client.pods().inAnyNamespace() : client.pods().inNamespace(only))
             .withLimit(PAGE_SIZE)
@@ -65,9 +66,9 @@ public final class PodRoles implements AutoCloseable {
   }
 
   private boolean mayBeOurs(ObjectKey key) {
-    var dropIns = desk.settings().dropIns();
+    var dropIns = requestHandler.settings().dropIns();
     return key.kind().equals("Secret")
-        && desk.settings().serves(key.namespace())
+        && requestHandler.settings().serves(key.namespace())
         && ((dropIns.awsIamRoles() && key.name().startsWith(RoleRequest.PREFIX))
             || (dropIns.kiam() && key.name().startsWith(KiamRole.SECRET_PREFIX)));
   }
@@ -85,7 +86,7 @@ public final class PodRoles implements AutoCloseable {
   private Optional<Instant> pass(ObjectKey key) {
     var reader = watches.readerFor(key, () -> passes.wake(key));
     reader.subscribe(NamespaceOwnership.changeKey(key.namespace()));
-    try (var visit = territory.visit(key.namespace(), NamespaceOwnership.Pace.QUICK)) {
+    try (var visit = ownership.visit(key.namespace(), NamespaceOwnership.Pace.QUICK)) {
       if (visit.isServed()) {
         return serve(key, reader);
       }
@@ -112,7 +113,8 @@ public final class PodRoles implements AutoCloseable {
     unwantedSince.remove(key);
     Optional.ofNullable(request.kiam())
         .ifPresent(it -> reader.subscribe(ObjectKey.secret(key.namespace(), it.variablesSecret())));
-    desk.serve(key, request, audiences.computeIfAbsent(key, _ -> new Pods(request)), reader);
+    requestHandler.serve(
+        key, request, audiences.computeIfAbsent(key, _ -> new Pods(request)), reader);
     return Optional.empty();
   }
 
@@ -139,9 +141,9 @@ public final class PodRoles implements AutoCloseable {
 
   private Optional<Instant> removeAfterGrace(Secret secret) {
     var key = ObjectKey.of(secret);
-    desk.services().renewals().forget(key);
-    var now = desk.services().clock().instant();
-    var end = unwantedSince.computeIfAbsent(key, _ -> now).plus(desk.settings().grace());
+    requestHandler.services().renewals().forget(key);
+    var now = requestHandler.services().clock().instant();
+    var end = unwantedSince.computeIfAbsent(key, _ -> now).plus(requestHandler.settings().grace());
     if (end.isAfter(now)) {
       return Optional.of(end);
     }
@@ -152,7 +154,7 @@ public final class PodRoles implements AutoCloseable {
   }
 
   private void forget(ObjectKey key) {
-    desk.services().renewals().forget(key);
+    requestHandler.services().renewals().forget(key);
     watches.forget(key);
     unwantedSince.remove(key);
     audiences.remove(key);
@@ -202,7 +204,7 @@ public final class PodRoles implements AutoCloseable {
         var wanted =
             Secrets.of(request.secret().namespace(), request.kiam().variablesSecret(), variables);
         wanted.getMetadata().setOwnerReferences(List.of(Secrets.ownedBy(secret)));
-        desk.services().secrets().converge(request.secret(), wanted, false);
+        requestHandler.services().secrets().converge(request.secret(), wanted, false);
       }
     }
 
@@ -223,7 +225,7 @@ public final class PodRoles implements AutoCloseable {
               wishes.podsOf(request.secret()), pod -> pod.getMetadata().getUid() + message);
       Maps.filterKeys(now, it -> !told.contains(it))
           .values()
-          .forEach(pod -> desk.services().events().warning(pod, reason, message));
+          .forEach(pod -> requestHandler.services().events().warning(pod, reason, message));
       told = now.keySet();
     }
   }

@@ -29,24 +29,26 @@ public record GateReason(String message, Nature nature) {
   }
 
   /** All that stands in a pod's way. */
-  public static List<GateReason> of(Pod pod, PodBindingRequest wants, ObjectLookup lookups) {
+  public static List<GateReason> of(Pod pod, PodBindingRequest podRequest, ObjectLookup lookups) {
     var namespace = pod.getMetadata().getNamespace();
     var read = new HashMap<String, Optional<Secret>>();
     Function<String, Optional<Secret>> secrets =
         name -> read.computeIfAbsent(name, _ -> lookups.secret(namespace, name));
     var obstacles =
-        wants.uses().stream()
+        podRequest.uses().stream()
             .flatMap(
                 use ->
                     inObject(pod, use, lookups)
-                        .or(() -> inSecrets(pod, use, wants, secrets))
+                        .or(() -> inSecrets(pod, use, podRequest, secrets))
                         .stream())
             .toList();
     if (!obstacles.isEmpty()) {
       return obstacles;
     }
     return VariableClashes.in(
-            Json.convert(pod, JsonNode.class), wants, name -> secrets.apply(name).orElseThrow())
+            Json.convert(pod, JsonNode.class),
+            podRequest,
+            name -> secrets.apply(name).orElseThrow())
         .flatMap(GateReason::lasting)
         .stream()
         .toList();
@@ -56,16 +58,16 @@ public record GateReason(String message, Nature nature) {
    * For a pod that all webhooks have seen: a container that it names never came, or came after our
    * last turn.
    */
-  static Optional<GateReason> inContainers(JsonNode pod, PodBindingRequest wants) {
-    if (wants.containers().isEmpty() || wants.uses().isEmpty()) {
+  static Optional<GateReason> inContainers(JsonNode pod, PodBindingRequest podRequest) {
+    if (podRequest.containers().isEmpty() || podRequest.uses().isEmpty()) {
       return Optional.empty();
     }
-    var secret = wants.uses().getFirst().variablesSecret();
-    return wants
+    var secret = podRequest.uses().getFirst().variablesSecret();
+    return podRequest
         .absentContainer(pod)
         .or(
             () ->
-                wants.chosenIn(pod).stream()
+                podRequest.chosenIn(pod).stream()
                     .filter(it -> !it.path("envFrom").findValuesAsText("name").contains(secret))
                     .findFirst()
                     .map(
@@ -111,7 +113,7 @@ public record GateReason(String message, Nature nature) {
   private static Optional<GateReason> inSecrets(
       Pod pod,
       PodBinding use,
-      PodBindingRequest wants,
+      PodBindingRequest podRequest,
       Function<String, Optional<Secret>> secrets) {
     var namespace = pod.getMetadata().getNamespace();
     var files = secrets.apply(use.filesSecret()).orElse(null);
@@ -125,7 +127,7 @@ public record GateReason(String message, Nature nature) {
       return passing("Secret " + use.variablesSecret() + " has not been written yet");
     }
     var keys = new TreeSet<>(files.getData().keySet());
-    return wants.variables().stream()
+    return podRequest.variables().stream()
         .filter(variable -> variable.use().equals(use))
         .filter(
             variable ->

@@ -89,11 +89,11 @@ public record PodBindingRequest(
       throw new Invalid(
           USES, "the annotations' entries times the pod's containers may be at most " + MAX_WIRING);
     }
-    var wants = new PodBindingRequest(uses, variables, containers);
-    if (wants.misspellsAContainer(pod)) {
-      throw new Invalid(CONTAINERS, wants.absentContainer(pod).orElseThrow());
+    var podRequest = new PodBindingRequest(uses, variables, containers);
+    if (podRequest.misspellsAContainer(pod)) {
+      throw new Invalid(CONTAINERS, podRequest.absentContainer(pod).orElseThrow());
     }
-    return wants;
+    return podRequest;
   }
 
   /**

@@ -56,44 +56,44 @@ public final class PodWiring extends Capability {
 
   /** A pod's volumes cannot change, so a debugger gets only bindings that it was created with. */
   private static void wireDebuggers(ObjectNode pod) {
-    var wants = read(pod);
+    var podRequest = read(pod);
     var volumes = Volumes.of(pod);
-    for (var use : wants.uses()) {
+    for (var use : podRequest.uses()) {
       if (!volumes.has(use.volume())) {
         throw new Refusal(PodBindingRequest.DEBUG + ": the pod was not created with " + use);
       }
     }
-    PodBindingRequest.debuggersIn(pod).forEach(container -> wire(container, wants, volumes));
+    PodBindingRequest.debuggersIn(pod).forEach(container -> wire(container, podRequest, volumes));
   }
 
   private static void wire(ObjectNode pod) {
-    var wants = read(pod);
-    if (wants.uses().isEmpty()) {
+    var podRequest = read(pod);
+    if (podRequest.uses().isEmpty()) {
       return;
     }
     var spec = pod.withObjectProperty("spec");
     var volumes = Volumes.of(pod);
-    wants.uses().forEach(volumes::addBinding);
-    if (wants.uses().stream().anyMatch(PodBinding::isIdentity)) {
+    podRequest.uses().forEach(volumes::addBinding);
+    if (podRequest.uses().stream().anyMatch(PodBinding::isIdentity)) {
       TOKENS.forEach(volumes::addToken);
     }
-    wants.chosenIn(pod).forEach(container -> wire(container, wants, volumes));
+    podRequest.chosenIn(pod).forEach(container -> wire(container, podRequest, volumes));
     // The API server refuses a gate on a pod that already has its node.
     if (spec.path("nodeName").asText().isEmpty()) {
       PodJson.append(spec, "schedulingGates", "name", JSON.objectNode().put("name", GATE));
     } else {
-      refuseWhatOnlyAGateChecks(pod, wants);
+      refuseWhatOnlyAGateChecks(pod, podRequest);
     }
   }
 
-  private static void refuseWhatOnlyAGateChecks(ObjectNode pod, PodBindingRequest wants) {
-    wants
+  private static void refuseWhatOnlyAGateChecks(ObjectNode pod, PodBindingRequest podRequest) {
+    podRequest
         .absentContainer(pod)
         .ifPresent(
             why -> {
               throw new Refusal(PodBindingRequest.CONTAINERS + ": " + why);
             });
-    VariableClashes.possible(wants)
+    VariableClashes.possible(podRequest)
         .ifPresent(
             why -> {
               throw new Refusal(
@@ -104,13 +104,13 @@ public final class PodWiring extends Capability {
             });
   }
 
-  private static void wire(ObjectNode container, PodBindingRequest wants, Volumes volumes) {
+  private static void wire(ObjectNode container, PodBindingRequest podRequest, Volumes volumes) {
     // Ours go first. The container's own then win over them, and can refer to them as $(NAME).
-    wants
+    podRequest
         .uses()
         .reversed()
         .forEach(use -> PodJson.addVariablesFrom(container, use.variablesSecret(), use.prefix()));
-    wants
+    podRequest
         .variables()
         .reversed()
         .forEach(
@@ -126,7 +126,7 @@ public final class PodWiring extends Capability {
             .map(it -> it.path("value").asText())
             .filter(it -> it.startsWith("/"))
             .orElse(DEFAULT_ROOT);
-    for (var use : wants.uses()) {
+    for (var use : podRequest.uses()) {
       volumes.mount(
           container,
           use.volume(),

@@ -90,18 +90,18 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
   private List<GateReason> obstacles(Pod pod, ClusterReader reader) {
     try {
       var json = Json.convert(pod, JsonNode.class);
-      var wants = PodBindingRequest.of(json);
+      var podRequest = PodBindingRequest.of(json);
       var namespace = pod.getMetadata().getNamespace();
-      for (var use : wants.uses()) {
+      for (var use : podRequest.uses()) {
         if (use.isPlainSecret()) {
           reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
           reader.subscribe(ObjectKey.secret(namespace, use.variablesSecret()));
           secretVariables.derive(ObjectKey.secret(namespace, use.name()));
         }
       }
-      return GateReason.inContainers(json, wants)
+      return GateReason.inContainers(json, podRequest)
           .map(List::of)
-          .orElseGet(() -> GateReason.of(pod, wants, reader));
+          .orElseGet(() -> GateReason.of(pod, podRequest, reader));
     } catch (PodBindingRequest.Invalid editedSinceAdmission) {
       return List.of(
           new GateReason(

@@ -37,15 +37,15 @@ public final class SecretVariables implements AutoCloseable {
   private final SecretWriter writer;
   private final KeyedWorkQueue passes;
   private final Watches watches;
-  private final NamespaceOwnership territory;
+  private final NamespaceOwnership ownership;
   private final Striped<Lock> locks = Striped.lock(16);
   private final Set<ObjectKey> inUse = ConcurrentHashMap.newKeySet();
 
   public SecretVariables(
-      KubernetesClient client, Watches watches, NamespaceOwnership territory, InstantSource clock) {
+      KubernetesClient client, Watches watches, NamespaceOwnership ownership, InstantSource clock) {
     this.writer = new SecretWriter(client, clock);
     this.passes = new KeyedWorkQueue(this::follow, clock);
-    this.territory = territory;
+    this.ownership = ownership;
     this.client = client;
     this.watches = watches;
   }
@@ -113,7 +113,7 @@ public final class SecretVariables implements AutoCloseable {
     watches
         .readerFor(who, () -> changed(source))
         .subscribe(NamespaceOwnership.changeKey(source.namespace()));
-    try (var visit = territory.visit(source.namespace(), NamespaceOwnership.Pace.QUICK)) {
+    try (var visit = ownership.visit(source.namespace(), NamespaceOwnership.Pace.QUICK)) {
       if (visit.isServed()) {
         derive(source);
       }

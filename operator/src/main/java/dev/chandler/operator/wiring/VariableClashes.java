@@ -24,8 +24,8 @@ final class VariableClashes {
   /**
    * From the names alone: two bindings' variables can meet only if one's prefix starts the other's.
    */
-  static Optional<String> possible(PodBindingRequest wants) {
-    var prefixed = wants.uses().stream().filter(it -> !it.isIdentity()).toList();
+  static Optional<String> possible(PodBindingRequest podRequest) {
+    var prefixed = podRequest.uses().stream().filter(it -> !it.isIdentity()).toList();
     return prefixed.stream()
         .flatMap(
             one ->
@@ -46,9 +46,9 @@ final class VariableClashes {
    * exist.
    */
   static Optional<String> in(
-      JsonNode pod, PodBindingRequest wants, Function<String, Secret> secrets) {
+      JsonNode pod, PodBindingRequest podRequest, Function<String, Secret> secrets) {
     var offers = new TreeMap<String, List<Offer>>();
-    for (var use : wants.uses()) {
+    for (var use : podRequest.uses()) {
       var variables = secrets.apply(use.variablesSecret()).getData();
       // Two keys of a plain Secret can have one spelling as variables.
       var keys = use.isPlainSecret() ? secrets.apply(use.filesSecret()).getData() : variables;
@@ -64,7 +64,7 @@ final class VariableClashes {
     }
     return offers.entrySet().stream()
         .filter(it -> it.getValue().stream().map(Offer::value).distinct().count() > 1)
-        .filter(it -> !isSettled(it.getKey(), pod, wants))
+        .filter(it -> !isSettled(it.getKey(), pod, podRequest))
         .findFirst()
         .map(
             it ->
@@ -75,9 +75,9 @@ final class VariableClashes {
                     + PodBindingRequest.ENV);
   }
 
-  private static boolean isSettled(String variable, JsonNode pod, PodBindingRequest wants) {
-    return wants.variables().stream().anyMatch(it -> it.name().equals(variable))
-        || wants.chosenIn(pod).stream()
+  private static boolean isSettled(String variable, JsonNode pod, PodBindingRequest podRequest) {
+    return podRequest.variables().stream().anyMatch(it -> it.name().equals(variable))
+        || podRequest.chosenIn(pod).stream()
             .allMatch(it -> PodJson.find(it, "env", "name", variable).isPresent());
   }
 }

@@ -23,7 +23,7 @@ record ShownPlan(
     JsonNode json,
     Stack stack,
     TofuState state,
-    OwnershipResolver claims,
+    OwnershipResolver ownership,
     StepContext context,
     CloudRules rules) {
   /** Every resource, whether it changes or not. */
@@ -111,7 +111,7 @@ record ShownPlan(
 
   /** What vanishes before anyone could use it has only been slow to appear, or held nothing. */
   private boolean losesData(String address, Action.Verb verb) {
-    var retained = stack.resource(address).filter(it -> claims.isRenamed(it, state)).isPresent();
+    var retained = stack.resource(address).filter(it -> ownership.isRenamed(it, state)).isPresent();
     var adopted =
         verb != Action.Verb.RECREATE
             && resources().stream()
@@ -131,7 +131,7 @@ record ShownPlan(
 
   /** A setting that takes the place of another, under a new address, is compared with that one. */
   private boolean keepsLess(String address, String type, JsonNode change) {
-    if (!context.hasHadResources() && !claims.findsOlder()) {
+    if (!context.hasHadResources() && !ownership.findsOlder()) {
       return false;
     }
     var before =
@@ -158,7 +158,7 @@ record ShownPlan(
       var wasLost =
           context.ledger().entry().recorded(LedgerFact.STATE_WAS_LOST).isPresent()
               && holdsData(address)
-              && claims.imports().isEmpty()
+              && ownership.imports().isEmpty()
               && !state.exists();
       return Optional.of(state.has(address) || wasLost ? Action.Verb.RECREATE : Action.Verb.CREATE);
     }
@@ -166,7 +166,7 @@ record ShownPlan(
       return Optional.of(Action.Verb.FORGET);
     }
     if (change.has("importing")) {
-      return Optional.of(claims.adopts(address) ? Action.Verb.ADOPT : Action.Verb.IMPORT);
+      return Optional.of(ownership.adopts(address) ? Action.Verb.ADOPT : Action.Verb.IMPORT);
     }
     return actions.contains("update") ? Optional.of(Action.Verb.UPDATE) : Optional.empty();
   }

@@ -50,7 +50,7 @@ final class TofuRun implements Plan {
   private final CloudRules rules;
   private final Set<String> excluded;
   private final RunState state;
-  private final OwnershipResolver claims;
+  private final OwnershipResolver ownership;
   private final RunFolder workspace;
   private final Commands tofu;
   private @Nullable ShownPlan shown;
@@ -76,7 +76,7 @@ final class TofuRun implements Plan {
         new RunState(
             context.stored(StackStep.STATE).map(TofuState::of).orElse(TofuState.EMPTY),
             next -> context.store(StackStep.STATE, next.json()));
-    this.claims = new OwnershipResolver(stack, context);
+    this.ownership = new OwnershipResolver(stack, context);
     this.workspace = new RunFolder(shared.runs(), context);
     this.tofu = new Commands(shared, stack, workspace, state);
   }
@@ -114,10 +114,10 @@ final class TofuRun implements Plan {
     liftTaints();
     findLeftovers();
     shown = planFromState();
-    if (shown != null && claims.hasChangedHands(state.current(), shown::now)) {
+    if (shown != null && ownership.hasChangedHands(state.current(), shown::now)) {
       // What state describes is no longer ours, so this run starts as if it had none.
       state.write(TofuState.EMPTY);
-      claims.disowned();
+      ownership.disowned();
       shown = planFromState();
     }
     if (shown != null) {
@@ -154,7 +154,7 @@ final class TofuRun implements Plan {
   private void findLeftovers() {
     var found =
         rules.leftovers(state.current().resourcesAsTheyAre(), this::plannedCreates, context);
-    found.imports().forEach(claims::found);
+    found.imports().forEach(ownership::found);
     leftovers = found.others();
   }
 
@@ -189,7 +189,7 @@ final class TofuRun implements Plan {
             "-out=" + PLAN_FILE);
     // Some could be renamed in place, and so hand a retained one's data on with no approval.
     stack.resources().stream()
-        .filter(it -> claims.isRenamed(it, state.current()))
+        .filter(it -> ownership.isRenamed(it, state.current()))
         .forEach(it -> arguments.add("-replace=" + it.address()));
     excluded.stream()
         .filter(it -> it.matches("\\w+\\.\\S.*"))
@@ -206,7 +206,7 @@ final class TofuRun implements Plan {
         Json.read(check(tofu.run("show", "-json", PLAN_FILE)).output()),
         stack,
         state.current(),
-        claims,
+        ownership,
         context,
         rules);
   }
@@ -228,9 +228,9 @@ final class TofuRun implements Plan {
   }
 
   private void importWithThePlan() throws IOException {
-    claims.lookBeforeCreating(state.current());
+    ownership.lookBeforeCreating(state.current());
     var blocks =
-        claims.imports().entrySet().stream()
+        ownership.imports().entrySet().stream()
             .map(it -> Map.of("to", it.getKey(), "id", it.getValue()))
             .toList();
     if (!blocks.isEmpty()) {
@@ -241,8 +241,8 @@ final class TofuRun implements Plan {
 
   /** A plan to destroy ignores import blocks. */
   private void importAheadOfThePlan() {
-    claims.lookBeforeRemoving(state.current());
-    claims
+    ownership.lookBeforeRemoving(state.current());
+    ownership
         .imports()
         .forEach(
             (address, id) -> check(tofu.run("import", "-no-color", "-lock=false", address, id)));
@@ -267,7 +267,7 @@ final class TofuRun implements Plan {
 
   private void checkAdoptionReplacesNothing() {
     for (var action : change.actions()) {
-      if (action.destroys() && claims.adopts(action.resource())) {
+      if (action.destroys() && ownership.adopts(action.resource())) {
         throw Failure.permanent(
             Reason.CannotAdopt,
             "To match this spec, adoption would have to " + action,
@@ -328,7 +328,7 @@ final class TofuRun implements Plan {
     check();
     plan.prepareRemovals();
     var result =
-        claims.whileCreating(
+        ownership.whileCreating(
             () ->
                 tofu.run(
                     shared.deadlines().apply(isSlow()),
@@ -339,7 +339,7 @@ final class TofuRun implements Plan {
     if (state.refusal().isPresent()) {
       throw state.refusal().get();
     }
-    claims.settleIntent(state.current());
+    ownership.settleIntent(state.current());
     if (stack.module() != null) {
       var written = change.actions().stream().map(Action::resource).collect(toSet());
       requireNonNull(additions).learnFrom(state.current().resourcesAsTheyAre(), written::contains);
@@ -372,7 +372,7 @@ final class TofuRun implements Plan {
       return result;
     }
     var justMade =
-        context.isNew() && !(state.current().types().isEmpty() && claims.imports().isEmpty());
+        context.isNew() && !(state.current().types().isEmpty() && ownership.imports().isEmpty());
     throw new RunErrors(shared.providers(), stack, rules).failure(result, justMade);
   }
 
