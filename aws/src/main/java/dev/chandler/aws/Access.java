@@ -14,9 +14,9 @@ public interface Access {
   String describe();
 
   /**
-   * Uses the access as the role, with calls that change nothing.
+   * Tries the access as the role, with calls that change nothing.
    *
-   * @throws software.amazon.awssdk.core.exception.SdkException if AWS refuses one
+   * @throws software.amazon.awssdk.core.exception.SdkException if AWS refuses a call
    */
   void prove(Aws aws, Connection connection, AwsCredentialsProvider role);
 
@@ -25,7 +25,10 @@ public interface Access {
     return Outputs.NONE;
   }
 
-  /** Why the target grants nothing at this level, if it does not. The Identity then stalls. */
+  /**
+   * The reason why the target grants nothing at this level, if that is so. The Identity then
+   * stalls.
+   */
   default Optional<Failure> refusal() {
     return Optional.empty();
   }

@@ -9,11 +9,14 @@ public interface AccessTarget {
   /**
    * Looks up one entry that names an object of this kind.
    *
-   * @param outputs those of that object
+   * @param outputs the named object's outputs
    * @throws Failure if the object cannot be used in that way
    */
   Access access(IdentitySpec.Access entry, Outputs outputs);
 
-  /** The least statements that grant those of these accesses which are to this kind. */
+  /**
+   * The least-privilege statements that grant access to this kind. Entries for other kinds are
+   * ignored.
+   */
   List<Statement> statements(List<Access> all);
 }

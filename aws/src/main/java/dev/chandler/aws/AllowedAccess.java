@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * What an Account lets one namespace's Identities have, beyond {@code access}.
+ * The roles, policies and statements that an Account allows one namespace's Identities, beyond
+ * {@code access}.
  *
  * @param roles patterns of ARNs
  * @param policies patterns of ARNs
@@ -33,7 +34,7 @@ public record AllowedAccess(List<String> roles, List<String> policies, List<Perm
     statements = requireNonNullElse(statements, List.of());
   }
 
-  /** Any of these actions, on any of these resources. */
+  /** Allows any of these actions on any of these resources. */
   public record Permit(List<String> actions, List<String> resources) {
     /** IAM ignores the case of actions, and not of resources. */
     boolean covers(String action, String resource) {
@@ -67,7 +68,10 @@ public record AllowedAccess(List<String> roles, List<String> policies, List<Perm
     return Wildcards.anyCovers(policies, arn);
   }
 
-  /** The first thing that a statement asks for and may not have. To deny needs no leave. */
+  /**
+   * The first action and resource that a statement asks for and that the Account does not allow. A
+   * Deny statement is always allowed.
+   */
   public Optional<String> excess(IdentitySpec.InlineStatement statement) {
     return Lists.cartesianProduct(statement.actions(), statement.resources()).stream()
         .filter(_ -> statement.effect() == IdentitySpec.Effect.Allow)
@@ -77,7 +81,7 @@ public record AllowedAccess(List<String> roles, List<String> policies, List<Perm
         .findFirst();
   }
 
-  /** All that a spec asks for and may not have. */
+  /** Everything that a spec asks for and that the Account does not allow. */
   public List<Problem> refusals(IdentitySpec spec) {
     var found = new ArrayList<Problem>();
     if (spec.roleArn() != null && !coversRole(spec.roleArn())) {

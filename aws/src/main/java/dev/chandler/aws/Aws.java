@@ -40,7 +40,10 @@ public final class Aws {
 
   private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
-  /** Left to itself, the SDK keeps five threads for each client, only to time its calls. */
+  /**
+   * Shared by all clients. By default the SDK keeps five threads for each client, only to time its
+   * calls.
+   */
   private static final ScheduledExecutorService TIMEOUTS =
       Executors.newScheduledThreadPool(
           5, Thread.ofPlatform().name("aws-timeout").daemon().factory());
@@ -146,7 +149,10 @@ public final class Aws {
         .build();
   }
 
-  /** AWS can call a session expired before our clock does, and the SDK would go on using it. */
+  /**
+   * Drops the assumed-role sessions when AWS reports an expired token. That can happen before the
+   * session expires by the local clock, and the SDK would go on using it.
+   */
   private ExecutionInterceptor droppingExpiredSessions() {
     return new ExecutionInterceptor() {
       @Override
@@ -160,7 +166,7 @@ public final class Aws {
     };
   }
 
-  /** Every call is signed, so this is where the fence stands. */
+  /** Credentials that check the Fence. Every call is signed, so every call is checked. */
   private AwsCredentialsProvider credentials(Connection connection) {
     var signer = signer(connection);
     return () -> {

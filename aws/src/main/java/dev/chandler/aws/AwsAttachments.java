@@ -28,16 +28,22 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** Reads what a role, bucket, queue or secret has that grants access or deletes data. */
+/**
+ * Reads the attachments of a role, bucket, queue or secret: whatever grants access or deletes data.
+ */
 record AwsAttachments(Aws aws, Connection connection) {
   /**
-   * AWS's own policies that only deny. Others of AWS's need not be read to know that they grant.
+   * The AWS managed policies that only deny. Any other AWS managed policy is taken to grant access,
+   * without being read.
    */
   private static final Pattern DENYING =
       Pattern.compile(
           "arn:[\\w-]+:iam::aws:policy/(.*/)?(AWSCompromisedKeyQuarantine\\w*|AWSDenyAll)");
 
-  /** A built-in kind's bucket has its policy in the stack, unless it was adopted. */
+  /**
+   * The attachments of one resource. A bucket's policy counts only in an OpenTofu module, since a
+   * built-in kind has the policy in its stack unless the bucket was adopted.
+   */
   List<Attachment> on(ResourceChange resource, boolean inModule) {
     var attributes = resource.before();
     var name =
@@ -239,7 +245,10 @@ record AwsAttachments(Aws aws, Connection connection) {
     return all;
   }
 
-  /** The stack ignores changes of this policy, since MSK adds a statement of its own. */
+  /**
+   * Reads a SCRAM secret's policy. The stack ignores changes to that policy, since MSK adds a
+   * statement of its own.
+   */
   private List<Attachment> ofScramSecret(String name) {
     var secrets = aws().secrets(connection);
     return grants(
@@ -272,7 +281,10 @@ record AwsAttachments(Aws aws, Connection connection) {
             addition(name, extra.document(), false, setBy, () -> write.accept(policy.only(stays))));
   }
 
-  /** They are never removed, but may be why an app is refused. Chandler's own denies plain HTTP. */
+  /**
+   * The Deny statements in a resource's policy, except Chandler's own, which denies plain HTTP.
+   * They are never removed, but are reported because they may be why an app is refused.
+   */
   private static List<Attachment> denials(String resource, String document) {
     var found =
         PolicyDocument.of(document)
@@ -288,7 +300,9 @@ record AwsAttachments(Aws aws, Connection connection) {
                 () -> {}));
   }
 
-  /** As the AWS CLI shows and takes it, so that it can be put back. */
+  /**
+   * Writes rules as the JSON that the AWS CLI prints and accepts, so that a user can restore them.
+   */
   private static String json(List<? extends SdkPojo> rules) {
     return Json.write(plain(rules));
   }

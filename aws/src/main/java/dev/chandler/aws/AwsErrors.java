@@ -13,8 +13,8 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /**
- * Classes AWS's errors, from the SDK or the provider, by what would help. It goes by an error's
- * code and HTTP status, since its message may quote anything that a user wrote.
+ * Classifies AWS's errors, from the SDK or the provider, by whether retrying can help. It uses an
+ * error's code and HTTP status, since the message may quote anything that a user wrote.
  */
 public final class AwsErrors {
   private static final Pattern TEMPORARY =
@@ -35,12 +35,18 @@ public final class AwsErrors {
               "Invalid(Cache|DB|Replication)\\w+State.*",
               ".*SubnetGroupInUse.*"));
 
-  /** What AWS says of something that was made a moment ago; or, for a create, made twice. */
+  /**
+   * The codes that AWS returns for a resource that was created a moment ago, or for a create that
+   * was sent twice.
+   */
   private static final Pattern PROPAGATION =
       Pattern.compile(
           "NoSuchBucket.*|NoSuchEntity|.*AlreadyExists.*|BucketAlreadyOwnedByYou|ResourceExistsException|InvalidGroup[.].*");
 
-  /** Codes that are too broad on their own, each with the start of AWS's own sentence. */
+  /**
+   * This code and those below are too broad on their own, so the start of AWS's message must match
+   * too.
+   */
   private static final Pattern IN_USE = Pattern.compile("BadRequestException: [\\w ]*is in use.*");
 
   private static final Pattern ROLE_NOT_SEEN =
@@ -52,7 +58,7 @@ public final class AwsErrors {
       Pattern.compile(
           "(?:operation error [\\w ]+: (\\w+), [^;]*?)??https response error StatusCode: (\\d{1,3}), RequestID: [^,]*,(?: HostID: [^,]*,)? (?:api error )?([\\w.]+)([^;]*)");
 
-  /** The provider's own words, where AWS gave no error. */
+  /** The provider's own messages for cases in which AWS returned no error. */
   private static final Pattern NO_ANSWER =
       Pattern.compile(
           "exceeded maximum number of attempts, |retry quota exceeded, |request send failed, |: context deadline exceeded");
@@ -60,7 +66,10 @@ public final class AwsErrors {
   private static final Pattern NOT_SHOWN_YET =
       Pattern.compile(": (couldn't find resource|empty result|timeout while waiting for state)");
 
-  /** Differs on every call, and would make each retry rewrite the status. */
+  /**
+   * Request ids and attempt counts. They differ on every call, and would make each retry rewrite
+   * the status.
+   */
   private static final Pattern NOISE =
       Pattern.compile(
           "(Request ?ID|HostID|Extended Request ID): [^,)]*,? ?| ?\\(SDK Attempt Count: \\d+\\)");
@@ -97,8 +106,8 @@ public final class AwsErrors {
   private AwsErrors() {}
 
   /**
-   * Classes the text of a provider's error. A resource that was just made may refuse reads for a
-   * while.
+   * Classifies the text of a provider's error. A resource that was just created may refuse reads
+   * for a while.
    */
   public static Failure triage(String error, boolean justMade) {
     var replies = replies(error);
@@ -111,7 +120,7 @@ public final class AwsErrors {
   }
 
   /**
-   * Classes an error of the SDK.
+   * Classifies an error of the SDK.
    *
    * @param doing what was being done, such as "assuming role X"
    */
@@ -125,7 +134,7 @@ public final class AwsErrors {
         List.of(new Reply("", refusal.statusCode(), code(error), ": " + said)), message, false);
   }
 
-  /** Whether a provider's error is, or rests on, an answer of AWS's. */
+  /** Whether a provider's error comes from a call to AWS, rather than from the configuration. */
   public static boolean isFromAws(String error) {
     return !replies(error).isEmpty()
         || NO_ANSWER.matcher(error).find()
@@ -170,7 +179,7 @@ public final class AwsErrors {
         : "Fix the problem that AWS reports.";
   }
 
-  /** Makes a read, which is empty if AWS says that there is no such thing. */
+  /** Makes a read. Returns empty if AWS says that the resource does not exist. */
   public static <T> Optional<T> unlessAbsent(String doing, Supplier<Optional<T>> read) {
     try {
       return read.get();
@@ -182,7 +191,7 @@ public final class AwsErrors {
     }
   }
 
-  /** Makes a write. One to something that has gone has nothing left to do. */
+  /** Makes a write. If the resource no longer exists, the write counts as done. */
   public static void write(String doing, Runnable call) {
     var _ =
         unlessAbsent(
@@ -202,7 +211,7 @@ public final class AwsErrors {
     return doing + ": " + tidy(String.valueOf(error.getMessage()));
   }
 
-  /** AWS's code for the error, or nothing if AWS did not answer. */
+  /** AWS's code for the error, or an empty string if AWS did not answer. */
   public static String code(SdkException error) {
     return error instanceof AwsServiceException refusal && refusal.awsErrorDetails() != null
         ? Strings.nullToEmpty(refusal.awsErrorDetails().errorCode())

@@ -22,13 +22,14 @@ public interface AwsKind<S extends PlacedSpec> extends CloudKind<S> {
   List<IamRequirement> iamRequirements();
 
   /**
-   * What the permissions boundary must allow, for the roles that use this kind or that it makes.
+   * What the permissions boundary must allow for roles that use this kind, or that this kind
+   * creates.
    */
   default List<BoundaryShare> boundaryShare() {
     return List.of();
   }
 
-  /** The ARNs. A resource that is only a setting of another has none. */
+  /** The ARNs in a stage's state. A resource that is only a setting of another has no ARN. */
   @Override
   default List<String> resourceIds(LedgerEntry entry, String stage) {
     return entry

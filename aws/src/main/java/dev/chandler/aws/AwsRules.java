@@ -25,10 +25,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What the engine must know of AWS, for the stack of any kind or module.
+ * What the engine must know of AWS, for the stack of any kind or OpenTofu module.
  *
- * @param forced whether the object's deletion may take data with it
- * @param lossy the attributes that a Recipe names, beyond those that Chandler knows
+ * @param forced whether the object's deletion may destroy data
+ * @param lossy the attributes whose change can lose data that a Recipe lists, beyond those in
+ *     {@link LossyAttributes}
  */
 public record AwsRules(
     AwsGateways gateways, Stack stack, boolean forced, List<RecipeSpec.Lossy> lossy)

@@ -5,7 +5,7 @@ import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.StackStep;
 import java.util.List;
 
-/** A stack of the AWS provider. */
+/** A step whose stack uses the AWS provider. */
 public interface AwsStackStep extends StackStep {
   Placement place();
 

@@ -15,7 +15,9 @@ public record BoundaryShare(Purpose purpose, Permission permission) {
     KEYS,
     /** For a role that an AWS service assumes. */
     SERVICE_ROLE,
-    /** For a role that Databricks assumes. The boundary has these only on request. */
+    /**
+     * For a role that Databricks assumes. The boundary includes these permissions only on request.
+     */
     DATABRICKS
   }
 

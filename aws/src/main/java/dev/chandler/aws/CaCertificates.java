@@ -26,7 +26,9 @@ public record CaCertificates(String pem) {
     }
   }
 
-  /** With no password, and so the same bytes each time. */
+  /**
+   * The certificates as a PKCS12 store. It has no password, so its bytes are the same each time.
+   */
   public byte[] pkcs12() {
     try {
       var bytes = new ByteArrayOutputStream();

@@ -24,12 +24,13 @@ import software.amazon.awssdk.arns.Arn;
 import software.amazon.awssdk.regions.Region;
 
 /**
- * The outputs of an Account: its spec as last proven, and who Chandler turned out to be there.
+ * The outputs of an Account: its spec as last proven, and Chandler's identity in that AWS account.
  *
  * @param principal the ARN of the IAM user or role that Chandler acts as
- * @param snapshots the patterns of those that the referrer's namespace may restore, besides its own
- * @param namespaceSince when that namespace was made, in seconds since the epoch, unless a takeover
- *     has vouched for it: what is older is an earlier namespace's
+ * @param snapshots patterns of the snapshots that the referring object's namespace may restore,
+ *     besides its own
+ * @param namespaceSince when that namespace was created, in seconds since the epoch; null if a
+ *     takeover has vouched for it. Anything older belongs to an earlier namespace of the same name.
  */
 public record CloudAccount(
     String accountId,
@@ -79,14 +80,17 @@ public record CloudAccount(
           "sqs",
           "sts");
 
-  /** The provider's own default is 25, which holds a worker for many minutes. The line retries. */
+  /**
+   * The provider's default is 25, which holds a worker for many minutes. The stage pipeline retries
+   * instead.
+   */
   private static final int PROVIDER_RETRIES = 4;
 
   public static Reference of(PlacedSpec spec) {
     return ReferenceResolver.accountOf(spec);
   }
 
-  /** The one that a new Identity gets, unless it names another. */
+  /** The delivery that a new Identity gets, unless its spec names another. */
   public Delivery deliveryForNew() {
     return defaultDelivery != null
         ? defaultDelivery
@@ -110,7 +114,8 @@ public record CloudAccount(
   }
 
   /**
-   * A module may call any service, and need not set a region on its resources.
+   * The provider block for an OpenTofu module. It sets the region, and the endpoint of every
+   * service, since a module may call any service and need not set a region on its resources.
    *
    * @throws Failure if there is no such region
    */
@@ -131,7 +136,7 @@ public record CloudAccount(
         !where.equals(region));
   }
 
-  /** How to reach the account and region that one of its provider blocks leads to. */
+  /** The connection to the account and region that a provider block points at. */
   static Connection connectionOf(Provider provider) {
     var settings = provider.settings().values();
     return new Connection(

@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
 public final class CloudNames {
   private static final int HASH_LENGTH = 12;
 
-  /** S3 keeps these for itself. */
+  /** The prefixes that S3 reserves. */
   public static final List<String> RESERVED_PREFIXES = List.of("xn--", "sthree-", "amzn-s3-demo-");
 
   private CloudNames() {}
 
-  /** The same as {@link #derive}, with a letter first. */
+  /** The same as {@link #derive}, but the name starts with a letter. */
   public static String deriveLettered(@Nullable String prefix, Address address, int maxLength) {
     var name = derive(prefix, address, maxLength);
     return Character.isLetter(name.charAt(0)) ? name : "c" + derive(prefix, address, maxLength - 1);
   }
 
   /**
-   * The name of something that serves a resource. If it would be too long, a hash stands for what
-   * is cut.
+   * The name of a supporting resource: the main resource's name with a suffix. If that would be too
+   * long, the name is cut and a hash is added.
    */
   public static String suffixed(String name, String suffix, int maxLength) {
     return name.length() + suffix.length() <= maxLength

@@ -1,14 +1,14 @@
 package dev.chandler.aws;
 
-/** The parts that several {@link IamRequirement}s have. */
+/** The permissions and ARN parts that several {@link IamRequirement}s share. */
 public final class CommonPermissions {
-  /** How the resource of a {@link Permission} in the Account's own region starts. */
+  /** The region and account that start the resource of a regional {@link Permission}. */
   public static final String HERE = "{region}:{account}:";
 
   /** The roles that Chandler makes. */
   public static final String ROLES = ":{account}:role/{name}";
 
-  /** The condition key for what has no name to be told by. */
+  /** The condition key of the owner tag, for resources whose ARN holds no name. */
   public static final String OWNED = "aws:ResourceTag/" + Tags.OWNER;
 
   private CommonPermissions() {}
@@ -18,7 +18,10 @@ public final class CommonPermissions {
         .when("StringLike", "iam:PassedToService", service);
   }
 
-  /** The first cache, database or cluster in an account makes its service's role. */
+  /**
+   * Allows creating a service-linked role, which the first cache, database or cluster in an account
+   * does.
+   */
   public static Permission linkedRole(String service, String role) {
     return Permission.of(
             "iam",
@@ -31,7 +34,7 @@ public final class CommonPermissions {
     return Permission.of("kms", "DescribeKey", "*");
   }
 
-  /** For a spec's kmsKeyArn, which the service then uses itself. */
+  /** Allows granting a service the use of a spec's {@code kmsKeyArn}. */
   public static Permission lendingKeys() {
     return Permission.of("kms", "CreateGrant", HERE + "key/{any}")
         .when("Bool", "kms:GrantIsForAWSResource", "true");

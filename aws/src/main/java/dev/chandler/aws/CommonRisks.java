@@ -2,11 +2,11 @@ package dev.chandler.aws;
 
 import dev.chandler.core.DataRisks;
 
-/** The decisions on the fields that all kinds in an AWS account have. */
+/** The data risks of the spec fields that all AWS kinds have. */
 public final class CommonRisks {
   /**
-   * An object's account, name and region are fixed once set, but a retained one can be declared
-   * again with others. A deletion policy comes from no Preset.
+   * An object's account, name and region are immutable, but a retained object can be declared again
+   * with other values. A Preset cannot set the deletion policy.
    */
   public static final DataRisks PLACED =
       DataRisks.NONE

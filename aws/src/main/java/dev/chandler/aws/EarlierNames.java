@@ -12,15 +12,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what an object with no Ledger was called under an earlier prefix or region of its Account.
- * A derived name always ends in the same hash.
+ * Finds the name that an object with no Ledger had under an earlier prefix or region of its
+ * Account. This works because an object's derived name always ends in the same hash.
  */
 public final class EarlierNames {
   /** Where a resource may be. */
   public record Candidate(String name, String region) {}
 
   /**
-   * What was made under an earlier prefix is older than the present one, so one listing serves all.
+   * The key of a cached listing. Resources with an earlier prefix were created before the current
+   * prefix was set, so one listing serves all objects.
    */
   private record Listing(Connection connection, @Nullable String prefix, String region) {}
 
@@ -32,7 +33,10 @@ public final class EarlierNames {
     this.aws = aws;
   }
 
-  /** The longest first, since an ARN may have more in front of the name. */
+  /**
+   * The possible names, longest first. Each ending of a match is a candidate, since an ARN may have
+   * other text in front of the name.
+   */
   public List<Candidate> of(Address address, CloudAccount account, @Nullable String region) {
     var name = Pattern.compile("[a-z0-9][a-z0-9-]*-" + address.shortDigest());
     return (region == null ? account.regionsUsed() : List.of(region))

@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Looks for the resource of an object that has no Ledger, under the names and regions that its
- * Account has had. Without it, an edit of the Account would lead to a second resource.
+ * Looks for the resource of an object that has no Ledger, under the name prefixes and regions that
+ * its Account has had. Without this search, an edit of the Account would lead to a second resource.
  */
 record ExistingResourceSearch<S extends PlacedSpec>(
     Kind<S> kind, S spec, Ledger ledger, Map<Reference, Outputs> references) {
   /** The name and region to save. Empty if nothing is found. */
   Map<String, String> find(AwsGateways gateways) {
-    // Making the blueprint refuses a spec that does not fit its Account, such as one with a
-    // misspelled region, before AWS is asked about it.
+    // Building the Blueprint refuses a spec that does not fit its Account, such as one with a
+    // misspelled region, before AWS is called.
     var _ = stacks(ledger);
     if (spec.name() != null) {
       return Map.of();
@@ -37,7 +37,10 @@ record ExistingResourceSearch<S extends PlacedSpec>(
         .orElse(Map.of());
   }
 
-  /** A module with no imports cannot be looked up, so for it the owner's tag is proof enough. */
+  /**
+   * Whether the object's resource exists under this name. A Recipe with no imports has no lookup,
+   * so the owner tag that led to the candidate is accepted as proof.
+   */
   private boolean isThere(Map<String, String> candidate) {
     var draft = ledger.draft();
     draft.save(candidate);

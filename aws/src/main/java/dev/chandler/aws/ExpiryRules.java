@@ -12,8 +12,8 @@ final class ExpiryRules {
   /**
    * One way in which a rule deletes objects.
    *
-   * @param conditions its filter but for the prefix: tags and sizes
-   * @param spared how many old versions it leaves
+   * @param conditions the rule's filter without the prefix: tags and sizes
+   * @param spared how many noncurrent versions the rule keeps
    */
   private record Expiry(
       String what, String prefix, Set<String> conditions, long days, long spared) {
@@ -28,7 +28,9 @@ final class ExpiryRules {
 
   private ExpiryRules() {}
 
-  /** Whether the later rules delete anything that the earlier ones did not, or sooner. */
+  /**
+   * Whether the later rules delete anything that the earlier rules did not, or delete it sooner.
+   */
   static boolean widen(JsonNode earlier, JsonNode later) {
     var known = expiries(earlier);
     return expiries(later).stream().anyMatch(it -> known.stream().noneMatch(old -> old.covers(it)));

@@ -5,23 +5,29 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Something that an Account's role must be allowed to manage. Its rights cover the provider's calls
- * as well as Chandler's own, and those that a service makes in the caller's name. Implement it as a
- * record, so that kinds which share one name equal values.
+ * Something that an Account's role must be allowed to manage. Its permissions cover the provider's
+ * calls, Chandler's own calls, and those that a service makes on the caller's behalf. Implement it
+ * as a record, so that kinds which share a requirement return equal values.
  */
 public interface IamRequirement {
-  /** Ends the name of a managed policy in IAM, and so must not change. Needs may share one. */
+  /**
+   * The suffix of a managed policy's name in IAM, which must therefore not change. Requirements may
+   * share a policy.
+   */
   String policy();
 
-  /** With their placeholders still open. */
+  /** The permissions, with their placeholders not yet filled. */
   List<Permission> rights(AccountSpec spec);
 
-  /** Whether it is of no use in an Account that has no network. */
+  /** Whether the requirement applies only to an Account that has a network. */
   default boolean isInANetwork() {
     return false;
   }
 
-  /** Actions whose denial is a way to guard data, and stops nothing but a deletion. */
+  /**
+   * The actions that an administrator may deny in order to protect data. Denying them blocks only
+   * deletions.
+   */
   default Set<String> destructive() {
     return Set.of();
   }

@@ -4,11 +4,14 @@ import dev.chandler.tofu.Block;
 import dev.chandler.tofu.Resource;
 import java.util.List;
 
-/** The resources of a role that a kind makes for a service, under the Account's boundary. */
+/**
+ * The resources of a role that a kind creates for a service, under the Account's permissions
+ * boundary.
+ */
 public final class IamRole {
   private IamRole() {}
 
-  /** With no rights yet. */
+  /** The role alone, with no permissions. */
   public static Resource of(String label, Placement place, List<Statement> trust) {
     var arguments =
         Block.of("name", place.name())

@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Keeps others' statements in a policy that Chandler writes: on an adopted role all of them, and
- * elsewhere those that deny, since that is how a resource is quarantined.
+ * Keeps the statements that others have added to a policy that Chandler writes. An adopted role
+ * keeps all of them. Other resources keep only Deny statements, since that is how a resource is
+ * quarantined.
  */
 public final class KeptStatements {
   private static final String OWN = "Chandler";
@@ -25,7 +26,9 @@ public final class KeptStatements {
 
   private KeptStatements() {}
 
-  /** A document for an adopted resource. Its statements get ids that tell them from the others. */
+  /**
+   * Gives each statement a Sid that marks it as Chandler's, for the policy of an adopted resource.
+   */
   public static String marked(String document) {
     var statements = PolicyDocument.of(document).statements();
     return new PolicyDocument(
@@ -43,7 +46,8 @@ public final class KeptStatements {
     }
     var wanted = PolicyDocument.of(document);
     var sharesIt = wanted.statements().stream().anyMatch(KeptStatements::isOwn);
-    // An Identity's own policy may have had a Deny that has now left its spec.
+    // A role's inline policy is exempt, since a Deny there may be one that was just removed from
+    // the Identity's spec.
     var quarantines =
         !resource.type().equals("aws_iam_role_policy") && isAboutTheSame(present, document);
     var kept =
@@ -56,7 +60,10 @@ public final class KeptStatements {
     return kept.isEmpty() ? resource : resource.with(argument, kept.plus(wanted).document());
   }
 
-  /** A bucket that is being replaced has the policy of the old one. */
+  /**
+   * Whether the current policy belongs to the same bucket. While a bucket is being replaced, the
+   * current policy is the old bucket's.
+   */
   private static boolean isAboutTheSame(JsonNode present, String document) {
     return !present.has("bucket")
         || document.contains(":::" + present.path("bucket").asText() + "\"");

@@ -23,11 +23,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Finds what a module has made that its state lacks, as a run that is killed leaves it. A resource
- * with no name, such as a KMS key, can be found only by its tag.
+ * Finds resources that an OpenTofu module created but that are not in its state, as happens when a
+ * run is killed. A resource with no name, such as a KMS key, can be found only by its owner tag.
  */
 record LeftoverSearch(Stack stack, StepContext context, AwsRules rules) {
-  /** Each costs a run of OpenTofu. */
+  /** How many unknown resources are read. Each read costs an OpenTofu run. */
   private static final int MOST_LOOKED_AT = 10;
 
   private record Found(String type, String id, JsonNode attributes) {}
@@ -54,7 +54,7 @@ record LeftoverSearch(Stack stack, StepContext context, AwsRules rules) {
     var planned = Suppliers.memoize(creates::get);
     for (var arn : unknown) {
       var types = stack.types().stream().filter(it -> mayBe(it, arn)).sorted().toList();
-      // The Recipe's imports find these by name.
+      // Skip a resource that the Recipe's imports will find by name.
       if (stack.resources().stream()
           .anyMatch(
               it ->
@@ -76,7 +76,10 @@ record LeftoverSearch(Stack stack, StepContext context, AwsRules rules) {
     return new CloudRules.Leftovers(imports, others);
   }
 
-  /** Empty also for what is being deleted, which the tagging API goes on listing. */
+  /**
+   * Reads the resource as this type. Also empty for a resource that is being deleted, which the
+   * tagging API goes on listing.
+   */
   private Optional<Found> read(String type, String arn) {
     for (var id : List.of(lastPart(arn), arn)) {
       try {
@@ -99,8 +102,8 @@ record LeftoverSearch(Stack stack, StepContext context, AwsRules rules) {
   }
 
   /**
-   * The create that agrees with it in every text that the plan knows, such as a name or a
-   * description.
+   * The address of a planned create that matches the found resource in every string that the plan
+   * knows, such as a name or a description.
    */
   private static Optional<String> bestFit(
       Found found, List<ResourceChange> creates, Set<String> taken) {
@@ -122,8 +125,8 @@ record LeftoverSearch(Stack stack, StepContext context, AwsRules rules) {
   }
 
   /**
-   * Whether a type's name ends as the ARN's own word for it does: {@code aws_kms_key} and {@code
-   * key/…}.
+   * Whether an ARN may be of this type, because the type's name ends with the ARN's resource type,
+   * as with {@code aws_kms_key} and {@code key/…}.
    */
   private static boolean mayBe(String type, String arn) {
     var parts = Splitter.on(':').limit(6).splitToList(arn);

@@ -17,11 +17,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Logs in to a cache or a database with what its Secret holds. The operator need not have a route
- * to it, and then says what it could not check.
+ * Logs in to a cache or a database with the content of its Secret. The operator may have no route
+ * to the server; the step then notes that the login was not checked.
  *
- * @param server as messages name it, such as "Cache shop-carts"
- * @param password null if it has none of its own
+ * @param server the server's name in messages, such as "Cache shop-carts"
+ * @param password null if the object has no password of its own
  * @param isSuperseded whether the cloud says that Chandler has since set a later password
  */
 public record LoginStep(
@@ -36,19 +36,22 @@ public record LoginStep(
   /** How an attempt ended. Its text never holds the password. */
   public sealed interface Answer {}
 
-  /** The server took the login. */
+  /** The server accepted the login. */
   public record Accepted() implements Answer {}
 
-  /** The server did not take the password. */
+  /** The server refused the password. */
   public record WrongPassword() implements Answer {}
 
   /** The server has no password, and so refuses a login that gives one. */
   public record NoPassword() implements Answer {}
 
-  /** The server answered, and something else in the Secret does not work. */
+  /** The server answered, but something in the Secret other than the password does not work. */
   public record Unusable(String why, String fix) implements Answer {}
 
-  /** Nothing was learned. */
+  /**
+   * The attempt showed nothing about the login, for example because the server could not be
+   * reached.
+   */
   public record NoAnswer(String why) implements Answer {}
 
   @Override
@@ -72,7 +75,7 @@ public record LoginStep(
           mayBeOnItsWay(context)
               ? context.backoff().waitUntilDeadline(server + " does not take its new password yet")
               : refusal(server + " refuses the password in this object's Secret");
-      // A server that is getting its first password may stay open until that is the only one.
+      // A server that is getting its first password may stay open until the overlap ends.
       case NoPassword _ ->
           outputs.is(Outputs.OVERLAP)
               ? new Progress.Done(
@@ -88,7 +91,10 @@ public record LoginStep(
     };
   }
 
-  /** For a password that is older than the one that Chandler last set, as a restored backup has. */
+  /**
+   * Stalls an object whose password is older than the one that Chandler last set on the server, as
+   * happens when its Ledger is restored from a backup.
+   */
   public static Progress.Stalled superseded(String server) {
     return refusal(
         server + " has a later password than this object's state, which must be from a backup");
@@ -101,7 +107,10 @@ public record LoginStep(
         "Set that password on the server again, or give the object another: edit the Secret in spec.passwordSecret, or run chandler rotate.");
   }
 
-  /** A replica's password follows its source's, whenever that was changed. */
+  /**
+   * Whether the server may not have received a new password yet. A replica gets its password from
+   * its source, so the time of the change is unknown.
+   */
   private boolean mayBeOnItsWay(StepContext context) {
     return !context.stored(ACCEPTED).equals(Optional.of(passwordDigest()))
         && (password == null

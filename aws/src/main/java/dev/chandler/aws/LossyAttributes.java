@@ -12,7 +12,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The changes to a resource that make AWS keep less, although nothing is deleted by the apply. */
+/** Recognises changes that make AWS retain less data, although the apply itself deletes nothing. */
 final class LossyAttributes {
   private static final List<Lossy> KNOWN =
       """
@@ -61,7 +61,7 @@ final class LossyAttributes {
           .map(it -> new Lossy(it.get(0), it.get(1), Loss.valueOf(it.get(2))))
           .toList();
 
-  /** Deleting one of these switches its setting off. */
+  /** Deleting a resource of one of these types switches its setting off. */
   private static final Set<String> SETTINGS =
       Set.of("aws_s3_bucket_versioning", "aws_efs_backup_policy");
 
@@ -79,7 +79,7 @@ final class LossyAttributes {
     return byAttribute
         || (after.isObject()
             && switch (change.type()) {
-              // A name that is not known yet is that of something new, and so empty.
+              // If the bucket's name is not known yet, the bucket is new, and so empty.
               case "aws_s3_bucket_lifecycle_configuration" ->
                   after.has("bucket") && ExpiryRules.widen(before.path("rule"), after.path("rule"));
               case "aws_s3_bucket" ->
@@ -123,7 +123,7 @@ final class LossyAttributes {
     };
   }
 
-  /** Compares the numbers in order. One that has not been worked out yet is passed over. */
+  /** Compares the numbers pair by pair. A value that the plan does not know yet is skipped. */
   private static boolean anyPair(
       List<JsonNode> was, List<JsonNode> will, BiPredicate<Double, Double> test) {
     return IntStream.range(0, will.size())
@@ -132,7 +132,8 @@ final class LossyAttributes {
   }
 
   /**
-   * A plan leaves out what it does not know yet, and has a null or an empty list for what is unset.
+   * Whether the plan does not know an attribute yet. A plan omits unknown attributes, and has a
+   * null or an empty list for unset ones.
    */
   private static boolean isUnknown(JsonNode after, String path) {
     return after.isObject() && !after.has(path.replaceFirst("\\..*", ""));

@@ -28,7 +28,10 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 
-/** The reads of MSK's REST API. It fails as the AWS SDK's own clients do. */
+/**
+ * A client for the read calls of MSK's REST API. It throws the same exceptions as the AWS SDK's
+ * clients.
+ */
 public record Msk(SdkHttpClient http, Connection connection, AwsCredentialsProvider credentials) {
   public Optional<JsonNode> cluster(String name) {
     return all("/v1/clusters", Map.of("clusterNameFilter", name), "clusterInfoList")
@@ -54,7 +57,7 @@ public record Msk(SdkHttpClient http, Connection connection, AwsCredentialsProvi
         Base64.getDecoder().decode(get(path, Map.of()).path("serverProperties").asText()), UTF_8);
   }
 
-  /** Of a large cluster, a different few on each call. */
+  /** The bootstrap brokers. For a large cluster, MSK returns a different few on each call. */
   public JsonNode bootstrapBrokers(String arn) {
     return get(under(arn, "bootstrap-brokers"), Map.of());
   }

@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Finds a regional resource by its name, and tells whose it is by its tags.
+ * Finds a regional resource by its name, and reads its owner from its tags.
  *
- * @param attribute the one that holds the name in state
+ * @param attribute the attribute that holds the name in state
  */
 public record NamedLookup(Placement place, String name, String attribute, Finder finder)
     implements Lookup {
-  /** Asks AWS. */
+  /** Looks for the resource in AWS. */
   @FunctionalInterface
   public interface Finder {
     Optional<Seen> find(Aws aws);
@@ -35,7 +35,7 @@ public record NamedLookup(Placement place, String name, String attribute, Finder
     }
   }
 
-  /** For a resource that has no name, and of which the object has one. */
+  /** A lookup for a resource that has no name, and of which the object has only one. */
   public static NamedLookup nameless(Placement place, Finder finder) {
     return new NamedLookup(place, "", "", finder);
   }
@@ -57,7 +57,7 @@ public record NamedLookup(Placement place, String name, String attribute, Finder
     return Tags.ownerIn(attributes);
   }
 
-  /** Only a database has an id that a later one of its name would not. */
+  /** Only a database has an id that distinguishes it from a later resource with the same name. */
   @Override
   public String incarnationIn(JsonNode attributes) {
     return attributes.path("resource_id").asText();
@@ -77,7 +77,7 @@ public record NamedLookup(Placement place, String name, String attribute, Finder
         + place.region();
   }
 
-  /** Whether it exists and has this object's tag. */
+  /** Whether the resource exists and has this object's owner tag. */
   public boolean isOurs() {
     return look().filter(it -> place.owns(it.tags())).isPresent();
   }

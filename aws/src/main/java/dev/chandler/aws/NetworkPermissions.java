@@ -7,8 +7,8 @@ import dev.chandler.api.AccountSpec;
 import java.util.List;
 
 /**
- * The rights to manage security groups. A group's ARN does not hold its name, so the owner tag
- * stands for the prefix.
+ * The permissions to manage security groups. A group's ARN does not hold its name, so they are
+ * limited by the owner tag instead of the name prefix.
  */
 public record NetworkPermissions() implements IamRequirement {
   @Override

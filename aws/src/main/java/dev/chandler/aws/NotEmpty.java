@@ -4,7 +4,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** The stall of a deletion that would take data with it. */
+/** Builds the failure that stalls a deletion which would lose data. */
 public final class NotEmpty {
   private NotEmpty() {}
 

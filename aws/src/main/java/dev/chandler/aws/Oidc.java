@@ -4,9 +4,9 @@ import dev.chandler.api.EksCluster;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** How IAM and EKS name what lets a service account assume a role. */
+/** The names that IAM and EKS use when a service account assumes a role through OIDC. */
 public final class Oidc {
-  /** The audience of the tokens that STS takes. */
+  /** The audience that STS requires in a token. */
   public static final String AUDIENCE = "sts.amazonaws.com";
 
   /** On a service account, the role that EKS gives its pods. */

@@ -17,15 +17,15 @@ import java.util.Map;
 /**
  * The arguments of a kind's main resource that a team may set directly.
  *
- * <p>They are listed, and all others refused: a new release of the provider could otherwise open a
- * way round what the Account forces, and {@code provisioner} among them would run a command.
+ * <p>Only the listed arguments are accepted. Otherwise a new release of the provider could offer a
+ * way round what the Account enforces, and a {@code provisioner} argument would run a command.
  *
  * @param schema the arguments' names and types, as JSON Schema
  */
 public record Overrides(String resourceType, String schema) {
   /**
-   * From lines of a type and the arguments that have it. A dot leads into a block, and [] marks a
-   * list.
+   * Parses lines that each give a type and the arguments of that type. In an argument's path, a dot
+   * leads into a block, and [] marks a list.
    */
   public static Overrides of(String resourceType, String lines) {
     var root = JsonNodeFactory.instance.objectNode();
@@ -68,16 +68,17 @@ public record Overrides(String resourceType, String schema) {
         .toList();
   }
 
-  /** The arguments, with those of a spec that has no problems. */
+  /** Returns the arguments with the spec's overrides merged in. The spec must have no problems. */
   public Block addTo(Block arguments, CloudSpec spec) {
     return spec.overrides() == null ? arguments : arguments.plus((Block) value(spec.overrides()));
   }
 
   /**
-   * The same, where the provider takes an absent argument to mean "leave it as it is".
+   * Merges the spec's overrides in, for a resource where the provider takes an absent argument to
+   * mean "leave it as it is".
    *
-   * @param defaults AWS's value for each such argument, by its path; it is set once an override of
-   *     it has left the spec
+   * @param defaults AWS's default for each such argument, by path; it is set once the override of
+   *     that argument has been removed from the spec
    */
   public Block addTo(
       Block arguments, CloudSpec spec, Placement place, Map<String, Object> defaults) {
@@ -94,7 +95,7 @@ public record Overrides(String resourceType, String schema) {
     return addTo(resets.plus(arguments), spec);
   }
 
-  /** A number that a spec may have overridden. */
+  /** The spec's override of a numeric argument, or {@code otherwise} if there is none. */
   public static int number(CloudSpec spec, String argument, int otherwise) {
     return spec.overrides() == null ? otherwise : spec.overrides().path(argument).asInt(otherwise);
   }

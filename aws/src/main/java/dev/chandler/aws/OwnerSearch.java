@@ -7,11 +7,11 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.resourcegroupstaggingapi.model.TagFilter;
 
 /**
- * Finds resources by their owner tag, with AWS's tagging API. That knows one region and no role,
- * lags behind, and may list what has just gone.
+ * Finds resources by their owner tag, with AWS's tagging API. That API covers one region, lists no
+ * IAM roles, lags behind, and may list resources that were just deleted.
  */
 public record OwnerSearch(Aws aws, Connection connection) {
-  /** These take a resource's tags, and are no part of it. */
+  /** Snapshots, instances and the like, which inherit a resource's tags but are not part of it. */
   private static final Pattern COPIES =
       Pattern.compile(
           "arn:[^:]*:[^:]*:[^:]*:[^:]*:(.*snapshot|auto-backup|recovery-point|instance|volume|network-interface|task|task-definition|spot-instances-request|fleet|image)[:/].*");
@@ -21,12 +21,12 @@ public record OwnerSearch(Aws aws, Connection connection) {
     return search(TagFilter.builder().key(Tags.OWNER).values(address.mark()).build());
   }
 
-  /** The ARNs of every object's. */
+  /** The ARNs of every object's resources. */
   public List<String> all() {
     return search(TagFilter.builder().key(Tags.OWNER).build());
   }
 
-  /** Empty if the Account's role may not ask. */
+  /** Returns an empty list if the Account's role may not call the tagging API. */
   private List<String> search(TagFilter filter) {
     try {
       return aws

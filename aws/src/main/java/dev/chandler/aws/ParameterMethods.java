@@ -6,8 +6,9 @@ import dev.chandler.tofu.Resource;
 import java.util.List;
 
 /**
- * RDS ignores a write that changes only a parameter's apply method, so the provider would plan it
- * for ever. A parameter that has its value therefore keeps the method that RDS reports.
+ * RDS ignores a write that changes only a parameter's apply method, so the provider would plan that
+ * change for ever. A parameter that already has the wanted value therefore keeps the method that
+ * RDS reports.
  */
 final class ParameterMethods {
   private ParameterMethods() {}

@@ -8,8 +8,8 @@ import dev.chandler.core.Password;
 import java.util.Map;
 
 /**
- * A tag on a cache or a database that says when the password that Chandler last set there was
- * chosen. AWS gives no password back, so this is what shows that a restored Ledger is behind.
+ * A tag on a cache or a database that says when its current password was chosen. AWS never returns
+ * a password, so this tag is how Chandler sees that a restored Ledger has an older one.
  */
 public final class PasswordTag {
   public static final String KEY = Api.GROUP + "/password-since";

@@ -7,7 +7,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some actions on one type of resource. Its texts have the placeholders that a {@code Scope} fills.
+ * Some IAM actions on one type of resource. Its strings hold placeholders, which a
+ * {@code PermissionScope} fills.
  *
  * @param others further resources that AWS checks in the same calls
  */
@@ -16,7 +17,10 @@ public record Permission(
   /** A condition that Chandler's calls meet. */
   public record Condition(String operator, String key, String value) {}
 
-  /** The resource is {@code *}, or what follows the service in its ARN. */
+  /**
+   * Creates a permission. The resource is {@code *}, or the part of its ARN that follows the
+   * service.
+   */
   public static Permission of(String service, String actions, String resource) {
     return new Permission(
         Statement.actions(service, actions), arn(service, resource), List.of(), null);
@@ -26,7 +30,7 @@ public record Permission(
     return resource.equals("*") ? resource : "arn:{partition}:" + service + ":" + resource;
   }
 
-  /** For a resource of another service's, or one whose whole ARN is known. */
+  /** Replaces the resource with a whole ARN, for example one of another service. */
   public Permission on(String arn) {
     return new Permission(actions, arn, others, condition);
   }
@@ -51,7 +55,7 @@ public record Permission(
             : new Condition(condition.operator(), condition.key(), fill.apply(condition.value())));
   }
 
-  /** The same, cut down to some of its actions. */
+  /** Returns the permission with only these actions. */
   public Permission only(List<String> some) {
     return new Permission(some, resource, others, condition);
   }

@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where an object lives in AWS, and under what name and tags.
  *
- * @param save the defaults that were chosen, so that a later edit of the Account moves nothing
- * @param adopted whether someone else made it; this lasts when {@code spec.adopt} is removed
+ * @param save the default name and region that were chosen. They are saved, so that a later edit of
+ *     the Account moves nothing.
+ * @param adopted whether someone else created the resource; this stays true when {@code spec.adopt}
+ *     is removed
  */
 public record Placement(
     CloudAccount account,
@@ -36,9 +38,9 @@ public record Placement(
     AwsGateways gateways) {
 
   /**
-   * Places an object.
+   * Works out an object's account, region, name and tags.
    *
-   * @param maxLength the service's limit on names
+   * @param maxLength the service's limit on the length of names
    */
   public static Placement of(
       PlacedSpec spec, BlueprintContext context, AwsGateways gateways, int maxLength) {
@@ -46,7 +48,7 @@ public record Placement(
         spec, context, gateways, prefix -> CloudNames.derive(prefix, context.address(), maxLength));
   }
 
-  /** The same, for a service whose names must start with a letter. */
+  /** Works out the placement for a service whose names must start with a letter. */
   public static Placement lettered(
       PlacedSpec spec, BlueprintContext context, AwsGateways gateways, int maxLength) {
     return of(
@@ -82,7 +84,10 @@ public record Placement(
         gateways);
   }
 
-  /** A name that is adopted, or already in use by this object, cannot be changed to fit. */
+  /**
+   * Requires {@code spec.name} to start with the Account's prefix. A name that is adopted, or that
+   * this object already uses, is exempt, since it cannot be changed.
+   */
   private static void checkPrefix(PlacedSpec spec, CloudAccount account, BlueprintContext context) {
     var name = spec.name();
     var prefix = account.namePrefix();
@@ -106,12 +111,15 @@ public record Placement(
     return new Placement(account, otherRegion, otherName, tags, save, adopted, history, gateways);
   }
 
-  /** Whether an adopted resource is to keep, untouched, what this field of the spec describes. */
+  /** Whether Chandler is to leave an adopted resource's setting for this spec field untouched. */
   public boolean keeps(String field) {
     return history.asFound().contains(field);
   }
 
-  /** An adopted resource keeps each of these arguments that the block does not set. */
+  /**
+   * Makes an adopted resource keep its current value for each of these arguments that its block
+   * does not set.
+   */
   public Resource keepingUnset(Resource resource, String spaced) {
     return resource.ignoring(
         Splitter.on(CharMatcher.whitespace())
@@ -122,7 +130,8 @@ public record Placement(
   }
 
   /**
-   * For an argument that Chandler sets on its own resources, and that no field of the spec names.
+   * Returns the value, or null if an adopted resource is to keep its own. Use it for an argument
+   * that Chandler sets on its own resources, and that has no field in the spec.
    */
   public <T> @Nullable T unlessKept(T value) {
     return history.keepsAsFound() ? null : value;
@@ -156,12 +165,12 @@ public record Placement(
     return requireNonNull(tags.get(Tags.OWNER));
   }
 
-  /** Whether a resource with these tags is this object's. */
+  /** Whether a resource with these tags belongs to this object. */
   public boolean owns(Map<String, String> seen) {
     return owner().equals(seen.get(Tags.OWNER));
   }
 
-  /** Whether a resource with these tags is this object's, or is to become so. */
+  /** Whether a resource with these tags belongs to this object, or is being adopted by it. */
   public boolean claims(Map<String, String> seen) {
     return owns(seen) || (adopted && !seen.containsKey(Tags.OWNER));
   }

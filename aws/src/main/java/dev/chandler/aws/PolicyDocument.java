@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** An IAM or resource policy that anyone may have written, as its statements. */
 record PolicyDocument(List<JsonNode> statements) {
-  /** Text that is no policy has no statements. */
+  /** Parses a policy. Blank text, or JSON that is not a policy, gives no statements. */
   static PolicyDocument of(String document) {
     var statement =
         document.isBlank() ? MissingNode.getInstance() : Json.read(document).path("Statement");
@@ -33,7 +33,7 @@ record PolicyDocument(List<JsonNode> statements) {
     return statements.isEmpty();
   }
 
-  /** Whether it has a statement that means the same, however AWS has laid that out. */
+  /** Whether the policy has an equivalent statement, however AWS has formatted it. */
   boolean has(JsonNode statement) {
     return statements.stream().anyMatch(it -> meaning(it).equals(meaning(statement)));
   }

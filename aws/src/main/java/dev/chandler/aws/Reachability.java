@@ -9,16 +9,19 @@ import java.security.cert.CertificateException;
 import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
-/** The operator's way to a server, which it need not have. */
+/** Checks whether the operator can reach a server. The operator is not required to have a route. */
 public final class Reachability {
-  /** How long a server that can be reached may take over a login. */
+  /** How long a reachable server may take to answer a login. */
   public static final int ANSWER_MILLIS = 60_000;
 
   private static final int CONNECT_MILLIS = 3_000;
 
   private Reachability() {}
 
-  /** Empty if a connection can be opened. A security group drops packets, so this wait is short. */
+  /**
+   * Reports a missing route; empty if a connection can be opened. The timeout is short, since a
+   * security group drops packets without answering.
+   */
   public static Optional<LoginStep.Answer> lacking(String host, int port) {
     try (var socket = new Socket(Proxy.NO_PROXY)) {
       socket.connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
@@ -29,7 +32,8 @@ public final class Reachability {
   }
 
   /**
-   * What a failed connection shows. A proxy on the way may take one and then drop it.
+   * Interprets a failed connection. Only a certificate error is conclusive, since a proxy on the
+   * way may accept a connection and then drop it.
    *
    * @param authority the field of the Account's {@code network.authorities} for this server
    */

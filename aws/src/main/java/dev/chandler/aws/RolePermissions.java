@@ -6,8 +6,8 @@ import dev.chandler.api.AccountSpec;
 import java.util.List;
 
 /**
- * The rights to manage roles. Whatever gives one rights or users depends on its boundary, which so
- * holds against us too.
+ * The permissions to manage roles. Every action that gives a role permissions or trusted principals
+ * requires the role to have the permissions boundary, so the boundary limits Chandler too.
  */
 public record RolePermissions() implements IamRequirement {
   @Override

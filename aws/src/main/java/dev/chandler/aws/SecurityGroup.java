@@ -8,13 +8,16 @@ import java.util.Map;
 import software.amazon.awssdk.services.ec2.model.Filter;
 
 /**
- * The security group of one cache, database or cluster. It admits the client groups, and lets
- * nothing out.
+ * The security group of one cache, database or cluster. It admits the client security groups, and
+ * has no egress rule.
  */
 public final class SecurityGroup {
   private SecurityGroup() {}
 
-  /** The kind comes first in its name, since EC2 refuses one that starts with {@code sg-}. */
+  /**
+   * Builds the group. Its name starts with the kind, since EC2 refuses a name that starts with
+   * {@code sg-}.
+   */
   public static Resource of(Placement place, String kind, Collection<Integer> ports) {
     var network = place.network();
     var name = kind + "-" + place.name();
@@ -47,7 +50,7 @@ public final class SecurityGroup {
     return named(place, name, network.vpcId(), arguments);
   }
 
-  /** One with any description and rules. */
+  /** Builds a security group with any description and rules. */
   public static Resource named(Placement place, String name, String vpcId, Block rules) {
     var arguments = place.tagged().and("name", name).and("vpc_id", vpcId).plus(rules);
     return new Resource("aws_security_group", "this", arguments)

@@ -13,14 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** The settings inside Kafka, Valkey and PostgreSQL that say how much the server keeps. */
+/** The settings of Kafka, Valkey and PostgreSQL that decide how much data the server retains. */
 public final class ServerSettings {
   private static final double WEEK_IN_MINUTES = 7 * 24 * 60;
   private static final double LOG_MINUTES = 3 * 24 * 60;
 
   private ServerSettings() {}
 
-  /** The text of a Kafka configuration, by property. Text that cannot be read is one value. */
+  /**
+   * Parses a Kafka configuration into properties. Malformed text becomes a single value under an
+   * empty key.
+   */
   public static Map<String, String> properties(String text) {
     var properties = new Properties();
     try {
@@ -31,7 +34,7 @@ public final class ServerSettings {
     return Map.copyOf(Maps.transformValues(Maps.fromProperties(properties), String::strip));
   }
 
-  /** A property that is left out has Kafka's default. */
+  /** Whether the later configuration retains less data. An omitted property has Kafka's default. */
   static boolean kafkaKeepsLess(String before, String after) {
     var was = properties(before);
     var will = properties(after);
@@ -42,7 +45,10 @@ public final class ServerSettings {
         || !cleanup(was).containsAll(cleanup(will));
   }
 
-  /** In milliseconds. The finest unit that is set wins. */
+  /**
+   * The log retention in milliseconds. Of the properties that are set, the one with the finest unit
+   * wins.
+   */
   private static double retention(Map<String, String> properties) {
     if (properties.containsKey("log.retention.ms")) {
       return limit(properties, "log.retention.ms", -1);
@@ -59,13 +65,13 @@ public final class ServerSettings {
         .splitToList(properties.getOrDefault("log.cleanup.policy", "delete"));
   }
 
-  /** A negative limit is none. */
+  /** Reads a limit. A negative value means unlimited. */
   private static double limit(Map<String, String> settings, String name, double usual) {
     double value = requireNonNullElse(Doubles.tryParse(settings.getOrDefault(name, "")), usual);
     return value < 0 ? Double.POSITIVE_INFINITY : value;
   }
 
-  /** For the {@code parameter} blocks of a parameter group. */
+  /** Whether the later {@code parameter} blocks of a parameter group retain less data. */
   static boolean parametersKeepLess(JsonNode before, JsonNode after) {
     var was = parameters(before);
     var will = parameters(after);
@@ -74,7 +80,7 @@ public final class ServerSettings {
             < limit(was, "rds.log_retention_period", LOG_MINUTES);
   }
 
-  /** Which keys a full cache drops: none, those with an expiry, or any. */
+  /** Ranks which keys a full cache evicts: 0 for none, 1 for those with an expiry, 2 for any. */
   private static int evicts(Map<String, String> parameters) {
     var policy = parameters.getOrDefault("maxmemory-policy", "volatile-lru");
     return policy.equals("noeviction") ? 0 : policy.startsWith("volatile") ? 1 : 2;

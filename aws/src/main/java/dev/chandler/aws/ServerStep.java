@@ -21,11 +21,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stack of a cache, database or cluster. One that was adopted stays in the network that it has.
+ * The step that creates a cache, database or cluster. An adopted server stays in its own network.
  */
 public interface ServerStep extends AwsStackStep {
 
-  /** A new one would have no network to go in, so an adopted one is never made again. */
+  /**
+   * Refuses to recreate or replace an adopted server, since the stack has no network for a new one.
+   */
   @Override
   default Plan plan(StepContext context) {
     var plan = AwsStackStep.super.plan(context);
@@ -48,8 +50,8 @@ public interface ServerStep extends AwsStackStep {
   }
 
   /**
-   * Another object's parameter group changes and goes with that object, which a second user would
-   * hold up.
+   * Refuses a parameter group that belongs to a Chandler object. Such a group is changed and
+   * deleted with its object, and a second server using it would block that.
    */
   static void checkIsNoObjects(
       @Nullable String parameterGroup, Function<String, NamedLookup> lookup) {
@@ -72,7 +74,10 @@ public interface ServerStep extends AwsStackStep {
         .findFirst();
   }
 
-  /** The output that tells of changes which AWS has deferred, by the provider's name for each. */
+  /**
+   * The output that reports the changes which AWS has deferred, by the provider's name for each
+   * argument.
+   */
   static Outputs pending(Map<String, String> values) {
     return values.isEmpty()
         ? Outputs.NONE
@@ -84,9 +89,10 @@ public interface ServerStep extends AwsStackStep {
   }
 
   /**
-   * The arguments that AWS has already been asked for. Until the window they still read as before.
+   * The arguments whose change is already pending in AWS. They keep their old values until the
+   * maintenance window.
    *
-   * @param withVersion those that change along with the engine's version
+   * @param withVersion the arguments that change along with the engine's version
    */
   static Set<String> deferred(Resource main, Map<String, String> pending, String... withVersion) {
     var wanted = main.arguments().values();
@@ -101,7 +107,9 @@ public interface ServerStep extends AwsStackStep {
     return names;
   }
 
-  /** A spec means a version such as 6.2 by 6.2, by 6, and by 6.x. */
+  /**
+   * Whether an actual value matches the spec's. For example, version 6.2 matches 6.2, 6 and 6.x.
+   */
   private static boolean matches(String actual, String wanted) {
     return (actual + ".").startsWith(wanted.replaceFirst("\\.x$", "") + ".");
   }

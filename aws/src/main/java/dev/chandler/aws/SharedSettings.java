@@ -15,18 +15,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The settings that a module puts on a resource which it does not make, such as a bucket's policy.
- * Two objects that write one would undo each other at every check, so the second is refused.
+ * Checks the settings that an OpenTofu module puts on a resource which it does not create, such as
+ * a bucket's policy. Two objects that write the same setting would undo each other at every drift
+ * check, so the second is refused.
  */
 record SharedSettings(Provider provider, StepContext context, AwsRules rules) {
   private static final String CLAIM = "setting/";
 
   /**
-   * A family of resource types that are settings of another.
+   * A family of resource types that are settings of a parent resource.
    *
-   * @param attribute names that other resource
-   * @param single whether it has only one such setting, so that even one with no owner takes one
-   *     writer
+   * @param attribute the attribute that names the parent
+   * @param single whether a parent has only one such setting, so that only one object may write it,
+   *     even if the parent has no owner
    */
   private record Family(String types, String attribute, String parentType, boolean single) {}
 
@@ -67,7 +68,8 @@ record SharedSettings(Provider provider, StepContext context, AwsRules rules) {
   }
 
   /**
-   * Refuses a plan that writes a setting of another object's resource, or one that another holds.
+   * Refuses a plan that writes a setting of another object's resource, or a setting that another
+   * object has claimed.
    */
   void check(List<ResourceChange> plan) {
     for (var setting : settings(plan).filter(it -> it.resource().isWritten()).toList()) {
@@ -108,7 +110,7 @@ record SharedSettings(Provider provider, StepContext context, AwsRules rules) {
     try {
       parent = rules.gateways().resources().find(provider, type, importId(setting), rules);
     } catch (Failure failure) {
-      // Chandler may read all that it has made.
+      // Chandler may read everything that it created, so an unreadable parent belongs to no object.
       if (failure.isTemporary()) {
         throw failure;
       }
@@ -141,7 +143,7 @@ record SharedSettings(Provider provider, StepContext context, AwsRules rules) {
         : target;
   }
 
-  /** Those of a resource that the same module makes are left out. */
+  /** The settings among these resources, except those whose parent the same module creates. */
   private static Stream<Setting> settings(List<ResourceChange> resources) {
     return resources.stream()
         .flatMap(

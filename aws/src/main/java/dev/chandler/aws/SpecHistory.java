@@ -18,13 +18,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * How a spec stands to its earlier ones, and to the resource that it adopted.
+ * How a spec differs from its earlier versions, and from the resource that it adopted.
  *
  * @param dropped the optional fields and overrides that an earlier spec had and this one lacks, by
  *     their paths
- * @param keepsAsFound whether it adopted a resource that is to keep what the spec leaves out
- * @param asFound the fields that have never differed from what that resource had
- * @param save what the next one is worked out from
+ * @param keepsAsFound whether the object adopted a resource that is to keep the settings which the
+ *     spec leaves out
+ * @param asFound the fields that have never differed from what the adopted resource had
+ * @param save the values to save, from which the next history is worked out
  */
 public record SpecHistory(
     Set<String> dropped, boolean keepsAsFound, Set<String> asFound, Map<String, String> save) {
@@ -63,7 +64,10 @@ public record SpecHistory(
     return new SpecHistory(dropped, context.adoptedWith() != null, asFound, save);
   }
 
-  /** For the status: which of these have left the spec, although AWS has no way to unset them. */
+  /**
+   * A note for the status that says which of these fields were removed from the spec, although AWS
+   * cannot unset them.
+   */
   public Outputs noteStaying(String spaced) {
     var staying =
         Splitter.on(' ')

@@ -20,14 +20,14 @@ public final class SpecRules {
 
   public SpecRules() {}
 
-  /** Starts with the fields that every cloud kind has. */
+  /** Starts by checking the fields that every cloud kind has. */
   public SpecRules(CloudSpec spec, Overrides overrides, SecretKeys keys) {
     this(spec);
     found.addAll(overrides.problems(spec));
     found.addAll(keys.problems(spec));
   }
 
-  /** For a kind with no overrides, whose keys are not known from the spec alone. */
+  /** For a kind that has no overrides, and whose Secret keys are not known from the spec alone. */
   public SpecRules(PlacedSpec spec) {
     found.addAll(Tags.problems(spec.tags()));
     refuseIf(
@@ -68,7 +68,10 @@ public final class SpecRules {
     }
   }
 
-  /** Chandler cannot choose a new password for a Secret that is someone else's to edit. */
+  /**
+   * Refuses {@code rotateEvery} for a supplied password, since Chandler does not write to the
+   * user's Secret.
+   */
   @CanIgnoreReturnValue
   public SpecRules checkRotation(PasswordSpec spec, @Nullable String passwordSecret) {
     return refuseIf(
@@ -77,7 +80,7 @@ public final class SpecRules {
         "is for a generated password; to change a supplied one, edit its Secret");
   }
 
-  /** ElastiCache needs 60 minutes, and RDS 30. */
+  /** Checks the window's length. ElastiCache needs at least 60 minutes, and RDS 30. */
   @CanIgnoreReturnValue
   public SpecRules checkMaintenanceWindow(@Nullable String window, int leastMinutes) {
     return refuseIf(

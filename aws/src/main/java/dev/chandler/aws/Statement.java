@@ -26,10 +26,10 @@ public record Statement(
   }
 
   /**
-   * A role's trust in a principal.
+   * A trust policy statement that lets a principal assume a role.
    *
    * @param type {@code AWS} or {@code Service}
-   * @param principal one, or a list
+   * @param principal one principal, or a list of them
    */
   public static Statement assumedBy(String type, Object principal) {
     return new Statement("Allow", Map.of(type, principal), List.of("sts:AssumeRole"), null, null);

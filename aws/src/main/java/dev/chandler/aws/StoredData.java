@@ -7,9 +7,9 @@ import java.util.regex.Pattern;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** Sees whether deleting a resource would take data with it, and leave no snapshot. */
+/** Checks whether deleting a resource would destroy data without leaving a snapshot. */
 record StoredData(Aws aws, Connection connection) {
-  /** These hold data that no call of Chandler's can count. */
+  /** The resource types that hold data which Chandler has no call to count. */
   private static final Pattern UNCOUNTED =
       Pattern.compile(
           "aws_("
@@ -39,10 +39,10 @@ record StoredData(Aws aws, Connection connection) {
               + ")");
 
   /**
-   * Passes a resource that is empty or leaves a snapshot. A built-in kind's server is its own
-   * step's to judge.
+   * Accepts a resource that is empty or leaves a snapshot. A built-in kind's server is checked by
+   * its own step instead.
    *
-   * @throws Failure otherwise
+   * @throws Failure if deleting the resource may lose data
    */
   void checkNone(ResourceChange resource, boolean inModule) {
     var attributes = resource.before();

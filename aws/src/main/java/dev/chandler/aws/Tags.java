@@ -12,14 +12,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** AWS tags: what may be written, and the one that says whose a resource is. */
+/** The rules for AWS tags, and the tags that say who owns a resource. */
 public final class Tags {
   public static final String OWNER = Api.GROUP + "/owner";
 
-  /** The cluster that may change it, as a {@link ClusterClaim}. */
+  /** The tag that names the cluster which may change the resource, as a {@link ClusterClaim}. */
   public static final String CLUSTER = Api.GROUP + "/cluster";
 
-  /** On what someone else made. It tells so even if the Ledger is lost. */
+  /** The tag on an adopted resource. It records the adoption even if the Ledger is lost. */
   public static final String ADOPTED = Api.GROUP + "/adopted";
 
   private static final Pattern ALLOWED = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+@-]*");
@@ -29,7 +29,8 @@ public final class Tags {
   private Tags() {}
 
   /**
-   * IAM compares keys without case, so a team's {@code Owner} must yield to a forced {@code owner}.
+   * Merges the spec's tags, the Account's forced tags and Chandler's own. IAM ignores the case of
+   * keys, so a team's {@code Owner} must yield to a forced {@code owner}.
    */
   static Map<String, String> merge(
       Map<String, String> own,
@@ -49,7 +50,7 @@ public final class Tags {
     return all;
   }
 
-  /** Whose a resource is, by the attributes that the provider has read. */
+  /** Who owns a resource, according to the attributes that the provider has read. */
   public static Lookup.Found ownerIn(JsonNode attributes) {
     return Lookup.Found.taggedWith(in(attributes, OWNER));
   }

@@ -1,4 +1,7 @@
-/** What the AWS kinds share: the gateway to the SDK, names, tags, error classes and permissions. */
+/**
+ * What the AWS kinds share: the gateway to the SDK, names, tags, error classification and
+ * permissions.
+ */
 @NullMarked
 package dev.chandler.aws;
 

@@ -9,7 +9,7 @@ import dev.chandler.tofu.Lookup.Absent;
 import dev.chandler.tofu.Provider;
 
 /**
- * Looks for a resource of any type by importing it. The provider is that of its region.
+ * Looks for a resource of any type by importing it, with the provider for the resource's region.
  *
  * @param stays whether the Resource has the name and region that it was last proven with
  */
@@ -35,7 +35,10 @@ record ImportLookup(
         .orElse(new Absent());
   }
 
-  /** Which attribute an import goes by differs from type to type. */
+  /**
+   * Searches all attributes for the name, since the attribute that an import uses differs from type
+   * to type.
+   */
   @Override
   public String idIn(JsonNode attributes) {
     if (stays) {

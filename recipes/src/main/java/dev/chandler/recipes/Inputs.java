@@ -27,9 +27,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Resource's spec, beside what its Recipe offers. */
+/**
+ * A Resource's spec together with its Recipe's outputs, from which the module's arguments are
+ * checked and built.
+ */
 public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
-  /** Null means not set. */
+  /** The values by name. A null value counts as not set. */
   static Map<String, JsonNode> entries(@Nullable ObjectNode values) {
     var entries = new TreeMap<String, JsonNode>();
     Stream.ofNullable(values)
@@ -81,7 +84,10 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
         : "Recipe " + spec.recipe() + " has no such input" + Spelling.advice(name, open);
   }
 
-  /** Some creates, such as a topic's, hand over what already has the name. */
+  /**
+   * Why {@code spec.name} is refused, if it is. A chosen name needs imports, since some creates,
+   * such as a topic's, return the existing resource that has the name.
+   */
   private Optional<String> nameFault() {
     var name = spec.name();
     if (name == null) {
@@ -105,7 +111,7 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
   /**
    * The module's arguments, for a spec that has no problems.
    *
-   * @throws Failure if it needs a network, and the Account has none
+   * @throws Failure if the module needs a network, and the Account has none
    */
   Block arguments(Placement place) {
     var all = new TreeMap<String, Object>(recipeOutputs.values());

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs a Recipe's module. */
+/** Runs a Recipe's OpenTofu module. */
 record ModuleStep(
     AwsGateways gateways,
     Stack stack,
@@ -35,7 +35,10 @@ record ModuleStep(
   private static final Pattern PREVENTS_DESTROY =
       Pattern.compile("prevent_destroy\"?\\s*[=:]\\s*+(?!false)");
 
-  /** What holds data is left out: it changes no resource, and must not end an approval. */
+  /**
+   * Leaves out the list of resources that hold data. That list changes no resource, so editing it
+   * must not invalidate an approval.
+   */
   @Override
   public String fingerprint() {
     return Json.digest(List.of(Rendering.of(stack), module.files()));
@@ -52,8 +55,9 @@ record ModuleStep(
   }
 
   /**
-   * The last inputs or revision may be such that the module cannot be evaluated, and no edit
-   * reaches a deleted object. State alone says what to destroy, unless the module may forbid that.
+   * Plans the removal, from state alone if the module cannot be evaluated. The last inputs or
+   * revision may be invalid, and a deleted object can no longer be fixed by an edit. There is no
+   * such fallback if the module uses {@code prevent_destroy}.
    */
   @Override
   public Plan planRemoval(StepContext context) {
@@ -72,8 +76,8 @@ record ModuleStep(
   }
 
   /**
-   * The provider has waited for each resource, and read it back. A new one is also found by its
-   * name.
+   * The provider has already waited for each resource and read it back. For a new object, this also
+   * checks that the Recipe's imports find each resource by name.
    */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {

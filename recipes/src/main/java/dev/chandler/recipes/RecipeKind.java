@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A Recipe makes nothing. It is proven once its module is fetched and its terms fit that, and only
- * then does a change reach its users.
+ * A Recipe creates nothing. It is proven once its OpenTofu module has been fetched and the rest of
+ * its spec fits that module. Only then does a change reach the Resources that use it.
  */
 public record RecipeKind(ModuleSources modules)
     implements Template<RecipeSpec>, WatchesObjects<RecipeSpec> {
@@ -84,7 +84,10 @@ public record RecipeKind(ModuleSources modules)
     return inspection.module();
   }
 
-  /** A source names fixed content, so it is fetched once, and no outage of it matters after. */
+  /**
+   * Fetches the module. A source names fixed content, so it is fetched once, and a later outage of
+   * the source does not matter.
+   */
   private record Fetch(ModuleSources modules, ModuleSource source) implements ProofStep {
     @Override
     public String fingerprint() {

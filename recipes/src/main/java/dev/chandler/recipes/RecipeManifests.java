@@ -25,7 +25,8 @@ import java.util.Set;
  */
 public final class RecipeManifests {
   /**
-   * It is shared, since a command reads its files more than once. It has no Secret to log in with.
+   * Shared, since a command reads its files more than once. It cannot read Secrets, and so cannot
+   * log in to a source.
    */
   public static final ModuleSources SOURCES =
       new ModuleSources(_ -> Optional.empty(), CloudAccount.MODULE_PROVIDER);
@@ -44,7 +45,7 @@ public final class RecipeManifests {
   private final List<InputError> unreached = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
-  /** The manifests have passed the checks that each can have alone. */
+  /** Runs the checks. Each manifest must already have passed its individual checks. */
   public RecipeManifests(List<Manifest> manifests, FileObjects objects) {
     var names = new HashSet<String>();
     for (var manifest : manifests) {

@@ -20,13 +20,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The outputs of a Recipe: all that a Resource needs of it, so that one can be checked, exported or
- * removed when the repository has gone.
+ * The outputs of a Recipe. They hold everything that a Resource needs, so that it can be checked,
+ * exported or removed even if the module's repository no longer exists.
  */
 public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage module) {
   private static final int REVISION_LENGTH = 12;
 
-  /** Of a spec that {@linkplain RecipeRules#against fits} its module. */
+  /** Builds the outputs for a spec that {@linkplain RecipeRules#against fits} its module. */
   public static RecipeOutputs of(RecipeSpec spec, ModulePackage module) {
     var content = List.of(Outputs.of(Outputs.of(spec.terms())), module.files(), module.path());
     return new RecipeOutputs(
@@ -34,9 +34,9 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
   }
 
   /**
-   * Fetches a spec's module, and checks the one against the other.
+   * Fetches a spec's module, and checks the spec against it.
    *
-   * @throws Failure if it cannot be offered
+   * @throws Failure if the module cannot be fetched, is refused, or does not fit the spec
    */
   public static RecipeOutputs fetch(RecipeSpec spec, ModuleSources sources) {
     return checked(spec, RecipeKind.accepted(spec.module(), sources));
@@ -47,7 +47,7 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
     return of(spec, module);
   }
 
-  /** What it changes that no Resource's plan shows. */
+  /** Describes the effects of this revision that no Resource's plan shows. */
   public List<String> news(Optional<RecipeOutputs> before) {
     if (before.isEmpty() || before.get().revision().equals(revision)) {
       return List.of((before.isEmpty() ? "is new, at" : "stays at") + " revision " + revision);
@@ -65,7 +65,7 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
     return news;
   }
 
-  /** What is allowed, but is more often a mistake. */
+  /** Warnings about choices that are allowed, but are usually mistakes. */
   public List<String> doubts() {
     var facts = given().values();
     var doubts = new ArrayList<String>();
@@ -80,13 +80,13 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
     return doubts;
   }
 
-  /** What Chandler gives the module, by variable. */
+  /** The facts that Chandler passes to the module, such as the name and tags, by variable. */
   Map<String, RecipeSpec.Fact> given() {
     var given = new TreeMap<>(terms.given());
     for (var fact : RecipeSpec.Fact.values()) {
       var usual = CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, fact.name());
       var isSet = terms.inputs().contains(usual) || values().containsKey(usual);
-      // An owner's tag and a name that is its own are not for anyone to choose.
+      // Inputs and values cannot replace the name, tags or region, since ownership depends on them.
       var yields = isSet && !RecipeRules.ALWAYS_GIVEN.contains(fact);
       if (module.variables().containsKey(usual) && !terms.given().containsValue(fact) && !yields) {
         given.putIfAbsent(usual, fact);
@@ -99,7 +99,10 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
     return Inputs.entries(terms.values());
   }
 
-  /** As types and addresses. */
+  /**
+   * The resources that hold data, as types and addresses. By default, all of the module's resources
+   * do.
+   */
   List<String> holdsData() {
     return requireNonNullElse(terms.holdsData(), module.resources());
   }

@@ -30,7 +30,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import software.amazon.awssdk.regions.Region;
 
-/** What can be wrong with a Recipe: on its own, and beside its module. */
+/** Checks a Recipe's spec, on its own and against its OpenTofu module. */
 public final class RecipeRules {
   static final Set<RecipeSpec.Fact> ALWAYS_GIVEN =
       Set.of(RecipeSpec.Fact.Name, RecipeSpec.Fact.Tags, RecipeSpec.Fact.Region);
@@ -148,7 +148,7 @@ public final class RecipeRules {
     Template.fault(template, keys).ifPresent(why -> rules.refuse(field, why));
   }
 
-  /** What a spec says of a module that is not so. */
+  /** The places where a spec does not match its module. */
   public static List<Problem> against(RecipeSpec spec, ModulePackage module) {
     var rules = new SpecRules();
     checkVariables(rules, RecipeOutputs.of(spec, module));

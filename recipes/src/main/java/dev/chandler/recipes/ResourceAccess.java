@@ -23,7 +23,10 @@ record ResourceAccess(ResourceOutputs resource, IdentitySpec.Level level) implem
     return resource.name();
   }
 
-  /** A module can make anything, so no harmless call is known that would use it. */
+  /**
+   * Tries nothing: a module can create anything, so no harmless call is known that would test the
+   * access.
+   */
   @Override
   public void prove(Aws aws, Connection connection, AwsCredentialsProvider role) {}
 

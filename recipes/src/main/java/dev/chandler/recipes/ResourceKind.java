@@ -47,7 +47,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a Recipe's module, whose outputs become the Secret. */
+/** The Resource kind: one call of a Recipe's OpenTofu module, whose outputs become the Secret. */
 public record ResourceKind(AwsGateways gateways)
     implements AwsKind<ResourceSpec>,
         PinsObjects<ResourceSpec>,
@@ -67,7 +67,9 @@ public record ResourceKind(AwsGateways gateways)
     return new Reference("Recipe", spec.recipe());
   }
 
-  /** Whether what was proven under its name was made by another Recipe, or in another region. */
+  /**
+   * Whether the proven resource with this name was created by another Recipe, or in another region.
+   */
   @Override
   public boolean describesAnotherResource(
       ResourceSpec spec, @Nullable String region, Outputs proven) {
@@ -103,7 +105,8 @@ public record ResourceKind(AwsGateways gateways)
   }
 
   /**
-   * What its Recipe no longer allows is gone at once, even before the Resource has that revision.
+   * Withdraws access that the newest Recipe no longer allows, even before the Resource has that
+   * revision.
    */
   @Override
   public Outputs narrowed(Outputs proven, Function<Reference, Optional<Outputs>> others) {
@@ -129,7 +132,7 @@ public record ResourceKind(AwsGateways gateways)
     return new Inputs(spec, recipe.as(RecipeOutputs.class)).problems();
   }
 
-  /** A module can call anything. */
+  /** Empty, since a module can make any AWS call. */
   @Override
   public List<IamRequirement> iamRequirements() {
     return List.of();
@@ -152,7 +155,7 @@ public record ResourceKind(AwsGateways gateways)
     return Set.of("forceDestroy");
   }
 
-  /** What an input does is the module's affair, so the guard judges its plan. */
+  /** Only the module knows what an input does, so the Guard judges the plan. */
   @Override
   public DataRisks risks() {
     return CommonRisks.CLOUD
@@ -171,7 +174,8 @@ public record ResourceKind(AwsGateways gateways)
     var proven = context.proven().as(Proven.class);
     var stays = place.name().equals(proven.name()) && place.region().equals(proven.region());
 
-    // A revision that drops a resource drops it from holdsData too, so the last one's still count.
+    // A revision that drops a resource drops it from holdsData too, so the previous revision's
+    // list still counts.
     var precious =
         Stream.concat(recipeOutputs.holdsData().stream(), heldBefore(proven, context).stream())
             .collect(toSet());
@@ -213,7 +217,10 @@ public record ResourceKind(AwsGateways gateways)
                 recipeOutputs.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
   }
 
-  /** What has vanished is no longer proven. All that was ever called data counts then. */
+  /**
+   * The resources that held data in the last proven revision. If the resources have vanished,
+   * nothing is proven any more, so everything that any revision listed counts.
+   */
   private static List<String> heldBefore(Proven proven, BlueprintContext context) {
     return proven.holdsData() != null
         ? proven.holdsData()
@@ -258,7 +265,10 @@ public record ResourceKind(AwsGateways gateways)
         call);
   }
 
-  /** Lists and maps become JSON. The names are those of the module's own output blocks. */
+  /**
+   * An expression that turns the module's outputs into strings, by output name. Lists and maps
+   * become JSON.
+   */
   private static Expression asText(Collection<String> outputs) {
     var pairs =
         outputs.stream()

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * What dependents know of a Resource.
  *
  * @param keys the Recipe's {@code outputs}
- * @param made the module's outputs that the Secret has, as text; null until it has been applied
+ * @param made the module's outputs that the Secret uses, as text; null until the module has been
+ *     applied
  */
 public record ResourceOutputs(
     String name,
@@ -30,7 +31,7 @@ public record ResourceOutputs(
     List<String> holdsData,
     @Nullable Map<String, String> made) {
 
-  /** The name of that component, which the stack gives as its one output. */
+  /** The name of the stack's only output, which fills the {@code made} component. */
   static final String MADE = "made";
 
   private static final String UNKNOWN = "arn:(known after apply)";
@@ -45,7 +46,8 @@ public record ResourceOutputs(
   }
 
   /**
-   * What a level allows. Whatever rests on an empty key, such as a stream that is off, is left out.
+   * The statements that a level grants. Anything that depends on an empty key, such as the ARN of a
+   * disabled stream, is left out.
    */
   public List<IdentitySpec.InlineStatement> statements(IdentitySpec.Level level) {
     return refusal(level).isPresent()
@@ -53,12 +55,12 @@ public record ResourceOutputs(
         : written(level).flatMap(it -> filled(it).stream()).distinct().toList();
   }
 
-  /** Why a level allows nothing, if it does not. */
+  /** The reason why a level grants nothing, if that is so. */
   public Optional<String> refusal(IdentitySpec.Level level) {
     if (written(level).findAny().isEmpty()) {
       return Optional.of("Recipe " + recipe + " has no statements for " + level);
     }
-    // An output may repeat a team's input.
+    // An output may repeat a team's input, so a team could put a wildcard in it.
     var wild =
         written(level)
             .flatMap(it -> Stream.concat(it.resources().stream(), conditionValues(it)))
@@ -86,7 +88,10 @@ public record ResourceOutputs(
         access.write().stream().filter(_ -> level.writes()));
   }
 
-  /** All but the key that a resource starts with: if that is empty, there is nothing to deny. */
+  /**
+   * The keys that a Deny needs. The key that a resource starts with is not needed: if that key is
+   * empty, there is nothing to deny.
+   */
   private static Stream<String> neededKeys(IdentitySpec.InlineStatement denial) {
     return Stream.concat(
         conditionValues(denial).flatMap(Template::keys),

@@ -1,4 +1,4 @@
-/** Recipe: an OpenTofu module on offer. Resource: what it makes for one team. */
+/** The Recipe kind offers an OpenTofu module. The Resource kind runs that module for one team. */
 @NullMarked
 package dev.chandler.recipes;
 

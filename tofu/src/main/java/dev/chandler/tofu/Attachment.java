@@ -5,13 +5,15 @@ import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 
 /**
- * Something that the cloud has on a resource, and that grants access or deletes data, such as a
- * role's policy. The provider shows no drift for one that no resource block names.
+ * Something attached to a cloud resource that grants access or deletes data, such as a role's
+ * policy. The provider shows no drift for an attachment that no resource block names.
  *
- * @param name tells it from the others, and is stored
- * @param content for users, who may have to put it back; empty if its name says all
- * @param stays whether it neither grants nor deletes, and so is never removed; it may ask the cloud
- * @param isSetBy whether a resource of the stack is this very thing
+ * @param name identifies the attachment, and is stored in the Ledger
+ * @param content shown to users, who may have to restore it; empty if the name says everything
+ * @param stays whether the attachment neither grants access nor deletes data, and so is never
+ *     removed; it may call the cloud
+ * @param isSetBy whether the stack's resource with a given type and attributes manages this
+ *     attachment
  */
 public record Attachment(
     String name,

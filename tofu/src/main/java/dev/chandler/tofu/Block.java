@@ -7,7 +7,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arguments and nested blocks. Names are the kind's own; values may be anyone's.
+ * The arguments and nested blocks of an OpenTofu block. The names must come from the kind's code;
+ * the values may come from users.
  *
  * <p>A value is a string, number, boolean, enum, map of strings, {@link Expression}, {@link Data},
  * {@link Sensitive}, block, or a list of these. Only an expression is ever evaluated.
@@ -33,7 +34,7 @@ public record Block(Map<String, Object> values) {
     return new Block(new TreeMap<>(Maps.filterKeys(values, key -> !key.equals(name))));
   }
 
-  /** Merges blocks deeply. Any other value of the later one wins. */
+  /** Merges nested blocks recursively. For any other value, {@code later} wins. */
   public Block plus(Block later) {
     var all = new TreeMap<>(values);
     later.values.forEach(

@@ -11,74 +11,90 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface CloudRules extends ErrorClassifier {
   /**
-   * What has the object's tag, but is not in its state.
+   * The resources that have the object's owner tag but are not in its state.
    *
-   * @param imports the ids of those that a planned create would make again, by its address
-   * @param others the rest, as users know them
+   * @param imports the ids of the resources that a planned create would duplicate, by that create's
+   *     address
+   * @param others the remaining resources, by names that users recognise
    */
   record Leftovers(Map<String, String> imports, List<String> others) {
     public static final Leftovers NONE = new Leftovers(Map.of(), List.of());
   }
 
-  /** Whether an error says that the provider's session has ended, so that it must start anew. */
+  /**
+   * Whether an error says that the provider's session has expired, so that the provider must be
+   * restarted.
+   */
   default boolean endsSession(String error) {
     return false;
   }
 
-  /** The attributes that hold tags, and which of their keys a plan is to see. */
+  /** The attributes that hold tags, and which tag keys a plan may see. */
   default VisibleTags tags() {
     return VisibleTags.NONE;
   }
 
   /**
-   * Refuses a plan that would change what is someone else's.
+   * Refuses a plan that would change a resource which has another owner.
    *
-   * @throws dev.chandler.core.Failure if it would
+   * @throws dev.chandler.core.Failure if the plan would do so
    */
   default void checkOwners(List<ResourceChange> plan, StepContext context) {}
 
-  /** Claims what these resources set and only one object may, and gives up the rest. */
+  /**
+   * Claims the settings that these resources write and that only one object may write, such as a
+   * bucket's policy. Releases the object's claims on other settings.
+   */
   default void claimSettings(List<ResourceChange> resources, StepContext context) {}
 
-  /** The stack, with those parts of the present attributes that are to stay. */
+  /**
+   * Returns the stack, adjusted to keep parts of the resources' current attributes, such as a Deny
+   * statement that someone added to a policy.
+   */
   default Stack refit(Stack stack, Function<String, JsonNode> attributes) {
     return stack;
   }
 
-  /** Whether a change makes a resource that has data keep less of it. */
+  /**
+   * Whether a change makes a resource retain less data, for example by shortening a retention
+   * period.
+   */
   default boolean keepsLess(ResourceChange change) {
     return false;
   }
 
-  /** What the cloud has on a resource, whoever set it. */
+  /** The attachments that a resource has in the cloud, whoever added them. */
   default List<Attachment> additions(ResourceChange resource) {
     return List.of();
   }
 
-  /** Whether someone else made the resource, so that nothing is ever taken off it. */
+  /** Whether the resource was adopted. Attachments are never removed from an adopted resource. */
   default boolean isAdopted(ResourceChange resource) {
     return false;
   }
 
   /**
-   * Looks for what a killed run has made and not saved.
+   * Looks for resources that a killed run created but did not save in state.
    *
-   * @param creates plans to create, which is done only if something is found
+   * @param creates runs a plan and returns its creates; it is called only if something is found
    */
   default Leftovers leftovers(
       List<ResourceChange> state, Supplier<List<ResourceChange>> creates, StepContext context) {
     return Leftovers.NONE;
   }
 
-  /** The attributes that the provider is to delete a resource with, when its object is deleted. */
+  /**
+   * The attributes, such as {@code force_destroy}, to set in a resource's state before its object's
+   * deletion destroys it.
+   */
   default Map<String, Object> removalSettings(ResourceChange resource) {
     return Map.of();
   }
 
   /**
-   * Is asked of each resource that holds data, before its object's deletion destroys it.
+   * Called for each resource that holds data, before its object's deletion destroys it.
    *
-   * @throws dev.chandler.core.Failure if data would go with it
+   * @throws dev.chandler.core.Failure if destroying the resource would lose data
    */
   default void checkEmpty(ResourceChange resource) {}
 }

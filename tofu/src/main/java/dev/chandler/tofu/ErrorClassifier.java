@@ -6,7 +6,7 @@ import dev.chandler.core.Failure;
 @FunctionalInterface
 public interface ErrorClassifier {
   /**
-   * Classes an error.
+   * Classifies an error.
    *
    * @param justMade whether the stack's resources are so new that the cloud may not show them yet
    */

@@ -5,14 +5,14 @@ import java.util.Optional;
 
 /** Looks for a resource in the cloud by its name. */
 public interface Lookup {
-  /** Its name, with whatever else sets it apart, such as its region. */
+  /** The resource's name, with whatever else identifies it, such as its region. */
   String id();
 
   Found find();
 
   /**
-   * What OpenTofu imports it by, once it has been found. It has none of the characters of a
-   * template.
+   * The id by which OpenTofu imports the resource, once it has been found. The id contains no
+   * template characters.
    */
   default String importId() {
     return id();
@@ -21,30 +21,36 @@ public interface Lookup {
   /** The id of the resource that has these attributes. */
   String idIn(JsonNode attributes);
 
-  /** Whose the resource with these attributes is. */
+  /** Who owns the resource that has these attributes. */
   Found seenIn(JsonNode attributes);
 
-  /** What tells it from another that was given its name later; empty if nothing does. */
+  /**
+   * A value that distinguishes the resource from a later one with the same name; empty if there is
+   * no such value.
+   */
   default String incarnationIn(JsonNode attributes) {
     return "";
   }
 
-  /** What a look shows. */
+  /** The result of a lookup. */
   sealed interface Found {
     static Found taggedWith(Optional<String> owner) {
       return owner.<Found>map(Owned::new).orElse(new Unowned());
     }
   }
 
-  /** Nothing has the name. */
+  /** No resource has the name. */
   record Absent() implements Found {}
 
-  /** It exists, with no owner's tag. */
+  /** The resource exists, and has no owner tag. */
   record Unowned() implements Found {}
 
-  /** It exists, and is tagged with this {@linkplain dev.chandler.core.Address#mark() mark}. */
+  /**
+   * The resource exists, and its owner tag holds this
+   * {@linkplain dev.chandler.core.Address#mark() mark}.
+   */
   record Owned(String owner) implements Found {}
 
-  /** The name is in use, but we may not see by what. */
+  /** The name is in use, but Chandler may not read the resource that has it. */
   record Unreadable(String why) implements Found {}
 }

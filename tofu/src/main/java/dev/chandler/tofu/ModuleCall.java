@@ -6,13 +6,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * A stack's one call of a module that someone else wrote.
+ * A stack's single call of an OpenTofu module that someone else wrote.
  *
- * @param files the bytes of each, as ISO 8859-1, by its path; they call only local modules
- * @param path the module's folder among them; empty for the top
- * @param types those that the provider must show: {@code aws_x}, {@code data.aws_x} and {@code
- *     ephemeral.aws_x}
- * @param precious what holds data, each as a type or as an address in the module with no index
+ * @param files each file's bytes, as ISO 8859-1, by path; the files call only local modules
+ * @param path the module's folder within {@code files}; empty for the top folder
+ * @param types the types that the provider's schema must include, written as {@code aws_x},
+ *     {@code data.aws_x} or {@code ephemeral.aws_x}
+ * @param precious the resources that hold data, each as a type or as an address in the module with
+ *     no index
  */
 public record ModuleCall(
     Map<String, String> files,
@@ -25,12 +26,12 @@ public record ModuleCall(
   /** What the address of everything in the module starts with. */
   public static final String PREFIX = "module." + NAME + ".";
 
-  /** Where the files are, beside the stack's own. */
+  /** The folder for the module's files, beside the stack's own files. */
   public static final String FOLDER = "module";
 
   private static final Pattern INDEX = Pattern.compile("\\[(\\d+|\"(?:[^\"\\\\]|\\\\.)*+\")]");
 
-  /** The address of a resource block, from that of one of its instances. */
+  /** Turns the address of a resource instance into the address of its resource block. */
   public static String withoutIndexes(String address) {
     return INDEX.matcher(address).replaceAll("");
   }

@@ -7,8 +7,9 @@ import java.util.Map;
  * (region, tags) on the resources.
  *
  * @param source such as {@code registry.terraform.io/hashicorp/aws}
- * @param environment further variables for its process
- * @param occasional whether there may be many like it, so that only the latest few stay running
+ * @param environment further environment variables for the provider's process
+ * @param occasional whether there may be many similar blocks, such as one for each region; only the
+ *     most recently used of these keep a running process
  */
 public record Provider(
     String source,

@@ -30,14 +30,17 @@ public final class Rendering {
 
   private Rendering() {}
 
-  /** The values that are in none of the files, by the name of their variable. */
+  /** The secret values, by variable name. They are written to no file. */
   public static Map<String, String> secrets(Stack stack) {
     var rendering = new Rendering();
     rendering.resources(stack);
     return Maps.transformValues(rendering.secrets, Sensitive::value);
   }
 
-  /** The content of each file, by name, but for those of its module. */
+  /**
+   * The content of each rendered file, by name. The files of the stack's OpenTofu module are not
+   * included.
+   */
   public static Map<String, String> of(Stack stack) {
     return new Rendering().files(stack);
   }
@@ -72,7 +75,8 @@ public final class Rendering {
       main.put(
           "module",
           Map.of(ModuleCall.NAME, value("input", module.arguments().and("source", source))));
-      // A module's outputs may be secret, and OpenTofu refuses to pass one on unmarked.
+      // A module's outputs may be sensitive, and OpenTofu refuses to pass on a sensitive output
+      // unless the root output is marked too.
       main.put(
           "output",
           Maps.transformValues(
@@ -109,7 +113,7 @@ public final class Rendering {
         .and("depends_on", lifecycle.after().stream().map(Keyword::new).toList());
   }
 
-  /** The text of a meta-argument, which is written bare. */
+  /** The text of a meta-argument, which is written as it is and not as an expression. */
   private record Keyword(String text) {}
 
   private Object value(String path, Object value) {

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A resource block.
  *
- * @param parent the start of its address, if it is in a module
- * @param contents null unless destroying it loses something that configuration cannot bring back
- * @param lookup finds it when state does not know it; null if creating it twice does no harm
- * @param setting for one that is only a setting of another: finds whether an adopted resource
- *     already has it, so that the plan shows what would be overwritten
+ * @param parent the start of the resource's address, if it is in an OpenTofu module
+ * @param contents null unless destroying the resource loses data that configuration cannot restore
+ * @param lookup finds the resource when it is not in state; null if creating it twice does no harm
+ * @param setting set if the resource is only a setting of another one. It finds whether an adopted
+ *     resource already has the setting, so that the plan shows what would be overwritten.
  */
 public record Resource(
     String parent,
@@ -26,10 +26,10 @@ public record Resource(
     @Nullable Lookup lookup,
     @Nullable Setting setting,
     Lifecycle lifecycle) {
-  /** How a setting is imported, and whether the cloud has it. */
+  /** A setting's import id, and a check of whether the setting exists in the cloud. */
   public record Setting(String id, BooleanSupplier isSet) {}
 
-  /** How it is treated, beyond its arguments. */
+  /** How the engine treats a resource, apart from its arguments. */
   public record Lifecycle(
       Set<String> ignored,
       boolean outlivesUsers,
@@ -64,15 +64,16 @@ public record Resource(
   @FunctionalInterface
   public interface Contents {
     /**
-     * Called for a plan that would destroy the resource, and changes nothing. OpenTofu removes its
-     * settings first, so a delete that the cloud then refused would leave the data unprotected.
+     * Checks that the resource can be destroyed, and changes nothing. It is called for a plan that
+     * would destroy the resource. OpenTofu removes a resource's settings first, so a delete that
+     * the cloud then refused would leave the data unprotected.
      *
-     * @param attributes the resource's, as it is now
+     * @param attributes the resource's current attributes
      * @throws dev.chandler.core.Failure if the cloud would refuse
      */
     void checkRemovable(JsonNode attributes);
 
-    /** Called after that, and only if the apply is about to start. */
+    /** Called after {@link #checkRemovable}, and only if the apply is about to start. */
     default void prepareRemoval(JsonNode attributes) {}
   }
 
@@ -80,7 +81,9 @@ public record Resource(
     this("", type, name, arguments, null, null, null, Lifecycle.USUAL);
   }
 
-  /** One that the stack's module makes, by its address there. */
+  /**
+   * A resource that the stack's OpenTofu module creates, given by its address within the module.
+   */
   public static Resource inModule(String address, Lookup finder) {
     int dot = address.lastIndexOf('.');
     var type = ModuleCall.typeOf(address);
@@ -107,27 +110,39 @@ public record Resource(
     return new Resource(parent, type, name, arguments, contents, lookup, finder, lifecycle);
   }
 
-  /** These arguments count when it is created, and are then left as they are. */
+  /**
+   * Adds these arguments to {@code ignore_changes}, so that they apply only when the resource is
+   * created.
+   */
   public Resource ignoring(Collection<String> names) {
     return with(lifecycle.ignoring(names));
   }
 
-  /** It is removed only once what used it has moved to its successor. */
+  /**
+   * Sets {@code create_before_destroy}, so that the resource is removed only after its dependents
+   * have moved to its replacement.
+   */
   public Resource outlivingUsers() {
     return with(lifecycle.outlivingUsers());
   }
 
-  /** Orders it after resources that its arguments do not refer to. */
+  /** Makes the resource depend on resources that its arguments do not refer to. */
   public Resource after(List<Resource> others) {
     return with(lifecycle.following(others.stream().map(Resource::address).toList()));
   }
 
-  /** Gives the values, such as a final snapshot's name, that the provider is to delete it with. */
+  /**
+   * Sets the values that the provider is to use when it deletes the resource, such as a final
+   * snapshot's name.
+   */
   public Resource removedWith(Block values) {
     return with(lifecycle.removedWith(values).ignoring(values.values().keySet()));
   }
 
-  /** The cloud may take many minutes over it, so it must leave workers for others. */
+  /**
+   * Marks a resource that may take many minutes to apply, so that its applies cannot occupy every
+   * worker.
+   */
   public Resource slow() {
     return with(lifecycle.slowly());
   }

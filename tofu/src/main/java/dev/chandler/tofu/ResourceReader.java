@@ -3,8 +3,8 @@ package dev.chandler.tofu;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 
-/** Reads a resource of any type through its provider, as an import would, and keeps nothing. */
+/** Reads a resource of any type through its provider, as an import would, and stores no state. */
 public interface ResourceReader {
-  /** Its attributes; empty if there is none with this id. */
+  /** Returns the resource's attributes, or empty if no resource has this id. */
   Optional<JsonNode> find(Provider provider, String type, String id, CloudRules rules);
 }

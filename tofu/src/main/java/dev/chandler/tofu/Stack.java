@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The OpenTofu configuration of one stage of one object.
  *
- * @param resources the main one first: it is what an adoption must find, and the others serve it
- * @param precious the addresses of optional resources that hold data, so that dropping one from the
- *     stack is guarded
- * @param module with one, the resources only say how to find those that it makes
+ * @param resources the main resource comes first: an adoption must find that one, and the others
+ *     support it
+ * @param precious the addresses of optional resources that hold data, so that the Guard holds a
+ *     plan that drops one from the stack
+ * @param module if it is set, {@code resources} only say how to look up the resources that this
+ *     OpenTofu module creates
  */
 public record Stack(
     Provider provider,
@@ -59,21 +61,24 @@ public record Stack(
         module);
   }
 
-  /** Modules name no registry for their provider, and to OpenTofu that is another provider. */
+  /**
+   * The provider's source address. OpenTofu modules name their provider without a registry, and
+   * OpenTofu treats that as a different provider, so a module's stack omits the registry too.
+   */
   public String providerSource() {
     return module == null
         ? provider.source()
         : provider.source().substring(provider.source().indexOf('/') + 1);
   }
 
-  /** The types that the provider must show. */
+  /** The resource types that the provider's schema must include. */
   public Set<String> types() {
     return module == null
         ? resources.stream().map(Resource::type).collect(toSet())
         : module.types();
   }
 
-  /** Every text among its arguments, the keys of maps included, but for passwords. */
+  /** Every string in the stack's arguments, including map keys but not passwords. */
   public Stream<String> texts() {
     return Stream.concat(
             resources.stream().map(Resource::arguments),
@@ -92,7 +97,7 @@ public record Stack(
     };
   }
 
-  /** With each resource changed by a function. */
+  /** Returns the stack with a function applied to each resource. */
   public Stack map(UnaryOperator<Resource> change) {
     return new Stack(provider, resources.stream().map(change).toList(), outputs, precious, module);
   }

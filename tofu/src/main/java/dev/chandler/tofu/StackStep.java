@@ -8,7 +8,7 @@ import dev.chandler.core.StepContext;
 
 /** A step that OpenTofu carries out. */
 public interface StackStep extends Step {
-  /** The name under which a job stores its OpenTofu state. */
+  /** The name under which the step's context stores its OpenTofu state. */
   String STATE = "state";
 
   Stack stack();
@@ -22,12 +22,18 @@ public interface StackStep extends Step {
     return true;
   }
 
-  /** The stack to plan: that of the spec, fitted to what the cloud has done by itself. */
+  /**
+   * The stack to plan: the spec's stack, adjusted for changes that the cloud has made by itself,
+   * such as grown storage.
+   */
   default Stack fitted(StepContext context, Planner.Goal goal) {
     return stack();
   }
 
-  /** Whether it has nothing, and never had, so that it needs no run and waits behind none. */
+  /**
+   * Whether both the stack and its state have no resources. Such a step needs no OpenTofu run, and
+   * so waits for no worker.
+   */
   private boolean isIdle(StepContext context) {
     return stack().resources().isEmpty()
         && stack().module() == null

@@ -1,4 +1,4 @@
-/** OpenTofu as a step of the line: stacks as values, and how they are rendered. */
+/** OpenTofu as a step of the stage pipeline: stacks as values, and how they are rendered. */
 @NullMarked
 package dev.chandler.tofu;
 

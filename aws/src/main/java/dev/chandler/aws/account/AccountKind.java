@@ -31,9 +31,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** An Account makes nothing. It is Ready once its credentials are seen to work. */
+/** An Account creates nothing. It is Ready once its credentials have been shown to work. */
 public record AccountKind(AwsGateways gateways, Kinds kinds) implements ProvidesAccount {
-  /** Starts the key under which each region that it has had is saved. */
+  /** The prefix of the keys that save each region which the Account has had. */
   private static final String REGION = "region/";
 
   @Override
@@ -120,7 +120,10 @@ public record AccountKind(AwsGateways gateways, Kinds kinds) implements Provides
     return AccountRevisions.withdraws(older, newest);
   }
 
-  /** A rebuilt cluster looks for state only where the Account says that it is. */
+  /**
+   * Refuses to move state out of its bucket, since a rebuilt cluster looks for state only where the
+   * Account says that it is.
+   */
   private static void checkStateStays(AccountSpec.@Nullable State wanted, Outputs proven) {
     var inUse = proven.as(AccountSpec.class).state();
     if (inUse != null && (wanted == null || !wanted.bucket().equals(inUse.bucket()))) {

@@ -9,8 +9,8 @@ import dev.chandler.core.Outputs;
 import java.util.Set;
 
 /**
- * The part of an Account's outputs that reaches its users a few at a time. How to reach AWS and
- * what a namespace may have are not part of it, and nor is the boundary.
+ * The part of an Account's outputs that is rolled out to the Account's objects a few at a time. The
+ * connection to AWS, a namespace's grants and the permissions boundary are not part of it.
  */
 public final class AccountRevisions {
   private static final Set<String> PACED =
@@ -24,8 +24,8 @@ public final class AccountRevisions {
   }
 
   /**
-   * What a user has until its turn: the older revision, less the clusters and clients that the
-   * newest drops.
+   * The outputs that an object sees until the rollout reaches it: the older revision, without the
+   * clusters and client security groups that the newest revision drops.
    */
   public static Outputs whileWaiting(Outputs older, Outputs newest) {
     var was = Json.convert(older, ObjectNode.class);
@@ -40,13 +40,19 @@ public final class AccountRevisions {
     return Outputs.of(will);
   }
 
-  /** Whether the newest revision takes access away from what was made under the older. */
+  /**
+   * Whether the newest revision withdraws access from resources that were created under the older
+   * one.
+   */
   public static boolean withdraws(Outputs older, Outputs newest) {
     return !of(whileWaiting(older, newest)).equals(of(older))
         || !older.text("permissionsBoundary").equals(newest.text("permissionsBoundary"));
   }
 
-  /** In another VPC, the newer groups would not fit the older subnets. */
+  /**
+   * Drops the client security groups that the newest network lacks, unless the VPC has changed: the
+   * newer groups would not fit the older subnets.
+   */
   private static void narrowClients(JsonNode older, JsonNode newest) {
     if (older instanceof ObjectNode network && older.path("vpcId").equals(newest.path("vpcId"))) {
       network.setAll(AccessLists.narrowed(older, newest, Set.of(CLIENTS)));

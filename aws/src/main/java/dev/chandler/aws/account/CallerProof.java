@@ -34,7 +34,7 @@ record CallerProof(AwsGateways gateways, Connection connection) implements Proof
               : principal(Arn.fromString(caller.arn()), aws);
       return new Progress.Done(Outputs.of(new Caller(caller.account(), principal)));
     } catch (SdkException e) {
-      // A role that was made along with the Account is refused until IAM has caught up.
+      // STS refuses a role that was created along with the Account until IAM has propagated it.
       if (connection.roleArn() != null && e instanceof StsException && AwsErrors.status(e) == 403) {
         return context
             .backoff()
@@ -44,7 +44,10 @@ record CallerProof(AwsGateways gateways, Connection connection) implements Proof
     }
   }
 
-  /** A session's ARN leaves out its role's path, which a trust policy needs. */
+  /**
+   * The ARN of the caller's user or role. The role is read from IAM, since a session's ARN omits
+   * the role's path, which a trust policy needs.
+   */
   private String principal(Arn caller, Aws aws) {
     var parts = Splitter.on('/').splitToList(caller.resourceAsString());
     if (!parts.getFirst().equals("assumed-role")) {

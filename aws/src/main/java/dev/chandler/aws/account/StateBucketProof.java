@@ -10,7 +10,7 @@ import dev.chandler.core.ProofStep;
 import dev.chandler.core.StepContext;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** Sees that the bucket for an Account's state is there, before any Ledger is sent to it. */
+/** Checks that an Account's state bucket can be listed, before any Ledger is written to it. */
 record StateBucketProof(AwsGateways gateways, Connection connection, String bucket)
     implements ProofStep {
   @Override

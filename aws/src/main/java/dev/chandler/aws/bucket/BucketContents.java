@@ -11,7 +11,8 @@ import software.amazon.awssdk.core.exception.SdkException;
 record BucketContents(Placement place, boolean forced) implements Resource.Contents {
   @Override
   public void checkRemovable(JsonNode attributes) {
-    // The provider goes by state, which a replacement finds as it was last applied.
+    // The provider reads force_destroy from state, which for a replacement holds the value that
+    // was last applied.
     if (forced && attributes.path("force_destroy").asBoolean()) {
       return;
     }

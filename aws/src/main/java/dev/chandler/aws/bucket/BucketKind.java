@@ -58,7 +58,10 @@ public record BucketKind(AwsGateways gateways) implements AwsKind<BucketSpec>, A
             "request_payer": {"type": "string", "enum": ["BucketOwner", "Requester"]}}}
           """);
 
-  /** The first three are qontract-reconcile's, and the rest servicebinding.io's. */
+  /**
+   * The Secret's keys. The first three come from qontract-reconcile, and the rest from
+   * servicebinding.io.
+   */
   public static final SecretKeys KEYS =
       SecretKeys.of("bucket aws_region endpoint type provider host port uri");
 
@@ -99,7 +102,10 @@ public record BucketKind(AwsGateways gateways) implements AwsKind<BucketSpec>, A
     return BucketRules.problems(spec);
   }
 
-  /** An edit that was never applied may have withdrawn {@code force_destroy}. */
+  /**
+   * A removal reads the latest spec, since an edit that was never applied may have withdrawn
+   * {@code force_destroy}.
+   */
   @Override
   public Set<String> removalFields() {
     return Set.of("overrides", "forceDestroy");
@@ -190,9 +196,10 @@ public record BucketKind(AwsGateways gateways) implements AwsKind<BucketSpec>, A
   }
 
   /**
-   * Checks that such a bucket, if it is there and is the object's, could be deleted.
+   * Checks that a bucket from {@link #resources} could be deleted, if it exists and belongs to the
+   * object.
    *
-   * @throws dev.chandler.core.Failure if it is not empty
+   * @throws dev.chandler.core.Failure if the bucket is not empty
    */
   public static void requireEmpty(Placement place) {
     if (new BucketLookup(place).find().equals(new Lookup.Owned(place.owner()))) {

@@ -6,7 +6,7 @@ import dev.chandler.aws.Permission;
 import java.util.List;
 import java.util.Set;
 
-/** The rights to manage buckets in S3. */
+/** The permissions to manage buckets in S3. */
 public record BucketPermissions() implements IamRequirement {
   @Override
   public String policy() {

@@ -10,7 +10,7 @@ import dev.chandler.core.Problem;
 import java.util.EnumSet;
 import java.util.List;
 
-/** What S3 would refuse, found before it is asked. */
+/** Finds the mistakes in a Bucket's spec that S3 would refuse, without calling S3. */
 final class BucketRules {
   private static final List<String> RESERVED_SUFFIXES =
       List.of("-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3");

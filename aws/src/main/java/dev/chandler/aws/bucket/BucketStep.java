@@ -30,7 +30,7 @@ import software.amazon.awssdk.services.s3.S3Client;
  * The bucket and its settings, proven by asking S3 for it.
  *
  * @param label the name of each of its resources in the stack
- * @param grants further statements of its policy
+ * @param grants further statements for the bucket's policy
  */
 record BucketStep(
     BucketSpec spec, Placement place, String arn, String label, List<Statement> grants)
@@ -38,7 +38,7 @@ record BucketStep(
   @Override
   public Stack stack() {
     var resources = Lists.newArrayList(bucket());
-    // Either of these could cut off those who use an adopted bucket.
+    // Either of these settings could cut off the clients of an adopted bucket.
     if (!place.history().keepsAsFound()) {
       resources.addAll(List.of(publicAccessBlock(), tlsOnly()));
     }
@@ -136,7 +136,10 @@ record BucketStep(
                 .and("bucket_key_enabled", kms)));
   }
 
-  /** Suspended and not Disabled, which S3 refuses once versioning has ever been on. */
+  /**
+   * Turns versioning off with Suspended, since S3 refuses Disabled once versioning has ever been
+   * on.
+   */
   private Resource versioning() {
     return setting(
         "versioning",
@@ -147,7 +150,8 @@ record BucketStep(
   }
 
   /**
-   * AWS hides the transport of its own services' calls, such as log delivery, so they are exempt.
+   * The policy that denies plain HTTP. AWS services are exempt, since AWS hides the transport of
+   * their calls, such as log delivery.
    */
   private Resource tlsOnly() {
     var plainHttp =
@@ -164,7 +168,10 @@ record BucketStep(
             Statement.document(Stream.concat(Stream.of(deny), grants.stream()).toList())));
   }
 
-  /** By the id, which a replacement makes unknown, so that the new bucket gets its settings too. */
+  /**
+   * Builds a setting that refers to the bucket by its id. A replacement makes the id unknown, so
+   * the new bucket gets the setting too.
+   */
   private Resource setting(String type, BiConsumer<S3Client, String> read, Block arguments) {
     return new Resource(
             "aws_s3_bucket_" + type,

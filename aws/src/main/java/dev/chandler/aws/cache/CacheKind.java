@@ -42,7 +42,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A replication group of Valkey or Redis, and then its token. */
+/** The Cache kind, which creates a Valkey or Redis replication group and then sets its token. */
 public record CacheKind(AwsGateways gateways)
     implements AwsKind<CacheSpec>, HasPassword<CacheSpec>, HasPodKeys<CacheSpec> {
   public static final Overrides OVERRIDES =
@@ -59,8 +59,8 @@ public record CacheKind(AwsGateways gateways)
       """);
 
   /**
-   * The first three are qontract-reconcile's, and the rest are read by Spring's binding or
-   * servicebinding.io.
+   * The Secret's keys. The first three come from qontract-reconcile, and the rest are read by
+   * Spring's binding or servicebinding.io.
    */
   public static final SecretKeys KEYS =
       SecretKeys.of(
@@ -72,7 +72,7 @@ public record CacheKind(AwsGateways gateways)
 
   private static final int MAX_NAME_LENGTH = 40;
 
-  /** Is saved for a Cache whose pods have never had the file {@code ssl}. */
+  /** The key that is saved for a Cache whose pods have never had the file {@code ssl}. */
   private static final String NO_SSL_FILE = "no-ssl-file";
 
   @Override

@@ -18,7 +18,7 @@ import redis.clients.jedis.exceptions.JedisException;
 final class CacheLogin {
   private CacheLogin() {}
 
-  /** Connects as the Secret says, with the certificate and the host's name checked. */
+  /** Connects with the Secret's content, and verifies the certificate and the host name. */
   static LoginStep.Answer attempt(Map<String, String> secret) {
     var address =
         new HostAndPort(secret.get("host"), Integer.parseInt(secret.getOrDefault("port", "")));

@@ -23,7 +23,7 @@ import software.amazon.awssdk.services.elasticache.model.CacheCluster;
 import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
 import software.amazon.awssdk.services.elasticache.model.Tag;
 
-/** Reads a replication group, and finds what goes with it. */
+/** Reads a replication group, and looks up its supporting resources. */
 record CacheLookups(Placement place) {
   private static final Set<String> SETTLED = Set.of("available", "create-failed");
 
@@ -34,7 +34,8 @@ record CacheLookups(Placement place) {
   /**
    * The group, if it exists.
    *
-   * @throws Failure while AWS is at work on it: the provider would wait, and hold a worker
+   * @throws Failure while AWS is changing the group, since the provider would wait and hold a
+   *     worker
    */
   Optional<ReplicationGroup> settled() {
     var group = AwsErrors.unlessAbsent("reading cache " + place.name(), () -> describe(api()));
@@ -67,7 +68,9 @@ record CacheLookups(Placement place) {
     }
   }
 
-  /** One of its nodes, which is where AWS shows the engine, and most of what is pending. */
+  /**
+   * One of the group's nodes. AWS shows the engine, and most pending changes, only on the nodes.
+   */
   Optional<CacheCluster> member(ReplicationGroup group) {
     return group.memberClusters().stream()
         .findFirst()
@@ -83,7 +86,7 @@ record CacheLookups(Placement place) {
                             .findFirst()));
   }
 
-  /** What waits for the maintenance window, by the provider's name for it. */
+  /** The changes that wait for the maintenance window, by the provider's name for each argument. */
   static Map<String, String> pending(ReplicationGroup group, @Nullable CacheCluster member) {
     var pending = new TreeMap<String, String>();
     var ofNode = Optional.ofNullable(member).map(CacheCluster::pendingModifiedValues);
@@ -104,7 +107,7 @@ record CacheLookups(Placement place) {
     return pending;
   }
 
-  /** Tells it from a later group of its name. */
+  /** The group's creation time, which distinguishes it from a later group with the same name. */
   static String incarnation(ReplicationGroup group) {
     return Long.toString(
         requireNonNullElse(group.replicationGroupCreateTime(), Instant.EPOCH).toEpochMilli());
@@ -147,7 +150,7 @@ record CacheLookups(Placement place) {
                                     .build())));
   }
 
-  /** What the group has now, as fields of a spec. */
+  /** The group's current settings, as fields of a spec. */
   Optional<JsonNode> asSpec() {
     return settled()
         .flatMap(

@@ -11,7 +11,7 @@ import dev.chandler.aws.Permission;
 import java.util.List;
 import java.util.Set;
 
-/** The rights to manage replication groups in ElastiCache. */
+/** The permissions to manage replication groups in ElastiCache. */
 record CachePermissions() implements IamRequirement {
   @Override
   public String policy() {

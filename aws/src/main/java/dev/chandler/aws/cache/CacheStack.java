@@ -36,7 +36,7 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
     return requireNonNullElse(spec.clusterMode(), impliesClusterMode(spec));
   }
 
-  /** The group first. */
+  /** The resources, with the replication group first. */
   List<Resource> resources() {
     var others = new ArrayList<Resource>();
     var arguments = settings();
@@ -63,7 +63,7 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
       others.add(parameters);
       arguments = arguments.and("parameter_group_name", parameters.attribute("name"));
     }
-    // An import does not read the zones, and AWS ignores a change of them.
+    // The zones are ignored: an import does not read them, and AWS ignores a change to them.
     var group =
         place
             .keepingUnset(
@@ -127,8 +127,8 @@ record CacheStack(CacheSpec spec, Placement place, @Nullable Password token) {
   }
 
   /**
-   * A group serves one family, so each family has its own name and address, and an upgrade makes
-   * the new one first.
+   * A parameter group serves one engine family, so each family's group has its own name and
+   * address, and an upgrade creates the new group first.
    */
   Resource parameterGroup(EngineFamily family) {
     var label = family.name().replace('.', '-');

@@ -23,15 +23,15 @@ import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
 /** Makes the replication group, and proves it by asking ElastiCache for its endpoint. */
 record CacheStep(CacheStack wanted) implements ServerStep {
   /**
-   * The digest of the token that the group was created with; then, once that group is seen, which
-   * it is.
+   * The key that stores the digest of the token that the group was created with. The group's
+   * incarnation is appended once the group has been seen.
    */
   private static final String CREATED_WITH = "created-with";
 
   /**
    * The step's outputs.
    *
-   * @param createdWith the digest of its first token, if Chandler created it
+   * @param createdWith the digest of the group's first token, if Chandler created the group
    */
   record Served(
       String host,
@@ -81,7 +81,10 @@ record CacheStep(CacheStack wanted) implements ServerStep {
     return stack.withMain(main);
   }
 
-  /** Two changes that the provider would plan wrongly, or not at all. */
+  /**
+   * Refuses two changes that the provider would plan wrongly or not at all: removing the token, and
+   * switching cluster mode.
+   */
   private void checkReachable(ReplicationGroup group) {
     var spec = wanted.spec();
     if (Boolean.TRUE.equals(group.authTokenEnabled()) && !spec.auth()) {
@@ -91,7 +94,8 @@ record CacheStep(CacheStack wanted) implements ServerStep {
           "Set spec.auth and spec.tls to true.");
     }
     var clustered = Boolean.TRUE.equals(group.clusterEnabled());
-    // A group that the spec only names may turn cluster mode on, and so may an adopted cache's.
+    // The wanted mode may be unknown: a parameter group that the spec only names may turn cluster
+    // mode on, and so may an adopted cache's group.
     var known =
         spec.clusterMode() != null
             || !clustered
@@ -104,7 +108,7 @@ record CacheStep(CacheStack wanted) implements ServerStep {
     }
   }
 
-  /** The parameter group of the version that runs until the window. */
+  /** The parameter group of the version that keeps running until the maintenance window. */
   private Optional<Resource> stillInUse(CacheCluster member) {
     var running = EngineFamily.of(member.engine(), member.engineVersion());
     return Optional.of(wanted.parameterGroup(running).ignoring(List.of("parameter")))

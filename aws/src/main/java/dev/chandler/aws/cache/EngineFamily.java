@@ -26,7 +26,7 @@ record EngineFamily(String engine, int major, int minor) {
     return engine.equals("valkey") ? reachesValkey : major >= 4 && !reachesValkey;
   }
 
-  /** As ElastiCache names it. */
+  /** The family's name in ElastiCache, such as {@code redis6.x}. */
   String name() {
     return engine + major + (major > 6 ? "" : major == 6 ? ".x" : ".0");
   }

@@ -20,18 +20,20 @@ import software.amazon.awssdk.services.elasticache.model.AuthTokenUpdateStrategy
 import software.amazon.awssdk.services.elasticache.model.ReplicationGroup;
 
 /**
- * Gives a cache a new token with ROTATE, and later makes it the only one with SET.
+ * Gives a cache a new token with ROTATE, and later makes it the only token with SET.
  *
- * <p>A cache keeps its two latest tokens, so a ROTATE that is sent twice drops the one in use. Each
- * call is therefore written down first with the time of the last change, which shows after a crash
- * whether it arrived.
+ * <p>A cache keeps its two latest tokens, so a ROTATE that is sent twice drops the token in use.
+ * Each call is therefore first recorded in the Ledger with the time of the cache's last token
+ * change. After a crash, that time shows whether the call arrived.
  */
 record TokenStep(CacheLookups cloud, Password token, String incarnation, String createdWith)
     implements Step {
   private static final String IN_FORCE = "in-force";
   private static final String SENDING = "sending";
 
-  /** The digest of the latest token of one group, and whether no other works. */
+  /**
+   * The digest of a replication group's latest token, and whether it is the only token that works.
+   */
   private record Tokens(String incarnation, String latest, boolean alone) {}
 
   private record Sending(Tokens next, String lastChange) {}
@@ -84,7 +86,8 @@ record TokenStep(CacheLookups cloud, Password token, String incarnation, String 
   }
 
   private Tokens inForce(StepContext context, ReplicationGroup group) {
-    // An adoption may be given several tokens before one is right, and none of them is to be set.
+    // During an adoption the user may try several tokens before one is right. None of them is to be
+    // set on the cache.
     var recorded = context.stored(IN_FORCE).map(it -> Json.read(it, Tokens.class));
     var inherited =
         (recorded.isEmpty() || context.isNew())

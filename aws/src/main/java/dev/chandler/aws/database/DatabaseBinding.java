@@ -17,8 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a Database's Secrets hold. The URLs in the Secret of files ask for TLS, and work anywhere.
- * Those that wired pods get also check the certificate, against a file that only they have.
+ * The content of a Database's Secrets. The URLs in the Secret of files require TLS, and work
+ * anywhere. The URLs that wired pods get as variables also verify the certificate, against a file
+ * that only those pods mount.
  */
 record DatabaseBinding(
     DatabaseSpec spec,
@@ -28,7 +29,7 @@ record DatabaseBinding(
     String password) {
   static final List<String> URLS = List.of("uri", "jdbc-url", "r2dbc-url");
 
-  /** MySQL's JDBC driver reads no PEM file. */
+  /** The PKCS12 trust store, for MySQL's JDBC driver, which cannot read a PEM file. */
   private static final String TRUST_STORE = "ca.p12";
 
   /** The query of each URL. */

@@ -43,7 +43,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An RDS instance, and then its password. A replica has its source's. */
+/**
+ * The Database kind, which creates an RDS instance and then sets its password. A replica has its
+ * source's password.
+ */
 public record DatabaseKind(AwsGateways gateways)
     implements AwsKind<DatabaseSpec>, HasPassword<DatabaseSpec>, HasPodKeys<DatabaseSpec> {
   public static final Overrides OVERRIDES =
@@ -59,8 +62,8 @@ public record DatabaseKind(AwsGateways gateways)
       """);
 
   /**
-   * Those with dots but for the last are qontract-reconcile's, and the rest are read by Spring's
-   * binding or servicebinding.io.
+   * The Secret's keys. The {@code db.*} keys come from qontract-reconcile, and the rest are read by
+   * Spring's binding or servicebinding.io.
    */
   public static final SecretKeys KEYS =
       SecretKeys.of(

@@ -19,7 +19,10 @@ import org.postgresql.ssl.WrappedFactory;
 
 /** The one gateway to PostgreSQL and MySQL themselves. */
 public final class DatabaseLogin {
-  /** PostgreSQL's driver makes this by its name, to trust certificates that are in no file. */
+  /**
+   * A socket factory that trusts certificates which are in no file. PostgreSQL's driver
+   * instantiates it by class name.
+   */
   public static final class Trusting extends WrappedFactory {
     public Trusting(String pem) {
       factory = new CaCertificates(pem).sslContext().getSocketFactory();
@@ -28,7 +31,7 @@ public final class DatabaseLogin {
 
   private DatabaseLogin() {}
 
-  /** Connects with the Secret's login, and checks the certificate where its pods do. */
+  /** Connects with the Secret's login, and verifies the certificate if the Database's pods do. */
   static LoginStep.Answer attempt(Map<String, String> secret) {
     var host = secret.getOrDefault("host", "");
     var port = secret.getOrDefault("port", "");
@@ -117,7 +120,7 @@ public final class DatabaseLogin {
     return settings;
   }
 
-  /** By PostgreSQL's SQLSTATE, or MySQL's error number. */
+  /** Interprets a failed login by PostgreSQL's SQLSTATE, or by MySQL's error number. */
   private static LoginStep.Answer explain(SQLException e, String database) {
     var state = Strings.nullToEmpty(e.getSQLState());
     if (state.equals("28P01") || e.getErrorCode() == 1045) {

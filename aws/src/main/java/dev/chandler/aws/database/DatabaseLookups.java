@@ -28,9 +28,9 @@ import software.amazon.awssdk.services.rds.model.DBSnapshot;
 import software.amazon.awssdk.services.rds.model.ModifyDbInstanceRequest;
 import software.amazon.awssdk.services.rds.model.Tag;
 
-/** Reads an RDS instance, and finds what goes with it. */
+/** Reads an RDS instance, and looks up its supporting resources. */
 record DatabaseLookups(Placement place) {
-  /** States in which it serves, and takes changes. */
+  /** The states in which an instance serves clients and accepts changes. */
   private static final Set<String> SERVING =
       Set.of("available", "backing-up", "storage-optimization");
 
@@ -45,7 +45,7 @@ record DatabaseLookups(Placement place) {
   /**
    * The instance, if it exists.
    *
-   * @throws Failure while AWS is at work on it
+   * @throws Failure while AWS is changing the instance
    */
   Optional<DBInstance> settled() {
     var instance =
@@ -74,7 +74,7 @@ record DatabaseLookups(Placement place) {
     return instance;
   }
 
-  /** Makes a change that RDS never defers. It does not hurry those that it has deferred. */
+  /** Makes a change that RDS never defers. Changes that RDS has deferred stay pending. */
   void modify(String doing, Consumer<ModifyDbInstanceRequest.Builder> change) {
     try {
       api().modifyDBInstance(request -> change.accept(request.dbInstanceIdentifier(place.name())));
@@ -83,7 +83,7 @@ record DatabaseLookups(Placement place) {
     }
   }
 
-  /** What waits for the maintenance window, by the provider's name for it. */
+  /** The changes that wait for the maintenance window, by the provider's name for each argument. */
   static Map<String, String> pending(DBInstance instance) {
     var values = instance.pendingModifiedValues();
     var pending =
@@ -131,7 +131,7 @@ record DatabaseLookups(Placement place) {
                                     .build())));
   }
 
-  /** What the instance has now, as fields of a spec. */
+  /** The instance's current settings, as fields of a spec. */
   Optional<JsonNode> asSpec() {
     return settled()
         .map(

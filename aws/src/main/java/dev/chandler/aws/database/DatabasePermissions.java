@@ -12,7 +12,7 @@ import dev.chandler.aws.Permission;
 import java.util.List;
 import java.util.Set;
 
-/** The rights to manage instances in RDS. */
+/** The permissions to manage instances in RDS. */
 record DatabasePermissions() implements IamRequirement {
   @Override
   public String policy() {

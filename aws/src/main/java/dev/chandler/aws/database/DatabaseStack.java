@@ -36,14 +36,18 @@ record DatabaseStack(
     String password,
     boolean requiresTls) {
   /**
-   * On an instance that was made, or told, to require TLS. It tells so even if the Ledger is lost.
+   * The tag on an instance that requires TLS, by default or by its spec. It records that even if
+   * the Ledger is lost.
    */
   static final String TLS = Api.GROUP + "/tls";
 
-  /** Names the snapshot that it began as, which an import cannot read. */
+  /**
+   * The tag that names the snapshot which the instance was restored from. An import cannot read
+   * that.
+   */
   static final String RESTORED_FROM = Api.GROUP + "/restored-from";
 
-  /** The PostgreSQL parameters that people most often try to set at once. */
+  /** The most commonly set PostgreSQL parameters that take effect only after a reboot. */
   static final Set<String> STATIC_PARAMETERS =
       Set.of(
           "rds.logical_replication",
@@ -74,7 +78,7 @@ record DatabaseStack(
     return source == null ? spec.encrypted() : source.encrypted();
   }
 
-  /** A replica needs as much as its source. */
+  /** The storage size. A replica needs at least as much as its source. */
   int storageGiB() {
     return source == null ? spec.storageGiB() : Math.max(spec.storageGiB(), source.storageGiB());
   }
@@ -90,7 +94,7 @@ record DatabaseStack(
     return engine + numbers.collect(joining("."));
   }
 
-  /** The instance first. */
+  /** The resources, with the instance first. */
   List<Resource> resources() {
     var others = new ArrayList<Resource>();
     var arguments = settings().plus(origin());
@@ -165,7 +169,10 @@ record DatabaseStack(
         .values();
   }
 
-  /** From 400 GiB on gp3 has a higher baseline, and the provider would ask for the old one. */
+  /**
+   * From 400 GiB on, gp3 has a higher baseline of IOPS and throughput. It is set explicitly, or the
+   * provider would ask for the old baseline.
+   */
   private Block storage() {
     var striped =
         storageGiB() >= 400 && (spec.overrides() == null || !spec.overrides().has("storage_type"));
@@ -235,8 +242,8 @@ record DatabaseStack(
   }
 
   /**
-   * A default name must not replace a database that came by another, as a promoted or restored one
-   * does.
+   * The arguments that apply only at creation. A default database name or user name must not
+   * replace an instance that has other names, as a promoted or restored one does.
    */
   private List<String> onlyAtCreation() {
     var names =
@@ -255,7 +262,8 @@ record DatabaseStack(
   }
 
   /**
-   * From version 15 on, PostgreSQL on RDS requires TLS by itself. The spec's own parameters win.
+   * The parameters that apply at once, including the one that requires TLS, which RDS sets by
+   * itself from PostgreSQL 15 on. The spec's own parameters win.
    */
   private Map<String, String> immediateParameters(String family) {
     var all = new TreeMap<String, String>();
@@ -268,8 +276,8 @@ record DatabaseStack(
   }
 
   /**
-   * A group serves one family, so each family has its own name and address, and an upgrade makes
-   * the new one first.
+   * A parameter group serves one engine family, so each family's group has its own name and
+   * address, and an upgrade creates the new group first.
    */
   Resource parameterGroup(String family) {
     var label = family.replace('.', '-');
@@ -297,7 +305,7 @@ record DatabaseStack(
                         .and("apply_method", method));
   }
 
-  /** The role, and then its policy. */
+  /** The role for enhanced monitoring, followed by its policy attachment. */
   private List<Resource> monitoringRole() {
     var account = place.account();
     var named =

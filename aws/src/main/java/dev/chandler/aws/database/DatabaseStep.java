@@ -55,8 +55,8 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
             .settled()
             .filter(it -> place().claims(DatabaseLookups.tags(it.tagList())))
             .orElse(null);
-    // A server's clients may not speak TLS, so one that exists goes on as it is unless the spec
-    // says.
+    // An existing server's clients may not speak TLS, so the server keeps its current setting
+    // unless the spec sets requireTls.
     var requiresTls =
         requireNonNullElse(wanted.spec().requireTls(), instance == null || hasTlsTag(instance));
     return new DatabaseStep(wanted.requiringTls(requiresTls), address).fitted(instance, goal);
@@ -112,7 +112,10 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
     return stack.withMain(main);
   }
 
-  /** A snapshot is a copy of someone's data, so the namespace is its boundary too. */
+  /**
+   * The stack that restores a snapshot. A snapshot is a copy of someone's data, so it must belong
+   * to this namespace or be listed in the Account.
+   */
   private Stack restoring(String snapshot) {
     var found = new DatabaseLookups(place()).snapshot(snapshot);
     var listed =
@@ -140,15 +143,15 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
           "For any other, such as one that is older than this namespace, list it in the Account's spec.adoptable, with kind Snapshot.");
     }
     found.ifPresent(new SourceCompatibility(wanted)::check);
-    // The provider asks for the declared size after the restore, and RDS refuses one below the
-    // snapshot's.
+    // The provider asks for the declared size after the restore, and RDS refuses a size
+    // below the snapshot's.
     int size =
         Math.max(wanted.spec().storageGiB(), found.map(it -> it.allocatedStorage()).orElse(0));
     var stack = stack();
     return stack.withMain(stack.main().with("allocated_storage", size));
   }
 
-  /** A new replica may not be smaller than AWS has grown its source. */
+  /** Makes a new replica at least as large as its source, whose storage AWS may have grown. */
   private Stack sizedForSource(Stack stack) {
     var source = wanted.source();
     if (source == null) {
@@ -164,7 +167,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
         stack.main().with("allocated_storage", Math.max(size, wanted.storageGiB())));
   }
 
-  /** Storage that AWS has grown is left so. */
+  /** Sets the storage size. Storage that AWS has grown beyond the spec is left as it is. */
   private Resource sized(Resource main, DBInstance instance) {
     int actual = instance.allocatedStorage();
     int declared = wanted.storageGiB();
@@ -181,7 +184,10 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
     return main.with("allocated_storage", Math.max(declared, leastStep));
   }
 
-  /** AWS may have moved it to a later minor version, from which there is no way back. */
+  /**
+   * Whether the instance runs the wanted version or a later minor version. AWS may have upgraded
+   * it, and it cannot be downgraded.
+   */
   private boolean isAtLeastWanted(DBInstance instance) {
     Function<String, int[]> numbers =
         version ->
@@ -198,7 +204,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
             >= 0;
   }
 
-  /** The parameter group of the version that runs until the window. */
+  /** The parameter group of the version that keeps running until the maintenance window. */
   private Optional<Resource> stillInUse(DBInstance instance) {
     var running = DatabaseStack.family(instance.engine(), instance.engineVersion());
     return Optional.of(wanted.parameterGroup(running).ignoring(List.of("parameter")))

@@ -8,8 +8,8 @@ import dev.chandler.core.Reason;
 import dev.chandler.tofu.Resource;
 
 /**
- * A database's protection from deletion. The provider does not lift it before it deletes, and the
- * edit that lifts it may have come too late to be applied.
+ * Handles a database's deletion protection. The provider does not lift the protection before it
+ * deletes, and the spec edit that lifts it may have come too late to be applied.
  */
 record DeletionProtection(DatabaseSpec spec, Placement place) implements Resource.Contents {
   @Override

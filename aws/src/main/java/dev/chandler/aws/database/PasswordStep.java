@@ -13,10 +13,11 @@ import dev.chandler.core.StepContext;
 import java.util.List;
 
 /**
- * Sets the master password, once for each password and instance. It is a stage of its own, so that
- * only the login comes between the change and the Secret.
+ * Sets the master password, once for each password and instance. This is a stage of its own, so
+ * that only the login check runs between changing the password and updating the Secret.
  *
- * <p>A new instance is told again, since a restore that was cut short has the snapshot's password.
+ * <p>The password is set again on a new instance, since an interrupted restore leaves the
+ * snapshot's password.
  */
 record PasswordStep(DatabaseLookups cloud, Password password, String incarnation) implements Step {
   private static final String IN_FORCE = "in-force";
@@ -31,8 +32,8 @@ record PasswordStep(DatabaseLookups cloud, Password password, String incarnation
     if (incarnation.isEmpty()) {
       return Plan.nothing(Outputs.NONE);
     }
-    // An adoption may be given several passwords before one is right, and none of them is to be
-    // set.
+    // During an adoption the user may try several passwords before one is right. None of them is to
+    // be set on the instance.
     if ((password.found() && context.isNew())
         || context.stored(IN_FORCE).map(fingerprint()::equals).orElse(password.found())) {
       return Plan.of(List.of(), () -> remember(context));

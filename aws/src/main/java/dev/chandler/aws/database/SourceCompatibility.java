@@ -6,8 +6,8 @@ import software.amazon.awssdk.services.rds.model.DBInstance;
 import software.amazon.awssdk.services.rds.model.DBSnapshot;
 
 /**
- * Refuses a spec that does not fit the data which the database comes by. A default must not turn a
- * promotion into a replacement.
+ * Refuses a spec that does not match the snapshot or replica that the database comes from.
+ * Otherwise a default value could turn a promotion into a replacement.
  */
 record SourceCompatibility(DatabaseStack wanted) {
   void check(DBInstance instance) {

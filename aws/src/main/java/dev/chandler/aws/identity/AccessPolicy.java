@@ -10,16 +10,16 @@ import dev.chandler.manifests.Kinds;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The least policy that gives an Identity its access. */
+/** The least-privilege policy that gives an Identity its access. */
 final class AccessPolicy {
-  /** IAM's limit on all the inline policies of a role. */
+  /** IAM's limit on the total length of a role's inline policies. */
   private static final int MAX_LENGTH = 10_240;
 
   private AccessPolicy() {}
 
   /**
-   * The kinds' statements come in the order of the kinds, so the order of the entries does not
-   * matter.
+   * Builds the policy. Statements are grouped in the order of the kinds, whatever the order of the
+   * entries.
    */
   static String document(
       Kinds kinds, List<Access> access, List<IdentitySpec.InlineStatement> written) {

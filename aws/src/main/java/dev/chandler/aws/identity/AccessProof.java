@@ -21,7 +21,7 @@ record AccessProof(AwsGateways gateways, RoleSession session, List<Access> acces
     return Json.digest(this);
   }
 
-  /** Each proof is a session from STS, and the role's own stage finds what has drifted. */
+  /** Skips drift checks: each proof costs an STS session, and the role's own stage finds drift. */
   @Override
   public boolean isCheckedForDrift() {
     return false;

@@ -12,7 +12,7 @@ import software.amazon.awssdk.services.eks.EksClient;
 
 /** The Pod Identity associations of a role: one in each of the Account's clusters. */
 record Associations(TrustPolicy trust, Placement place) {
-  /** The role's ARN is text, or an expression. */
+  /** The associations for a role, whose ARN is a string or an expression. */
   List<Resource> with(Object roleArn) {
     return trust.deliveries().include(Delivery.PodIdentity)
         ? trust.account().clusters().stream().map(it -> association(it, roleArn)).toList()

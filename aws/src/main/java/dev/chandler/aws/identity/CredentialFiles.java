@@ -14,7 +14,7 @@ public final class CredentialFiles {
   /** Where pods mount the Secret. One of its files names another by this path. */
   public static final String MOUNT_PATH = "/meta/aws-iam";
 
-  /** The file that holds a path, for whoever mounts the Secret elsewhere. */
+  /** The one file that contains the mount path, and so is wrong if mounted anywhere else. */
   public static final String PROCESS_FILE = "credentials.process";
 
   /** A key that changes with every edit of the spec, and that no app reads. */
@@ -27,11 +27,11 @@ public final class CredentialFiles {
           PROCESS_FILE,
           "[default]\ncredential_process = cat " + MOUNT_PATH + "/credentials.json\n");
 
-  /** The keys of a Secret that a pod asks for by its name. */
+  /** The keys of a Secret that a pod requests by naming the Secret. */
   public static final Set<String> KEYS =
       Set.of(PROCESS_FILE, "credentials", "credentials.json", "expire");
 
-  /** What leads AWS SDKs to the files. */
+  /** The environment variables that point AWS SDKs to the files. */
   public static final Map<String, String> VARIABLES =
       Map.of(
           "AWS_SHARED_CREDENTIALS_FILE",
@@ -49,7 +49,7 @@ public final class CredentialFiles {
     return files;
   }
 
-  /** The variables that tell AWS SDKs where to call. */
+  /** The environment variables that give AWS SDKs the region and the endpoint. */
   public static Map<String, String> whereabouts(Connection connection) {
     var variables =
         new TreeMap<>(

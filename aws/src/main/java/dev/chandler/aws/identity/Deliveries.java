@@ -13,10 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a role reaches pods, and how it did before. These are among an Identity's outputs.
+ * How pods receive the role's credentials, and how they did before. These values are among an
+ * Identity's outputs.
  *
- * @param former still works, until the last pod that has it has gone
- * @param beforeFormer the same, after a second change
+ * @param former an earlier delivery, which keeps working until the last pod that uses it is deleted
+ * @param beforeFormer another earlier delivery, if the delivery changed again in that time
  */
 record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Delivery beforeFormer) {
   static final String KEY = "delivery";
@@ -37,7 +38,10 @@ record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Delive
         wanted, Iterators.getNext(formers, null), Iterators.getNext(formers, null));
   }
 
-  /** A Ledger that has a name and no delivery is that of a Secret. */
+  /**
+   * The delivery of an Identity that has not been proven yet. A Ledger that has a saved name but no
+   * saved delivery means Secret.
+   */
   private static Delivery first(BlueprintContext context, CloudAccount account) {
     if (!context.saved().isEmpty()) {
       return Delivery.valueOf(context.saved().getOrDefault(KEY, Delivery.Secret.name()));

@@ -46,7 +46,8 @@ final class IdentityBinding {
           case Secret -> CredentialFiles.VARIABLES;
         });
     if (trust.delivery() == Delivery.WebIdentity && session.connection().endpoint() != null) {
-      // The Go SDK exchanges its token at AWS itself unless STS has a variable of its own.
+      // The Go SDK exchanges its token at the real AWS unless STS has an endpoint variable
+      // of its own.
       variables.put("AWS_ENDPOINT_URL_STS", session.connection().endpoint());
     }
     return new Binding("Opaque", files, variables, leased ? Outputs.of(session) : null);

@@ -41,7 +41,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An IAM role with just the access asked for, or one that exists, and its way into pods. */
+/**
+ * The Identity kind: an IAM role, and the delivery of its credentials to pods. The role is either
+ * created with only the requested access, or an existing one.
+ */
 public record IdentityKind(AwsGateways gateways, Kinds kinds)
     implements AwsKind<IdentitySpec>, IssuesCredentials<IdentitySpec>, GrantsAccess<IdentitySpec> {
   public static final Overrides OVERRIDES =
@@ -55,12 +58,17 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
             "force_detach_policies": {"type": "boolean"}}}
           """);
 
-  /** Those that a template may use: the credentials themselves change too often. */
+  /**
+   * The keys that a template may use. The credentials are not among them, since they change too
+   * often.
+   */
   public static final SecretKeys KEYS = SecretKeys.of("role-arn");
 
   private static final int MAX_NAME_LENGTH = 64;
 
-  /** Is set if the role is not Chandler's own. */
+  /**
+   * The output that is set if the Identity uses an existing role, which Chandler does not manage.
+   */
   private static final String EXISTING = "existingRole";
 
   private record Known(String name, String roleArn, @Nullable String existingRole) {}
@@ -88,7 +96,7 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
     return problemsOf(spec);
   }
 
-  /** For a kind that declares Identities of its own. */
+  /** Checks a spec. Kinds that declare Identities of their own call this too. */
   public static List<Problem> problemsOf(IdentitySpec spec) {
     return IdentityRules.problems(spec, new SpecRules(spec, OVERRIDES, KEYS));
   }
@@ -99,8 +107,8 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
   }
 
   /**
-   * A role holds no data. Replacing one that was adopted, or has others' policies, is held all the
-   * same.
+   * A role holds no data. Even so, the Guard holds the replacement of a role that was adopted or
+   * has policies from others.
    */
   @Override
   public DataRisks risks() {
@@ -136,7 +144,8 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
   }
 
   /**
-   * The keys of a role that has been swapped or withdrawn go, whether or not another's have come.
+   * False once an existing role has been swapped in the spec or withdrawn by the Account. Its
+   * credentials are then removed, even if the new role's have not been issued.
    */
   @Override
   public boolean stillServes(IdentitySpec spec, Outputs proven, Outputs grants) {
@@ -187,7 +196,8 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
     refusal
         .or(() -> RefusalStep.ofTargets(access))
         .ifPresent(it -> stages.add(new Stage("allowance", _ -> it)));
-    // A role that someone else made for pods need not trust Chandler.
+    // An existing role that pods assume by themselves need not trust Chandler, so Chandler does not
+    // try to assume it.
     if (spec.roleArn() == null || trust.delivery() == Delivery.Secret) {
       stages.add(new Stage("proof", _ -> new AccessProof(gateways, session, access)));
     }
@@ -218,7 +228,10 @@ public record IdentityKind(AwsGateways gateways, Kinds kinds)
     return access.stream().map(Access::untried).reduce(byAgent, Outputs::plus);
   }
 
-  /** Its own role would be deleted under the pods that have its keys. */
+  /**
+   * Refuses to switch from the Identity's own role to {@code spec.roleArn}, which would delete the
+   * role while pods still use its credentials.
+   */
   private static void checkKeepsOwnRole(IdentitySpec spec, Outputs proven) {
     if (spec.roleArn() != null
         && proven.text("roleArn").isPresent()

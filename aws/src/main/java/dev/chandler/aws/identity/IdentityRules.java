@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What can be seen to be wrong with an Identity's spec on its own. */
+/** Finds the problems of an Identity's spec that need no other object to be seen. */
 final class IdentityRules {
   private static final String POLICY_ARN = "arn:aws[a-z-]*:iam::(\\d{12}|aws):policy/[\\w+=,.@/-]+";
 
-  /** With no $, since a variable could stand for more than the Account allows. */
+  /**
+   * A statement's resource. It may not contain $, since a policy variable could expand to more than
+   * the Account allows.
+   */
   private static final String RESOURCE = "\\*|arn:[ -~&&[^$]]+";
 
   private IdentityRules() {}

@@ -9,7 +9,7 @@ import dev.chandler.aws.Permission;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The rights to let pods act as a role. */
+/** The permissions to let pods act as a role. */
 record PodPermissions() implements IamRequirement {
   @Override
   public String policy() {

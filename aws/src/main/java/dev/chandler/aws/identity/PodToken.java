@@ -3,8 +3,8 @@ package dev.chandler.aws.identity;
 import dev.chandler.aws.Oidc;
 
 /**
- * A projected service account token. Its names are those of EKS's own webhook, which keeps what it
- * finds under them.
+ * A projected service account token. It uses the same names as EKS's own webhook, which leaves a
+ * volume alone if one with such a name exists.
  */
 public record PodToken(String volume, String folder, String file, String audience) {
   public static final PodToken WEB_IDENTITY =

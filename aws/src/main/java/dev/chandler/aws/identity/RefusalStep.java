@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Stalls an Identity that asks for what its Account or a Recipe does not give, once the stage
- * before it has taken that away.
+ * Stalls an Identity that asks for something which its Account or a Recipe does not allow. It runs
+ * after the role's stage, which has already removed that access.
  */
 record RefusalStep(Reason reason, String cause, String fix) implements ProofStep {
   static Optional<RefusalStep> of(IdentitySpec spec, Outputs account, Delivery delivery) {
@@ -62,7 +62,7 @@ record RefusalStep(Reason reason, String cause, String fix) implements ProofStep
     return Json.digest(this);
   }
 
-  /** So that a preview shows the stall. */
+  /** Returns a refused plan, so that a preview shows the stall. */
   @Override
   public Plan plan(StepContext context) {
     return Plan.refused(failure());

@@ -24,12 +24,15 @@ public record RoleSession(
     String name,
     @Nullable Integer seconds,
     @Nullable String externalId) {
-  /** The longest that STS gives to a caller that is itself a role, as the operator usually is. */
+  /**
+   * The longest session that STS gives to a caller that is itself a role, as the operator usually
+   * is.
+   */
   static final int HOUR = 3600;
 
   private static final int MAX_NAME_LENGTH = 64;
 
-  /** Tells CloudTrail which workload made a call. */
+  /** The session name, which tells CloudTrail which workload made a call. */
   public static String nameFor(Address address) {
     var plain = address.namespace() + "." + address.name();
     return plain.length() <= MAX_NAME_LENGTH
@@ -38,9 +41,9 @@ public record RoleSession(
   }
 
   /**
-   * The files of a new session.
+   * Starts a session, and returns its credential files.
    *
-   * @throws Failure that is temporary, unless STS has said no
+   * @throws Failure if no session was started; it is a plain temporary failure unless STS refused
    */
   public TemporaryCredentials issue(Aws aws) {
     try {
@@ -53,7 +56,10 @@ public record RoleSession(
     }
   }
 
-  /** STS refuses a session that is longer than it may give. An hour is always allowed. */
+  /**
+   * Starts a session. If STS refuses the requested duration, falls back to an hour, which is always
+   * allowed.
+   */
   Credentials start(Aws aws) {
     int wanted = requireNonNullElse(seconds, HOUR);
     try {

@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The role with its policies, unless the spec names one that exists; and its associations. It has
- * only what the Account allows.
+ * Creates the role with its policies, unless the spec names an existing role, and creates its Pod
+ * Identity associations. The stack includes only what the Account allows.
  */
 record RoleStep(
     IdentitySpec spec,
@@ -43,7 +43,7 @@ record RoleStep(
     if (existing == null) {
       return new Stack(place.account().provider(), ownRole(), Map.of());
     }
-    // A role that it had begun to make does not go without an approval.
+    // If this Identity had begun to create a role of its own, deleting that role needs an approval.
     return new Stack(
         place.account().provider(),
         allowance.coversRole(existing) ? new Associations(trust, place).with(existing) : List.of(),
@@ -71,7 +71,8 @@ record RoleStep(
             .foundBy(new RoleLookup(place));
     var statements =
         spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
-    // By the id, which a replacement makes unknown, so that the new role gets its policies too.
+    // The policies refer to the role by its id. A replacement makes the id unknown, so the new role
+    // gets its policies too.
     var ofRole = Block.of("role", role.attribute("id"));
     var inline =
         ofRole
@@ -98,7 +99,10 @@ record RoleStep(
         .toList();
   }
 
-  /** An adopted role keeps the statements that it had, beside these. */
+  /**
+   * Marks Chandler's statements if the role was adopted, so that its existing statements are kept
+   * beside them.
+   */
   private String shared(String document) {
     return place.history().keepsAsFound() ? KeptStatements.marked(document) : document;
   }

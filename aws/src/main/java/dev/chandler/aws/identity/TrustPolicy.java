@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Who is to use a role: the pods of one service account in the Account's clusters. */
+/**
+ * A role's trust policy, which admits the pods of one service account in the Account's clusters.
+ */
 record TrustPolicy(
     Deliveries deliveries, CloudAccount account, String namespace, String serviceAccount) {
   Delivery delivery() {
@@ -30,7 +32,10 @@ record TrustPolicy(
     return requireNonNullElse(cluster.region(), account.region());
   }
 
-  /** Chandler's own principal is always in it, to prove the role's access before any pod exists. */
+  /**
+   * The policy document. It always trusts Chandler's own principal, so that Chandler can prove the
+   * role's access before any pod exists.
+   */
   String policy() {
     var own = Statement.assumedBy("AWS", account.principal());
     var pods =

@@ -19,8 +19,8 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
 
 /**
- * Sees that IAM knows each cluster, and exchanges a token as a pod would, if the service account
- * exists yet.
+ * Checks that IAM has an OIDC provider for each cluster. If the service account exists, also
+ * exchanges a token as a pod would.
  */
 record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy trust)
     implements ProofStep {
@@ -34,7 +34,7 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
     var aws = gateways.aws();
-    // Another AWS account's providers cannot be read from this one.
+    // Another AWS account's OIDC providers cannot be read from this account.
     if (session.roleArn().contains("::" + trust.account().accountId() + ":")) {
       trust.issuers().forEach(issuer -> checkProvider(issuer, aws));
     }
@@ -68,7 +68,7 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
             Reason.CloudRefused, trust.providerArn(issuer) + " does not take " + audience, fix);
       }
     } catch (NoSuchEntityException e) {
-      // It may be on its way, in the same change as the cluster.
+      // The OIDC provider may still be being created, in the same change as the cluster.
       throw Failure.notYetVisible("There is no " + trust.providerArn(issuer) + ". " + fix);
     } catch (SdkException e) {
       throw AwsErrors.triage("reading " + trust.providerArn(issuer), e);

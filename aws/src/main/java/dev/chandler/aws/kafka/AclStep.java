@@ -19,9 +19,9 @@ import org.apache.kafka.common.acl.AclBindingFilter;
 
 /**
  * Makes a user's ACLs exactly those of its spec, and proves the user by logging in. An adopted user
- * that asks for none keeps those that it has.
+ * whose spec asks for no ACLs keeps its existing ones.
  *
- * @param logsIn whether its password is to be tried
+ * @param logsIn whether to try the user's password
  */
 record AclStep(
     ClusterOutputs cluster,
@@ -30,7 +30,7 @@ record AclStep(
     Set<AclBinding> wanted,
     boolean logsIn)
     implements Step {
-  /** The user name whose ACLs this object keeps. */
+  /** The key that stores the user name whose ACLs this object manages. */
   private static final String KEPT_FOR = "kept-for";
 
   @Override

@@ -24,8 +24,8 @@ final class Acls {
   private Acls() {}
 
   /**
-   * MSK lets anyone use what has no ACL. These give everything one, so others get only what they
-   * are granted.
+   * The default-deny ACLs. MSK lets anyone use a resource that has no ACL. These ACLs cover every
+   * resource, so other users get only what they are granted.
    */
   static Set<AclBinding> fence() {
     return Map.of(
@@ -48,7 +48,7 @@ final class Acls {
         .collect(toSet());
   }
 
-  /** Reading and writing each imply describing. */
+  /** The ACLs for a user's spec. Read and Write each imply Describe. */
   static Set<AclBinding> of(KafkaUserSpec spec, String username) {
     var acls = new HashSet<AclBinding>();
     var groups = new HashSet<>(spec.groups());
@@ -76,7 +76,7 @@ final class Acls {
     return acls;
   }
 
-  /** What allows this user anything. An ACL that denies is someone else's, and stays. */
+  /** Matches this user's Allow ACLs. A Deny ACL was added by someone else, and stays. */
   static AclBindingFilter allowing(String username) {
     return new AclBindingFilter(
         ResourcePatternFilter.ANY,
@@ -88,7 +88,10 @@ final class Acls {
     return describe(acls).stream().map(it -> new Action(verb, it, false, List.of())).toList();
   }
 
-  /** The first ACL on a name closes it to all who have none. */
+  /**
+   * The actions that report which prefixes get their first ACL. The first ACL on a name denies it
+   * to every user who has no ACL for it.
+   */
   static List<Action> closings(Set<AclBinding> added, Set<AclBinding> present) {
     return added.stream()
         .map(AclBinding::pattern)

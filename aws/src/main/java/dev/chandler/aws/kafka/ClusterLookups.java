@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.resourcegroupstaggingapi.model.TagFilter;
 
-/** Finds a cluster, and what goes with it. */
+/** Reads an MSK cluster, and looks up its supporting resources. */
 record ClusterLookups(Placement place) {
   static Map<String, String> tags(JsonNode cluster) {
     return cluster
@@ -30,7 +30,7 @@ record ClusterLookups(Placement place) {
   /**
    * The cluster, if it exists.
    *
-   * @throws Failure while AWS is at work on it
+   * @throws Failure while AWS is changing the cluster
    */
   Optional<JsonNode> settled() {
     var cluster =
@@ -47,7 +47,10 @@ record ClusterLookups(Placement place) {
     return cluster;
   }
 
-  /** What the cluster has now, as fields of a spec. Its logs go on going wherever they do. */
+  /**
+   * The cluster's current settings, as fields of a spec. {@code logs} is false, so that its
+   * existing log delivery is left alone.
+   */
   Optional<JsonNode> asSpec() {
     return settled()
         .map(
@@ -105,7 +108,10 @@ record ClusterLookups(Placement place) {
             });
   }
 
-  /** A configuration that the Account's role may not read stays the cluster's all the same. */
+  /**
+   * The cluster's server properties. Empty if the Account's role may not read the configuration,
+   * which the cluster then keeps.
+   */
   private Map<String, String> properties(JsonNode software) {
     if (!software.hasNonNull("configurationArn")) {
       return Map.of();
@@ -137,7 +143,9 @@ record ClusterLookups(Placement place) {
                 .map(it -> new NamedLookup.Seen(it.path("clusterArn").asText(), tags(it))));
   }
 
-  /** A configuration takes no tags, so its description says whose it is. */
+  /**
+   * Looks up a configuration. A configuration cannot have tags, so its description names its owner.
+   */
   NamedLookup configuration(String name) {
     return new NamedLookup(
         place,
@@ -180,8 +188,8 @@ record ClusterLookups(Placement place) {
   }
 
   /**
-   * A key has no name. It is the one that the alias leads to, or, if a crash came before the alias,
-   * the one with our tag.
+   * Looks up a KMS key, which has no name, through its alias. If a crash came before the alias was
+   * created, the key is found by its owner tag.
    */
   NamedLookup key(String alias) {
     return NamedLookup.nameless(
@@ -207,7 +215,7 @@ record ClusterLookups(Placement place) {
                             .findFirst()));
   }
 
-  /** An alias is its key's owner's. */
+  /** Looks up an alias, which has the same owner as its key. */
   NamedLookup alias(String alias) {
     return new NamedLookup(
         place,

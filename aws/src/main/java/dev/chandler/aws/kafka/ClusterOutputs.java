@@ -4,12 +4,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What dependents know of a cluster. Before it exists, its ARNs are stand-ins and it has no
- * addresses.
+ * What dependents know of a cluster. Before the cluster exists, its ARNs are placeholders and it
+ * has no addresses.
  *
- * @param keyArn the key of its SCRAM secrets
- * @param addresses by the Secret's key for each; empty where it has none of that sort
- * @param authority who signs its brokers' certificates, if that is not publicly trusted
+ * @param keyArn the KMS key of its SCRAM secrets
+ * @param addresses each list of addresses, by its key in the Secret; empty if the cluster has no
+ *     such listener
+ * @param authority the CA that signs the brokers' certificates, if it is not publicly trusted
  */
 public record ClusterOutputs(
     String name,
@@ -26,7 +27,7 @@ public record ClusterOutputs(
   static final String IAM = "bootstrap_brokers_sasl_iam";
   static final String SCRAM = "bootstrap_brokers_sasl_scram";
 
-  /** The SCRAM user as which Chandler keeps ACLs. */
+  /** The SCRAM user as which Chandler manages ACLs. */
   static final String ADMIN = "chandler-admin";
 
   String address(String key) {

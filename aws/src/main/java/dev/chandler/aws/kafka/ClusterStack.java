@@ -25,7 +25,10 @@ import java.util.TreeMap;
 
 /** The resources of a KafkaCluster. */
 record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
-  /** For arguments that the provider requires, and that an adopted cluster keeps as they are. */
+  /**
+   * A placeholder for arguments that the provider requires, and that an adopted cluster keeps as
+   * they are.
+   */
   private static final List<String> AS_FOUND = List.of("as-found");
 
   static final String VOLUME_SIZE =
@@ -58,8 +61,8 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
   }
 
   /**
-   * A new revision restarts every broker, so one that would only be laid out differently is not
-   * made.
+   * The stack, which ignores the server properties if they differ from the current ones only in
+   * layout. A new revision would restart every broker.
    */
   Stack stackKeeping(String presentProperties) {
     var same =
@@ -156,7 +159,7 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
         .foundBy(new ClusterLookups(place).cluster());
   }
 
-  /** No field of the spec says these, so an adopted cluster keeps them. */
+  /** The arguments that an adopted cluster keeps, since the spec does not set them. */
   private List<String> leftAsFound() {
     if (!place.adopted()) {
       return List.of();
@@ -206,9 +209,9 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
   }
 
   /**
-   * One for each version, so that an upgrade makes the new one first. There always is one, since
-   * MSK cannot take a cluster off a configuration; the property that stands for none is MSK's own
-   * default.
+   * The MSK configuration. Each Kafka version has its own, so that an upgrade creates the new one
+   * first. MSK cannot detach a cluster from its configuration, so a spec with no properties gets
+   * one that sets a single property to MSK's default.
    */
   private Resource configuration() {
     var version = spec.version().replace('.', '-');
@@ -248,7 +251,9 @@ record ClusterStack(KafkaClusterSpec spec, Placement place, Password admin) {
         .foundBy(new ClusterLookups(place).logGroup(name));
   }
 
-  /** MSK takes no SCRAM secret under a key that AWS manages. */
+  /**
+   * The KMS key for SCRAM secrets. MSK refuses a secret that is encrypted with an AWS managed key.
+   */
   private Resource key() {
     return new Resource(
             "aws_kms_key",

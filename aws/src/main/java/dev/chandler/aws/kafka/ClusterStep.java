@@ -25,12 +25,12 @@ import software.amazon.awssdk.core.exception.SdkException;
 /**
  * Makes the cluster, and proves it by asking MSK for its brokers.
  *
- * @param published with the addresses that pods were last given
+ * @param published the outputs with the addresses that pods were last given
  */
 record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements ServerStep {
   private static final int LEAST_GROWTH = 10;
 
-  /** MSK's name for each list of brokers, by the Secret's. */
+  /** MSK's name for each list of brokers, by its key in the Secret. */
   private static final Map<String, String> BROKERS =
       Map.of(
           ClusterOutputs.PLAINTEXT, "bootstrapBrokerString",
@@ -48,7 +48,7 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
     return wanted.stack();
   }
 
-  /** Storage that AWS has grown is left so. */
+  /** Storage that AWS has grown beyond the spec is left as it is. */
   @Override
   public Stack fitted(StepContext context, Planner.Goal goal) {
     var msk = place().aws().msk(place().connection());
@@ -86,7 +86,10 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
         : stack;
   }
 
-  /** MSK takes no snapshot. A cluster that no pod has been given has nothing in it. */
+  /**
+   * Refuses to delete a cluster that may hold records, since MSK takes no snapshot. A cluster whose
+   * addresses were never published counts as empty.
+   */
   @Override
   public void checkRemovable(StepContext context) {
     if (Boolean.TRUE.equals(wanted.spec().forceDestroy())
@@ -147,8 +150,8 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
   }
 
   /**
-   * MSK offers other brokers each time. Those that pods have are kept while all exist, so that
-   * nothing rolls.
+   * Keeps the brokers that pods were last given, as long as they all exist. MSK returns different
+   * brokers on each call, and a change would roll the pods.
    */
   private static String steady(String last, String offered, Set<String> hosts) {
     var stillThere =

@@ -12,8 +12,8 @@ import dev.chandler.core.StepContext;
 import java.util.List;
 
 /**
- * Closes a cluster to all that no ACL allows, before a user can log in. The fence is the cluster's,
- * and outlives the user.
+ * Makes a cluster deny everything that no ACL allows, before a user can log in. These default-deny
+ * ACLs belong to the cluster, and stay when the user is deleted.
  */
 record DefaultDenyStep(ClusterOutputs cluster, Placement place, boolean wanted) implements Step {
   @Override

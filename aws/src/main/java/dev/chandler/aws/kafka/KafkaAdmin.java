@@ -34,7 +34,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 record KafkaAdmin(ClusterOutputs cluster, ScramSecret.Login login) {
   private static final int TIMEOUT_MILLIS = 30_000;
 
-  /** As Chandler's own user, whose password stays in Secrets Manager. */
+  /** A client that logs in as Chandler's own user, whose password is read from Secrets Manager. */
   static KafkaAdmin asAdmin(ClusterOutputs cluster, Placement place) {
     var secret = ScramSecret.name(cluster.name(), ClusterOutputs.ADMIN);
     try {
@@ -48,7 +48,10 @@ record KafkaAdmin(ClusterOutputs cluster, ScramSecret.Login login) {
     call(admin -> admin.describeCluster().clusterId());
   }
 
-  /** MSK writes to topics of its own, whose names start as Kafka's own do. */
+  /**
+   * A topic that holds records, if there is one. Topics that start with two underscores are
+   * skipped, since Kafka and MSK write to those themselves.
+   */
   Optional<String> topicWithRecords() {
     var names =
         call(admin -> admin.listTopics().names()).stream()

@@ -46,7 +46,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An MSK cluster. With SCRAM it has one user from the start, which is Chandler's own. */
+/** An MSK cluster. With SCRAM, it is created with one user, which is Chandler's own. */
 public record KafkaClusterKind(AwsGateways gateways)
     implements AwsKind<KafkaClusterSpec>, HasPassword<KafkaClusterSpec>, AccessTarget {
   public static final Overrides OVERRIDES =
@@ -61,7 +61,7 @@ public record KafkaClusterKind(AwsGateways gateways)
       integer: broker_node_group_info.storage_info.ebs_storage_info.provisioned_throughput.volume_throughput
       """);
 
-  /** The first six are qontract-reconcile's. */
+  /** The Secret's keys. The first six come from qontract-reconcile. */
   public static final SecretKeys KEYS =
       SecretKeys.of(
           """
@@ -75,7 +75,7 @@ public record KafkaClusterKind(AwsGateways gateways)
           0, 1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557,
           2922, 3288, 3653);
 
-  /** Leaves room for the version in the name of its configuration. */
+  /** Leaves room for the Kafka version in the name of the cluster's configuration. */
   private static final int MAX_NAME_LENGTH = 48;
 
   @Override

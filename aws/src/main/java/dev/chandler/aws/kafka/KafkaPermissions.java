@@ -14,7 +14,7 @@ import dev.chandler.aws.Tags;
 import java.util.List;
 import java.util.Set;
 
-/** The rights to manage clusters in MSK, with their logs, keys and users' secrets. */
+/** The permissions to manage clusters in MSK, with their logs, keys and users' secrets. */
 record KafkaPermissions() implements IamRequirement {
   @Override
   public String policy() {
@@ -67,7 +67,7 @@ record KafkaPermissions() implements IamRequirement {
                 PutRetentionPolicy TagResource UntagResource
                 """,
             HERE + "log-group:{lettered}"),
-        // MSK sets up the delivery of its logs with the caller's rights.
+        // MSK sets up log delivery with the caller's permissions.
         Permission.of(
             "logs",
             """
@@ -83,7 +83,7 @@ record KafkaPermissions() implements IamRequirement {
                 UntagResource UpdateSecret UpdateSecretVersionStage
                 """,
             HERE + "secret:AmazonMSK_{lettered}"),
-        // A key has no name either.
+        // A key's ARN holds no name, so these are limited by the owner tag.
         Permission.of("kms", "CreateKey TagResource", "*")
             .when("StringLike", "aws:RequestTag/" + Tags.OWNER, "{any}"),
         Permission.of(
@@ -94,7 +94,8 @@ record KafkaPermissions() implements IamRequirement {
                     """,
                 keys)
             .when("StringLike", OWNED, "{any}"),
-        // These follow a key's creation at once, and its tags can take minutes to count.
+        // No tag condition: these calls come right after a key's creation, and its tags can take
+        // minutes to affect authorization.
         Permission.of("kms", "CreateAlias EnableKeyRotation", keys),
         Permission.of("kms", "Decrypt GenerateDataKey", keys)
             .when(

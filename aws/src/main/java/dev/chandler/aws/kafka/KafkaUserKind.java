@@ -34,7 +34,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A SCRAM user: the cluster's fence, then the user's secret, then its ACLs. */
+/**
+ * A SCRAM user. Its stages create the cluster's default-deny ACLs, then the user's secret, then the
+ * user's ACLs.
+ */
 public record KafkaUserKind(AwsGateways gateways)
     implements AwsKind<KafkaUserSpec>, HasPassword<KafkaUserSpec>, GrantsAccess<KafkaUserSpec> {
   public static final Overrides OVERRIDES =
@@ -93,7 +96,7 @@ public record KafkaUserKind(AwsGateways gateways)
         .problems();
   }
 
-  /** A Preset's defaults need no cluster, and an object does. */
+  /** Also requires {@code spec.kafkaCluster}, which a Preset's defaults may leave out. */
   @Override
   public List<Problem> problems(String name, KafkaUserSpec spec) {
     return spec.kafkaCluster().isEmpty()
@@ -123,7 +126,10 @@ public record KafkaUserKind(AwsGateways gateways)
     return Set.of("topics", "groups");
   }
 
-  /** A login holds no data, and Chandler's own copy of its password outlives its secret. */
+  /**
+   * A login holds no data, and Chandler keeps its own copy of the password if the secret in AWS is
+   * deleted.
+   */
   @Override
   public DataRisks risks() {
     return CommonRisks.CLOUD.and(
@@ -131,7 +137,7 @@ public record KafkaUserKind(AwsGateways gateways)
         "kafkaCluster topics groups passwordSecret rotateEvery overrides.description overrides.recovery_window_in_days");
   }
 
-  /** No field of its spec has a default that would change the secret. */
+  /** Reads nothing, since no spec field has a default that would change an adopted secret. */
   @Override
   public Optional<JsonNode> observe(KafkaUserSpec spec, BlueprintContext context) {
     return Optional.of(JsonNodeFactory.instance.objectNode());

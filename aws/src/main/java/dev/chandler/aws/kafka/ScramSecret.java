@@ -18,14 +18,14 @@ import java.util.Optional;
 /**
  * A SCRAM user as MSK knows it: a secret, and its association with a cluster.
  *
- * @param clusterArn text, or an expression
- * @param keyArn text, or an expression
+ * @param clusterArn a string or an expression
+ * @param keyArn a string or an expression
  */
 record ScramSecret(Placement place, String cluster, String user, Object clusterArn, Object keyArn) {
   static final PasswordRules.Form PASSWORD =
       new PasswordRules.Form("[ -~]{8,256}", "8 to 256 printable ASCII characters");
 
-  /** What such a secret holds. */
+  /** The content of a SCRAM secret. */
   record Login(String username, String password) {
     @Override
     public String toString() {
@@ -50,8 +50,9 @@ record ScramSecret(Placement place, String cluster, String user, Object clusterA
   }
 
   /**
-   * The secret first, and the association last. It is not exclusive, so users that others have
-   * added stay. The secret is deleted outright, or its name could not be used again for a week.
+   * The resources, with the secret first and the association last. The association is not
+   * exclusive, so users that others have added stay. The secret has no recovery window, which would
+   * block its name for a week.
    */
   List<Resource> resources(String username, Password password, Block overrides) {
     var name = name(cluster, user);
@@ -84,7 +85,7 @@ record ScramSecret(Placement place, String cluster, String user, Object clusterA
             List.of("secretsmanager:GetSecretValue"),
             List.of("*"),
             null);
-    // MSK may add a statement of its own on association.
+    // Changes to the policy are ignored, since MSK may add a statement on association.
     var policy =
         new Resource(
                 "aws_secretsmanager_secret_policy",
@@ -122,7 +123,7 @@ record ScramSecret(Placement place, String cluster, String user, Object clusterA
     return NamedLookup.Seen.of(secret.arn(), secret.tags(), it -> it.key(), it -> it.value());
   }
 
-  /** An association is its secret's owner's. */
+  /** Looks up the association, which has the same owner as its secret. */
   private Optional<NamedLookup.Seen> association(Aws aws) {
     var msk = aws.msk(place.connection());
     return secret(aws)
@@ -135,7 +136,7 @@ record ScramSecret(Placement place, String cluster, String user, Object clusterA
                         arn -> new NamedLookup.Seen(arn + "," + secret.importId(), secret.tags())));
   }
 
-  /** What a secret holds now. */
+  /** Reads the current login from a secret. */
   static Login read(String secretId, Placement place) {
     return Json.read(
         place

@@ -35,10 +35,10 @@ record UserStep(
     Password password,
     boolean associated)
     implements AwsStackStep {
-  /** The user name that has been seen to be no one else's. */
+  /** The key that stores the user name which was checked to be free. */
   private static final String CLAIMED = "username";
 
-  /** The digest of the password that MSK was last given. */
+  /** The key that stores the digest of the password that MSK was last given. */
   private static final String SENT = "password";
 
   @Override
@@ -75,7 +75,8 @@ record UserStep(
         && context.stored(SENT).isEmpty()) {
       checkLoginIsKept();
     }
-    // The Secret gets a new password only once that has been seen to work, which takes a route.
+    // The Secret gets a new password only after a login with it has worked. That needs a route to
+    // the brokers, so check the route before changing the password.
     if (associated
         && !context.isNew()
         && !context.stored(SENT).equals(Optional.of(password.digest()))) {
@@ -97,7 +98,10 @@ record UserStep(
             });
   }
 
-  /** The holder may be in another namespace, whose name is not this one's to know. */
+  /**
+   * Names the holder only if it is in the same namespace. Objects in other namespaces must not be
+   * disclosed.
+   */
   private Failure taken(Address holder) {
     var shared = !place.owner().contains("/" + holder.namespace() + "/KafkaUser/");
     return Failure.permanent(
@@ -111,8 +115,8 @@ record UserStep(
   }
 
   /**
-   * Once this password has been written, another in its place is a later one, and must not be
-   * undone.
+   * Fails if the secret in AWS holds another password although this one was already written. The
+   * other password is then newer, and must not be overwritten.
    */
   private void checkPasswordIsCurrent(StepContext context) {
     var written =
@@ -150,7 +154,10 @@ record UserStep(
     }
   }
 
-  /** MSK takes two secrets with one user name, and the second would get the first one's ACLs. */
+  /**
+   * Checks that no other secret has this user name. MSK accepts two secrets with one user name, and
+   * the second would get the first one's ACLs.
+   */
   private void checkUsernameIsFree() {
     var own =
         place.arn(

@@ -36,19 +36,19 @@ public final class AccountInspector {
     BARRED_BY_ORGANIZATION
   }
 
-  /** A role's true ARN, which has its path, and its trust policy. */
+  /** A role's full ARN, which includes its path, and its trust policy. */
   public record Role(String arn, JsonNode trust) {}
 
   private final Aws aws;
   private final List<Connection> ways;
 
-  /** A read that one way refuses is tried by the next. */
+  /** A read that is denied on the first connection is tried again on the last. */
   AccountInspector(Aws aws, List<Connection> ways) {
     this.aws = aws;
     this.ways = List.copyOf(ways);
   }
 
-  /** Whether it has the Account's role, and so sees what the operator sees. */
+  /** Whether the inspector acts as the Account's role, and so sees what the operator sees. */
   public boolean hasRole() {
     return ways.getFirst().roleArn() != null;
   }
@@ -82,7 +82,8 @@ public final class AccountInspector {
   }
 
   /**
-   * Whether a bucket holds anything. Only the first way is tried, since a refusal is the finding.
+   * Whether a bucket holds anything. Only the first connection is tried, since a denial is itself
+   * the result.
    */
   public ReadResult<Boolean> list(String bucket, String region) {
     return attempt(
@@ -101,7 +102,7 @@ public final class AccountInspector {
                 == BucketVersioningStatus.ENABLED);
   }
 
-  /** Such as {@code Enabled} or {@code PendingDeletion}. */
+  /** A KMS key's state, such as {@code Enabled} or {@code PendingDeletion}. */
   public ReadResult<String> keyState(String key, String region) {
     var arn = Splitter.on(':').splitToList(key);
     var where = arn.size() > 3 ? arn.get(3) : region;
@@ -115,9 +116,9 @@ public final class AccountInspector {
   }
 
   /**
-   * What IAM would decide for each of a right's actions, by action.
+   * What IAM would decide for each action of a permission.
    *
-   * @param region for policies that keep an account to some regions
+   * @param region the requested region, for policies that restrict an account to some regions
    */
   public ReadResult<Map<String, Decision>> simulate(
       String principal, Permission right, String region) {
@@ -156,7 +157,8 @@ public final class AccountInspector {
           .stream()
           .toList();
     } catch (InvalidInputException e) {
-      // IAM refuses to take together actions that "require different authorization information".
+      // IAM refuses to simulate actions together if they "require
+      // different authorization information".
       if (right.actions().size() == 1) {
         throw e;
       }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** Finds ways into Accounts with the credentials of whoever runs a command. */
+/** Creates inspectors for Accounts, with the credentials of whoever runs a command. */
 public final class AccountInspectors {
   private final Aws aws;
 
@@ -16,7 +16,10 @@ public final class AccountInspectors {
     this.aws = aws;
   }
 
-  /** Empty if the caller has no credentials. They are looked for once, and not for each call. */
+  /**
+   * Empty if the caller has no credentials. The credentials are checked once here, and not for each
+   * call.
+   */
   public static Optional<AccountInspectors> ofCaller() {
     var credentials = DefaultCredentialsProvider.builder().build();
     try {
@@ -28,8 +31,8 @@ public final class AccountInspectors {
   }
 
   /**
-   * Through the Account's role if the caller may assume it, and directly if the caller is in that
-   * AWS account. What another account's credentials see would prove nothing.
+   * Connects through the Account's role if the caller may assume it, and directly if the caller is
+   * in that AWS account. Reads with another account's credentials would prove nothing.
    */
   public ReadResult<AccountInspector> into(AccountSpec spec, String accountId) {
     var direct = new Connection(spec.region(), null, spec.endpoint());

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * All that an Account's role needs. {@code account bootstrap} grants these, and {@code doctor} asks
- * IAM about them.
+ * All the permissions that an Account's role needs. {@code account bootstrap} grants them, and
+ * {@code doctor} asks IAM about them.
  */
 public final class AccountPermissions {
-  /** That of an Account which keeps state in a bucket, whatever its kinds. */
+  /** The requirement of an Account that keeps state in a bucket, whichever kinds it uses. */
   public record State(AccountSpec.State state) implements IamRequirement {
     @Override
     public String policy() {
@@ -41,7 +41,10 @@ public final class AccountPermissions {
 
   private AccountPermissions() {}
 
-  /** Each need of any kind once, and then that of the Account's state. */
+  /**
+   * Each kind's requirements without duplicates, followed by the requirement for the Account's
+   * state bucket.
+   */
   public static List<IamRequirement> of(Kinds kinds, AccountSpec spec) {
     return Stream.concat(
             kinds.stream().flatMap(it -> requiredBy(it).stream()).distinct(),

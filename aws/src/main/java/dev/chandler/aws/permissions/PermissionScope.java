@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The AWS account that rights are for, and the Account's spec, which says where they reach. */
+/** Fills the placeholders in permissions from an AWS account's id and its Account's spec. */
 public record PermissionScope(String partition, String accountId, AccountSpec spec) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
   private static final String ANY = "example";
@@ -39,7 +39,7 @@ public record PermissionScope(String partition, String accountId, AccountSpec sp
     return Oidc.issuers(spec.clusters());
   }
 
-  /** As a policy grants it: on all that Chandler may name, in any region. */
+  /** The permission as a policy grants it: on every name that Chandler may use, in any region. */
   public Permission granted(Permission right) {
     return filled(
         right,
@@ -51,7 +51,10 @@ public record PermissionScope(String partition, String accountId, AccountSpec sp
             });
   }
 
-  /** As one call would use it: on a name that Chandler would derive, in the Account's region. */
+  /**
+   * The permission as one call would use it: on a name that Chandler would derive, in the Account's
+   * region.
+   */
   public Permission example(Permission right) {
     var cluster = spec.clusters().stream().findFirst();
     return filled(

@@ -2,14 +2,14 @@ package dev.chandler.aws.permissions;
 
 /** How a read of AWS ended. */
 public sealed interface ReadResult<T> {
-  /** It is there. */
+  /** The resource exists. */
   record Found<T>(T value) implements ReadResult<T> {}
 
-  /** AWS says that there is no such thing. */
+  /** AWS says that the resource does not exist. */
   record Absent<T>() implements ReadResult<T> {}
 
   /**
-   * It says nothing of the thing that was asked about.
+   * The read failed, so nothing is known about the resource.
    *
    * @param denied whether AWS answered, and refused the caller
    */

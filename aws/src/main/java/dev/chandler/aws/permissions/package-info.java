@@ -1,4 +1,4 @@
-/** What Chandler needs in an AWS account, and the reads that tell whether it has that. */
+/** The permissions that Chandler needs in an AWS account, and the reads that check for them. */
 @NullMarked
 package dev.chandler.aws.permissions;
 

@@ -237,7 +237,8 @@ public record QueueKind(AwsGateways gateways) implements AwsKind<QueueSpec>, Acc
           reference + " must be in the same region, and FIFO only if this Queue is",
           "Name another.");
     }
-    // A message keeps its key when it moves, and a reader of that queue has only that queue's keys.
+    // A message keeps its KMS key when it moves to the dead-letter queue, and readers of that queue
+    // may use only that queue's keys.
     if (spec.kmsKeyArn() != null && !other.kmsKeyArns().contains(spec.kmsKeyArn())) {
       throw Failure.invalid(
           "spec.deadLetter.queue",

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What dependents know of a queue.
  *
- * @param deadLetterArn set if it has a dead-letter queue of its own
- * @param kmsKeyArns every key that it has had, since old messages keep theirs
+ * @param deadLetterArn set if the queue has a dead-letter queue of its own
+ * @param kmsKeyArns every key that the queue has had, since old messages stay encrypted with old
+ *     keys
  */
 public record QueueOutputs(
     String name,

@@ -8,7 +8,7 @@ import dev.chandler.aws.Permission;
 import java.util.List;
 import java.util.Set;
 
-/** The rights to manage queues in SQS. */
+/** The permissions to manage queues in SQS. */
 record QueuePermissions() implements IamRequirement {
   @Override
   public String policy() {

@@ -69,7 +69,9 @@ record QueueStep(
         .plus(redrive(main).map(it -> it.after(others)));
   }
 
-  /** SQS takes each of these only for a queue that it applies to. */
+  /**
+   * AWS's defaults for dropped overrides. SQS accepts each one only on a queue that it applies to.
+   */
   private Map<String, Object> defaults() {
     return Block.of("deduplication_scope", spec.fifo() ? "queue" : null)
         .and("fifo_throughput_limit", spec.fifo() ? "perQueue" : null)
@@ -83,7 +85,10 @@ record QueueStep(
         place.gateways(), stack(), Boolean.TRUE.equals(spec.forceDestroy()), List.of());
   }
 
-  /** A resource of its own, since the provider never removes a queue's {@code redrive_policy}. */
+  /**
+   * The redrive policy is a separate resource, since the provider never removes a queue's inline
+   * {@code redrive_policy}.
+   */
   private Optional<Resource> redrive(Resource queue) {
     var deadLetter = spec.deadLetter();
     if (deadLetter == null || deadLetterArn == null) {
@@ -122,7 +127,7 @@ record QueueStep(
         aws -> {
           var sqs = aws.sqs(queue.connection());
           var url = sqs.getQueueUrl(request -> request.queueName(queue.name())).queueUrl();
-          // The provider imports by no other form of URL, whatever the endpoint.
+          // The provider imports a queue only by AWS's own form of URL, whatever the endpoint.
           var account = queue.account();
           var canonical =
               "https://sqs."

@@ -129,7 +129,10 @@ record S3LedgerStore(StateBucket home, Installation installation, Aws aws)
     return installation.name() + "/owner";
   }
 
-  /** Only a missing key means no Ledger. A missing bucket or a refusal says nothing either way. */
+  /**
+   * Empty only if the key is missing. A missing bucket or a denial is an error, since it does not
+   * show whether the Ledger exists.
+   */
   private Optional<Item> get(String key) {
     try {
       var reply =

@@ -8,7 +8,10 @@ import dev.chandler.core.RemoteLocation;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The S3 bucket that holds an Account's Ledgers, and how to reach it. Its JSON is stored. */
+/**
+ * The S3 bucket that holds an Account's Ledgers, and how to reach it. This record is stored as
+ * JSON.
+ */
 public record StateBucket(Connection connection, String bucket, @Nullable String kmsKeyArn) {
   public static Optional<StateBucket> of(CloudAccount account) {
     return Optional.ofNullable(account.state())

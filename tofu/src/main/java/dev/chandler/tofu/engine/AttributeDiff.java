@@ -37,7 +37,8 @@ final class AttributeDiff {
       var was = before.getOrDefault(field, "");
       var will = isUnder(field, unknown) ? UNKNOWN : after.getOrDefault(field, "");
       var forces = isUnder(field, forcing);
-      // tags_all only repeats tags, and what the cloud will compute is no one's change.
+      // tags_all only repeats tags, and a value that the cloud will compute is not a change that
+      // anyone asked for.
       if (!was.equals(will)
           && !isUnder(field, Set.of("tags_all"))
           && (forces || !will.equals(UNKNOWN))) {
@@ -63,7 +64,7 @@ final class AttributeDiff {
                     || field.startsWith(path + "["));
   }
 
-  /** The paths at which a tree of marks says true. */
+  /** The paths that are true in a tree of booleans, such as {@code after_sensitive}. */
   private static Set<String> marked(JsonNode marks) {
     return Maps.filterValues(leaves(marks), "true"::equals).keySet();
   }

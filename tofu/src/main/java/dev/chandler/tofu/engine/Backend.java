@@ -17,14 +17,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 
-/** OpenTofu's http backend, on loopback. A token reaches one run's state, while that run lasts. */
+/**
+ * OpenTofu's http backend, on loopback. Each run gets a token that gives access only to its own
+ * state, and only while the run lasts.
+ */
 final class Backend implements AutoCloseable {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Map<String, RunState> byAuthorization = new ConcurrentHashMap<>();
   private final HttpServer server;
 
-  /** One run's way in. */
+  /**
+   * The environment variables with which one run reaches its state, and a way to revoke its token.
+   */
   record Access(Map<String, String> environment, Runnable revoke) {}
 
   Backend() throws IOException {
@@ -90,7 +95,7 @@ final class Backend implements AutoCloseable {
       state.write(next);
       exchange.sendResponseHeaders(200, -1);
     } catch (RuntimeException e) {
-      // The run reports the cause, which its state remembers.
+      // RunState remembers the cause, and the run reports it.
       exchange.sendResponseHeaders(409, -1);
     }
   }

@@ -35,7 +35,10 @@ final class Commands implements AutoCloseable {
     Rendering.secrets(stack).forEach((name, value) -> environment.put("TF_VAR_" + name, value));
   }
 
-  /** OpenTofu keeps that list in its data folder, so such a run cannot share the others'. */
+  /**
+   * Runs {@code tofu get} to list the modules. OpenTofu writes the list into its data folder, so
+   * this run gets its own data folder instead of the shared one.
+   */
   Tofu.Result listModules() throws IOException {
     var data = Files.createDirectory(workspace.folder().resolve(".terraform"));
     Files.copy(shared.tofu().data().resolve(BACKEND_RECORD), data.resolve(BACKEND_RECORD));
@@ -43,7 +46,10 @@ final class Commands implements AutoCloseable {
     return run("get", "-json");
   }
 
-  /** A type that is only in state must stay in the schema, or its removal cannot be planned. */
+  /**
+   * Opens the run's relay. The schema includes types that are only in state, or their removal could
+   * not be planned.
+   */
   void attachProvider(Stack stack, TofuState state, CloudRules rules) throws IOException {
     relay =
         shared
@@ -63,7 +69,7 @@ final class Commands implements AutoCloseable {
 
   Tofu.Result run(Duration limit, String... arguments) {
     if (relay != null) {
-      // A moment longer, so that the command's own deadline is the one that is reported.
+      // The relay's deadline is a second later, so that the command's own is the one reported.
       relay.begin(limit.plusSeconds(1));
     }
     try {

@@ -4,10 +4,11 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /**
- * How long a command of OpenTofu's, and its calls to the provider, may take.
+ * How long an OpenTofu command, and its calls to the provider, may take.
  *
- * @param plan also for every other command that changes nothing
- * @param slowApply for a cache, a database, a Kafka cluster or a module
+ * @param plan the limit for a plan, and for every other command that changes nothing
+ * @param slowApply the limit for applying a cache, a database, a Kafka cluster or an OpenTofu
+ *     module
  */
 public record Deadlines(Duration plan, Duration slowApply) {
   public static final Deadlines USUAL = new Deadlines(Duration.ofMinutes(5), Duration.ofHours(6));

@@ -14,14 +14,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What each stage's last plan read from the cloud, if it found no change.
+ * Remembers what each stage's last plan read from the cloud, if that plan found no change.
  *
- * <p>A plan follows from the configuration, the state and what the provider reads. While all three
- * stay the same, another would find no change either, so a check for drift need only repeat the
- * reads. A module may also use data sources, files and the time, and so has no baseline.
+ * <p>A plan depends on the configuration, the state and what the provider reads. While all three
+ * stay the same, another plan would find no change either, so a drift check need only repeat the
+ * reads. An OpenTofu module may also use data sources, files and the time, and so has no baseline.
  */
 final class DriftBaselines {
-  /** So that OpenTofu still has the last word, and deleted objects are forgotten. */
+  /**
+   * Baselines expire, so that OpenTofu still runs a real plan regularly and deleted objects are
+   * forgotten.
+   */
   private static final Duration LIFE = Duration.ofDays(1);
 
   private record Key(Address address, String stage) {}
@@ -31,19 +34,19 @@ final class DriftBaselines {
   private final Cache<Key, Baseline> known =
       CacheBuilder.newBuilder().expireAfterWrite(LIFE).build();
 
-  /** A plan of this stack from this state has found no change. */
+  /** Records that a plan of this stack from this state found no change. */
   void record(Stack stack, StepContext context, TofuState state, ProviderReads readings) {
     if (stack.module() == null) {
       known.put(key(context), new Baseline(inputs(stack, state.json()), readings));
     }
   }
 
-  /** Its requests hold the old state, and any password in that. */
+  /** Drops the stage's baseline, whose requests hold the old state and any password in it. */
   void forget(StepContext context) {
     known.invalidate(key(context));
   }
 
-  /** Empty unless the stack and the stored state are those that were planned. */
+  /** The baseline's reads. Empty if the stack or the stored state has changed since the plan. */
   Optional<ProviderReads> of(Stack stack, StepContext context) {
     return Optional.ofNullable(known.getIfPresent(key(context)))
         .filter(it -> it.inputs().equals(inputs(stack, context.stored(StackStep.STATE).orElse(""))))

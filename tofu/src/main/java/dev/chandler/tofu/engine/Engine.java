@@ -32,11 +32,12 @@ public final class Engine implements Planner, ResourceReader, AutoCloseable {
   /**
    * How the engine is set up.
    *
-   * @param folder for runs, which hold state in clear while they last; this engine's alone
-   * @param environment where providers find their credentials and proxy
+   * @param folder where runs keep their files, which include unencrypted state; no other engine may
+   *     use it
+   * @param environment the variables from which providers get their credentials and proxy
    * @param planners how many plans run at once; they take CPU
-   * @param appliers how many applies run at once; they mostly wait, with about 90 MiB each. Checks
-   *     for drift borrow from these.
+   * @param appliers how many applies run at once; they mostly wait, and use about 90 MiB each.
+   *     Drift checks use these workers too.
    */
   public record Settings(
       Path tofu,
@@ -59,7 +60,9 @@ public final class Engine implements Planner, ResourceReader, AutoCloseable {
     this(settings, Fence.NONE);
   }
 
-  /** Starts no program until the first plan. The fence stands before every call to a provider. */
+  /**
+   * Starts no program until the first plan. The Fence is checked before every call to a provider.
+   */
   public Engine(Settings settings, Fence fence) throws IOException {
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
@@ -82,8 +85,9 @@ public final class Engine implements Planner, ResourceReader, AutoCloseable {
   }
 
   /**
-   * The only {@code init}. Runs take the backend's address from their environment and attach to
-   * running providers, so they share its result and never install or write anything there.
+   * Runs {@code tofu init}, once for all runs. Runs take the backend's address from their
+   * environment and attach to running providers, so they can share the initialised folder and never
+   * write to it.
    */
   private synchronized void initialiseOnce() throws IOException {
     if (initialised) {
@@ -144,7 +148,7 @@ public final class Engine implements Planner, ResourceReader, AutoCloseable {
         .isPresent();
   }
 
-  /** It takes no worker, since its caller is a run that has one. */
+  /** Reads a resource without taking a worker, since the caller is a run that already has one. */
   @Override
   public Optional<JsonNode> find(Provider provider, String type, String id, CloudRules rules) {
     var stack = new Stack(provider, List.of(new Resource(type, "found", Block.EMPTY)), Map.of());
@@ -162,8 +166,7 @@ public final class Engine implements Planner, ResourceReader, AutoCloseable {
   }
 
   /**
-   * Whether a run has recorded that it is about to create a resource, and has not seen how that
-   * ended.
+   * Whether a run recorded that it was about to create a resource, and has not recorded the result.
    */
   public static boolean hasUnfinishedCreate(LedgerEntry entry) {
     return entry.stored().keySet().stream()

@@ -24,19 +24,21 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What others have added to a stack's resources. On a resource that Chandler made, that is drift.
- * But what a resource had when it was first looked at is kept, and goes only with an approval.
+ * Finds the attachments that others have added to a stack's resources. On a resource that Chandler
+ * created, a new attachment is drift. An attachment that was there when Chandler first read the
+ * resource is kept, and is removed only with an approval.
  */
 final class ForeignAttachments {
   private static final String KEY = "additions";
   private static final int MAX_CONTENT_LENGTH = 2000;
 
   /**
-   * What a stage stores of them.
+   * What a stage stores about attachments.
    *
-   * @param kept a digest of the content of each that is kept, by its name
-   * @param own the names of those that a module sets from within another resource
-   * @param harmless the names of those that neither grant nor delete
+   * @param kept a digest of each kept attachment's content, by name
+   * @param own the names of the attachments that an OpenTofu module sets inline, as part of another
+   *     resource
+   * @param harmless the names of the attachments that neither grant access nor delete data
    */
   private record Known(Map<String, String> kept, Set<String> own, Set<String> harmless) {}
 
@@ -50,7 +52,7 @@ final class ForeignAttachments {
   private final List<Attachment> removed = new ArrayList<>();
   private final boolean approved;
 
-  /** Looks at the cloud, for the resources that a plan has found there. */
+  /** Reads the attachments of each resource that the plan has found in the cloud. */
   ForeignAttachments(
       StepContext context,
       CloudRules rules,
@@ -95,7 +97,8 @@ final class ForeignAttachments {
 
   private void decide(Attachment addition, boolean adopted, boolean wasKept, boolean goesAnyway) {
     if (goesAnyway) {
-      // After a crash, or with a lost state, it is what an earlier run set.
+      // On a first read after a crash or a lost state, the attachment is one that an earlier run
+      // set, so overwriting it needs no approval.
       if (adopted || (wasKept && !isFirstLook) || addition.stays().getAsBoolean()) {
         actions.add(action(Action.Verb.OVERWRITE, addition));
       }
@@ -116,7 +119,10 @@ final class ForeignAttachments {
     }
   }
 
-  /** One that is kept in any case must not stall the object, even if it may not be read. */
+  /**
+   * Whether the attachment is harmless. If it is kept in any case, a refusal to read it must not
+   * stall the object.
+   */
   private static boolean stays(Attachment addition, boolean isKept) {
     try {
       return addition.stays().getAsBoolean();
@@ -128,7 +134,7 @@ final class ForeignAttachments {
     }
   }
 
-  /** The plan's change, with these actions too. */
+  /** Returns the plan's change, with the actions on attachments added. */
   Change addedTo(Change change) {
     if (actions.isEmpty()) {
       return change;
@@ -140,7 +146,7 @@ final class ForeignAttachments {
     return new Change(id, Stream.concat(change.actions().stream(), actions.stream()).toList());
   }
 
-  /** Whether the cloud has nothing to be removed, and the Ledger knows all that is kept. */
+  /** Whether no attachment is to be removed, and the Ledger already lists all those that stay. */
   boolean isSettled() {
     return actions.isEmpty()
         && known(context).map(Known::kept).orElse(Map.of()).equals(kept)
@@ -152,7 +158,10 @@ final class ForeignAttachments {
     context.store(KEY, Json.write(new Known(kept, own, harmless)));
   }
 
-  /** After a module's apply, what its resources have beyond what was seen before is its own. */
+  /**
+   * After an OpenTofu module's apply, records the new attachments of the resources that it wrote as
+   * the module's own.
+   */
   void learnFrom(List<ResourceChange> state, Predicate<String> written) {
     state.stream()
         .filter(it -> written.test(it.address()))
@@ -166,7 +175,7 @@ final class ForeignAttachments {
     context.store(KEY, Json.write(new Known(kept, own, harmless)));
   }
 
-  /** Whether a plan may have work to do although the cloud is as it was at the last one. */
+  /** Whether a plan may find work to do even if the cloud has not changed since the last plan. */
   static boolean mayChange(StepContext context) {
     return known(context).isEmpty() || isApproved(context);
   }
@@ -178,7 +187,7 @@ final class ForeignAttachments {
         .isPresent();
   }
 
-  /** What the status is to say of those that stay. */
+  /** The outputs that report, in the status, which attachments stay. */
   static Outputs outputs(StepContext context) {
     var harmless = new TreeSet<>(known(context).map(Known::harmless).orElse(Set.of()));
     return ofKept(context)

@@ -29,10 +29,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Looks for each named resource that state lacks, before anything is created or removed.
+ * Looks up each named resource that is not in state, before anything is created or removed.
  *
- * <p>What is ours is imported, so recovery from a crash or a lost state is the normal path. What is
- * someone else's is never touched, unless it is to be adopted.
+ * <p>A resource that this object owns is imported, so recovery from a crash or a lost state takes
+ * the normal path. Anyone else's resource is never touched, unless it is to be adopted.
  */
 final class OwnershipResolver {
   private static final String ANOTHER_NAME =
@@ -64,7 +64,8 @@ final class OwnershipResolver {
   }
 
   /**
-   * Whether it has found a resource that no run of this Ledger's has made, and that may have data.
+   * Whether a lookup found a resource that no run recorded in this Ledger created, and that may
+   * therefore hold data.
    */
   boolean findsOlder() {
     return findsOlder;
@@ -75,7 +76,9 @@ final class OwnershipResolver {
     imports.putIfAbsent(address, id);
   }
 
-  /** Finds what is to be imported or created, and fails if a name is someone else's. */
+  /**
+   * Decides which resources to import and which to create. Fails if a name belongs to someone else.
+   */
   void lookBeforeCreating(TofuState state) {
     named(resource -> isRenamed(resource, state))
         .forEach((resource, lookup) -> claimNewName(resource, lookup, state));
@@ -91,7 +94,10 @@ final class OwnershipResolver {
     }
   }
 
-  /** Finds what a run made but did not live to record, which removal would otherwise orphan. */
+  /**
+   * Finds resources that a run created but died before recording, which the removal would otherwise
+   * orphan.
+   */
   void lookBeforeRemoving(TofuState state) {
     if (!named(resource -> isRenamed(resource, state)).isEmpty()) {
       throw Failure.permanent(
@@ -109,8 +115,8 @@ final class OwnershipResolver {
   }
 
   /**
-   * Whether a resource in state has since become someone else's: it has another owner's tag, or it
-   * has none and is another of the same name.
+   * Whether a resource in state now belongs to someone else: either it has another owner's tag, or
+   * it has no owner tag and is a different resource with the same name.
    *
    * @param now the attributes that a plan has just read, by address
    */
@@ -130,12 +136,18 @@ final class OwnershipResolver {
             });
   }
 
-  /** From here on, a name that is taken means that the object has lost what it had. */
+  /**
+   * From now on, reports a taken name as {@code Vanished}, since the object has lost the resource
+   * that it had.
+   */
   void disowned() {
     whenTaken = Reason.Vanished;
   }
 
-  /** Whether state has this resource under another name, as a retained object can be given. */
+  /**
+   * Whether state has this resource under another name. That happens when a retained object is
+   * declared again with a new name.
+   */
   boolean isRenamed(Resource resource, TofuState state) {
     var lookup = resource.lookup();
     return lookup != null
@@ -143,7 +155,7 @@ final class OwnershipResolver {
         && !lookup.idIn(state.attributes(resource.address())).equals(lookup.id());
   }
 
-  /** The old one is destroyed first, so the new name must be known to be free. */
+  /** Checks that the new name is free, since the resource with the old name is destroyed first. */
   private void claimNewName(Resource resource, Lookup lookup, TofuState state) {
     if ((context.adoption() != Adoption.NOT_ASKED && stack.isMain(resource))
         || !(lookup.find() instanceof Absent)) {
@@ -221,8 +233,9 @@ final class OwnershipResolver {
   }
 
   /**
-   * Runs an apply with the names that it creates reserved, seen to be still free, and written down.
-   * Some creates succeed twice, such as a bucket's in us-east-1, and two objects would share one.
+   * Runs an apply after reserving each name that it creates, checking that the name is still free,
+   * and recording the intent in the Ledger. Some creates succeed twice, such as a bucket's in
+   * us-east-1, so two objects could otherwise share one resource.
    */
   <T> T whileCreating(Supplier<T> apply) {
     var names = new NameClaims(context);
@@ -246,7 +259,10 @@ final class OwnershipResolver {
     }
   }
 
-  /** Withdraws each intent that was carried out, or that is seen to have come to nothing. */
+  /**
+   * Clears the recorded intent to create a resource, if the resource is now in state or is absent
+   * from the cloud.
+   */
   void settleIntent(TofuState state) {
     named(resource -> context.stored(intent(resource)).isPresent())
         .forEach(
@@ -264,8 +280,8 @@ final class OwnershipResolver {
   }
 
   /**
-   * An owner in another namespace is not this one's to know. One in the same may be this object's
-   * former name.
+   * Names the owner only if it is in the same namespace, where it may be this object under a former
+   * name. Objects in other namespaces must not be disclosed.
    */
   private Failure ownedByAnother(Resource resource, Lookup lookup, String mark) {
     return Optional.of(mark)

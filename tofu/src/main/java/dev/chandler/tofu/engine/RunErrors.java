@@ -9,8 +9,8 @@ import java.util.Comparator;
 import java.util.regex.Pattern;
 
 /**
- * Says what a failed command means. Errors quote the values that users wrote, so any value that
- * would pass for an error of the cloud's or of OpenTofu's is hidden while they are classed.
+ * Classifies the errors of a failed command. Errors quote values that users wrote, so any value
+ * that looks like an error of the cloud or of OpenTofu is hidden during classification.
  */
 record RunErrors(Providers providers, Stack stack, CloudRules rules) {
   /** What OpenTofu says when it is stopped, or loses its provider. */
@@ -60,7 +60,7 @@ record RunErrors(Providers providers, Stack stack, CloudRules rules) {
 
   private Failure classify(String errors, boolean justMade) {
     if (rules.endsSession(errors)) {
-      // A provider keeps its session until its own clock says otherwise.
+      // The provider would keep using the session until its own clock says that it has expired.
       providers.restart(stack.provider());
     }
     return INTERRUPTION.matcher(errors).find()

@@ -20,7 +20,10 @@ final class RunFolder implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunFolder.class);
   private static final String UNSAVED = "errored.tfstate";
 
-  /** Where workspaces are, and which of them are in use: a preview may run beside a pass. */
+  /**
+   * Where the run folders are, and which are in use. A preview may run at the same time as a
+   * reconcile.
+   */
   record Root(Path folder, Set<Path> inUse) {}
 
   private final Root root;
@@ -57,7 +60,7 @@ final class RunFolder implements AutoCloseable {
           var unsaved = TofuState.of(Files.readString(each.resolve(UNSAVED)));
           latest = unsaved.isLaterThan(latest) ? unsaved : latest;
         } catch (IllegalArgumentException cutShort) {
-          // Its run was killed while writing it. What it made is found again by lookup.
+          // The run was killed while writing this file. Lookups find the resources that it created.
         }
       }
     }

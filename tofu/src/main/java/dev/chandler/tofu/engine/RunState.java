@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state that one run sees. While planning, writes stay in memory; once it applies, each goes to
- * the Ledger before OpenTofu is told that it was saved.
+ * The state that one run sees. During planning, writes stay in memory. During the apply, each write
+ * is stored in the Ledger before OpenTofu is told that it was saved.
  */
 final class RunState {
   private final Consumer<TofuState> store;
@@ -35,7 +35,10 @@ final class RunState {
     state = next;
   }
 
-  /** Stores what planning changed, such as a lifted taint, and all that follows. */
+  /**
+   * Stores what planning changed, such as a removed taint, and makes every later write go to the
+   * Ledger.
+   */
   synchronized void makeDurable() {
     durable = true;
     if (state.exists()) {

@@ -26,7 +26,7 @@ record ShownPlan(
     OwnershipResolver ownership,
     StepContext context,
     CloudRules rules) {
-  /** Every resource, whether it changes or not. */
+  /** Every managed resource in the plan, whether it changes or not. */
   List<ResourceChange> resources() {
     return json.path("resource_changes")
         .valueStream()
@@ -53,7 +53,8 @@ record ShownPlan(
               verb -> {
                 var loses = losesData(address, verb);
                 var cuts = !loses && keepsLess(address, resource.path("type").asText(), change);
-                // A setting that has gone from the cloud held no data itself.
+                // A setting that was deleted from the cloud held no data itself, so restoring it
+                // counts as a create.
                 actions.add(
                     new Action(
                         cuts && verb == Action.Verb.RECREATE ? Action.Verb.CREATE : verb,
@@ -85,7 +86,8 @@ record ShownPlan(
   }
 
   /**
-   * Fails if the cloud would refuse to destroy something, or a deletion would take data with it.
+   * Fails if the cloud would refuse to destroy a resource, or if the object's deletion would lose
+   * data.
    */
   void checkRemovable(Planner.Goal goal) {
     for (var resource : resources().stream().filter(it -> destroys(it.address())).toList()) {
@@ -109,7 +111,10 @@ record ShownPlan(
         || (stack.module() != null && stack.module().holdsData(address));
   }
 
-  /** What vanishes before anyone could use it has only been slow to appear, or held nothing. */
+  /**
+   * Whether an action loses data. Recreating a resource of an object that has never been proven
+   * does not: the resource was only slow to appear, or held nothing.
+   */
   private boolean losesData(String address, Action.Verb verb) {
     var retained = stack.resource(address).filter(it -> ownership.isRenamed(it, state)).isPresent();
     var adopted =
@@ -129,7 +134,10 @@ record ShownPlan(
             || (verb == Action.Verb.RECREATE && context.hasHadResources()));
   }
 
-  /** A setting that takes the place of another, under a new address, is compared with that one. */
+  /**
+   * Whether the change makes the resource retain less data. A setting that replaces another under a
+   * new address is compared with the setting that it replaces.
+   */
   private boolean keepsLess(String address, String type, JsonNode change) {
     if (!context.hasHadResources() && !ownership.findsOlder()) {
       return false;

@@ -81,9 +81,9 @@ final class Tofu implements AutoCloseable {
   }
 
   /**
-   * Runs a command with nothing of our own environment: it needs no credentials.
+   * Runs a command without the operator's environment, since OpenTofu itself needs no credentials.
    *
-   * @throws Failure if it has not ended within the limit, and has been stopped
+   * @throws Failure if the command did not end within the limit, and was stopped
    */
   Result run(Path folder, Map<String, String> environment, Duration limit, String... arguments)
       throws IOException {
@@ -141,7 +141,10 @@ final class Tofu implements AutoCloseable {
     return process;
   }
 
-  /** Asks each run to finish its call in flight and save, and waits for that. */
+  /**
+   * Asks each running command to finish its current call and save its state, and waits for it to
+   * exit.
+   */
   @Override
   public void close() {
     List<Process> remaining;

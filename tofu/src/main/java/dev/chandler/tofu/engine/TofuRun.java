@@ -115,7 +115,7 @@ final class TofuRun implements Plan {
     findLeftovers();
     shown = planFromState();
     if (shown != null && ownership.hasChangedHands(state.current(), shown::now)) {
-      // What state describes is no longer ours, so this run starts as if it had none.
+      // The resources in state now belong to someone else, so this run starts from an empty state.
       state.write(TofuState.EMPTY);
       ownership.disowned();
       shown = planFromState();
@@ -172,7 +172,7 @@ final class TofuRun implements Plan {
             .toList();
   }
 
-  /** Null if there is nothing to do. */
+  /** Runs the plan. Returns null if there is nothing to do. */
   private @Nullable ShownPlan planFromState() throws IOException {
     switch (goal) {
       case PRESENT -> importWithThePlan();
@@ -187,7 +187,8 @@ final class TofuRun implements Plan {
             "-detailed-exitcode",
             "-destroy=" + (goal == Planner.Goal.REMOVED),
             "-out=" + PLAN_FILE);
-    // Some could be renamed in place, and so hand a retained one's data on with no approval.
+    // Forces a replacement. Some resources could be renamed in place, which would hand over a
+    // retained resource's data without an approval.
     stack.resources().stream()
         .filter(it -> ownership.isRenamed(it, state.current()))
         .forEach(it -> arguments.add("-replace=" + it.address()));
@@ -219,7 +220,10 @@ final class TofuRun implements Plan {
     }
   }
 
-  /** A failed read after a create taints it, and a taint alone must never replace anything. */
+  /**
+   * Untaints every resource. A failed read after a create taints the resource, and a taint alone
+   * must never cause a replacement.
+   */
   private void liftTaints() {
     state
         .current()
@@ -239,7 +243,7 @@ final class TofuRun implements Plan {
     }
   }
 
-  /** A plan to destroy ignores import blocks. */
+  /** Imports with {@code tofu import}, since a destroy plan ignores import blocks. */
   private void importAheadOfThePlan() {
     ownership.lookBeforeRemoving(state.current());
     ownership
@@ -248,7 +252,10 @@ final class TofuRun implements Plan {
             (address, id) -> check(tofu.run("import", "-no-color", "-lock=false", address, id)));
   }
 
-  /** A provider deletes by what state says, and an import says to take no final snapshot. */
+  /**
+   * Writes the deletion settings into state. A provider deletes with the values in state, and an
+   * imported state says to take no final snapshot.
+   */
   private void prepareRemovals() {
     stack
         .resources()
@@ -315,7 +322,10 @@ final class TofuRun implements Plan {
         : shared.lanes().apply(context.tenant(), () -> applyInTurn(plan));
   }
 
-  /** Nothing is known of how long a module takes. */
+  /**
+   * Whether the apply may take many minutes. An OpenTofu module counts as slow, since its duration
+   * is unknown.
+   */
   private boolean isSlow() {
     return stack.module() != null
         || change.actions().stream()
@@ -323,7 +333,10 @@ final class TofuRun implements Plan {
             .anyMatch(it -> it.lifecycle().slow());
   }
 
-  /** The turn may have been long in coming, so what is to be removed is looked at only now. */
+  /**
+   * Applies the plan once a worker is free. The wait may have been long, so the resources to be
+   * removed are checked only now.
+   */
   private Outputs applyInTurn(ShownPlan plan) {
     check();
     plan.prepareRemovals();

@@ -27,7 +27,7 @@ record TofuState(String json, JsonNode tree) {
     return tree.has("serial");
   }
 
-  /** Differs after every write. */
+  /** An id of this state that changes with every write. */
   String revision() {
     return lineage() + "/" + serial();
   }
@@ -41,7 +41,7 @@ record TofuState(String json, JsonNode tree) {
     return instances().anyMatch(it -> it.address().equals(address));
   }
 
-  /** As they were when the state was last saved. */
+  /** A resource's attributes, as they were when the state was last saved. */
   JsonNode attributes(String address) {
     return instances()
         .filter(it -> it.address().equals(address))
@@ -50,7 +50,9 @@ record TofuState(String json, JsonNode tree) {
         .orElse(MissingNode.getInstance());
   }
 
-  /** With these attributes of a resource changed, if it has that resource. */
+  /**
+   * Returns the state with these attributes of a resource changed, if the state has that resource.
+   */
   TofuState with(String address, Map<String, Object> changes) {
     if (changes.isEmpty() || !has(address)) {
       return this;
@@ -60,7 +62,7 @@ record TofuState(String json, JsonNode tree) {
     return TofuState.of(copy.tree.toString());
   }
 
-  /** Each resource, as one that does not change. */
+  /** Each resource, as a change whose before and after are the same. */
   List<ResourceChange> resourcesAsTheyAre() {
     return instances()
         .map(
@@ -79,7 +81,7 @@ record TofuState(String json, JsonNode tree) {
         .collect(toSet());
   }
 
-  /** The values that its resources have for one attribute. */
+  /** The values that the state's resources have for one attribute. */
   List<String> valuesOf(String attribute) {
     return instances()
         .map(it -> it.tree().path("attributes").path(attribute).asText(""))
@@ -132,7 +134,7 @@ record TofuState(String json, JsonNode tree) {
     return resource.path("mode").asText().equals("managed");
   }
 
-  /** As a plan spells it, which escapes what would start a template in a key. */
+  /** An instance's address as a plan writes it, with template markers in the index key escaped. */
   private static String address(JsonNode resource, JsonNode instance) {
     var key = instance.path("index_key").toString().replace("${", "$${").replace("%{", "%%{");
     return (resource.has("module") ? resource.path("module").asText() + "." : "")

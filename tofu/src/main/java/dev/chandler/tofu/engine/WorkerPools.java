@@ -4,10 +4,10 @@ import dev.chandler.core.FairSemaphore;
 import java.util.function.Supplier;
 
 /**
- * Says when a tenant's run may start. Checks for drift and applies that take many minutes together
- * never have more than three quarters of the appliers, and no planner, so other work does not wait
- * for them. Slow applies leave one of those to the checks, since an object whose check is queued
- * cannot be changed.
+ * Decides when a tenant's run may start. Drift checks and slow applies together use at most three
+ * quarters of the apply workers, and no plan worker, so other work does not wait for them. Slow
+ * applies leave one of those workers to the drift checks, since an object cannot be changed while
+ * its check is queued.
  */
 final class WorkerPools {
   private final FairSemaphore planners;
@@ -20,7 +20,7 @@ final class WorkerPools {
   WorkerPools(int plansAtOnce, int appliesAtOnce) {
     int half = Math.max(1, appliesAtOnce / 2);
     int most = Math.max(1, appliesAtOnce * 3 / 4);
-    // One namespace whose plans hang leaves a planner to the others.
+    // No namespace may take every planner, in case its plans hang.
     planners = new FairSemaphore(plansAtOnce, Math.max(1, plansAtOnce - 1));
     appliers = new FairSemaphore(appliesAtOnce);
     unhurried = new FairSemaphore(most);
@@ -29,7 +29,7 @@ final class WorkerPools {
     readers = new FairSemaphore(4 * appliesAtOnce);
   }
 
-  /** For a check that starts no process, and makes one cloud call at a time. */
+  /** Runs a drift check that starts no process, and makes one cloud call at a time. */
   <T> T read(String tenant, Supplier<T> work) {
     return readers.run(tenant, work);
   }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The outline of a {@code .tf.json} file, where only a name tells a block from an attribute. */
 record JsonSyntax(Document document) {
   /**
-   * By the type of a block: those of the blocks in it that matter, with their numbers of labels.
+   * For each block type, the nested block types that matter here, each with its number of labels.
    */
   private static final Map<String, Map<String, Integer>> BLOCKS =
       Map.of(
@@ -47,7 +47,7 @@ record JsonSyntax(Document document) {
           "check", Map.of("data", 2),
           "terraform", Map.of("backend", 1, "cloud", 0, "encryption", 0, "required_providers", 0));
 
-  /** These are strings with bare code in them. */
+  /** The attributes whose JSON strings hold bare code rather than a template. */
   private static final Set<String> CODE =
       Set.of("variable.type", "resource.provider", "data.provider", "ephemeral.provider");
 
@@ -86,7 +86,7 @@ record JsonSyntax(Document document) {
   }
 
   private static List<Token> tokens(String attribute, JsonNode value) {
-    // Here a ${ in a default need not start anything, and so need not be closed.
+    // In JSON, a ${ in a default value need not start an interpolation, and so need not be closed.
     return Lexer.tokens(
         CODE.contains(attribute) ? value.asText() : value.toString().replaceAll("[$%]\\{", "{"));
   }

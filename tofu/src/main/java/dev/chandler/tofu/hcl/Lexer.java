@@ -24,7 +24,7 @@ final class Lexer {
     this.text = text;
   }
 
-  /** The text's lines end in LF alone. */
+  /** Splits text whose lines end in LF alone. */
   static List<Token> tokens(String text) {
     var lexer = new Lexer(text);
     return Stream.generate(lexer::next).takeWhile(Optional::isPresent).map(Optional::get).toList();
@@ -51,7 +51,7 @@ final class Lexer {
 
   private void skipBlanks() {
     while (take(BLANK).isPresent() || skipComment()) {
-      // Each test has moved on.
+      // The loop's condition does the skipping.
     }
   }
 

@@ -49,7 +49,9 @@ final class NativeSyntax {
     return labels;
   }
 
-  /** It ends with its line, or with the block that is all on that line. */
+  /**
+   * Reads an expression, which ends with its line or with the closing brace of a one-line block.
+   */
   private Outline.Attribute expression(Token name) {
     var found = new ArrayList<Token>();
     int open = 0;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Gatherers;
 
-/** A block, with its attributes and the blocks inside it. A whole file is one with no type. */
+/** A block, with its attributes and nested blocks. A whole file is a block with no type. */
 public record Outline(
     String type,
     List<String> labels,
@@ -19,14 +19,17 @@ public record Outline(
 
   /** An attribute's expression, which is not parsed. */
   public record Attribute(int line, List<Token> tokens) {
-    /** Its value, if it is a plain string. */
+    /** The attribute's value, if it is a plain string. */
     public Optional<String> string() {
       return Optional.of(tokens)
           .filter(it -> it.size() == 1 && it.getFirst().type() == Token.Type.STRING)
           .map(it -> it.getFirst().text());
     }
 
-    /** What an object such as {@code {a = "b"}} has under a key, if that is a plain string. */
+    /**
+     * The value under a key of an object such as {@code {a = "b"}}, if that value is a plain
+     * string.
+     */
     public Optional<String> stringAt(String key) {
       return tokens.stream()
           .gather(Gatherers.windowSliding(3))
@@ -40,7 +43,10 @@ public record Outline(
           .findFirst();
     }
 
-    /** On one line, with a comma for each break, and a template as an empty string. */
+    /**
+     * The expression on one line, with a comma for each line break and an empty string for each
+     * template.
+     */
     public String code() {
       return tokens.stream()
           .map(
@@ -70,12 +76,12 @@ public record Outline(
     return Optional.ofNullable(attributes.get(name));
   }
 
-  /** Empty if it has no such label. */
+  /** The label at this index; empty if there is none. */
   public String label(int index) {
     return index < labels.size() ? labels.get(index) : "";
   }
 
-  /** As it starts in a file. */
+  /** The block's type and labels, as they are written in a file. */
   @Override
   public String toString() {
     return type + labels.stream().map(it -> " \"" + it + "\"").collect(joining());

@@ -1,8 +1,8 @@
 package dev.chandler.tofu.hcl;
 
-/** A piece of HCL. The text of a string is what is between its quotes. */
+/** An HCL token. The text of a string token is what is between its quotes. */
 public record Token(Type type, String text, int line) {
-  /** What it is. */
+  /** The type of a token. */
   public enum Type {
     WORD,
     STRING,
@@ -17,12 +17,12 @@ public record Token(Type type, String text, int line) {
     return type == Type.SYMBOL && text.equals(symbol);
   }
 
-  /** Whether it can be a label or a key. */
+  /** Whether the token can be a label or a key. */
   public boolean isName() {
     return type == Type.WORD || type == Type.STRING;
   }
 
-  /** How it changes the depth of brackets. */
+  /** How the token changes the bracket depth: 1, -1 or 0. */
   int nesting() {
     return is("{") || is("[") || is("(") ? 1 : is("}") || is("]") || is(")") ? -1 : 0;
   }

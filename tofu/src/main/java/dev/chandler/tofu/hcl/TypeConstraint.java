@@ -18,14 +18,18 @@ import java.util.stream.Stream;
 /**
  * A variable's type.
  *
- * @param parts a collection's element, or a tuple's or an object's members, by index or name
+ * @param parts a collection's element type, or the member types of a tuple or an object, by index
+ *     or name
  * @param optional whether an object may lack this member
  */
 public record TypeConstraint(
     String name, SequencedMap<String, TypeConstraint> parts, boolean optional) {
   private static final TypeConstraint ANY = new TypeConstraint("any", new LinkedHashMap<>(), false);
 
-  /** What is not understood is {@code any}, and left to OpenTofu. */
+  /**
+   * Parses a type. A type that is not understood becomes {@code any}, and is left for OpenTofu to
+   * check.
+   */
   public static TypeConstraint parse(String code) {
     try {
       return read(
@@ -70,8 +74,8 @@ public record TypeConstraint(
   }
 
   /**
-   * Why OpenTofu could not convert a value to this type. An object's unknown member counts too,
-   * though OpenTofu would drop it in silence.
+   * The reasons why OpenTofu could not convert a value to this type. An unknown member of an object
+   * is a problem too, although OpenTofu would silently drop it.
    */
   public List<Problem> problems(JsonNode value, String field) {
     if (value.isNull()) {

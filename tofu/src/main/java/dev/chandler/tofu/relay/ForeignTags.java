@@ -13,8 +13,9 @@ import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
 
 /**
- * Takes the tags that others have set out of a provider's replies. The provider removes only tags
- * that it finds in state, so these stay on a resource of any type, in modules too.
+ * Removes the tags that others have set from a provider's replies. The provider deletes only tags
+ * that it finds in state, so the hidden tags stay on a resource of any type, in OpenTofu modules
+ * too.
  */
 record ForeignTags(VisibleTags filter) {
   private static final int CURRENT_STATE = 2;
@@ -48,7 +49,10 @@ record ForeignTags(VisibleTags filter) {
     }
   }
 
-  /** Tags that a plan does not know yet are neither a map nor nil, and all count as Chandler's. */
+  /**
+   * Keeps only Chandler's tags. If the plan does not know the tags yet, {@code known} is neither a
+   * map nor nil, and every tag counts as Chandler's.
+   */
   private Value own(Value tags, Value known) {
     if (!tags.isMapValue() || !(known.isMapValue() || known.isNilValue())) {
       return tags;

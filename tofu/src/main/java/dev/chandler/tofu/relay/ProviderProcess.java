@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a provider's program, and the connection to it. */
+/** A provider's process, and the gRPC connection to it. */
 final class ProviderProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ProviderProcess.class);
 
@@ -53,7 +53,8 @@ final class ProviderProcess implements AutoCloseable {
     builder.environment().put("TF_PLUGIN_MAGIC_COOKIE", COOKIE);
     builder.environment().put("PLUGIN_PROTOCOL_VERSIONS", "5");
     builder.environment().put("PLUGIN_UNIX_SOCKET_DIR", sockets.toString());
-    // Left on, these write every request, secrets included, to stderr. TF_LOG does not stop them.
+    // If left on, these logs write every request, secrets included, to stderr. TF_LOG does not
+    // turn them off.
     builder.environment().put("TF_LOG_SDK", "off");
     builder.environment().put("TF_LOG_PROVIDER_" + Ascii.toUpperCase(providerName(program)), "off");
     process = builder.start();
@@ -87,14 +88,17 @@ final class ProviderProcess implements AutoCloseable {
             .build();
   }
 
-  /** Even with its logs off it prints stray debug lines, which no one has checked for secrets. */
+  /**
+   * Logs only crashes. Even with its logs off, a provider prints stray debug lines, which may hold
+   * secrets.
+   */
   private static void logPanics(Process provider) {
     try (var lines = provider.errorReader(UTF_8).lines()) {
       lines
           .filter(line -> line.startsWith("panic:") || line.startsWith("fatal error:"))
           .forEach(line -> LOG.error("A provider crashed: {}", line));
     } catch (UncheckedIOException closed) {
-      // The provider has been ended.
+      // The provider's process has been stopped.
     }
   }
 
@@ -108,7 +112,7 @@ final class ProviderProcess implements AutoCloseable {
     return this;
   }
 
-  /** Ends the process once the calls in flight have. */
+  /** Stops the process once the calls in flight have finished. */
   void retire() {
     retired = true;
     if (isIdle()) {
@@ -120,9 +124,9 @@ final class ProviderProcess implements AutoCloseable {
     return calls.get() == 0;
   }
 
-  /** Makes a call that has been {@linkplain #reserved counted}. */
+  /** Makes a call. The caller must first have {@linkplain #reserved reserved} it. */
   ByteString call(String method, ByteString request, Deadline deadline) {
-    // Forked, so that a run that is killed does not cancel a create half-way.
+    // The gRPC context is forked, so that killing a run does not cancel a create half-way.
     var forked = io.grpc.Context.current().fork();
     var previous = forked.attach();
     try {

@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 
 /** What a run asked a provider to read from the cloud, and a digest of each answer. */
 public final class ProviderReads {
-  /** The request holds a resource's state, and so may hold secrets. */
+  /** One read. The request holds a resource's state, and so may hold secrets. */
   record Reading(ByteString request, HashCode reply) {
     static Reading of(ByteString request, ByteString reply) {
       return new Reading(request, Hashing.sha256().hashBytes(reply.asReadOnlyByteBuffer()));
@@ -28,7 +28,10 @@ public final class ProviderReads {
     this.tags = tags;
   }
 
-  /** Stops at the first answer that differs, as an error does. */
+  /**
+   * Whether repeating each read gives the same answer. Stops at the first answer that differs; an
+   * error counts as a different answer.
+   */
   boolean areRepeatedBy(UnaryOperator<ByteString> read) {
     return all.stream()
         .allMatch(

@@ -42,17 +42,18 @@ public final class Providers implements AutoCloseable {
    * Starts nothing until it is needed.
    *
    * @param mirror an unpacked filesystem mirror of providers, which is only read
-   * @param environment where providers find their credentials and proxy
+   * @param environment the variables from which providers get their credentials and proxy
    */
   public Providers(Path mirror, Map<String, String> environment, Fence fence) throws IOException {
     this.fence = fence;
     this.mirror = mirror;
     this.environment = environment;
-    // Private, as a socket carries the provider's rights; and short, as its path must be.
+    // The folder is private, since a socket gives access to the provider's permissions. Its path is
+    // short, since the length of a socket's path is limited.
     this.sockets = Files.createTempDirectory("chandler");
   }
 
-  /** Opens a way to a provider for one run, which needs these resource types. */
+  /** Opens a relay to a provider for one run, which needs these resource types. */
   public Relay relay(Provider provider, Set<String> types, VisibleTags tags) throws IOException {
     var socket = sockets.resolve("relay" + relays.incrementAndGet());
     return new Relay(socket, warm(provider), types, tags, loop, fence);
@@ -91,7 +92,10 @@ public final class Providers implements AutoCloseable {
     return known;
   }
 
-  /** On threads of their own, since one that is starting holds its lock for seconds. */
+  /**
+   * Stops the idle processes of all but the most recently used occasional providers. Each is
+   * stopped on its own thread, since a provider that is starting holds its lock for seconds.
+   */
   private void makeRoomFor(WarmProvider latest) {
     occasional.addFirst(latest);
     occasional.stream()
@@ -99,7 +103,10 @@ public final class Providers implements AutoCloseable {
         .forEach(it -> Thread.startVirtualThread(it::endProcessIfIdle));
   }
 
-  /** Has a provider's next call start a new process. The calls in flight finish in the old one. */
+  /**
+   * Makes a provider's next call start a new process. The calls in flight finish in the old
+   * process.
+   */
   public void restart(Provider provider) {
     WarmProvider running;
     synchronized (this) {
@@ -128,7 +135,8 @@ public final class Providers implements AutoCloseable {
   public synchronized void close() throws IOException {
     closed = true;
     warm.values().forEach(WarmProvider::close);
-    // The loop removes each relay's socket as it closes it, which must not meet the walk below.
+    // The event loop deletes each relay's socket as it closes it. Wait for that, so that it does
+    // not race with the recursive delete below.
     var _ = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     MoreFiles.deleteRecursively(sockets, RecursiveDeleteOption.ALLOW_INSECURE);
   }

@@ -28,7 +28,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A socket on which one run finds a warm provider that seems to have only some resource types. */
+/**
+ * A socket through which one run reaches a warm provider. The run sees a schema with only the
+ * resource types that it needs.
+ */
 public final class Relay implements AutoCloseable {
   private final Path socket;
   private final WarmProvider provider;
@@ -66,7 +69,10 @@ public final class Relay implements AutoCloseable {
             .start();
   }
 
-  /** The variable that makes OpenTofu use this in place of the provider with that source. */
+  /**
+   * The environment variable that makes OpenTofu use this relay for the provider with the given
+   * source.
+   */
   public Map<String, String> environment(String source) {
     // Without Test, OpenTofu kills the process with this Pid when the run ends.
     var plugin =
@@ -84,13 +90,13 @@ public final class Relay implements AutoCloseable {
     return Map.of("TF_REATTACH_PROVIDERS", Json.write(Map.of(source, plugin)));
   }
 
-  /** Starts a command, whose calls to the provider end when its time does. */
+  /** Marks the start of a command. Its calls to the provider time out when the limit has passed. */
   public void begin(Duration limit) {
     readings.clear();
     deadline = Deadline.after(limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** All that the last command has read through it. */
+  /** Everything that the last command read through this relay. */
   public ProviderReads readings() {
     return new ProviderReads(readings, tags);
   }
@@ -112,7 +118,10 @@ public final class Relay implements AutoCloseable {
     server.shutdownNow();
   }
 
-  /** The plugin host's own services (stdio, broker, shutdown) are answered as unimplemented. */
+  /**
+   * Handles the provider's calls. The plugin host's own services (stdio, broker, shutdown) are
+   * answered as unimplemented.
+   */
   private final class Handlers extends HandlerRegistry {
     @Override
     public @Nullable ServerMethodDefinition<?, ?> lookupMethod(

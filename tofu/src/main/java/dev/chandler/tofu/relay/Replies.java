@@ -11,11 +11,12 @@ import java.util.Set;
 /** Reads and trims a provider's replies by field number, with no generated classes. */
 final class Replies {
   /**
-   * In GetSchema's reply: the maps from a type to its schema, and what such an address starts with.
+   * The fields of GetSchema's reply that map a type to its schema, each with the prefix that such a
+   * type has in an address.
    */
   private static final Map<Integer, String> TYPE_MAPS = Map.of(2, "", 3, "data.", 8, "ephemeral.");
 
-  /** List resources and actions. */
+  /** The fields of GetSchema's reply for list resources and actions, which are dropped. */
   private static final List<Integer> OTHER_MAPS = List.of(9, 11);
 
   static final int SCHEMA_DIAGNOSTICS = 4;
@@ -28,7 +29,10 @@ final class Replies {
 
   private Replies() {}
 
-  /** The schema with these types alone. Decoding the rest is most of a stock run. */
+  /**
+   * Returns the schema with only these types. An ordinary OpenTofu run spends most of its time
+   * decoding the other types.
+   */
   static ByteString trimSchema(ByteString schema, Set<String> types) {
     var whole = fields(schema);
     var trimmed = whole.toBuilder();

@@ -16,9 +16,9 @@ import org.slf4j.LoggerFactory;
  * A provider that many runs share. It answers the slow calls from memory, and restarts its process
  * if that dies.
  *
- * <p>A process has one configuration, and the last Configure wins for every run that uses it. So
- * the first that succeeds is the only one accepted: another would put resources in the wrong
- * account.
+ * <p>A process has one configuration, and the last Configure call wins for every run that uses the
+ * process. So only the first successful configuration is accepted: a different one would put
+ * resources in the wrong account.
  */
 final class WarmProvider implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WarmProvider.class);
@@ -57,7 +57,10 @@ final class WarmProvider implements AutoCloseable {
     return running(deadline).call(method, request, deadline);
   }
 
-  /** It takes no lock once known, so that it need not wait for a process that is starting. */
+  /**
+   * The schema with only these types. A cached schema is returned without the lock, so that the
+   * caller need not wait for a process that is starting.
+   */
   ByteString schema(Set<String> types, Deadline deadline) {
     var known = trimmed.get(types);
     if (known == null) {
@@ -105,7 +108,7 @@ final class WarmProvider implements AutoCloseable {
     return configured.reply();
   }
 
-  /** The process, reserved for one call. */
+  /** Returns the process, reserved for one call. Starts it if it is not running. */
   private synchronized ProviderProcess running(Deadline deadline) {
     if (closed) {
       throw unavailable("the provider has been stopped");
@@ -122,7 +125,10 @@ final class WarmProvider implements AutoCloseable {
     return process.reserved();
   }
 
-  /** Runs that got Configure's reply from memory would make an unconfigured process panic. */
+  /**
+   * Starts a process, and repeats the accepted Configure call. Runs that got Configure's reply from
+   * memory would make an unconfigured process panic.
+   */
   private ProviderProcess launch(Deadline deadline) {
     ProviderProcess fresh;
     try {
@@ -157,7 +163,10 @@ final class WarmProvider implements AutoCloseable {
     }
   }
 
-  /** Sends new calls to a new process. One process at most is left to finish its calls. */
+  /**
+   * Sends new calls to a new process, while the old one finishes its calls. Does nothing if an
+   * earlier process is still finishing.
+   */
   synchronized void replaceProcess() {
     if (process != null && (draining == null || !draining.isAlive())) {
       draining = process;
@@ -166,7 +175,10 @@ final class WarmProvider implements AutoCloseable {
     }
   }
 
-  /** No run notices: a process keeps nothing between calls but its configuration. */
+  /**
+   * Stops the process if it has no call in flight. No run is affected, since a process keeps only
+   * its configuration between calls.
+   */
   synchronized void endProcessIfIdle() {
     if (process == null || process.isIdle()) {
       endProcess();

@@ -1,9 +1,9 @@
 package dev.chandler.tofu.source;
 
 /**
- * The one provider that modules may use.
+ * The only provider that OpenTofu modules may use.
  *
- * @param name its local name, which also starts its resource types
+ * @param name the provider's local name, which is also the prefix of its resource types
  */
 public record AllowedProvider(String namespace, String name, String version) {
   @Override

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Files in memory, by paths that all stay inside it. */
+/** A tree of files in memory. No path may lead outside the tree. */
 public final class FileTree {
   static final int MAX_BYTES = 64 << 20;
   private static final int MAX_FILES = 50_000;
@@ -30,7 +30,7 @@ public final class FileTree {
     return excluded.stream().anyMatch(it -> (inside(path) + "/").startsWith(it + "/"));
   }
 
-  /** The path that another leads to from a folder; empty if that is outside the tree. */
+  /** Resolves a path against a folder. Empty if the result is outside the tree. */
   public static Optional<String> resolve(String folder, String path) {
     var joined = simplifyPath(folder.isEmpty() ? path : folder + "/" + path);
     return Optional.of(joined.equals(".") ? "" : joined)
@@ -72,14 +72,14 @@ public final class FileTree {
             () -> ModuleSources.refused("Its file " + path + " is outside it", "Pack it again."));
   }
 
-  /** With each link to a file as a copy of that. */
+  /** All files by path. A link to a file appears as a copy of that file. */
   SortedMap<String, ByteSource> files() {
     var all = new TreeMap<>(files);
     links.keySet().forEach(path -> follow(path, 0).ifPresent(it -> all.put(path, it)));
     return all;
   }
 
-  /** The links that lead to no file here. */
+  /** The links that lead to no file in the tree. */
   List<String> brokenLinks() {
     return links.keySet().stream().filter(it -> follow(it, 0).isEmpty()).toList();
   }

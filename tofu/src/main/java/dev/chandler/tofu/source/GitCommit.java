@@ -25,15 +25,18 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.util.FS;
 
 /**
- * One commit of a repository, read with JGit and never checked out, so that no hook or filter of it
- * runs.
+ * One commit of a repository. It is read with JGit and never checked out, so that none of the
+ * repository's hooks or filters run.
  */
 public record GitCommit(String url, String id, Optional<RepositoryLogin> login) {
-  /** The URLs that are read. A password in one would show in every message. */
+  /** The accepted URLs. They cannot hold a password, which would show in every message. */
   public static final Pattern URL =
       Pattern.compile("(https?://[A-Za-z0-9.-]+(:\\d{1,5})?|file://)/[\\w.~%+/-]+");
 
-  /** With its Git submodules, at the commits that it records. */
+  /**
+   * Copies the commit's files into the tree, with its Git submodules at the commits that it
+   * records.
+   */
   void copyTo(FileTree tree, String prefix) throws IOException {
     try (var repository =
             isLocal() ? openLocal() : new GitFetch(url, login, FileTree.MAX_BYTES).commit(id);
@@ -64,7 +67,7 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
   }
 
   /**
-   * Read where it is: JGit's transport for local repositories prints its failures to standard
+   * Opens a local repository in place, since JGit's local transport prints its failures to standard
    * error.
    */
   private Repository openLocal() throws IOException {
@@ -87,7 +90,7 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
         return repository.parseCommit(wanted);
       }
     } catch (IncorrectObjectTypeException notACommit) {
-      // As good as absent.
+      // An id that is not a commit is reported as a missing commit.
     }
     throw ModuleSources.unavailable(
         url
@@ -97,7 +100,10 @@ public record GitCommit(String url, String id, Optional<RepositoryLogin> login) 
         "Push it, tag it, or name another.");
   }
 
-  /** The login goes to no other host, and only a local repository may name a local one. */
+  /**
+   * Locates a Git submodule's commit. The login is never sent to another host, and only a local
+   * repository may have a local submodule.
+   */
   private GitCommit submodule(Repository repository, RevCommit commit, TreeWalk at)
       throws IOException {
     var written = submoduleUrl(repository, commit, at.getPathString());

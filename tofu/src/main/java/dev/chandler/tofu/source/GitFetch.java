@@ -50,7 +50,7 @@ final class GitFetch {
     this.maxBytes = maxBytes;
   }
 
-  /** The repository lacks the commit if the server did not send it. */
+  /** Fetches the commit. The returned repository lacks it if the server did not send it. */
   Repository commit(String id) throws IOException {
     try {
       return fetch(List.of(new RefSpec(id)), 1);
@@ -94,7 +94,7 @@ final class GitFetch {
     }
   }
 
-  /** JGit has no limit of its own on the size of a fetch. */
+  /** Limits the size of each reply, since JGit has no limit on the size of a fetch. */
   private final class BoundedConnections extends JDKHttpConnectionFactory {
     @Override
     public HttpConnection create(URL address, @Nullable Proxy proxy) throws IOException {

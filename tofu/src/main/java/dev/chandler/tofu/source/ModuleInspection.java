@@ -5,9 +5,14 @@ import dev.chandler.core.Problem;
 import dev.chandler.manifests.document.InputError;
 import java.util.List;
 
-/** A module, which may be run only if there are no errors. */
+/**
+ * The result of inspecting an OpenTofu module. The module may be run only if there are no errors.
+ */
 public record ModuleInspection(ModulePackage module, List<InputError> errors) {
-  /** An inline module's are at the field of their file. */
+  /**
+   * The errors as problems of the spec. An error in an inline module is reported at its file's
+   * field.
+   */
   public List<Problem> problems(ModuleSource source) {
     return errors.stream()
         .map(

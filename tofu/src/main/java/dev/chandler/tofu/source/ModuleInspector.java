@@ -28,15 +28,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
-/** Walks a module and those that it calls, and keeps the files that they may need. */
+/**
+ * Walks an OpenTofu module and the modules that it calls, and keeps the files that they may need.
+ */
 final class ModuleInspector {
   private static final Pattern CONFIGURATION = Pattern.compile("[^/]*\\.(tf|tofu)(\\.json)?");
 
-  /** Of a file's path from its module's folder. */
+  /** Matches the files that are dropped, by their path relative to their module's folder. */
   private static final Pattern NEVER_NEEDED =
       Pattern.compile("(.*/)?\\..*|(examples?|tests?|docs?)/.*|(README|CHANGELOG|UPGRADE)[^/]*");
 
-  /** A Recipe's Ledger holds up to three copies, and must fit in a Secret. */
+  /** A Recipe's Ledger holds up to three copies of the module, and must fit in a Secret. */
   private static final int MAX_COMPRESSED_BYTES = 250 << 10;
 
   private static final int MAX_BYTES = 2 << 20;
@@ -106,7 +108,10 @@ final class ModuleInspector {
     }
   }
 
-  /** In OpenTofu's order, with overrides last; and a .tofu file hides the .tf file of its name. */
+  /**
+   * A folder's configuration files in OpenTofu's order, with override files last. A {@code .tofu}
+   * file hides the {@code .tf} file of the same name.
+   */
   private List<String> configurationIn(String folder) {
     return Stream.concat(all.keySet().stream(), brokenLinks.stream())
         .filter(it -> FileTree.folderOf(it).equals(folder) && isConfiguration(it))
@@ -127,7 +132,10 @@ final class ModuleInspector {
     return path.matches("(.*[/_])?override\\.(tf|tofu)(\\.json)?");
   }
 
-  /** It is kept as it was read, so that OpenTofu runs nothing that has not been looked at. */
+  /**
+   * Reads and checks a file. The text is kept exactly as it was checked, so that OpenTofu runs
+   * nothing unchecked.
+   */
   private List<Outline> read(String file) throws IOException {
     var content = all.get(file);
     if (content == null) {
@@ -151,7 +159,10 @@ final class ModuleInspector {
     }
   }
 
-  /** Templates, policies and the like, but for those of other modules. */
+  /**
+   * Keeps a module's other files, such as templates and policies, except those in the folders of
+   * other modules.
+   */
   private void keepOtherFiles(String folder) throws IOException {
     var start = folder.isEmpty() ? "" : folder + "/";
     var others =
@@ -194,7 +205,9 @@ final class ModuleInspector {
     }
   }
 
-  /** An override changes only what it says. */
+  /**
+   * Reads a variable block. A block in an override file changes only the attributes that it sets.
+   */
   private ModulePackage.Variable variable(Outline block) {
     var before = variables.getOrDefault(block.label(0), new ModulePackage.Variable("any", true));
     return new ModulePackage.Variable(

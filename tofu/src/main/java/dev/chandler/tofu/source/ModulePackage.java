@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A module that has passed {@link ModuleInspection}. It is stored in Ledgers: add to it, and change
- * nothing.
+ * An OpenTofu module that has passed {@link ModuleInspection}. This record is stored in Ledgers, so
+ * components may be added but not changed.
  *
- * @param files the bytes of each, as ISO 8859-1, by its path
- * @param path the module's folder among them; empty for the top
- * @param resources the addresses of its resource blocks, those of its submodules too
- * @param types as {@link dev.chandler.tofu.ModuleCall} takes them
+ * @param files each file's bytes, as ISO 8859-1, by path
+ * @param path the module's folder within {@code files}; empty for the top folder
+ * @param resources the addresses of the module's resource blocks, including those of its submodules
+ * @param types the types that it uses, in the form that {@link dev.chandler.tofu.ModuleCall} takes
  */
 public record ModulePackage(
     Map<String, String> files,
@@ -20,7 +20,10 @@ public record ModulePackage(
     List<String> resources,
     List<String> types) {
 
-  /** The type is code, which {@link dev.chandler.tofu.hcl.TypeConstraint} reads. */
+  /**
+   * An input variable. Its type is HCL code, which {@link dev.chandler.tofu.hcl.TypeConstraint}
+   * parses.
+   */
   public record Variable(String type, boolean required) {}
 
   @Override

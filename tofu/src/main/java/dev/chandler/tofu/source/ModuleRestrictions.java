@@ -6,7 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a module may not have: whatever runs a program, keeps state elsewhere, or needs a plugin.
+ * Refuses anything in an OpenTofu module that runs a program, keeps state elsewhere, or needs
+ * another plugin.
  */
 final class ModuleRestrictions {
   private final AllowedProvider provider;

@@ -17,18 +17,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The one gateway to the places where modules are kept. */
+/** The one gateway to the Git repositories and OCI registries that hold OpenTofu modules. */
 public final class ModuleSources {
   static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final Function<String, Optional<Map<String, String>>> secrets;
   private final AllowedProvider provider;
 
-  /** A plan of a changed Recipe asks for it once for each of its users. */
+  /**
+   * Recent inspections. A plan of a changed Recipe asks for its module once for each Resource that
+   * uses it.
+   */
   private final Cache<ModuleSource, ModuleInspection> recent =
       CacheBuilder.newBuilder().maximumSize(16).expireAfterWrite(Duration.ofMinutes(5)).build();
 
-  /** The function reads a Secret of Chandler's own namespace. */
+  /** The {@code secrets} function reads a Secret in Chandler's own namespace, by name. */
   public ModuleSources(
       Function<String, Optional<Map<String, String>>> secrets, AllowedProvider provider) {
     this.provider = provider;
@@ -36,9 +39,9 @@ public final class ModuleSources {
   }
 
   /**
-   * Fetches a module, and looks it over.
+   * Fetches and inspects an OpenTofu module.
    *
-   * @throws Failure if it cannot be had
+   * @throws Failure if the module cannot be fetched
    */
   public ModuleInspection inspect(ModuleSource source) {
     var inspection = recent.getIfPresent(source);

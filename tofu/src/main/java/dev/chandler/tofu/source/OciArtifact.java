@@ -20,7 +20,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 
-/** An artifact in an OCI registry. All that is read is checked against its digest. */
+/** An artifact in an OCI registry. The manifest and the layer are checked against their digests. */
 final class OciArtifact {
   private static final String MANIFESTS =
       "application/vnd.oci.image.manifest.v1+json, application/vnd.docker.distribution.manifest.v2+json";
@@ -40,7 +40,7 @@ final class OciArtifact {
     this.login = login;
     var parts = URI.create(reference.substring(0, reference.indexOf('@')));
     var host = parts.getAuthority();
-    // As Docker does: TLS, but for a registry on this machine.
+    // As Docker does, use TLS unless the registry is on this machine.
     this.address =
         URI.create(
             (LOOPBACK.matcher(host).matches() ? "http://" : "https://")
@@ -118,7 +118,10 @@ final class OciArtifact {
     return body;
   }
 
-  /** A registry asks for the login itself, or for a token that its realm gives for it. */
+  /**
+   * Answers an authentication challenge. A registry asks either for the login itself, or for a
+   * token that its realm issues in exchange for the login.
+   */
   private String answer(String challenge) throws IOException {
     var basic = login.map(RepositoryLogin::basic).orElse("");
     var parameters =
@@ -161,7 +164,10 @@ final class OciArtifact {
   @SuppressWarnings("ArrayRecordComponent")
   private record Reply(int status, String challenge, byte[] body) {}
 
-  /** Registries redirect to storage, which must not be shown the login. */
+  /**
+   * Follows redirects by hand: registries redirect to storage hosts, which must not be sent the
+   * login.
+   */
   private static Reply get(URI uri, String authorization, int redirects) throws IOException {
     if (!(uri.toURL().openConnection() instanceof HttpURLConnection http)) {
       throw new IOException("the registry redirects to " + uri.getScheme());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
 
-/** What a repository is read with. */
+/** The credentials for a Git repository or an OCI registry. */
 record RepositoryLogin(String username, String password) {
   String basic() {
     return "Basic "

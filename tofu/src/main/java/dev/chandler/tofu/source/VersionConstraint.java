@@ -4,7 +4,10 @@ import com.google.common.base.Splitter;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
-/** Such as {@code >= 5.0, < 7}. OpenTofu checks none against a provider that is already running. */
+/**
+ * A provider version constraint, such as {@code >= 5.0, < 7}. OpenTofu does not check constraints
+ * against a provider that is already running.
+ */
 record VersionConstraint(String text) {
   private static final Pattern TERM =
       Pattern.compile("(=|!=|>=|<=|>|<|~>|)\\s*v?(\\d{1,9}(?:\\.\\d{1,9}){0,2})(-[\\w.]+)?");

@@ -1,5 +1,6 @@
 /**
- * Fetches an OpenTofu module from Git or a registry, and finds out what it takes, makes and gives.
+ * Fetches an OpenTofu module from Git or a registry, and finds its variables, resources and
+ * outputs.
  */
 @NullMarked
 package dev.chandler.tofu.source;
