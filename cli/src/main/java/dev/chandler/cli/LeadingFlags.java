@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
-/** As with kubectl, {@code -n shop status} means {@code status -n shop}. */
+/**
+ * The flags that come before the command. As with kubectl, {@code -n shop status} means {@code
+ * status -n shop}.
+ */
 record LeadingFlags(List<String> flags, List<String> rest) {
   static LeadingFlags of(List<String> args) {
     int at = 0;
@@ -20,13 +23,15 @@ record LeadingFlags(List<String> flags, List<String> rest) {
     return rest.isEmpty() ? "" : rest.getFirst();
   }
 
-  /** All the arguments, with the flags behind the words that name a command. */
+  /**
+   * Returns all the arguments, with the leading flags moved after the words that name the command.
+   */
   List<String> afterCommand(CommandLine root) {
     int words = 0;
     var command = root;
     while (command != null && words < rest.size()) {
       command = command.getSubcommands().get(rest.get(words));
-      // A first word that is no command stays first, so that the error is about it.
+      // An unknown first word stays first, so that the error message is about that word.
       if (command != null || words == 0) {
         words++;
       }

@@ -82,13 +82,14 @@ public final class Main {
   public static void main(String[] args) {
     var arguments = LeadingFlags.of(List.of(args));
     var server = SERVERS.get(arguments.firstWord());
-    // Commands report for themselves; only the operator keeps a log. A module turns its own on.
+    // Commands print their own output, so only the operators log. A command that runs a policy
+    // module turns logging on for itself.
     if (server != null) {
       Logging.forServer();
     } else {
       Logging.silence();
     }
-    // Reading every command's flags takes a second, for which admission would wait.
+    // An operator loads only its own command. Loading all would delay admission by a second.
     var chandler = commandLine(server == null ? COMMANDS : List.of(server));
     System.exit(chandler.execute(arguments.afterCommand(chandler).toArray(String[]::new)));
   }
@@ -113,8 +114,8 @@ public final class Main {
   }
 
   /**
-   * Help and usage are printed outside this, since they have colours and no text but the caller's
-   * own.
+   * Runs a command with its output escaped. Help and usage are not escaped, since they have colours
+   * and contain no text but the caller's own.
    */
   private static int execute(CommandLine.ParseResult parsed) {
     var helped = CommandLine.executeHelpRequest(parsed);

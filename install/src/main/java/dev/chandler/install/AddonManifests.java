@@ -16,9 +16,12 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
 import java.util.List;
 
-/** What the add-on operator needs. Nothing else of Chandler's has a wildcard. */
+/**
+ * The objects that the add-on operator needs. Its role is the only one of Chandler's that has a
+ * wildcard.
+ */
 public final class AddonManifests {
-  /** The Kubernetes user that it runs as. */
+  /** The Kubernetes user that the add-on operator runs as. */
   public static final String USER =
       "system:serviceaccount:" + Api.ADDON_NAMESPACE + ":" + Api.ADDON_NAMESPACE;
 
@@ -42,7 +45,8 @@ public final class AddonManifests {
                         .withResources("*")
                         .withVerbs("*")
                         .build(),
-                    // A chart may grant only what its installer has, and some grant /metrics.
+                    // A chart may grant only permissions that its installer has, and
+                    // some charts grant /metrics.
                     new PolicyRuleBuilder().withNonResourceURLs("*").withVerbs("*").build())
                 .build(),
             new ClusterRoleBindingBuilder()
@@ -57,7 +61,8 @@ public final class AddonManifests {
   }
 
   /**
-   * Accounts grant add-ons their IAM rights by this label, so a tenant must not be able to wear it.
+   * Restricts who may set the add-on label on a namespace. Accounts grant IAM permissions to
+   * add-ons by this label, so a tenant must not be able to set it.
    */
   private static List<HasMetadata> labelPolicy() {
     var label = "(%1$s == null ? '' : %1$s.metadata.?labels[?'" + Addon.LABEL + "'].orValue(''))";

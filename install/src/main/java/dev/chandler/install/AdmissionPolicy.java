@@ -25,7 +25,10 @@ final class AdmissionPolicy {
 
   private AdmissionPolicy() {}
 
-  /** CEL has no recursion, so each level is written out. */
+  /**
+   * Returns a CEL expression that limits a value's depth. CEL has no recursion, so each level is
+   * written out.
+   */
   private static String noDeeperThan(int levels, String value) {
     if (levels == 0) {
       return "type(%1$s) != map && type(%1$s) != list".formatted(value);
@@ -83,7 +86,7 @@ final class AdmissionPolicy {
             .withReason("Forbidden")
             .withMessage(
                 "this plan hands over an earlier namespace's data, and so needs the RBAC verb \"approve\" in all namespaces");
-    // One object nested too deep for our parser would end the watch of its kind for everyone.
+    // An object nested too deeply for our parser would break the watch of its kind for everyone.
     var flat =
         new ValidationBuilder()
             .withExpression(

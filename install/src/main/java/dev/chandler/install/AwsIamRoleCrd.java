@@ -4,8 +4,8 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
 /**
- * The CRD of AWSIAMRole. It is written out, since existing objects must fit it as they fitted
- * kube-aws-iam-controller's.
+ * The CRD of AWSIAMRole. It is written by hand, since it must accept every object that
+ * kube-aws-iam-controller's CRD accepted.
  */
 final class AwsIamRoleCrd {
   private AwsIamRoleCrd() {}

@@ -41,7 +41,7 @@ public final class BaseManifests {
 
   private BaseManifests() {}
 
-  /** All but what runs the operator. */
+  /** Returns every object except those that run the operator, such as its Deployment. */
   public static List<HasMetadata> all(DropIns dropIns) {
     var objects = new ArrayList<HasMetadata>();
     AllKinds.OFFLINE.all().forEach(kind -> objects.add(unseenAtFirst(crd(kind.objectType()))));
@@ -80,15 +80,16 @@ public final class BaseManifests {
   }
 
   /**
-   * The main role has this right too. It stays so that an uninstall removes it from older
-   * installations.
+   * Returns the role for kiam mode. The main role has this permission too, but this role is kept so
+   * that an uninstall removes it from older installations.
    */
   static List<HasMetadata> forKiam() {
     return granted(NAME + "-kiam", List.of(rule("", List.of("secrets"), List.of("delete"))));
   }
 
   /**
-   * Marks what holds or guards users' objects and state, so that no tool removes it with the rest.
+   * Marks an object that holds or protects users' objects and state, so that Helm, Argo CD and Flux
+   * do not delete it with the rest.
    */
   static void keep(HasMetadata object) {
     object.setMetadata(
@@ -143,7 +144,10 @@ public final class BaseManifests {
     return crd;
   }
 
-  /** Flux, like all that follow kstatus, takes an object with no status for ready. */
+  /**
+   * Gives the status a default {@code observedGeneration} of -1. Flux, like every tool that follows
+   * kstatus, treats an object with no status as ready.
+   */
   private static CustomResourceDefinition unseenAtFirst(CustomResourceDefinition crd) {
     crd.getSpec()
         .getVersions()

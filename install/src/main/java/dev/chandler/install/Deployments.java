@@ -17,10 +17,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What runs the operators, made of the same parts as a module. */
+/**
+ * The Deployments and related objects that run the operators. They are built from the same parts as
+ * a policy module's.
+ */
 public record Deployments(String version, InstallValues values) {
 
-  /** On every Deployment, pod and Service. */
+  /** The label on every Deployment, pod and Service. */
   public static final Map<String, String> PART = Map.of("app.kubernetes.io/part-of", Api.OPERATOR);
 
   public static final String VERSION = "app.kubernetes.io/version";
@@ -30,10 +33,15 @@ public record Deployments(String version, InstallValues values) {
   private static final String REPLICA = "--replica=$(" + ServerManifests.POD_NAME + ")";
   private static final String HEALTH_PORT = "--health-port=" + ServerManifests.HEALTH_PORT;
 
-  /** Runs get 20 s to save their state, and passes and callers 5 s each. */
+  /**
+   * The pods' termination grace period. At shutdown, OpenTofu runs get 20 s to save their state,
+   * and reconciles and webhook callers get 5 s each.
+   */
   private static final long GRACE_SECONDS = 60;
 
-  /** Every shard's replicas are behind the one Service. */
+  /**
+   * Returns the objects that run the operator. The replicas of all shards are behind one Service.
+   */
   List<HasMetadata> operator() {
     var selector = Map.of(APP, Api.OPERATOR);
     var all = new ServerManifests(metadata(Api.NAMESPACE, Api.OPERATOR, selector), selector, true);
@@ -56,7 +64,8 @@ public record Deployments(String version, InstallValues values) {
     if (!values.envSecret().isEmpty()) {
       container.addNewEnvFrom().withNewSecretRef(values.envSecret(), null).endEnvFrom();
     }
-    // EKS gives a pod its role when it is made, so a new role needs new pods.
+    // EKS gives a pod its role at creation, so this annotation rolls the pods
+    // when the role changes.
     var annotations =
         values.roleArn().isEmpty()
             ? Map.<String, String>of()

@@ -13,9 +13,7 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import java.util.Map;
 
-/**
- * All that can be chosen of an installation: the flags of {@code install}, and the chart's values.
- */
+/** An installation's settings: the flags of {@code install}, which are also the chart's values. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record InstallValues(
     String name,
@@ -34,10 +32,13 @@ public record InstallValues(
     Map<String, String> nodeSelector,
     List<Toleration> tolerations) {
 
-  /** No registry has it until you put it there. */
+  /** The default image, which is in no registry until you push it to one. */
   public static final String STOCK_IMAGE = "localhost/chandler/operator";
 
-  /** That of the image. A selector may name another, for an image that was built there. */
+  /**
+   * The node selector for the image's platform. A user's selector may override it, for an image
+   * that was built for another platform.
+   */
   static final Map<String, String> PLATFORM =
       ImmutableMap.of("kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
 
@@ -59,7 +60,7 @@ public record InstallValues(
           PLATFORM,
           List.of());
 
-  /** CPU has no limit, since a leader that is throttled loses its Lease. */
+  /** Returns the pods' resources. CPU has no limit, since a throttled leader can lose its Lease. */
   public static ResourceRequirements resources(String memory) {
     return new ResourceRequirementsBuilder()
         .addToRequests("cpu", new Quantity("250m"))
@@ -68,7 +69,10 @@ public record InstallValues(
         .build();
   }
 
-  /** With these in place of its own, by name. */
+  /**
+   * Returns a copy in which each top-level field of {@code changes} replaces the value of that
+   * name.
+   */
   public InstallValues with(ObjectNode changes) {
     var tree = Trees.of(this);
     tree.setAll(changes);

@@ -14,7 +14,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** What the Prometheus Operator and Grafana's sidecar pick up. */
+/**
+ * The objects for the Prometheus Operator and Grafana's sidecar: a ServiceMonitor, alerts and a
+ * dashboard.
+ */
 public final class Monitoring {
   public static final String API_VERSION = "monitoring.coreos.com/v1";
 

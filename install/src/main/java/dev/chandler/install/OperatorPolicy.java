@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Narrows the operator's writes further than RBAC can. Other labels and annotations of pods and
- * workloads are not compared: another's webhook may add to them in any write, which would then
- * never succeed.
+ * An admission policy that limits the operator's writes further than RBAC can. It does not compare
+ * the other labels and annotations of pods and workloads, because another webhook may add some
+ * during any write, and that write would then never succeed.
  */
 final class OperatorPolicy {
   private static final String NAME = Api.OPERATOR + "-operator";
@@ -31,7 +31,7 @@ final class OperatorPolicy {
   private static final String[] WORKLOADS = {"deployments", "statefulsets", "daemonsets"};
   private static final String ROLLOUTS = HasMetadata.getPlural(ArgoRollout.class);
 
-  /** Kubernetes or Helm acts on what is in these. */
+  /** The Secret types whose content Kubernetes or Helm acts on. */
   private static final String POWERFUL_TYPES =
       "['kubernetes.io/service-account-token', 'bootstrap.kubernetes.io/token', 'helm.sh/release.v1']";
 
@@ -56,7 +56,7 @@ final class OperatorPolicy {
             .addNewMatchCondition(
                 "request.userInfo.username == '%s'".formatted(BaseManifests.USER),
                 "is-the-operator")
-            // Untyped, since one policy serves several kinds.
+            // The variables are untyped, since one policy covers several kinds.
             .addNewVariable("dyn(object)", "new")
             .addNewVariable("dyn(oldObject)", "old")
             .addAllToValidations(secrets())
@@ -79,7 +79,7 @@ final class OperatorPolicy {
             "the operator may write no token of Kubernetes' and no record of Helm's"),
         require(
             writes,
-            // An adoption ends with a write that takes the mark off.
+            // An adoption ends with a write that removes the mark.
             String.join(
                 " || ",
                 AT_HOME,
@@ -102,7 +102,9 @@ final class OperatorPolicy {
   }
 
   /**
-   * Those of kube-aws-iam-controller count where Chandler stands in for it, which its rights show.
+   * Returns a CEL test for a Secret that Chandler made. The Secrets of kube-aws-iam-controller
+   * count too if Chandler replaces that controller, which the operator's permission to watch
+   * AWSIAMRoles shows.
    */
   private static String isMadeByUs(String which) {
     return "(%s || (%s && authorizer.group('zalando.org').resource('awsiamroles').check('watch').allowed()))"

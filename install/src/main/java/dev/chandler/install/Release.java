@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Every object of an installation. {@code install}, {@code manifests} and the chart all come from
- * here.
+ * Every object of an installation. {@code install}, {@code manifests} and the chart all get their
+ * objects from here.
  */
 public record Release(String version, InstallValues values) {
   /**
-   * The objects that one choice brings.
+   * The objects that one setting adds.
    *
-   * @param name that of the value which turns it on, or {@code always}
+   * @param name the name of the value that turns the feature on, or {@code always}
    */
   public record Feature(String name, boolean isOn, List<HasMetadata> objects) {}
 
@@ -30,7 +30,10 @@ public record Release(String version, InstallValues values) {
     return requireNonNullElse(Release.class.getPackage().getImplementationVersion(), "0.0.0");
   }
 
-  /** In an order in which they can be applied: what runs comes after its rights. */
+  /**
+   * Returns the objects in an order in which they can be applied: Deployments come after their
+   * permissions.
+   */
   public List<HasMetadata> objects() {
     return features().stream()
         .filter(Feature::isOn)
@@ -39,7 +42,7 @@ public record Release(String version, InstallValues values) {
         .toList();
   }
 
-  /** All that there could be, chosen or not. */
+  /** Returns every feature, whether or not it is turned on. */
   public List<Feature> features() {
     var deployments = new Deployments(version, values);
     return List.of(

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Has the API server refuse a namespace selector that has newly been left blank. A CRD's own rules
- * cannot tell a null from an absent field, and an admission policy can.
+ * An admission policy that rejects a write which adds a blank namespace selector. A CRD's own rules
+ * cannot tell a null from an absent field, but an admission policy can.
  */
 final class SelectorPolicy {
   private static final String BLANK =
@@ -70,8 +70,8 @@ final class SelectorPolicy {
   }
 
   /**
-   * Has a CRD keep the nulls in its selectors, which the API server would drop before any policy
-   * saw them.
+   * Makes a CRD keep the nulls in its selectors. Otherwise the API server would drop them before
+   * any policy saw them.
    */
   static void keepNulls(JSONSchemaProps schema) {
     schema.getProperties().values().forEach(SelectorPolicy::keepNulls);
@@ -85,7 +85,7 @@ final class SelectorPolicy {
     }
   }
 
-  /** How many of an object's selectors are blank. */
+  /** Returns a CEL expression that counts an object's blank selectors. */
   private static String blanks(String which, List<SelectorFields.Place> places) {
     var spec = "variables." + which + ".spec";
     return places.stream()

@@ -14,9 +14,9 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidationBuilde
 import java.util.List;
 
 /**
- * Refuses a pod that asks to be wired while the webhook is not registered: before the operator's
- * first start, or after someone has deleted it. Its controller tries again, where it would have run
- * unwired for good.
+ * An admission policy that rejects a pod which asks to be wired while the webhook is not
+ * registered: before the operator's first start, or after someone has deleted the webhook. The
+ * pod's controller then retries, whereas an admitted pod would stay unwired for good.
  */
 public final class WiringPolicy {
   public static final String NAME = Api.OPERATOR + "-wiring";

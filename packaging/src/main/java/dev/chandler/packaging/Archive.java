@@ -16,7 +16,10 @@ import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
-/** The CLI's archive. Its {@code libexec} is as much of a built checkout as the commands read. */
+/**
+ * The CLI's release archive. Its {@code libexec} folder holds the parts of a built checkout that
+ * the commands read.
+ */
 final class Archive {
   private static final List<String> MIRRORED =
       List.of(
@@ -33,7 +36,7 @@ final class Archive {
 
   private Archive() {}
 
-  /** What it holds, by path under its one folder. */
+  /** Returns the archive's files, keyed by their paths under its top-level folder. */
   static SortedMap<String, Path> files() throws IOException {
     var files = new TreeMap<String, Path>();
     files.put("LICENSE", Checkout.file("LICENSE"));
@@ -60,7 +63,7 @@ final class Archive {
       var firstWith = new HashMap<String, String>();
       for (var file : files().entrySet()) {
         var path = name + "/" + file.getKey();
-        // The SDK, the broker and the shop share many jars with the CLI.
+        // Duplicates become hard links: the SDK, broker and shop share many jars with the CLI.
         var twin = firstWith.putIfAbsent(Checksums.of(file.getValue()), path);
         if (twin == null) {
           var entry = entry(path, TarConstants.LF_NORMAL, file.getValue());
@@ -89,7 +92,7 @@ final class Archive {
   private static TarArchiveEntry entry(String path, byte type, Path file) throws IOException {
     var entry = new TarArchiveEntry(path, type);
     entry.setMode(Integer.parseInt(PackagedFiles.mode(file), 8));
-    // The sandbox tells a new build by its jar's time.
+    // The sandbox detects a new build by the modification time of its jar.
     entry.setModTime(Files.getLastModifiedTime(file).toInstant().getEpochSecond() * 1000);
     return entry;
   }

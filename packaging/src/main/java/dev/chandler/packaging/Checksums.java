@@ -15,7 +15,10 @@ final class Checksums {
     return MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString();
   }
 
-  /** Lists these files of a folder, and those in these subfolders. */
+  /**
+   * Writes {@code SHA256SUMS} into a folder, for the given files and for every file in the given
+   * subfolders.
+   */
   static Path write(Path folder, List<Path> packages) throws IOException {
     var lines = new StringBuilder();
     for (var each : packages) {

@@ -19,15 +19,20 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 
 /**
- * The classes of {@link ClassWarmup}, already read and verified. The operator needs most of them to
- * start, and so admits pods sooner. The checkout's own archive would not do: a JVM ignores one
- * unless its jars have the same times, so this is made from copies with the time of an image's
- * files.
+ * A JVM class archive with the classes that {@link ClassWarmup} loads, already parsed and verified.
+ * The operator needs most of them to start, so it admits pods sooner with the archive.
  *
- * @param jar the copy of the operator's jar, beside those of its libraries
+ * <p>The checkout's own archive cannot be reused, since a JVM ignores an archive unless the jars
+ * have the same modification times. So this archive is built from copies that have the time of an
+ * image's files.
+ *
+ * @param jar the copy of the operator's jar, beside the copies of its libraries
  */
 public record ClassArchive(Path jar, Path file) {
-  /** The first call after a build makes it, which takes some seconds. */
+  /**
+   * Returns this build's archive. The first call after a build creates it, which takes a few
+   * seconds.
+   */
   public static ClassArchive ofThisBuild() throws IOException {
     var folder = Checkout.file(".build/image");
     var archive =

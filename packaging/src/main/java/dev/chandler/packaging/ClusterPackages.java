@@ -14,7 +14,10 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What installs the operator from an image of this name: the chart, and Zarf's package of it. */
+/**
+ * The packages that install the operator from the named image: the Helm chart, and the Zarf package
+ * of that chart.
+ */
 record ClusterPackages(Path folder, String image) {
   /** Packs what {@code chandler manifests --chart} writes. */
   Path chart() throws IOException {

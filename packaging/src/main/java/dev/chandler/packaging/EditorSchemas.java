@@ -12,13 +12,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** The CRDs' schemas as plain JSON Schema, which unlike theirs flags a field that is unknown. */
+/**
+ * The CRDs' schemas as plain JSON Schema, for editors. Unlike the CRDs' schemas, these flag unknown
+ * fields.
+ */
 final class EditorSchemas {
   private static final String DIALECT = "http://json-schema.org/draft-07/schema#";
 
   private EditorSchemas() {}
 
-  /** Writes one for each kind, named as kubeconform expects, and one for any manifest. */
+  /**
+   * Writes a schema for each kind, named as kubeconform expects, and one schema for any manifest.
+   */
   static Path write(Path folder) throws IOException {
     Files.createDirectories(folder);
     var any = document("Chandler's kinds");
@@ -36,7 +41,10 @@ final class EditorSchemas {
     return folder;
   }
 
-  /** Adds a rule that holds where a field has a value. The caller gives it its {@code then}. */
+  /**
+   * Adds a rule that applies when a field has a given value. The caller adds the rule's {@code
+   * then}.
+   */
   private static ObjectNode addCase(ObjectNode schema, String field, String value) {
     var rule = schema.withArrayProperty("allOf").addObject();
     var condition = rule.putObject("if");

@@ -17,21 +17,22 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The operator's image: the operator and every program that it starts, on no base image. Layers are
- * in order of how rarely they change, so an upgrade pulls little more than Chandler's own jars.
+ * The operator's image: the operator and every program that it starts, with no base image. The
+ * layers that change least come first, so an upgrade pulls little more than Chandler's own jars.
  */
 public final class OperatorImage {
-  /** Those that suit any machine. Benchmarks start the operator with the same. */
+  /** The JVM options that suit any machine. Benchmarks start the operator with the same options. */
   public static final List<String> JVM_OPTIONS =
       List.of(
-          // The serial collector, which a small pod would get, grows to its limit and stays there.
+          // A small pod would get the serial collector, whose heap grows to its
+          // limit and stays there.
           "-XX:+UseG1GC",
           "-Xms64m",
-          // With these, the heap that a burst of work took goes back, for OpenTofu to use.
+          // These options release unused heap after a burst of work, so OpenTofu can use it.
           "-XX:G1PeriodicGCInterval=30000",
           "-XX:MinHeapFreeRatio=20",
           "-XX:MaxHeapFreeRatio=40",
-          // What the compiler has freed would otherwise stay with the process.
+          // Native memory that the JIT compiler has freed would otherwise stay with the process.
           "-XX:TrimNativeHeapInterval=10000",
           "--sun-misc-unsafe-memory-access=allow");
 
@@ -71,12 +72,12 @@ public final class OperatorImage {
         .add(JavaRuntime.JAVA)
         .addAll(JVM_OPTIONS)
         .add(
-            // OpenTofu, Helm and the providers share the container's limit, and take most of it.
+            // OpenTofu, Helm and the providers need most of the container's memory limit.
             "-XX:MaxRAMPercentage=30",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:-UsePerfData",
             "-XX:SharedArchiveFile=" + CLASSES,
-            // The image has no locales.
+            // The image has no locales, so the encoding must be set.
             "-Dstdout.encoding=UTF-8",
             "-Dstderr.encoding=UTF-8",
             "-Dchandler.tools=" + TOOLS,
@@ -85,7 +86,7 @@ public final class OperatorImage {
         .build();
   }
 
-  /** All in it that is neither a jar nor ours, by its path there. */
+  /** Returns the image's third-party files other than jars, keyed by their paths in the image. */
   static SortedMap<String, Path> foreignFiles() throws IOException {
     var files = JavaRuntime.files(List.of(SHELL));
     files.putAll(provider());
@@ -104,7 +105,10 @@ public final class OperatorImage {
         TOOLS + "/bin/tofu", bin.resolve("tofu"), TOOLS + "/bin/helm", bin.resolve("helm"));
   }
 
-  /** The certificates are the pinned ones: this machine's may include a proxy's. */
+  /**
+   * Returns the shell and the CA certificates. The certificates come from the pinned tools, since
+   * this machine's may include a proxy's.
+   */
   private static Map<String, Path> system() throws IOException {
     return Map.of(
         SHELL.toString(),

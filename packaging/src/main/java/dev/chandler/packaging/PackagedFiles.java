@@ -11,7 +11,8 @@ final class PackagedFiles {
   private PackagedFiles() {}
 
   /**
-   * A file, or all that a folder holds, by the paths that they have once it is at {@code place}.
+   * Returns a file, or every file in a folder, keyed by the path that it has once {@code source} is
+   * copied to {@code place}.
    */
   static SortedMap<String, Path> of(Path source, String place) throws IOException {
     var files = new TreeMap<String, Path>();
@@ -22,7 +23,7 @@ final class PackagedFiles {
     return files;
   }
 
-  /** In octal, whatever this machine's umask. */
+  /** Returns a file's mode in octal, independent of this machine's umask. */
   static String mode(Path file) {
     return Files.isExecutable(file) ? "755" : "644";
   }

@@ -20,7 +20,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
-/** {@code ./dev dist}. It is no command of {@code chandler}, since it needs a checkout. */
+/**
+ * The {@code ./dev dist} command. It is not a subcommand of {@code chandler}, since it needs a
+ * checkout.
+ */
 @Command(name = "./dev dist", description = "Writes every package.")
 public final class Release implements Callable<Integer> {
   @Option(
@@ -105,7 +108,7 @@ public final class Release implements Callable<Integer> {
 
   private Path saveImage() throws IOException, InterruptedException {
     var file = folder().resolve("chandler-operator-" + Sdk.release() + ".tar");
-    // Moved into place, since a node may be reading the last one.
+    // Write elsewhere and then move, since a node may be reading the previous image.
     var partial = file.resolveSibling(".image.partial");
     new Destination(Image.tagged(repository, Sdk.release()), false)
         .save(OperatorImage.contents(), partial);

@@ -18,8 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The bill of materials, in CycloneDX: the one that Maven's plugin made of the jars, and the
- * package that each other program or library in the image came from.
+ * The bill of materials, in CycloneDX. It extends the Maven plugin's list of jars with the package
+ * that each other program or library in the image came from.
  */
 final class Sbom {
   private final ObjectNode bom;
@@ -56,7 +56,10 @@ final class Sbom {
         sbom.bom.toPrettyString() + "\n");
   }
 
-  /** The plugin hashes only what it finds in a repository. */
+  /**
+   * Adds the hashes of Chandler's own jars, since the plugin hashes only the jars that it finds in
+   * a repository.
+   */
   private void hashOwnJars() throws IOException {
     var shipped = Archive.files().values();
     for (var component : bom.path("components")) {
@@ -88,10 +91,13 @@ final class Sbom {
     }
   }
 
-  /** The shell and the C library are this machine's, and a scanner needs their package. */
+  /**
+   * Adds a file that was copied from this machine, such as the shell or the C library, and its
+   * Debian package, which a scanner needs.
+   */
   private void addSystemFile(String inImage, Path file) throws IOException {
     setHash(add("file", inImage, "file:" + inImage), Checksums.of(file));
-    // Debian 12 has a file under /usr, and its record without.
+    // On Debian 12, a file under /usr may be recorded in dpkg without that prefix.
     var owner =
         dpkg("--search", file.toString(), file.toString().replaceFirst("^/usr", ""))
             .flatMap(
@@ -116,7 +122,10 @@ final class Sbom {
         .orElse("debian");
   }
 
-  /** The first line of its answer; none on a system that has other packages. */
+  /**
+   * Runs {@code dpkg-query} and returns the first line of its output, or empty on a system with no
+   * dpkg.
+   */
   private static Optional<String> dpkg(String... arguments) {
     var builder = new ProcessBuilder("dpkg-query").redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.command().addAll(List.of(arguments));

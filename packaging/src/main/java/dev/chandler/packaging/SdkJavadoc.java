@@ -37,7 +37,7 @@ final class SdkJavadoc {
         "dev.chandler.sdk.testkit");
   }
 
-  /** Adds the pages to a Maven repository that has the SDK. */
+  /** Adds the Javadoc jar to a Maven repository that has the SDK. */
   static void publish(Path repository, String version) throws IOException {
     var scratch = Files.createTempDirectory("chandler-javadoc");
     try {

@@ -9,31 +9,37 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /**
- * A rule's callback, as a runtime calls it. Capabilities have no need of this.
+ * A rule's callback, in the form in which a runtime calls it. Capabilities do not use this type.
  *
  * @hidden
  */
 public sealed interface Action {
-  /** The name of the step that declared it. */
+  /** Returns the name of the method that declared this action, such as {@code mutate}. */
   default String verb() {
     return getClass().getSimpleName().toLowerCase(Locale.ROOT);
   }
 
-  /** What a mutation made of an object. That is the very one it was given, if it only read. */
+  /**
+   * The result of a mutation. If the mutation only read the object, {@code object} is the same
+   * instance that it was given.
+   */
   record Edited(JsonNode object, List<String> warnings) {}
 
-  /** Takes the object as earlier mutations have left it, and does not change that tree. */
+  /**
+   * A mutation. The callback receives the object as earlier mutations left it, and does not change
+   * that tree.
+   */
   record Mutate(BiFunction<Request, JsonNode, Edited> callback) implements Action {}
 
-  /** Judges a request. */
+  /** A validation, which approves or denies a request. */
   record Validate(Function<Request, Verdict> callback) implements Action {}
 
-  /** Hears of every change, once. */
+  /** A watch, which is called once for every change. */
   record Watch(BiConsumer<Phase, JsonNode> callback) implements Action {}
 
-  /** Hears of the latest change, until it succeeds. */
+  /** A reconcile, which is called for the latest change and retried until it succeeds. */
   record Reconcile(Order order, BiConsumer<Phase, JsonNode> callback) implements Action {}
 
-  /** Says whether an object that is being deleted may go. */
+  /** A finalizer, which returns whether the object's deletion may complete. */
   record Finalize(BiPredicate<Phase, JsonNode> callback) implements Action {}
 }

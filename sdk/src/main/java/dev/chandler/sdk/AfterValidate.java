@@ -6,15 +6,18 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** A step of a rule at which it may watch or reconcile, or go on to finalize. */
+/**
+ * The step of a rule after {@code validate}. The rule may go on to watch, reconcile or finalize.
+ */
 public sealed class AfterValidate<T extends HasMetadata> extends AfterWatch<T> permits AfterMutate {
   AfterValidate(Criteria<T> criteria, Consumer<Rule<?>> finished) {
     super(criteria, finished);
   }
 
   /**
-   * Hears of each change once it is stored, on one replica, and in order for each object. A call
-   * that throws is logged and not repeated.
+   * Adds an action that is called for each change after the API server has stored it. The action
+   * runs on one replica, and sees each object's changes in order. A call that throws is logged and
+   * not retried.
    */
   public final AfterWatch<T> watch(Consumer<Change<T>> action) {
     finish(new Action.Watch(callback(action)));
@@ -22,16 +25,21 @@ public sealed class AfterValidate<T extends HasMetadata> extends AfterWatch<T> p
   }
 
   /**
-   * Brings something in line with the object, on one replica. Changes that arrive while a call
-   * waits are merged into the latest, and a call that throws is repeated with backoff until it
-   * succeeds. An object that the capability finalizes is not reconciled once its deletion is asked
-   * for, unless the rule has {@link Selection#withDeletionTimestamp}.
+   * Adds an action that reconciles the object, on one replica. If several changes arrive while a
+   * call is queued, the action is called only for the latest. A call that throws is retried with
+   * backoff until it succeeds.
+   *
+   * <p>If the capability also finalizes the object, the object is not reconciled once its deletion
+   * has been requested, unless the rule has {@link Selection#withDeletionTimestamp}.
    */
   public final AfterWatch<T> reconcile(Consumer<Change<T>> action) {
     return reconcile(Order.PER_OBJECT, action);
   }
 
-  /** As {@link #reconcile(Consumer)}, with calls for several objects kept from overlapping. */
+  /**
+   * Like {@link #reconcile(Consumer)}, but {@code order} can also keep the calls for different
+   * objects from running at the same time.
+   */
   public final AfterWatch<T> reconcile(Order order, Consumer<Change<T>> action) {
     finish(new Action.Reconcile(order, callback(action)));
     return new AfterWatch<>(criteria, finished);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The last step of a rule, at which it may finalize. */
+/** The last step of a rule, at which only {@code finalize} may follow. */
 public sealed class AfterWatch<T extends HasMetadata> permits AfterValidate {
   final Criteria<T> criteria;
   final Consumer<Rule<?>> finished;
@@ -16,10 +16,12 @@ public sealed class AfterWatch<T extends HasMetadata> permits AfterValidate {
   }
 
   /**
-   * Cleans up before an object goes. Objects that pass the filters get a finalizer, whatever event
-   * the rule names, and the action is called once their deletion is asked for. The finalizer stays
-   * until it returns true; if it returns false or throws, it is called again with backoff. A
-   * capability may finalize each kind once.
+   * Adds an action that cleans up before an object is deleted. Objects that match the filters get a
+   * finalizer, whichever event the rule names, and the action is called once their deletion has
+   * been requested.
+   *
+   * <p>The finalizer stays until the action returns true. If the action returns false or throws, it
+   * is retried with backoff. A capability may have only one finalizing rule for each kind.
    */
   public final void finalize(Predicate<Change<T>> action) {
     if (criteria.filters().contains(new Filter.Terminating())) {

@@ -3,14 +3,14 @@ package dev.chandler.sdk;
 import com.fasterxml.jackson.databind.JsonNode;
 
 /**
- * A rule, in its place in a module.
+ * A rule, together with the name and the finalizer that it has in its policy module.
  *
- * @param name unique in the module, as {@code capability: mutate Pod}
- * @param finalizer what a finalizing rule puts on objects
+ * @param name unique in the module, such as {@code capability: mutate Pod}
+ * @param finalizer the finalizer that a finalizing rule adds to objects
  * @hidden
  */
 public record Binding(String name, String finalizer, Rule<?> rule) {
-  /** What the names of a module's finalizers start with. */
+  /** Returns the prefix that all finalizers of a policy module share. */
   public static String finalizerPrefix(String module) {
     return module + ".chandler.dev/";
   }

@@ -29,9 +29,9 @@ import org.slf4j.LoggerFactory;
  *     .validate(pod -> pod.hasLabel("team") ? approve() : deny("add a team label"));
  * }</pre>
  *
- * The webhook is derived from the rules, so the API server sends only what one of them matches. The
- * constructor also runs where there is no cluster, so it should only declare. Callbacks run on many
- * threads at once.
+ * The webhook configuration is derived from the rules, so the API server sends only the requests
+ * that a rule matches. The constructor also runs where there is no cluster, such as during a build,
+ * so it should only declare rules and do no other work. Callbacks run on many threads at once.
  */
 public abstract class Capability {
   private final String name;
@@ -47,12 +47,17 @@ public abstract class Capability {
 
   private record Connection(KubernetesClient client, InstantSource clock) {}
 
-  /** The name is a DNS label: it names the capability's store and finalizer, so keep it. */
+  /**
+   * Creates a capability with no description.
+   *
+   * @param name a DNS label. The capability's store and finalizer are named after it, so do not
+   *     change it once the module is deployed.
+   */
   protected Capability(String name) {
     this(name, "");
   }
 
-  /** With a sentence on what it is for. */
+  /** Like {@link #Capability(String)}, with a sentence that says what the capability is for. */
   protected Capability(String name, String description) {
     this.name = CapabilityModule.requireLabel("A capability's name", name);
     this.description = description;
@@ -63,17 +68,20 @@ public abstract class Capability {
     return when(kind, ResourceType.of(kind));
   }
 
-  /** Starts a rule for a custom resource that has no class. */
+  /** Starts a rule for a custom resource that has no Java class. */
   protected final When<GenericKubernetesResource> when(ResourceType type) {
     return when(GenericKubernetesResource.class, type);
   }
 
-  /** Starts a rule for a class whose annotations do not say, or not rightly, what type it is. */
+  /** Starts a rule for a class whose annotations give no resource type, or the wrong one. */
   protected final <T extends HasMetadata> When<T> when(Class<T> model, ResourceType type) {
     return new When<>(model, type, this::add);
   }
 
-  /** Starts a schedule. Its name is the key of its record in the cluster. */
+  /**
+   * Starts declaring a schedule. The schedule's progress is stored in the cluster under {@code
+   * scheduleName}.
+   */
   protected final Schedule.Timing every(String scheduleName, Duration interval) {
     if (schedules.stream().anyMatch(it -> it.name().equals(scheduleName))) {
       throw new IllegalArgumentException(name + " has two schedules named " + scheduleName);
@@ -81,18 +89,27 @@ public abstract class Capability {
     return new Schedule.Timing(scheduleName, interval, schedules::add);
   }
 
-  /** Confines all its rules to these namespaces, and to the Namespace objects of these names. */
+  /**
+   * Limits all of this capability's rules to objects in these namespaces, and to the Namespace
+   * objects with these names.
+   */
   protected final void onlyIn(String... namespaces) {
     bounds.add(new Filter.InNamespace(new Filter.Text.Among(List.of(namespaces))));
   }
 
-  /** Asks for rights that callbacks use through {@link #cluster}. Those for watches are derived. */
+  /**
+   * Requests RBAC permissions on a kind, for the calls that callbacks make through {@link
+   * #cluster}. The permissions that watches need are added automatically.
+   */
   protected final void needs(Class<? extends HasMetadata> kind, String... verbs) {
     var type = ResourceType.of(kind);
     needs(type.group(), type.plural(), verbs);
   }
 
-  /** Asks for rights on a resource, such as {@code ("apps", "deployments/scale", "patch")}. */
+  /**
+   * Requests RBAC permissions on a resource, such as {@code ("apps", "deployments/scale",
+   * "patch")}.
+   */
   protected final void needs(String group, String resource, String... verbs) {
     if (verbs.length == 0
         || Stream.concat(Stream.of(group, resource), Stream.of(verbs))
@@ -108,37 +125,45 @@ public abstract class Capability {
             .build());
   }
 
-  /** Runs on each replica once the store has loaded, before any request or watch. */
+  /**
+   * Registers work that each replica runs once the store has loaded, before it serves any request
+   * or starts any watch.
+   */
   protected final void onReady(Runnable work) {
     whenReady.add(work);
   }
 
-  /** Lets the request through. */
+  /** Returns a verdict that allows the request. */
   protected static Verdict approve() {
     return Verdict.approve();
   }
 
-  /** Refuses the request. The message goes to whoever sent it, so say how to mend it. */
+  /**
+   * Returns a verdict that denies the request. The sender sees the message, so say how to fix the
+   * object.
+   */
   protected static Verdict deny(String message) {
     return Verdict.deny(message);
   }
 
-  /** A logger of the capability's name. */
+  /** Returns a logger that is named after this capability. */
   protected final Logger log() {
     return LoggerFactory.getLogger(name);
   }
 
   /**
-   * A client with the module's rights: see {@link #needs}.
+   * Returns a Kubernetes client that has the module's permissions. Request those with {@link
+   * #needs}.
    *
-   * @throws IllegalStateException where there is no cluster, as in {@code chandler module try}
+   * @throws IllegalStateException if there is no cluster, as in {@code chandler module try}
    */
   protected final KubernetesClient cluster() {
     return connection().client();
   }
 
   /**
-   * Records an Event on an object. It takes {@code needs(Event.class, "create")}.
+   * Records a Kubernetes Event on an object. The capability must declare {@code needs(Event.class,
+   * "create")}.
    *
    * @param type {@code Normal} or {@code Warning}
    */
@@ -169,28 +194,28 @@ public abstract class Capability {
     cluster().resource(event.build()).create();
   }
 
-  /** Its own store. */
+  /** Returns this capability's store, which no other capability shares. */
   public final Store store() {
     return store;
   }
 
-  /** Meters registered here are served at {@code /metrics}. */
+  /** Returns the registry for this capability's meters, which are served at {@code /metrics}. */
   public final MeterRegistry meters() {
     return meters;
   }
 
-  /** The name that it was constructed with. */
+  /** Returns the name that was given to the constructor. */
   public final String name() {
     return name;
   }
 
-  /** May be empty. */
+  /** Returns the description that was given to the constructor, or an empty string. */
   public final String description() {
     return description;
   }
 
   /**
-   * Its rules in order, each confined as {@link #onlyIn} says.
+   * Returns the rules in order, each limited to the namespaces given to {@link #onlyIn}.
    *
    * @hidden
    */
@@ -199,7 +224,7 @@ public abstract class Capability {
   }
 
   /**
-   * What {@link #every} has declared.
+   * Returns the schedules that were declared with {@link #every}.
    *
    * @hidden
    */
@@ -208,7 +233,7 @@ public abstract class Capability {
   }
 
   /**
-   * What {@link #needs} has asked for.
+   * Returns the permissions that were requested with {@link #needs}.
    *
    * @hidden
    */
@@ -217,7 +242,7 @@ public abstract class Capability {
   }
 
   /**
-   * For runtimes: gives it its cluster.
+   * Gives this capability its Kubernetes client and its clock. Only runtimes call this.
    *
    * @hidden
    */
@@ -226,7 +251,8 @@ public abstract class Capability {
   }
 
   /**
-   * For runtimes: gives its meters a home, and runs what {@link #onReady} has declared.
+   * Publishes this capability's meters in the registry, and runs the work that was registered with
+   * {@link #onReady}. Only runtimes call this.
    *
    * @hidden
    */

@@ -10,8 +10,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Capabilities that are deployed together, and their settings, declared in a subclass's
- * constructor:
+ * A policy module: capabilities that are deployed together, and their settings. Declare both in a
+ * subclass's constructor:
  *
  * <pre>{@code
  * public final class ShopPolicies extends CapabilityModule {
@@ -44,10 +44,11 @@ public abstract class CapabilityModule {
   private Exemptions inWatches;
 
   /**
-   * Names the module.
+   * Creates a module with default settings and no capabilities.
    *
-   * @param name a DNS label. It names all that is deployed, so keep it.
-   * @param version a semantic version, for the image, the chart and the Zarf package
+   * @param name a DNS label. Every deployed object is named after it, so do not change it once the
+   *     module is deployed.
+   * @param version a semantic version, used for the image, the chart and the Zarf package
    */
   protected CapabilityModule(String name, String version) {
     this.name = requireLabel("A module's name", name);
@@ -60,7 +61,7 @@ public abstract class CapabilityModule {
     this.inWatches = Exemptions.ALWAYS;
   }
 
-  /** A module of some capabilities, with every setting at its default. */
+  /** Returns a module that has these capabilities and default settings. */
   public static CapabilityModule of(String name, Capability... capabilities) {
     CapabilityModule module = new CapabilityModule(name, "0.0.0") {};
     module.add(capabilities);
@@ -78,18 +79,24 @@ public abstract class CapabilityModule {
     }
   }
 
-  /** The default is {@link OnError#REJECT}. */
+  /**
+   * Sets what happens to a request when a mutation fails or the module cannot be reached. The
+   * default is {@link OnError#REJECT}.
+   */
   protected final void onError(OnError choice) {
     onError = choice;
   }
 
-  /** Another choice for some namespaces. */
+  /** Overrides {@link #onError(OnError)} for requests in these namespaces. */
   protected final void onError(OnError choice, String namespace, String... others) {
     onErrorIn.put(requireLabel("A namespace", namespace), choice);
     List.of(others).forEach(it -> onError(choice, it));
   }
 
-  /** How long the API server waits: whole seconds from 1 to 30. The default is 10. */
+  /**
+   * Sets how long the API server waits for the webhook, in whole seconds from 1 to 30. The default
+   * is 10 seconds.
+   */
   protected final void webhookTimeout(Duration limit) {
     if (!limit.equals(Duration.ofSeconds(limit.toSeconds()))
         || limit.toSeconds() < 1
@@ -100,14 +107,17 @@ public abstract class CapabilityModule {
     timeout = limit;
   }
 
-  /** How long a watch may have been dead before it is replaced. The default is 45 s. */
+  /**
+   * Sets how long a dead watch connection may go unnoticed before it is replaced. The default is 45
+   * seconds.
+   */
   protected final void watchTimeout(Duration limit) {
     watchTimeout = requireAtLeast("The watch timeout", limit, Duration.ofSeconds(3));
   }
 
   /**
-   * How long each CA and certificate lasts; a third of that passes between renewals. A year by
-   * default.
+   * Sets how long each CA and serving certificate is valid. Both are renewed after a third of that
+   * time. The default is one year.
    */
   protected final void certificateLifetime(Duration lifetime) {
     certificateLifetime =
@@ -115,25 +125,28 @@ public abstract class CapabilityModule {
   }
 
   /**
-   * Leaves namespaces alone, besides kube-system, kube-node-lease, chandler-system and those of
-   * policy modules.
+   * Ignores these namespaces, both in admission and in watches. A module always ignores
+   * kube-system, kube-node-lease, chandler-system and the namespaces of policy modules.
    */
   protected final void ignoreNamespaces(String... namespaces) {
     ignoreNamespacesInAdmission(namespaces);
     ignoreNamespacesInWatches(namespaces);
   }
 
-  /** Neither mutates nor validates in these namespaces. */
+  /** Turns off mutation and validation in these namespaces. */
   protected final void ignoreNamespacesInAdmission(String... namespaces) {
     inAdmission = inAdmission.plus(List.of(namespaces));
   }
 
-  /** Neither watches, reconciles nor finalizes in these namespaces. */
+  /** Turns off watching, reconciling and finalizing in these namespaces. */
   protected final void ignoreNamespacesInWatches(String... namespaces) {
     inWatches = inWatches.plus(List.of(namespaces));
   }
 
-  /** Leaves objects with this label alone. Whoever may write an object can then opt out. */
+  /**
+   * Ignores objects that have this label. Anyone who may write an object can then exempt it from
+   * the module by adding the label.
+   */
   protected final void ignoreLabel(String key, String value) {
     var label = new Filter.Tagged("labels", key, value);
     inAdmission = inAdmission.plus(label);
@@ -145,45 +158,56 @@ public abstract class CapabilityModule {
     labels.put(key, value);
   }
 
-  /** Sets a variable in the module's pods. It is written in the manifests, so it is no secret. */
+  /**
+   * Sets an environment variable in the module's pods. The value is written into the manifests, so
+   * do not use this for secrets.
+   */
   protected final void env(String variable, String value) {
     environment.put(variable, value);
   }
 
-  /** Admits calls of the webhook only from these CIDR ranges. By default any source may call. */
+  /**
+   * Allows calls to the webhook only from these CIDR ranges. By default, any source may call it.
+   */
   protected final void apiServerAt(String... ranges) {
     apiServerRanges.addAll(List.of(ranges));
   }
 
-  /** Defers the start: a replica is not ready, and watches nothing, until this has returned. */
+  /**
+   * Registers work that each replica runs at start-up. A replica is not ready, and starts no watch,
+   * until the work has returned.
+   */
   protected final void startAfter(Runnable preparation) {
     preparations.add(preparation);
   }
 
   /**
-   * Runs before the bindings, for each call. It fails as a binding does, and may throw a {@link
-   * Refusal}.
+   * Registers a hook that runs before the rules on each webhook call. The hook may throw a {@link
+   * Refusal} to deny the request. Any other failure is handled like the failure of a rule.
    */
   protected final void beforeEach(Consumer<Request> hook) {
     before.add(hook);
   }
 
-  /** Hears of each decision once it has been sent. */
+  /**
+   * Registers a hook that is called with each decision, after the decision has been sent to the API
+   * server.
+   */
   protected final void afterEach(BiConsumer<Request, Decision> hook) {
     after.add(hook);
   }
 
-  /** What names all that is deployed. */
+  /** Returns the module's name, after which every deployed object is named. */
   public final String name() {
     return name;
   }
 
-  /** Its semantic version. */
+  /** Returns the module's semantic version. */
   public final String version() {
     return version;
   }
 
-  /** In the order in which they were added. */
+  /** Returns the capabilities in the order in which they were added. */
   public final List<Capability> capabilities() {
     return List.copyOf(capabilities);
   }
@@ -211,7 +235,7 @@ public abstract class CapabilityModule {
   }
 
   /**
-   * All that the constructor has set.
+   * Returns the settings that the constructor declared.
    *
    * @hidden
    */

@@ -5,7 +5,10 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 
-/** A stored object that a watch has seen. Edits to it go nowhere. */
+/**
+ * A change to a stored object, as seen by a watch. Edits to the object are not written back to the
+ * cluster.
+ */
 public final class Change<T extends HasMetadata> extends Subject<T> {
   private final Phase phase;
   private final JsonNode object;
@@ -17,7 +20,8 @@ public final class Change<T extends HasMetadata> extends Subject<T> {
   }
 
   /**
-   * The namespace that filters see: the object's, or a Namespace's own name.
+   * Returns the namespace that filters match against: the object's namespace or, for a Namespace,
+   * its own name.
    *
    * @hidden
    */
@@ -30,7 +34,10 @@ public final class Change<T extends HasMetadata> extends Subject<T> {
         && object.path("apiVersion").asText().equals("v1");
   }
 
-  /** What happened to it. For {@code reconcile}, the latest of the changes that were merged. */
+  /**
+   * Returns what happened to the object. For {@code reconcile}, this is the latest of the changes
+   * that were queued.
+   */
   public Phase phase() {
     return phase;
   }
@@ -40,7 +47,10 @@ public final class Change<T extends HasMetadata> extends Subject<T> {
     return namespaceOf(object);
   }
 
-  /** Put this on what you create for the object, and that is deleted with it. */
+  /**
+   * Returns an owner reference to the object. Put it on the objects that you create for this one,
+   * so that Kubernetes deletes them with it.
+   */
   public OwnerReference asOwner() {
     return new OwnerReferenceBuilder()
         .withApiVersion(object.path("apiVersion").asText())

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Which objects a rule is for.
+ * The objects and events that a rule matches.
  *
- * @param alias empty if it has none
+ * @param alias empty if the rule has no alias
  */
 record Criteria<T extends HasMetadata>(
     Class<T> model,

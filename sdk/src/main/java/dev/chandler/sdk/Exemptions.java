@@ -10,13 +10,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What a module never touches. That always includes what the cluster and the modules need in order
- * to recover, so that no webhook can keep itself or another from coming back.
+ * The namespaces and labels that a policy module ignores. These always include the namespaces that
+ * the cluster and the modules need in order to recover, so that no webhook can block its own
+ * restart or another module's.
  *
  * @hidden
  */
 public final class Exemptions {
-  /** Starts the name of every module's namespace. */
+  /** The prefix of every policy module's namespace. */
   public static final String MODULE_PREFIX = "chandler-module-";
 
   static final Exemptions ALWAYS =
@@ -30,7 +31,7 @@ public final class Exemptions {
     this.labels = labels;
   }
 
-  /** The same, and more namespaces. */
+  /** Returns a copy that also exempts these namespaces. */
   public Exemptions plus(Collection<String> more) {
     more.forEach(it -> CapabilityModule.requireLabel("A namespace", it));
     return new Exemptions(
@@ -41,14 +42,17 @@ public final class Exemptions {
     return new Exemptions(namespaces, Stream.concat(labels.stream(), Stream.of(label)).toList());
   }
 
-  /** Those that are named. Other modules' are known by their prefix. */
+  /**
+   * Returns the namespaces that are exempt by name. Those of policy modules are not listed, since
+   * they are recognised by their prefix.
+   */
   public List<String> namespaces() {
     return namespaces;
   }
 
-  /** Why an object is left alone, if it is. */
+  /** Returns why an object is exempt, or empty if it is not. */
   public Optional<String> reason(Operation operation, String namespace, JsonNode object) {
-    // The Namespace itself is not exempt, so that a policy can say who may take such a name.
+    // A module's Namespace object is not exempt, so that a policy can control who may create one.
     if (namespaces.contains(namespace)
         || (namespace.startsWith(MODULE_PREFIX) && !Change.isNamespace(object))) {
       return Optional.of("the namespace " + namespace + " is ignored");
@@ -61,7 +65,10 @@ public final class Exemptions {
     return Optional.empty();
   }
 
-  /** A CEL expression for what a selector of {@link #namespaces} leaves: true if not exempt. */
+  /**
+   * Returns a CEL expression that is true if a request is not exempt. It covers the exemptions that
+   * a selector of {@link #namespaces} cannot: the prefix and the labels.
+   */
   public String condition() {
     var conditions = new ArrayList<String>();
     conditions.add(

@@ -9,15 +9,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A test of an object, in two forms that agree: for the API server, and for us. */
+/**
+ * A condition on an object, in two forms that must agree: CEL for the API server, and Java for the
+ * module.
+ */
 sealed interface Filter {
   String NAMESPACE = "request.?namespace.orValue('')";
 
-  /** Why the object does not pass, if it does not. */
+  /** Returns why the object does not match, or empty if it does. */
   Optional<String> mismatch(Operation operation, String namespace, JsonNode metadata);
 
   /**
-   * A CEL expression that cannot fail, since a failure would refuse objects that never opted in.
+   * Returns the condition as a CEL expression. Its evaluation must never fail, since a failure
+   * would reject objects that the rule is not meant for.
    */
   String expression(Operation operation);
 
@@ -29,13 +33,13 @@ sealed interface Filter {
     return operation == Operation.DELETE ? "oldObject.metadata" : "object.metadata";
   }
 
-  /** What a name or a namespace must be. */
+  /** A condition on a name or a namespace. */
   sealed interface Text {
     boolean accepts(String text);
 
     String expression(String text);
 
-    /** One of some texts. */
+    /** The text equals one of the given texts. */
     record Among(List<String> texts) implements Text {
       public Among {
         if (texts.isEmpty() || texts.contains("")) {
@@ -59,7 +63,9 @@ sealed interface Filter {
       }
     }
 
-    /** Holds a match of a pattern. RE2 is what the API server runs. */
+    /**
+     * The text contains a match of a pattern. The pattern is RE2, because the API server uses RE2.
+     */
     record Matching(Pattern pattern) implements Text {
       @Override
       public boolean accepts(String text) {
@@ -78,7 +84,10 @@ sealed interface Filter {
     }
   }
 
-  /** A cluster-scoped object is in none, but a Namespace is in itself. */
+  /**
+   * Matches by namespace. A cluster-scoped object is in no namespace, but a Namespace counts as
+   * being in itself.
+   */
   record InNamespace(Text wanted) implements Filter {
     @Override
     public Optional<String> mismatch(Operation operation, String namespace, JsonNode metadata) {
@@ -111,7 +120,7 @@ sealed interface Filter {
   /**
    * The object has a label or an annotation.
    *
-   * @param value null for any
+   * @param value null to match any value
    */
   record Tagged(String map, String key, @Nullable String value) implements Filter {
     @Override
@@ -120,7 +129,7 @@ sealed interface Filter {
       if (found == null) {
         return Optional.of("it has no " + noun() + " " + key);
       }
-      // The value that was found is left out: an annotation may hold a whole Secret.
+      // The message leaves out the actual value, since an annotation may hold a whole Secret.
       return value == null || value.equals(found.asText())
           ? Optional.empty()
           : Optional.of("its " + noun() + " " + key + " is not \"" + value + "\"");
@@ -140,7 +149,7 @@ sealed interface Filter {
     }
   }
 
-  /** Deletion has been asked for, and finalizers or a grace period hold the object. */
+  /** The object's deletion has been requested, and finalizers or a grace period are delaying it. */
   record Terminating() implements Filter {
     @Override
     public Optional<String> mismatch(Operation operation, String namespace, JsonNode metadata) {

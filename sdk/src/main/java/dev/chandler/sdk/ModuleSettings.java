@@ -14,9 +14,9 @@ import java.util.function.Consumer;
  */
 public record ModuleSettings(Webhook webhook, Watches watches, Pods pods) {
   /**
-   * Of admission.
+   * The settings for admission.
    *
-   * @param exceptions the namespaces that have an {@code onError} of their own
+   * @param exceptions the namespaces that override {@code onError}
    */
   public record Webhook(
       OnError onError,
@@ -30,10 +30,10 @@ public record ModuleSettings(Webhook webhook, Watches watches, Pods pods) {
     }
   }
 
-  /** Of watches, reconciliation and finalizers. */
+  /** The settings for watches, reconciles and finalizers. */
   public record Watches(Duration timeout, Exemptions exemptions) {}
 
-  /** Of the replicas. */
+  /** The settings for the module's pods. */
   public record Pods(
       Map<String, String> labels,
       Map<String, String> environment,
@@ -41,7 +41,7 @@ public record ModuleSettings(Webhook webhook, Watches watches, Pods pods) {
       Duration certificateLifetime,
       List<Runnable> preparations) {}
 
-  /** The same, with more namespaces left alone. */
+  /** Returns a copy that also ignores these namespaces. */
   public ModuleSettings ignoring(Collection<String> namespaces) {
     return new ModuleSettings(
         new Webhook(

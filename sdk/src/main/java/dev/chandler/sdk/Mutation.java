@@ -12,9 +12,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object on its way into the cluster, as earlier mutations have left it. Edits go to a copy,
- * which counts only if the callback returns in time. Those to an object that is being deleted are
- * dropped.
+ * An object that is being admitted, as earlier mutations left it. Edits are made to a copy, which
+ * is used only if the callback returns in time. Edits during a delete request are dropped.
  */
 public final class Mutation<T extends HasMetadata> extends Incoming<T> {
   private final JsonNode given;
@@ -31,7 +30,10 @@ public final class Mutation<T extends HasMetadata> extends Incoming<T> {
     return copy == null ? given : copy;
   }
 
-  /** The object, to edit in place. It keeps every field, known to this release or not. */
+  /**
+   * Returns the object as JSON, to edit in place. The JSON has every field, including those that
+   * the Java model does not know.
+   */
   @Override
   public ObjectNode json() {
     if (copy == null) {
@@ -41,7 +43,8 @@ public final class Mutation<T extends HasMetadata> extends Incoming<T> {
   }
 
   /**
-   * Its containers, to edit in place. Edits to an ephemeral one that is there already are dropped.
+   * Returns the object's containers, to edit in place. Edits to an ephemeral container that the pod
+   * already has are dropped.
    */
   @Override
   public List<ObjectNode> containers() {
@@ -49,8 +52,9 @@ public final class Mutation<T extends HasMetadata> extends Incoming<T> {
   }
 
   /**
-   * Edits it as a typed model. Only what the edit changes is carried over, so fields that the model
-   * does not know stay. It costs several times what {@link #json} does.
+   * Edits the object through its typed model. Only the fields that the edit changes are copied
+   * back, so fields that the model does not know are kept. This is several times slower than
+   * editing {@link #json}.
    */
   public Mutation<T> edit(Consumer<T> edit) {
     var typed = read();
@@ -61,15 +65,15 @@ public final class Mutation<T extends HasMetadata> extends Incoming<T> {
   }
 
   /**
-   * Merges in part of an object, given as a map, a tree or a model. Maps merge deeply, lists are
-   * replaced, and a null in a tree removes its field.
+   * Merges a partial object into this one. The part may be a map, a JSON tree or a model. Maps are
+   * merged recursively, lists are replaced, and a null in a JSON tree removes its field.
    */
   public Mutation<T> merge(Object part) {
     Edits.merge(json(), Trees.of(part));
     return this;
   }
 
-  /** Adds a label, or replaces its value. A pod template's are not touched. */
+  /** Adds a label, or replaces its value. The labels of a pod template are not changed. */
   public Mutation<T> setLabel(String key, String value) {
     json().withObjectProperty("metadata").withObjectProperty("labels").put(key, value);
     return this;
@@ -91,7 +95,7 @@ public final class Mutation<T extends HasMetadata> extends Incoming<T> {
     return remove(json().path("metadata").path("annotations"), key);
   }
 
-  /** Sets one value of a Secret, and encodes it. */
+  /** Sets one value of a Secret. Pass the raw bytes: this method encodes them in Base64. */
   public Mutation<T> setSecretData(String key, byte[] value) {
     requireSecret();
     json().withObjectProperty("data").put(key, Base64.getEncoder().encodeToString(value));

@@ -1,14 +1,17 @@
 package dev.chandler.sdk;
 
 /**
- * What becomes of a request when a mutation throws or overruns, or the module cannot be reached. A
- * validation that throws or overruns always denies.
+ * What happens to a request when a mutation throws or times out, or when the module cannot be
+ * reached. A validation that throws or times out always denies the request.
  */
 public enum OnError {
-  /** It is denied. The webhook's failure policy is {@code Fail}. */
+  /** The request is denied. The webhook's failure policy is {@code Fail}. */
   REJECT,
-  /** It goes on, with a warning and an audit annotation. The failure policy is {@code Ignore}. */
+  /**
+   * The request continues, with a warning and an audit annotation. The webhook's failure policy is
+   * {@code Ignore}.
+   */
   AUDIT,
-  /** It goes on, with a warning. The failure policy is {@code Ignore}. */
+  /** The request continues, with a warning. The webhook's failure policy is {@code Ignore}. */
   IGNORE
 }

@@ -1,6 +1,6 @@
 package dev.chandler.sdk;
 
-/** What is being done to an object. */
+/** The operation that a request performs on an object. */
 public enum Operation {
   CREATE,
   UPDATE,
@@ -9,7 +9,7 @@ public enum Operation {
   DEBUG;
 
   /**
-   * The subresource that a {@link #DEBUG} goes to.
+   * The subresource to which a {@link #DEBUG} request is sent.
    *
    * @hidden
    */

@@ -1,13 +1,16 @@
 package dev.chandler.sdk;
 
-/** Which calls of {@code reconcile} wait for one another, and run in the order of their changes. */
+/**
+ * Which calls of {@code reconcile} share a queue. The calls in one queue run one at a time, in the
+ * order of their changes.
+ */
 public enum Order {
-  /** Those for one object. */
+  /** Each object has its own queue. */
   PER_OBJECT,
-  /** Those for one kind in one namespace. */
+  /** The objects of one kind in one namespace share a queue. */
   PER_NAMESPACE,
-  /** Those for one kind. */
+  /** All objects of one kind share a queue. */
   PER_KIND,
-  /** All in the module that ask for this order. */
+  /** All rules in the module that choose this order share one queue. */
   GLOBAL
 }

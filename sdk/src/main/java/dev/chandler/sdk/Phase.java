@@ -2,7 +2,7 @@ package dev.chandler.sdk;
 
 /** What a watch saw happen to an object. */
 public enum Phase {
-  /** It was created, or it was there when the watch began. */
+  /** The object was created, or it already existed when the watch began. */
   ADDED(Operation.CREATE),
   MODIFIED(Operation.UPDATE),
   DELETED(Operation.DELETE);
@@ -13,7 +13,7 @@ public enum Phase {
     this.operation = operation;
   }
 
-  /** The event that a binding names to hear of it. */
+  /** Returns the operation that a rule must select in order to be called for this phase. */
   public Operation operation() {
     return operation;
   }

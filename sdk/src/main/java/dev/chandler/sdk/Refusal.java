@@ -1,8 +1,11 @@
 package dev.chandler.sdk;
 
-/** Denies a request. The message goes to whoever sent it. */
+/**
+ * An exception that a callback throws to deny a request. The sender of the request sees the
+ * message.
+ */
 public final class Refusal extends RuntimeException {
-  /** With a message that says how to mend the object. */
+  /** Creates a refusal. The message should say how to fix the object. */
   public Refusal(String message) {
     super(message, null, false, false);
   }

@@ -5,16 +5,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 
-/** What the API server asks about. Its trees are shared between callbacks, and only to be read. */
+/**
+ * An admission request from the API server. Its JSON trees are shared between callbacks, so do not
+ * modify them.
+ */
 public final class Request {
   private final JsonNode json;
   private final Operation operation;
   private final ObjectNode object;
 
   /**
-   * Reads the {@code request} of an AdmissionReview.
+   * Reads the {@code request} field of an AdmissionReview.
    *
-   * @throws IllegalArgumentException if it lacks its uid, operation or object
+   * @throws IllegalArgumentException if the request has no uid, operation or object
    */
   public Request(JsonNode json) {
     this.json = json;
@@ -29,47 +32,54 @@ public final class Request {
     this.object = subject;
   }
 
-  /** Of this call, and not of the object. */
+  /** Returns the uid of this webhook call, which is not the uid of the object. */
   public String uid() {
     return json.path("uid").asText();
   }
 
-  /** What is being done. */
+  /** Returns the operation that the request performs. */
   public Operation operation() {
     return operation;
   }
 
-  /** Empty for a cluster-scoped object; a Namespace's own name. */
+  /**
+   * Returns the request's namespace. This is empty for a cluster-scoped object, except that for a
+   * Namespace it is the Namespace's own name.
+   */
   public String namespace() {
     return json.path("namespace").asText("");
   }
 
-  /** The object as it was received. For a delete, the one that is to go. */
+  /**
+   * Returns the object as it was received. For a delete, this is the object that is to be deleted.
+   */
   public JsonNode object() {
     return object;
   }
 
-  /** The stored object, unless this is a create. */
+  /** Returns the stored object, or empty if this is a create. */
   public Optional<JsonNode> oldObject() {
     return Optional.of(json.path("oldObject")).filter(JsonNode::isObject);
   }
 
-  /** Nothing will be stored, so a callback must have no side effect. */
+  /**
+   * Returns whether the request is a dry run, in which case a callback must have no side effects.
+   */
   public boolean isDryRun() {
     return json.path("dryRun").asBoolean();
   }
 
-  /** Who sent it. */
+  /** Returns the name of the user who sent the request. */
   public String user() {
     return json.path("userInfo").path("username").asText("");
   }
 
-  /** The sender's groups. */
+  /** Returns the groups of the user who sent the request. */
   public List<String> groups() {
     return json.path("userInfo").path("groups").valueStream().map(JsonNode::asText).toList();
   }
 
-  /** The whole request. */
+  /** Returns the whole {@code request} field of the AdmissionReview. */
   public JsonNode json() {
     return json;
   }

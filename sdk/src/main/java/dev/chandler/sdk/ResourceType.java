@@ -22,7 +22,10 @@ public record ResourceType(String apiVersion, String kind, String plural, boolea
     }
   }
 
-  /** The type of a fabric8 model, or of a custom resource's class with its annotations. */
+  /**
+   * Returns the type of a fabric8 model, or of a custom resource class that has {@code @Group} and
+   * {@code @Version} annotations.
+   */
   public static ResourceType of(Class<? extends HasMetadata> model) {
     if (HasMetadata.getVersion(model) == null) {
       throw new IllegalArgumentException(
@@ -35,22 +38,22 @@ public record ResourceType(String apiVersion, String kind, String plural, boolea
         Namespaced.class.isAssignableFrom(model));
   }
 
-  /** A type whose objects live in namespaces. */
+  /** Returns a type whose objects are namespaced. */
   public static ResourceType namespaced(String apiVersion, String kind, String plural) {
     return new ResourceType(apiVersion, kind, plural, true);
   }
 
-  /** A type whose objects are in no namespace. */
+  /** Returns a type whose objects are cluster-scoped. */
   public static ResourceType clusterScoped(String apiVersion, String kind, String plural) {
     return new ResourceType(apiVersion, kind, plural, false);
   }
 
-  /** Empty for the core group. */
+  /** Returns the API group, which is empty for the core group. */
   public String group() {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 
-  /** Without the group, such as {@code v1}. */
+  /** Returns the API version without the group, such as {@code v1}. */
   public String version() {
     return apiVersion.substring(apiVersion.indexOf('/') + 1);
   }
@@ -62,7 +65,8 @@ public record ResourceType(String apiVersion, String kind, String plural, boolea
   }
 
   /**
-   * Where the API server lists its objects, in one namespace or, if that is empty, in all.
+   * Returns the API path that lists this type's objects in a namespace, or in all namespaces if
+   * {@code namespace} is empty.
    *
    * @hidden
    */

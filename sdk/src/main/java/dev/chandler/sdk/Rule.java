@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * A finished rule of a capability: a kind, events, filters and one action. Dispatch, webhook rules
- * and RBAC all follow from it.
+ * and RBAC are all derived from it.
  *
  * @hidden
  */
@@ -35,17 +35,20 @@ public final class Rule<T extends HasMetadata> {
     return action;
   }
 
-  /** Its alias, or else its action and kind. */
+  /**
+   * Returns the action followed by the alias or, if there is none, by the kind, such as {@code
+   * mutate Pod}.
+   */
   public String name() {
     return action.verb() + " " + (criteria.alias().isEmpty() ? type().kind() : criteria.alias());
   }
 
-  /** Whether it is only for objects whose deletion is under way. */
+  /** Whether the rule matches only objects that are being deleted. */
   public boolean wantsDeletionTimestamp() {
     return criteria.filters().contains(new Filter.Terminating());
   }
 
-  /** Why the rule is not for this object, if it is not. */
+  /** Returns why the rule does not match this object, or empty if it does. */
   public Optional<String> mismatch(Operation operation, String namespace, JsonNode object) {
     if (!type().describes(object)) {
       return Optional.of("it is not a " + type().apiVersion() + " " + type().kind());
@@ -63,7 +66,7 @@ public final class Rule<T extends HasMetadata> {
     return Optional.empty();
   }
 
-  /** Edits an object in place, if this is a mutation that matches it. */
+  /** Edits an object in place, if this rule is a mutation and matches the object. */
   public void apply(String operation, String namespace, ObjectNode object) {
     if (action instanceof Action.Mutate(var callback)
         && mismatch(Operation.valueOf(operation), namespace, object).isEmpty()) {

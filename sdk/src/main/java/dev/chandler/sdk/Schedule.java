@@ -6,11 +6,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Work that is done at intervals, on one replica. Its count and its next time outlive restarts.
- * Runs that were missed are made up for by one, and a run that throws is not repeated.
+ * Work that runs at intervals, on one replica. The number of runs and the time of the next run
+ * survive restarts. If several runs were missed, one run makes up for all of them. A run that
+ * throws is not retried.
  *
- * @param start when it first runs; by default one interval after the module first does
- * @param completions how often it runs in all
+ * @param start the time of the first run; by default, one interval after the module first starts
+ * @param completions the total number of runs
  */
 public record Schedule(
     String name, Duration interval, Optional<Instant> start, long completions, Runnable work) {
@@ -21,7 +22,7 @@ public record Schedule(
     }
   }
 
-  /** A schedule that still lacks its work. */
+  /** A schedule that is being declared. Call {@link #run} to finish it. */
   public static final class Timing {
     private final String name;
     private final Duration interval;
@@ -35,19 +36,19 @@ public record Schedule(
       this.finished = finished;
     }
 
-    /** The first run is at this time, and the others at whole intervals from it. */
+    /** Sets the time of the first run. Later runs follow at whole intervals from that time. */
     public Timing startingAt(Instant first) {
       start = Optional.of(first);
       return this;
     }
 
-    /** It ends after this many runs. */
+    /** Ends the schedule after this many runs. */
     public Timing times(long count) {
       completions = count;
       return this;
     }
 
-    /** Finishes the schedule. */
+    /** Sets the work to run, and adds the schedule to the capability. */
     public void run(Runnable work) {
       finished.accept(new Schedule(name, interval, start, completions, work));
     }

@@ -6,55 +6,67 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The second step of a rule: filters, which must all match, and then actions. Those chain in the
- * order mutate, validate, watch or reconcile, finalize, and any may be left out.
+ * The second step of a rule: first the filters, which must all match, and then the actions. Actions
+ * are chained in this order, and each is optional: mutate, validate, watch or reconcile, finalize.
  */
 public final class Selection<T extends HasMetadata> extends AfterMutate<T> {
   Selection(Criteria<T> criteria, Consumer<Rule<?>> finished) {
     super(criteria, finished);
   }
 
-  /** Only objects in one of these namespaces. A Namespace counts as being in itself. */
+  /** Matches only objects in one of these namespaces. A Namespace counts as being in itself. */
   public Selection<T> inNamespace(String... names) {
     return in(new Filter.Text.Among(List.of(names)));
   }
 
-  /** Only objects whose namespace holds a match of this RE2 pattern. It is not anchored. */
+  /**
+   * Matches only objects whose namespace contains a match of this RE2 pattern. The pattern is not
+   * anchored.
+   */
   public Selection<T> inNamespaceMatching(String pattern) {
     return in(new Filter.Text.Matching(Pattern.compile(pattern)));
   }
 
-  /** Only objects with one of these names. A mutation cannot see a name that is to be generated. */
+  /**
+   * Matches only objects with one of these names. An object that uses {@code generateName} has no
+   * name yet while it is being mutated.
+   */
   public Selection<T> withName(String... names) {
     return and(new Filter.Named(new Filter.Text.Among(List.of(names))));
   }
 
-  /** Only objects whose name holds a match of this RE2 pattern. It is not anchored. */
+  /**
+   * Matches only objects whose name contains a match of this RE2 pattern. The pattern is not
+   * anchored.
+   */
   public Selection<T> withNameMatching(String pattern) {
     return and(new Filter.Named(new Filter.Text.Matching(Pattern.compile(pattern))));
   }
 
-  /** Only objects that have this label, with any value. */
+  /** Matches only objects that have this label, with any value. */
   public Selection<T> withLabel(String key) {
     return and(new Filter.Tagged("labels", key, null));
   }
 
-  /** Only objects that have this label with this value, which may be empty. */
+  /** Matches only objects that have this label with this value, which may be empty. */
   public Selection<T> withLabel(String key, String value) {
     return and(new Filter.Tagged("labels", key, value));
   }
 
-  /** Only objects that have this annotation, with any value. */
+  /** Matches only objects that have this annotation, with any value. */
   public Selection<T> withAnnotation(String key) {
     return and(new Filter.Tagged("annotations", key, null));
   }
 
-  /** Only objects that have this annotation with this value, which may be empty. */
+  /** Matches only objects that have this annotation with this value, which may be empty. */
   public Selection<T> withAnnotation(String key, String value) {
     return and(new Filter.Tagged("annotations", key, value));
   }
 
-  /** Only objects whose deletion is under way. It never matches the delete itself. */
+  /**
+   * Matches only objects that have a deletion timestamp. This filter never matches the delete
+   * request itself.
+   */
   public Selection<T> withDeletionTimestamp() {
     return and(new Filter.Terminating());
   }
@@ -65,8 +77,9 @@ public final class Selection<T extends HasMetadata> extends AfterMutate<T> {
   }
 
   /**
-   * Edits the object. The API server may send it twice, so a second edit must change nothing. A
-   * {@link Refusal} denies the request; any other exception is dealt with as {@link OnError} says.
+   * Adds an action that edits the object. The API server may send the same object twice, so the
+   * edit must be idempotent. Throw a {@link Refusal} to deny the request. Any other exception is
+   * handled as {@link OnError} describes.
    */
   public AfterMutate<T> mutate(Consumer<Mutation<T>> action) {
     finish(

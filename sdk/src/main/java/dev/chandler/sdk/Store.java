@@ -15,11 +15,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A capability's own map of strings, shared by its replicas and kept in a Secret, so 1 MiB in all.
+ * A map of strings that belongs to one capability and is shared by its replicas. The map is kept in
+ * a Secret, so it holds at most 1 MiB.
  *
- * <p>A write returns once it is stored, and reads on that replica see it from then on. Other
- * replicas hear of it through a watch, so decide with {@link #compareAndSet} or {@link #update}.
- * During a dry run, writes are seen by that request alone. With no cluster it is kept in memory.
+ * <p>A write returns once it is stored, and later reads on the same replica see it. Other replicas
+ * learn of the write through a watch, so their reads can be stale. When a write depends on the
+ * current value, use {@link #compareAndSet} or {@link #update}.
+ *
+ * <p>Writes during a dry run are visible only to that request. With no cluster, the map is kept in
+ * memory.
  */
 public final class Store {
   private static final ScopedValue<Map<Store, Backend>> REHEARSAL = ScopedValue.newInstance();
@@ -33,7 +37,7 @@ public final class Store {
    * @hidden
    */
   public interface Backend {
-    /** The latest that this replica knows of. */
+    /** Returns the latest entries that this replica knows of. */
     Map<String, String> read();
 
     /** Changes the stored entries atomically. The function may be called more than once. */
@@ -43,7 +47,7 @@ public final class Store {
   Store() {}
 
   /**
-   * For runtimes: does work whose writes to any store are forgotten afterwards.
+   * Runs work, and afterwards discards its writes to every store. Only runtimes call this.
    *
    * @hidden
    */
@@ -51,17 +55,20 @@ public final class Store {
     return ScopedValue.where(REHEARSAL, new ConcurrentHashMap<>()).call(work::get);
   }
 
-  /** The value as this replica last heard of it. It makes no call. */
+  /** Returns the latest value that this replica knows of, without calling the API server. */
   public Optional<String> get(String key) {
     return Optional.ofNullable(entries().get(key));
   }
 
-  /** A snapshot of all of it. */
+  /** Returns a snapshot of all entries. */
   public Map<String, String> entries() {
     return backend().read();
   }
 
-  /** Returns once it is stored. If the store would pass 1 MiB, it throws and changes nothing. */
+  /**
+   * Sets a value, and returns once it is stored. If the store would exceed 1 MiB, this method
+   * throws and changes nothing.
+   */
   public void put(String key, String value) {
     backend().update(all -> with(all, key, Objects.requireNonNull(value)));
   }
@@ -71,17 +78,18 @@ public final class Store {
     backend().update(all -> with(all, key, null));
   }
 
-  /** Removes every key of this capability's. */
+  /** Removes every key from this capability's store. */
   public void clear() {
     backend().update(_ -> Map.of());
   }
 
   /**
-   * Writes only if the stored value is as expected, whichever replica wrote it.
+   * Writes a value only if the stored value equals {@code expected}. The comparison and the write
+   * are atomic across replicas.
    *
    * @param expected null if the key must be absent
-   * @param value null to remove it
-   * @return whether it was
+   * @param value null to remove the key
+   * @return whether the stored value was as expected
    */
   public boolean compareAndSet(String key, @Nullable String expected, @Nullable String value) {
     var matched = new AtomicBoolean();
@@ -95,10 +103,10 @@ public final class Store {
   }
 
   /**
-   * Changes one value atomically, and returns the new one.
+   * Changes one value atomically, and returns the new value.
    *
-   * @param initial what the function is given if the key is absent
-   * @param change may be called more than once
+   * @param initial the value that the function receives if the key is absent
+   * @param change computes the new value; it may be called more than once
    */
   public String update(String key, String initial, UnaryOperator<String> change) {
     return backend()
@@ -106,14 +114,17 @@ public final class Store {
         .getOrDefault(key, initial);
   }
 
-  /** Hears of the entries after each change, on every replica. Run the result to stop. */
+  /**
+   * Calls the subscriber with all entries after each change, whichever replica made the change. Run
+   * the returned {@code Runnable} to unsubscribe.
+   */
   public Runnable subscribe(Consumer<Map<String, String>> subscriber) {
     subscribers.add(subscriber);
     return () -> subscribers.remove(subscriber);
   }
 
   /**
-   * For runtimes: keeps the entries elsewhere from now on.
+   * Keeps the entries in another backend from now on. Only runtimes call this.
    *
    * @hidden
    */
@@ -122,7 +133,7 @@ public final class Store {
   }
 
   /**
-   * For runtimes: tells the subscribers of a change.
+   * Notifies the subscribers of a change. Only runtimes call this.
    *
    * @hidden
    */

@@ -8,7 +8,10 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** The object that a callback is about. It stays JSON until {@link #read} asks for more. */
+/**
+ * The object that a callback receives. The object is held as JSON, and is converted to its typed
+ * model only on request, as by {@link #read}.
+ */
 public abstract sealed class Subject<T extends HasMetadata> permits Incoming, Change {
   private static final List<String> CONTAINER_LISTS =
       List.of("initContainers", "containers", "ephemeralContainers");
@@ -21,45 +24,57 @@ public abstract sealed class Subject<T extends HasMetadata> permits Incoming, Ch
 
   abstract JsonNode tree();
 
-  /** Empty for a cluster-scoped object; a Namespace's own name. */
+  /**
+   * Returns the object's namespace. This is empty for a cluster-scoped object, except that for a
+   * Namespace it is the Namespace's own name.
+   */
   public abstract String namespace();
 
-  /** The object, with every field, known to this release or not. */
+  /**
+   * Returns the object as JSON, with every field, including those that the Java model does not
+   * know.
+   */
   public JsonNode json() {
     return tree();
   }
 
-  /** A typed copy, for reading. Edits to it have no effect. */
+  /** Returns a typed copy of the object. Edits to the copy have no effect. */
   public T read() {
     return Trees.bind(tree(), model);
   }
 
-  /** Empty while an object with {@code generateName} is being mutated. */
+  /**
+   * Returns the object's name, which is empty while an object with {@code generateName} is being
+   * mutated.
+   */
   public String name() {
     return tree().path("metadata").path("name").asText("");
   }
 
-  /** Whether it has the label, even with an empty value. */
+  /** Returns whether the object has the label, even with an empty value. */
   public boolean hasLabel(String key) {
     return label(key).isPresent();
   }
 
-  /** A label's value, if it has that label. */
+  /** Returns the label's value, or empty if the object lacks the label. */
   public Optional<String> label(String key) {
     return text(tree().path("metadata").path("labels").path(key));
   }
 
-  /** Whether it has the annotation, even with an empty value. */
+  /** Returns whether the object has the annotation, even with an empty value. */
   public boolean hasAnnotation(String key) {
     return annotation(key).isPresent();
   }
 
-  /** An annotation's value, if it has that annotation. */
+  /** Returns the annotation's value, or empty if the object lacks the annotation. */
   public Optional<String> annotation(String key) {
     return text(tree().path("metadata").path("annotations").path(key));
   }
 
-  /** One value of a Secret, decoded, whether it is text or not. */
+  /**
+   * Returns one value of a Secret, decoded from Base64. The value is bytes, since it need not be
+   * text.
+   */
   public Optional<byte[]> secretData(String key) {
     requireSecret();
     return text(tree().path("data").path(key)).map(Base64.getDecoder()::decode);

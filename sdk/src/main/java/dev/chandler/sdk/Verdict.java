@@ -7,8 +7,9 @@ import java.util.stream.Stream;
  * A validation's answer.
  *
  * @param code the HTTP status that the sender gets
- * @param message why it is denied; empty if it is not
- * @param warnings shown to the sender either way. Keep each under 120 characters.
+ * @param message why the request is denied; empty if it is approved
+ * @param warnings shown to the sender whether or not the request is approved. Keep each under 120
+ *     characters.
  */
 public record Verdict(int code, String message, List<String> warnings) {
   private static final int OK = 200;
@@ -22,17 +23,17 @@ public record Verdict(int code, String message, List<String> warnings) {
     warnings = List.copyOf(warnings);
   }
 
-  /** Lets the request through, unless another validation denies it. */
+  /** Returns an approval. The request is allowed unless another validation denies it. */
   public static Verdict approve() {
     return APPROVED;
   }
 
-  /** A denial with status 422. */
+  /** Returns a denial with HTTP status 422. */
   public static Verdict deny(String message) {
     return deny(UNPROCESSABLE, message);
   }
 
-  /** A denial with a status from 400 to 599. */
+  /** Returns a denial with an HTTP status from 400 to 599. */
   public static Verdict deny(int code, String message) {
     if (code == OK) {
       throw new IllegalArgumentException("A denial's code must be from 400 to 599, but is " + code);
@@ -40,13 +41,13 @@ public record Verdict(int code, String message, List<String> warnings) {
     return new Verdict(code, message, List.of());
   }
 
-  /** The same answer, with one more warning. */
+  /** Returns a copy of this verdict with one more warning. */
   public Verdict withWarning(String warning) {
     return new Verdict(
         code, message, Stream.concat(warnings.stream(), Stream.of(warning)).toList());
   }
 
-  /** Whether it is an approval. */
+  /** Returns whether this verdict is an approval. */
   public boolean isAllowed() {
     return code == OK;
   }

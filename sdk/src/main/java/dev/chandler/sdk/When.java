@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The first step of a rule: which events it is for. */
+/** The first step of a rule, which selects the events that the rule matches. */
 public final class When<T extends HasMetadata> {
   private final Criteria<T> criteria;
   private final Consumer<Rule<?>> finished;
@@ -14,29 +14,38 @@ public final class When<T extends HasMetadata> {
     this.finished = finished;
   }
 
-  /** For a watch, this includes whatever is there when the watch begins. */
+  /**
+   * Matches the creation of an object. For a watch, this includes the objects that already exist
+   * when the watch begins.
+   */
   public Selection<T> isCreated() {
     return on(Operation.CREATE);
   }
 
-  /** For a pod, this includes {@link #isDebugged}. Changes of status reach only watches. */
+  /**
+   * Matches an update. For a pod, this includes {@link #isDebugged}. Status updates reach watches,
+   * but not mutations or validations.
+   */
   public Selection<T> isUpdated() {
     return criteria.type().isPod() ? on(Operation.UPDATE, Operation.DEBUG) : on(Operation.UPDATE);
   }
 
-  /** Both {@link #isCreated} and {@link #isUpdated}. */
+  /** Matches both {@link #isCreated} and {@link #isUpdated}. */
   public Selection<T> isCreatedOrUpdated() {
     return criteria.type().isPod()
         ? on(Operation.CREATE, Operation.UPDATE, Operation.DEBUG)
         : on(Operation.CREATE, Operation.UPDATE);
   }
 
-  /** Filters and actions see the object as it last was. */
+  /** Matches the deletion of an object. Filters and actions see the object's last state. */
   public Selection<T> isDeleted() {
     return on(Operation.DELETE);
   }
 
-  /** A pod is given an ephemeral container. Only mutations and validations hear of it. */
+  /**
+   * Matches the addition of an ephemeral container to a pod, as by {@code kubectl debug}. Only
+   * mutations and validations are called for this event.
+   */
   public Selection<T> isDebugged() {
     if (!criteria.type().isPod()) {
       throw new IllegalArgumentException("Only a Pod is debugged, not a " + criteria.type().kind());

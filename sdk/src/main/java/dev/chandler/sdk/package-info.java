@@ -1,6 +1,7 @@
 /**
- * Admission policy and watches in plain Java. Start at {@link dev.chandler.sdk.Capability} and
- * {@link dev.chandler.sdk.CapabilityModule}. It needs no cloud library.
+ * The SDK for writing admission policy and watches in plain Java. Start at {@link
+ * dev.chandler.sdk.Capability} and {@link dev.chandler.sdk.CapabilityModule}. The SDK depends on no
+ * cloud library.
  */
 @NullMarked
 package dev.chandler.sdk;

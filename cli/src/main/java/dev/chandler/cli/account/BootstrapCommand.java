@@ -39,14 +39,15 @@ import picocli.CommandLine.Spec;
         "Prints the OpenTofu for what a new AWS account needs: the roles, the permissions boundary, the OIDC provider, the state bucket and its key, and the Account's manifest. It calls nothing.")
 final class BootstrapCommand implements Callable<Integer> {
   /**
-   * Any other would be changed on its way into a cloud name, which the policies would then miss.
+   * The pattern of a name or prefix. Any other text would be altered when it became part of a cloud
+   * name, and the IAM policies would then not match that name.
    */
   private static final String STEM = "(?=.{1,20}$)[a-z][a-z0-9]*(-[a-z0-9]+)*";
 
   private static final String PRINCIPAL =
       "arn:aws[a-z-]*:iam::[0-9]{12}:(root|(role|user)/[A-Za-z0-9+=,.@_/-]+)";
 
-  /** The flag behind each field of the Account, the more exact first. */
+  /** The flag that sets each field of the Account, with the more specific paths first. */
   private static final List<Map.Entry<String, String>> FLAGS =
       List.of(
           Map.entry("spec.clusters", "--cluster"),
@@ -232,7 +233,7 @@ final class BootstrapCommand implements Callable<Integer> {
     return requireNonNullElse(prefix, name);
   }
 
-  /** It is held to the rules that the cluster would hold it to. */
+  /** Builds the Account's spec, and checks it against the rules that the cluster would apply. */
   private AccountSpec spec(String partition) {
     var iam = "arn:" + partition + ":iam::" + accountId + ":";
     var key = "arn:%s:kms:%s:%s:key/%s".formatted(partition, region, accountId, "0".repeat(36));

@@ -26,17 +26,17 @@ import org.jspecify.annotations.Nullable;
 public record Applier(KubernetesClient client, List<Manifest> manifests) {
   private static final String CRD = "CustomResourceDefinition";
 
-  /** How RBAC words a refusal. */
+  /** Matches the API server's message when RBAC denies a request. */
   private static final Pattern NO_RIGHT =
       Pattern.compile("is forbidden: User \"[^\"]*\" cannot \\w+ resource");
 
-  /** What others are refused without. */
+  /** The kinds that are applied first, since the API server refuses other objects without them. */
   private static final List<String> FIRST = List.of("Namespace", CRD, "ServiceAccount");
 
   /**
-   * Applies everything, and returns the objects as they now are.
+   * Applies every manifest, and returns the objects as they now are.
    *
-   * @param told hears of each object
+   * @param told receives a line of output for each object
    */
   List<GenericKubernetesResource> apply(Consumer<String> told) {
     check(manifest -> refusal(manifest, object(manifest)));
@@ -47,8 +47,9 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
   }
 
   /**
-   * Fails as {@link #apply} would before it applies anything. Whoever plans may have fewer rights
-   * than whoever applies, so an approval is left out, and a lack of rights is only noted.
+   * Runs the checks that {@link #apply} runs before it applies anything. The user who plans may
+   * have fewer permissions than the user who applies, so the approval annotation is left out, and a
+   * missing permission is only noted.
    */
   public void checkAsPlanned(Consumer<String> notes) {
     check(
@@ -136,7 +137,10 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
     }
   }
 
-  /** Its namespace is not there yet, so another stands in. Only faults of its own count. */
+  /**
+   * Tries an object in the default namespace, because its own namespace does not exist yet. Only
+   * errors in the object itself count.
+   */
   private Optional<String> refusalElsewhere(GenericKubernetesResource object) {
     object.getMetadata().setNamespace("default");
     try {

@@ -45,7 +45,10 @@ public final class ApplyCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  /** The cause of a stall may have been mended outside the cluster, where no event tells of it. */
+  /**
+   * Requests a reconcile of a stalled object. The cause may have been fixed outside the cluster,
+   * which triggers no event.
+   */
   private static HasMetadata retryIfStalled(
       KubernetesClient client, GenericKubernetesResource object) {
     var stalled =

@@ -17,10 +17,14 @@ import java.util.stream.Stream;
 
 /**
  * Takes over the fields that {@code kubectl apply} set, as {@code kubectl apply --server-side}
- * does. A field that kubectl still owned would stay when it left the manifest.
+ * does. A field that client-side apply still owned would stay after it was removed from the
+ * manifest.
  */
 final class FieldOwners {
-  /** Under this name the API server also keeps kubectl's record of the last apply up to date. */
+  /**
+   * The field manager. For this name, the API server also keeps kubectl's last-applied annotation
+   * up to date.
+   */
   static final String MANAGER = "kubectl";
 
   private static final String CLIENT_SIDE = "kubectl-client-side-apply";

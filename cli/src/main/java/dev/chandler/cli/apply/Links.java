@@ -18,18 +18,18 @@ import java.util.stream.Stream;
 /**
  * One object's place in the graph from pods to cloud resources.
  *
- * @param pods a workload's, each with where it stands
- * @param uses the objects that it names, as {@code Kind name}
- * @param resources ARNs
+ * @param pods a workload's pods, each with its phase
+ * @param uses the objects that this object refers to, as {@code Kind name}
+ * @param resources the ARNs of the object's cloud resources
  */
 record Links(List<String> pods, List<String> uses, List<String> resources) {
   static final Links NONE = new Links(List.of(), List.of(), List.of());
 
   /**
-   * Finds them.
+   * Finds an object's links.
    *
    * @param podOwners the object itself, or its ReplicaSets
-   * @param pods all that there are, of any workload
+   * @param pods all candidate pods, of any workload
    */
   static Links of(HasMetadata object, List<? extends HasMetadata> podOwners, List<Pod> pods) {
     if (object instanceof ChandlerObject<?> ours) {
@@ -67,7 +67,10 @@ record Links(List<String> pods, List<String> uses, List<String> resources) {
     }
   }
 
-  /** A Deployment's ReplicaSets are named after it and their template. */
+  /**
+   * Whether a pod belongs to a workload. A Deployment's ReplicaSets are named after the Deployment
+   * and the hash of their pod template.
+   */
   private static boolean isOf(Pod pod, HasMetadata workload) {
     var key = ObjectKey.of(workload);
     var owner =
@@ -87,7 +90,7 @@ record Links(List<String> pods, List<String> uses, List<String> resources) {
     return pod.getMetadata().getName() + ": " + (pod.isMarkedForDeletion() ? "Terminating" : phase);
   }
 
-  /** As the branches of a tree. */
+  /** Returns a line for each link, to show as the branches of a tree. */
   List<String> lines() {
     return Streams.concat(
             pods.stream().map(it -> "pod " + it),

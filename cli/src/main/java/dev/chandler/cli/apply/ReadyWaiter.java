@@ -20,9 +20,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Follows applied objects until all are Ready, or no more can happen, or time runs out. */
+/**
+ * Watches applied objects until all are Ready, no more progress is possible, or the timeout passes.
+ */
 final class ReadyWaiter implements AutoCloseable {
-  /** A stall may be about to clear through something that was applied with it. */
+  /**
+   * How long to wait after the last change before giving up on a stall. Another object from the
+   * same apply may be about to clear the stall.
+   */
   private static final Duration QUIET = Duration.ofSeconds(3);
 
   private static final Duration TICK = Duration.ofSeconds(1);
@@ -60,7 +65,7 @@ final class ReadyWaiter implements AutoCloseable {
         .inform(new OnChange<>(_ -> changes.release()));
   }
 
-  /** Returns the last rows. */
+  /** Waits, and returns the rows as they were when the wait ended. */
   List<Row> follow(Duration timeout, Consumer<List<Row>> shown, InstantSource clock)
       throws InterruptedException {
     var deadline = clock.instant().plus(timeout);
@@ -87,7 +92,7 @@ final class ReadyWaiter implements AutoCloseable {
         && rows.stream().noneMatch(row -> row.state() == Row.State.Working);
   }
 
-  /** An object that has been deleted meanwhile is not Ready. */
+  /** Returns a row for each applied object. An object that has since been deleted is not Ready. */
   private List<Row> rows() {
     var seen =
         informers.values().stream()

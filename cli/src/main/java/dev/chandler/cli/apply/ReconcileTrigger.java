@@ -14,7 +14,7 @@ import java.util.Map;
 public final class ReconcileTrigger {
   private ReconcileTrigger() {}
 
-  /** These annotations are added in the same write. */
+  /** Requests the reconcile, and adds these annotations in the same write. */
   public static <T extends HasMetadata> T send(
       KubernetesClient client, T object, Map<String, String> annotations) {
     var all = new HashMap<>(annotations);

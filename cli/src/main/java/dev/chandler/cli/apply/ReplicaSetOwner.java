@@ -40,7 +40,10 @@ record ReplicaSetOwner(ObjectKey key, List<ReplicaSet> sets) {
         .orElse(own);
   }
 
-  /** The newest that has pods, with the counts of them all. */
+  /**
+   * Returns the newest ReplicaSet that has pods, with the replica counts of all the ReplicaSets
+   * added up.
+   */
   ReplicaSet whole() {
     var newest =
         Collections.max(

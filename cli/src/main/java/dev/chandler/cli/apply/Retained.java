@@ -23,10 +23,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What is kept in the cloud for an object that has gone. */
+/** A cloud resource that was retained after its object was deleted. */
 record Retained(
     String namespace, String kind, String name, String cloudName, String accountId, String state) {
-  /** It reads Ledgers, which takes an administrator's rights. */
+  /**
+   * Lists the retained resources. This reads Ledgers, which needs an administrator's permissions.
+   */
   static List<Retained> list(KubernetesClient client, boolean allNamespaces) {
     var objects =
         AllKinds.OFFLINE.stream()
@@ -66,10 +68,16 @@ record Retained(
         .toList();
   }
 
-  /** A Ledger with no object. Its resources are empty if it cannot be read. */
+  /**
+   * A Ledger whose object no longer exists. {@code resources} is empty if the Ledger cannot be
+   * read.
+   */
   private record Kept(ClusterLedgerStore.Listed listed, Optional<RecordedResources> resources) {}
 
-  /** Whether another object has since adopted its resources, even one that has gone again. */
+  /**
+   * Whether another object has since adopted these resources, even if that object has been deleted
+   * too.
+   */
   private static boolean hasChangedHands(
       RecordedResources resources, Set<String> inUse, List<Kept> kept) {
     var ids = resources.ids();

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Where one object stands.
+ * One object's state, as the CLI shows it.
  *
- * @param namespace empty for an object of the cluster
+ * @param namespace empty for a cluster-scoped object
  */
 record Row(
     String namespace,
@@ -41,9 +41,9 @@ record Row(
 
   enum State {
     Ready,
-    /** Chandler is doing something for it. */
+    /** Chandler is working on the object. */
     Working,
-    /** It needs something else first. */
+    /** The object is waiting for something else, such as a dependency. */
     Waiting,
     Paused,
     Stalled
@@ -130,7 +130,9 @@ record Row(
     return kind + " " + name;
   }
 
-  /** With its namespace, if another of the rows is in a different one. */
+  /**
+   * Returns the title, with the namespace added if another of the rows is in a different namespace.
+   */
   String titleAmong(List<Row> rows) {
     var isAmbiguous =
         rows.stream().anyMatch(it -> !it.namespace.isEmpty() && !it.namespace.equals(namespace));

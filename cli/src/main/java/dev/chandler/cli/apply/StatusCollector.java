@@ -29,9 +29,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Says where objects stand: Chandler's own, and the workloads that use them. */
+/** Collects the state of Chandler's objects, and of the workloads that use them. */
 record StatusCollector(KubernetesClient client) {
-  /** Jobs are left out: they are not meant to stay ready. */
+  /**
+   * The workloads that are waited for. Jobs are left out, since they are not meant to stay ready.
+   */
   static final List<Class<? extends HasMetadata>> WORKLOADS =
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class, Pod.class);
 
@@ -41,7 +43,7 @@ record StatusCollector(KubernetesClient client) {
         .toList();
   }
 
-  /** The same, and those that are shown but never waited for. */
+  /** Returns {@link #types}, and also the types that are shown but never waited for. */
   static List<Class<? extends HasMetadata>> shownTypes() {
     return Stream.concat(
             types().stream(),
@@ -58,7 +60,7 @@ record StatusCollector(KubernetesClient client) {
         objects.stream().flatMap(it -> alone(ObjectKey.of(it), () -> row(ObjectKey.of(it), it))));
   }
 
-  /** The same, each with what it is joined to. */
+  /** Like {@link #rows}, but each row also has its {@link Links}. */
   List<Row> graph(List<? extends HasMetadata> objects) {
     var pods =
         objects.stream()
@@ -93,7 +95,10 @@ record StatusCollector(KubernetesClient client) {
                                 pods.getOrDefault(key.namespace(), List.of())))));
   }
 
-  /** One object that makes no sense must not keep the others from being shown. */
+  /**
+   * Builds one row. A failure gives a Stalled row, so that one malformed object does not hide the
+   * others.
+   */
   private static Stream<Row> alone(ObjectKey key, Supplier<Optional<Row>> row) {
     try {
       return row.get().stream();
@@ -138,7 +143,8 @@ record StatusCollector(KubernetesClient client) {
   }
 
   /**
-   * One of a workload is shown through that. A Job's, or any other owner's, matters until it ends.
+   * Whether a pod is left out. The pod of a ReplicaSet, StatefulSet or DaemonSet is shown under its
+   * workload. The pod of a Job, or of any other owner, has a row until it ends.
    */
   private static boolean needsNoRow(Pod pod) {
     var hasEnded =
@@ -164,7 +170,10 @@ record StatusCollector(KubernetesClient client) {
         workload);
   }
 
-  /** Ready if its next pod would start. Those that are running have rows of their own. */
+  /**
+   * Returns a CronJob's row, which is Ready if its next pod would start. Its running pods have rows
+   * of their own.
+   */
   private Row scheduled(ObjectKey key, JsonNode cronJob, PodTemplate template) {
     var schedule = "runs at " + cronJob.at("/spec/schedule").asText();
     var obstacles = obstacles(template, key.namespace());
@@ -203,7 +212,10 @@ record StatusCollector(KubernetesClient client) {
     }
   }
 
-  /** Only the pods show whether a webhook injects it, so this stalls nothing. */
+  /**
+   * Reports a container that the annotation names but the template lacks. A webhook may inject it,
+   * which only the pods would show, so this does not count as a stall.
+   */
   private static Optional<GateReason> absentContainer(PodTemplate template) {
     try {
       return PodBindingRequest.of(template.pod())
@@ -252,7 +264,7 @@ record StatusCollector(KubernetesClient client) {
       var seen =
           status.path("observedGeneration").asLong()
               >= workload.at("/metadata/generation").asLong();
-      // Other workloads may keep old pods on purpose.
+      // Only a Deployment must replace all its pods. Other workloads may keep old ones on purpose.
       var replaced =
           !kind.equals("Deployment")
               || (status.path("updatedReplicas").asInt() == wanted

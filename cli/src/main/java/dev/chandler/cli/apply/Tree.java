@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 final class Tree {
   private static final String ESCAPE = "\u001b[";
 
-  /** What has scrolled off the screen cannot be redrawn. */
+  /**
+   * The most lines to redraw in place, since lines that have scrolled off the screen cannot be
+   * redrawn.
+   */
   private static final int MAX_LIVE_LINES = 20;
 
   private final PrintWriter out;
@@ -62,7 +65,7 @@ final class Tree {
     drawn = lines.size();
   }
 
-  /** Shows the whole tree, to stay. */
+  /** Prints the final, complete tree, which is not redrawn. */
   void finish(List<Row> rows) {
     out.println(erase() + String.join("\n", lines(rows)));
   }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The {@code --timeout} flag, and the wait with a live tree that it bounds. */
+/** The {@code --timeout} flag, and the waits that it limits. */
 public final class WaitOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec spec;
@@ -34,9 +34,9 @@ public final class WaitOptions {
   Duration timeout;
 
   /**
-   * Waits for objects as they have just been written.
+   * Waits until objects that have just been written are Ready, and shows their progress.
    *
-   * @throws CommandFailure if any stalls, or time runs out
+   * @throws CommandFailure if an object stalls, or the timeout passes
    */
   public void untilReady(KubernetesClient client, List<? extends HasMetadata> objects, boolean json)
       throws InterruptedException {
@@ -82,8 +82,8 @@ public final class WaitOptions {
   }
 
   /**
-   * Waits for something else, and says what for. The function gives that, or nothing once it is
-   * done.
+   * Waits for any other condition, and prints what it is waiting for. The function returns that
+   * description, or empty once the condition holds.
    *
    * @throws CommandFailure if time runs out
    */

@@ -1,4 +1,4 @@
-/** Applies manifests, and shows how far they have come. */
+/** Applies manifests, and shows the progress of their objects. */
 @NullMarked
 package dev.chandler.cli.apply;
 

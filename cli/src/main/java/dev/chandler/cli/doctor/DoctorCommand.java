@@ -114,7 +114,7 @@ public final class DoctorCommand implements Callable<Integer> {
       var known =
           AllKinds.OFFLINE.stream()
               .filter(KindType::isManaged)
-              // Only its module knows what a Resource calls.
+              // A Resource's permissions are unknown, since they depend on its OpenTofu module.
               .filter(it -> !it.isPrivileged() && it.specType() != ResourceSpec.class)
               .map(KindType::name)
               .toList();

@@ -35,7 +35,7 @@ public final class FileOptions {
     return requireSome(readAllowingNone(namespace));
   }
 
-  /** Reads objects that are only to be tried. */
+  /** Reads sample objects, which are only tried against a policy module and never applied. */
   public ManifestSet readSamples() {
     return requireSome(READER.readSamples(paths, recursive));
   }

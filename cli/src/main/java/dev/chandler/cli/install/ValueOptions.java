@@ -19,7 +19,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The flags that shape an installation. One that is not given leaves its value as it was. */
+/**
+ * The flags that configure an installation. A flag that is not given leaves its value as it was.
+ */
 final class ValueOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec spec;
@@ -132,7 +134,7 @@ final class ValueOptions {
     return values;
   }
 
-  /** Whether any is given that matters only to the Deployments. */
+  /** Whether any of the given flags affects only the Deployments. */
   boolean shapesPods() {
     return !Set.of("addons", "awsIamRoles", "kiam").containsAll(given().keySet());
   }
@@ -164,7 +166,10 @@ final class ValueOptions {
         : given.stream().filter(it -> !it.isEmpty()).distinct().map(as).toList();
   }
 
-  /** By the operator's own parser, so that a mistake is found here and not in a pod's log. */
+  /**
+   * Checks the flags with the operator's own parser, so that a mistake shows here and not in a
+   * pod's log.
+   */
   private void checkOperatorArgs(InstallValues values) {
     var operator = spec.root().subcommands().get("operator");
     try {

@@ -1,4 +1,4 @@
-/** Putting Chandler on a cluster, and taking it off. */
+/** The commands that install and uninstall Chandler. */
 @NullMarked
 package dev.chandler.cli.install;
 

@@ -81,7 +81,10 @@ final class DevCommand implements Callable<Integer> {
     }
   }
 
-  /** An editor's temporary file may go while the folder is being read. */
+  /**
+   * Waits for a source to change. IOExceptions are ignored, since an editor may delete a temporary
+   * file while the folder is being read.
+   */
   private static String awaitChange(Project project, String seen) {
     return Awaitility.await()
         .pollInSameThread()

@@ -24,7 +24,8 @@ final class FolderParameter {
   }
 
   /**
-   * The module that a word means: one in the cluster of that name, or else the one in that folder.
+   * Resolves an argument to a policy module: the deployed module with that name, or else the module
+   * in that folder.
    */
   static ModuleNames named(String word, KubernetesClient client, CommandLine command)
       throws IOException {

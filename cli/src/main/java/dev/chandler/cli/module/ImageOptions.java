@@ -26,7 +26,7 @@ final class ImageOptions {
     return new Image(name, code, sdk, Optional.ofNullable(base), insecure);
   }
 
-  /** The image that a shipment's pods run. */
+  /** Returns the image that the pods run when the code is delivered in this way. */
   Image image(CodeDelivery shipment, Sdk sdk) {
     return image(
         shipment.image(),

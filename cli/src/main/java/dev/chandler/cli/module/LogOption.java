@@ -3,7 +3,7 @@ package dev.chandler.cli.module;
 import dev.chandler.operator.log.Logging;
 import picocli.CommandLine.Option;
 
-/** The level of the log of a module that runs inside the CLI. */
+/** The {@code --log-level} flag, for a policy module that runs inside the CLI. */
 final class LogOption {
   enum Level {
     DEBUG,

@@ -81,7 +81,10 @@ final class MonitorCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  /** A stream that ends is taken up again when the informer next shows the pod. */
+  /**
+   * Streams a pod's log. If the stream ends, it is reopened on the informer's next event for the
+   * pod.
+   */
   private void follow(KubernetesClient client, Pod pod, boolean wasThere) {
     var uid = pod.getMetadata().getUid();
     if (!"Running".equals(pod.getStatus().getPhase())
@@ -93,7 +96,7 @@ final class MonitorCommand implements Callable<Integer> {
     var isFirst = begun.add(uid);
     Thread.startVirtualThread(
         () -> {
-          // Of a pod that has just started, nothing is to be missed.
+          // Read a new pod's log from its start, so that no decision is missed.
           try (var log = isFirst && !wasThere ? logs.watchLog() : logs.tailingLines(0).watchLog();
               var lines = new BufferedReader(new InputStreamReader(log.getOutput(), UTF_8))) {
             if (isFirst) {
@@ -133,7 +136,7 @@ final class MonitorCommand implements Callable<Integer> {
                 it.user(),
                 it.dryRun() ? " (dry run)" : "",
                 details.isEmpty() ? "" : ": " + String.join("; ", details));
-    // Whoever sent the object chose some of this text.
+    // Strip control characters, since the sender of the object chose some of this text.
     return line.replaceAll("\\p{Cc}", " ");
   }
 }

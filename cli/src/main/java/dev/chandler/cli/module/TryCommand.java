@@ -182,7 +182,9 @@ final class TryCommand implements Callable<Integer> {
             });
   }
 
-  /** The API server adds this group to those of whoever it has authenticated. */
+  /**
+   * Returns the user's groups, with the one that the API server adds for every authenticated user.
+   */
   private String[] groupsOfUser() {
     return Stream.concat(groups.stream(), Stream.of("system:authenticated"))
         .distinct()

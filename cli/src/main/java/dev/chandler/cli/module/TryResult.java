@@ -16,10 +16,14 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * One object's way through a module, as {@code module try} shows it. A Secret's values are masked.
+ * The result of running one object through a policy module, as {@code module try} shows it. A
+ * Secret's values are masked.
  */
 record TryResult(String file, Outcome outcome, List<Watch> watches, List<ResourceType> bound) {
-  /** A binding that runs only in a cluster, and why it would not hear of the object. */
+  /**
+   * A binding that runs only in a cluster and, if it would not be called for the object, the
+   * reason.
+   */
   record Watch(String binding, Optional<String> mismatch) {}
 
   String text() {
@@ -73,7 +77,10 @@ record TryResult(String file, Outcome outcome, List<Watch> watches, List<Resourc
     return json;
   }
 
-  /** The module's, and one if it was passed over only for its version or the case of its kind. */
+  /**
+   * Returns the module's warnings. One more is added if the object was skipped only because of its
+   * API version, or the letter case of its kind.
+   */
   private List<String> warnings() {
     var sent = outcome.sent();
     var group = sent.path("apiVersion").asText().replaceFirst("/?[^/]*$", "");

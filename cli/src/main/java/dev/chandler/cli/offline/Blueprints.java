@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
 /** The blueprints of a set of manifests, from the files alone. */
 public final class Blueprints {
   /**
-   * What only a cluster could tell.
+   * Assumed values for the facts that only a cluster could supply.
    *
    * @param claim the value of the tag that names the owning cluster; null leaves that tag out
    */
@@ -101,7 +101,7 @@ public final class Blueprints {
   /** An object's OpenTofu stack, and where each value of its spec came from. */
   public record Rendered(Stack stack, List<PlanRequest.Origin> origins) {}
 
-  /** By a name for each object's folder. */
+  /** Returns each object's stack, keyed by a name for the object's folder. */
   public Map<String, Rendered> stacks() {
     var stacks = new TreeMap<String, Rendered>();
     var errors = new ArrayList<InputError>();
@@ -142,7 +142,10 @@ public final class Blueprints {
     }
   }
 
-  /** With no cluster, every object is proposed: as the files have it, or else as a stand-in. */
+  /**
+   * Returns a resolver that needs no cluster. It treats every object as proposed, with the spec
+   * from the files or else a stand-in.
+   */
   private ReferenceResolver resolver(String namespace) {
     return new ReferenceResolver(
         kinds, namespace, objects, key -> Optional.of(proposal(kinds.get(key.kind()), key)));
@@ -202,8 +205,8 @@ public final class Blueprints {
   }
 
   /**
-   * The outputs that an Account gets from AWS. An Account that is only a stand-in also allows
-   * anything.
+   * Returns the outputs that an Account would get from AWS. A stand-in Account also allows any
+   * access.
    */
   private Outputs assumedCaller(AccountSpec account, boolean isStandIn) {
     var role = Optional.ofNullable(account.roleArn());

@@ -90,7 +90,7 @@ public final class RenderCommand implements Callable<Integer> {
             .stacks();
     for (var stack : stacks.entrySet()) {
       var folder = Files.createDirectories(out.resolve(stack.getKey()));
-      // A file that an earlier rendering left would be taken for part of the module.
+      // A file left by an earlier rendering would be read as part of the OpenTofu module.
       if (Files.isDirectory(folder.resolve(ModuleCall.FOLDER))
           && stack.getValue().stack().module() != null) {
         MoreFiles.deleteRecursively(folder.resolve(ModuleCall.FOLDER));

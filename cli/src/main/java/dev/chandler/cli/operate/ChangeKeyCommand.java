@@ -29,7 +29,10 @@ import picocli.CommandLine.Spec;
     description =
         "Encrypts all state under a new key, while everything keeps running. It reads state in S3 with your own AWS credentials. If it is cut short, run it again with the same file.")
 final class ChangeKeyCommand implements Callable<Integer> {
-  /** An operator writes under the old key only until it reads a Ledger under the new one. */
+  /**
+   * The most rounds of re-encryption. Few are needed, since an operator writes with the old key
+   * only until it reads a Ledger that has the new one.
+   */
   private static final int MOST_ROUNDS = 10;
 
   @Spec CommandSpec spec;
@@ -100,7 +103,10 @@ final class ChangeKeyCommand implements Callable<Integer> {
     }
   }
 
-  /** Returns whether any needed it. A standby leaves the state in S3 to its owner. */
+  /**
+   * Re-encrypts the Ledgers, and returns whether any needed it. A standby cluster leaves the state
+   * in S3 to the cluster that owns it.
+   */
   private static boolean resealAny(Ledgers ledgers) {
     var any = false;
     for (var listed : ledgers.list()) {

@@ -88,7 +88,10 @@ public final class ExportCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  /** A name that has lived in several AWS accounts means the one that its object is in now. */
+  /**
+   * Finds the object's Ledger. If the name has Ledgers in several AWS accounts, this picks the
+   * account that the object is in now.
+   */
   private Address address(KubernetesClient client) {
     var livesIn =
         new DirectLookup(client)
@@ -145,7 +148,10 @@ public final class ExportCommand implements Callable<Integer> {
     }
   }
 
-  /** Chandler sets that tag outside the stack, so a plan would remove it. */
+  /**
+   * Makes the provider ignore the password tag. Chandler sets that tag outside the stack, so a plan
+   * would remove it.
+   */
   private static Stack ignoringPasswordTag(Stack stack) {
     var provider = stack.provider();
     var settings =

@@ -66,7 +66,10 @@ public final class RolesCommand implements Callable<Integer> {
       description = "Uses the Account named default in this file. Default: the cluster's.")
   @Nullable Path accountFile;
 
-  /** One request. The refusal is empty if it would be served. */
+  /**
+   * The verdict on one request for a role. The refusal is empty if Chandler would serve the
+   * request.
+   */
   record Verdict(String namespace, String asker, String role, String refusal) {}
 
   private record Asked(String asker, RoleRequest request) {}
@@ -148,7 +151,10 @@ public final class RolesCommand implements Callable<Integer> {
                         "the Account does not say which AWS account it is. Give --base-role-arn")));
   }
 
-  /** Workloads count as well as pods, since a CronJob may have none just now. */
+  /**
+   * Lists every request for a role. Workloads are read as well as pods, since a CronJob may have no
+   * pod at the moment.
+   */
   private Stream<Asked> asked(KubernetesClient client) {
     var roles = list(client, AwsIamRole.class);
     var owned = roles.stream().map(it -> it.request().secret()).collect(toSet());

@@ -72,7 +72,9 @@ public final class RotateCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  /** Waits for the pods that Chandler replaces, and names those that it does not. */
+  /**
+   * Waits for the pods that Chandler replaces, and lists the workloads that need a manual restart.
+   */
   private void awaitRollouts(KubernetesClient client, ChandlerObject<?> object) {
     var options = object.getSpec() instanceof CloudSpec cloud ? cloud.secret() : null;
     Function<Predicate<OldPod>, Optional<String>> owners =

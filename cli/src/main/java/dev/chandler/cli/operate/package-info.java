@@ -1,4 +1,4 @@
-/** The commands of whoever is on call: approve, reconcile, export, and the custody of state. */
+/** The commands for operating Chandler: approve, reconcile, export, and those that manage state. */
 @NullMarked
 package dev.chandler.cli.operate;
 

@@ -5,11 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chandler.operator.command.PinnedTools;
 import java.nio.file.Path;
 
-/** What its launcher tells the CLI about where it runs: a checkout, or an archive's part of one. */
+/**
+ * The location that the CLI runs from, as its launcher reports it: a checkout, or the part of a
+ * checkout that a release archive holds.
+ */
 public final class Checkout {
   private Checkout() {}
 
-  /** The conda environment with the pinned tools. An archive installs it on the first call. */
+  /**
+   * Returns the conda environment with the pinned tools. In a release archive, the first call
+   * installs it.
+   */
   public static Path tools() {
     return PinnedTools.folder();
   }

@@ -4,8 +4,8 @@ import dev.chandler.runtime.text.Printable;
 import java.io.PrintWriter;
 
 /**
- * What every command prints through, so that no text of a user's reaches the terminal as a control
- * sequence.
+ * The writer that every command prints through. It escapes control characters, so that
+ * user-supplied text cannot send control sequences to the terminal.
  */
 public final class EscapingWriter extends PrintWriter {
   private final PrintWriter raw;
@@ -19,7 +19,10 @@ public final class EscapingWriter extends PrintWriter {
     return new EscapingWriter(raw(out));
   }
 
-  /** For Chandler's own colours and redrawing. The caller escapes whatever else it prints there. */
+  /**
+   * Returns the underlying writer, for Chandler's own colours and redrawing. The caller must escape
+   * any other text that it prints there.
+   */
   public static PrintWriter raw(PrintWriter out) {
     return out instanceof EscapingWriter escaping ? escaping.raw : out;
   }

@@ -13,7 +13,7 @@ public final class ExplainOption {
           "Lists each value in force, and where it came from: built-in, a Preset, the spec or its overrides.")
   boolean explain;
 
-  /** None unless the flag is given. */
+  /** Returns a line for each value's origin, or no lines if the flag is not given. */
   public Stream<String> lines(List<PlanRequest.Origin> origins) {
     return origins.stream()
         .filter(_ -> explain)

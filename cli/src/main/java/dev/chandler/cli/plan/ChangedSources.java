@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The Accounts and Presets among the files. One that is as the cluster has it needs no plan, and no
- * rights beyond reading it.
+ * The Accounts and Presets among the files. One that is the same as in the cluster needs no plan,
+ * and no permission beyond reading it.
  *
- * @param changed those that are new, or differ
- * @param settled the results of the others
+ * @param changed those that are new, or differ from the cluster
+ * @param settled the results for the others
  */
 record ChangedSources(List<Proposal> changed, List<Result> settled) {
   static boolean covers(KindType<?, ?> kind) {
@@ -64,8 +64,8 @@ record ChangedSources(List<Proposal> changed, List<Result> settled) {
   }
 
   /**
-   * Those that an object with this spec may be following. The Account may choose any Preset of its
-   * kind.
+   * Returns the changed Accounts and Presets that this object may depend on. If the object names no
+   * Preset, its Account may choose any Preset of its kind.
    */
   Stream<Proposal> of(Proposal user) {
     var kind = AllKinds.OFFLINE.get(user.kind());

@@ -17,9 +17,9 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Puts questions to the operator, and waits for the answers. */
+/** Sends PlanRequests to the operator, and waits for the results. */
 record PlanClient(KubernetesClient client, List<Manifest> manifests, Duration timeout) {
-  /** A result for each of its objects. */
+  /** Returns a result for each of the query's objects. */
   List<PlanRequest.Result> ask(PlanQuery question) {
     var request = client.resource(create(question));
     try {
@@ -37,7 +37,8 @@ record PlanClient(KubernetesClient client, List<Manifest> manifests, Duration ti
   }
 
   /**
-   * Chandler's own namespace holds the request if it is privileged, or its own is yet to be made.
+   * Creates the PlanRequest. It goes in Chandler's own namespace if the query is privileged, or if
+   * the objects' namespace does not exist yet.
    */
   private PlanRequest create(PlanQuery question) {
     var name = question.namespace();
@@ -83,7 +84,8 @@ record PlanClient(KubernetesClient client, List<Manifest> manifests, Duration ti
   }
 
   /**
-   * It has its name from the start, so that a create which the client repeats makes no second one.
+   * Sends the request under a name chosen here, so that a retried create does not make a second
+   * request.
    */
   private PlanRequest send(String namespace, PlanRequest.Spec question) {
     var request = new PlanRequest();

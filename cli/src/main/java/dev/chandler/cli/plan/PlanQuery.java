@@ -6,20 +6,24 @@ import dev.chandler.operator.kinds.AllKinds;
 import java.util.List;
 
 /**
- * One PlanRequest.
+ * The content of one PlanRequest.
  *
- * @param namespace that of the objects; for those of the cluster, that of their operator
- * @param beside objects of the cluster that come with them, which they are planned against
+ * @param namespace the objects' namespace; for cluster-scoped objects, the namespace of their
+ *     operator
+ * @param beside proposed cluster-scoped objects that {@code objects} are planned against
  */
 record PlanQuery(String namespace, List<Proposal> objects, List<Proposal> beside) {
-  /** Empty for objects of the cluster. */
+  /**
+   * Returns the namespace under which the results are shown, which is empty for cluster-scoped
+   * objects.
+   */
   String shownIn() {
     return AllKinds.OFFLINE.get(objects.getFirst().kind()).isCloud() ? namespace : "";
   }
 
   /**
-   * Only the platform team may plan against an Account, a Preset or a Recipe that is not yet
-   * applied.
+   * Whether the query plans against an Account, a Preset or a Recipe that is not yet applied. Only
+   * the platform team may do that.
    */
   boolean isPrivileged() {
     return !namespace.equals(Api.ADDON_NAMESPACE)

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A plan, for people and for programs. The results are by namespace. */
+/** Formats a plan as text, JSON or Markdown. The results are keyed by namespace. */
 record PlanText(Map<String, List<Result>> results, ExplainOption explain) {
   enum Format {
     TEXT,
@@ -94,7 +94,10 @@ record PlanText(Map<String, List<Result>> results, ExplainOption explain) {
         + state;
   }
 
-  /** The fence is longer than any run of backticks inside it, so a user's text cannot end it. */
+  /**
+   * Formats one result. The code fence is longer than any run of backticks inside it, so a user's
+   * text cannot close it.
+   */
   private String markdown(String namespace, Result result) {
     var body = body(result);
     var fence =

@@ -30,18 +30,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to be planned: the objects in the files, those that have left them, and the users of each
- * Recipe, Preset and Account.
+ * The objects to plan: those in the files, those that were removed from the files, and those that
+ * use a proposed Recipe, Preset or Account.
  */
 final class Proposals {
-  /** A request takes 500, with those that come beside them. */
+  /**
+   * A PlanRequest holds at most 500 objects, including those that the others are planned against.
+   */
   private static final int MAX_USERS_AT_ONCE = 400;
 
   private final Map<ObjectKey, Proposal> all = new LinkedHashMap<>();
 
   private final ChangedSources sources;
 
-  /** An object that is in both sets is planned as it now is. */
+  /**
+   * Collects the proposals. An object that is in both {@code manifests} and {@code before} is
+   * planned as {@code manifests} has it.
+   */
   Proposals(
       KubernetesClient client,
       List<Manifest> manifests,
@@ -94,7 +99,10 @@ final class Proposals {
     all.putIfAbsent(new ObjectKey(proposal.kind(), namespace, proposal.name()), proposal);
   }
 
-  /** With their specs as written, since a built-in default would hide a Preset's. */
+  /**
+   * Adds the live objects that use a proposed source. Their specs are read as written, since a
+   * built-in default would hide a Preset's value.
+   */
   private void addUsers(KubernetesClient client, KindType<?, ?> kind) {
     for (var live :
         client
@@ -149,7 +157,10 @@ final class Proposals {
         .toList();
   }
 
-  /** All of each kind that they can be planned against before it exists, as a Preset may choose. */
+  /**
+   * Returns the proposed objects that these objects can be planned against before they exist. Every
+   * object of such a kind is included, since a Preset may choose among them.
+   */
   private Stream<Proposal> foundationsOf(List<Proposal> objects) {
     return heldBy(objects)
         .map(Reference::kind)

@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 
 /**
  * A container's Secret and ConfigMap volumes, as files under a private folder. Secrets are kept up
- * to date, as by a kubelet, so credentials do not lapse during a long command.
+ * to date as a kubelet would keep them, so credentials do not expire during a long command.
  */
 final class Mounts implements AutoCloseable {
   private final Path root = Files.createTempDirectory("chandler-run");
@@ -94,7 +94,10 @@ final class Mounts implements AutoCloseable {
         .toList();
   }
 
-  /** Of two sources that give a file, the later wins. */
+  /**
+   * Rewrites a volume's files after a Secret has changed. If two sources have the same file, the
+   * later source wins.
+   */
   private synchronized void update(
       VolumeMount mount,
       List<SecretProjection> sources,
@@ -130,7 +133,7 @@ final class Mounts implements AutoCloseable {
     write(mount, Map.of(path, content.getBytes(UTF_8)));
   }
 
-  /** A value with the local path in place of a path to something mounted. */
+  /** Returns the value with any path to a mounted volume replaced by the local path. */
   String adjust(String value) {
     var folder = CharMatcher.is('/').trimTrailingFrom(value) + "/";
     var mounted =
@@ -156,8 +159,8 @@ final class Mounts implements AutoCloseable {
   }
 
   /**
-   * Chandler's own files name others by their paths in a pod. Any other stays as it is, as it may
-   * not be text.
+   * Rewrites the pod paths that Chandler's own files contain. Content with no such path is returned
+   * unchanged, since it may not be text.
    */
   private byte[] withLocalPaths(byte[] content) {
     var text = new String(content, UTF_8);
@@ -167,7 +170,7 @@ final class Mounts implements AutoCloseable {
     return local.equals(text) ? content : local.getBytes(UTF_8);
   }
 
-  /** In one move, so that a reader never sees half of a file. */
+  /** Replaces a file with an atomic move, so that a reader never sees half of it. */
   private void replace(Path file, byte[] content) {
     try {
       Files.createDirectories(requireNonNull(file.getParent()));

@@ -58,7 +58,7 @@ final class ProjectedTokens implements AutoCloseable {
               try {
                 write.run();
               } catch (KubernetesClientException | CommandFailure e) {
-                // The last token lasts for several more tries.
+                // The current token stays valid for several more attempts.
               }
             },
             LIFE_SECONDS / 6,

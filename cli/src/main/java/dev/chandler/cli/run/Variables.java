@@ -46,7 +46,10 @@ record Variables(KubernetesClient client, Pod pod) {
     return variables;
   }
 
-  /** Null for what only a running pod has, such as its IP address. */
+  /**
+   * Resolves a {@code valueFrom}. Returns null for values that only a running pod has, such as its
+   * IP address.
+   */
   private @Nullable String lookUp(EnvVarSource source) {
     if (source.getSecretKeyRef() != null) {
       return secret(source.getSecretKeyRef().getName(), source.getSecretKeyRef().getOptional())
@@ -64,7 +67,10 @@ record Variables(KubernetesClient client, Pod pod) {
             .textValue();
   }
 
-  /** From {@code metadata.labels['a/b']} to {@code /metadata/labels/a~1b}. */
+  /**
+   * Converts a field path such as {@code metadata.labels['a/b']} to the JSON Pointer {@code
+   * /metadata/labels/a~1b}.
+   */
   private static String pointer(String fieldPath) {
     var parts = Splitter.on(CharMatcher.anyOf("[']")).omitEmptyStrings().splitToList(fieldPath);
     return "/"

@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Something that makes pods. */
+/** A pod, or an object that creates pods, as named on the command line. */
 record Workload(Class<? extends HasMetadata> type, String name) {
   private static final Map<Class<? extends HasMetadata>, String> SHORT_NAMES =
       Map.of(
@@ -48,7 +48,10 @@ record Workload(Class<? extends HasMetadata> type, String name) {
           Pod.class,
           "po");
 
-  /** Takes kinds as kubectl does: singular, plural or short, and with or without the group. */
+  /**
+   * Parses {@code KIND/NAME}. As with kubectl, the kind may be singular, plural or short, with or
+   * without its group.
+   */
   static Optional<Workload> parse(String text) {
     var parts = Splitter.on('/').omitEmptyStrings().splitToList(text);
     if (parts.size() != 2) {
@@ -68,9 +71,9 @@ record Workload(Class<? extends HasMetadata> type, String name) {
   }
 
   /**
-   * Its pod as admission leaves it, from a dry run.
+   * Returns the workload's pod as admission would leave it, by creating it in a dry run.
    *
-   * @throws CommandFailure if such a pod would be held back
+   * @throws CommandFailure if such a pod would be gated
    */
   Pod wiredPod(KubernetesClient client) {
     var title = HasMetadata.getKind(type) + " " + name;
@@ -102,7 +105,10 @@ record Workload(Class<? extends HasMetadata> type, String name) {
     return pod;
   }
 
-  /** A StatefulSet's claims are mounted by its template, but only added to its pods later. */
+  /**
+   * Builds the pod for the dry run. Mounts with no volume are dropped, since a StatefulSet's
+   * template mounts claims that its controller adds only later.
+   */
   private Pod trial(PodTemplate template, String namespace) {
     var pod = template.toPod(namespace);
     pod.getMetadata().setName(null);

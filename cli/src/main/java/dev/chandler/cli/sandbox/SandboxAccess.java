@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The objects that lead an operator to a sandbox's cloud. */
+/** The objects that connect an operator to a sandbox's emulated cloud. */
 record SandboxAccess(Sandbox sandbox) {
-  /** The operator's namespace, and a Secret there with its variables. */
+  /**
+   * Returns the operator's namespace, and a Secret in it with the operator's environment variables.
+   */
   List<HasMetadata> variables() throws IOException {
     return List.of(
         new NamespaceBuilder()
@@ -38,7 +40,9 @@ record SandboxAccess(Sandbox sandbox) {
             .build());
   }
 
-  /** It admits every namespace, and lets it adopt anything. */
+  /**
+   * Returns an Account that every namespace may use, and that lets every namespace adopt anything.
+   */
   Account account() throws IOException {
     var account = new Account();
     account.setMetadata(new ObjectMetaBuilder().withName(CloudSpec.DEFAULT_ACCOUNT).build());
@@ -59,8 +63,8 @@ record SandboxAccess(Sandbox sandbox) {
   }
 
   /**
-   * Every delivery works. Secret is the default, so that an Identity's keys are there to be looked
-   * at.
+   * Returns the Account's settings for the sandbox's network, cluster and roles. Every delivery
+   * works, and Secret is the default so that users can inspect an Identity's keys.
    */
   Outputs surroundings() throws IOException {
     var network =

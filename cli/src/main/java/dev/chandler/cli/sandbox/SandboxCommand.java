@@ -121,7 +121,7 @@ public final class SandboxCommand {
                     .splitToStream(Strings.nullToEmpty(System.getenv("PATH"))))
             .distinct();
     out().println("export PATH=" + ShellText.quoted(path.collect(joining(":"))));
-    // Left set, these would be sent along with the sandbox's keys, or instead of them.
+    // If left set, these variables would be used along with the sandbox's keys, or instead of them.
     Stream.of("AWS_SESSION_TOKEN", "AWS_PROFILE")
         .filter(name -> System.getenv(name) != null)
         .forEach(name -> out().println("unset " + name));

@@ -30,7 +30,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** How the operator is installed in a sandbox: as in any cluster, and with an Account for all. */
+/**
+ * Installs the operator in a sandbox as in any cluster, and adds an Account that every namespace
+ * may use.
+ */
 record SandboxOperator(Sandbox sandbox, Duration driftInterval, boolean addons)
     implements OperatorLauncher {
   @Override
@@ -59,7 +62,7 @@ record SandboxOperator(Sandbox sandbox, Duration driftInterval, boolean addons)
         "--webhook-url=https://127.0.0.1:" + webhookPort);
   }
 
-  /** Once add-ons are enabled, they stay so. */
+  /** Returns the add-on operator if add-ons are enabled. Once enabled, they stay enabled. */
   @Override
   public Optional<Companion> companion(KubernetesClient admin) {
     return Optional.<Companion>of(new Addons(driftInterval))
@@ -133,7 +136,10 @@ record SandboxOperator(Sandbox sandbox, Duration driftInterval, boolean addons)
     }
   }
 
-  /** An Account that someone has edited is theirs to mend, and must not keep the sandbox down. */
+  /**
+   * Whether start-up may stop waiting for the Account. An Account that a user has edited is theirs
+   * to fix, and must not keep the sandbox from starting.
+   */
   private static boolean isSettled(Account account) {
     return account.getMetadata().getGeneration() > 1 || account.currently(Status.READY);
   }

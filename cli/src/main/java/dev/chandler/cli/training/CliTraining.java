@@ -7,14 +7,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * The run from which the JVM makes its archive of classes. It does what most commands do: read
- * manifests, render, and ask an API server over TLS.
+ * The training run from which the JVM builds its class archive. It does what most commands do: read
+ * manifests, render, and call an API server over TLS.
  */
 public final class CliTraining {
 
   private CliTraining() {}
 
-  /** Takes a folder of manifests, and an empty one to write into. */
+  /** Takes two arguments: a folder of manifests, and an empty folder to write into. */
   public static void main(String[] args) throws IOException {
     Logging.silence();
     var scratch = Path.of(args[1]);

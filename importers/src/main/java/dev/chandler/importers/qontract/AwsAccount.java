@@ -1,10 +1,10 @@
 package dev.chandler.importers.qontract;
 
 /**
- * An AWS account of the tree. It has one Terraform state.
+ * An AWS account in the app-interface tree. Each account has one Terraform state.
  *
- * @param multiRegion whether the old pipeline heeds an entry's region
- * @param state where that state is, or empty if the account's file does not say
+ * @param multiRegion whether the old pipeline uses an entry's own region
+ * @param state the location of the state, or empty if the account's file does not say
  */
 record AwsAccount(String name, String defaultRegion, boolean multiRegion, String state) {
   static final AwsAccount NONE = new AwsAccount("", "", false, "");

@@ -27,7 +27,10 @@ final class BucketEntry {
             entry.region());
   }
 
-  /** The old pipeline picks its keys by name, so the others are not passed on as overrides. */
+  /**
+   * Translates the entry. The old pipeline reads only the S3 keys that it knows, so other keys are
+   * not passed on as overrides.
+   */
   void translate(Inventory inventory) {
     move.inState("aws_s3_bucket", entry.identifier());
     var versioned = values.get("versioning").flag().orElse(true);

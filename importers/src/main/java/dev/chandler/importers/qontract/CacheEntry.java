@@ -70,7 +70,7 @@ final class CacheEntry {
     cache.text("overrides.description", description);
   }
 
-  /** Returns whether the group turns cluster mode on. */
+  /** Translates the parameter group, and returns whether it turns cluster mode on. */
   private boolean parameterGroup(Tree tree) {
     var path = values.get("parameter_group");
     if (!path.isPresent()) {
@@ -106,7 +106,10 @@ final class CacheEntry {
     return "yes".equals(parameters.get(CLUSTER_ENABLED));
   }
 
-  /** One shard can be in either mode. Then the spec leaves it open, and Chandler asks the cloud. */
+  /**
+   * Sets the shards and replicas. A cache with one shard may or may not be in cluster mode, so
+   * unless its parameters say, the spec leaves the mode unset and Chandler reads it from AWS.
+   */
   private void size(boolean clusterParameter) {
     var legacy = values.get("cluster_mode");
     var shards = legacy.get("num_node_groups").or(values.get("num_node_groups"));

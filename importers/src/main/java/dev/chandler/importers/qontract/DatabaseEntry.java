@@ -27,7 +27,7 @@ final class DatabaseEntry {
             region());
   }
 
-  /** A zone implies its region. */
+  /** Returns the database's region, which its availability zone may imply. */
   private String region() {
     var zone = values.get("availability_zone");
     var implied =
@@ -126,7 +126,7 @@ final class DatabaseEntry {
     var size = values.get("allocated_storage");
     database.number("storageGiB", replica ? size : size.required());
     var most = values.get("max_allocated_storage");
-    // Zero, or the size itself, is how Terraform says that it does not grow.
+    // In Terraform, a maximum of zero or of the current size means that storage does not grow.
     if (most.number().filter(it -> it != 0 && !size.number().equals(Optional.of(it))).isPresent()) {
       database.number("maxStorageGiB", most);
     }
@@ -187,7 +187,7 @@ final class DatabaseEntry {
       retention.ignore();
       database.set("backupRetentionDays", 0);
     } else {
-      // Left out, it keeps what the database has.
+      // If the retention is left out, the database keeps its current value.
       retention.number().ifPresent(it -> database.set("backupRetentionDays", it, retention));
     }
     database.text("backupWindow", values.get("backup_window"));
@@ -230,7 +230,7 @@ final class DatabaseEntry {
 
   private void secret(boolean replica) {
     var keys = new ArrayList<>(List.of("db.host", "db.port", "db.name", "db.user", "db.password"));
-    // With no name the old key is empty, and Chandler would write the engine's default.
+    // With no database name the old key is empty, but Chandler would write the engine's default.
     if (database.get("databaseName").isEmpty()) {
       keys.remove("db.name");
     }

@@ -16,8 +16,9 @@ import java.util.Set;
  * One item of a namespace's {@code externalResources}.
  *
  * @param own the item as it is written
- * @param values its defaults, overrides and own fields, merged as the old pipeline merges them
- * @param active whether the old pipeline acts on it
+ * @param values the item's defaults, overrides and own fields, merged as the old pipeline merges
+ *     them
+ * @param active whether the old pipeline acts on the item
  */
 record Entry(
     Namespace namespace,
@@ -30,7 +31,7 @@ record Entry(
     Set<Remark> remarks) {
   static final Set<String> PROVIDERS = Set.of("elasticache", "msk", "rds", "s3", "sqs");
 
-  /** The only fields of an entry that reach its values. */
+  /** The only fields of an entry that are merged into its values. */
   private static final List<String> MERGED =
       List.of(
           "region",
@@ -54,9 +55,9 @@ record Entry(
       Map.of("appCode", "app-code", "costCenter", "cost-center", "servicePhase", "service-phase");
 
   /**
-   * The entries of a namespace file.
+   * Returns the entries of a namespace file.
    *
-   * @param remarks takes those on the file as a whole
+   * @param remarks collects the remarks about the file as a whole
    */
   static List<Entry> allIn(
       Document document, Tree tree, ImportOptions choices, Set<Remark> remarks) {
@@ -134,7 +135,10 @@ record Entry(
     return new Entry(namespace, account, provider, identifier, own, values, active, remarks);
   }
 
-  /** Later wins, and replaces a top-level key whole. */
+  /**
+   * Merges the defaults, the overrides and the entry's own fields, in that order. A later source
+   * replaces the whole value of a top-level key.
+   */
   private static Field merge(Field own, Tree tree) {
     var values = own.get("defaults").isPresent() ? tree.resource(own.get("defaults")) : own.blank();
     var all = values.members();
@@ -177,14 +181,20 @@ record Entry(
         .orElse(identifier + "-" + provider);
   }
 
-  /** Where the resource is, which need not be where the entry says. */
+  /**
+   * Returns the region that the resource is really in, which may differ from the one that the entry
+   * names.
+   */
   String region() {
     return account.multiRegion()
         ? values.get("region").text().orElse(account.defaultRegion())
         : defaultRegion("the account lists no supportedDeploymentRegions");
   }
 
-  /** The account's region, for an entry whose own had no effect. */
+  /**
+   * Returns the account's default region, and adds a remark if the entry names another region that
+   * had no effect.
+   */
   String defaultRegion(String because) {
     var region = values.get("region");
     if (region.text().filter(it -> !it.equals(account.defaultRegion())).isPresent()) {

@@ -15,10 +15,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in a file of the tree. It knows its line, and whether anything has read it, so that what
- * no translation asks for is still listed.
+ * A value in a file of the tree. A field knows its line and whether it has been read, so that the
+ * fields which no translation reads can be reported.
  *
- * <p>A value of the wrong type is remarked on and reads as absent, so one error hides no other.
+ * <p>A value of the wrong type gets a remark and reads as absent, so one error hides no other.
  */
 final class Field {
   private final Document document;
@@ -40,7 +40,7 @@ final class Field {
     return new Field(document, "", document.tree(), remarks);
   }
 
-  /** The same value, unread, with its remarks going elsewhere. */
+  /** Returns an unread copy of this field, which adds its remarks to another set. */
   Field copyFor(Set<Remark> others) {
     return new Field(document, path, value, others);
   }
@@ -50,12 +50,15 @@ final class Field {
     return of(file, remarks);
   }
 
-  /** Stands for a file that could not be read. What it lacks is not a further error. */
+  /**
+   * Returns a placeholder for a file that could not be read. Its missing fields cause no further
+   * errors.
+   */
   Field unreadable() {
     return new Field(document, path, MissingNode.getInstance(), new HashSet<>());
   }
 
-  /** An empty map in this place. */
+  /** Returns an empty map with this field's location. */
   Field blank() {
     return new Field(document, path, JsonNodeFactory.instance.objectNode(), remarks);
   }
@@ -88,12 +91,18 @@ final class Field {
     return field;
   }
 
-  /** This field, or else its other spelling. Where both are set, the other stays unread. */
+  /**
+   * Returns this field or, if it is absent, its alternative spelling. If both are set, the
+   * alternative stays unread.
+   */
   Field or(Field other) {
     return isPresent() || !other.isPresent() ? this : other;
   }
 
-  /** Changes to the map are kept. Terraform also takes a block as a list of one map. */
+  /**
+   * Returns the members as a map, which keeps the caller's changes. As in Terraform, a list of one
+   * map counts as that map.
+   */
   Map<String, Field> members() {
     if (members == null) {
       var wrapped = value.isArray() && value.size() == 1 && value.path(0).isObject();
@@ -111,7 +120,7 @@ final class Field {
     return members;
   }
 
-  /** Terraform also takes one block for a list of them. */
+  /** Returns the items of a list. As in Terraform, a single block counts as a list of one. */
   List<Field> items() {
     if (value.isObject()) {
       return List.of(this);
@@ -132,7 +141,10 @@ final class Field {
     return items().stream().flatMap(item -> item.text().stream()).toList();
   }
 
-  /** As it was typed: {@code 7.10} and {@code yes} are not a number and a boolean. */
+  /**
+   * Returns the value as it was typed, so {@code 7.10} and {@code yes} are not converted to a
+   * number and a boolean.
+   */
   Optional<String> text() {
     read = true;
     if (value.isContainerNode()) {
@@ -141,7 +153,7 @@ final class Field {
     return Optional.of(value).filter(it -> isPresent() && it.isValueNode()).map(JsonNode::asText);
   }
 
-  /** Empty only after an error. */
+  /** Returns the text of a required field. The result is empty only if an error was recorded. */
   String requiredText() {
     var text = text().orElse("");
     if (text.isEmpty() && !value.isContainerNode()) {
@@ -157,7 +169,10 @@ final class Field {
     return this;
   }
 
-  /** A leading zero is refused, since versions of YAML disagree on whether it means octal. */
+  /**
+   * Returns the value as a whole number. A leading zero is refused, since versions of YAML disagree
+   * on whether it means octal.
+   */
   Optional<Integer> number() {
     return matching("0|[1-9](_?[0-9]){0,8}", "must be a whole number, with no zero in front")
         .map(it -> Integer.valueOf(it.replace("_", "")));
@@ -181,7 +196,7 @@ final class Field {
     return text;
   }
 
-  /** For a field that needs no carrying, and no remark. */
+  /** Marks the field as read, for a field that needs neither a translation nor a remark. */
   void ignore() {
     read = true;
   }
@@ -195,7 +210,7 @@ final class Field {
     remark(Remark.Kind.ERROR, why);
   }
 
-  /** Says why it is not carried, if it is set. */
+  /** If the field is set, records why it is not carried over. */
   void omit(String why) {
     if (isPresent()) {
       remark(Remark.Kind.OMISSION, why);
@@ -206,7 +221,7 @@ final class Field {
     omit("stays in AWS as it is, and Chandler does not manage it");
   }
 
-  /** Remarks on all in it that nothing has read. */
+  /** Adds a remark for each value under this field that has not been read. */
   void listUnread() {
     if (read) {
       return;

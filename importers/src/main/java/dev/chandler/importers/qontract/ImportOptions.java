@@ -13,7 +13,10 @@ public record ImportOptions(
     Optional<String> namespace,
     Map<String, String> accounts,
     boolean acceptChanges) {
-  /** What could not be read matches every filter, or a filter would hide the error. */
+  /**
+   * Whether the filters select a namespace. A name that could not be read matches every filter,
+   * since a filter would otherwise hide the error.
+   */
   boolean select(String itsCluster, String itsNamespace) {
     return admits(cluster, itsCluster) && admits(namespace, itsNamespace);
   }

@@ -23,12 +23,12 @@ final class Inventory {
     byNamespace = active.stream().collect(groupingBy(it -> it.namespace().key()));
   }
 
-  /** Only what the old pipeline acts on is found. */
+  /** Finds an entry among those that the old pipeline acts on. */
   Optional<Entry> find(AwsAccount account, String provider, String identifier) {
     return Optional.ofNullable(byIdentifier.get(List.of(account.name(), provider, identifier)));
   }
 
-  /** The active entries of its namespace, itself included. */
+  /** Returns the active entries in an entry's namespace, including the entry itself. */
   List<Entry> beside(Entry entry) {
     return byNamespace.getOrDefault(entry.namespace().key(), List.of());
   }

@@ -86,12 +86,15 @@ final class KafkaEntry {
     } else if (count.number().orElse(0) % subnets != 0) {
       count.fail("must be a multiple of " + subnets + ", the number of subnets");
     }
-    // AWS has no other value.
+    // AWS accepts only one value for this field.
     nodes.get("az_distribution").ignore();
     Move.leaveAsFound(nodes.get("client_subnets"), nodes.get("security_groups"));
   }
 
-  /** Escapes are kept as they are written, since Chandler writes the values back as they are. */
+  /**
+   * Translates the server properties. Escapes are kept as written, since Chandler writes the values
+   * back unchanged.
+   */
   private void serverProperties() {
     var field = values.get("server_properties");
     var text = field.text().orElse("");
@@ -161,7 +164,8 @@ final class KafkaEntry {
     scram.remark(
         Remark.Kind.CHANGE,
         "Chandler adds a user of its own, and turns on rotation of the key that encrypts the users' secrets");
-    // The association is exclusive: left in the old state, it would strip Chandler's users.
+    // The association is exclusive, so if it stayed in the old state it
+    // would remove Chandler's users.
     List.of("aws_kms_key", "aws_kms_alias", "aws_msk_scram_secret_association")
         .forEach(type -> move.inState(type, entry.identifier()));
     users.items().forEach(this::user);

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A bucket's lifecycle rules, with those that the old pipeline adds unasked. */
+/** A bucket's lifecycle rules, including those that the old pipeline adds implicitly. */
 final class Lifecycle {
-  /** Any other key may narrow a rule, which without it would delete more than it does now. */
+  /**
+   * The keys of a rule that can be translated. Any other key may narrow the rule, so dropping that
+   * key could delete more objects than today.
+   */
   private static final Set<String> UNDERSTOOD =
       Set.of(
           "id",
@@ -107,7 +110,7 @@ final class Lifecycle {
     return Optional.of(rule).filter(it -> it.size() > (it.has("prefix") ? 1 : 0));
   }
 
-  /** To Terraform, zero is the same as none. */
+  /** Reads a number of days. Terraform treats zero as unset. */
   private static Optional<Integer> days(Field field) {
     return field.number().filter(it -> it > 0);
   }

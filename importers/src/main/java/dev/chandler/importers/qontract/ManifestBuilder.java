@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A manifest in the making. It knows which field of the tree each of its values came from. */
+/** Builds a manifest, and remembers which field of the tree each value came from. */
 final class ManifestBuilder {
   private final String kind;
   private final String name;
@@ -49,7 +49,7 @@ final class ManifestBuilder {
   /**
    * Sets a field of the spec.
    *
-   * @param key with dots, a field of an inner map
+   * @param key the field's name, with dots for a nested field
    */
   void set(String key, Object value) {
     var steps = Splitter.on('.').splitToList(key);
@@ -73,7 +73,10 @@ final class ManifestBuilder {
     from.number().ifPresent(it -> set(key, it, from));
   }
 
-  /** Terraform's default is written out, since Chandler's or a Preset's may be another. */
+  /**
+   * Sets a number. If the source is absent, Terraform's default is written explicitly, since
+   * Chandler's or a Preset's default may differ.
+   */
   void number(String key, Field from, int otherwise) {
     set(key, from.number().orElse(otherwise), from);
   }
@@ -82,7 +85,7 @@ final class ManifestBuilder {
     set(key, from.flag().orElse(otherwise), from);
   }
 
-  /** Takes as overrides the arguments that are still unread, as far as the kind allows them. */
+  /** Copies the arguments that are still unread into the overrides, if the kind allows them. */
   void override(Field values, Overrides allowed) {
     typed(values, Json.read(allowed.schema()))
         .ifPresent(it -> spec.withObjectProperty("overrides").setAll((ObjectNode) it));
@@ -123,7 +126,10 @@ final class ManifestBuilder {
     return manifest.set("spec", ordered);
   }
 
-  /** Reports what {@code chandler validate} would refuse, at the field that it came from. */
+  /**
+   * Reports each error that {@code chandler validate} would find, at the field of the tree that the
+   * value came from.
+   */
   void check() {
     for (var error :
         new ManifestReader(AllKinds.OFFLINE, List.of())

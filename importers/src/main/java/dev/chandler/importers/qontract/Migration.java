@@ -64,7 +64,8 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
       case "rds" -> new DatabaseEntry(move).translate(tree, inventory);
       case "s3" -> new BucketEntry(move).translate(inventory);
       case "sqs" -> new QueueEntry(move).translate(tree, inventory);
-      // These stay, and share the user's addresses with an s3 or sqs entry of their identifier.
+      // These entries stay, but share their IAM user's state addresses with an s3 or sqs entry that
+      // has the same identifier.
       case "aws-iam-service-account", "dynamodb", "ecr", "s3-sqs", "s3-cloudfront" -> {
         move.userInState();
         if (!entry.provider().equals("aws-iam-service-account")
@@ -92,7 +93,7 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
     return moves.stream().filter(Move::goes).toList();
   }
 
-  /** Each once, though a file that entries share gives the same remark for each. */
+  /** Returns the remarks without duplicates, which arise when entries share a file. */
   List<Remark> remarks() {
     return Stream.concat(general.stream(), selected().stream().flatMap(it -> it.remarks().stream()))
         .distinct()
@@ -132,7 +133,10 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
         .collect(joining(", "));
   }
 
-  /** Two entries cannot have one Secret, nor two objects one resource. */
+  /**
+   * Reports an error if two entries have the same Secret, or two objects have the same cloud
+   * resource.
+   */
   private void refuseTwins() {
     var claims = new HashMap<List<String>, Entry>();
     for (var move : moves) {
@@ -175,7 +179,10 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
     }
   }
 
-  /** Repeats, since each entry that stays may hold back another. */
+  /**
+   * Holds back the entries that are tied to an entry that stays. This repeats until nothing
+   * changes, since each entry that stays may hold back another.
+   */
   private void holdBackDependents() {
     var byEntry = new HashMap<Field, Move>();
     moves.forEach(it -> byEntry.put(it.entry().own(), it));

@@ -35,7 +35,7 @@ public record MigrationText(Migration migration) {
           "entries from the tree before it resumes, or it tries to create them again. Each command needs",
           "a folder that is named after the AWS account, and initialised with that account's state.");
 
-  /** Quotes all that any version of YAML could take for something other than text. */
+  /** Quotes every string that some version of YAML could read as another type. */
   private static final class Quoting extends StringQuotingChecker {
     @Override
     public boolean needToQuoteName(String name) {
@@ -49,7 +49,7 @@ public record MigrationText(Migration migration) {
     }
   }
 
-  /** All but the manifests is in comments. */
+  /** Returns the manifests as YAML, with all other information in comments. */
   public String manifests() {
     var lines = new ArrayList<String>();
     clusterWarning().ifPresent(it -> lines.add(comment(it)));
@@ -81,7 +81,9 @@ public record MigrationText(Migration migration) {
     return String.join("\n", lines) + "\n";
   }
 
-  /** The gravest last, where a terminal leaves it in sight. */
+  /**
+   * Returns the report. The most serious remarks come last, where they stay visible in a terminal.
+   */
   public List<String> report() {
     var lines = new ArrayList<String>();
     migration.remarks().stream()
@@ -117,7 +119,10 @@ public record MigrationText(Migration migration) {
         .filter(_ -> clusters.size() > 1);
   }
 
-  /** An Account is the platform team's, so what it must allow is shown and not applied. */
+  /**
+   * Lists what each Account must allow to be adopted. The platform team owns Accounts, so this is
+   * shown as comments and not applied.
+   */
   private List<String> adoptable() {
     var byAccount = new TreeMap<String, Set<String>>();
     for (var move : migration.going()) {
@@ -166,7 +171,10 @@ public record MigrationText(Migration migration) {
     return text.isEmpty() ? "#" : "# " + oneLine(text);
   }
 
-  /** A line break in a name would end a comment, and the rest would be YAML or a command. */
+  /**
+   * Replaces control characters. A line break in a name would end a comment, and the rest would be
+   * read as YAML or as a command.
+   */
   private static String oneLine(String text) {
     return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\uFEFF\\uFFFE\\uFFFF]", " ");
   }

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What one entry becomes, and what that asks of the old pipeline's state. */
+/**
+ * The objects that one entry becomes, and the addresses to remove from the old pipeline's state.
+ */
 final class Move {
   /** Another entry, and the field that names it. */
   record Link(Entry target, Field field) {}
@@ -38,17 +40,23 @@ final class Move {
     return drafts;
   }
 
-  /** Those of the entry's resources in the old state. */
+  /** Returns the addresses of the entry's resources in the old Terraform state. */
   Set<String> addresses() {
     return addresses;
   }
 
-  /** The entries whose objects this one's refer to. It moves only with them. */
+  /**
+   * Returns the entries whose objects this entry's objects refer to. This entry moves only if they
+   * move.
+   */
   List<Link> needs() {
     return needs;
   }
 
-  /** The entries without which the old pipeline cannot run this one. They stay while it does. */
+  /**
+   * Returns the entries that the old pipeline needs in order to run this entry. They stay for as
+   * long as this entry stays.
+   */
   List<Link> pins() {
     return pins;
   }
@@ -61,7 +69,10 @@ final class Move {
     return isSelected() && entry.remarks().stream().noneMatch(this::holdsBack);
   }
 
-  /** For an entry that stays, only the reasons. */
+  /**
+   * Returns the entry's remarks. For an entry that stays, only the reasons why it stays are
+   * returned.
+   */
   List<Remark> remarks() {
     var goes = goes();
     return entry.remarks().stream()
@@ -78,7 +89,9 @@ final class Move {
     };
   }
 
-  /** An object that takes over a resource, and leaves it standing if it is deleted. */
+  /**
+   * Adds an object that adopts a resource, and that retains the resource if the object is deleted.
+   */
   ManifestBuilder adopt(
       String kind, String wantedName, String cloudName, Field origin, String region) {
     var draft = draft(kind, wantedName, region);
@@ -112,10 +125,11 @@ final class Move {
   }
 
   /**
-   * Adds the Identity that succeeds the entry's IAM user. The user leaves the old state too, or the
-   * pipeline would delete the keys that the app still has.
+   * Adds the Identity that replaces the entry's IAM user. The user is removed from the old state
+   * too, or the old pipeline would delete the keys that the app still uses.
    *
-   * @param field the one of {@code spec.access} that names the objects so far
+   * @param field the field of {@code spec.access} that names the objects added so far, such as
+   *     {@code bucket}
    */
   void addIdentity(String field, String region) {
     var access = drafts.stream().map(it -> Map.of(field, it.name(), "level", "ReadWrite")).toList();
@@ -136,7 +150,10 @@ final class Move {
                 + ", move the app to it, and then delete the user");
   }
 
-  /** Notes what an adopted server keeps, though no manifest says it. */
+  /**
+   * Remarks that an adopted resource keeps these network settings, although no manifest states
+   * them.
+   */
   static void leaveAsFound(Field... fields) {
     for (var field : fields) {
       field.omit("an adopted resource keeps the network that it has");

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The names of one namespace's objects. They are valid, distinct, and take no Secret that is in
- * use.
+ * Chooses the names of one namespace's objects. The names are valid and distinct, and their Secrets
+ * do not clash with a Secret that is in use.
  */
 final class Names {
   private static final int MAX_LENGTH = 180;
@@ -23,7 +23,10 @@ final class Names {
     secrets.add(secret);
   }
 
-  /** The same each time, so that an object can be referred to before it is made. */
+  /**
+   * Returns an object's name. The same arguments always give the same name, so an object can be
+   * referred to before it is built.
+   */
   String of(String kind, Entry entry, String wanted) {
     return chosen.computeIfAbsent(
         List.of(kind, entry.account().name(), entry.toString(), wanted),

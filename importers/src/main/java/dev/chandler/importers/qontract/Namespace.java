@@ -27,7 +27,7 @@ record Namespace(String cluster, String name, Map<String, String> tags) {
     return new Namespace(cluster, name, tags);
   }
 
-  /** Two files may describe one namespace. */
+  /** Returns {@code cluster/name}, which identifies the namespace even if two files describe it. */
   String key() {
     return cluster + "/" + name;
   }

@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The Secret that the old pipeline wrote. Each object writes into it only the keys that it had, so
- * that several can share it, and all other keys stay as they are.
+ * The Secret that the old pipeline wrote. Each object writes only its own keys among those that the
+ * Secret had, so several objects can share the Secret, and all other keys stay as they are.
  */
 final class OldSecret {
-  /** The old pipeline deletes every Secret that names it here and has no entry. */
+  /**
+   * The annotation that names a Secret's owner. The old pipeline deletes every Secret that names it
+   * as the owner and has no entry.
+   */
   private static final String OWNER = "qontract.integration";
 
   private final Entry entry;
@@ -21,7 +24,7 @@ final class OldSecret {
   /**
    * An object that can write some of the keys.
    *
-   * @param outputs its own name for each of the old pipeline's keys
+   * @param outputs the object's own name for each of the old pipeline's keys
    */
   private record Writer(
       ManifestBuilder draft,
@@ -29,7 +32,10 @@ final class OldSecret {
       Map<String, String> outputs,
       List<String> keys,
       Map<String, String> template) {
-    /** Whether it could take the key on. */
+    /**
+     * Assigns the key to this object if the object can produce its value, and returns whether it
+     * can.
+     */
     boolean takes(String key, OutputFormat.Value value) {
       if (!outputs.keySet().containsAll(value.variables())) {
         return false;
@@ -50,7 +56,10 @@ final class OldSecret {
     this.entry = entry;
   }
 
-  /** For keys that Chandler spells as the old pipeline does. */
+  /**
+   * Offers an object as the writer of keys that have the same names in Chandler and in the old
+   * pipeline.
+   */
   void offer(ManifestBuilder draft, SecretKeys own, List<String> keys) {
     offer(draft, own, Maps.toMap(keys, key -> key));
   }
@@ -59,7 +68,7 @@ final class OldSecret {
     writers.add(new Writer(draft, own, outputs, new ArrayList<>(), new LinkedHashMap<>()));
   }
 
-  /** Shares the keys out, and sets each object's {@code spec.secret}. */
+  /** Assigns each key to an object, and sets each object's {@code spec.secret}. */
   void adopt() {
     var format = entry.own().get("output_format");
     var origin = format.isPresent() ? format.get("data") : entry.own().get("identifier");
@@ -107,7 +116,10 @@ final class OldSecret {
     }
   }
 
-  /** Has the password read from elsewhere, if an output format left it out of the Secret. */
+  /**
+   * Makes the object read its password from a separate Secret, if an output format left the
+   * password out of the old Secret.
+   */
   void keepPassword(ManifestBuilder draft, String key) {
     if (writers.stream().noneMatch(it -> it.keys().contains(key))) {
       var name = draft.name() + "-" + entry.provider() + "-password";

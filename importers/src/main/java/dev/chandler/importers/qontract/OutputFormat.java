@@ -17,7 +17,10 @@ final class OutputFormat {
   private static final Pattern EXPRESSION = Pattern.compile("\\{\\{(.*?)}}", Pattern.DOTALL);
   private static final Pattern STATEMENT = Pattern.compile("\\{[%#]");
 
-  /** From the private use area, and so plain text to YAML. */
+  /**
+   * Matches the placeholder of an expression. Its characters are from Unicode's private use area,
+   * so YAML reads them as plain text.
+   */
   private static final Pattern STAND_IN = Pattern.compile("\uE000([0-9]{1,6})\uE001");
 
   private static final Pattern SECRET_KEY =
@@ -30,12 +33,15 @@ final class OutputFormat {
 
   /** The template of one key. */
   record Value(String jinja) {
-    /** Whole expressions, so one with a filter or a call matches no key. */
+    /**
+     * Returns the whole text of each expression, so an expression with a filter or a call matches
+     * no key.
+     */
     List<String> variables() {
       return EXPRESSION.matcher(jinja).results().map(it -> it.group(1).strip()).toList();
     }
 
-    /** In the language of {@code secret.template}. */
+    /** Returns the template in the syntax of {@code secret.template}. */
     String template(Map<String, String> keys) {
       return EXPRESSION
           .matcher(jinja)
@@ -44,7 +50,7 @@ final class OutputFormat {
     }
   }
 
-  /** Empty if the Secret has the usual keys. */
+  /** Returns the template of each key, or empty if the Secret has the usual keys. */
   static Optional<Map<String, Value>> read(Field format) {
     if (format.get("provider").text().filter(it -> !it.equals("generic-secret")).isPresent()) {
       format.get("provider").fail("must be generic-secret");
@@ -76,7 +82,10 @@ final class OutputFormat {
     return Optional.of(values);
   }
 
-  /** The text is YAML only once it is filled in, so its expressions are set aside meanwhile. */
+  /**
+   * Parses the template. The text is valid YAML only once it is rendered, so its expressions are
+   * replaced by placeholders during parsing.
+   */
   private static Map<String, String> parse(Field data) {
     var text = data.text().orElse("");
     var expressions = new ArrayList<String>();

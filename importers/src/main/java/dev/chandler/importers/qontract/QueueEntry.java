@@ -39,7 +39,7 @@ final class QueueEntry {
     var specs = entry.values().get("specs");
     for (var spec : specs.items()) {
       for (var item : spec.get("queues").items()) {
-        // Each queue reads the file afresh, since a field is overridden only while it is unread.
+        // Each queue reads the file again, since only unread fields become overrides.
         queue(item, tree.resource(spec.get("defaults")), inventory);
       }
     }
@@ -63,7 +63,7 @@ final class QueueEntry {
     queue.flag("contentBasedDeduplication", values.get("content_based_deduplication"), false);
     queue.number("visibilityTimeoutSeconds", values.get("visibility_timeout_seconds"), 30);
     queue.number("retentionSeconds", values.get("message_retention_seconds"), 345_600);
-    // Here, unlike elsewhere, the file's tags replace the entry's.
+    // For queues, unlike other resources, the defaults file's tags replace the entry's tags.
     if (values.get("tags").isPresent()) {
       queue.set(
           "tags",
@@ -119,7 +119,8 @@ final class QueueEntry {
   }
 
   /**
-   * The old pipeline mangles some keys. Apps read those, so they stay beside the key as written.
+   * Maps the Secret's keys to a queue's outputs. The old pipeline mangles some keys and apps read
+   * the mangled spelling, so it is kept beside the key as written.
    */
   private Map<String, String> outputs(Field field) {
     var key = field.requiredText();

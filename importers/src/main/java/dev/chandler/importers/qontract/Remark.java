@@ -2,13 +2,15 @@ package dev.chandler.importers.qontract;
 
 import dev.chandler.manifests.document.InputError;
 
-/** Something that the user must know of one field. It never quotes a value that may be secret. */
+/** A message for the user about one field. It never quotes a value that may be secret. */
 record Remark(Kind kind, InputError about) {
-  /** From the gravest down. */
+  /** The kinds of remark, most serious first. */
   enum Kind {
     ERROR("error"),
     STAYS("not moved"),
-    /** Keeps its entry from moving, unless the user accepts it. */
+    /**
+     * A change that may break an app. The entry does not move unless the user accepts such changes.
+     */
     HARM("may break"),
     TASK("to do"),
     CHANGE("changes"),

@@ -12,9 +12,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The commands that make the old pipeline forget what moves, so that it does not delete it. */
+/**
+ * The commands that remove the moved resources from the old pipeline's state, so that the pipeline
+ * does not delete them.
+ */
 record StateRemoval(Migration migration) {
-  /** Lines of shell. Each account has a state of its own, so each command names its folder. */
+  /**
+   * Returns the lines of a shell script. Each AWS account has its own state, so each command names
+   * the account's folder.
+   */
   List<String> lines() {
     var lines = new ArrayList<String>();
     var accounts =
@@ -34,7 +40,10 @@ record StateRemoval(Migration migration) {
     return lines;
   }
 
-  /** An entry that stays would make the pipeline create these again, and fail. */
+  /**
+   * Returns the addresses that remaining entries still declare. If they were removed, the old
+   * pipeline would try to create them again, and fail.
+   */
   private Map<String, Entry> stillDeclared(String account) {
     var kept = new HashMap<String, Entry>();
     migration.moves().stream()

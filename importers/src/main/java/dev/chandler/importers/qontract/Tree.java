@@ -18,9 +18,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The files of an app-interface tree. Nothing outside its folder is read, through links either. */
+/**
+ * The files of an app-interface tree. Nothing outside the tree's folder is read, not even through a
+ * symbolic link.
+ */
 public final class Tree {
-  /** Most files of a tree are about other things, and some are templates that are not YAML. */
+  /**
+   * Matches the files that are worth parsing. Most files of a tree are about other things, and some
+   * are templates that are not valid YAML.
+   */
   private static final Pattern HAS_ENTRIES =
       Pattern.compile("(external|terraform)Resources[\"']?\\s*:");
 
@@ -83,7 +89,10 @@ public final class Tree {
     }
   }
 
-  /** None of a file with an error: with a key written twice, its meaning would be a guess. */
+  /**
+   * Returns a file's documents, or none if the file has an error. With a duplicate key, for
+   * example, the file's meaning would be a guess.
+   */
   private static List<Document> soundDocuments(SourceFile source, List<InputError> errors) {
     int before = errors.size();
     var documents = source.verbatimDocuments(errors);
@@ -92,7 +101,7 @@ public final class Tree {
         : documents.stream().filter(it -> it.tree().isObject()).toList();
   }
 
-  /** What a {@code $ref} leads to; or the field itself, where the map is written in place. */
+  /** Returns the target of a {@code $ref}, or the field itself if the map is written inline. */
   Field follow(Field field) {
     var reference = field.get("$ref");
     return reference.isPresent() ? open(reference, "data") : field;

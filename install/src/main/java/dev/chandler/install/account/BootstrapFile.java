@@ -14,7 +14,10 @@ import java.util.Map;
 
 /** A {@link BootstrapPlan} as one file of OpenTofu. Every value in it goes through {@link Hcl}. */
 public final class BootstrapFile {
-  /** IAM's limits, in characters other than white space. A trust policy's can be raised. */
+  /**
+   * IAM's size limits, in characters other than white space. The limit for a trust policy can be
+   * raised.
+   */
   private static final int MAX_POLICY = 6144;
 
   private static final int MAX_TRUST = 2048;
@@ -23,7 +26,9 @@ public final class BootstrapFile {
   private final BootstrapPolicies policies;
   private final Hcl hcl;
 
-  /** The label of each issuer's provider, where that is made here. */
+  /**
+   * The resource label of each issuer's OIDC provider, for the providers that this file creates.
+   */
   private final Map<String, String> providers = new HashMap<>();
 
   public BootstrapFile(BootstrapPlan of) {
@@ -176,7 +181,10 @@ public final class BootstrapFile {
                 policies.accountTrust(), MAX_TRUST, "--operator and --admin: the trust policy"));
   }
 
-  /** Nothing is allowed before the denials are in force. */
+  /**
+   * Returns a policy and its attachment. The other attachments depend on the one with the denials,
+   * so nothing is allowed before the denials are in force.
+   */
   private String attached(String name, List<Statement> statements) {
     var isGuard = name.equals(BootstrapPolicies.SELF);
     return """

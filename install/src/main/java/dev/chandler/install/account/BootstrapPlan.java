@@ -7,13 +7,13 @@ import dev.chandler.aws.permissions.PermissionScope;
 import java.util.List;
 
 /**
- * What is to be made in an AWS account, once the flags have been checked.
+ * What to create in an AWS account, after the flags have been checked.
  *
- * @param name starts the name of each thing that is made
+ * @param name the prefix of each created resource's name
  * @param account the name of the Account
- * @param operators the operator's own principals; empty if it is to get a role here
- * @param admins others who may assume the Account's role
- * @param makesProviders false if IAM knows the clusters already
+ * @param operators the operator's existing principals; empty if a role is to be created for it
+ * @param admins other principals that may assume the Account's role
+ * @param makesProviders false if IAM already has the clusters' OIDC providers
  * @param furtherActions what the boundary allows besides the access that Chandler derives
  */
 public record BootstrapPlan(
@@ -53,7 +53,10 @@ public record BootstrapPlan(
     return "arn:" + scope.partition() + ":s3:::" + bucket();
   }
 
-  /** It stands for the key's ARN, which is as long, and is known only once the key exists. */
+  /**
+   * Returns a placeholder for the KMS key's ARN, which is known only once the key exists. The
+   * placeholder has the same length as the real ARN.
+   */
   String key() {
     return requireNonNull(requireNonNull(spec().state()).kmsKeyArn());
   }

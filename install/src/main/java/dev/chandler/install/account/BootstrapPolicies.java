@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 record BootstrapPolicies(BootstrapPlan of) {
   static final String SELF = "self";
 
-  /** Those of the Account's role, by the last part of their names. IAM attaches ten at most. */
+  /**
+   * Returns the policies of the Account's role, keyed by the last part of their names. IAM attaches
+   * at most ten policies to a role.
+   */
   Map<String, List<Statement>> ofAccountRole() {
     var policies = new LinkedHashMap<String, List<Statement>>();
     for (var need : AccountPermissions.of(AllKinds.OFFLINE, of.spec())) {
@@ -30,7 +33,10 @@ record BootstrapPolicies(BootstrapPlan of) {
     return policies;
   }
 
-  /** What doctor reads, and what no prefix may bring within Chandler's reach. */
+  /**
+   * Allows the reads that {@code chandler doctor} makes, and denies changes to Chandler's own
+   * roles, policies, bucket and key, whatever the name prefix is.
+   */
   private List<Statement> self() {
     var principals =
         Streams.concat(
@@ -101,7 +107,10 @@ record BootstrapPolicies(BootstrapPlan of) {
         .toList();
   }
 
-  /** In any AWS account, so that a further one need only trust it. */
+  /**
+   * Lets the operator assume the Account's role in any AWS account, so that a further account only
+   * has to trust the operator.
+   */
   List<Statement> operator() {
     var roles = "arn:" + of.scope().partition() + ":iam::*:role/" + of.name() + "-account";
     return List.of(Statement.allow(List.of("sts:AssumeRole"), List.of(roles)));

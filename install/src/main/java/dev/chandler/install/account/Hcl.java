@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes values in OpenTofu's own syntax, laid out as {@code tofu fmt} would. Text is never
- * evaluated.
+ * Writes values in OpenTofu's own syntax, laid out as {@code tofu fmt} would. Strings are quoted so
+ * that OpenTofu never evaluates them.
  *
- * @param references the expression to write in place of a text, such as a resource's ARN
+ * @param references the expression to write in place of a string, such as a resource's ARN
  */
 public record Hcl(Map<String, String> references) {
   static final Hcl PLAIN = new Hcl(Map.of());
 
   private static final int LONGEST_INLINE_LIST = 80;
 
-  /** For an argument of a top-level block. */
+  /** Writes a value, indented as an argument of a top-level block. */
   String of(Object value) {
     return write(Json.convert(value, JsonNode.class), "  ");
   }
@@ -43,7 +43,7 @@ public record Hcl(Map<String, String> references) {
         : value.toString();
   }
 
-  /** The equals signs of neighbours that take one line each are aligned. */
+  /** Writes an object's fields. The equals signs of consecutive one-line fields are aligned. */
   private String fields(JsonNode object, String indent) {
     var text = new StringBuilder();
     var run = new ArrayList<Map.Entry<String, String>>();
@@ -66,12 +66,15 @@ public record Hcl(Map<String, String> references) {
         .collect(joining());
   }
 
-  /** A bare {@code for} would start an expression. */
+  /** Quotes a key where necessary. For example, a bare {@code for} would start an expression. */
   private static String key(String name) {
     return name.matches("(?!(for|null|true|false)$)[A-Za-z][A-Za-z0-9_]*") ? name : quoted(name);
   }
 
-  /** The {@code $} or {@code %} before a brace is written by its code, which opens no template. */
+  /**
+   * Quotes a string. A {@code $} or {@code %} before a brace is written as a Unicode escape, so
+   * that it opens no template.
+   */
   public static String quoted(String text) {
     var quoted = new StringBuilder("\"");
     for (int i = 0; i < text.length(); i++) {

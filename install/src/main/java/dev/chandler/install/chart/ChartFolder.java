@@ -12,7 +12,7 @@ import java.nio.file.Path;
 /** A Helm chart that holds its objects as data. One fixed template puts the values into them. */
 public record ChartFolder(Path folder) {
   /**
-   * Writes all but the objects.
+   * Writes everything in the chart except the objects.
    *
    * @param resources the folder on the class path that has the template and the values' schema
    */
@@ -35,7 +35,7 @@ public record ChartFolder(Path folder) {
     Files.write(template(), resource(resources + "/objects.yaml"));
   }
 
-  /** The name has no extension, and may start with a folder's. */
+  /** Writes one object. The name has no extension, and may start with a folder. */
   public void writeObject(String name, ObjectNode object) throws IOException {
     var file = objects().resolve(name + ".json");
     MoreFiles.createParentDirectories(file);
@@ -50,7 +50,7 @@ public record ChartFolder(Path folder) {
     return folder.resolve("templates/objects.yaml");
   }
 
-  /** A file of one document, with no marker at its start. */
+  /** Returns one YAML document, with no leading {@code ---}. */
   public static String yaml(ObjectNode tree) {
     return new KubernetesSerialization().asYaml(tree).replaceFirst("^---\n", "");
   }

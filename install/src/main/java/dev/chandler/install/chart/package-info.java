@@ -1,4 +1,4 @@
-/** What the operator's chart and a module's have in common. */
+/** Writes Helm charts, for both the operator and policy modules. */
 @NullMarked
 package dev.chandler.install.chart;
 

@@ -23,12 +23,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What there is of Chandler in a cluster. */
+/** The parts of Chandler that are installed in a cluster. */
 public record InstalledChandler(KubernetesClient client) {
   private static final String RECORD = "chandler-install";
   private static final String VALUES = "values.json";
 
-  /** Those of the last install that succeeded, which outlive an uninstall as the state does. */
+  /**
+   * Returns the values of the last successful install. Like the state, they survive an uninstall.
+   */
   public InstallValues lastValues() {
     var named =
         InstallValues.DEFAULT.with(
@@ -65,13 +67,13 @@ public record InstalledChandler(KubernetesClient client) {
     client.resource(object).fieldManager(RECORD).forceConflicts().serverSideApply();
   }
 
-  /** Whether {@link #apply} has written it. */
+  /** Whether {@link #apply} has written the object. */
   static boolean wasApplied(HasMetadata object) {
     return object.getMetadata().getManagedFields().stream()
         .anyMatch(it -> RECORD.equals(it.getManager()));
   }
 
-  /** Of the operator, its shards and the add-on operator. */
+  /** Returns the Deployments of the operator, its shards and the add-on operator. */
   List<Deployment> deployments() {
     return ours(Deployment.class).toList();
   }
@@ -80,7 +82,10 @@ public record InstalledChandler(KubernetesClient client) {
     return ours(Pod.class).toList();
   }
 
-  /** All that any release may have put here, but for what is always kept. Some need not exist. */
+  /**
+   * Returns every object that any release may have installed, except those that are always kept.
+   * Some of them may not exist.
+   */
   List<HasMetadata> removable(Release release) {
     var known =
         release.features().stream()

@@ -15,7 +15,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Applies a release, and sees it work. An old pod stops only once a new one is ready. */
+/** Applies a release, and waits until it works. An old pod stops only once a new one is ready. */
 public record Installer(InstalledChandler site, Release release, Wait waiting) {
   public void install() {
     var objects = release.objects();

@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What would make an install fail or do harm, found before anything is changed. */
+/** Checks for anything that would make an install fail or do harm, before anything is changed. */
 public record Preflight(InstalledChandler site, Release release, boolean namesImage) {
   public void check() {
     var refusals =
@@ -148,7 +148,10 @@ public record Preflight(InstalledChandler site, Release release, boolean namesIm
         .flatMap(it -> Stream.ofNullable(it.getMetadata().getLabels().get(Deployments.VERSION)));
   }
 
-  /** Those before any hyphen, so that a candidate does not outrank its release. */
+  /**
+   * Returns the numbers before any hyphen, so that a release candidate does not outrank its
+   * release.
+   */
   private static int[] numbers(String version) {
     return Splitter.onPattern("\\D+")
         .omitEmptyStrings()

@@ -20,13 +20,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Each step can be repeated, so one that was cut short is finished by running it again. */
+/**
+ * Removes Chandler from a cluster. Each step can be repeated, so running it again finishes an
+ * interrupted uninstall.
+ */
 public record Uninstaller(InstalledChandler site, Wait waiting) {
   public void uninstall() {
     removeWebhook();
     say("Removed the webhook, so no pod is refused or gated from now on");
     stopOperators();
-    // A pod that started meanwhile will have registered it again.
+    // An operator pod that started in the meantime will have registered the webhook again.
     removeWebhook();
     Lists.reverse(site.removable(new Release(Release.currentVersion(), InstallValues.DEFAULT)))
         .forEach(it -> site.client().resource(it).delete());
@@ -59,7 +62,10 @@ public record Uninstaller(InstalledChandler site, Wait waiting) {
     site.client().resources(MutatingWebhookConfiguration.class).withName(Api.OPERATOR).delete();
   }
 
-  /** While they still have their rights, so that runs in flight save their state. */
+  /**
+   * Stops the operators while they still have their permissions, so that runs in flight can save
+   * their state.
+   */
   private void stopOperators() {
     site.deployments().forEach(it -> site.client().resource(it).delete());
     waiting.until(

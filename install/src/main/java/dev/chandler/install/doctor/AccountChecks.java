@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Takes each Account through its checks, and then the Ledgers. */
+/** Checks each Account, and then the Ledgers. */
 public final class AccountChecks {
   private final KubernetesClient client;
   private final List<String> wanted;
@@ -36,7 +36,7 @@ public final class AccountChecks {
   /** The state buckets in which the caller can open Ledgers. */
   private final Set<String> readable = new HashSet<>();
 
-  /** An empty list of names or of kinds means all. */
+  /** Creates the checks. An empty list of Account names, or of kinds, means all of them. */
   public AccountChecks(KubernetesClient client, List<String> wanted, List<String> kinds) {
     this.client = client;
     this.wanted = wanted;
@@ -80,7 +80,10 @@ public final class AccountChecks {
         .toList();
   }
 
-  /** The operator's own word, which is the only one on whether its credentials work. */
+  /**
+   * Reports the status that the operator wrote. Only that status shows whether the operator's
+   * credentials work.
+   */
   private static Finding status(Account account) {
     var name = account.getMetadata().getName();
     var check = new Check("account", "Account " + name);
@@ -168,7 +171,7 @@ public final class AccountChecks {
     return names.stream().map(name -> new Check(name, subject).unanswered(why)).toList();
   }
 
-  /** The operator's IRSA role, if it has one and the caller may see that. */
+  /** Returns the operator's IRSA role, if it has one and the caller may read its ServiceAccount. */
   private Optional<String> operatorRole() {
     try {
       return Optional.ofNullable(

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the cluster is new enough, and serves the APIs that Chandler uses. */
+/** Checks that the cluster is new enough, and serves the APIs that Chandler uses. */
 public record ApiChecks(KubernetesClient client) {
   /** Scheduling gates and admission policies are stable from 1.30. */
   private static final int OLDEST_MINOR = 30;
@@ -34,7 +34,10 @@ public record ApiChecks(KubernetesClient client) {
                   "validatingadmissionpolicies",
                   "validatingadmissionpolicybindings"));
 
-  /** Returns whether the cluster answered, without which nothing more can be checked. */
+  /**
+   * Checks the version. Returns whether the cluster answered, since nothing more can be checked if
+   * it did not.
+   */
   public boolean version(Consumer<Finding> report) {
     var check = new Check("kubernetes", String.valueOf(client.getMasterUrl()));
     try {
@@ -55,7 +58,7 @@ public record ApiChecks(KubernetesClient client) {
     }
   }
 
-  /** EKS gives its minor version as {@code 31+}. */
+  /** Checks a version number. EKS reports its minor version in the form {@code 31+}. */
   static Finding judged(Check check, VersionInfo version) {
     var digits = CharMatcher.inRange('0', '9');
     var minor = Ints.tryParse(digits.retainFrom(Strings.nullToEmpty(version.getMinor())));
@@ -75,7 +78,10 @@ public record ApiChecks(KubernetesClient client) {
     return check.inCluster(() -> List.of(judged(check, client::getApiResources)));
   }
 
-  /** Discovery gives null for a group and version that is not served. */
+  /**
+   * Checks the served APIs. {@code discovery} returns null for a group and version that is not
+   * served.
+   */
   static Finding judged(Check check, Function<String, @Nullable APIResourceList> discovery) {
     var missing =
         NEEDED.entrySet().stream()

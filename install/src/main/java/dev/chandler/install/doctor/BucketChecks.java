@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Whether an Account's state bucket can be reached, keeps versions, and has a key that works. */
+/** Checks that an Account's state bucket can be reached, is versioned, and has a key that works. */
 record BucketChecks(String subject, AccountSpec spec, AccountInspector inspector) {
-  /** Adds the bucket to those that are readable, if the caller can read it as the operator does. */
+  /**
+   * Runs the checks. Adds the bucket to {@code readable} if the caller can read it as the operator
+   * does.
+   */
   List<Finding> findings(Set<String> readable) {
     var state = spec.state();
     if (state == null) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A check of one thing, which has yet to find anything. */
+/** One named check of one subject. Its methods create the check's findings. */
 record Check(String name, String subject) {
   Finding passed(String message) {
     return new Finding(name, subject, Verdict.PASSED, message, null);
@@ -27,7 +27,10 @@ record Check(String name, String subject) {
     return new Finding(name, subject, Verdict.NOT_CHECKED, why, fix);
   }
 
-  /** What the caller may not read is not checked. Any other error of the cluster's is a failure. */
+  /**
+   * Runs a check against the cluster. A denied read is reported as not checked, and any other API
+   * error as a failure.
+   */
   List<Finding> inCluster(Supplier<List<Finding>> look) {
     try {
       return look.get();

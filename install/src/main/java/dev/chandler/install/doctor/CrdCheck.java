@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Compares the cluster's CRDs with this CLI's. Fields are only ever added, so the one that lacks a
+ * Compares the cluster's CRDs with this CLI's. Fields are only ever added, so the side that lacks a
  * field is the older.
  */
 public record CrdCheck(KubernetesClient client) {
@@ -91,7 +91,10 @@ public record CrdCheck(KubernetesClient client) {
                     "Use the CLI of the operator's release."));
   }
 
-  /** Paths such as {@code spec.tags}, and {@code spec.engine=mysql} for each value of a choice. */
+  /**
+   * Returns a CRD's field paths, such as {@code spec.tags}, and an entry such as {@code
+   * spec.engine=mysql} for each value of an enum.
+   */
   private Set<String> fields(CustomResourceDefinition crd) {
     var paths = new TreeSet<String>();
     crd.getSpec().getVersions().stream()

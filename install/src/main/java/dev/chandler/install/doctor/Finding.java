@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one check says of one thing. Its JSON is part of the command's contract.
+ * The result of one check of one subject. Its JSON is part of the command's contract.
  *
- * @param fix how to mend it, or to let the check be made
+ * @param fix how to fix the problem, or how to make the check possible
  */
 public record Finding(
     String check, String subject, Verdict verdict, String message, @Nullable String fix) {

@@ -18,9 +18,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Whether the Ledgers' key is there, and opens them. Nothing of their content is shown. */
+/** Checks that the Ledger key exists and opens the Ledgers. None of their content is shown. */
 record LedgerChecks(KubernetesClient client) {
-  /** Who the operator found itself to be in an Account, if the caller can read that. */
+  /**
+   * Returns the AWS principal that the operator recorded for itself in an Account's Ledger, if the
+   * caller can read that Ledger.
+   */
   Optional<String> principalOf(Account account) {
     try {
       var ledgers = ClusterLedgers.asAdministrator(client);
@@ -106,7 +109,10 @@ record LedgerChecks(KubernetesClient client) {
     return findings;
   }
 
-  /** A read that did not get through says nothing of the Ledger. */
+  /**
+   * Why a Ledger did not open. {@code unread} means that the read itself failed, which says nothing
+   * about the Ledger.
+   */
   private record Trouble(String cause, String fix, boolean unread) {
     static final Trouble GARBLED =
         new Trouble("The Ledger is damaged", "Restore it from a backup.", false);

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Whether IAM takes the tokens of the Account's clusters. */
+/** Checks that IAM accepts the tokens of the Account's clusters. */
 record OidcChecks(String subject, PermissionScope scope, AccountInspector inspector) {
-  /** Whether this cluster is one of them. That takes no AWS credentials. */
+  /** Checks that the Account lists this cluster's issuer. This needs no AWS credentials. */
   static List<Finding> listing(String subject, AccountSpec spec, Optional<String> own) {
     var check = new Check("issuer", subject);
     var listed =

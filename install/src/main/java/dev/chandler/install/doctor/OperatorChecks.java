@@ -20,12 +20,15 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Whether each of the operator's Deployments runs and has a leader, and each shard is served. */
+/**
+ * Checks that each of the operator's Deployments runs and has a leader, and that each shard is
+ * served.
+ */
 public record OperatorChecks(KubernetesClient client, InstantSource clock) {
   private static final String MAIN = ShardAssignment.deployment(ShardAssignment.MAIN);
   private static final String ADDONS = "chandler-addons";
 
-  /** A Lease's times are by its holder's clock, which is not this machine's. */
+  /** The allowance for clock skew, since a Lease's times come from its holder's clock. */
   private static final Duration SKEW = Duration.ofSeconds(15);
 
   public List<Finding> findings() {
@@ -66,7 +69,10 @@ public record OperatorChecks(KubernetesClient client, InstantSource clock) {
     return findings;
   }
 
-  /** A webhook that is registered by URL is served from outside the cluster, as in the sandbox. */
+  /**
+   * Reports a missing Deployment. If the webhook is registered by URL, the operator runs outside
+   * the cluster, as in the sandbox.
+   */
   private Finding withoutDeployment() {
     var check = new Check("operator", "Deployment " + MAIN);
     return WebhookChecks.configuration(client).stream()

@@ -18,7 +18,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Asks IAM's simulator whether Chandler has each of its rights, and none that undoes its boundary.
+ * Asks IAM's simulator whether Chandler has each permission that it needs, and none that would let
+ * it bypass its boundary.
  */
 record PermissionChecks(
     String subject, PermissionScope scope, AccountInspector inspector, List<String> kinds) {
@@ -61,7 +62,10 @@ record PermissionChecks(
         : findings;
   }
 
-  /** A right that several needs have is asked about once, and named with all who use it. */
+  /**
+   * Maps each permission to the kinds that need it, so that a shared permission is simulated only
+   * once.
+   */
   private Map<Permission, List<String>> usersOfEachRight() {
     var usersOf = new LinkedHashMap<Permission, List<String>>();
     for (var need : AccountPermissions.of(AllKinds.OFFLINE, scope.spec())) {

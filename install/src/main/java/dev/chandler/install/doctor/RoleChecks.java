@@ -12,8 +12,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Follows the chain from the operator's pod to an Account's role. IAM cannot simulate a role's
- * trust, so this reads whom each names. The Account's status says whether the whole chain worked.
+ * Checks the chain of trust from the operator's pod to an Account's role. IAM cannot simulate a
+ * trust policy, so this reads which principals each policy names. The Account's status says whether
+ * the whole chain worked.
  */
 record RoleChecks(String subject, PermissionScope scope, AccountInspector inspector) {
   List<Finding> findings(Optional<String> operatorRole, Optional<String> issuer) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 
-/** A list that may be long, in a few words. */
+/** Abbreviates a long list to its first few items and a count of the rest. */
 final class ShortList {
   private static final int SHOWN = 5;
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whether the API server reaches the webhook, and will go on trusting it. */
+/** Checks that the API server reaches the webhook, and will go on trusting its certificate. */
 public record WebhookChecks(KubernetesClient client, Instant now) {
   private static final String NAME = "chandler";
   private static final String RESTART =
@@ -41,7 +41,9 @@ public record WebhookChecks(KubernetesClient client, Instant now) {
         .toList();
   }
 
-  /** Only the API server can tell whether it has a route, so it is asked to admit a pod. */
+  /**
+   * Sends a dry-run pod, since only the API server can tell whether it has a route to the webhook.
+   */
   private Finding reach() {
     var check = new Check("webhook", "Webhook " + NAME);
     return WiringProbe.fault(client)
@@ -81,7 +83,8 @@ public record WebhookChecks(KubernetesClient client, Instant now) {
   }
 
   /**
-   * A served certificate lasts as long as its authority, which is replaced with two thirds left.
+   * Checks the CA. A serving certificate lasts as long as its CA, which is replaced when two thirds
+   * of its lifetime are left.
    */
   static Finding judged(Check check, String authority, List<String> bundles, Instant now) {
     var signer = certificates(authority).stream().findFirst().orElse(null);

@@ -1,4 +1,4 @@
-/** Checks a set-up, and says how to mend it. It changes nothing. */
+/** Checks an installation, and says how to fix what is wrong. The checks change nothing. */
 @NullMarked
 package dev.chandler.install.doctor;
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How a Deployment is getting on. */
+/** The progress of a Deployment's rollout. */
 public record DeploymentProgress(
     KubernetesClient client, String namespace, String name, Map<String, String> selector) {
   private static final String REVISION = "deployment.kubernetes.io/revision";
@@ -32,9 +32,10 @@ public record DeploymentProgress(
           "CreateContainerConfigError");
 
   /**
-   * What is still awaited; empty once only the present version runs, and is ready.
+   * Returns what the rollout is waiting for, or empty once only the current version runs and is
+   * ready.
    *
-   * @throws CommandFailure if one of its pods cannot start
+   * @throws CommandFailure if one of the new pods cannot start
    */
   public Optional<String> awaited() {
     var deployment = client.apps().deployments().inNamespace(namespace).withName(name).require();
@@ -70,7 +71,7 @@ public record DeploymentProgress(
             + obstacle.map(it -> ": " + it).orElse(""));
   }
 
-  /** Of every version, and those that are stopping too. */
+  /** Returns the pods of every version, including those that are stopping. */
   public List<Pod> pods() {
     return client.pods().inNamespace(namespace).withLabels(selector).list().getItems();
   }

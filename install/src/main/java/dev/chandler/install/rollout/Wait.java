@@ -12,9 +12,14 @@ import org.awaitility.core.ConditionTimeoutException;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
-/** Waits for one step, up to a limit, and says what for whenever that changes. */
+/**
+ * Waits for one step, up to a time limit, and prints what it is waiting for whenever that changes.
+ */
 public record Wait(Duration limit, PrintWriter out, BooleanSupplier cancelled) {
-  /** For a command's {@code --timeout}. Call it before the first write, since it may refuse. */
+  /**
+   * Creates a wait from a command's {@code --timeout}. Call this before the first write, since it
+   * may reject the value.
+   */
   public static Wait of(Duration limit, CommandLine command) {
     if (limit.compareTo(Duration.ofSeconds(1)) < 0) {
       throw new ParameterException(command, "--timeout is at least 1s");
@@ -22,12 +27,15 @@ public record Wait(Duration limit, PrintWriter out, BooleanSupplier cancelled) {
     return new Wait(limit, command.getOut(), () -> false);
   }
 
-  /** The same, but it gives up as soon as this is true. */
+  /** Returns a copy that gives up as soon as {@code cancel} is true. */
   public Wait unless(BooleanSupplier cancel) {
     return new Wait(limit, out, cancel);
   }
 
-  /** The function gives what is awaited, or nothing once the step is done. */
+  /**
+   * Waits for a step. The function returns what is being waited for, or empty once the step is
+   * done.
+   */
   public void until(Supplier<Optional<String>> awaited) {
     var last = new AtomicReference<>("");
     try {

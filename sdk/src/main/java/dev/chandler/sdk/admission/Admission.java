@@ -6,7 +6,7 @@ import dev.chandler.sdk.ModuleSettings;
 import dev.chandler.sdk.Request;
 import java.util.List;
 
-/** One stage of one module. */
+/** The mutating or the validating stage of one policy module. */
 public record Admission(
     String module, Stage stage, List<Binding> bindings, ModuleSettings settings) {
   /** Both stages of a module, the mutating one first. */
@@ -16,7 +16,7 @@ public record Admission(
         .toList();
   }
 
-  /** Where it is served. */
+  /** Returns the URL path at which this stage is served. */
   public String path() {
     return "/" + stage.word() + "/" + module;
   }

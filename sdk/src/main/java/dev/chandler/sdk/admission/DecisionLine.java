@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A decision as it is logged, and as {@code chandler module monitor} reads it back. Of a patch it
- * has only the paths, since the values may be secret.
+ * A decision as it is logged, and as {@code chandler module monitor} reads it back. The line has
+ * the patch's paths but not its values, which may be secret.
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record DecisionLine(
@@ -52,7 +52,7 @@ public record DecisionLine(
             .toList());
   }
 
-  /** The decision in a line of a module's log, if it holds one. */
+  /** Parses the decision in a line of a module's log, or returns empty if the line has none. */
   public static Optional<DecisionLine> in(String line) {
     int at = line.indexOf(LOGGER + MARK);
     try {
@@ -66,7 +66,7 @@ public record DecisionLine(
     }
   }
 
-  /** The log's message. */
+  /** Returns the message to log. */
   @Override
   public String toString() {
     return "decision " + Trees.JSON.valueToTree(this);

@@ -28,8 +28,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The deciding of one request. Callbacks run outside its lock, and what each did is taken over only
- * when it returns, so {@link #cutShort} can answer from another thread with no partial edit.
+ * Decides one request. Callbacks run outside this object's lock, and a callback's result is applied
+ * only when it returns. So {@link #cutShort} can answer from another thread, and the answer never
+ * includes a partial edit.
  */
 public final class Review {
   private static final String HOOK = "beforeEach";
@@ -55,7 +56,10 @@ public final class Review {
     this.object = request.object();
   }
 
-  /** What callbacks get of the API server's timeout: four fifths, which leaves time to answer. */
+  /**
+   * Returns how long callbacks may take: four fifths of the API server's timeout, which leaves time
+   * to answer.
+   */
   public static Duration timeWithin(Duration timeout) {
     return Duration.ofMillis(timeout.toMillis() * 4 / 5);
   }
@@ -65,7 +69,7 @@ public final class Review {
     return request.isDryRun() ? Store.withoutWrites(this::runAll) : runAll();
   }
 
-  /** The answer, now that time is up. What has not returned counts as having failed. */
+  /** Returns the decision after a timeout. A callback that has not returned counts as failed. */
   public synchronized Decision cutShort() {
     if (decision == null) {
       steps.add(new Step(running, Result.OVERRAN, ""));
@@ -95,7 +99,10 @@ public final class Review {
     return exemptions.reason(request.operation(), request.namespace(), request.object());
   }
 
-  /** Or an object that breaks the module's policy could never lose the module's finalizer. */
+  /**
+   * Exempts the module's changes to its own finalizers. Otherwise the module could never remove its
+   * finalizer from an object that breaks its policy.
+   */
   private Optional<String> ownFinalizing() {
     var module = admission.module();
     return request
@@ -124,7 +131,7 @@ public final class Review {
 
   private Optional<String> mismatch(Binding binding) {
     var mismatch = binding.rule().mismatch(request.operation(), request.namespace(), object);
-    // No watch would ever take such a finalizer off again.
+    // Add no finalizer to an object that watches ignore, since nothing would ever remove it.
     return binding.action() instanceof Action.Finalize
         ? mismatch.or(() -> reason(admission.settings().watches().exemptions()))
         : mismatch;
@@ -164,7 +171,10 @@ public final class Review {
         said.isEmpty() ? approval : new Verdict(approval.code(), "", said));
   }
 
-  /** The API server refuses any change to an ephemeral container that a pod has already. */
+  /**
+   * Undoes edits to the ephemeral containers that a pod already has, since the API server refuses
+   * any change to those.
+   */
   private JsonNode sparingDebuggers(JsonNode edited) {
     var stored = request.json().path("oldObject").path("spec").path("ephemeralContainers");
     if (stored.isEmpty()
@@ -200,7 +210,7 @@ public final class Review {
           name,
           new Effect(Result.DENIED, object, Verdict.deny(String.valueOf(refusal.getMessage()))));
     } catch (Throwable failure) {
-      // Errors too: a missing class or an endless recursion in one policy is that policy's failure.
+      // Catch Errors too: a missing class or a stack overflow should fail only that one rule.
       failed(name, failure);
     }
   }
@@ -239,7 +249,10 @@ public final class Review {
     }
   }
 
-  /** Validations all run, so that the sender hears of every fault at once. */
+  /**
+   * Whether to skip the remaining bindings. A denial stops the mutations, but all validations run,
+   * so that the sender sees every problem at once.
+   */
   private synchronized boolean isOver() {
     return decision != null || (admission.stage() == Stage.MUTATE && !denials.isEmpty());
   }

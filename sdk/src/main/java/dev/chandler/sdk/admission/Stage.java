@@ -11,12 +11,12 @@ public enum Stage {
   MUTATE,
   VALIDATE;
 
-  /** Its name in paths, logs and metrics. */
+  /** Returns the stage's name in paths, logs and metrics. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** The bindings that take part in it. A finalizer is added by a mutation. */
+  /** Returns the bindings that run in this stage. Finalizers are added in the mutating stage. */
   public List<Binding> bindingsOf(CapabilityModule module) {
     return module.bindings().stream().filter(it -> includes(it.action())).toList();
   }

@@ -1,4 +1,4 @@
-/** Decides one request by a module's bindings. It needs no network. */
+/** Decides one admission request from a policy module's bindings, with no network access. */
 @NullMarked
 package dev.chandler.sdk.admission;
 

@@ -5,22 +5,23 @@ import io.fabric8.kubernetes.api.model.Secret;
 /** How a module's code reaches its pods. */
 public sealed interface CodeDelivery {
   /**
-   * The image with a JVM and this SDK, and no module. No registry has it until you put it there.
+   * The image with a JVM and this SDK, but no module. The image is in no registry until you push it
+   * to one.
    */
   String STOCK_IMAGE = "localhost/chandler/module-runtime";
 
-  /** What the pods run. */
+  /** Returns the image that the pods run. */
   String image();
 
-  /** The code, which a pod checks before it loads it. */
+  /** Returns the module's code. A pod verifies its checksum before loading it. */
   ModuleArchive code();
 
-  /** In an image of its own. */
+  /** The code is built into the module's own image. */
   record InImage(String image, ModuleArchive code) implements CodeDelivery {}
 
-  /** In a Secret, on the stock image. */
+  /** The code is in a Secret, which pods of the stock image mount. */
   record InSecret(String image, ModuleArchive code) implements CodeDelivery {
-    /** All that a Secret holds. */
+    /** The size limit of a Secret. */
     public static final int MAX_BYTES = 1 << 20;
 
     public InSecret {
@@ -36,7 +37,10 @@ public sealed interface CodeDelivery {
       return secret.getData().containsKey(ModuleArchive.FILE);
     }
 
-    /** One for each version, so that old pods keep theirs during an upgrade. */
+    /**
+     * Returns the Secret's name. Each version of the code has its own Secret, so that old pods keep
+     * their code during an upgrade.
+     */
     public String secret() {
       return "code-" + code.sha256().substring(0, 12);
     }

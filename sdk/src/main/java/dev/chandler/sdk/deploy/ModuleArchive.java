@@ -23,15 +23,15 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /**
- * A module's compiled code: a zip with {@code classes/}, and in {@code lib/} the libraries that the
- * SDK does not bring. The same files always give the same bytes, so an unchanged module rolls no
- * pod.
+ * A module's compiled code: a zip with {@code classes/}, and with {@code lib/} for the libraries
+ * that the SDK does not provide. The same files always give the same bytes, so deploying an
+ * unchanged module restarts no pod.
  */
 public final class ModuleArchive {
-  /** Its name in a Secret and in an image. */
+  /** The archive's file name, in a Secret and in an image. */
   public static final String FILE = "module.zip";
 
-  /** Where a pod has it. */
+  /** The folder that holds the archive in a pod. */
   public static final String FOLDER = "/module";
 
   private static final LocalDateTime NO_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
@@ -72,7 +72,7 @@ public final class ModuleArchive {
     return zip.length;
   }
 
-  /** In hexadecimal. */
+  /** Returns the archive's SHA-256 in hexadecimal. */
   public String sha256() {
     try {
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(zip));
@@ -82,9 +82,11 @@ public final class ModuleArchive {
   }
 
   /**
-   * Unpacks it into an empty folder, which must stay, and constructs its module.
+   * Unpacks the archive into an empty folder, and constructs its module. The folder must exist for
+   * as long as the module is in use.
    *
-   * @throws IllegalArgumentException if it does not declare exactly one, or the constructor throws
+   * @throws IllegalArgumentException if the archive does not declare exactly one module, or if the
+   *     module's constructor throws
    */
   public CapabilityModule load(Path folder) throws IOException {
     var classPath =
@@ -104,7 +106,7 @@ public final class ModuleArchive {
       }
     }
     var loader = new OwnFirst(classPath);
-    // Threads inherit it, and libraries look for their own plug-ins through it.
+    // New threads inherit the context class loader, and libraries find their plug-ins through it.
     Thread.currentThread().setContextClassLoader(loader);
     return construct(loader);
   }
@@ -123,7 +125,10 @@ public final class ModuleArchive {
     }
   }
 
-  /** Prefers the module's libraries to those of the process that loads it, such as the CLI's. */
+  /**
+   * A class loader that prefers the module's libraries to those of the host process, such as the
+   * CLI.
+   */
   private static final class OwnFirst extends URLClassLoader {
     OwnFirst(List<URL> classPath) {
       super(classPath.toArray(URL[]::new), ModuleArchive.class.getClassLoader());

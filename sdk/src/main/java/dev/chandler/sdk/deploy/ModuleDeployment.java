@@ -15,16 +15,19 @@ import java.util.TreeMap;
 /** A module's Deployment. */
 public record ModuleDeployment(CapabilityModule module, ModuleNames names, CodeDelivery shipment) {
 
-  /** The path of the {@link ModuleArchive}. */
+  /** The environment variable with the path of the {@link ModuleArchive}. */
   public static final String CODE = "CHANDLER_CODE";
 
-  /** What the code's SHA-256 must be. */
+  /** The environment variable with the expected SHA-256 of the archive. */
   public static final String CODE_SHA256 = "CHANDLER_CODE_SHA256";
 
-  /** More namespaces to leave alone, with commas between them. */
+  /** The environment variable with more namespaces to ignore, separated by commas. */
   public static final String IGNORED_NAMESPACES = "CHANDLER_IGNORED_NAMESPACES";
 
-  /** On each pod: its image and code, as they were before any webhook rewrote them. */
+  /**
+   * The pod annotation that records the image and the code's checksum, as they were before any
+   * webhook rewrote them.
+   */
   public static final String SHIPMENT = "chandler.dev/shipment";
 
   Deployment deployment() {

@@ -17,18 +17,21 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** All that runs a module. It is a pure function of the module, and holds no key or certificate. */
+/**
+ * The Kubernetes objects that run a policy module. They depend only on the module, and hold no key
+ * or certificate.
+ */
 public record ModuleManifests(CapabilityModule module) {
   /**
-   * On the Namespace: the finalizers that the module sets, so that they can be taken off without
-   * it.
+   * The Namespace annotation that lists the module's finalizers, so that they can be removed
+   * without the module's code.
    */
   private static final String FINALIZERS = "chandler.dev/finalizers";
 
   /** A finalizer, and the type of the objects that get it. */
   public record Held(String finalizer, ResourceType type) {}
 
-  /** What a module's Namespace says that it finalizes. */
+  /** Returns the finalizers that are recorded on a module's Namespace. */
   public static List<Held> held(Namespace namespace) {
     try {
       return List.of(
@@ -50,7 +53,7 @@ public record ModuleManifests(CapabilityModule module) {
     return new ModuleNames(module.name());
   }
 
-  /** What the module finalizes. */
+  /** Returns the finalizers that this version of the module sets. */
   public List<Held> held() {
     return module.bindings().stream()
         .filter(it -> it.action() instanceof Action.Finalize)
@@ -59,8 +62,8 @@ public record ModuleManifests(CapabilityModule module) {
   }
 
   /**
-   * Its Namespace, which also records finalizers of earlier versions that are still to be taken
-   * off.
+   * Returns the module's Namespace. It also records the finalizers of earlier versions that have
+   * yet to be removed.
    */
   public Namespace namespace(List<Held> earlier) {
     var held = Stream.concat(held().stream(), earlier.stream()).distinct().toList();
@@ -70,13 +73,15 @@ public record ModuleManifests(CapabilityModule module) {
         .addToLabels(module.settings().pods().labels())
         .addToLabels("pod-security.kubernetes.io/enforce", "restricted")
         .addToAnnotations(FINALIZERS, Trees.JSON.valueToTree(held).toString())
-        // It holds the stores.
+        // Helm must not delete the namespace, since it holds the stores.
         .addToAnnotations("helm.sh/resource-policy", "keep")
         .endMetadata()
         .build();
   }
 
-  /** All but the webhooks, in an order in which they can be applied. */
+  /**
+   * Returns every object but the webhook configurations, in an order in which they can be applied.
+   */
   public List<HasMetadata> workload(CodeDelivery shipment) {
     var names = names();
     var objects = new ArrayList<HasMetadata>(List.of(namespace(List.of())));
@@ -101,7 +106,7 @@ public record ModuleManifests(CapabilityModule module) {
     return objects;
   }
 
-  /** The webhook configurations. A replica gives them their CA bundle. */
+  /** Returns the webhook configurations with no CA bundle. A running replica adds the bundle. */
   public List<HasMetadata> webhooks() {
     var names = names();
     return Webhooks.configurations(

@@ -10,9 +10,9 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 
-/** What a module's objects are called. Each module has a namespace of its own. */
+/** The names of a policy module's objects. Each module has a namespace of its own. */
 public record ModuleNames(String module) {
-  /** On all of a module's objects, with its name. */
+  /** The label on all of a module's objects. Its value is the module's name. */
   public static final String LABEL = "chandler.dev/module";
 
   /** The Secret with the schedules' records. */
@@ -21,7 +21,10 @@ public record ModuleNames(String module) {
   /** The Secret with the certificate authorities. */
   public static final String AUTHORITY = "authority";
 
-  /** Zarf allows 40 characters, and a Service's name starts with a letter. */
+  /**
+   * Checks the module's name. Zarf allows at most 40 characters, and a Service's name must start
+   * with a letter.
+   */
   public ModuleNames {
     if (!module.matches("[a-z]([a-z0-9-]{0,34}[a-z0-9])?")) {
       throw new IllegalArgumentException(
@@ -30,7 +33,10 @@ public record ModuleNames(String module) {
     }
   }
 
-  /** Also the name of each of its cluster-scoped objects. */
+  /**
+   * Returns the name of the module's namespace, which is also the name of each of its
+   * cluster-scoped objects.
+   */
   public String namespace() {
     return Exemptions.MODULE_PREFIX + module;
   }
@@ -40,7 +46,7 @@ public record ModuleNames(String module) {
     return "store-" + capability;
   }
 
-  /** What selects its pods. */
+  /** Returns the labels that select the module's pods. */
   public Map<String, String> selector() {
     return Map.of(LABEL, module);
   }
@@ -53,17 +59,17 @@ public record ModuleNames(String module) {
     return new ServerManifests(namespaced(), selector(), true);
   }
 
-  /** Its certificate authorities in a cluster. */
+  /** Returns access to the module's certificate authorities in a cluster. */
   public CaBundleWriter trust(KubernetesClient client) {
     return new CaBundleWriter(client, new SharedSecret(client, namespace(), AUTHORITY, selector()));
   }
 
-  /** Of an object in no namespace. */
+  /** Returns the metadata for one of the module's cluster-scoped objects. */
   public ObjectMeta clusterScoped() {
     return new ObjectMetaBuilder().withName(namespace()).addToLabels(selector()).build();
   }
 
-  /** Of an object in its namespace. */
+  /** Returns the metadata for an object in the module's namespace. */
   public ObjectMeta namespaced() {
     return clusterScoped().edit().withNamespace(namespace()).withName(module).build();
   }

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A module's service account and RBAC: what its bindings imply and what it asks for, and no
- * wildcard.
+ * A module's service account and RBAC: the permissions that its bindings imply, and those that it
+ * requests. No rule has a wildcard.
  */
 final class ModuleRbac {
   private static final String RBAC = "rbac.authorization.k8s.io";

@@ -12,8 +12,9 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidationBuilde
 import java.util.List;
 
 /**
- * No module sees what is in another's namespace, so only those who could turn policy off may take
- * such a name.
+ * An admission policy that restricts who may create a namespace with the prefix of policy modules.
+ * All modules ignore such namespaces, so only users who could turn admission policies off anyway
+ * may create one.
  */
 final class NamespaceGuard {
   private NamespaceGuard() {}

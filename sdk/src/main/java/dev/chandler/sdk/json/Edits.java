@@ -9,7 +9,10 @@ import java.util.stream.IntStream;
 public final class Edits {
   private Edits() {}
 
-  /** As a JSON Merge Patch (RFC 7386): maps merge deeply, lists are replaced, and null removes. */
+  /**
+   * Merges as a JSON Merge Patch (RFC 7386) does: maps are merged recursively, lists are replaced,
+   * and null removes a field.
+   */
   public static void merge(ObjectNode target, JsonNode part) {
     for (var field : part.properties()) {
       var key = field.getKey();
@@ -26,10 +29,10 @@ public final class Edits {
   }
 
   /**
-   * Repeats on an object what was done to a typed model of it.
+   * Applies to an object's JSON the edits that were made to its typed model.
    *
-   * @param before the model as it was read, which lacks what its type does not know
-   * @param after the model once edited
+   * @param before the model before the edit, which lacks the fields that its class does not know
+   * @param after the model after the edit
    */
   public static void carry(ObjectNode target, JsonNode before, JsonNode after) {
     before.properties().stream()
@@ -63,7 +66,10 @@ public final class Edits {
     return after.equals(before) ? target : after;
   }
 
-  /** An item that has moved is out of alignment, and is still the same item. */
+  /**
+   * Returns the item's index in {@code before}. The alignment misses an item that has moved, so
+   * this also searches for it.
+   */
   private static int origin(JsonNode before, JsonNode item, int aligned) {
     if (aligned != ListAlignment.NEW && isSame(before.get(aligned), item)) {
       return aligned;

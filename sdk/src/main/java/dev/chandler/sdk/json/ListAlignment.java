@@ -3,16 +3,19 @@ package dev.chandler.sdk.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 
-/** Works out which items of an edited list are which of the original's. */
+/** Works out which item of the original list each item of an edited list came from. */
 final class ListAlignment {
   static final int NEW = -1;
 
-  /** Past this, the table would cost more than a longer patch does. */
+  /** Above this size, the alignment table would cost more than a longer patch does. */
   private static final long MAX_CELLS = 250_000;
 
   private ListAlignment() {}
 
-  /** For each item of {@code after}, its index in {@code before} or {@link #NEW}. They ascend. */
+  /**
+   * Returns, for each item of {@code after}, its index in {@code before} or {@link #NEW}. The
+   * indexes are in ascending order.
+   */
   static int[] origins(JsonNode before, JsonNode after) {
     var origins = new int[after.size()];
     Arrays.fill(origins, NEW);
@@ -59,7 +62,10 @@ final class ListAlignment {
     return origins;
   }
 
-  /** Kubernetes tells the items of most lists apart by name. */
+  /**
+   * Whether two items have the same name, which is how Kubernetes identifies the items of most
+   * lists.
+   */
   static boolean haveOneName(JsonNode one, JsonNode other) {
     return one.has("name") && one.get("name").equals(other.get("name"));
   }

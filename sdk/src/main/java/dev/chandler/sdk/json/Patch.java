@@ -15,7 +15,10 @@ public final class Patch {
 
   private Patch() {}
 
-  /** Has only {@code add}, {@code remove} and {@code replace}, and is empty if they are alike. */
+  /**
+   * Returns a patch that uses only {@code add}, {@code remove} and {@code replace}. The patch is
+   * empty if the trees are equal.
+   */
   public static ArrayNode between(JsonNode before, JsonNode after) {
     var patch = new Patch();
     patch.compare(before, after);

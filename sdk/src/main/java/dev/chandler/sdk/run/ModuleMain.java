@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** What a module's pod runs. It is set up by the variables in {@link ModuleDeployment}. */
+/**
+ * The entry point of a policy module's pod. It is configured by the environment variables in {@link
+ * ModuleDeployment}.
+ */
 public final class ModuleMain {
-  /** How a JVM is started for it. */
+  /** The options for the JVM that runs this class. */
   public static final List<String> JVM_OPTIONS =
       List.of(
           "-XX:+UseSerialGC", "-XX:MaxRAMPercentage=60", "-Xms32m", "-XX:+ExitOnOutOfMemoryError");
@@ -33,7 +36,7 @@ public final class ModuleMain {
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
     System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
     System.setProperty("org.slf4j.simpleLogger.showThreadName", "false");
-    // A caller that sends slowly, or never ends its handshake, gives its thread back.
+    // Frees the thread of a caller that sends slowly, or never finishes its handshake.
     System.setProperty("sun.net.httpserver.maxReqTime", "30");
     try {
       var replica = start();

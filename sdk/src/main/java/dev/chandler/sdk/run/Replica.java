@@ -34,18 +34,21 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One running copy of a module. Every copy serves admission, and one of them does the rest. */
+/**
+ * One running copy of a policy module. Every replica serves admission, and the leader also runs the
+ * watches and schedules.
+ */
 public final class Replica implements AutoCloseable {
   /** The kinds of a module's webhook configurations. */
   public static final List<Class<? extends HasMetadata>> WEBHOOK_KINDS =
       List.of(MutatingWebhookConfiguration.class, ValidatingWebhookConfiguration.class);
 
   /**
-   * Where it runs. A port of 0 is any that is free.
+   * Where a replica runs. A port of 0 means any free port.
    *
-   * @param identity unlike that of any other replica
-   * @param host the name by which the API server calls it
-   * @param ignoredNamespaces besides those that the module ignores
+   * @param identity unique among the replicas
+   * @param host the name by which the API server calls the replica
+   * @param ignoredNamespaces namespaces to ignore, in addition to those that the module ignores
    */
   public record Place(
       String identity,
@@ -70,8 +73,8 @@ public final class Replica implements AutoCloseable {
   private Runnable resign = () -> {};
 
   /**
-   * Returns once it is ready. The module's namespace must exist, and the module run nowhere else in
-   * this process.
+   * Starts the replica, and returns once it is ready. The module's namespace must exist, and the
+   * module must not be running elsewhere in this process.
    */
   public Replica(CapabilityModule module, KubernetesClient client, Place place, InstantSource clock)
       throws IOException {
@@ -106,8 +109,8 @@ public final class Replica implements AutoCloseable {
   }
 
   /**
-   * Hands its duties on, turns callers away gently, and returns once they have had time to move. It
-   * answers until it is closed.
+   * Gives up leadership, makes callers reconnect, and returns once they have had time to move to
+   * another replica. The replica keeps answering until it is closed.
    */
   public void drain() {
     health.ready(false);
@@ -116,7 +119,10 @@ public final class Replica implements AutoCloseable {
     var _ = drained.join();
   }
 
-  /** A restart mends no outage of the API server, so {@code /livez} leaves out what that causes. */
+  /**
+   * Starts the health server. {@code /livez} leaves out the faults that an API server outage
+   * causes, since a restart would not fix them.
+   */
   private HealthServer serveHealth(Place place) throws IOException {
     var started =
         new HealthServer(
@@ -131,7 +137,7 @@ public final class Replica implements AutoCloseable {
     return started;
   }
 
-  /** Returns the one with the schedules' records. */
+  /** Opens every store, and returns the one that holds the schedules' records. */
   private ClusterStore openStores() {
     var stores = new HashMap<String, ClusterStore>();
     var schedules = new ClusterStore(client, names.namespace(), ModuleNames.SCHEDULES, _ -> {});

@@ -1,4 +1,4 @@
-/** Runs a module: in its pod, or in a process of your own. */
+/** Runs a policy module, in its pod or in a process of your own. */
 @NullMarked
 package dev.chandler.sdk.run;
 

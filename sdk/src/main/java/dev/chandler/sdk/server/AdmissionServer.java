@@ -25,26 +25,30 @@ import javax.net.ssl.SSLContext;
 
 /** Serves modules over HTTPS, at {@code /mutate/<name>} and {@code /validate/<name>}. */
 public final class AdmissionServer implements AutoCloseable {
-  /** Denies whatever it is sent with {@link #PROBE_ANSWER}, to show that it can be reached. */
+  /**
+   * The path that denies every request with {@link #PROBE_ANSWER}, to show that the server can be
+   * reached.
+   */
   public static final String PROBE_PATH = "/probe";
 
   public static final String PROBE_ANSWER = "the module answers";
 
-  /** A review can hold two objects of the API server's largest size. */
+  /** Large enough for a review with two objects of the largest size that the API server accepts. */
   static final int MAX_BODY_BYTES = 7 << 20;
 
-  /** Above the 600 requests that an API server has in flight by default. */
+  /** More than the 600 requests that an API server has in flight by default. */
   private static final int MAX_THREADS = 1024;
 
   /**
-   * Kubernetes stops sending to a pod and signals it at the same time, and the first takes longer.
+   * How long to keep serving after the signal to stop. Kubernetes signals a pod and removes it from
+   * its Service at the same time, but the removal takes a while to have effect.
    */
   private static final Duration DRAIN = Duration.ofSeconds(5);
 
   static {
-    // These are read when a first server starts. Without the first, each reply waits 40 ms on
-    // Nagle's algorithm. With the second, the API server is the one to close an idle connection, at
-    // 90 s, and so never sends on one that is closing.
+    // The JDK reads these properties when its first server starts. Without nodelay, each reply
+    // waits 40 ms for Nagle's algorithm. The idle interval is longer than the API server's 90 s, so
+    // the API server closes an idle connection first and never sends on one that is closing.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.idleInterval", "120");
   }
@@ -52,7 +56,7 @@ public final class AdmissionServer implements AutoCloseable {
   private final HttpsServer server;
   private final Deadlines deadlines;
 
-  // Not virtual threads: those are not preempted, so two callbacks that spin would stop all others.
+  // Virtual threads are not preempted, so with those, two spinning callbacks would stop all others.
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0,
@@ -64,14 +68,17 @@ public final class AdmissionServer implements AutoCloseable {
 
   private volatile boolean draining;
 
-  /** Serves each capability as a module of its own name, with one certificate. */
+  /**
+   * Serves each capability as a separate module with the capability's name, all with one
+   * certificate.
+   */
   public AdmissionServer(
       InetSocketAddress address, KeyAndCertificate identity, List<Capability> capabilities)
       throws IOException {
     this(address, identity.sslContext(), separately(capabilities), new CompositeMeterRegistry());
   }
 
-  /** Returns once it is listening. */
+  /** Starts the server, and returns once it is listening. */
   public AdmissionServer(
       InetSocketAddress address, SSLContext tls, List<Admission> admissions, MeterRegistry meters)
       throws IOException {
@@ -84,7 +91,9 @@ public final class AdmissionServer implements AutoCloseable {
     server.start();
   }
 
-  /** The stages of each capability, as a module of its own name. */
+  /**
+   * Returns the stages of each capability, treated as a separate module with the capability's name.
+   */
   public static List<Admission> separately(List<Capability> capabilities) {
     return capabilities.stream()
         .map(it -> CapabilityModule.of(it.name(), it))
@@ -96,7 +105,7 @@ public final class AdmissionServer implements AutoCloseable {
     return server.getAddress().getPort();
   }
 
-  /** What only a restart would mend, if anything. */
+  /** Returns a fault that only a restart would fix, if there is one. */
   public Optional<String> fault() {
     return deadlines.hasRunaway()
         ? Optional.of("a callback has ignored its deadline for a minute")
@@ -104,8 +113,8 @@ public final class AdmissionServer implements AutoCloseable {
   }
 
   /**
-   * Goes on answering, and closes each connection afterwards, so that callers move elsewhere. The
-   * result completes once they have had time to.
+   * Keeps answering, but closes each connection after its reply, so that callers move to another
+   * replica. The returned future completes once they have had time to move.
    */
   public CompletableFuture<?> drain() {
     draining = true;
@@ -133,7 +142,7 @@ public final class AdmissionServer implements AutoCloseable {
     }
   }
 
-  /** Lets the calls in flight end first. */
+  /** Stops the server, after waiting for the calls in flight. */
   @Override
   public void close() {
     server.stop(5);

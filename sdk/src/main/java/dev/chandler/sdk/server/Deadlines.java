@@ -8,13 +8,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Answers for calls that overrun. One thread looks at all of them now and then, which costs a call
- * that is on time no timer and no second thread.
+ * Answers the calls that time out. One thread checks all calls periodically, so a call that
+ * finishes in time needs no timer and no second thread.
  */
 final class Deadlines implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
 
-  /** A callback that ignores its interrupt for this long is taken never to end. */
+  /** A callback that ignores its interrupt for this long is assumed never to end. */
   private static final Duration RUNAWAY = Duration.ofMinutes(1);
 
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
@@ -28,7 +28,10 @@ final class Deadlines implements AutoCloseable {
             () -> calls.forEach(Call::expireIfDue), 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** Starts timing this thread's work. If that overruns, {@code instead} runs on another. */
+  /**
+   * Starts timing the current thread's work. If the work times out, {@code instead} runs on another
+   * thread.
+   */
   Call begin(long dueNanos, Runnable instead) {
     var call = new Call(dueNanos, instead);
     calls.add(call);
@@ -55,7 +58,10 @@ final class Deadlines implements AutoCloseable {
       this.instead = instead;
     }
 
-    /** Whether the worker is in time, and so is the one to answer. */
+    /**
+     * Stops timing. Returns whether the worker finished in time, in which case it must send the
+     * answer.
+     */
     synchronized boolean finish() {
       calls.remove(this);
       // An interrupt that is left over would close the next connection that this thread uses.
@@ -70,8 +76,7 @@ final class Deadlines implements AutoCloseable {
         settled = true;
         Thread.startVirtualThread(
             () -> {
-              // In this order, or the callback could fail of the interrupt and let the next one
-              // start.
+              // Answer first, or the interrupt could fail this callback and let the next one start.
               try {
                 instead.run();
               } finally {

@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Tells the log, the meters and the module's hooks of each decision. */
+/** Reports each decision to the log, the meters and the module's {@code afterEach} hooks. */
 final class DecisionReporter {
   private static final Logger LOG = LoggerFactory.getLogger(DecisionLine.LOGGER);
 

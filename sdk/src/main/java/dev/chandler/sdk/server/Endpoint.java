@@ -15,9 +15,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Serves one stage of one module: reads a review within limits, and answers it in time. */
+/**
+ * Serves one stage of one module: reads a review within the size limits, and answers before the
+ * timeout.
+ */
 final class Endpoint {
-  /** What is read before it is known whether a body is worth reading. Most end well before. */
+  /**
+   * How much of a body is read before the limits on large bodies apply. Most bodies are much
+   * smaller.
+   */
   private static final int SMALL_BYTES = 256 << 10;
 
   /** A large body's tree takes several times its size, so only a few are held at once. */
@@ -70,7 +76,7 @@ final class Endpoint {
     try {
       request = new Request(StoredJson.review(body, length).path("request"));
     } catch (IOException | IllegalArgumentException unreadable) {
-      // The parser's message may quote the object.
+      // The parser's message is left out, since it may quote the object.
       refuse(exchange, body, 400, "the AdmissionReview is malformed, or nested too deeply");
       return;
     }
@@ -108,13 +114,14 @@ final class Endpoint {
   }
 
   /**
-   * With a denial if it can: under {@code Ignore}, an HTTP error would let the object in unseen.
+   * Rejects a call, with a denial if its uid can be read. Under the failure policy {@code Ignore},
+   * an HTTP error would admit the object unchecked.
    */
   private void refuse(HttpExchange exchange, byte[] start, int code, String why)
       throws IOException {
     reports.refused(why);
-    // A sender that is cut off while it writes never reads the answer. Escapes grow a review
-    // sixfold.
+    // Skip the rest of the body, since a sender that is cut off while writing never reads the
+    // answer. JSON escapes can make a review six times as large.
     var _ = exchange.getRequestBody().skip(6L * AdmissionServer.MAX_BODY_BYTES);
     var uid = ReviewCodec.uid(start);
     if (uid.isPresent()) {

@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The AdmissionReview protocol's bytes. */
+/** Reads and writes the wire format of AdmissionReviews. */
 final class ReviewCodec {
   private ReviewCodec() {}
 
-  /** The uid of a review of which only the start can be read. The API server sends it first. */
+  /**
+   * Reads the uid from the start of a review whose rest cannot be parsed. The API server sends the
+   * uid before the objects.
+   */
   static Optional<String> uid(byte[] start) {
     try (var parser = Trees.JSON.createParser(start)) {
       for (var token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -25,7 +28,7 @@ final class ReviewCodec {
         }
       }
     } catch (IOException unreadable) {
-      // Then there is no one to answer.
+      // Without a uid, the review cannot be answered.
     }
     return Optional.empty();
   }

@@ -28,15 +28,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Derives the API server's side of a module: it sends only what some binding matches. */
+/**
+ * Derives a module's webhook configurations, so that the API server sends only the requests that a
+ * binding matches.
+ */
 public final class Webhooks {
   private static final String NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
   private Webhooks() {}
 
   /**
-   * A configuration for capabilities that are served {@link AdmissionServer#separately}. It fails
-   * closed for the objects that a mutation matches, and lets all others by.
+   * Returns a configuration for capabilities that are served {@link AdmissionServer#separately}. It
+   * fails closed for the objects that a mutation matches, and does not affect other objects.
    *
    * @param url where the API server finds the {@link AdmissionServer}
    * @param ownNamespace exempt, like kube-system, so that the webhook cannot block its own recovery
@@ -95,7 +98,10 @@ public final class Webhooks {
         .toList();
   }
 
-  /** A second one serves the namespaces whose failure policy is not the module's. */
+  /**
+   * Returns a stage's webhook, and a second webhook if some namespaces override the module's
+   * failure policy.
+   */
   private static Stream<MutatingWebhook> webhooks(
       Admission admission, WebhookAddress address, String ownNamespace) {
     var settings = admission.settings().webhook();
@@ -118,7 +124,7 @@ public final class Webhooks {
     if (others.isEmpty()) {
       return Stream.of(main.build());
     }
-    // A selector lets every cluster-scoped object through, and those are the first one's.
+    // A namespace selector also matches cluster-scoped objects, which belong to the main webhook.
     var second =
         webhook(admission, address, !closed)
             .withName("exceptions." + main.getName())

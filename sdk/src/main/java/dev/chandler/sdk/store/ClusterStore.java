@@ -18,12 +18,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A store's entries, as one JSON object under the key {@code entries} of a Secret. Reads come from
- * memory. What is kept there is only ever taken from a fresh read or write of the Secret, one at a
- * time, so it never goes back.
+ * Keeps a store's entries in a Secret, as one JSON object under the key {@code entries}. Reads come
+ * from a cache. The cache is filled only from a fresh read or write of the Secret, one at a time,
+ * so it never goes back to an older state.
  */
 public final class ClusterStore implements Store.Backend {
-  /** On every store's Secret, so that one watch finds them. */
+  /** The label on every store's Secret, so that one watch finds them all. */
   public static final String LABEL = "chandler.dev/store";
 
   private static final Logger LOG = LoggerFactory.getLogger(ClusterStore.class);
@@ -37,9 +37,9 @@ public final class ClusterStore implements Store.Backend {
   private volatile Map<String, String> entries;
 
   /**
-   * Reads the store of that name.
+   * Reads the store from the named Secret.
    *
-   * @param changed hears of changes in order, on a thread of its own
+   * @param changed is called for each change, in order, on a thread of its own
    */
   public ClusterStore(
       KubernetesClient client,
@@ -67,7 +67,7 @@ public final class ClusterStore implements Store.Backend {
             }));
   }
 
-  /** Reads it again, since a watch has seen it change. */
+  /** Reads the Secret again. Call this when a watch has seen the Secret change. */
   public synchronized void refresh() {
     var _ = keep(cell.read());
   }
@@ -98,7 +98,10 @@ public final class ClusterStore implements Store.Backend {
     return Map.of(KEY, json);
   }
 
-  /** A store that someone has damaged is an error, and not empty: a write would lose the rest. */
+  /**
+   * Parses the entries. A damaged store is an error and does not count as empty, since the next
+   * write would then lose its content.
+   */
   private Map<String, String> decoded(Map<String, String> content) {
     try {
       return Map.copyOf(

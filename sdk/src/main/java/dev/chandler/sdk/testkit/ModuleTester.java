@@ -33,15 +33,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a module's own dispatch, as the API server would call it:
+ * Tests a policy module with no cluster, by running the module's real dispatch code as the API
+ * server would call it:
  *
  * <pre>{@code
  * var tester = ModuleTester.of(new TeamLabels());
  * tester.create("{apiVersion: v1, kind: Pod, metadata: {name: p}}").assertDenied("team label");
  * }</pre>
  *
- * An object is a fabric8 model, a JSON tree, or YAML or JSON text. The API server's defaults are
- * not filled in, but for the namespace. Stores are in memory: see {@link Capability#store}.
+ * An object may be given as a fabric8 model, a JSON tree, or YAML or JSON text. The tester fills in
+ * the namespace, but none of the API server's other defaults. Stores are kept in memory: see {@link
+ * Capability#store}.
  */
 public final class ModuleTester {
   private final CapabilityModule module;
@@ -57,36 +59,36 @@ public final class ModuleTester {
     this.admissions = Admission.of(module, module.settings());
   }
 
-  /** Of a module, with its settings and hooks. */
+  /** Returns a tester for a module, with the module's settings and hooks. */
   public static ModuleTester of(CapabilityModule module) {
     return new ModuleTester(module);
   }
 
-  /** Of a module of just these, with default settings. */
+  /** Returns a tester for a module that has only these capabilities, and default settings. */
   public static ModuleTester of(Capability... capabilities) {
     return of(CapabilityModule.of("test", capabilities));
   }
 
-  /** Later requests come from this user. */
+  /** Sends later requests as this user, who is a member of these groups. */
   public ModuleTester as(String name, String... memberships) {
     user = name;
     groups = List.of(memberships);
     return this;
   }
 
-  /** The namespace of later objects that name none. It starts as {@code default}. */
+  /** Sets the namespace for later objects that have none. The default is {@code default}. */
   public ModuleTester inNamespace(String namespace) {
     defaultNamespace = namespace;
     return this;
   }
 
-  /** Whether later requests are dry runs. */
+  /** Sets whether later requests are dry runs. */
   public ModuleTester dryRun(boolean whether) {
     dryRun = whether;
     return this;
   }
 
-  /** Gives callbacks a cluster, such as the sandbox or fabric8's mock server, and their time. */
+  /** Gives the callbacks a clock and a cluster, such as the sandbox or fabric8's mock server. */
   public ModuleTester connect(KubernetesClient client, InstantSource clock) {
     module.capabilities().forEach(it -> it.connect(client, clock));
     return this;
@@ -97,7 +99,10 @@ public final class ModuleTester {
     return admit(Operation.CREATE, tree(object), null);
   }
 
-  /** One that adds an ephemeral container to a pod is sent as {@code kubectl debug} sends it. */
+  /**
+   * Sends an update through the mutations, and then the validations. An update that adds an
+   * ephemeral container to a pod is sent as {@code kubectl debug} would send it.
+   */
   public Outcome update(Object stored, Object object) {
     var old = tree(stored);
     var now = tree(object);
@@ -106,15 +111,17 @@ public final class ModuleTester {
     return admit(debugged ? Operation.DEBUG : Operation.UPDATE, now, old);
   }
 
-  /** Asks to delete an object. Finalizers are not called: see {@link #mayGo}. */
+  /**
+   * Sends a request to delete an object. This calls no finalizers: use {@link #mayGo} for those.
+   */
   public Outcome delete(Object stored) {
     var old = tree(stored);
     return admit(Operation.DELETE, old, old);
   }
 
   /**
-   * Calls each {@code watch} and {@code reconcile} that matches, on this thread. Returns their
-   * names.
+   * Calls each {@code watch} and {@code reconcile} action that matches the object, on this thread.
+   * Returns the names of the rules that were called.
    */
   public List<String> observe(Phase phase, Object object) {
     var seen = tree(object);
@@ -132,7 +139,10 @@ public final class ModuleTester {
     return called;
   }
 
-  /** Calls each {@code finalize} that matches. Returns whether all let the object go. */
+  /**
+   * Calls each {@code finalize} action that matches the object. Returns whether all of them allow
+   * the deletion to complete.
+   */
   public boolean mayGo(Object object) {
     var going = tree(object);
     var verdicts = new ArrayList<Boolean>();
@@ -159,7 +169,7 @@ public final class ModuleTester {
   }
 
   /**
-   * Why a binding that watches would not hear of this, if it would not.
+   * Returns why a watching binding would not be called for this event, or empty if it would be.
    *
    * @hidden
    */
@@ -184,7 +194,7 @@ public final class ModuleTester {
       return new Outcome(mutated.verdict(), object, object, none, none, mutated.steps());
     }
     var result = Trees.of(mutated.object());
-    // As a dry run, so that it leaves no trace in a store.
+    // The second round of mutations is a dry run, so that it leaves no trace in a store.
     var again =
         mutated.patch().isEmpty()
             ? none
@@ -244,8 +254,8 @@ public final class ModuleTester {
   }
 
   /**
-   * As the API server hands it on: in a namespace if its type has them, and with no {@code
-   * stringData}.
+   * Returns the object as the API server would send it: with a namespace if its type is namespaced,
+   * and with {@code stringData} moved into {@code data}.
    */
   private ObjectNode tree(Object object) {
     var tree = object instanceof String text ? Trees.ofYaml(text) : Trees.of(object);
@@ -278,8 +288,9 @@ public final class ModuleTester {
   }
 
   /**
-   * Runs what {@code startAfter} and {@code onReady} declare, once. The first call of any other
-   * kind does so too.
+   * Runs the work that was registered with {@code startAfter} and {@code onReady}, once. The first
+   * request, observed change, finalization or schedule run also does this, so calling this method
+   * is optional.
    */
   public void start() {
     if (!started) {

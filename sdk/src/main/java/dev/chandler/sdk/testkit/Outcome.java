@@ -11,14 +11,15 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * What the API server would make of a request, after the module's mutations and validations.
+ * The result of a request, after the module's mutations and validations.
  *
- * @param sent as the module received it
- * @param object as it would be stored
- * @param patch from the object that was sent
- * @param secondPatch what the mutations do to their own result. Anything here is a bug in one,
- *     since the API server calls them again when another webhook has changed the object.
- * @param steps what became of each binding
+ * @param sent the object as the module received it
+ * @param object the object as it would be stored
+ * @param patch the JSON Patch against the object that was sent
+ * @param secondPatch what the mutations change when they run again on their own result. Anything
+ *     here is a bug in a mutation, since the API server calls the mutations again when another
+ *     webhook has changed the object.
+ * @param steps the result of each rule, in order
  */
 public record Outcome(
     Verdict verdict,
@@ -27,29 +28,31 @@ public record Outcome(
     JsonNode patch,
     JsonNode secondPatch,
     List<Decision.Step> steps) {
-  /** Whether no mutation and no validation denied it. */
+  /**
+   * Returns whether the request was allowed, which means that no mutation or validation denied it.
+   */
   public boolean isAllowed() {
     return verdict.isAllowed();
   }
 
-  /** Why it was denied; empty if it was not. */
+  /** Returns why the request was denied, or an empty string if it was allowed. */
   public String message() {
     return verdict.message();
   }
 
-  /** What the sender would be shown, those of mutations first. */
+  /** Returns the warnings that the sender would see, with those of mutations first. */
   public List<String> warnings() {
     return verdict.warnings();
   }
 
-  /** The object, as a model. */
+  /** Returns the resulting object as a typed model. */
   public <T> T as(Class<T> model) {
     return Trees.bind(object, model);
   }
 
   /**
-   * Asserts that it is allowed, that no callback threw or overran, and that mutating twice changes
-   * nothing more.
+   * Asserts that the request was allowed, that no callback threw or timed out, and that running the
+   * mutations a second time changes nothing.
    *
    * @throws AssertionError with the {@link #explanation}
    */
@@ -61,8 +64,8 @@ public record Outcome(
   }
 
   /**
-   * Asserts that a binding denied it with a message that holds this text, and that none threw or
-   * overran.
+   * Asserts that the request was denied with a message that contains this text, and that no
+   * callback threw or timed out.
    *
    * @throws AssertionError with the {@link #explanation}
    */
@@ -74,7 +77,7 @@ public record Outcome(
     return this;
   }
 
-  /** A line for each binding: whether it matched, and what it did. */
+  /** Returns a line for each rule, which says whether the rule matched and what it did. */
   public String explanation() {
     return steps.stream().map(Outcome::explain).collect(joining("\n"));
   }
@@ -104,7 +107,10 @@ public record Outcome(
             detail.isEmpty() ? "" : ": " + detail);
   }
 
-  /** With the first place that is in neither the JDK nor the SDK. */
+  /**
+   * Describes a failure, with the first stack frame that is outside the JDK, the SDK and its
+   * libraries.
+   */
   private static String describe(Throwable failure) {
     return failure
         + Stream.of(failure.getStackTrace())

@@ -1,4 +1,4 @@
-/** Tries a module in a unit test, with no cluster. */
+/** Tests a policy module in a unit test, with no cluster. */
 @NullMarked
 package dev.chandler.sdk.testkit;
 

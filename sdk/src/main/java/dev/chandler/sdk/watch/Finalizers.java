@@ -18,9 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Puts one finalizer on objects of one type, and takes it off, leaving all others as they are. */
+/**
+ * Adds one finalizer to objects of one type, and removes it. Other finalizers are left as they are.
+ */
 public record Finalizers(KubernetesClient client, ResourceType type, String finalizer) {
-  /** Takes it off every object. Returns how many had it. */
+  /** Removes the finalizer from every object, and returns how many objects had it. */
   public int releaseAll() {
     List<GenericKubernetesResource> all;
     try {
@@ -36,7 +38,7 @@ public record Finalizers(KubernetesClient client, ResourceType type, String fina
     return held.size();
   }
 
-  /** Whether the stored object is this one still, and has it. */
+  /** Whether the stored object still has this object's uid, and has the finalizer. */
   boolean isOn(JsonNode object) {
     var live = resource(object).get();
     return live != null && isSame(live, object) && live.hasFinalizer(finalizer);

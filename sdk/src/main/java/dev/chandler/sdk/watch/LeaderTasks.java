@@ -30,13 +30,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the leading replica does for one term: watches, reconciliation, finalizers and schedules.
+ * The work that a replica does while it is the leader: watches, reconciles, finalizers and
+ * schedules.
  */
 public final class LeaderTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderTasks.class);
 
   /**
-   * What they are done with.
+   * The dependencies of the leader's tasks.
    *
    * @param schedules where the schedules' records are kept
    */
@@ -56,10 +57,10 @@ public final class LeaderTasks implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
   /**
-   * Starts them.
+   * Starts the tasks.
    *
-   * @param leading asked before each callback, since a process that was paused may have been
-   *     replaced
+   * @param leading checked before each callback, since a process that was paused may have lost its
+   *     leadership
    */
   public LeaderTasks(
       CapabilityModule module,
@@ -71,7 +72,7 @@ public final class LeaderTasks implements AutoCloseable {
     this.means = means;
     this.leading = leading;
     bindings.stream()
-        // So that an object has its finalizer before there is anything to clean up.
+        // Finalizers come first, so that an object has one before there is anything to clean up.
         .sorted(comparing(it -> !(it.action() instanceof Action.Finalize)))
         .collect(groupingBy(it -> it.rule().type()))
         .forEach(
@@ -105,14 +106,14 @@ public final class LeaderTasks implements AutoCloseable {
         .toList();
   }
 
-  /** Whether a module has any, and so needs a leader. */
+  /** Whether a module has any watches or schedules, and so needs a leader. */
   public static boolean existIn(CapabilityModule module) {
     return !watching(module).isEmpty()
         || module.capabilities().stream().anyMatch(it -> !it.schedules().isEmpty());
   }
 
   /**
-   * Why a binding is not for a stored object, if it is not.
+   * Returns why a binding does not match a stored object, or empty if it does.
    *
    * @param all the module's bindings
    */
@@ -136,7 +137,10 @@ public final class LeaderTasks implements AutoCloseable {
                                 && isLeftToFinalize(all, binding, object)));
   }
 
-  /** Reconciling it would make again what the capability's finalizer cleans up. */
+  /**
+   * Whether to skip a reconcile because the object is being finalized. A reconcile would recreate
+   * what the capability's finalizer cleans up.
+   */
   private static boolean isLeftToFinalize(List<Binding> all, Binding binding, JsonNode object) {
     return binding.action() instanceof Action.Reconcile
         && object.path("metadata").hasNonNull("deletionTimestamp")
@@ -151,7 +155,7 @@ public final class LeaderTasks implements AutoCloseable {
                             .isEmpty());
   }
 
-  /** The bindings of its capability for its type. */
+  /** Returns the bindings that have the same capability and type as this binding. */
   private static Stream<Binding> siblings(List<Binding> all, Binding binding) {
     return all.stream()
         .filter(
@@ -160,12 +164,12 @@ public final class LeaderTasks implements AutoCloseable {
                     && it.rule().type().equals(binding.rule().type()));
   }
 
-  /** Why some watch may be behind, if one is. */
+  /** Returns why a watch may be out of date, or empty if all are healthy. */
   public Optional<String> stall() {
     return watchers.stream().flatMap(it -> it.stall().stream()).findFirst();
   }
 
-  /** How many calls are waiting their turn or a retry. */
+  /** Returns how many calls are queued or waiting for a retry. */
   public int backlog() {
     return queue.size();
   }
@@ -175,7 +179,8 @@ public final class LeaderTasks implements AutoCloseable {
     switch (binding.action()) {
       case Action.Watch(var callback) when matches(binding, phase.operation(), object) ->
           queue.offer(
-              // One lane for the capability, or a successor's ADDED could overtake a DELETED.
+              // The capability's watches share a lane, or a recreated object's ADDED could overtake
+              // the old object's DELETED.
               List.of(binding.finalizer(), binding.rule().type(), Watcher.key(object)),
               new Object(),
               () -> once(binding.name(), () -> callback.accept(phase, object)));
@@ -185,7 +190,7 @@ public final class LeaderTasks implements AutoCloseable {
               lane(order, binding, object),
               one,
               () -> attempt(binding.name(), () -> done(() -> callback.accept(phase, object))));
-      // In place of a call that is waiting, or keeps failing, for an object that is going.
+      // The object is being deleted, so a no-op replaces any call that is queued or keeps failing.
       case Action.Reconcile(var order, _)
           when phase == Phase.DELETED || isLeftToFinalize(bindings, binding, object) ->
           queue.offer(lane(order, binding, object), one, () -> true);
@@ -199,7 +204,8 @@ public final class LeaderTasks implements AutoCloseable {
   }
 
   /**
-   * An object that has the finalizer is cleaned up after, even if it no longer passes the filters.
+   * Adds the finalizer, or runs the clean-up and removes it. An object that has the finalizer is
+   * cleaned up even if it no longer matches the filters.
    */
   private boolean finalize(Binding binding, Action.Finalize action, Phase phase, JsonNode object) {
     var finalizers = new Finalizers(means.client(), binding.rule().type(), binding.finalizer());
@@ -223,7 +229,10 @@ public final class LeaderTasks implements AutoCloseable {
     return cleaned;
   }
 
-  /** A finalizer waits its turn behind its capability's reconciliation. */
+  /**
+   * Returns the order of the capability's reconcile, so that the finalizer is queued in the same
+   * lane.
+   */
   private Order reconcileOrder(Binding finalizing) {
     return siblings(bindings, finalizing)
         .flatMap(
@@ -236,7 +245,7 @@ public final class LeaderTasks implements AutoCloseable {
   }
 
   private void tick(String key, Schedule schedule) {
-    // Claimed in its lane, so that a run never overlaps the one before it.
+    // The run is claimed inside the schedule's lane, so that it never overlaps the previous run.
     queue.offer(
         key,
         key,
@@ -258,7 +267,9 @@ public final class LeaderTasks implements AutoCloseable {
     return mismatch.isEmpty();
   }
 
-  /** Done once it has been called, whatever came of it. */
+  /**
+   * Runs work that is not retried. Returns true once the work has been called, even if it failed.
+   */
   private boolean once(String name, Runnable work) {
     if (!leading.getAsBoolean()) {
       return false;
@@ -267,7 +278,7 @@ public final class LeaderTasks implements AutoCloseable {
     return true;
   }
 
-  /** Done once it has succeeded. */
+  /** Runs work that is retried. Returns true only if the work succeeded. */
   private boolean attempt(String name, BooleanSupplier work) {
     return leading.getAsBoolean() && succeeds(name, work);
   }

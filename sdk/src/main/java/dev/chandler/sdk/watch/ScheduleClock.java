@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Says when schedules are due. Each has a record, {@code <runs so far> <time of the last slot>}, or
- * with no run yet the time at which it was first seen. A run is claimed there before it starts, so
- * not even two leaders would both make it.
+ * Decides when schedules are due. Each schedule has a record, {@code <runs so far> <time of the
+ * last slot>}. Before the first run, the time is when the schedule was first seen. A run is claimed
+ * in the record before it starts, so even two leaders would not both run it.
  */
 record ScheduleClock(Store.Backend records) {
   private record Entry(long runs, Instant last) {
@@ -32,7 +32,7 @@ record ScheduleClock(Store.Backend records) {
     }
   }
 
-  /** Whether a run is due, and now this caller's to make. */
+  /** Claims a run if one is due. Returns true if the caller must now run it. */
   boolean claim(String key, Schedule schedule, Instant now) {
     var cached = records.read().get(key);
     if (cached != null && !isDue(Entry.parse(cached), schedule, now)) {
@@ -55,7 +55,10 @@ record ScheduleClock(Store.Backend records) {
     return entry.runs() < schedule.completions() && !entry.due(schedule).isAfter(now);
   }
 
-  /** To the latest slot that has passed, so that lateness never shifts the later ones. */
+  /**
+   * Advances the record to the latest slot that has passed, so that a late run does not shift later
+   * runs.
+   */
   private static Entry advanced(Entry entry, Schedule schedule, Instant now) {
     var due = entry.due(schedule);
     long missed = Duration.between(due, now).dividedBy(schedule.interval());

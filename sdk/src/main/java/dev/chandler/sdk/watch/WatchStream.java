@@ -23,8 +23,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads JSON lines from the API server, within a deadline. An informer would wait on a silent
- * connection for up to ten minutes, and would stop at an object that its model cannot read.
+ * Reads JSON lines from the API server, within a deadline. An informer is not used, because it
+ * would wait on a silent connection for up to ten minutes, and would stop at an object that its
+ * model cannot read.
  */
 record WatchStream(KubernetesClient client, String path, Duration deadline) {
   /** The API server has answered with an error. */
@@ -37,7 +38,7 @@ record WatchStream(KubernetesClient client, String path, Duration deadline) {
     }
   }
 
-  /** Returns when the server ends the response. */
+  /** Passes each line to the consumer, and returns when the server ends the response. */
   void read(Map<String, String> query, Consumer<ObjectNode> each)
       throws IOException, InterruptedException {
     var reader = Executors.newVirtualThreadPerTaskExecutor();
@@ -58,7 +59,7 @@ record WatchStream(KubernetesClient client, String path, Duration deadline) {
       };
     } finally {
       reader.shutdownNow();
-      // Waits for the reader, so that nothing is heard of this response once the next has begun.
+      // Waits for the reader, so that no line of this response arrives after the next has begun.
       reader.close();
     }
   }

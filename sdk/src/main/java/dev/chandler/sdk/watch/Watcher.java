@@ -25,27 +25,35 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows the objects of one type, and misses nothing that stays true. The server is asked to end
- * each watch well within a bound, so one that outlasts the bound is dead. After any failure it
- * lists again, and reports how the list differs from what it knew.
+ * Watches the objects of one type. It may miss an intermediate state, but never the latest one.
+ *
+ * <p>The server is asked to end each watch well before a deadline, so a watch that outlasts the
+ * deadline is dead. After any failure, the watcher lists the objects again and reports how they
+ * differ from what it knew.
  */
 public final class Watcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
 
-  /** Lists now and then whatever happens, against a proxy that drops events and ends on time. */
+  /**
+   * How often to list again even without a failure, in case a proxy drops events but ends each
+   * watch on time.
+   */
   private static final Duration RELIST = Duration.ofMinutes(10);
 
   private static final Duration MIN_PAUSE = Duration.ofMillis(250);
 
   /**
-   * Which objects to follow.
+   * Which objects to watch.
    *
-   * @param namespace empty for all
+   * @param namespace empty for all namespaces
    * @param selectors a {@code labelSelector} or a {@code fieldSelector}, or neither
    */
   public record Target(ResourceType type, String namespace, Map<String, String> selectors) {}
 
-  /** Kept as text, which is a fraction of a tree's size, to report a deletion that was missed. */
+  /**
+   * An object's last known state, kept in order to report a missed deletion. The JSON is kept as
+   * text, which is much smaller than a tree.
+   */
   private record Known(String uid, String version, String json) {}
 
   private final Target target;
@@ -63,10 +71,11 @@ public final class Watcher implements AutoCloseable {
   /**
    * Starts watching.
    *
-   * @param isWanted whether to remember all of an object, in case its deletion is missed. Of the
-   *     others only names and labels are kept, since a cluster's pods or Secrets may not fit in
-   *     memory.
-   * @param listener hears of one change at a time. If it throws, it hears of that change again.
+   * @param isWanted whether to remember the whole object, in case its deletion is missed. For other
+   *     objects only the names and labels are kept, since a cluster's pods or Secrets may not fit
+   *     in memory.
+   * @param listener is called for one change at a time. If it throws, it is called for that change
+   *     again.
    */
   public Watcher(
       KubernetesClient client,
@@ -81,7 +90,10 @@ public final class Watcher implements AutoCloseable {
     thread.start();
   }
 
-  /** Why it may be behind, from a failure until a watch has been seen to work again. */
+  /**
+   * Returns why the watcher may be out of date. A reason is present from a failure until a watch
+   * works again.
+   */
   public Optional<String> stall() {
     return Optional.ofNullable(stall)
         .map(why -> "the watch of " + target.type().plural() + " has stalled: " + why);
@@ -106,7 +118,7 @@ public final class Watcher implements AutoCloseable {
         watch();
       }
     } catch (IOException e) {
-      // 410 only says that the server's history is too short, which the next list mends.
+      // 410 Gone only means that our resourceVersion is too old, which the next list fixes.
       if (!(e instanceof WatchStream.Refused refused
           && refused.code == HttpURLConnection.HTTP_GONE)) {
         stall = e.getMessage();
@@ -134,7 +146,7 @@ public final class Watcher implements AutoCloseable {
 
   private void take(ObjectNode page, Set<String> seen) {
     for (var item : page.path("items")) {
-      // The items of a built-in kind's list do not say what they are.
+      // The items in a list of a built-in kind have no apiVersion or kind.
       ((ObjectNode) item)
           .put("apiVersion", target.type().apiVersion())
           .put("kind", target.type().kind());
@@ -188,7 +200,7 @@ public final class Watcher implements AutoCloseable {
     var now =
         new Known(uid, metadata.path("resourceVersion").asText(), remembered(object).toString());
     var before = known.get(key);
-    // One that was replaced while no one was looking is deleted before its successor is added.
+    // If the object was recreated unseen, report the old one's deletion before adding the new one.
     if (before != null && !before.uid().equals(uid)) {
       forget(key);
       before = null;
@@ -232,7 +244,7 @@ public final class Watcher implements AutoCloseable {
     return query;
   }
 
-  /** What tells an object from the others of its type. */
+  /** Returns {@code namespace/name}, which identifies an object among those of its type. */
   static String key(JsonNode object) {
     var metadata = object.path("metadata");
     return metadata.path("namespace").asText("") + "/" + metadata.path("name").asText();

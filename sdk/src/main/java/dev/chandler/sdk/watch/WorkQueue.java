@@ -13,9 +13,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work in lanes: each lane runs one task at a time, first in and first out. A task replaces one of
- * the same key that is still waiting. One that fails steps out of its lane until its backoff is
- * over.
+ * A work queue with lanes. Each lane runs one task at a time, first in, first out. A new task
+ * replaces a waiting task with the same key. A task that fails leaves its lane until its backoff
+ * has passed, so it does not block the lane.
  */
 final class WorkQueue implements AutoCloseable {
   private static final int WORKERS = 16;
@@ -33,13 +33,13 @@ final class WorkQueue implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
   private boolean closed;
 
-  /** The work returns whether it is done. */
+  /** Queues a task. The work returns true if it is done, or false to be retried. */
   synchronized void offer(Object lane, Object key, BooleanSupplier work) {
     resting.remove(key);
     enqueue(new Task(lane, key, work, FIRST_BACKOFF));
   }
 
-  /** Tasks that are waiting, in a lane or for their backoff. */
+  /** Returns how many tasks are waiting, in a lane or for their backoff. */
   synchronized int size() {
     return resting.size() + lanes.values().stream().mapToInt(Map::size).sum();
   }
@@ -100,7 +100,7 @@ final class WorkQueue implements AutoCloseable {
     }
   }
 
-  /** Drops what is waiting, interrupts what is running, and gives that a moment to end. */
+  /** Drops the waiting tasks, interrupts the running ones, and waits briefly for those to end. */
   @Override
   public void close() {
     synchronized (this) {

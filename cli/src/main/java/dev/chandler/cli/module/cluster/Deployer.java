@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Installs or upgrades a module. Until the new version answers, the webhooks are as they were. */
+/**
+ * Installs or upgrades a policy module. The webhook configurations are not changed until the new
+ * version answers.
+ */
 public final class Deployer {
   private final KubernetesClient client;
   private final ModuleManifests manifests;
@@ -34,7 +37,7 @@ public final class Deployer {
     var before = cluster.deployment();
     var workload = manifests.workload(shipment);
 
-    // A new policy may be what keeps the API server from the old pods too.
+    // Saved for a rollback, since a new NetworkPolicy may cut the API server off from old pods too.
     var policy =
         workload.stream()
             .filter(NetworkPolicy.class::isInstance)
@@ -55,7 +58,10 @@ public final class Deployer {
     pruneCode(before);
   }
 
-  /** A pod that is stopping still answers, and could put on a finalizer that nothing takes off. */
+  /**
+   * Removes the finalizers that the new version no longer sets. It waits for the old pods first,
+   * since a stopping pod still answers and could add a finalizer that nothing would remove.
+   */
   private void release(List<Held> dropped) {
     if (!dropped.isEmpty()) {
       var rollout = cluster.rollout();
@@ -71,7 +77,10 @@ public final class Deployer {
     }
   }
 
-  /** So that what the API server would refuse is known before anything is changed. */
+  /**
+   * Applies a webhook configuration as a dry run, so that a rejection is known before anything is
+   * changed.
+   */
   private void check(HasMetadata webhooks) {
     client
         .resource(webhooks)
@@ -81,7 +90,10 @@ public final class Deployer {
         .serverSideApply();
   }
 
-  /** The old version runs beside the new for a while, and needs its rights until it has gone. */
+  /**
+   * Extends an object to serve both versions. The old version runs beside the new one for a while,
+   * and needs its permissions until its pods have stopped.
+   */
   private HasMetadata forBothVersions(HasMetadata object, List<Held> earlier) {
     return switch (object) {
       case Namespace _ -> manifests.namespace(earlier);
@@ -96,10 +108,13 @@ public final class Deployer {
     };
   }
 
-  /** Says how things now stand. */
+  /**
+   * Rolls back if there is a working version, and returns a message that describes the resulting
+   * state.
+   */
   private String rollBack(Optional<Deployment> before, Optional<HasMetadata> policy) {
     var registered = cluster.isRegistered();
-    // An install that never ran is nothing to go back to.
+    // An earlier install that never ran is not worth rolling back to.
     var working =
         before.filter(
             it -> registered || requireNonNullElse(it.getStatus().getReadyReplicas(), 0) > 0);
@@ -120,7 +135,10 @@ public final class Deployer {
     cluster.apply(earlier);
   }
 
-  /** Keeps the last version's too, for {@code kubectl rollout undo}. */
+  /**
+   * Deletes the Secrets with old code. The previous version's is kept, for {@code kubectl rollout
+   * undo}.
+   */
   private void pruneCode(Optional<Deployment> before) {
     var kept =
         Stream.concat(before.stream(), cluster.deployment().stream())

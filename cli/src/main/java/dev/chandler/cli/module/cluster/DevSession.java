@@ -23,15 +23,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a module in this process, with the cluster pointed at it. Its webhooks fail open whatever
- * the module says, so a laptop that goes away blocks nothing.
+ * Runs a policy module in this process, with the cluster's webhooks pointed at it. The webhooks
+ * fail open whatever the module's settings, so a laptop that goes offline blocks nothing.
  */
 public final class DevSession implements AutoCloseable {
   /**
-   * Where it listens.
+   * Where the session listens.
    *
    * @param host the name by which the API server reaches {@code address}
-   * @param port 0 for any, in which case a reload leaves no gap
+   * @param port 0 for any free port, in which case a reload causes no downtime
    */
   public record Door(String host, InetAddress address, int port) {}
 
@@ -57,7 +57,10 @@ public final class DevSession implements AutoCloseable {
     }
   }
 
-  /** Serves this version in place of the last, which stays if this one cannot start. */
+  /**
+   * Serves this version in place of the previous one. If this version cannot start, the previous
+   * one keeps serving, unless the port is fixed.
+   */
   public synchronized void serve(CapabilityModule module) throws IOException {
     var names = cluster.names();
     if (!module.name().equals(names.module())) {
@@ -85,7 +88,8 @@ public final class DevSession implements AutoCloseable {
               address,
               names.namespace());
       impatient.register(webhooks.stream().map(DevSession::failingOpen).toList(), address);
-      // A second round trip, by the end of which the API server calls the last version no more.
+      // Probe again: by the end of this round trip, the API server has stopped
+      // calling the previous version.
       new Probe(client, names, address).awaitAnswer(impatient.waiting());
     } catch (RuntimeException e) {
       next.close();
@@ -114,7 +118,7 @@ public final class DevSession implements AutoCloseable {
     }
   }
 
-  /** Leaves alone a deployment that someone has made meanwhile. */
+  /** Removes the module from the cluster, unless someone has deployed it during this session. */
   @Override
   public void close() {
     leaving = true;

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Proves that the API server itself reaches a module and trusts it, which no readiness probe shows:
- * a firewall or a network policy may stand between them. It registers a webhook that matches only
- * its own dry run.
+ * Proves that the API server itself can reach a module and trusts its certificate. A readiness
+ * probe cannot show that, since a firewall or a network policy may stand between the two. The probe
+ * registers a webhook that matches only its own dry-run request.
  */
 record Probe(KubernetesClient client, ModuleNames names, WebhookAddress address) {
   private static final Map<String, String> MARK = Map.of("chandler.dev/probe", "true");
@@ -31,7 +31,7 @@ record Probe(KubernetesClient client, ModuleNames names, WebhookAddress address)
               return Optional.of(
                   "the module has made no certificate, so its pods may not be running it");
             }
-            // Each time, since the authority may have been renewed.
+            // Register on each attempt, since the CA may have been renewed.
             names.trust(client).register(configuration, Registration.MANAGER);
             return silence();
           });

@@ -21,8 +21,8 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
   static final String MANAGER = "chandler-module";
 
   /**
-   * Its Namespace, unless there is none or it is going. One of that name that is not ours is
-   * refused.
+   * Returns the module's Namespace if there is one, after waiting for any deletion of it to finish.
+   * Fails if a Namespace of that name does not belong to the module.
    */
   Optional<Namespace> namespace() {
     var resource = client.namespaces().withName(names.namespace());
@@ -47,7 +47,7 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
     return namespace;
   }
 
-  /** What earlier versions finalize. */
+  /** Returns the finalizers that earlier versions of the module recorded. */
   List<Held> held() {
     return namespace().map(ModuleManifests::held).orElse(List.of());
   }
@@ -65,7 +65,7 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
     client.resource(object).fieldManager(MANAGER).forceConflicts().serverSideApply();
   }
 
-  /** Once the module answers, makes these its only webhooks. */
+  /** Waits until the module answers, and then makes these its only webhook configurations. */
   void register(List<HasMetadata> webhooks, WebhookAddress address) {
     if (!webhooks.isEmpty()) {
       new Probe(client, names, address).awaitAnswer(waiting);
@@ -86,7 +86,10 @@ record Registration(KubernetesClient client, ModuleNames names, Wait waiting) {
         kind -> client.resources(kind).withLabels(names.selector()).delete());
   }
 
-  /** With nothing left to take them off, they would keep their objects for ever. */
+  /**
+   * Removes finalizers from all objects. With no module left to remove them, they would block
+   * deletion for ever.
+   */
   void release(List<Held> finalizers) {
     for (var held : finalizers) {
       int count = new Finalizers(client, held.type(), held.finalizer()).releaseAll();

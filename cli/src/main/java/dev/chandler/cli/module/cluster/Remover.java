@@ -20,7 +20,10 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes a module off a cluster, webhooks first. It needs only the name, and can be run again. */
+/**
+ * Removes a policy module from a cluster, webhooks first. It needs only the module's name, and is
+ * safe to run again.
+ */
 public final class Remover {
   private static final List<Class<? extends HasMetadata>> NAMESPACED =
       List.of(
@@ -49,12 +52,12 @@ public final class Remover {
   }
 
   /**
-   * Returns what became of it.
+   * Removes the module, and returns a message that says what was done.
    *
-   * @param purge whether its stores go too
+   * @param purge whether to delete the module's stores too
    */
   public String remove(boolean purge) {
-    // Before all else, even the wait for a namespace: this is what ends an outage.
+    // Remove the webhooks first, even before waiting for the namespace: this ends an outage.
     cluster.unregister();
     var namespace = cluster.namespace();
     if (namespace.isPresent()) {
@@ -89,7 +92,10 @@ public final class Remover {
         .until(() -> Optional.of("its pods are stopping").filter(_ -> !rollout.pods().isEmpty()));
   }
 
-  /** Returns the names of the Secrets that stay: stores, and whatever someone else put there. */
+  /**
+   * Deletes the CA and code Secrets. Returns the names of the Secrets that stay: the stores, and
+   * any that someone else created.
+   */
   private List<String> removeAllButData() {
     var secrets = client.secrets().inNamespace(names.namespace());
     secrets.withName(ModuleNames.AUTHORITY).delete();

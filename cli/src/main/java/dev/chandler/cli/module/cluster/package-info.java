@@ -1,4 +1,4 @@
-/** Puts a module on a cluster, and takes it off. */
+/** Deploys a policy module to a cluster, and removes it. */
 @NullMarked
 package dev.chandler.cli.module.cluster;
 

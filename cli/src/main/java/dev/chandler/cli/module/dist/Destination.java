@@ -29,7 +29,10 @@ public record Destination(String name, boolean insecure) {
     var _ = build(image, Containerizer.to(TarImage.at(file).named(parse(name))));
   }
 
-  /** Pushes it with the credentials of {@code docker login}. Returns its reference, by digest. */
+  /**
+   * Pushes the image with the credentials of {@code docker login}. Returns its reference, by
+   * digest.
+   */
   public String push(JibContainerBuilder image) throws IOException, InterruptedException {
     var digest = build(image, Containerizer.to(registry(name)));
     return name.replaceFirst("@.*", "") + "@" + digest;

@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 public record Dist(CapabilityModule module, CodeDelivery shipment, Path folder) {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-  /** Where the image is expected. */
+  /** Returns the path at which the Zarf package expects the image archive. */
   public Path image() {
     return folder.resolve("image.tar");
   }
 
-  /** Returns what it wrote. */
+  /** Writes the manifests, and returns their paths. */
   public List<Path> write() throws IOException {
     var manifests = new ModuleManifests(module);
     var workload = manifests.workload(shipment);
@@ -49,8 +49,8 @@ public record Dist(CapabilityModule module, CodeDelivery shipment, Path folder) 
   }
 
   /**
-   * Zarf waits for one set of manifests to be ready before it applies the next, so webhooks come
-   * second.
+   * Builds the Zarf package. Zarf waits for one set of manifests to be ready before it applies the
+   * next, so the webhooks come second.
    */
   private ObjectNode zarf(List<HasMetadata> workload, List<HasMetadata> webhooks)
       throws IOException {

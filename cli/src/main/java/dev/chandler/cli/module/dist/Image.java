@@ -16,11 +16,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An OCI image, made with no container daemon: a JVM, the SDK, and the module unless that travels
- * in a Secret.
+ * An OCI image, built with no container daemon. It holds a JVM, the SDK and, unless the code is
+ * delivered in a Secret, the module.
  *
- * @param base an image with Java 25 on its path; if absent, one is assembled from this machine's
- * @param insecure whether a registry may speak plain HTTP, or have any certificate
+ * @param base an image with Java 25 on its path; if absent, a base is assembled from this machine's
+ *     files
+ * @param insecure whether a registry may use plain HTTP, or an untrusted certificate
  */
 public record Image(
     String name, Optional<ModuleArchive> module, Sdk sdk, Optional<String> base, boolean insecure) {
@@ -32,7 +33,7 @@ public record Image(
     return reference.matches(".*[:@][^/]*") ? reference : reference + ":" + tag;
   }
 
-  /** Writes it as an OCI archive. */
+  /** Writes the image as an OCI archive. */
   public void save(Path file) throws IOException, InterruptedException {
     var code = Files.createTempFile("module", ".zip");
     try {
@@ -42,7 +43,10 @@ public record Image(
     }
   }
 
-  /** Pushes it with the credentials of {@code docker login}. Returns its reference, by digest. */
+  /**
+   * Pushes the image with the credentials of {@code docker login}. Returns its reference, by
+   * digest.
+   */
   public String push() throws IOException, InterruptedException {
     var code = Files.createTempFile("module", ".zip");
     try {

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * An image's first layer where there is no base image: the pinned JVM, less its tools and its
- * desktop, and the shared libraries that it is linked with. It has no shell.
+ * The first layer of an image that has no base image: the pinned JVM without its tools and desktop
+ * libraries, and the shared libraries that the JVM links to. The layer has no shell.
  */
 public final class JavaRuntime {
   private static final String HOME = "/opt/java";
@@ -35,13 +35,19 @@ public final class JavaRuntime {
           "(bin/(?!java$)|include/|jmods/|man/|demo/).*|lib/(src\\.zip|ct\\.sym|server/classes_.*"
               + "|lib(awt.*|jawt|fontmanager|freetype|javajpeg|jsound|lcms|mlib_image|splashscreen|saproc|jdwp|dt_socket)\\.so)");
 
-  /** {@code name => path (address)}, or for the loader itself {@code path (address)}. */
+  /**
+   * Matches a line from {@code ldd}: {@code name => path (address)}, or {@code path (address)} for
+   * the loader itself.
+   */
   private static final Pattern LINKED =
       Pattern.compile("\\s*(?:(\\S+) => )?(/.*) \\(0x\\p{XDigit}+\\)");
 
   private JavaRuntime() {}
 
-  /** Starts an image. It also gets the libraries of {@code programs}, which the caller adds. */
+  /**
+   * Starts an image with this layer. The layer includes the shared libraries that {@code programs}
+   * need, but the caller adds the programs themselves.
+   */
   public static JibContainerBuilder image(List<Path> programs) throws IOException {
     var architecture = System.getProperty("os.arch").replace("aarch64", "arm64");
     return Jib.fromScratch()
@@ -50,7 +56,7 @@ public final class JavaRuntime {
         .addFileEntriesLayer(layer(programs));
   }
 
-  /** Each of this machine's files in that layer, by its path in the image. */
+  /** Returns the local files that make up the layer, keyed by their paths in the image. */
   public static SortedMap<String, Path> files(List<Path> programs) throws IOException {
     var home = Checkout.jdk().toRealPath();
     var files = new TreeMap<String, Path>();

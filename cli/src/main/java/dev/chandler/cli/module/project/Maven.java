@@ -12,14 +12,14 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The one gateway to Maven: the pinned one, on the pinned JDK. */
+/** The only class that runs Maven. It uses the pinned Maven on the pinned JDK. */
 final class Maven {
   private static final String TRUST = "javax.net.ssl.trustStore";
 
   private Maven() {}
 
   /**
-   * Runs it in a project.
+   * Runs Maven in a project.
    *
    * @throws CommandFailure with the compiler's errors
    */
@@ -50,7 +50,10 @@ final class Maven {
     }
   }
 
-  /** Maven prints each error twice, and then advice on its own flags. */
+  /**
+   * Extracts the errors from Maven's log, which has each error twice and then advice on Maven's
+   * flags.
+   */
   private static String errors(Path log) throws IOException {
     return new String(Files.readAllBytes(log), UTF_8)
         .lines()

@@ -24,8 +24,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A module's Maven project. What was compiled is kept under {@code target/chandler} until a source
- * changes.
+ * A policy module's Maven project. The compiled code is cached under {@code target/chandler} until
+ * a source changes.
  */
 public record Project(Path folder, Sdk sdk) {
   /** A module, and the code that it was loaded from. */
@@ -39,7 +39,7 @@ public record Project(Path folder, Sdk sdk) {
     return new Project(folder.toAbsolutePath().normalize(), Sdk.ofThisBuild());
   }
 
-  /** Compiles it if it must, and constructs its module. */
+  /** Compiles the project if the cache is out of date, and constructs its policy module. */
   public Built load(PrintWriter progress) throws IOException {
     var code = code(progress);
     var unpacked = Files.createTempDirectory("chandler-module");
@@ -53,7 +53,7 @@ public record Project(Path folder, Sdk sdk) {
     }
   }
 
-  /** Changes whenever the POM, a main source or the SDK does. */
+  /** Returns a digest that changes whenever the POM, a main source or the SDK changes. */
   public String fingerprint() throws IOException {
     var sources = folder.resolve("src/main");
     try (var files =
@@ -96,11 +96,11 @@ public record Project(Path folder, Sdk sdk) {
   }
 
   private ModuleArchive compile(Path cache) throws IOException {
-    // For a project that names the release and carries no copy, as the examples do.
+    // Publish the SDK for projects that depend on the release and have no copy, as the examples do.
     sdk.publish(cache.resolve("repository"), Sdk.release());
     var output = cache.resolve("output.txt");
     if (Files.exists(output)) {
-      // Maven never removes a resource that it has copied, and that would be shipped for ever.
+      // Maven never removes a resource that it has copied, so a deleted one would still be shipped.
       var last = Path.of(Files.readString(output).strip());
       if (last.startsWith(folder.resolve("target")) && Files.exists(last)) {
         remove(last);
@@ -128,7 +128,7 @@ public record Project(Path folder, Sdk sdk) {
         Files.createDirectories(Path.of(Files.readString(output).strip())), libraries);
   }
 
-  /** With the place in the module's own code, if it came from there. */
+  /** Describes a failure, with its place in the module's own code if it came from there. */
   private static String describe(Throwable failure) {
     var cause = Throwables.getRootCause(failure);
     var place =

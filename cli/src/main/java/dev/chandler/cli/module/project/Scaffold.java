@@ -19,7 +19,7 @@ public record Scaffold(Path folder, Sdk sdk) {
   private static final Pattern VERSION =
       Pattern.compile("(?<=<chandler\\.version>)[^<]*(?=</chandler\\.version>)");
 
-  /** Refuses to overwrite any file. */
+  /** Writes the project. If any of its files already exists, this fails and writes nothing. */
   public void write(String name, String javaPackage) throws IOException {
     var sources = "/java/" + javaPackage.replace('.', '/') + "/";
     var files =
@@ -62,7 +62,7 @@ public record Scaffold(Path folder, Sdk sdk) {
   /** Replaces the project's copy of the SDK with this one. */
   public void update() throws IOException {
     var pom = folder.resolve("pom.xml");
-    // Read a byte to a character, so that all else is written back as it was.
+    // ISO 8859-1 maps each byte to one character, so the rest is written back unchanged.
     var version = VERSION.matcher(Files.readString(pom, ISO_8859_1));
     if (!version.find()) {
       throw new CommandFailure(

@@ -17,7 +17,8 @@ import java.util.List;
 /**
  * The SDK that this CLI was built with, and its libraries.
  *
- * @param checksum tells it from other builds of one release, which Maven and a kubelet would cache
+ * @param checksum distinguishes builds of the same release, which Maven and a kubelet would
+ *     otherwise confuse in their caches
  */
 public record Sdk(Path folder, List<Library> libraries, String checksum) {
   private static final String JAR = "chandler-sdk.jar";
@@ -33,7 +34,10 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
       return artifact + "-" + version + ".jar";
     }
 
-    /** One of Chandler's own is published beside the SDK, under the same version. */
+    /**
+     * Returns the POM dependency. Chandler's own libraries are published beside the SDK, under the
+     * SDK's version.
+     */
     String asDependency(String sdkVersion) {
       return """
           <dependency>
@@ -68,7 +72,7 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
     return new Sdk(folder, libraries, checksum.hash().toString().substring(0, 8));
   }
 
-  /** The release, as {@code chandler --version} has it. */
+  /** Returns the release, as {@code chandler --version} prints it. */
   public static String release() {
     return requireNonNullElse(Capability.class.getPackage().getImplementationVersion(), "0.0.0");
   }
@@ -77,14 +81,17 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
     return release() + "-" + checksum;
   }
 
-  /** Its own and its libraries'. */
+  /** Returns the SDK's jar and the jars of its libraries. */
   public List<Path> jars() throws IOException {
     try (var files = Files.list(folder)) {
       return files.filter(it -> it.toString().endsWith(".jar")).sorted().toList();
     }
   }
 
-  /** Whether a jar in a Maven repository is some version of one that it brings. */
+  /**
+   * Whether a jar in a Maven repository is some version of the SDK, or of a library that the SDK
+   * provides.
+   */
   boolean brings(Path jar) {
     var path = jar.toString();
     return path.contains("/dev/chandler/chandler-sdk/")
@@ -94,7 +101,10 @@ public record Sdk(Path folder, List<Library> libraries, String checksum) {
                     path.contains("/" + it.group().replace('.', '/') + "/" + it.artifact() + "/"));
   }
 
-  /** Writes it into a Maven repository, with a POM that pins exactly the libraries it runs with. */
+  /**
+   * Writes the SDK into a Maven repository, with a POM that pins exactly the libraries that it runs
+   * with.
+   */
   public void publish(Path repository, String version) throws IOException {
     var dependencies = libraries.stream().map(it -> it.asDependency(version)).collect(joining());
     publish(repository, "chandler-sdk", version, folder.resolve(JAR), dependencies);

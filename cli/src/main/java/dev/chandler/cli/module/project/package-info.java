@@ -1,4 +1,4 @@
-/** A module's Maven project: writing one, and compiling it. */
+/** Creates and compiles a policy module's Maven project. */
 @NullMarked
 package dev.chandler.cli.module.project;
 
