@@ -31,7 +31,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code ./dev bench}. */
+/** The {@code ./dev bench} command, which runs the benchmarks. */
 @Command(
     name = "./dev bench",
     description = "Runs benchmarks, each beside its peer in the same run. Progress goes to stderr.")
@@ -117,7 +117,7 @@ public final class Benchmarks implements Callable<Integer> {
     return 0;
   }
 
-  /** What was measured is printed even if a later benchmark fails. */
+  /** Runs the named comparisons. The results so far are printed even if a later one fails. */
   private int compare(List<String> names) throws IOException, InterruptedException {
     var comparisons = names.stream().map(this::comparison).toList();
     var rows = new ArrayList<Row>();
@@ -169,7 +169,7 @@ public final class Benchmarks implements Callable<Integer> {
     };
   }
 
-  /** For those that print a report of their own, and no row. */
+  /** Returns the size argument of a benchmark that prints its own report instead of table rows. */
   private int sizeOfReport() {
     require(format == Format.table && pairs == null, name + " takes neither -o json nor --pairs");
     return size(1000);

@@ -1,4 +1,4 @@
-/** Benchmarks. Each runs a peer in the same run, and ends with the ratio. */
+/** Benchmarks. Each measures Chandler and a peer in the same run, and reports the ratio. */
 @NullMarked
 package dev.chandler.bench;
 

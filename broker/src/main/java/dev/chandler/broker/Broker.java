@@ -35,7 +35,7 @@ public final class Broker {
     try {
       server.startup();
     } catch (RuntimeException e) {
-      // Kafka's threads would keep alive a process that never listens.
+      // Exit explicitly, or Kafka's threads would keep alive a process that never listens.
       LoggerFactory.getLogger(Broker.class).error("Kafka could not start", e);
       System.exit(1);
     }

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The gateway, which knows the cloud's secrets. It is asked afresh each time, so the broker holds
- * nothing that could go stale.
+ * A client for the sandbox's gateway, which holds the cloud's secrets and policies. Nothing is
+ * cached, so the broker never acts on a stale answer.
  */
 record GatewayAuthClient(URI address) {
   private static final int TIMEOUT_MILLIS = 30_000;
@@ -20,7 +20,9 @@ record GatewayAuthClient(URI address) {
     return new GatewayAuthClient(URI.create(String.valueOf(config.get("doorman"))));
   }
 
-  /** Empty if the answer is no. */
+  /**
+   * Asks the gateway a question. Returns its answer, or empty if the gateway denies the request.
+   */
   Optional<String> ask(String question, String subject) throws IOException {
     var connection =
         (HttpURLConnection) address.resolve(question).toURL().openConnection(Proxy.NO_PROXY);

@@ -15,7 +15,7 @@ import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
 import org.apache.kafka.server.authorizer.AuthorizationResult;
 import org.jspecify.annotations.Nullable;
 
-/** Holds IAM's callers to their policies alone, and leaves everyone else to Kafka's ACLs. */
+/** Authorizes IAM clients by their IAM policies alone, and all other clients by Kafka's ACLs. */
 public final class IamAuthorizer extends StandardAuthorizer {
   static final String PRINCIPAL_TYPE = "Iam";
 
@@ -42,7 +42,10 @@ public final class IamAuthorizer extends StandardAuthorizer {
         .toList();
   }
 
-  /** Kafka's fallback for an idempotent producer. An IAM caller needs WriteDataIdempotently. */
+  /**
+   * Denies IAM clients the fallback check that Kafka makes for an idempotent producer. As on MSK,
+   * they need the WriteDataIdempotently permission.
+   */
   @Override
   public AuthorizationResult authorizeByResourceType(
       AuthorizableRequestContext context, AclOperation operation, ResourceType type) {
@@ -69,7 +72,7 @@ public final class IamAuthorizer extends StandardAuthorizer {
     }
   }
 
-  /** Null for what no policy can allow. */
+  /** Returns the IAM action for a Kafka operation, or null if no policy can allow the operation. */
   private static @Nullable String permission(ResourceType type, AclOperation operation) {
     return switch (type + " " + operation) {
       case "CLUSTER DESCRIBE" -> "DescribeCluster";

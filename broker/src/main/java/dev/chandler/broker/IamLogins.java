@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the gateway check the token that a client presents over SASL/OAUTHBEARER. */
 public final class IamLogins implements AuthenticateCallbackHandler {
-  /** After this a client must log in again. */
+  /** The length of a session, after which a client must log in again. */
   private static final Duration SESSION = Duration.ofMinutes(15);
 
   private @Nullable GatewayAuthClient doorman;

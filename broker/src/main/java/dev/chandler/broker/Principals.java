@@ -6,8 +6,8 @@ import org.apache.kafka.common.security.auth.SaslAuthenticationContext;
 import org.apache.kafka.common.security.authenticator.DefaultKafkaPrincipalBuilder;
 
 /**
- * Gives the broker's own logins a type of their own. So a client is no super user, whatever name
- * its secret gives it.
+ * Gives the broker's internal logins their own principal type. A client therefore cannot become a
+ * super user, whatever user name its secret holds.
  */
 public final class Principals extends DefaultKafkaPrincipalBuilder {
   public Principals() {

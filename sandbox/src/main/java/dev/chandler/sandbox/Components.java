@@ -17,11 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The command line of each part. Everything listens on loopback only. */
+/** Builds the command line of each component. Every component listens on loopback only. */
 record Components(Path folder, Path tools, Settings settings) {
   private static final String CLASS_PATH = System.getProperty("java.class.path");
 
-  /** In the order in which they are stopped. */
+  /** The names of all components, in the order in which they are stopped. */
   static final List<String> NAMES =
       List.of(
           "addon-operator",
@@ -35,8 +35,10 @@ record Components(Path folder, Path tools, Settings settings) {
           "etcd");
 
   /**
-   * moto reads no conditions in a bucket policy, so it would deny everyone; the gateway decides.
-   * And it would give a deleted bucket's tags, its owner's among them, to the next of that name.
+   * The script that starts moto, with two patches. First, moto ignores the conditions in a bucket
+   * policy and would deny everyone, so its check is turned off and the gateway decides instead.
+   * Second, moto would pass a deleted bucket's tags, including the owner tag, on to the next bucket
+   * with the same name.
    */
   private static final String MOTO =
       """
@@ -79,17 +81,19 @@ record Components(Path folder, Path tools, Settings settings) {
             "--advertise-address=127.0.0.1",
             "--secure-port=" + settings.port(Port.API_SERVER),
             "--endpoint-reconciler-type=none",
-            // On loopback, so that a webhook that names a Service cannot leave the machine. Real
-            // pods
-            // are told that the API server has the range's first address, and with this one it has.
+            // The range is on loopback, so that a call to a webhook's Service cannot leave the
+            // machine. Real pods expect the API server at the range's first address, so with a real
+            // node the range starts at 127.0.0.1.
             "--service-cluster-ip-range=" + (realNode ? "127.0.0.0/16" : "127.96.0.0/16"),
             "--tls-cert-file=" + pki.certificate(Pki.SERVER),
             "--tls-private-key-file=" + pki.key(Pki.SERVER),
             "--client-ca-file=" + pki.certificate(Pki.AUTHORITY),
             "--authorization-mode=RBAC",
-            // As on EKS, so that it is a policy that refuses such a pod. The node runs none.
+            // Allowed as on EKS, so that only an admission policy refuses a privileged pod. The
+            // stand-in node never runs one.
             "--allow-privileged=true",
-            // The first signs. The second is accepted too, as sandboxes hold tokens that name it.
+            // New tokens name the first issuer. The second is accepted too, because existing
+            // sandboxes hold tokens that name it.
             "--service-account-issuer=" + Cluster.OWN.issuer(),
             "--service-account-issuer=https://kubernetes.default.svc",
             "--api-audiences=https://kubernetes.default.svc",
@@ -98,13 +102,14 @@ record Components(Path folder, Path tools, Settings settings) {
             // The stand-in node sends no heartbeats.
             "--disable-admission-plugins=TaintNodesByCondition",
             "--shutdown-watch-termination-grace-period=1s",
-            // This etcd reports no progress on demand. A cache would need it every second, which
-            // takes a tenth of a core, or a fresh list of a kind that is idle would time out.
+            // This etcd version cannot report watch progress on demand. The watch cache would need
+            // a report every second, which costs a tenth of a core. Without reports, a consistent
+            // list of an idle kind would time out.
             "--watch-cache=false",
             "--feature-gates=WatchList=false");
     var forRealNode =
         List.of(
-            // Nothing serves Services' addresses, so webhooks are called at their pods'.
+            // Nothing serves cluster IPs, so the API server calls a webhook at its pod's IP.
             "--enable-aggregator-routing=true",
             "--kubelet-client-certificate=" + pki.certificate(Pki.KUBELET_CLIENT),
             "--kubelet-client-key=" + pki.key(Pki.KUBELET_CLIENT));
@@ -176,12 +181,16 @@ record Components(Path folder, Path tools, Settings settings) {
             new Pki(folder).operatorConfig(), folder.resolve("work"), settings.port(Port.WEBHOOK));
     var environment = new HashMap<>(operatorEnvironment());
     environment.putAll(Maps.filterKeys(System.getenv(), "CHANDLER_LOG_LEVEL"::equals));
-    // Benchmarks name the jar of the operator's image here, so that it starts as it would in a pod.
+    // Benchmarks set this property to the jar from the operator's image, so that the operator
+    // starts as it would in a pod.
     return java(
         "operator", System.getProperty("chandler.operatorJar", CLASS_PATH), command, environment);
   }
 
-  /** It has no cloud key, and reaches the repositories that Addons name as its user would. */
+  /**
+   * Describes the addon operator. It gets no cloud key. It inherits the user's proxy and
+   * certificate settings, so that it can reach the repositories that Addons name.
+   */
   Component companion(OperatorLauncher.Companion companion) throws IOException {
     var kubeconfig =
         new Pki(folder).companionConfig(settings.port(Port.API_SERVER), companion.user());
@@ -199,12 +208,13 @@ record Components(Path folder, Path tools, Settings settings) {
 
   Map<String, String> operatorEnvironment() {
     var environment = new HashMap<>(cloudEnvironment(Keys.OPERATOR));
-    // Whatever the provider sends to any other host ends at the gateway too.
+    // With these proxies, the provider's requests to any other host also end at the gateway.
     environment.put("HTTP_PROXY", settings.http(Port.GATEWAY));
     environment.put("HTTPS_PROXY", settings.http(Port.GATEWAY));
     environment.put("NO_PROXY", "127.0.0.1");
     if (!settings.realWaits()) {
-      // The provider's own test switch, which removes its sleeps. Against AWS it would spin.
+      // This is the AWS provider's own test switch, which removes its sleeps. Against real AWS, the
+      // provider would then poll in a busy loop.
       environment.put("VCR_MODE", "REPLAY_ONLY");
       environment.put("VCR_PATH", folder.toString());
     }
@@ -228,7 +238,10 @@ record Components(Path folder, Path tools, Settings settings) {
         "true");
   }
 
-  /** Runs with this JVM's own classes and options. A new build is a reason to restart it. */
+  /**
+   * Describes a Java component that uses this JVM's class path and options. The command includes
+   * the build time, so that a new build restarts the component.
+   */
   private static Component java(
       String name, List<String> arguments, Map<String, String> environment) {
     return java(name, CLASS_PATH, arguments, environment);

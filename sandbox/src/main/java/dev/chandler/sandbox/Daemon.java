@@ -16,18 +16,22 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
- * A part's process, which outlives the command that started it. It is known by its id and its start
- * time together, so a stranger that has since been given the id is never signalled.
+ * The process of a component, which outlives the command that started it. A process is identified
+ * by its PID together with its start time, so an unrelated process that reuses the PID is never
+ * signalled.
  */
 record Daemon(Path folder, String name) {
   private static final Duration GRACE = Duration.ofSeconds(30);
   private static final int LOG_LINES = 15;
 
-  /** Counted in {@code /proc/PID/stat} from the field after the command's name. */
+  /**
+   * The index of the start time in {@code /proc/PID/stat}, counted from the field after the
+   * command's name.
+   */
   private static final int START_TIME_FIELD = 19;
 
   void start(Component part) throws IOException {
-    // In a session of its own, so that Ctrl-C in the terminal does not reach it.
+    // setsid gives the process its own session, so that Ctrl-C in the terminal does not reach it.
     var builder =
         new ProcessBuilder(Stream.concat(Stream.of("setsid"), part.command().stream()).toList())
             .directory(folder.toFile())
@@ -75,7 +79,7 @@ record Daemon(Path folder, String name) {
             });
   }
 
-  /** The end of its log, with a heading. */
+  /** Returns the last lines of the component's log, under a heading. */
   String logTail() {
     var lines = lines(file("log"));
     return "The end of "
@@ -102,7 +106,7 @@ record Daemon(Path folder, String name) {
         .flatMap(ProcessHandle::of);
   }
 
-  /** Empty if the process has ended, even if no parent has collected it. */
+  /** Returns the process's start time, or empty if it has ended. A zombie counts as ended. */
   private static Optional<String> startTime(long pid) {
     return lines(Path.of("/proc", Long.toString(pid), "stat")).stream()
         .findFirst()

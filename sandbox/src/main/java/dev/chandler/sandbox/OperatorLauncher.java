@@ -8,30 +8,36 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** The operator, as the sandbox sees it. */
+/** Tells the sandbox how to install and start the operator. */
 public interface OperatorLauncher {
-  /** Applied before it starts. */
+  /** Returns the manifests to apply before the operator starts. */
   List<HasMetadata> manifests();
 
-  /** The Kubernetes user that it runs as, with only the rights that its manifests give. */
+  /** Returns the operator's Kubernetes user, which has only the permissions in the manifests. */
   String user();
 
-  /** Its main class and arguments. */
+  /** Returns the operator's main class and arguments. */
   List<String> command(Path kubeconfig, Path workFolder, int webhookPort);
 
-  /** Its second process, if this cluster is to have one. */
+  /** Returns the operator's second process, if this cluster should have one. */
   Optional<Companion> companion(KubernetesClient admin);
 
-  /** A process that runs beside it, as a user of its own. */
+  /** A process that runs beside the operator, as a separate Kubernetes user. */
   interface Companion {
     List<HasMetadata> manifests();
 
     String user();
 
-    /** It is serving once {@code /readyz} answers on the port. */
+    /**
+     * Returns the main class and arguments. The process counts as ready once {@code /readyz}
+     * answers on {@code healthPort}.
+     */
     List<String> command(Path kubeconfig, Path workFolder, int healthPort);
   }
 
-  /** Creates its first objects, if they are absent. Returns a test of whether it is serving. */
+  /**
+   * Creates the operator's initial objects if they are absent. Returns a check of whether the
+   * operator is serving.
+   */
   BooleanSupplier settleIn(KubernetesClient admin) throws IOException;
 }

@@ -19,7 +19,7 @@ record Pki(Path folder) {
   /** The gateway reads this certificate, to verify tokens. */
   static final String TOKENS = "tokens";
 
-  /** What the API server shows a real kubelet. */
+  /** The client certificate that the API server presents to a real kubelet. */
   static final String KUBELET_CLIENT = "kubelet-client";
 
   private static final Duration LIFETIME = Duration.ofDays(3650);
@@ -40,7 +40,7 @@ record Pki(Path folder) {
     return folder.resolve("operator.kubeconfig");
   }
 
-  /** Made when it is first asked for. */
+  /** Returns the addon operator's kubeconfig file, and creates the file on first use. */
   Path companionConfig(int apiServerPort, String user) throws IOException {
     var file = folder.resolve("addon-operator.kubeconfig");
     if (!Files.exists(file)) {

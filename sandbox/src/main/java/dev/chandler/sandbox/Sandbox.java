@@ -34,21 +34,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A local cluster and cloud.
  *
- * @param folder its data, logs and process ids
- * @param tools the conda environment with its programs
+ * @param folder holds the sandbox's data, logs and process ids
+ * @param tools the conda environment that holds the programs to run
  */
 public record Sandbox(Path folder, Path tools) {
   public static final String REGION = "us-east-1";
 
-  /** Its name as an EKS cluster. */
+  /** The sandbox's EKS cluster name. */
   public static final String CLUSTER = Cluster.OWN_NAME;
 
   /**
-   * Starts whatever is not running, with its data, and returns when all is ready.
+   * Starts every component that is not running, keeping existing data, and returns when all are
+   * ready.
    *
-   * @param realWaits null to keep the last choice
-   * @param layout null for the one that it has, or for a new sandbox the full one
-   * @throws SandboxException if a part does not start; what this call started is stopped again
+   * @param realWaits whether the provider sleeps as it does against AWS; null keeps the last choice
+   * @param layout null keeps the sandbox's mode, or chooses {@code FULL} for a new sandbox
+   * @throws SandboxException if a component does not start; the components that this call started
+   *     are stopped again
    */
   public void up(
       OperatorLauncher launcher, @Nullable Boolean realWaits, @Nullable SandboxMode layout)
@@ -76,7 +78,8 @@ public record Sandbox(Path folder, Path tools) {
       settings.write(folder);
       var components = new Components(folder, tools, settings);
       startup.ensure(components.etcd());
-      // moto forgets everything when it stops, and a new gateway tells it again.
+      // The two restart together: moto loses its state when it stops, and the gateway replays its
+      // journal into moto only at start-up.
       startup.ensure(components.moto(), components.gateway());
       new Pki(folder)
           .createIfAbsent(settings.port(Port.API_SERVER), launcher.user(), InstantSource.system());
@@ -117,7 +120,8 @@ public record Sandbox(Path folder, Path tools) {
     if (bare) {
       return;
     }
-    // A CRD that was deleted while the operator was down goes only now, and is then put back.
+    // If a CRD was deleted while the operator was down, the deletion can finish only now. Wait for
+    // that, and then install the CRD again.
     if (manifests.stream().anyMatch(each -> isGoing(each, admin))) {
       startup.await(
           operator,
@@ -173,7 +177,7 @@ public record Sandbox(Path folder, Path tools) {
         .anyMatch(each -> each.getType().equals("Established") && each.getStatus().equals("True"));
   }
 
-  /** Stops every part, and keeps the data. Returns whether anything was running. */
+  /** Stops every component, and keeps the data. Returns whether anything was running. */
   public boolean down() throws IOException {
     if (Settings.read(folder).isEmpty()) {
       return false;
@@ -189,14 +193,17 @@ public record Sandbox(Path folder, Path tools) {
     }
   }
 
-  /** Removes the folder of a sandbox that is down. Any other folder is left alone. */
+  /** Deletes the folder of a stopped sandbox. A folder that holds no sandbox is left alone. */
   public void purge() throws IOException {
     if (Settings.read(folder).isPresent()) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
-  /** The variables with which kubectl, Chandler and AWS SDKs reach it, as its administrator. */
+  /**
+   * Returns the environment variables that give kubectl, Chandler and AWS SDKs administrator access
+   * to the sandbox.
+   */
   public Map<String, String> environment() throws IOException {
     return ImmutableMap.<String, String>builder()
         .put("KUBECONFIG", kubeconfig().toString())
@@ -204,17 +211,17 @@ public record Sandbox(Path folder, Path tools) {
         .buildOrThrow();
   }
 
-  /** Whether it was started without the operator. False if there is none yet. */
+  /** Returns whether the sandbox was started without the operator; false if it does not exist. */
   public boolean isBare() throws IOException {
     return Settings.read(folder).filter(it -> it.layout() != SandboxMode.FULL).isPresent();
   }
 
-  /** The variables that the operator, and so the provider, runs with. */
+  /** Returns the environment variables of the operator, which the provider inherits. */
   public Map<String, String> operatorEnvironment() throws IOException {
     return new Components(folder, tools, settings()).operatorEnvironment();
   }
 
-  /** The keys of every user of its cloud. */
+  /** Returns the access keys of the emulated cloud's users. */
   public Keys keys() throws IOException {
     return new Keys(settings().secret());
   }
@@ -223,17 +230,17 @@ public record Sandbox(Path folder, Path tools) {
     return new GatewayClient(URI.create(settings().http(Port.GATEWAY)));
   }
 
-  /** The issuer of its service accounts' tokens. Nothing answers there. */
+  /** Returns the issuer URL of the service account tokens. No server answers at that URL. */
   public String oidcIssuer() {
     return Cluster.OWN.issuer();
   }
 
-  /** Where a pod exchanges its Pod Identity token for keys. */
+  /** Returns the URL at which a pod exchanges its Pod Identity token for AWS credentials. */
   public URI podIdentityAgent() throws IOException {
     return gateway().podIdentityAgent();
   }
 
-  /** The port that is kept for the operator's health server. */
+  /** Returns the port that is reserved for the operator's health server. */
   public int healthPort() throws IOException {
     return settings().port(Port.HEALTH);
   }
@@ -242,7 +249,9 @@ public record Sandbox(Path folder, Path tools) {
     return new Pki(folder).adminConfig();
   }
 
-  /** The authority that its databases, caches and brokers have their certificates from. */
+  /**
+   * Returns the certificate of the CA that signs for the emulated databases, caches and brokers.
+   */
   public Path cloudAuthority() {
     return CloudAuthority.certificateIn(folder);
   }
@@ -268,7 +277,10 @@ public record Sandbox(Path folder, Path tools) {
     return new KubernetesClientBuilder().withConfig(config).build();
   }
 
-  /** The folder holds keys, and {@link #purge} removes it, so it must be the sandbox's alone. */
+  /**
+   * Creates the folder, and refuses one that holds unrelated files. The sandbox must have the
+   * folder to itself, because it stores keys there and {@link #purge} deletes everything in it.
+   */
   private void claimFolder() throws IOException {
     Files.createDirectories(folder);
     try (var files = Files.list(folder)) {

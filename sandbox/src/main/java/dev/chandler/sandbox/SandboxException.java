@@ -1,6 +1,6 @@
 package dev.chandler.sandbox;
 
-/** A sandbox that will not start, or is not there. The message is for the user. */
+/** Thrown when a sandbox does not start or does not exist. The message is written for the user. */
 public final class SandboxException extends RuntimeException {
   SandboxException(String message) {
     super(message);

@@ -1,16 +1,17 @@
 package dev.chandler.sandbox;
 
-/** What a sandbox holds besides its control plane and its cloud. It is chosen once. */
+/** What a sandbox runs besides its control plane and its cloud. The mode is fixed at creation. */
 public enum SandboxMode {
   /** The stand-in node and the operator. */
   FULL,
 
-  /** The stand-in node. */
+  /** The stand-in node, without the operator. */
   BARE,
 
   /**
-   * Nothing: a real kubelet joins it. It takes port 443, so it is for a network namespace of its
-   * own, as {@code scripts/node.sh} makes.
+   * Neither the stand-in node nor the operator: a real kubelet joins the cluster. The API server
+   * takes port 443, so this mode needs its own network namespace, as {@code scripts/node.sh}
+   * creates.
    */
   NO_NODE
 }

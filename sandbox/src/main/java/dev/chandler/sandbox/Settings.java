@@ -16,16 +16,17 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What a sandbox keeps from one start to the next.
+ * The settings that a sandbox keeps from one start to the next.
  *
- * @param secret from which the cloud's keys are derived
+ * @param secret the secret from which the cloud's access keys are derived
  * @param realWaits whether the provider sleeps as it does against AWS
  */
 record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, SandboxMode layout) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
-   * Below the range that Linux hands to outgoing connections, which could take a port meanwhile.
+   * Ports are chosen below Linux's ephemeral range. An outgoing connection could take a port in
+   * that range while its component is not listening.
    */
   private static final int FIRST_PORT = 12_000;
 
@@ -46,7 +47,7 @@ record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, Sand
   }
 
   Settings {
-    // An earlier release wrote none.
+    // A settings file from an earlier release has no layout.
     layout = requireNonNullElse(layout, SandboxMode.FULL);
   }
 
@@ -56,7 +57,7 @@ record Settings(Map<Port, Integer> ports, String secret, boolean realWaits, Sand
     return new Settings(ports, UUID.randomUUID().toString(), false, layout).withEveryPort();
   }
 
-  /** Chooses the ports that it lacks, as one from an earlier release may. */
+  /** Chooses a free port for each one that is missing, as in settings from an earlier release. */
   Settings withEveryPort() {
     var free =
         new SecureRandom()

@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** One attempt to bring parts up. Unless it is completed, closing it stops all that it started. */
+/**
+ * One attempt to start components. Closing it stops every component that it started, unless
+ * {@link #complete} was called first.
+ */
 final class Startup implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
@@ -25,7 +28,10 @@ final class Startup implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
-  /** Leaves the parts alone if all are running as described; otherwise restarts all of them. */
+  /**
+   * Restarts all the given components, unless every one already runs with the same command and
+   * environment.
+   */
   void ensure(Component... parts) throws IOException {
     if (Stream.of(parts).allMatch(part -> daemon(part).isRunningAs(part))) {
       return;
@@ -37,7 +43,10 @@ final class Startup implements AutoCloseable {
     }
   }
 
-  /** Waits until a part passes a test. It fails at once if anything that was started has ended. */
+  /**
+   * Waits until the component is ready. Fails at once if any component that this attempt started
+   * has exited.
+   */
   void await(Component part, Callable<Boolean> isReady) {
     try {
       Awaitility.await()

@@ -6,7 +6,10 @@ import dev.chandler.bench.measure.Row;
 import java.io.IOException;
 import java.util.List;
 
-/** The same mutation and validation in this SDK and in Pepr. Their answers are compared first. */
+/**
+ * Compares the same mutation and validation in Chandler's SDK and in Pepr. It first checks that
+ * both give the same answers.
+ */
 public record AdmissionBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
   private static final String BOTH = "a mutation and a validation in turn";
 

@@ -28,8 +28,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Starts servers as their pods would, with warnings only in their logs, and loads them in turn over
- * TLS.
+ * Starts webhook servers as their pods would, logging only warnings, and puts each under load in
+ * turn over TLS.
  */
 final class LoadRunner implements AutoCloseable {
   static final String MUTATE = "/mutate/bench";
@@ -46,7 +46,7 @@ final class LoadRunner implements AutoCloseable {
   private final List<Process> started = new ArrayList<>();
   private final Set<ServerUnderTest> warm = new HashSet<>();
 
-  /** A server, and the paths at which it is given the review in turn. */
+  /** A server, and the paths to which the AdmissionReview is posted in rotation. */
   record Entrant(ServerUnderTest contender, List<String> paths) {}
 
   LoadRunner(BenchmarkSandbox benchSandbox) throws IOException {
@@ -60,12 +60,12 @@ final class LoadRunner implements AutoCloseable {
         .create();
   }
 
-  /** That of a new pod with two containers. */
+  /** Returns the AdmissionReview of a new pod with two containers. */
   JsonNode review() throws IOException {
     return Json.read(Files.readString(copy("pod-review.json")));
   }
 
-  /** Serves the capability in this script, at {@link #MUTATE} and {@link #VALIDATE}. */
+  /** Starts Pepr with this script's capability, at {@link #MUTATE} and {@link #VALIDATE}. */
   ServerUnderTest pepr(String script) throws IOException {
     var host = nextHost();
     var identity =
@@ -102,7 +102,7 @@ final class LoadRunner implements AutoCloseable {
             home.resolve("classes"), List.of(Checkout.file(".build/lib/chandler-bench.jar")));
     var command = new ArrayList<>(List.of(BenchmarkSandbox.java()));
     command.addAll(ModuleMain.JVM_OPTIONS);
-    // The pod's memory limit, which the JVM would find in its control group.
+    // MaxRAM stands in for the pod's memory limit, which the JVM would read from its cgroup.
     command.addAll(List.of("-XX:MaxRAM=512m", "-Djava.io.tmpdir=" + home));
     command.addAll(
         List.of("-cp", Checkout.file(".build/sdk/*").toString(), ModuleMain.class.getName()));

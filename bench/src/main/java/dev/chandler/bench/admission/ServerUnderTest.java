@@ -16,16 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.awaitility.Awaitility;
 
-/** A server of admission on loopback. */
+/** An admission webhook server on loopback. */
 record ServerUnderTest(String name, String url, Processes processes) {
   private static final int CONNECTIONS = 16;
 
   /** One run of the load generator. */
   record Run(long requests, long p99Micros, long errors) {}
 
-  /** Its response to one review. */
+  /** Posts one AdmissionReview, and returns the server's response. */
   JsonNode ask(String path, JsonNode review) {
-    // Its certificate is its own, and is not what is being measured.
+    // The server's certificate is not verified: it has its own CA, and is not what is measured.
     var config =
         new ConfigBuilder(Config.empty())
             .withMasterUrl(url)
@@ -42,7 +42,7 @@ record ServerUnderTest(String name, String url, Processes processes) {
     }
   }
 
-  /** The review's object as it would be stored. This waits for the server to start. */
+  /** Returns the review's object with the server's patch applied. Waits for the server to start. */
   JsonNode mutated(String path, JsonNode review) throws IOException {
     var answer =
         Awaitility.await()
@@ -51,7 +51,7 @@ record ServerUnderTest(String name, String url, Processes processes) {
             .until(() -> ask(path, review), it -> it.has("patch"));
     var patch = Json.read(new String(answer.path("patch").binaryValue(), UTF_8));
     var object = JsonPatch.apply(patch, review.at("/request/object"));
-    // Pepr marks what it has mutated.
+    // Remove the annotation that Pepr adds to every object that it mutates.
     object.withObject("/metadata/annotations").remove("bench.pepr.dev/bench");
     return object;
   }

@@ -5,7 +5,7 @@ import dev.chandler.sdk.CapabilityModule;
 import dev.chandler.sdk.Mutation;
 import io.fabric8.kubernetes.api.model.Pod;
 
-/** The benchmark's policy, written on the JSON tree, as Pepr's is on the parsed object. */
+/** The benchmark's policy, written against the JSON tree, just as Pepr's uses the parsed object. */
 public final class TreePolicy extends CapabilityModule {
   public TreePolicy() {
     super("bench", "1.0.0");

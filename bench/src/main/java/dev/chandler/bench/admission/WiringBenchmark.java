@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 
-/** The operator's own webhook wires a pod, beside a Pepr module that works out the same patch. */
+/** Compares the operator's pod-wiring webhook with a Pepr module that computes the same patch. */
 public record WiringBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
   public Row run() throws IOException, InterruptedException {
     benchSandbox.logOnly("warn");

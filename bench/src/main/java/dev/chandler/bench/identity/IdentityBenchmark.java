@@ -25,7 +25,8 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
 /**
- * Times an object's way to its Secret, for a role that exists, while the operator holds others.
+ * Measures the time from creating an AWSIAMRole or Identity for an existing role until its Secret
+ * appears, while the operator manages many others.
  *
  * @param held how many AWSIAMRoles are created first
  */
@@ -123,7 +124,7 @@ public record IdentityBenchmark(BenchmarkSandbox benchSandbox, int held) {
         .arn();
   }
 
-  /** In MiB. */
+  /** Returns the operator's anonymous memory, in MiB. */
   private long operatorMemory() {
     return benchSandbox.part("operator").anonymousKibibytes() / 1024;
   }

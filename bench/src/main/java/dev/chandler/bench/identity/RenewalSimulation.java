@@ -21,19 +21,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the operator's own scheduler for a day on a simulated clock. STS and the Secrets are in
- * memory.
+ * Runs the operator's real renewal scheduler for one day on a simulated clock. STS and the Secrets
+ * are simulated in memory.
  */
 final class RenewalSimulation {
   private static final int IDENTITIES = 10_000;
 
-  /** A sixth of AWS's default, so that the start and the recovery are both throttled. */
+  /**
+   * STS's rate limit: a sixth of AWS's default, so that start-up and recovery are both throttled.
+   */
   private static final int CALLS_A_SECOND = 100;
 
   private static final double THROTTLED_ANYWAY = 0.02;
   private static final Instant START = Instant.EPOCH;
 
-  /** All start together, so this is the worst time: every one of them falls due in it. */
+  /**
+   * When STS is down. This is the worst time: all identities start together, so all are due for
+   * renewal during the outage.
+   */
   private static final Range<Instant> OUTAGE =
       Range.closedOpen(START.plus(Duration.ofMinutes(37)), START.plus(Duration.ofMinutes(47)));
 
@@ -62,7 +67,7 @@ final class RenewalSimulation {
       try {
         renewals.keep(new ObjectKey("Identity", "team-" + i % 100, "app-" + i), identities.get(i));
       } catch (Failure throttledAtFirst) {
-        // The scheduler goes on trying.
+        // The scheduler retries this identity later.
       }
     }
     while (now.isBefore(START.plus(Duration.ofDays(1)))) {

@@ -1,4 +1,4 @@
-/** Credentials, live and in simulated time. */
+/** Benchmarks of credential delivery and renewal, both live and in simulated time. */
 @NullMarked
 package dev.chandler.bench.identity;
 

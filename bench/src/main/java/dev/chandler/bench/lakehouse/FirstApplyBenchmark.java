@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 
 /**
- * Submits the example once under each of many seeded lag schedules, beside the report's original
- * order.
+ * Submits the lakehouse example once under each of many seeded lag schedules, and compares it with
+ * {@link OriginalOrder}, the order of calls in the upstream bug report.
  */
 public final class FirstApplyBenchmark {
   private static final Duration LAG = Duration.ofSeconds(30);
@@ -35,8 +35,8 @@ public final class FirstApplyBenchmark {
   }
 
   /**
-   * Returns whether all worked promptly, with no duplicate and no delete, where the control did
-   * not.
+   * Runs the benchmark. Returns true if Chandler succeeded promptly under every schedule, with no
+   * duplicate create and no delete, and the control failed under at least one.
    */
   public static boolean run(int schedules) {
     var calm = submit(Duration.ZERO, 0, Submission.Pace.LINE);

@@ -37,11 +37,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The control: the calls of databricks/terraform-provider-databricks#2421, in its order.
+ * The control: the calls from the bug report databricks/terraform-provider-databricks#2421, in
+ * their original order.
  *
- * <p>It gets the benefit of every doubt. Its roles are right, the caller is in the owning group,
- * and all that comes before the metastore has taken effect when the workspace is ready. So only the
- * owner, the assignment and the root credential can be late.
+ * <p>The control gets the benefit of every doubt. Its roles are correct, the caller is in the
+ * owning group, and everything before the metastore has taken effect when the workspace is ready.
+ * So only the owner, the assignment and the root credential can take effect late.
  */
 public final class OriginalOrder {
   public static final String METASTORE = "test-us-west-2";
@@ -56,14 +57,14 @@ public final class OriginalOrder {
   private final AccountClient account;
   private final ArrayDeque<Runnable> steps = new ArrayDeque<>();
 
-  /** Does what precedes the metastore, in the account named {@code default}. */
+  /** Creates everything that precedes the metastore, in the account named {@code default}. */
   public OriginalOrder(Simulator simulator, VirtualAws aws, VirtualClock clock) {
     this.simulator = simulator;
     this.clock = clock;
     account = new InProcess(simulator).accountClient("default");
     Stream.of("cross-account", "metastore", "tables")
         .forEach(it -> aws.putRole(ROLES + it, VirtualAws.ANY_EXTERNAL_ID));
-    // It outlasts any lag that is worth measuring.
+    // Ten minutes is longer than any lag that is worth measuring, so the roles have propagated.
     clock.advance(Duration.ofMinutes(10));
     makeGroup();
     var workspace = makeWorkspace();
@@ -71,7 +72,7 @@ public final class OriginalOrder {
     plan(account.getWorkspaceClient(workspace), workspace.getWorkspaceId());
   }
 
-  /** One apply, which ends at the first error. The next goes on from the call that failed. */
+  /** Runs one apply, which stops at the first error. The next apply resumes at the failed call. */
   public Optional<DatabricksError> apply() {
     try {
       while (!steps.isEmpty()) {

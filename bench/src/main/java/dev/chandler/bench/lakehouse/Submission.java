@@ -53,9 +53,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One submission of {@code examples/lakehouse}: the real kinds on the real line, against a
- * simulator on a virtual clock. Only the two stages that talk to AWS are stood in for, and take no
- * time.
+ * One submission of {@code examples/lakehouse}. It runs the real kinds through the real stage
+ * pipeline, against a simulator on a virtual clock. Only the two stages that call AWS are replaced
+ * by stand-ins, which take no time.
  */
 public final class Submission {
   private static final Supplier<List<Manifest>> EXAMPLE =
@@ -77,19 +77,19 @@ public final class Submission {
               "tags",
               Map.of()));
 
-  /** When a pass that waits is followed by the next. */
+  /** When the next reconcile runs, after a reconcile that has to wait. */
   public enum Pace {
-    /** When the line asks for it. */
+    /** At the retry time that the stage pipeline requests. */
     LINE,
-    /** At each instant when something takes effect, which only the simulator knows. */
+    /** At the next instant when a change takes effect, which only the simulator knows. */
     ORACLE
   }
 
   /**
-   * How it ended.
+   * The outcome of a submission.
    *
-   * @param stall empty if both objects became Ready
-   * @param duplicates creates of something that had been created
+   * @param stall why an object stalled; empty if both objects became Ready
+   * @param duplicates how many calls created something that had been created before
    */
   public record Result(
       Optional<String> stall, Duration time, int waits, long duplicates, long deletes) {}
@@ -102,7 +102,7 @@ public final class Submission {
   private final Kinds kinds;
   private int waits;
 
-  /** The function may put faults between the SDK and the simulator. */
+  /** Prepares a submission. {@code faults} may wrap the SDK's HTTP client to inject failures. */
   public Submission(Duration lag, long seed, Pace pace, UnaryOperator<HttpClient> faults) {
     this.pace = pace;
     var secret = simulator.account("default");
@@ -202,7 +202,9 @@ public final class Submission {
     return new Blueprint(blueprint.save(), blueprint.known(), stages, blueprint.binding());
   }
 
-  /** With the external id that its trust policy has, right or wrong. */
+  /**
+   * Creates a role in the virtual AWS, with the external id in its trust policy, right or wrong.
+   */
   private void makeIfRole(Resource resource) {
     var arguments = resource.arguments().values();
     if (resource.type().equals("aws_iam_role")) {

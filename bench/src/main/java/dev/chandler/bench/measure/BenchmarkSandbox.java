@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** A sandbox for one benchmark, in which the provider sleeps as it does against AWS. */
 public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) implements AutoCloseable {
-  /** So that no check for drift runs unasked while the peer is timed. */
+  /** The interval is so long that no scheduled drift check runs while the peer is being timed. */
   private static final String DRIFT_INTERVAL = "10000h";
 
   public static BenchmarkSandbox open() throws IOException, InterruptedException {
@@ -33,7 +33,7 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
     return new BenchmarkSandbox(sandbox, new KubernetesClientBuilder().withConfig(config).build());
   }
 
-  /** Begins to start whatever is not running. */
+  /** Launches {@code sandbox up}, which starts any stopped component, and does not wait for it. */
   public static Process launch(Sandbox sandbox) throws IOException {
     return launcher(sandbox).start();
   }
@@ -46,15 +46,16 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
   }
 
   /**
-   * A command of the CLI, with the JVM options of the operator's pod. A sandbox's JVMs take their
-   * options from the command that starts it, and the CLI's own favour a quick start.
+   * Builds a CLI command line with the JVM options of the operator's pod. The sandbox's JVMs
+   * inherit their options from the command that starts them, and the CLI's usual options are tuned
+   * for a quick start instead.
    */
   public static List<String> asInPod(String... arguments) throws IOException {
     var classes = ClassArchive.ofThisBuild();
     return ImmutableList.<String>builder()
         .add(java())
         .addAll(OperatorImage.JVM_OPTIONS)
-        // The archive fits only the operator's jar. With any other, the JVM would log that.
+        // The class archive matches only the operator's jar. Other JVMs would log a warning.
         .add("-XX:SharedArchiveFile=" + classes.file(), "-Xlog:cds*=off")
         .add("-Dchandler.operatorJar=" + classes.jar())
         .add("-Dchandler.tools=" + Checkout.tools())
@@ -79,7 +80,7 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
     }
   }
 
-  /** When a part was last started. */
+  /** Returns when a component was last started. */
   public Instant startOf(String name) throws IOException {
     return Files.getLastModifiedTime(sandbox.folder().resolve(name + ".pid")).toInstant();
   }
@@ -92,12 +93,12 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
     return new Meter(part("gateway", "moto"), part("api-server", "etcd"));
   }
 
-  /** Takes a sample of the operator, with its providers and its runs of OpenTofu. */
+  /** Measures the operator during the work, including its provider and OpenTofu processes. */
   public Sample measureOperator(Meter.Work work) throws IOException, InterruptedException {
     return meter().measure(part("operator"), work);
   }
 
-  /** The processes of these parts of the sandbox. */
+  /** Returns the processes of the named sandbox components. */
   public Processes part(String... names) {
     return Processes.of(Stream.of(names).map(this::process).toList());
   }
@@ -112,7 +113,7 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
     }
   }
 
-  /** It makes that JVM collect all its garbage. */
+  /** Returns a component's live heap. Measuring it forces a full garbage collection in that JVM. */
   public long liveHeapKibibytes(String name) throws IOException {
     var jcmd = Path.of(java()).resolveSibling("jcmd").toString();
     var histogram =

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * One side's samples. Times are medians, and memory is the most in any.
+ * A summary of one side's samples. Times are medians, and memory is the peak of all samples.
  *
- * @param emulatorShare of the CPU time of this side, the emulator and the cluster together
+ * @param emulatorShare the emulator's share of the total CPU time of this side, the emulator and
+ *     the cluster
  */
 public record Figures(
     String side,

@@ -5,11 +5,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAccumulator;
 
-/** Measures work, and what the sandbox's cloud and cluster spend meanwhile. */
+/**
+ * Measures a piece of work, and the CPU time that the sandbox's cloud and cluster use meanwhile.
+ */
 public record Meter(Processes cloud, Processes cluster) {
   private static final long MEMORY_PERIOD_MILLIS = 200;
 
-  /** It throws if its result is wrong, so that no figure is given for it. */
+  /** The work to measure. It must throw if its result is wrong, so that no figure is reported. */
   @FunctionalInterface
   public interface Work {
     void run() throws IOException, InterruptedException;

@@ -16,7 +16,9 @@ public final class Processes {
   /** Linux reports CPU time in hundredths of a second, whatever its own tick. */
   private static final double TICKS = 100;
 
-  /** In {@code /proc/PID/stat}, counted from the field after the command's name. */
+  /**
+   * The index of utime in {@code /proc/PID/stat}, counted from the field after the command's name.
+   */
   private static final int OWN_TIME = 11;
 
   private static final int REAPED_TIME = 13;
@@ -35,20 +37,25 @@ public final class Processes {
     return new Processes(roots::stream, false);
   }
 
-  /** Those that this process has yet to start. */
+  /** Returns the child processes that this process starts after this call. */
   public static Processes startedFromNowOn() {
     var earlier = ProcessHandle.current().children().collect(toSet());
     return new Processes(
         () -> ProcessHandle.current().children().filter(it -> !earlier.contains(it)), true);
   }
 
-  /** Only differences mean anything. They include descendants that have ended meanwhile. */
+  /**
+   * Returns a running total of CPU time, including descendants that have exited. Only the
+   * difference between two readings is meaningful.
+   */
   double cpuSeconds() {
     long ticks = all().mapToLong(it -> ticks(it, OWN_TIME) + ticks(it, REAPED_TIME)).sum();
     return (ticks + (reapedHere ? ticks(ProcessHandle.current(), REAPED_TIME) : 0)) / TICKS;
   }
 
-  /** Their resident memory but for mapped files, which the kernel can take back. */
+  /**
+   * Returns the processes' resident memory, excluding mapped files, which the kernel can reclaim.
+   */
   public long anonymousKibibytes() {
     return all()
         .flatMap(it -> read(it, "status").lines())
@@ -61,7 +68,7 @@ public final class Processes {
     return roots.get().flatMap(it -> Stream.concat(Stream.of(it), it.descendants()));
   }
 
-  /** User time, and the system time in the next field. */
+  /** Returns the sum of the user time in this field and the system time in the next. */
   private static long ticks(ProcessHandle process, int field) {
     var stat = read(process, "stat");
     return Splitter.on(' ')

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 
 /**
- * One comparison.
+ * One comparison between Chandler and a peer.
  *
- * @param work what one sample is
+ * @param work a description of what one sample measures
  */
 public record Row(String name, String work, Figures ours, Figures peer) {
   /** One side of a comparison. */
@@ -16,7 +16,7 @@ public record Row(String name, String work, Figures ours, Figures peer) {
     Sample take(int round) throws IOException, InterruptedException;
   }
 
-  /** Takes the sides' samples in turn, so that both meet the same state of the machine. */
+  /** Samples the two sides alternately, so that both run under the same machine conditions. */
   public static Row of(String name, String work, int pairs, Side ours, String peerName, Side peer)
       throws IOException, InterruptedException {
     var ourSamples = new ArrayList<Sample>();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rows as text. */
+/** Formats comparison rows as a text table. */
 public final class Table {
   private static final String LINE = "%-16s %-22s %7s %9s %21s %9s %9s %8s %8s %7s";
 

@@ -39,8 +39,8 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /**
- * Default Buckets in a namespace of their own. Each call returns once the operator has done what it
- * asks.
+ * A set of Buckets with default settings, in their own namespace. Unless noted otherwise, a method
+ * returns only when the operator has done the requested work.
  */
 final class Buckets implements AutoCloseable {
   private static final int REQUESTS_AT_ONCE = 8;
@@ -74,7 +74,7 @@ final class Buckets implements AutoCloseable {
                     }));
   }
 
-  /** As they are now meant to be, in order. */
+  /** Returns the stack of each Bucket's current desired spec, in order. */
   List<Stack> stacks(BenchmarkSandbox benchSandbox) {
     var stacks = Stacks.of(names.stream().map(this::manifest).toList(), benchSandbox);
     return names.stream()
@@ -82,7 +82,7 @@ final class Buckets implements AutoCloseable {
         .toList();
   }
 
-  /** The OpenTofu states that the operator keeps for them, in order. */
+  /** Returns the OpenTofu state that the operator stores for each Bucket, in order. */
   List<String> states() {
     var ledgers = ClusterLedgers.asAdministrator(client);
     return names.stream()
@@ -101,7 +101,7 @@ final class Buckets implements AutoCloseable {
     awaitCreated(0, count());
   }
 
-  /** Returns once the API server has them. */
+  /** Creates a range of the Buckets in the API server, without waiting for the operator. */
   void declare(int from, int to) {
     forEach(
         names.subList(from, to),
@@ -126,7 +126,7 @@ final class Buckets implements AutoCloseable {
     client.secrets().inNamespace(namespace).delete();
   }
 
-  /** Changes what one is meant to be, and tells nobody. */
+  /** Changes one Bucket's desired tags locally. The change is sent only by {@link #submit}. */
   void retag(int index, String value) {
     tags.put(names.get(index), Map.of("round", value));
   }
@@ -139,14 +139,15 @@ final class Buckets implements AutoCloseable {
         it -> it.getMetadata().getGeneration().equals(generation) && it.currently(Status.READY));
   }
 
-  /** Has each compared with the cloud. */
+  /** Requests a drift check of every Bucket, and waits for all the checks. */
   void check() throws IOException, InterruptedException {
     requestChecks(count()).run();
   }
 
   /**
-   * Asks for the first so many to be compared with the cloud, and returns the wait for that. The
-   * request and its answer are two writes that a check on schedule does not make.
+   * Requests a drift check of the first {@code number} Buckets, and returns work that waits for the
+   * checks. The request and its acknowledgement are two extra writes that a scheduled check does
+   * not make.
    */
   Meter.Work requestChecks(int number) {
     var which = names.subList(0, number);

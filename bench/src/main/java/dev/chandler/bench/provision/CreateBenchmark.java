@@ -16,8 +16,9 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /**
- * Times new Buckets from submitted to Ready with their Secrets, beside a stock init, plan and apply
- * of each one's rendered files. Untimed trials come first, which find stock's best concurrency.
+ * Times new Buckets from submission until they are Ready with their Secrets. The peer is a stock
+ * OpenTofu init, plan and apply of each Bucket's rendered files. Untimed trials first find the best
+ * concurrency for stock OpenTofu.
  */
 public record CreateBenchmark(BenchmarkSandbox benchSandbox, int count, int pairs) {
   public Row run() throws IOException, InterruptedException {
@@ -41,7 +42,7 @@ public record CreateBenchmark(BenchmarkSandbox benchSandbox, int count, int pair
   private int bestConcurrency() throws IOException, InterruptedException {
     int cores = Runtime.getRuntime().availableProcessors();
     var byTimeForEach = new TreeMap<Double, Integer>();
-    // Each run takes over 500 MiB.
+    // Each OpenTofu run takes over 500 MiB, so at most 16 run at once.
     for (int atOnce :
         IntStream.of(cores, 2 * cores, 4 * cores)
             .map(it -> Math.min(it, Math.min(count, 16)))

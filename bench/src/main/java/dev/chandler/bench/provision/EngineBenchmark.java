@@ -52,7 +52,10 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  * same rendered files and state, against the same cloud. One untimed plan on each side comes first.
  */
 public record EngineBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
-  /** This one is also timed as the operator checks it for drift, by the plan before. */
+  /**
+   * The name of the IAM role's row. The role is also timed as a routine drift check, which reuses
+   * the previous plan.
+   */
   private static final String ROLE = "engine";
 
   public List<Row> run() throws IOException, InterruptedException {
@@ -66,12 +69,12 @@ public record EngineBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
                 requireNonNull(shop.get("shop.identity.orders"))));
   }
 
-  /** For each Resource in these manifests, which have its Recipe too. */
+  /** Runs the comparison for each Resource in these manifests, which must include its Recipe. */
   public List<Row> runRecipes(Path manifests) throws IOException, InterruptedException {
     return run(manifests, all -> Maps.filterValues(all, it -> it.module() != null));
   }
 
-  /** The function chooses among the manifests' stacks, and names each. */
+  /** Runs the comparison for the stacks that {@code choice} selects and names. */
   private List<Row> run(Path manifests, UnaryOperator<Map<String, Stack>> choice)
       throws IOException, InterruptedException {
     var environment = benchSandbox.sandbox().operatorEnvironment();
@@ -157,7 +160,7 @@ public record EngineBenchmark(BenchmarkSandbox benchSandbox, int pairs) {
         _ -> benchSandbox.meter().measure(Processes.startedFromNowOn(), stock::planNoChange));
   }
 
-  /** Reading and decrypting the Ledger is part of our side. */
+  /** Measures Chandler's side, which includes reading and decrypting the Ledger. */
   private Sample ours(Planned planned, Supplier<StepContext> jobs)
       throws IOException, InterruptedException {
     long before = benchSandbox.callCount();

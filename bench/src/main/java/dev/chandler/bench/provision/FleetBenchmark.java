@@ -11,9 +11,9 @@ import java.nio.file.Files;
 import java.util.List;
 
 /**
- * Times work on many Buckets that exist, beside stock OpenTofu with all of the same buckets in one
- * state. Both sides refresh what they plan. Each changes a bucket of its own, and both are told of
- * both changes, so that neither undoes the other's.
+ * Times work on many existing Buckets. The peer is stock OpenTofu with the same buckets in one
+ * state. Both sides refresh the resources that they plan. Each side changes a different bucket, and
+ * both get both changes, so that neither undoes the other's.
  */
 public final class FleetBenchmark implements AutoCloseable {
   private static final String PEER = "tofu, one state";
@@ -37,7 +37,10 @@ public final class FleetBenchmark implements AutoCloseable {
     stock.init();
   }
 
-  /** The operator has just been restarted, so the first sweep has no earlier plans to go by. */
+  /**
+   * Times drift checks of all Buckets. The first sweep is reported separately, because the operator
+   * has just restarted and has no earlier plans to reuse.
+   */
   public List<Row> sweep(int pairs) throws IOException, InterruptedException {
     var rows =
         List.of(
@@ -57,7 +60,9 @@ public final class FleetBenchmark implements AutoCloseable {
         _ -> readingEveryBucket(() -> theirs(stock::planNoChange)));
   }
 
-  /** An untimed change comes first, which starts the operator's provider. */
+  /**
+   * Times a change to one Bucket. An untimed change comes first, to start the operator's provider.
+   */
   public Row change(int pairs) throws IOException, InterruptedException {
     buckets.retag(0, "warm-up");
     buckets.submit(0);
@@ -84,8 +89,8 @@ public final class FleetBenchmark implements AutoCloseable {
   }
 
   /**
-   * No figure is given for a sweep that writes, or that leaves out a bucket or the setting that is
-   * slowest to read.
+   * Measures a sweep. Throws if the sweep wrote to the cloud, or failed to read any bucket's
+   * versioning, which is the slowest setting to read.
    */
   private Sample readingEveryBucket(Sweep sweep) throws IOException, InterruptedException {
     long before = benchSandbox.callCount();

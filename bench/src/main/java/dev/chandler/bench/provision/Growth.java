@@ -8,10 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Makes many Buckets in batches, and reports what more of them cost. Its peer is its first batch.
+ * Creates many Buckets in batches, and reports how the cost grows with their number. The first
+ * batch is the baseline.
  */
 public record Growth(BenchmarkSandbox benchSandbox, PrintStream out) {
-  /** How many exist after each batch, in tenths. The third is the large one. */
+  /**
+   * How many Buckets exist after each batch, in tenths of the total. The third batch is largest.
+   */
   private static final List<Integer> TENTHS = List.of(1, 2, 7, 9, 10);
 
   private static final int CHANGES = 3;
@@ -22,7 +25,7 @@ public record Growth(BenchmarkSandbox benchSandbox, PrintStream out) {
     }
   }
 
-  /** Makes them all, has a fifth checked twice, and then restarts the operator. */
+  /** Creates all the Buckets, checks a fifth of them for drift twice, and restarts the operator. */
   void grow(Buckets buckets) throws IOException, InterruptedException {
     var bystander = new OtherTenant(benchSandbox);
     var _ = bystander.report("to warm up");
@@ -63,7 +66,10 @@ public record Growth(BenchmarkSandbox benchSandbox, PrintStream out) {
     out.println(new Restart(benchSandbox).report(buckets));
   }
 
-  /** This collects the operator's garbage, after the first figure has been read. */
+  /**
+   * Reports the operator's memory and live heap. Memory is read first, because measuring the heap
+   * forces a garbage collection.
+   */
   String memory(String when) throws IOException {
     long mebibytes = benchSandbox.part("operator").anonymousKibibytes() / 1024;
     return "%s: %d MiB, with a live heap of %,d KiB"

@@ -12,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Many stacks as one flat configuration and one state. A resource's name ends in the number of its
- * stack.
+ * Merges many stacks into one flat configuration and one state. Each resource's name gets its
+ * stack's number as a suffix.
  */
 final class OneState {
   private static final Pattern ADDRESS = Pattern.compile("\\baws_\\w+\\.\\w+");
@@ -22,8 +22,8 @@ final class OneState {
   private OneState() {}
 
   /**
-   * Values are written in place, as a generator would, since each variable is more work for
-   * OpenTofu.
+   * Returns the merged configuration. Values are inlined, as a generator would do, because each
+   * variable is extra work for OpenTofu.
    */
   static String configuration(List<Stack> stacks) {
     var all =

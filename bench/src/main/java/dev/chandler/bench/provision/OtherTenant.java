@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** Another team, whose work should take as long whatever else the operator has to do. */
+/** Another team's namespace, whose latency should not depend on the operator's other work. */
 final class OtherTenant {
   private static final String NAMESPACE = "default";
   private static final String IDENTITY = "bystander";
@@ -28,7 +28,10 @@ final class OtherTenant {
     awaitCredentials();
   }
 
-  /** Loses its credentials, makes a Bucket, and says how long each took. */
+  /**
+   * Deletes the tenant's credentials Secret and then creates a Bucket. Reports how long the
+   * operator took to restore the Secret and to provision the Bucket.
+   */
   String report(String when) throws InterruptedException {
     credentials.delete();
     var watch = Stopwatch.createStarted();

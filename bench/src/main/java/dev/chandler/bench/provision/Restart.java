@@ -11,11 +11,14 @@ import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 
-/** Kills the operator, and times its return. */
+/** Kills the operator, and times its recovery. */
 record Restart(BenchmarkSandbox benchSandbox) {
   private static final Duration OFTEN = Duration.ofMillis(100);
 
-  /** The Secrets go while it is down, so that their return shows a pass over every object. */
+  /**
+   * Restarts the operator, and reports the timings. The Secrets are deleted while it is down, so
+   * that their return proves that every object has been reconciled.
+   */
   String report(Buckets buckets) throws IOException, InterruptedException {
     var old = benchSandbox.process("operator");
     old.destroyForcibly();
@@ -37,9 +40,12 @@ record Restart(BenchmarkSandbox benchSandbox) {
         .formatted(admitting, publishing, since.size(), writes);
   }
 
-  /** The launcher is held meanwhile: it is a JVM that polls, and a cluster has no such thing. */
+  /**
+   * Returns the seconds from the operator's start until its webhook works. The launcher is paused
+   * meanwhile, because it is a polling JVM that a real cluster would not have.
+   */
   private double secondsToAdmit(Process launcher) throws IOException, InterruptedException {
-    // A client's own retries would back off far past the moment to be timed.
+    // Turn off the client's retries, whose backoff would overshoot the moment being timed.
     var once =
         new ConfigBuilder(benchSandbox.client().getConfiguration())
             .withRequestRetryBackoffLimit(0)

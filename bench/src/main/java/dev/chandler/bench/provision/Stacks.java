@@ -20,16 +20,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The stacks that the sandbox's operator makes of some objects, for stock OpenTofu to run too. */
+/**
+ * Builds the same stacks as the sandbox's operator does, so that stock OpenTofu can run them too.
+ */
 final class Stacks {
   private Stacks() {}
 
-  /** By {@code namespace.kind.name}, with the kind in lower case. */
+  /** Returns the stacks keyed by {@code namespace.kind.name}, with the kind in lower case. */
   static Map<String, Stack> of(List<Manifest> declared, BenchmarkSandbox benchSandbox) {
     return of(declared, benchSandbox, AllKinds.OFFLINE);
   }
 
-  /** The same, with stacks whose lookups use the gateways of these kinds. */
+  /** Returns the stacks under the same keys. Their lookups use the gateways of the given kinds. */
   static Map<String, Stack> of(
       List<Manifest> declared, BenchmarkSandbox benchSandbox, Kinds kinds) {
     var client = benchSandbox.client();

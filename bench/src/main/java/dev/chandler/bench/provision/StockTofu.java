@@ -15,8 +15,7 @@ import java.util.Map;
 /** OpenTofu run the usual way: local state, and a provider that it starts for each command. */
 public record StockTofu(Path folder, Path tools, Map<String, String> environment) {
   /**
-   * More than its default of 10, at which a large state would mostly wait for the provider's
-   * sleeps.
+   * Raised from the default of 10, at which a large state mostly waits for the provider's sleeps.
    */
   private static final String PARALLELISM = "-parallelism=128";
 
@@ -32,7 +31,8 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
   }
 
   /**
-   * The mirror has the provider under Terraform's registry, and modules ask for it from OpenTofu's.
+   * Runs {@code tofu init} offline. The mirror files the provider under Terraform's registry, but
+   * OpenTofu modules request it from OpenTofu's registry, so it is linked under that name too.
    */
   public void init() throws IOException, InterruptedException {
     var plugins = tools.resolve("plugins");
@@ -51,7 +51,7 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
     run("plan", PARALLELISM, "-detailed-exitcode");
   }
 
-  /** Fails unless it adds and changes just so many resources. */
+  /** Plans and applies. Fails unless exactly this many resources are added and changed. */
   void planAndApply(int added, int changed) throws IOException, InterruptedException {
     run("plan", PARALLELISM, "-out=plan");
     var output = run("apply", PARALLELISM, "-no-color", "plan");

@@ -21,9 +21,9 @@ public final class Api {
   private final Supplier<JsonNode> model;
 
   /**
-   * The model is read at the first call, as most sandboxes never use most services.
+   * Creates the API. The model is read lazily, because most sandboxes never use most services.
    *
-   * @param service botocore's name for it
+   * @param service botocore's name for the service
    */
   public Api(Path tools, String service) {
     model = Suppliers.memoize(() -> Models.read(tools, service));
@@ -38,7 +38,10 @@ public final class Api {
     };
   }
 
-  /** {@code Unknown} if the model has no such call. Never throws for a bad request. */
+  /**
+   * Returns the request's action, or {@code Unknown} if the model has no such action. Never throws
+   * for a bad request.
+   */
   public String action(Request request) {
     try {
       return protocol().action(request).orElse("Unknown");
@@ -47,7 +50,10 @@ public final class Api {
     }
   }
 
-  /** The input unchecked, or an empty one if it cannot be read. Never throws for a bad request. */
+  /**
+   * Returns the request's input without validating it, or an empty object if it is unreadable.
+   * Never throws for a bad request.
+   */
   public ObjectNode peek(Request request) {
     try {
       return read(request, action(request));
@@ -57,9 +63,9 @@ public final class Api {
   }
 
   /**
-   * The input, without the members that were not sent.
+   * Returns the request's validated input. Members that were not sent are absent.
    *
-   * @throws Refused if the model forbids it
+   * @throws Refused if the input violates the model's constraints
    */
   public ObjectNode input(Request request) {
     var action = action(request);
@@ -79,8 +85,8 @@ public final class Api {
   }
 
   /**
-   * A successful reply. Names match whatever their case. Nulls are left out, and so is whatever the
-   * model does not have in that place, so a stored record may hold more than it shows.
+   * Builds a successful reply. Member names are matched ignoring case. Nulls and members that the
+   * model's output lacks are left out, so a stored record may hold more than the reply shows.
    *
    * @param result a tree, a map or a record
    */
@@ -89,9 +95,9 @@ public final class Api {
   }
 
   /**
-   * One of the model's errors, with its status and its code on the wire.
+   * Builds one of the model's errors, with the HTTP status and error code that the model gives it.
    *
-   * @param shape such as {@code DBInstanceNotFoundFault}
+   * @param shape the error's name in the model, such as {@code DBInstanceNotFoundFault}
    */
   public Refused error(String shape, String message) {
     var definition = model.get().path("shapes").path(shape);
@@ -102,7 +108,7 @@ public final class Api {
         message);
   }
 
-  /** Any error, in the service's protocol. */
+  /** Encodes any error as a reply in the service's protocol. */
   public Reply refusal(Refused refused) {
     return protocol().error(refused);
   }

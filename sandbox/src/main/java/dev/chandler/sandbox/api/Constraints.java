@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Finds what a model forbids in an input. No message repeats a value, as it may be a secret. */
+/** Validates an input against an API model. No message quotes a value, as it may be a secret. */
 final class Constraints {
   private final List<String> violations = new ArrayList<>();
 

@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.zip.GZIPInputStream;
 
-/** Finds AWS's API models in the botocore that moto brings with it. */
+/** Finds AWS's API models in the copy of botocore that is installed with moto. */
 final class Models {
   private Models() {}
 
-  /** The service's newest API version. */
+  /** Reads the model of the service's newest API version. */
   static JsonNode read(Path tools, String service) {
     try {
       var python = last(tools.resolve("lib"), "python3.*[0-9]");

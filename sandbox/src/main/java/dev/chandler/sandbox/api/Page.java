@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.wire.Refused;
 import java.util.List;
 
-/** Cuts listings into small pages, so that a caller who reads only the first is found out. */
+/** Splits listings into small pages, to expose a client that reads only the first page. */
 public final class Page {
   private static final int SIZE = 20;
 

@@ -7,11 +7,14 @@ import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import java.util.Optional;
 
-/** How a service's calls travel. Trees are keyed by the model's member names. */
+/** The wire format of a service's calls. JSON trees are keyed by the model's member names. */
 sealed interface Protocol permits QueryProtocol, RestJsonProtocol {
   Optional<String> action(Request request);
 
-  /** Checks nothing: what does not fit the shape is passed on or left out. */
+  /**
+   * Decodes a request's input without validating it. A value that does not fit the shape is passed
+   * on or left out.
+   */
   ObjectNode read(Request request, String action, Shape input);
 
   Reply write(String action, Shape output, JsonNode result);

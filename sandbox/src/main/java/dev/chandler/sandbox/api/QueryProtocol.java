@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** Form parameters in, XML out. */
+/** AWS's query protocol: requests are form parameters, and replies are XML. */
 record QueryProtocol(JsonNode model) implements Protocol {
   @Override
   public Optional<String> action(Request request) {
@@ -45,7 +45,7 @@ record QueryProtocol(JsonNode model) implements Protocol {
       case "list" -> {
         var list = JsonNodeFactory.instance.arrayNode();
         var member = shape.part("member");
-        // AWS takes "member" in place of the model's name for a list's items.
+        // For a list's items, AWS accepts "member" as well as the name in the model.
         for (var item : List.of(member.wireName("member"), "member")) {
           var prefix = key + "." + item + ".";
           while (mentions(form, prefix + (list.size() + 1))) {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** The method and path name the action, and bodies are JSON. */
+/** AWS's REST-JSON protocol: the method and path identify the action, and bodies are JSON. */
 record RestJsonProtocol(JsonNode model) implements Protocol {
   @Override
   public Optional<String> action(Request request) {
@@ -36,7 +36,7 @@ record RestJsonProtocol(JsonNode model) implements Protocol {
     return model.path("operations").path(action).path("http");
   }
 
-  /** The values in the path, if it is the action's. */
+  /** Returns the path parameters, or empty if the path does not match the action's template. */
   private Optional<Map<String, String>> labels(Request request, String action) {
     var template = Splitter.on('/').splitToList(http(action).path("requestUri").asText());
     var path = Splitter.on('/').splitToList(request.rawPath());
@@ -85,7 +85,10 @@ record RestJsonProtocol(JsonNode model) implements Protocol {
     }
   }
 
-  /** A list repeats its key, which {@link Request#query} cannot show. */
+  /**
+   * Reads a query parameter from the raw URL. A list is sent as a repeated key, which
+   * {@link Request#query} cannot represent.
+   */
   private static JsonNode fromQuery(Request request, String key, Shape shape) {
     var values =
         Splitter.onPattern("[?&]")

@@ -2,7 +2,7 @@ package dev.chandler.sandbox.api;
 
 import dev.chandler.sandbox.wire.Call;
 
-/** An account's part of a region, within which names are unique. */
+/** An account and a region. Resource names are unique within a scope. */
 public record Scope(String account, String region) {
   public static Scope of(Call call) {
     return new Scope(call.account(), call.region());

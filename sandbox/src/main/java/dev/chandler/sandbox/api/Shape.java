@@ -8,9 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A type in an API model, seen through the member that refers to it. */
+/** A type in an API model, together with the member that refers to the type. */
 record Shape(JsonNode shapes, JsonNode reference) {
-  /** A member's traits take precedence over its type's. */
+  /** Returns a trait. The member's own traits take precedence over those of its type. */
   JsonNode trait(String name) {
     return reference.has(name)
         ? reference.path(name)
@@ -38,7 +38,7 @@ record Shape(JsonNode shapes, JsonNode reference) {
     return members;
   }
 
-  /** Visits the members that have a value, whatever the case of its name. */
+  /** Visits each member that has a value in the structure. Names are matched ignoring case. */
   void forEachIn(JsonNode structure, Visitor visitor) {
     var values = new TreeMap<String, JsonNode>(String.CASE_INSENSITIVE_ORDER);
     structure.properties().forEach(field -> values.put(field.getKey(), field.getValue()));
@@ -56,7 +56,7 @@ record Shape(JsonNode shapes, JsonNode reference) {
     void visit(String name, Shape member, JsonNode value);
   }
 
-  /** Text that is not of this type stays text, for {@link Constraints} to refuse. */
+  /** Parses text as this type. Invalid text stays text, so that {@link Constraints} rejects it. */
   JsonNode parse(String text) {
     var nodes = JsonNodeFactory.instance;
     JsonNode parsed =

@@ -18,15 +18,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Records of one type, each in a file that is replaced whole, so that they outlive the gateway.
+ * Stores records of one type on disk, so that they survive a restart of the gateway. Each record
+ * has its own file, which is replaced atomically.
  *
- * <p>Every read gives a copy: a change counts only once it is {@link #put}. The caller locks around
- * anything that takes more than one call.
+ * <p>Every read returns a copy, so a change takes effect only when it is {@link #put}. The caller
+ * must hold a lock around any sequence of calls that has to be atomic.
  *
  * @param <T> a record, or {@code ObjectNode}
  */
 public final class Store<T> {
-  /** A record, and where it is. */
+  /** A record with its scope and name. */
   public record Entry<T>(Scope scope, String name, T value) {}
 
   private record Saved(Scope scope, String name, JsonNode value) {}
@@ -36,9 +37,10 @@ public final class Store<T> {
   private final Map<Scope, NavigableMap<String, JsonNode>> records = new HashMap<>();
 
   /**
-   * Loads what an earlier gateway left.
+   * Loads the records that an earlier run of the gateway saved.
    *
-   * @param folder this store's own, such as {@code rds/instances} in the sandbox's
+   * @param folder a folder for this store alone, such as {@code rds/instances} in the sandbox's
+   *     folder
    */
   public Store(Path folder, Class<T> type) {
     this.folder = folder;
@@ -60,12 +62,12 @@ public final class Store<T> {
     return Optional.ofNullable(in(scope).get(name)).map(this::copy);
   }
 
-  /** In order of name. */
+  /** Returns the scope's records, sorted by name. */
   public synchronized List<T> list(Scope scope) {
     return in(scope).values().stream().map(this::copy).toList();
   }
 
-  /** Those of every account and region. */
+  /** Returns the records of every account and region. */
   public synchronized List<Entry<T>> everywhere() {
     var all = new ArrayList<Entry<T>>();
     records.forEach(
@@ -77,7 +79,7 @@ public final class Store<T> {
   public synchronized void put(Scope scope, String name, T value) {
     var tree = Trees.of(value);
     try {
-      // A temporary file is for its owner alone, as it must be: records may hold passwords.
+      // Only its owner can read a temporary file. That matters, as records may hold passwords.
       var next = Files.createTempFile(Files.createDirectories(folder), "next", ".tmp");
       Trees.JSON.writeValue(next.toFile(), new Saved(scope, name, tree));
       Files.move(next, file(scope, name), StandardCopyOption.ATOMIC_MOVE);
@@ -104,7 +106,9 @@ public final class Store<T> {
     return Trees.as(tree.deepCopy(), type);
   }
 
-  /** Names come from callers, so they never become part of a path. */
+  /**
+   * Returns a record's file. The name is hashed, as a client's text must never be part of a path.
+   */
   private Path file(Scope scope, String name) {
     var key = String.join("\n", scope.account(), scope.region(), name);
     return folder.resolve(Hashing.sha256().hashString(key, UTF_8) + ".json");

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** A service's tags, by the ARN of what bears them. */
+/** The tags of one service's resources, keyed by the resource's ARN. */
 public final class Tags {
   private static final int MOST = 50;
   private static final Pattern KEY =
@@ -25,9 +25,9 @@ public final class Tags {
   private final Function<String, Refused> invalid;
 
   /**
-   * Loads what an earlier gateway left.
+   * Loads the tags that an earlier run of the gateway saved.
    *
-   * @param invalid makes the service's error for a bad tag, from a message
+   * @param invalid turns a message into the service's error for an invalid tag
    */
   public Tags(Path folder, Function<String, Refused> invalid) {
     this.store = new Store<>(folder, Tagged.class);
@@ -38,14 +38,14 @@ public final class Tags {
     return store.find(scope, arn).map(Tagged::tags).orElseGet(TreeMap::new);
   }
 
-  /** Those of every resource, by its ARN. */
+  /** Returns the tags of every resource in the account and region, keyed by ARN. */
   public Map<String, Map<String, String>> in(String account, String region) {
     return store.everywhere().stream()
         .filter(it -> it.scope().account().equals(account) && it.scope().region().equals(region))
         .collect(toMap(Store.Entry::name, it -> it.value().tags()));
   }
 
-  /** As the query protocol's services list them. */
+  /** Returns a resource's tags as a list of Key and Value pairs, as query-protocol services do. */
   public List<Map<String, String>> listOf(Scope scope, String arn) {
     return of(scope, arn).entrySet().stream()
         .map(tag -> Map.of("Key", tag.getKey(), "Value", tag.getValue()))
@@ -53,7 +53,7 @@ public final class Tags {
   }
 
   /**
-   * Adds all of them, or refuses and adds none.
+   * Adds all the given tags, or throws and adds none.
    *
    * @param added a map, a list of {@code Key} and {@code Value}, or a missing node
    */
@@ -82,7 +82,7 @@ public final class Tags {
     store.put(scope, arn, new Tagged(tags));
   }
 
-  /** For when the resource goes, so that another of its name starts with none. */
+  /** Drops a deleted resource's tags, so that a new resource with the same name has none. */
   public synchronized void forget(Scope scope, String arn) {
     store.remove(scope, arn);
   }

@@ -26,17 +26,17 @@ public final class Trees {
     return JSON.createObjectNode();
   }
 
-  /** A copy, in which each {@code Instant} is ISO 8601 text. */
+  /** Converts a value to a new tree, in which each {@code Instant} is ISO 8601 text. */
   public static JsonNode of(Object value) {
     return JSON.valueToTree(value);
   }
 
-  /** Fills a record from the members of the same names, whatever their case. */
+  /** Converts a tree to a record. Members are matched to fields by name, ignoring case. */
   public static <T> T as(JsonNode tree, Class<T> type) {
     return JSON.convertValue(tree, type);
   }
 
-  /** A list of text; empty if it is missing. */
+  /** Returns the items of a JSON array as strings, or an empty list if the node is missing. */
   public static List<String> strings(JsonNode list) {
     return list.valueStream().map(JsonNode::asText).toList();
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A time that comes every day or every week, such as a backup's or maintenance's.
+ * A time window that recurs daily or weekly, such as a backup or maintenance window.
  *
  * @param start in minutes from the start of the day or week
  */
@@ -14,17 +14,17 @@ public record Window(int start, int minutes) {
   private static final String TIME = "([01]\\d|2[0-3]):[0-5]\\d";
   private static final int DAY = 24 * 60;
 
-  /** Empty unless it has the form {@code 03:00-03:30}. */
+  /** Parses a window such as {@code 03:00-03:30}. Returns empty for any other form. */
   public static Optional<Window> daily(String text) {
     return parse(text, TIME, DAY);
   }
 
-  /** Empty unless it has the form {@code sun:05:00-sun:05:30}. */
+  /** Parses a window such as {@code sun:05:00-sun:05:30}. Returns empty for any other form. */
   public static Optional<Window> weekly(String text) {
     return parse(text, "(" + String.join("|", DAYS) + "):" + TIME, DAYS.size() * DAY);
   }
 
-  /** Whether they share a minute. One of the two must be daily. */
+  /** Returns whether the two windows share a minute. At least one of them must be daily. */
   public boolean overlaps(Window other) {
     return reaches(other) || other.reaches(this);
   }

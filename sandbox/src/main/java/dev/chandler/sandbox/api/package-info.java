@@ -1,5 +1,6 @@
 /**
- * What the emulated services share: AWS's protocols as its API models describe them, and records.
+ * Code that the emulated services share: AWS's wire protocols, driven by its API models, and
+ * storage for records.
  */
 @NullMarked
 package dev.chandler.sandbox.api;

@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Decides, as IAM does, whether a caller may do something. */
 record Authorizer(Directory directory) {
-  /** A call that goes straight to moto. */
+  /** Authorizes a call that goes straight to moto, without an emulated service in between. */
   void authorize(Call call) throws IOException {
     var operation = call.operation();
     var bucket = operation.bucket();
@@ -36,7 +36,10 @@ record Authorizer(Directory directory) {
     }
   }
 
-  /** Within an account either side's policy is enough. Across accounts both must allow it. */
+  /**
+   * Combines the caller's policies with the resource's policy. Within one account, an allow in
+   * either is enough. Across accounts, both must allow the call.
+   */
   private boolean allows(Policy.Question question, Policy resourcePolicy, String owner)
       throws IOException {
     var own = ownPolicies(question);
@@ -49,7 +52,9 @@ record Authorizer(Directory directory) {
   }
 
   /**
-   * The role's trust must allow it. So must the caller's own policies, unless the trust names it.
+   * Returns whether the caller may assume the role. The role's trust policy must allow it. The
+   * caller's own policies must allow it too, unless the trust policy names the caller and both are
+   * in the same account.
    */
   boolean mayAssume(Caller caller, Directory.Role role, Operation operation, Request request)
       throws IOException {
@@ -63,7 +68,7 @@ record Authorizer(Directory directory) {
         && (named || own == Verdict.ALLOWED);
   }
 
-  /** From the best to the worst. */
+  /** The outcome of evaluating policies, ordered from most to least permissive. */
   enum Verdict {
     ALLOWED,
     SILENT,
@@ -92,7 +97,7 @@ record Authorizer(Directory directory) {
     context.put("aws:principalarn", caller.principal());
     context.put("aws:principalaccount", caller.account());
     context.put("aws:principalisawsservice", "false");
-    // Loopback stands for TLS, unless a request says that it stands for plain HTTP.
+    // A loopback request counts as TLS, unless its X-Forwarded-Proto header says "http".
     context.put(
         "aws:securetransport",
         Boolean.toString(!request.header("x-forwarded-proto").equals("http")));

@@ -15,15 +15,15 @@ import java.net.URLEncoder;
 import java.util.Map;
 
 /**
- * A few of AWS's own policies. moto has all of them or none, and all are slow to load for each
- * account. So an account gets a copy when it first names a policy, and the copy's ARN is exchanged
- * for the real one in both directions.
+ * Provides a few of the AWS managed policies. moto can load only all of them or none, and loading
+ * all for each account is slow. So an account gets a copy of a policy when it first names one.
+ * Requests and replies are rewritten between the real ARN and the copy's.
  */
 record AwsManagedPolicies(Moto moto, String account) {
   private static final String AWS = "arn:aws:iam::aws:policy/";
   private static final String COPY_PATH = "/aws-managed/";
 
-  /** The one statement of each, by its ARN. */
+  /** Each policy's single statement, keyed by the policy's ARN. */
   private static final Map<String, String> STATEMENTS =
       Map.of(
           AWS + "service-role/AmazonRDSEnhancedMonitoringRole",

@@ -11,9 +11,9 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON line for each call, with nothing of its content. */
+/** Logs one JSON line for each cloud call. Request and reply bodies are never logged. */
 public final class CallLog {
-  /** The status of a call whose connection was closed. */
+  /** The status that is logged when the connection was closed without a reply. */
   static final int NO_REPLY = 0;
 
   private final Path file;
@@ -32,8 +32,8 @@ public final class CallLog {
   /**
    * Adds a line.
    *
-   * @param key the id of the access key that signed, good or not; empty if none did
-   * @param session the name of the session that is asked for; empty if none is
+   * @param key the id of the signing access key, valid or not; empty for an unsigned request
+   * @param session the role session name that the call requests; empty if it requests none
    */
   void record(Operation operation, @Nullable Caller caller, String key, String session, int status)
       throws IOException {

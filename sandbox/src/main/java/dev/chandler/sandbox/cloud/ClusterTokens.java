@@ -27,12 +27,12 @@ final class ClusterTokens {
   private final InstantSource clock;
 
   ClusterTokens(Path folder, InstantSource clock) {
-    // A new sandbox makes the key after it has started the gateway.
+    // The key is read lazily, because a new sandbox creates it after starting the gateway.
     this.verifier = Suppliers.memoize(() -> verifierOf(folder.resolve("pki/tokens.crt")));
     this.clock = clock;
   }
 
-  /** What a token claims, true or not; nothing if it is no JWT. */
+  /** Returns a token's claims without verifying them. The set is empty if the token is no JWT. */
   static JWTClaimsSet peek(String token) {
     try {
       return SignedJWT.parse(token.strip()).getJWTClaimsSet();
@@ -42,9 +42,10 @@ final class ClusterTokens {
   }
 
   /**
-   * The claims of a token that the API server signed, and that is in date.
+   * Returns a token's claims, after checking that the API server signed the token and that it is
+   * currently valid.
    *
-   * @param invalid the service's code for a bad token
+   * @param invalid the service's error code for an invalid token
    */
   JWTClaimsSet verify(String token, String invalid) {
     var claims = peek(token);

@@ -21,11 +21,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The roles, identity providers and bucket policies that moto holds, remembered until a write may
- * have changed them.
+ * Caches the roles, identity providers and bucket policies that moto holds. An entry is dropped
+ * when a write may have changed it.
  */
 final class Directory {
-  /** A role, with all its policies joined. */
+  /** A role, with its inline and attached policies merged into {@code permissions}. */
   record Role(
       String arn,
       int maxSessionSeconds,
@@ -45,7 +45,7 @@ final class Directory {
   private final Map<String, Instant> changed = new HashMap<>();
   private Duration lag = Duration.ZERO;
 
-  /** A role as it was before a change that has not spread yet. */
+  /** The old state of a role, which stays visible until a change has propagated. */
   private record Stale(Optional<Role> role, Instant until) {}
 
   Directory(Moto moto, InstantSource clock) {
@@ -85,7 +85,10 @@ final class Directory {
         .filter(role -> role.arn().equals(arn));
   }
 
-  /** Tags do not count, and what came before this gateway started is long past. */
+  /**
+   * Returns when the role last changed, ignoring changes to its tags. Returns the epoch if the role
+   * has not changed since this gateway started.
+   */
   synchronized Instant unchangedSince(String roleArn) {
     return changed.getOrDefault(
         Caller.accountOf(roleArn) + "/" + Caller.nameOf(roleArn), Instant.EPOCH);

@@ -3,36 +3,38 @@ package dev.chandler.sandbox.cloud;
 import dev.chandler.sandbox.wire.Operation;
 
 /**
- * Trouble that a test asks the gateway for.
+ * A fault that a test injects into the gateway.
  *
- * @param action a regular expression for the whole name of the call
+ * @param action a regular expression that must match the whole action name
  * @param resource text that the call's resource must contain
- * @param writesOnly whether calls that change nothing are spared
- * @param skip how many matching calls are spared first
- * @param times how many are then hit
+ * @param writesOnly whether read-only calls are exempt
+ * @param skip how many matching calls are let through first
+ * @param times how many matching calls are affected after those
  */
 public record Fault(
     Effect effect, String action, String resource, boolean writesOnly, int skip, int times) {
-  /** What happens to a call that is hit. */
+  /** What the fault does to an affected call. */
   public enum Effect {
     THROTTLE,
     SERVER_ERROR,
     DENY,
-    /** As IAM answers a policy that names a role which it cannot see yet. */
+    /** Fails as IAM does when a policy names a role that has not propagated yet. */
     INVALID_PRINCIPAL,
-    /** As ElastiCache answers while a parameter group is still attached. */
+    /** Fails as ElastiCache does while a parameter group is still attached. */
     IN_USE,
-    /** Held until the fault is lifted, and then carried out. */
+    /** The call is held until the fault is lifted, and then carried out. */
     STALL,
-    /** Held until the fault is lifted, and then dropped, as if it had never been sent. */
+    /**
+     * The call is held until the fault is lifted, and then dropped as if it had never been sent.
+     */
     STALL_AND_DROP,
-    /** Carried out, but its reply is held until the fault is lifted. */
+    /** The call is carried out, but its reply is held until the fault is lifted. */
     STALL_REPLY,
-    /** Carried out, but the connection closes with no reply. */
+    /** The call is carried out, but the connection closes with no reply. */
     LOSE_REPLY
   }
 
-  /** Hits every such call. */
+  /** Returns a fault that affects every matching call. */
   public static Fault of(Effect effect, String action, String resource) {
     return new Fault(effect, action, resource, false, 0, Integer.MAX_VALUE);
   }

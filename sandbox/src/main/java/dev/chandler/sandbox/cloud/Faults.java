@@ -14,14 +14,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The faults that are in force. */
+/** The injected faults that are currently active. */
 final class Faults {
   /** Carries out a call. */
   interface Forward {
     Reply make() throws IOException;
   }
 
-  /** The connection is to be closed with no reply. */
+  /** Thrown to make the gateway close the connection without a reply. */
   static final class Dropped extends RuntimeException {}
 
   private record Active(

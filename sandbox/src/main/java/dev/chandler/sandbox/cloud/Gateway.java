@@ -33,9 +33,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The sandbox's AWS endpoint, and the proxy for any other host. Whatever host a request names, it
- * goes to moto or to another sandbox, or is refused; no tunnel is ever opened. So nothing leaves
- * the machine.
+ * The sandbox's AWS endpoint, which also acts as the HTTP proxy for every other host. Whatever host
+ * a request names, the gateway answers it, passes it to moto or to another sandbox, or refuses it.
+ * The gateway never opens a tunnel, so nothing leaves the machine.
  */
 public final class Gateway implements AutoCloseable {
   public static final String SECRET_VARIABLE = "CHANDLER_SANDBOX_SECRET";
@@ -53,7 +53,7 @@ public final class Gateway implements AutoCloseable {
   private final GatewayDatabricks databricks;
   private final HttpServer server;
 
-  /** Listens only once moto holds what it held before. */
+  /** Restores moto's state from the journal, and only then starts to listen. */
   public Gateway(Path folder, Path tools, int port, URI motoAddress, Keys keys, InstantSource clock)
       throws IOException {
     sessions = new Sessions(keys, clock);
@@ -170,7 +170,10 @@ public final class Gateway implements AutoCloseable {
     return reply;
   }
 
-  /** Empty if the connection is to be closed with no reply. */
+  /**
+   * Runs a call, and turns any failure into an error reply. Returns empty if the connection should
+   * be closed without a reply.
+   */
   private static Optional<Reply> attempt(
       Operation operation, Faults.Forward call, Function<Refused, Reply> refusal) {
     try {
@@ -190,7 +193,9 @@ public final class Gateway implements AutoCloseable {
     return reply.map(Reply::status).orElse(CallLog.NO_REPLY);
   }
 
-  /** A browser's CORS preflight is never signed. Nothing else in the sandbox is public. */
+  /**
+   * Answers an unsigned request. Only a CORS preflight is allowed, since browsers never sign one.
+   */
   private Reply answerAnonymous(Request request) throws IOException {
     if (!request.method().equals("OPTIONS")) {
       throw new Refused(403, "AccessDenied", "The request has no Signature Version 4");

@@ -18,7 +18,10 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** Answers Databricks' questions with the checks that the gateway makes of its own calls. */
+/**
+ * Answers the Databricks simulator's questions about AWS, using the same IAM checks that the
+ * gateway applies to AWS calls.
+ */
 record GatewayAws(Moto moto, Directory directory) implements AwsView {
   private interface Inquiry<T> {
     T make() throws IOException;
@@ -31,7 +34,7 @@ record GatewayAws(Moto moto, Directory directory) implements AwsView {
 
   @Override
   public boolean mayAssume(String principalArn, String roleArn, String externalId) {
-    // Databricks' own principals count as users: their account's policies allow them anything.
+    // Databricks' own principals are modelled as IAM users, whose policies allow everything.
     var caller = principalArn.equals(roleArn) ? session(roleArn) : new Caller(principalArn, "");
     var operation = new Operation("sts", "AssumeRole", "sts:AssumeRole", roleArn);
     var request = get("/?ExternalId=" + URLEncoder.encode(externalId, UTF_8));

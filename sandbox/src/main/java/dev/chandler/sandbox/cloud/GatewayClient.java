@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** Makes a running gateway's cloud awkward. What is set lasts until the gateway restarts. */
+/**
+ * A client for the gateway's control API, which injects faults and delays into the emulated cloud.
+ * Each setting lasts until the gateway restarts.
+ */
 public record GatewayClient(URI address) {
-  /** A fault that is in force until it is closed. */
+  /** An injected fault, which stays active until this handle is closed. */
   public record Injected(GatewayClient gateway, String path) implements AutoCloseable {
-    /** How many calls it has hit. A held call counts while it is held. */
+    /** Returns how many calls the fault has affected, including calls that it still holds. */
     public int hits() throws IOException {
       return Integer.parseInt(gateway.call("GET", path, ""));
     }
@@ -29,7 +32,7 @@ public record GatewayClient(URI address) {
     }
   }
 
-  /** A limit on new sessions, in force until it is closed. */
+  /** A limit on the length of new sessions, which applies until this handle is closed. */
   public record Shortened(GatewayClient gateway, String path) implements AutoCloseable {
     @Override
     public void close() throws IOException {
@@ -56,12 +59,12 @@ public record GatewayClient(URI address) {
     call("PUT", "databricks-lag", most.toString());
   }
 
-  /** The same for one account. */
+  /** Sets the same delay as {@link #lagDatabricks(Duration)}, but for one account only. */
   public void lagDatabricks(String accountName, Duration most) throws IOException {
     call("PUT", "databricks-account-lag/" + accountName, most.toString());
   }
 
-  /** Makes or finds a Databricks account, and gives the content of a Secret for it. */
+  /** Creates a Databricks account if it is absent, and returns the data of a Secret for it. */
   public Map<String, String> databricksAccount(String name) throws IOException {
     var content =
         new ObjectMapper()
@@ -73,7 +76,8 @@ public record GatewayClient(URI address) {
   }
 
   /**
-   * Makes STS and the Pod Identity agent grant such roles no longer a session, in whole seconds.
+   * Limits the length of the sessions that STS and the Pod Identity agent grant for the matching
+   * roles. The length is rounded down to whole seconds.
    */
   public Shortened shortenSessions(String roleArnContaining, Duration length) throws IOException {
     var path = "session-limits/" + UUID.randomUUID();
@@ -82,12 +86,15 @@ public record GatewayClient(URI address) {
     return new Shortened(this, path);
   }
 
-  /** Ends the sessions that such roles have been granted so far. Later ones work. */
+  /** Expires every existing session of the matching roles. Sessions granted later still work. */
   public void expireSessions(String roleArnContaining) throws IOException {
     call("POST", "expired-sessions", roleArnContaining);
   }
 
-  /** Makes a service do what AWS would do in its own time: {@code "rds", "maintain", NAME}. */
+  /**
+   * Triggers something that AWS would do on its own schedule. For example,
+   * {@code "rds", "maintain", NAME} runs an instance's maintenance window.
+   */
   public String control(String service, String command, String... arguments) throws IOException {
     return call(
         "POST",

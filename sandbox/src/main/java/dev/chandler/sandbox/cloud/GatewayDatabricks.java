@@ -21,7 +21,9 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 
-/** Serves the simulator at {@code /databricks/HOST/PATH}, and keeps its accounts on disk. */
+/**
+ * Serves the Databricks simulator at {@code /databricks/HOST/PATH}, and saves its accounts to disk.
+ */
 final class GatewayDatabricks {
   static final String ROOT = "/databricks";
 
@@ -37,12 +39,18 @@ final class GatewayDatabricks {
     store.everywhere().forEach(it -> simulator.restore(it.name(), it.value()));
   }
 
-  /** A signed request is for a bucket that happens to have this name. */
+  /**
+   * Returns whether a request is for Databricks. A request with an AWS signature is not: it is for
+   * an S3 bucket that happens to be named "databricks".
+   */
   static boolean serves(Request request) {
     return request.target().startsWith(ROOT + "/") && Signature.of(request).isEmpty();
   }
 
-  /** The resource starts with the account's name, so that a fault can keep to one account. */
+  /**
+   * Describes a request for the call log and for faults. The resource starts with the account's
+   * name, so that a fault can target one account.
+   */
   Operation operation(Request request) {
     var subject = simulator.subjectOf(inward(request));
     return new Operation(
@@ -59,7 +67,7 @@ final class GatewayDatabricks {
     return reply;
   }
 
-  /** An injected fault, in Databricks' words. */
+  /** Converts an injected fault to the error that Databricks would return. */
   static Reply refusal(Refused refused) {
     return outward(
         switch (refused.code()) {
@@ -87,7 +95,7 @@ final class GatewayDatabricks {
     simulator.lag(account, most, SEED);
   }
 
-  /** Under a lock, so that an older snapshot never replaces a newer one. */
+  /** Saves an account. The lock ensures that an older snapshot never replaces a newer one. */
   private synchronized void save(String account) {
     store.put(EVERYWHERE, account, simulator.snapshot(account));
   }

@@ -11,7 +11,7 @@ import dev.chandler.sandbox.wire.Requirement;
 import java.io.IOException;
 import java.util.Map;
 
-/** The same checks that the gateway makes of its own calls. */
+/** Gives the emulated services the same IAM checks that the gateway applies to AWS calls. */
 record GatewayIam(Sessions sessions, Directory directory) implements Iam {
   @Override
   public Caller identify(Request request) {

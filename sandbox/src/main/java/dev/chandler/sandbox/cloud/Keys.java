@@ -13,8 +13,9 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
- * The cloud's access keys. Each is derived from the sandbox's secret and says whose it is, so none
- * is stored, and all survive a restart. Every account has the same two users.
+ * The emulated cloud's access keys. Each key is derived from the sandbox's secret and encodes its
+ * owner, so keys need no storage and survive a restart. Every account has the same two users, admin
+ * and operator.
  */
 public record Keys(String sandboxSecret) {
   public static final String DEFAULT_ACCOUNT = Caller.DEFAULT_ACCOUNT;
@@ -24,7 +25,7 @@ public record Keys(String sandboxSecret) {
   private static final Pattern ACCOUNT = Pattern.compile("(?:^AKIA|arn:aws:iam::)(\\d{12})");
   private static final Pattern USER_KEY = Pattern.compile("AKIA(\\d{12})(ADMI|OPER)");
 
-  /** An access key. The token is empty for a user's. */
+  /** An access key. The session token is empty if the key belongs to a user. */
   public record Key(String id, String secret, String token) {}
 
   public Key ofUser(String account, String user) {
@@ -50,7 +51,10 @@ public record Keys(String sandboxSecret) {
     return account.find() ? account.group(1) : DEFAULT_ACCOUNT;
   }
 
-  /** Whose a key is. S3 has its own words for a bad one. */
+  /**
+   * Returns the owner of a key, or throws if the key is invalid or expired. S3 has its own error
+   * codes for those cases.
+   */
   Caller identify(String id, String token, Instant now, boolean s3) {
     var user = USER_KEY.matcher(id);
     if (user.matches() && token.isEmpty()) {
@@ -81,7 +85,7 @@ public record Keys(String sandboxSecret) {
         s3 ? 400 : 403, "ExpiredToken", "The security token included in the request is expired");
   }
 
-  /** Unverified, and empty if the token is not Base64. */
+  /** Decodes a session token without verifying it. Returns "" if the token is not Base64. */
   private static String claimsIn(String token) {
     return BaseEncoding.base64().canDecode(token)
         ? new String(BaseEncoding.base64().decode(token), UTF_8)

@@ -6,13 +6,13 @@ import dev.chandler.sandbox.wire.Request;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What AWS does as part of a call, and moto leaves out. */
+/** Adds the side effects that AWS performs as part of a call, but moto omits. */
 final class MotoCorrections {
   private static final Pattern TAGS = Pattern.compile("<Tags>(.+)</Tags>", Pattern.DOTALL);
 
   private MotoCorrections() {}
 
-  /** The further writes that complete one that has succeeded. */
+  /** Returns the extra writes to send to moto after the given write has succeeded. */
   static List<Request> after(Operation operation, Request request) {
     if (!operation.action().equals("CreateBucket")) {
       return List.of();

@@ -12,22 +12,23 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * S3 Control puts the account's id in front of the endpoint's host, so its calls reach the
- * operator's proxy and not the endpoint. For an Account that names another sandbox's gateway, they
- * go on to that.
+ * Forwards S3 Control calls to another sandbox's gateway. S3 Control prefixes the endpoint's host
+ * with the account id, so its calls reach the operator's proxy (this gateway) instead of the
+ * endpoint. If the Account's endpoint is another sandbox, the call must be passed on.
  */
 final class OtherSandbox {
   private static final Pattern HOST = Pattern.compile("\\d{12}\\.127\\.0\\.0\\.1:(\\d{1,5})");
 
   private OtherSandbox() {}
 
-  /** Empty unless the request is for another port of the loopback address. */
+  /** Forwards a request that is addressed to another loopback port. Otherwise returns empty. */
   static Optional<Reply> forward(Request request, int ownPort) throws IOException {
     var host = HOST.matcher(request.header("host"));
     if (!host.matches() || Integer.parseInt(host.group(1)) == ownPort) {
       return Optional.empty();
     }
-    // By hand, since Java's HTTP clients take no such host, and the signature covers it.
+    // The request is written by hand: Java's HTTP clients reject such a host name, and the host
+    // cannot be changed because the signature covers it.
     var head = new StringBuilder(request.method() + " " + request.target() + " HTTP/1.0\r\n");
     request
         .headers()

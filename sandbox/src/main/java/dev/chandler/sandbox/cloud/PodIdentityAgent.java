@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The agent that EKS runs on each node, and the EKS Auth service that it asks. */
+/**
+ * Emulates the Pod Identity agent that EKS runs on each node, and the EKS Auth service behind it.
+ */
 record PodIdentityAgent(Eks eks, Directory directory, ClusterTokens tokens, Sessions sessions)
     implements TokenExchange {
   static final String PATH = "/v1/credentials";
@@ -25,10 +27,10 @@ record PodIdentityAgent(Eks eks, Directory directory, ClusterTokens tokens, Sess
   private static final String ACTION = "AssumeRoleForPodIdentity";
   private static final String INVALID = "InvalidTokenException";
 
-  /** Whatever the role's own maximum. */
+  /** The length of a session, regardless of the role's maximum session duration. */
   private static final Duration SESSION = Duration.ofHours(6);
 
-  /** Whom a token is for. What it does not say is empty. */
+  /** The pod and service account that a token names. A claim that is missing is empty here. */
   private record Bearer(String namespace, String serviceAccount, String pod, String podUid) {
     static Bearer of(JWTClaimsSet claims) {
       var own = Trees.of(claims.toJSONObject()).path("kubernetes.io");
@@ -43,7 +45,7 @@ record PodIdentityAgent(Eks eks, Directory directory, ClusterTokens tokens, Sess
       return of(ClusterTokens.peek(request.header("authorization")));
     }
 
-    /** Cut to fit STS's 64 characters. */
+    /** Returns the role session name, with the pod's name cut to fit STS's 64 characters. */
     String sessionName() {
       return pod.isEmpty()
           ? ""
@@ -136,7 +138,7 @@ record PodIdentityAgent(Eks eks, Directory directory, ClusterTokens tokens, Sess
     return Eks.TRUSTED_ACTIONS.stream().allMatch(action -> trust.admits(service, action, context));
   }
 
-  /** The agent passes on the status of EKS Auth, with plain text. */
+  /** Builds an error reply as the agent does: EKS Auth's HTTP status with a plain-text body. */
   @Override
   public Reply refusal(Refused refused, Request request, Operation operation) {
     var error =

@@ -19,14 +19,14 @@ record Policy(List<JsonNode> statements) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
-   * What is asked of a policy.
+   * An access request to evaluate against a policy.
    *
    * @param context condition keys, in lower case
    */
   record Question(Caller caller, String action, String resource, Map<String, String> context) {}
 
   /**
-   * Who asks for a role with no key of AWS's.
+   * A principal that assumes a role without an AWS access key: an identity provider or a service.
    *
    * @param type {@code Federated} or {@code Service}
    */
@@ -48,25 +48,28 @@ record Policy(List<JsonNode> statements) {
     return matching("Allow", question).findAny().isPresent();
   }
 
-  /** Allows it, and no statement denies it. */
+  /** Returns whether a statement allows the request and none denies it. */
   boolean permits(Question question) {
     return allows(question) && !denies(question);
   }
 
-  /** Allows the caller itself, and does not just leave the decision to the caller's account. */
+  /**
+   * Returns whether a statement allows the caller by its ARN or by a wildcard. A statement that
+   * names only the caller's account does not count, as it delegates to that account's policies.
+   */
   boolean allowsByName(Question question) {
     var names = List.of("*", question.caller().principal(), question.caller().arn());
     return matching("Allow", question)
         .anyMatch(statement -> principals(statement).anyMatch(names::contains));
   }
 
-  /** Whether, as a role's trust, it lets an outsider in. */
+  /** Returns whether this trust policy allows the outsider to perform the action. */
   boolean admits(Outsider outsider, String action, Map<String, String> context) {
     return about("Allow", outsider, action).anyMatch(it -> conditionsHold(it, context))
         && about("Deny", outsider, action).noneMatch(it -> conditionsHold(it, context));
   }
 
-  /** Whether it would under some conditions. */
+  /** Returns whether any statement allows the outsider the action, ignoring its conditions. */
   boolean names(Outsider outsider, String action) {
     return about("Allow", outsider, action).findAny().isPresent();
   }
@@ -119,7 +122,10 @@ record Policy(List<JsonNode> statements) {
         : texts(statement.path("Not" + element)).noneMatch(matches);
   }
 
-  /** An operator that is not known here never allows, and always denies. */
+  /**
+   * Evaluates one condition operator. An unsupported operator fails closed: it never matches in an
+   * Allow statement, and always matches in a Deny.
+   */
   private static boolean holds(
       String operator, JsonNode keys, Map<String, String> context, String effect) {
     BiPredicate<String, String> test =

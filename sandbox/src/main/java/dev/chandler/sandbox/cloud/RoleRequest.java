@@ -8,7 +8,7 @@ import com.google.common.primitives.Ints;
 import dev.chandler.sandbox.wire.Refused;
 import java.util.Map;
 
-/** What both ways of assuming a role ask for, once STS has found it well formed. */
+/** The validated parameters that AssumeRole and AssumeRoleWithWebIdentity have in common. */
 record RoleRequest(String arn, String sessionName, int seconds) {
   private static final String NAME = "[\\w+=,.@-]*";
   private static final int MIN_SECONDS = 900;
@@ -35,7 +35,7 @@ record RoleRequest(String arn, String sessionName, int seconds) {
     return new RoleRequest(arn, parameters.getOrDefault("RoleSessionName", ""), seconds);
   }
 
-  /** STS refuses too long a session, and does not shorten it. */
+  /** Refuses a session that is too long. Like STS, it never shortens the session instead. */
   void checkLength(Directory.Role role, boolean chained) {
     if (chained && seconds > MAX_CHAINED_SECONDS) {
       throw invalid(

@@ -18,11 +18,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** The services that do not go straight to moto. */
+/** Starts the emulated services, which handle calls instead of passing them straight to moto. */
 final class Services {
   private Services() {}
 
-  /** By the name that their calls are signed for. */
+  /** Starts the services, and returns them keyed by their Signature Version 4 service name. */
   static Map<String, Service> start(ServiceContext surroundings, Eks eks) throws IOException {
     var caches = new ElastiCache(surroundings);
     var databases = new Rds(surroundings);

@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Grants sessions of roles, and cuts them short where a test has asked for that. */
+/** Grants role sessions, and shortens or expires them when a test asks for that. */
 final class Sessions {
   record Session(Caller caller, Keys.Key key, Instant expires) {}
 
-  /** The longest session of the roles whose ARN contains a text. */
+  /** The maximum session length for every role whose ARN contains {@code role}. */
   record Limit(String role, long seconds) {}
 
   private final Keys keys;
@@ -21,8 +21,9 @@ final class Sessions {
   private final Map<String, Limit> limits = new ConcurrentHashMap<>();
 
   /**
-   * For each text whose roles' sessions were ended, the keys granted since. A key does not say when
-   * it was granted, and may be from before a restart.
+   * For each ARN fragment passed to {@link #expire}, the ids of the keys granted since then. Only
+   * these keys still work. They must be listed, because a key does not record when it was granted,
+   * and may date from before a restart.
    */
   private final Map<String, Set<String>> spared = new ConcurrentHashMap<>();
 
@@ -44,7 +45,7 @@ final class Sessions {
     return new Session(caller, key, expires);
   }
 
-  /** Who signed, if the signature is good and its key still works. */
+  /** Returns the signer, or throws if the signature is wrong or its key has expired. */
   Caller identify(Signature signature) {
     var caller = signature.verify(keys, clock.instant());
     if (!caller.isUser()

@@ -69,12 +69,12 @@ record Signature(
     return scope.get(1);
   }
 
-  /** The account that the key says it is of. It serves only to name the call. */
+  /** Returns the account that the key claims, unverified. It is used only to describe the call. */
   String claimedAccount() {
     return Keys.accountIn(keyId, field("X-Amz-Security-Token"));
   }
 
-  /** Who signed, if the key is good and the signature is its own. */
+  /** Returns the signer, or throws unless the key is valid and the signature matches. */
   Caller verify(Keys keys, Instant now) {
     var s3 = service().equals("s3");
     var caller = keys.identify(keyId, field("X-Amz-Security-Token"), now, s3);

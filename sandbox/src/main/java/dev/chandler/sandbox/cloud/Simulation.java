@@ -89,7 +89,8 @@ record Simulation(Api iam, Directory directory) {
   }
 
   /**
-   * Only the context that is given counts, and an action's decision is that of its worst resource.
+   * Simulates one action, using only the context keys in the request. The overall decision is the
+   * least permissive one among the resources.
    */
   private Map<String, Object> result(Caller principal, String action, JsonNode input)
       throws IOException {

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** STS's signed calls, in place of moto's, which lets anyone assume anything. */
+/** Answers STS's signed calls. moto's STS is not used, because it lets anyone assume any role. */
 record Sts(Directory directory, Sessions sessions) {
-  /** The further permission that each of these parameters needs. */
+  /** Maps each optional parameter to the extra permission that it requires. */
   private static final Map<String, String> EXTRAS =
       Map.of("Tags.member.1.Key", "sts:TagSession", "SourceIdentity", "sts:SetSourceIdentity");
 
@@ -39,7 +39,7 @@ record Sts(Directory directory, Sessions sessions) {
       throws IOException {
     var parameters = request.parameters();
     var asked = RoleRequest.of(parameters);
-    // AWS does not say whether the role is missing or closed.
+    // AWS gives the same error for a missing role as for a role that denies the caller.
     var role =
         directory
             .role(asked.arn())

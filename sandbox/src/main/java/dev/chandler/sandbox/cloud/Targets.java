@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What AWS asks of a policy where a request gives only a name or an id: the resource's ARN, its
- * tags and boundary, and the further permissions that the call takes.
+ * Works out what IAM would evaluate for a request that gives only a name or an id: the resource's
+ * ARN, its tags and permissions boundary, and any extra permissions that the call requires.
  */
 record Targets(Moto moto, Call call) {
-  /** A user may do anything, so nothing is looked up for one. */
+  /** Expands a requirement into the exact ones. Users may do anything, so they need no lookup. */
   List<Requirement> of(Requirement plain) throws IOException {
     if (call.caller().isUser() || !plain.action().equals(call.operation().permission())) {
       return List.of(plain);
@@ -36,7 +36,10 @@ record Targets(Moto moto, Call call) {
     };
   }
 
-  /** The boundary is the one that the call sets, or else the one that the role has. */
+  /**
+   * Resolves an IAM call's target. The permissions boundary in the context is the one that the call
+   * sets, or else the role's current one.
+   */
   private Requirement inIam(Requirement plain) throws IOException {
     var parameters = call.request().parameters();
     var name = parameters.get("RoleName");
@@ -111,7 +114,7 @@ record Targets(Moto moto, Call call) {
     return needs;
   }
 
-  /** A secret that does not exist has the ARN that it would get. */
+  /** Turns a secret's name into an ARN with a placeholder suffix, if the secret does not exist. */
   private Requirement inSecretsManager(Requirement plain) {
     return plain.resource().matches("arn:.*|\\*")
         ? plain

@@ -6,11 +6,11 @@ import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
 import java.io.IOException;
 
-/** A call that needs no signature: it shows a service account's token, and gets a session. */
+/** An unsigned call that exchanges a service account token for a role session. */
 interface TokenExchange {
   boolean serves(Request request);
 
-  /** Names a call, for the log and faults. Its token has not been verified yet. */
+  /** Describes a call, for the call log and for faults. The token has not been verified yet. */
   Operation operation(Request request);
 
   String sessionName(Request request);

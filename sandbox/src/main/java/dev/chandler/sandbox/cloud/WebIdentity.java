@@ -20,12 +20,12 @@ record WebIdentity(Directory directory, ClusterTokens tokens, Sessions sessions)
   private static final String INVALID = "InvalidIdentityToken";
   private static final String HOST_AND_PATH = Cluster.OWN.issuer().substring("https://".length());
 
-  /** Tells the default account of the cluster's issuer, as a platform team would have. */
+  /** Registers the cluster's OIDC issuer in the default account, as a platform team would. */
   static void register(Moto moto) throws IOException {
     var provider =
         Map.of("ClientIDList.member.1", "sts.amazonaws.com", "Url", Cluster.OWN.issuer());
     var iam = MotoQuery.iam(moto, Caller.DEFAULT_ACCOUNT);
-    // moto refuses a second, and what it refuses stays out of the journal.
+    // This is safe to repeat: moto refuses a duplicate, and refused writes are not journaled.
     moto.write(iam.account(), iam.request("CreateOpenIDConnectProvider", provider));
   }
 

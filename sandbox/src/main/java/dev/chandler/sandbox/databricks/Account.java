@@ -8,7 +8,7 @@ import java.time.InstantSource;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** One Databricks account. All that outlives a restart is in one JSON tree. */
+/** One Databricks account. All the state that survives a restart is in one JSON tree. */
 final class Account {
   private final String name;
   private final String id;
@@ -71,13 +71,13 @@ final class Account {
     return uuid(Long.toString(serial));
   }
 
-  /** Sixteen digits, which is more than an int holds. */
+  /** Returns a new sixteen-digit id, which is too large for an int. */
   long newNumber() {
     long least = 1_000_000_000_000_000L;
     return least + Math.floorMod(UUID.fromString(newId()).getLeastSignificantBits(), 8 * least);
   }
 
-  /** The name of whatever has this id; else the text as it is. */
+  /** Returns the name of the object with this id, or the id itself if there is no such object. */
   String nameOf(String objectId) {
     return state
         .valueStream()

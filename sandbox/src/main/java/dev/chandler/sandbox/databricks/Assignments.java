@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** Which metastore each workspace has. */
+/** The routes that assign metastores to workspaces. */
 final class Assignments {
   private static final String TABLE = "assignments";
 
   private Assignments() {}
 
-  /** It overwrites whatever assignment there is. */
+  /** Assigns a metastore to a workspace, replacing any existing assignment. */
   static JsonNode assign(Call call) {
     call.rights().requireAccountAdmin();
     var workspace = Workspace.withId(call.account(), call.first());
@@ -80,7 +80,7 @@ final class Assignments {
         .toList();
   }
 
-  /** The metastore's id, or else empty. */
+  /** Returns the id of the workspace's metastore as stored, or "" if it has none. */
   static String stored(Workspace workspace) {
     return workspace
         .account()
@@ -90,7 +90,9 @@ final class Assignments {
         .orElse("");
   }
 
-  /** The id of the metastore that a call's cache has for its workspace. */
+  /**
+   * Returns the id of the workspace's metastore as the call's cache sees it, which may be stale.
+   */
   static String seen(Call call) {
     var id =
         call.account()

@@ -1,8 +1,14 @@
 package dev.chandler.sandbox.databricks;
 
-/** The parts of Databricks that each hear of a change in their own time. A route asks one. */
+/**
+ * The caches inside Databricks. Each learns of a change after its own delay, and each route reads
+ * from one of them.
+ */
 enum Cache {
-  /** The reads that a careful client polls. None of them enforces anything else. */
+  /**
+   * Serves the status reads that a careful client polls. A change that shows here may not have
+   * reached the other caches, which enforce it.
+   */
   STATUS,
   METASTORE,
   STORAGE,

@@ -9,9 +9,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A request whose token is good.
+ * An authenticated request.
  *
- * @param parameters what stands in its path for the route's stars
+ * @param parameters the path segments that match the route's {@code *} wildcards
  */
 record Call(
     Host host,
@@ -68,12 +68,15 @@ record Call(
     return body.path(name).asBoolean() || query(name).equals("true");
   }
 
-  /** Copies those of these fields that the body has. */
+  /** Copies the named fields from the request body, skipping any that are absent. */
   void copy(ObjectNode to, String... fields) {
     Stream.of(fields).filter(body::hasNonNull).forEach(it -> to.set(it, body.get(it).deepCopy()));
   }
 
-  /** The accounts host wraps in a field what a workspace takes and gives bare. */
+  /**
+   * Runs a workspace handler for the accounts host. The accounts API wraps both the request and the
+   * reply in {@code field}, whereas the workspace API does not.
+   */
   JsonNode wrappedIn(String field, Function<Call, JsonNode> handler) {
     var inner = body.deepCopy();
     inner.setAll(body.withObjectProperty(field));

@@ -38,7 +38,7 @@ final class Catalogs {
         .update(call, "comment", "properties", "isolation_mode");
   }
 
-  /** Even the schema that came with it counts as content. */
+  /** Deletes a catalog. Its auto-created default schema is enough to make it count as not empty. */
   static JsonNode delete(Call call) {
     var metastore = Metastore.of(call);
     var catalog = metastore.managed(call, TYPE);

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.stream.Stream;
 
-/** What a workspace is made from. None can be changed, or deleted while it is in use. */
+/**
+ * The kinds of configuration that a workspace is created from. A configuration can never be
+ * changed, and cannot be deleted while a workspace uses it.
+ */
 enum Configuration {
   CREDENTIALS("credentials", "credentials"),
   STORAGE("storage-configurations", "storage_configuration"),
@@ -128,7 +131,10 @@ enum Configuration {
     return fields;
   }
 
-  /** AWS is asked only once a workspace says in which account and region to look. */
+  /**
+   * Reads a network configuration. It is checked against AWS only when a workspace uses it, because
+   * only the workspace gives the AWS account and region.
+   */
   private static ObjectNode network(Call call) {
     int groups = call.body().path("security_group_ids").size();
     if (call.body().path("subnet_ids").size() < 2 || groups < 1 || groups > 5) {

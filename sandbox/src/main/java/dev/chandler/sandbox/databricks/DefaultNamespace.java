@@ -30,7 +30,7 @@ final class DefaultNamespace {
     return nextVersion(call, call.query("etag")).without("namespace");
   }
 
-  /** A caller who gives no etag overwrites whatever is there. */
+  /** Checks the caller's etag, and gives the setting a new one. An empty etag always passes. */
   private static ObjectNode nextVersion(Call call, String etag) {
     WorkspaceAccess.requireAdmin(call);
     var setting = setting(call);

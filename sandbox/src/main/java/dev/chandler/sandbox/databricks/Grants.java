@@ -16,7 +16,7 @@ final class Grants {
 
   private Grants() {}
 
-  /** What is stored, whether or not it is in force yet. */
+  /** Returns the stored grants, including those that have not taken effect yet. */
   static JsonNode get(Call call) {
     var securable = securable(call);
     call.rights().requireSight(securable);
@@ -28,7 +28,10 @@ final class Grants {
                 .forEach(held::add));
   }
 
-  /** Inherited grants too, but nothing that is held as an owner or through a group. */
+  /**
+   * Returns the effective grants. They include inherited grants, but not privileges that come from
+   * ownership or group membership.
+   */
   static JsonNode effective(Call call) {
     var securable = securable(call);
     call.rights().requireSight(securable);

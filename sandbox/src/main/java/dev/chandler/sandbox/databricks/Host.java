@@ -3,7 +3,7 @@ package dev.chandler.sandbox.databricks;
 import java.util.Optional;
 
 /**
- * What a request is addressed to.
+ * The host that a request is addressed to: an account's, or a workspace's.
  *
  * @param workspace empty on the accounts host
  */

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import java.time.Duration;
 
-/** A schedule of delays. It holds no state, so how a client polls cannot change it. */
+/**
+ * A deterministic schedule of propagation delays. It is stateless, so a client's polling cannot
+ * affect the delays.
+ */
 record Lag(Duration most, long seed) {
   static final Lag NONE = new Lag(Duration.ZERO, 0);
 
@@ -22,7 +25,10 @@ record Lag(Duration most, long seed) {
     ROLE
   }
 
-  /** The subject is a name that someone chose, and never a generated id. */
+  /**
+   * Returns how long a change takes to reach a cache. The subject must be a name that a user chose,
+   * never a generated id, so that the delay is the same in every run.
+   */
   Duration of(Change change, String subject, Cache cache) {
     if (!most.isPositive()) {
       return Duration.ZERO;

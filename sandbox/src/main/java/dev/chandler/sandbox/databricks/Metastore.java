@@ -6,7 +6,10 @@ import java.util.Optional;
 
 /** The securables of one metastore. Their names are kept in lower case. */
 record Metastore(Account account, String id) {
-  /** The one that a call works in: by its path, or as its cache has the workspace's assignment. */
+  /**
+   * Returns the metastore that a call works in. On the accounts host, the path names it. On a
+   * workspace host, it is the workspace's assigned metastore, as the call's cache sees it.
+   */
   static Metastore of(Call call) {
     if (call.onAccount()) {
       return withId(call.account(), call.first());
@@ -52,12 +55,12 @@ record Metastore(Account account, String id) {
         .toList();
   }
 
-  /** Those of a type in a catalog or a schema. */
+  /** Returns the securables of one type inside a catalog or a schema. */
   List<Securable> within(Securable parent, Securable.Type type) {
     return all(type).stream().filter(it -> it.name().startsWith(parent.name() + ".")).toList();
   }
 
-  /** The full name of what a call is to make, if it is well formed and free. */
+  /** Returns the full name of the object to create. Throws if the name is invalid or taken. */
   String freeName(Call call, Securable.Type type, String prefix) {
     var name = call.required("name");
     if (!name.matches("[^./\\s]{1,255}")) {
@@ -81,14 +84,16 @@ record Metastore(Account account, String id) {
     return new Securable(account, type, info).madeBy(call);
   }
 
-  /** One that the caller may see. */
+  /** Returns the named securable, or throws unless the caller may see it. */
   Securable visible(Call call, Securable.Type type, String name) {
     var found = require(type, name);
     call.rights().requireSight(found);
     return found;
   }
 
-  /** The one that ends the call's path, if the caller may change it. */
+  /**
+   * Returns the securable named at the end of the path, or throws unless the caller may change it.
+   */
   Securable managed(Call call, Securable.Type type) {
     var found = require(type, call.last());
     call.rights().requireControl(found);

@@ -3,7 +3,10 @@ package dev.chandler.sandbox.databricks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 
-/** Just enough of what a metastore has besides catalogs and storage for it not to be empty. */
+/**
+ * The kinds of object in a metastore besides catalogs and storage. They are emulated only far
+ * enough to make a metastore count as not empty.
+ */
 enum MetastoreObject {
   SHARE("api/2.1/unity-catalog/shares", "CREATE_SHARE"),
   RECIPIENT("api/2.1/unity-catalog/recipients", "CREATE_RECIPIENT", "authentication_type"),

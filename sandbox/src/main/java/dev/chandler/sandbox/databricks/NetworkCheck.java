@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Compares a network configuration with what an AWS account has in a region. */
 record NetworkCheck(AwsView aws, String awsAccount, String region) {
-  /** As the network's {@code error_messages}. */
+  /** Returns the problems found, in the format of the network's {@code error_messages}. */
   ArrayNode errors(ObjectNode network) {
     var errors = network.arrayNode();
     var vpc = network.path("vpc_id").asText();

@@ -29,7 +29,10 @@ final class OAuth {
     return "dose" + sign("secret " + clientId);
   }
 
-  /** What a client asks first. The accounts host serves every account, so it names none. */
+  /**
+   * Returns the discovery document that a client fetches first. The accounts host serves every
+   * account, so its document has a placeholder for the account id.
+   */
   static JsonNode hostMetadata(String hostName) {
     var path = hostName.equals(Host.ACCOUNTS) ? "/oidc/accounts/{account_id}" : "/oidc";
     return JsonNodeFactory.instance
@@ -82,7 +85,10 @@ final class OAuth {
         .put("expires_in", LIFETIME.toSeconds());
   }
 
-  /** An account's token works in its workspaces too, but a workspace's works only there. */
+  /**
+   * Returns the principal that a request's token belongs to. An account token also works in the
+   * account's workspaces, but a workspace token works only in that workspace.
+   */
   Principal identify(Host host, Request request) {
     var parts =
         Splitter.on('.').splitToList(request.header("authorization").replaceFirst("^Bearer ", ""));

@@ -17,7 +17,7 @@ final class Pages {
         call, type.plural, all.stream().filter(call.rights()::sees).map(Securable::info).toList());
   }
 
-  /** A caller who does not ask for pages gets everything. */
+  /** Returns one page, or all items if the request has no paging parameters. */
   static JsonNode of(Call call, String field, List<ObjectNode> all) {
     var reply = call.reply();
     var page = reply.putArray(field);

@@ -3,7 +3,7 @@ package dev.chandler.sandbox.databricks;
 import java.util.List;
 
 /**
- * What a caller may do, as far as one cache knows.
+ * What a caller may do, according to one cache.
  *
  * @param identities the caller, and then its groups
  */
@@ -18,14 +18,14 @@ record Permissions(Account account, Cache cache, Principal caller, List<Principa
     }
   }
 
-  /** An owner has every privilege, and so has the metastore's admin. */
+  /** Requires a privilege. The securable's owner and the metastore's admin have every privilege. */
   void require(String privilege, Securable on) {
     if (!administers(on) && !owns(on) && !isGranted(privilege, on)) {
       throw lacks(privilege, on);
     }
   }
 
-  /** To change it, delete it, or grant on it. */
+  /** Requires permission to change or delete the securable, or to grant privileges on it. */
   void requireControl(Securable it) {
     if (!controls(it)) {
       throw it.type() == Securable.Type.METASTORE

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** A user, a group or a service principal of an account, as SCIM shows it. */
 record Principal(Type type, ObjectNode info) {
-  /** Each is named as in SCIM's paths. */
+  /** The types of principal, each with its name in SCIM's paths. */
   enum Type {
     USER("Users", "userName", "user_name"),
     GROUP("Groups", "displayName", "group_name"),
@@ -25,12 +25,12 @@ record Principal(Type type, ObjectNode info) {
     return info.path("id").asText();
   }
 
-  /** How owners and grants name it. */
+  /** Returns the name by which owner fields and grants refer to this principal. */
   String name() {
     return info.path(type.nameField).asText();
   }
 
-  /** A name that is never generated. */
+  /** Returns a name that a user chose. For a service principal, that is its display name. */
   String label() {
     return type == Type.SERVICE ? info.path("displayName").asText() : name();
   }

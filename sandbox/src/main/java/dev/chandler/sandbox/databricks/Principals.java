@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Who is in an account, and in which groups. */
+/** An account's principals and their group memberships. */
 record Principals(Account account) {
   static final String EVERYONE = "account users";
 
-  /** Every workspace has groups of these names, which the account knows nothing of. */
+  /** The groups that every workspace has locally. They do not exist at the account level. */
   static final List<String> WORKSPACE_LOCAL = List.of("admins", "users");
 
   void populate() {
@@ -62,7 +62,7 @@ record Principals(Account account) {
     return all().filter(it -> it.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** For Unity Catalog, which says the same of a workspace-local group as of no one. */
+  /** Finds a principal for Unity Catalog, which reports a workspace-local group as not found. */
   Principal require(String name) {
     return named(name)
         .orElseThrow(
@@ -95,7 +95,7 @@ record Principals(Account account) {
             Lag.Change.MEMBERSHIP, group.label() + "/" + member.label(), fact(group, member), is);
   }
 
-  /** The principal, and every group that a cache has it in, at any depth. */
+  /** Returns the principal and all its groups, direct or nested, as the given cache sees them. */
   List<Principal> identities(Principal principal, Cache cache) {
     var found = new ArrayList<>(List.of(principal));
     for (int i = 0; i < found.size(); i++) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The changes of one account that some cache has yet to hear of. */
+/** Tracks the changes in one account that have not yet reached every cache. */
 final class Propagation {
   private record Pending(String before, String after, Map<Cache, Instant> due) {}
 
@@ -23,7 +23,7 @@ final class Propagation {
     this.clock = clock;
   }
 
-  /** What was on its way arrives at once. */
+  /** Switches to a new schedule of delays. All pending changes take effect at once. */
   void follow(Lag schedule) {
     lag = schedule;
     pending.clear();
@@ -33,7 +33,7 @@ final class Propagation {
     return lag;
   }
 
-  /** Notes that a fact, which has been stored, has a new value. */
+  /** Records that a stored fact has a new value, which each cache will see after its own delay. */
   void changed(Lag.Change change, String subject, String fact, String before, String after) {
     if (!lag.most().isPositive() || before.equals(after)) {
       return;
@@ -43,12 +43,12 @@ final class Propagation {
     pending.computeIfAbsent(fact, _ -> new ArrayList<>()).add(new Pending(before, after, due));
   }
 
-  /** For a fact that holds or does not. */
+  /** Records a change to a fact that is either true or false. */
   void flipped(Lag.Change change, String subject, String fact, boolean holds) {
     changed(change, subject, fact, Boolean.toString(!holds), Boolean.toString(holds));
   }
 
-  /** The value of a fact as a cache has it. */
+  /** Returns the value of a fact as the given cache sees it now. */
   String seen(Cache cache, String fact, String stored) {
     var changes = pending.get(fact);
     if (changes == null) {
@@ -66,12 +66,12 @@ final class Propagation {
     return Boolean.parseBoolean(seen(cache, fact, Boolean.toString(stored)));
   }
 
-  /** So that a new object does not inherit the past of a deleted one with its name. */
+  /** Drops pending changes, so that a new object does not inherit those of a deleted namesake. */
   void forget(String factPrefix) {
     pending.keySet().removeIf(it -> it.startsWith(factPrefix));
   }
 
-  /** Some of them may be past. */
+  /** Returns the times at which the recorded changes reach each cache. Some may be in the past. */
   Stream<Instant> arrivals() {
     return pending.values().stream()
         .flatMap(List::stream)

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
-/** So many calls in each second of the clock. */
+/** Allows a fixed number of calls in each second of the clock. */
 final class RateLimit {
   private static final int CALLS = 300;
 

@@ -60,7 +60,7 @@ final class Refusal extends RuntimeException {
             .put("error_description", description));
   }
 
-  /** Tells the caller of a setting which version to try again with. */
+  /** Adds a setting's current etag to the error, so that the caller can retry with it. */
   Refusal withEtag(String etag) {
     body.withArrayProperty("details")
         .addObject()

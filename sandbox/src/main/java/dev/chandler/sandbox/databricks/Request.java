@@ -29,7 +29,7 @@ public record Request(
     return wire().query();
   }
 
-  /** An empty object if the body holds anything else. */
+  /** Returns the body as a JSON object, or an empty object if the body is anything else. */
   ObjectNode json() {
     return body.startsWith("{")
         ? dev.chandler.sandbox.wire.Request.objectIn(body)

@@ -14,7 +14,7 @@ public record Response(int status, Map<String, String> headers, String body) {
     return new Refusal(status, code, message).response();
   }
 
-  /** What a caller gets beyond the rate limit. */
+  /** Returns the reply for a caller that has exceeded the rate limit. */
   public static Response throttled() {
     var error = error(429, "REQUEST_LIMIT_EXCEEDED", "Too many requests. Try again later.");
     return new Response(

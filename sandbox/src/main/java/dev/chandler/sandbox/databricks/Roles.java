@@ -27,7 +27,10 @@ final class Roles {
     return aws;
   }
 
-  /** Checks the form of an ARN that a caller gave. Changes to that role now count as effects. */
+  /**
+   * Validates the format of a role's ARN, and starts to track the role, so that
+   * {@link Simulator#nextEffect} includes changes to it.
+   */
   String accept(String arn) {
     if (!ARN.matcher(arn).matches()) {
       throw Refusal.invalid("'" + arn + "' is not the ARN of an IAM role.");

@@ -9,10 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * One call of the API.
+ * One route of the API.
  *
- * @param path its segments, with a star for each parameter
- * @param type what logs call the objects that it is about
+ * @param path the path's segments, with {@code *} for each parameter
+ * @param type the name that logs use for the route's kind of object
  */
 record Route(
     String method, List<String> path, String type, Cache cache, Function<Call, JsonNode> handler) {
@@ -51,7 +51,7 @@ record Route(
         .toList();
   }
 
-  /** Empty if it changes nothing. */
+  /** Returns the kind of write that this route performs, or empty if it changes nothing. */
   Optional<JournalEntry.Verb> verb() {
     return switch (method) {
       case "POST" ->
@@ -62,7 +62,9 @@ record Route(
     };
   }
 
-  /** The name of what a request is about: failing all else, its workspace's. */
+  /**
+   * Returns the name of the object that a request is about, falling back to the workspace's name.
+   */
   String subject(Host host, List<String> parameters, Map<String, String> query, JsonNode body) {
     var made = nameIn(body).filter(_ -> method.equals("POST"));
     if (made.isPresent()) {

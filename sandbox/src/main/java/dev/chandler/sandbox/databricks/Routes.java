@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Every call that needs a token. */
+/** The table of all routes that require a token. */
 final class Routes {
   private static final String CATALOG_API = "api/2.1/unity-catalog/";
 
   private final List<Route> onAccount = new ArrayList<>();
   private final List<Route> onWorkspace = new ArrayList<>();
 
-  /** A route, with what a request has for its stars. */
+  /** A matched route, with the request's values for its path parameters. */
   record Match(Route route, List<String> parameters) {}
 
   Routes() {

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import java.util.regex.Pattern;
 
 /**
- * A place in S3.
+ * A location in S3.
  *
  * @param path the bucket and any prefix, with no slash at the end
  */

@@ -5,7 +5,10 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Just enough of what a schema can have in it for the schema not to be empty. */
+/**
+ * The kinds of object in a schema. They are emulated only far enough to make a schema count as not
+ * empty.
+ */
 enum SchemaObject {
   TABLE("tables", "CREATE_TABLE"),
   VOLUME("volumes", "CREATE_VOLUME", "volume_type"),
@@ -22,14 +25,14 @@ enum SchemaObject {
     this.required = ImmutableList.copyOf(required);
   }
 
-  /** Those of every type in a catalog or a schema. */
+  /** Returns the objects of all these kinds inside a catalog or a schema. */
   static List<Securable> within(Securable parent) {
     return Stream.of(values())
         .flatMap(it -> parent.metastore().within(parent, it.type()).stream())
         .toList();
   }
 
-  /** A function is sent in a field of the body, and comes back bare. */
+  /** Creates an object. For a function, the request is wrapped in a field but the reply is not. */
   JsonNode create(Call call) {
     var field = "function_info";
     return this == FUNCTION ? call.wrappedIn(field, this::add).get(field) : add(call);

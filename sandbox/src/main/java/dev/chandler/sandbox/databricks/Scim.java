@@ -37,7 +37,7 @@ record Scim(Principal.Type type) {
     return view(call, find(call));
   }
 
-  /** Groups are listed without their members. */
+  /** Lists the principals. Groups are listed without their members. */
   JsonNode list(Call call) {
     var found =
         call.account()
@@ -63,7 +63,7 @@ record Scim(Principal.Type type) {
     if (call.body().path("schemas").isEmpty() || call.body().path("Operations").isEmpty()) {
       throw Refusal.scim(400, "invalidSyntax", "A patch needs schemas and Operations.");
     }
-    // All are checked before any is carried out.
+    // Every operation is validated before any is carried out.
     call.body()
         .path("Operations")
         .valueStream()
@@ -165,7 +165,7 @@ record Scim(Principal.Type type) {
                 Refusal.scim(404, "", "Nothing in " + type.path + " has id " + call.last() + "."));
   }
 
-  /** A group with no members has no such field. */
+  /** Returns a principal's SCIM form. A group without members has no {@code members} field. */
   private JsonNode view(Call call, Principal principal) {
     var view = principal.info().deepCopy();
     var principals = call.account().principals();

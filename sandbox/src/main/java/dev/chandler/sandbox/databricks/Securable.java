@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Something in Unity Catalog that has an owner and grants. */
 record Securable(Account account, Type type, ObjectNode info) {
-  /** The constants' names are those of error codes. */
+  /** The types of securable. Each constant's name is also the prefix of its error codes. */
   enum Type {
     METASTORE("Metastore", "metastores"),
     STORAGE_CREDENTIAL("Storage Credential", "storage_credentials"),
@@ -33,12 +33,12 @@ record Securable(Account account, Type type, ObjectNode info) {
       this.plural = plural;
     }
 
-    /** The route that lists those of the metastore that the caller may see. */
+    /** Handles the route that lists the securables of this type that the caller may see. */
     JsonNode list(Call call) {
       return Pages.visible(call, this, Metastore.of(call).all(this));
     }
 
-    /** The route that gives the one that ends the path. */
+    /** Handles the route that gets the securable named at the end of the path. */
     JsonNode get(Call call) {
       return Metastore.of(call).visible(call, this, call.last()).info();
     }
@@ -57,7 +57,7 @@ record Securable(Account account, Type type, ObjectNode info) {
     return info.path(field).asText();
   }
 
-  /** As messages name it. */
+  /** Returns the type and name as error messages show them, such as {@code Catalog 'main'}. */
   String words() {
     return type.words + " '" + name() + "'";
   }
@@ -70,7 +70,7 @@ record Securable(Account account, Type type, ObjectNode info) {
     return new Metastore(account, text("metastore_id"));
   }
 
-  /** Itself, and then the schema and catalog that it is in, whose grants it inherits. */
+  /** Returns this securable, followed by the schema and catalog whose grants it inherits. */
   List<Securable> lineage() {
     var lineage = new ArrayList<>(List.of(this));
     if (info.has("schema_name")) {
@@ -83,7 +83,7 @@ record Securable(Account account, Type type, ObjectNode info) {
     return lineage;
   }
 
-  /** Gives it the fields that every new one has. */
+  /** Sets the owner, creator and creation time of a new securable. */
   Securable madeBy(Call call) {
     info.put("owner", call.caller().name())
         .put("created_by", call.caller().name())
@@ -91,7 +91,7 @@ record Securable(Account account, Type type, ObjectNode info) {
     return this;
   }
 
-  /** Takes these fields and the owner from a call that has passed every other check. */
+  /** Copies the given fields and the owner from a call. Run every other check on the call first. */
   ObjectNode update(Call call, String... fields) {
     if (type != Type.METASTORE && !List.of("", text("name")).contains(call.text("new_name"))) {
       throw Refusal.invalid("The simulator renames only metastores.");
@@ -112,7 +112,11 @@ record Securable(Account account, Type type, ObjectNode info) {
     return account.propagation().seen(cache, fact(Lag.Change.OWNER.name()), text("owner"));
   }
 
-  /** The former owner may lose its rights before the new one has any. Then nobody owns it. */
+  /**
+   * Returns whether the principal is the owner, as the given cache sees it. After a transfer, the
+   * former owner may lose its permissions before the new owner gains them. In between, nobody owns
+   * the securable.
+   */
   boolean isOwnedBy(Principal principal, Cache cache) {
     var name = principal.name();
     return owner(cache).equals(name)

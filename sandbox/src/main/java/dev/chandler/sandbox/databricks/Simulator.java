@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Any number of Databricks accounts. It opens no socket, and time passes only on its clock. */
+/**
+ * Simulates any number of Databricks accounts. The simulator opens no socket, and takes all time
+ * from the clock that it is given.
+ */
 public final class Simulator {
   private static final Routes ROUTES = new Routes();
   private static final Pattern ACCOUNT_PATH =
@@ -45,7 +48,7 @@ public final class Simulator {
     oauth = new OAuth(secret, clock);
   }
 
-  /** Makes or finds an account, and gives its id and its administrator's OAuth client. */
+  /** Creates an account if it is absent, and returns its id and its admin's OAuth credentials. */
   public synchronized Map<String, String> account(String name) {
     var account = open(name);
     return Map.of(
@@ -68,12 +71,15 @@ public final class Simulator {
     accounts.values().forEach(it -> it.propagation().follow(lag));
   }
 
-  /** The same for one account. */
+  /** Delays each later change, in one account only, by up to {@code most}. */
   public synchronized void lag(String account, Duration most, long seed) {
     open(account).propagation().follow(new Lag(most, seed));
   }
 
-  /** When time alone may next change an answer, leaving aside that tokens expire. */
+  /**
+   * Returns the next time at which a reply may change without any further call, such as when a
+   * change reaches a cache. Token expiry is ignored.
+   */
   public synchronized Optional<Instant> nextEffect() {
     var now = clock.instant();
     return accounts.values().stream()
@@ -87,7 +93,7 @@ public final class Simulator {
     return List.copyOf(writes);
   }
 
-  /** All that an account stores. Its lag is no part of that. */
+  /** Returns a copy of the account's stored state, without its lag or any pending delays. */
   public synchronized ObjectNode snapshot(String account) {
     return open(account).state().deepCopy();
   }
@@ -156,7 +162,7 @@ public final class Simulator {
     } else {
       WorkspaceAccess.admit(call);
     }
-    // Named first: what is deleted has no name afterwards.
+    // Build the entry first, because a deleted object's name cannot be looked up afterwards.
     var entry =
         route
             .verb()

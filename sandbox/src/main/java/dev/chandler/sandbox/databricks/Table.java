@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Objects by key, in the order they were made. What is read is the stored object itself. */
+/** Objects by key, in order of creation. Reads return the stored object itself, not a copy. */
 record Table(ObjectNode rows) {
   Optional<ObjectNode> find(String key) {
     return Optional.ofNullable((ObjectNode) rows.get(key));
@@ -18,7 +18,7 @@ record Table(ObjectNode rows) {
     return all().filter(it -> it.path(field).asText().equals(value)).findFirst();
   }
 
-  /** Makes an empty one if there is none. */
+  /** Returns the row with this key, and creates an empty row if there is none. */
   ObjectNode row(String key) {
     return rows.withObjectProperty(key);
   }

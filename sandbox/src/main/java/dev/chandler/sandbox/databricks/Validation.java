@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 
-/** Tries the role of a storage credential, as a call's cache sees IAM. */
+/** Tests the IAM role of a storage credential, using the view of IAM that the call's cache has. */
 record Validation(Call call, String role, String externalId) {
   private static final List<String> OPERATIONS =
       List.of("READ", "LIST", "WRITE", "DELETE", "PATH_EXISTS");
@@ -14,7 +14,7 @@ record Validation(Call call, String role, String externalId) {
     return new Validation(call, role.path("role_arn").asText(), role.path("external_id").asText());
   }
 
-  /** The route. A role that does not work is a result, and no error. */
+  /** Handles the validation route. A role that does not work gives a FAIL result, not an error. */
   static JsonNode report(Call call) {
     var metastore = Metastore.of(call);
     var credential =

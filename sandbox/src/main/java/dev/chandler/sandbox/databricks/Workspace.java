@@ -3,7 +3,7 @@ package dev.chandler.sandbox.databricks;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.stream.Stream;
 
-/** A workspace. What is stored is the status that it ends with. */
+/** A workspace. Its stored status is the final one, which shows once provisioning has ended. */
 record Workspace(Account account, ObjectNode info) {
   private static final String PROVISIONING = "PROVISIONING";
 

@@ -68,7 +68,7 @@ final class WorkspaceAccess {
     return call.reply();
   }
 
-  /** An empty level takes all access away. */
+  /** Sets a principal's access level in a workspace. An empty level removes all access. */
   static void set(Workspace workspace, Principal principal, String level) {
     var account = workspace.account();
     account

@@ -26,7 +26,7 @@ final class Workspaces {
     }
     var role =
         named(call, Configuration.CREDENTIALS).at("/aws_credentials/sts_role/role_arn").asText();
-    // Not the cache that accepted the credentials.
+    // This check deliberately uses a different cache from the one that accepted the credentials.
     Configuration.checkRole(call, Cache.STORAGE, role);
     Configuration.checkBucket(
         call, named(call, Configuration.STORAGE).at("/root_bucket_info/bucket_name").asText());
@@ -105,7 +105,10 @@ final class Workspaces {
     return kind.find(call.account(), call.required(kind.idField));
   }
 
-  /** The account's prefix keeps its hosts apart from those of other accounts. */
+  /**
+   * Returns the deployment name. A requested name gets a prefix from the account's id, so that host
+   * names do not collide between accounts.
+   */
   private static String deploymentName(Call call) {
     var asked = call.text("deployment_name");
     if (asked.isEmpty()) {

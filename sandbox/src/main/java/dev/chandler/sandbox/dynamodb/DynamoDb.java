@@ -13,9 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Names each call's tables and index, so that a policy is held to them as AWS would. */
+/**
+ * Passes DynamoDB calls to moto. It first works out each call's tables and index, so that policies
+ * are evaluated against the same ARNs as in AWS.
+ */
 public record DynamoDb(Moto moto) implements Service {
-  /** A transaction has no permission of its own: each of its items needs one. */
+  /**
+   * The permission that each kind of item in a transaction needs. The transaction itself has none.
+   */
   private static final Map<String, String> IN_A_TRANSACTION =
       Map.of(
           "Put",

@@ -1,4 +1,4 @@
-/** DynamoDB, on its way to moto. */
+/** DynamoDB: the gateway authorizes each call, and moto carries it out. */
 @NullMarked
 package dev.chandler.sandbox.dynamodb;
 

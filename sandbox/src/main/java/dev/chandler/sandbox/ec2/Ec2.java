@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** EC2, as far as networks and security groups. */
+/** Emulates EC2's networks and security groups. */
 public final class Ec2 implements Service {
   private static final Pattern NAMING =
       Pattern.compile("(GroupName|GroupId|ResourceId)(\\.\\d+)?|Filter\\.\\d+\\.Value\\.\\d+");
@@ -26,7 +26,10 @@ public final class Ec2 implements Service {
   private final Moto moto;
   private final GroupUsers users;
 
-  /** By id. A group is never renamed, and calls still ask after one that has gone. */
+  /**
+   * Caches security group names by id. A group is never renamed, and clients still ask about a
+   * group after it is deleted.
+   */
   private final Map<String, String> groupNames = new ConcurrentHashMap<>();
 
   public Ec2(ServiceContext surroundings) {
@@ -70,7 +73,7 @@ public final class Ec2 implements Service {
     }
   }
 
-  /** EC2 has its own envelope, and its own codes for what every service can refuse. */
+  /** Builds an error reply. EC2 has its own XML envelope, and its own codes for common errors. */
   @Override
   public Reply refusal(Refused refused, Request request, Operation operation) {
     var error =
@@ -88,7 +91,10 @@ public final class Ec2 implements Service {
             .formatted(error.code(), XmlEscapers.xmlContentEscaper().escape(error.words())));
   }
 
-  /** {@code network ACCOUNT REGION} gives the sandbox's network as JSON, and makes it once. */
+  /**
+   * Handles the control {@code network ACCOUNT REGION}, which returns the sandbox's network as JSON
+   * and creates the network on first use.
+   */
   @Override
   public synchronized String control(String command, List<String> arguments) throws IOException {
     if (!command.equals("network")) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What EC2 refuses about security groups, and moto lets through. */
+/** The checks on security groups that EC2 makes and moto does not. */
 record GroupRules(MotoEc2 ec2, GroupUsers users) {
   private static final String CHARACTERS = "a-zA-Z0-9. _-:/()#,@[]+=&;{}!$*";
   private static final Pattern TEXT = Pattern.compile("[\\w. :/()#,@\\[\\]+=&;{}!$*-]{0,255}");
@@ -34,7 +34,10 @@ record GroupRules(MotoEc2 ec2, GroupUsers users) {
     }
   }
 
-  /** moto would keep the rules that come before a bad one, though the journal would not. */
+  /**
+   * Validates all rules up front. Otherwise moto would keep the rules before an invalid one, while
+   * the journal would omit the whole failed call.
+   */
   private void rules(Map<String, String> parameters) throws IOException {
     for (var parameter : parameters.entrySet()) {
       if (parameter.getKey().endsWith(".Description")) {

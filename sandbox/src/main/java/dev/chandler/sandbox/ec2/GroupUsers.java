@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Finds the caches, databases and clusters that are in a security group. In AWS their network
- * interfaces hold it. Here it is their durable records, which name it by its id.
+ * Finds out whether any cache, database or Kafka cluster uses a security group. In AWS, their
+ * network interfaces keep the group in use. Here, their stored records are searched for its id.
  */
 record GroupUsers(Path folder) {
   private static final List<String> STORES =

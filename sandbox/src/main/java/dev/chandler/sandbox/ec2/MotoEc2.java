@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** moto's EC2, in one account and region. */
 record MotoEc2(Moto moto, String account, String region) {
-  /** What a Describe call lists under {@code set}, with one filter. */
+  /** Runs a Describe call with one filter, and returns the items under the element {@code set}. */
   List<Xml> find(String action, String set, String filter, String value) throws IOException {
     var request = request(action, Map.of("Filter.1.Name", filter, "Filter.1.Value.1", value));
     return parse(read(request)).all(set, "item");
@@ -32,8 +32,9 @@ record MotoEc2(Moto moto, String account, String region) {
   }
 
   /**
-   * A region's first call makes its default VPC, which draws on the random numbers. So that call is
-   * one of its own in the journal, and the next gets the same ids in a replay.
+   * Makes a region's first call as a separate journal entry. That call creates the default VPC,
+   * which consumes moto's random numbers. Keeping it separate ensures that the next call gets the
+   * same ids when the journal is replayed.
    */
   private void open() throws IOException {
     moto.writeOnce(account, request("DescribeVpcs", Map.of()));

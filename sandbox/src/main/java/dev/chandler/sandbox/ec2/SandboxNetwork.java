@@ -11,7 +11,7 @@ record SandboxNetwork(String vpcId, List<String> subnetIds, List<String> clientS
   private static final String CLIENTS = "sandbox-clients";
   private static final int ZONES = 3;
 
-  /** Makes whichever parts are missing. */
+  /** Returns the network, after creating whichever of its resources are missing. */
   static SandboxNetwork in(MotoEc2 ec2) throws IOException {
     var vpcId = vpc(ec2);
     return new SandboxNetwork(vpcId, subnets(ec2, vpcId), List.of(clients(ec2, vpcId)));

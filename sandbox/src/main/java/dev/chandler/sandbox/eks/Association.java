@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.api.Trees;
 import java.time.Instant;
 
-/** The role that the pods of one service account get. */
+/** A Pod Identity association, which gives a role to the pods of one service account. */
 public record Association(
     String clusterName,
     String associationId,
@@ -16,7 +16,10 @@ public record Association(
     Instant createdAt,
     Instant modifiedAt) {
 
-  /** How the call log names a service account: as the cloud names of its namespace start. */
+  /**
+   * Returns a service account's label in the call log. The label uses {@code NAMESPACE-NAME}, which
+   * is how the namespace's cloud resource names start too.
+   */
   public static String label(String cluster, String namespace, String serviceAccount) {
     return namespace.isEmpty() ? cluster : cluster + "/" + namespace + "-" + serviceAccount;
   }

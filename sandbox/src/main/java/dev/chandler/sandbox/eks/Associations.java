@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The Pod Identity associations of both clusters. The caller locks. */
+/** The Pod Identity associations of both clusters. The caller must hold the lock. */
 final class Associations {
   private static final int MOST_IN_A_CLUSTER = 5000;
   private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
@@ -95,7 +95,7 @@ final class Associations {
             () -> new Refused(404, "ResourceNotFoundException", "Association not found: " + id));
   }
 
-  /** An empty namespace or service account stands for any. */
+  /** Lists a cluster's associations. An empty namespace or service account matches any. */
   List<Association> list(Cluster cluster, String namespace, String serviceAccount) {
     return store.list(Cluster.SCOPE).stream()
         .filter(it -> it.clusterName().equals(cluster.name()))
@@ -113,7 +113,7 @@ final class Associations {
     if (!Caller.accountOf(arn).equals(Cluster.SCOPE.account())) {
       throw new Refused(403, "AccessDeniedException", "Cross-account pass role is not allowed.");
     }
-    // The provider tries again on these words, since a new role takes time to be seen.
+    // The provider retries on this exact message, since a new role takes time to propagate.
     require(iam.hasRole(arn), "Role provided in the request does not exist.");
     for (var action : Eks.TRUSTED_ACTIONS) {
       require(

@@ -8,16 +8,16 @@ import dev.chandler.sandbox.wire.Refused;
 import java.util.List;
 import java.util.Locale;
 
-/** An EKS cluster. There are two, and no call makes or changes one. */
+/** An EKS cluster. The sandbox has two fixed clusters, and no call can create or change one. */
 public record Cluster(String name) {
-  /** The name of the one that the sandbox's API server stands for. */
+  /** The name of the cluster that the sandbox's API server represents. */
   public static final String OWN_NAME = "sandbox";
 
   public static final Cluster OWN = new Cluster(OWN_NAME);
 
   static final Scope SCOPE = new Scope(Caller.DEFAULT_ACCOUNT, "us-east-1");
 
-  /** The second has no API server: it is for roles that serve more than one cluster. */
+  /** Both clusters. The second has no API server, and exists to test roles that clusters share. */
   static final List<Cluster> ALL = List.of(OWN, new Cluster("sandbox-green"));
 
   static Cluster get(Scope scope, String name) {
@@ -33,7 +33,7 @@ public record Cluster(String name) {
     return SCOPE.arn("eks", "cluster/" + name);
   }
 
-  /** With a path, as EKS's have, and in a domain that never resolves. */
+  /** Returns the OIDC issuer URL. It has a path, as in EKS, and a domain that never resolves. */
   public String issuer() {
     return "https://oidc.eks.invalid/id/" + name.toUpperCase(Locale.ROOT);
   }

@@ -25,7 +25,7 @@ public final class Eks implements Service {
   /** The service that assumes a pod's role, and the audience of the pod's token. */
   public static final String PRINCIPAL = "pods.eks.amazonaws.com";
 
-  /** What a role's trust must allow it. */
+  /** The actions that a role's trust policy must allow to {@link #PRINCIPAL}. */
   public static final List<String> TRUSTED_ACTIONS = List.of("sts:AssumeRole", "sts:TagSession");
 
   private final Api api;
@@ -41,7 +41,7 @@ public final class Eks implements Service {
             folder.resolve("associations"), tags, surroundings.iam(), surroundings.clock());
   }
 
-  /** That of a service account in the sandbox's own cluster. */
+  /** Returns the association of a service account in the sandbox's own cluster. */
   public Optional<Association> associationOf(String namespace, String serviceAccount) {
     return associations.list(Cluster.OWN, namespace, serviceAccount).stream()
         .filter(
@@ -49,7 +49,10 @@ public final class Eks implements Service {
         .findFirst();
   }
 
-  /** An association's ARN says nothing of whose it is, so the log names what it joins. */
+  /**
+   * Describes a call for the call log. An association's ARN does not show who owns it, so the
+   * resource is given as the service account and the role instead.
+   */
   @Override
   public Operation operation(Request request, String account, String region) {
     var action = api.action(request);
@@ -132,7 +135,7 @@ public final class Eks implements Service {
     return Map.of("association", described);
   }
 
-  /** Adds and removes what the input asks for. Only associations have tags. */
+  /** Adds or removes the tags that the input names. Only associations have tags. */
   private Map<String, Object> tag(Scope scope, JsonNode input) {
     var arn = input.path("resourceArn").asText();
     if (!scope.equals(Cluster.SCOPE)

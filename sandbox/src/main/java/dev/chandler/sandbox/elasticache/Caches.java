@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
 
-/** Puts a Valkey behind each group. */
+/** Runs a Valkey server for each replication group. */
 record Caches(Servers servers, Path tools, ParameterCatalog parameters) {
-  /** The password of the gateway's own user. No server outlives the gateway that chose it. */
+  /**
+   * The password of the gateway's own Valkey user. It need not be stored, because no server
+   * outlives the gateway.
+   */
   private static final String ADMIN_PASSWORD = UUID.randomUUID().toString();
 
   void serve(Group group) throws IOException {

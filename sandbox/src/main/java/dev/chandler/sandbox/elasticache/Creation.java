@@ -81,7 +81,10 @@ record Creation(
     }
   }
 
-  /** It decides on cluster mode. Only when none is named does the rest of the call have a say. */
+  /**
+   * Returns the parameter group, which determines cluster mode. If the call names none, its shard
+   * count and ClusterMode choose the default group.
+   */
   private ParameterGroup parameterGroup(Scope scope, JsonNode input, Engine engine) {
     var name = ResourceType.PARAMETER_GROUP.nameIn(input);
     var sharded = input.path("NumNodeGroups").asInt(1) > 1;

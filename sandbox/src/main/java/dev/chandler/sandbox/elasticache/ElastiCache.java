@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Replication groups of Valkey and Redis OSS, with their subnet and parameter groups.
+ * Emulates replication groups of Valkey and Redis OSS, with their subnet and parameter groups.
  *
- * <p>The control {@code maintain NAME} passes a replication group's maintenance window.
+ * <p>The control {@code maintain NAME} runs a replication group's maintenance window.
  */
 public final class ElastiCache implements Service {
   private static final String NAME = "elasticache";
@@ -40,10 +40,9 @@ public final class ElastiCache implements Service {
   private final Deletion deletion;
   private final Descriptions descriptions;
   private final Tagging tagging;
-
-  /** Listens again at the endpoints of the groups that an earlier gateway left. */
   private final Tags tags;
 
+  /** Loads the groups that an earlier run of the gateway saved, and reopens their endpoints. */
   public ElastiCache(ServiceContext surroundings) throws IOException {
     var folder = surroundings.folder().resolve(NAME);
     api = new Api(surroundings.tools(), NAME);

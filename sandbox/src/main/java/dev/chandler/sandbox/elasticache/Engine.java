@@ -8,7 +8,7 @@ import java.util.List;
  * @param version in full, as ElastiCache reports it
  */
 record Engine(String name, String version, String family) {
-  /** In the order of upgrades. */
+  /** Every supported release, in upgrade order. */
   static final List<Engine> ALL =
       List.of(
           new Engine("redis", "5.0.6", "redis5.0"),
@@ -25,7 +25,7 @@ record Engine(String name, String version, String family) {
 
   static final List<String> FAMILIES = ALL.stream().map(Engine::family).distinct().toList();
 
-  /** The newest that fits. An empty version fits all. */
+  /** Returns the newest release that matches. An empty version matches every release. */
   static Engine find(String name, String version) {
     return ALL.reversed().stream()
         .filter(engine -> engine.name.equalsIgnoreCase(name) && engine.answersTo(version))
@@ -34,7 +34,10 @@ record Engine(String name, String version, String family) {
             () -> Refusals.contradictory("Cannot find version " + version + " for " + name));
   }
 
-  /** From version 6 on, AWS chooses the patch. */
+  /**
+   * Returns whether a requested version selects this release. From version 6 on, a request has no
+   * patch number, because AWS chooses it.
+   */
   private boolean answersTo(String asked) {
     return asked.isEmpty()
         || asked.equals(version.startsWith("5.") ? version : version.replaceFirst("\\.\\d+$", ""))

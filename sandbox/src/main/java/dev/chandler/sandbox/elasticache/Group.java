@@ -21,9 +21,9 @@ record Group(
     Phase phase) {
 
   /**
-   * What is decided when a group is created.
+   * The settings that are fixed when a group is created.
    *
-   * @param host of the primary endpoint, or in cluster mode the configuration endpoint
+   * @param host the host of the primary endpoint, or of the configuration endpoint in cluster mode
    */
   record Fixed(
       Scope scope,

@@ -9,7 +9,7 @@ record GroupView(Group group) {
   private static final int SLOTS = 16384;
   private static final String NODE_ID = "0001";
 
-  /** A ReplicationGroup. It has no node groups or endpoints until it has been created. */
+  /** Returns the API's ReplicationGroup. It has no node groups or endpoints during creation. */
   ObjectNode whole() {
     var fixed = group.fixed();
     var options = group.options();
@@ -73,7 +73,7 @@ record GroupView(Group group) {
     return view;
   }
 
-  /** A CacheCluster. A pending node type or engine version shows only here. */
+  /** Returns the API's CacheCluster. A pending node type or engine version shows only here. */
   ObjectNode cluster(Group.Member member, boolean withNodes) {
     var running = group.running();
     var options = group.options();

@@ -26,7 +26,7 @@ final class Groups {
     this.clock = clock;
   }
 
-  /** As exact as AWS's timestamps are. */
+  /** Returns the current time in whole milliseconds, the precision of AWS's timestamps. */
   Instant now() {
     return Instant.ofEpochMilli(clock.millis());
   }
@@ -65,13 +65,13 @@ final class Groups {
         .orElseThrow(() -> ResourceType.MEMBER.notFound(api, member));
   }
 
-  /** For a change that nothing has to act on yet. */
+  /** Stores a group without changing its status or its server. */
   Group save(Group group) {
     store.put(group.scope(), group.name(), group);
     return group;
   }
 
-  /** The change takes effect at once. Only the status lags. */
+  /** Applies a change to the server at once, and gives the group a transitional status. */
   Group begin(String status, Group group) throws IOException {
     if (status.equals(Phase.DELETING)) {
       caches.remove(group);
@@ -81,12 +81,12 @@ final class Groups {
     return save(group.with(Phase.begin(status, now())));
   }
 
-  /** Ends the phases whose time is up. */
+  /** Ends every transitional phase that has timed out. */
   void catchUp(Scope scope) {
     in(scope).stream().filter(group -> !group.phase().until().isAfter(now())).forEach(this::settle);
   }
 
-  /** Ends a group's phase, which a caller has now had the chance to see. */
+  /** Ends a group's transitional phase. A group that was deleting is now removed. */
   void settle(Group group) {
     if (group.phase().is(Phase.DELETING)) {
       tags.forget(group.scope(), group.arn());
@@ -96,7 +96,7 @@ final class Groups {
     }
   }
 
-  /** Brings the servers in line with their records and parameters. */
+  /** Updates the servers of the matching groups to agree with their records and parameters. */
   void serve(Predicate<Group> which) throws IOException {
     for (var group : everywhere()) {
       if (which.test(group) && !group.phase().is(Phase.DELETING)) {

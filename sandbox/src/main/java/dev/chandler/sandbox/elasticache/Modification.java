@@ -5,7 +5,7 @@ import dev.chandler.sandbox.api.Scope;
 import dev.chandler.sandbox.wire.Refused;
 import java.io.IOException;
 
-/** ModifyReplicationGroup, and the maintenance window that ends what it defers. */
+/** ModifyReplicationGroup, and the maintenance window that applies its deferred changes. */
 record Modification(Groups groups, ParameterCatalog parameters, SubnetGroups subnetGroups) {
   Group modify(Scope scope, JsonNode input) throws IOException {
     var old = groups.getAvailable(scope, ResourceType.GROUP.nameIn(input));
@@ -36,7 +36,7 @@ record Modification(Groups groups, ParameterCatalog parameters, SubnetGroups sub
         : groups.begin(Phase.MODIFYING, next);
   }
 
-  /** Passes the window of every group of this name. */
+  /** Runs the maintenance window of every group with this name, in any account or region. */
   void maintain(String name) throws IOException {
     var named =
         groups.everywhere().stream()
@@ -83,7 +83,10 @@ record Modification(Groups groups, ParameterCatalog parameters, SubnetGroups sub
     return next;
   }
 
-  /** A parameter group is attached at once, unless it is for an engine that is still to come. */
+  /**
+   * Returns the setup that runs until the maintenance window. A new parameter group is attached at
+   * once, unless it belongs to an engine family whose upgrade is still pending.
+   */
   private static Setup running(Setup running, Setup wanted) {
     return running.engine().family().equals(wanted.engine().family())
         ? new Setup(running.engine(), running.nodeType(), wanted.parameterGroup())

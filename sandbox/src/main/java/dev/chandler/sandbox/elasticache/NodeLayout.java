@@ -6,15 +6,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A group's nodes, as they are reported. One server stands for them all.
+ * A group's nodes, as the API reports them. A single server stands in for all of them.
  *
- * @param shards their ids, such as {@code 0001}
- * @param zones of each shard's nodes, the primary's first
+ * @param shards the shard ids, such as {@code 0001}
+ * @param zones the availability zone of each node in a shard, starting with the primary
  */
 record NodeLayout(List<String> shards, List<String> zones) {
   private static final int MOST_REPLICAS = 5;
 
-  /** The quota that an account starts with. */
+  /** AWS's default quota of nodes in one group. */
   private static final int MOST_NODES = 90;
 
   static final NodeLayout EMPTY = new NodeLayout(List.of(), List.of());
@@ -23,7 +23,7 @@ record NodeLayout(List<String> shards, List<String> zones) {
     return zones.size() - 1;
   }
 
-  /** Keeps the nodes that it can, and spreads new ones over the zones. */
+  /** Returns a resized layout, which keeps existing nodes and spreads new ones over the zones. */
   NodeLayout resized(Api api, int shardCount, int replicas, List<String> availableZones) {
     if (shardCount < 1) {
       throw Refusals.invalid("The number of node groups must be at least 1");

@@ -7,18 +7,21 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * One of a family's parameters.
+ * A parameter of an engine family.
  *
  * @param allowed a range, a list of words, {@code *} for any text, or {@code fixed} if the
  *     parameter cannot be modified
  */
 record Parameter(String name, String defaultValue, String allowed) {
-  /** These must stay as they were when a group that uses them was created. */
+  /** The parameters that cannot change once a replication group has been created with them. */
   static final Set<String> SET_AT_CREATION = Set.of("cluster-enabled", "databases");
 
   private static final Pattern RANGE = Pattern.compile("(-?\\d+)-(\\d*)");
 
-  /** Name, default, allowed values, and the first and last family if it is not in all of them. */
+  /**
+   * One row for each parameter: its name, default and allowed values. If only some families have
+   * the parameter, the first of them follows, and optionally the last.
+   */
   private static final String TABLE =
       """
       acl-pubsub-default allchannels resetchannels,allchannels redis6.x
@@ -99,7 +102,7 @@ record Parameter(String name, String defaultValue, String allowed) {
         .toList();
   }
 
-  /** One that a caller may change. */
+  /** Returns the named parameter, or throws if it is unknown or cannot be modified. */
   static Parameter modifiable(String family, String name) {
     var parameter =
         of(family).stream()

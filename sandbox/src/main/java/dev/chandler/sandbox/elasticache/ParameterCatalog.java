@@ -6,7 +6,7 @@ import dev.chandler.sandbox.api.Store;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The parameter groups that an account has: its own, and AWS's. */
+/** The parameter groups of an account: its custom groups, and AWS's default ones. */
 record ParameterCatalog(Api api, Store<ParameterGroup> custom) {
   List<ParameterGroup> in(Scope scope) {
     return Stream.concat(ParameterGroup.DEFAULTS.stream(), custom.list(scope).stream()).toList();

@@ -9,10 +9,10 @@ import java.util.stream.Stream;
 /**
  * A cache parameter group.
  *
- * @param changed the values that were set in place of the family's
+ * @param changed the values that override the family's defaults
  */
 record ParameterGroup(String name, String family, String description, Map<String, String> changed) {
-  /** AWS's own, which every account has. */
+  /** AWS's default groups, which every account has. */
   static final List<ParameterGroup> DEFAULTS =
       Engine.FAMILIES.stream()
           .flatMap(family -> Stream.of(defaultFor(family, false), defaultFor(family, true)))
@@ -52,7 +52,10 @@ record ParameterGroup(String name, String family, String description, Map<String
     }
   }
 
-  /** Refuses to stand in for another under running nodes, if they could not follow. */
+  /**
+   * Throws if this group cannot replace {@code other} on running nodes, because a parameter that is
+   * fixed at creation differs.
+   */
   void checkCanReplace(ParameterGroup other) {
     for (var parameter : Parameter.SET_AT_CREATION) {
       if (!Objects.equals(values().get(parameter), other.values().get(parameter))) {

@@ -2,7 +2,10 @@ package dev.chandler.sandbox.elasticache;
 
 import java.time.Instant;
 
-/** A group's status. One that is not {@code available} lasts for one look, or until its time. */
+/**
+ * A group's status. Any status but {@code available} is transitional: it ends once a Describe call
+ * has returned it, or at the time {@code until}.
+ */
 record Phase(String status, Instant until) {
   static final Phase AVAILABLE = new Phase("available", Instant.MAX);
   static final String CREATING = "creating";

@@ -3,7 +3,7 @@ package dev.chandler.sandbox.elasticache;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.sandbox.wire.Refused;
 
-/** The errors that any of ElastiCache's calls may end in. */
+/** The errors that any ElastiCache call may return. */
 final class Refusals {
   private Refusals() {}
 
@@ -15,7 +15,9 @@ final class Refusals {
     return new Refused(400, "InvalidParameterCombination", message);
   }
 
-  /** For what AWS has and the sandbox lacks, which must not seem to work. */
+  /**
+   * Returns the error for an AWS feature that the sandbox lacks, so that it never seems to work.
+   */
   static Refused lacking(String feature) {
     return invalid("The sandbox's ElastiCache does not have " + feature);
   }

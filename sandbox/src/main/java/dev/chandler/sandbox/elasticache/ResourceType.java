@@ -8,7 +8,7 @@ import dev.chandler.sandbox.api.Scope;
 import dev.chandler.sandbox.wire.Refused;
 import java.util.Locale;
 
-/** What ElastiCache names and tags. */
+/** The types of ElastiCache resource that have names and tags. */
 enum ResourceType {
   GROUP("replicationgroup", "ReplicationGroupId", "ReplicationGroup", 40),
   MEMBER("cluster", "CacheClusterId", "CacheCluster", 50),
@@ -32,7 +32,7 @@ enum ResourceType {
     return scope.arn("elasticache", inArn + ":" + name);
   }
 
-  /** The name that a call gives for this type, or an empty one. Names are kept in lower case. */
+  /** Returns the name that a call gives for this type, in lower case, or "" if it gives none. */
   String nameIn(JsonNode input) {
     return input.path(member).asText().toLowerCase(Locale.ROOT);
   }

@@ -2,7 +2,7 @@ package dev.chandler.sandbox.elasticache;
 
 import java.util.regex.Pattern;
 
-/** What a group's nodes run, and on what. A change to it may wait for the maintenance window. */
+/** A group's engine, node type and parameter group. Changes may wait for the maintenance window. */
 record Setup(Engine engine, String nodeType, String parameterGroup) {
   private static final Pattern NODE_TYPE =
       Pattern.compile(

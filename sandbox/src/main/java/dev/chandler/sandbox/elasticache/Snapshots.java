@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Final snapshots. They record what a group was, and hold none of its data. */
+/** Final snapshots. A snapshot records a group's settings, but none of its data. */
 record Snapshots(Api api, Store<ObjectNode> store, Tags tags) {
   ObjectNode get(Scope scope, String name) {
     return store.find(scope, name).orElseThrow(() -> SNAPSHOT.notFound(api, name));

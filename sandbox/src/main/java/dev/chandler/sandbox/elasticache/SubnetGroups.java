@@ -23,7 +23,7 @@ record SubnetGroups(
     return store.find(scope, name).orElseThrow(() -> SUBNET_GROUP.notFound(api, name));
   }
 
-  /** Refuses a replication group that its subnet group cannot hold. */
+  /** Throws unless the group's zones and security groups are compatible with its subnet group. */
   void checkPlacement(Group group) throws IOException {
     var scope = group.scope();
     var home = get(scope, group.fixed().subnetGroup());

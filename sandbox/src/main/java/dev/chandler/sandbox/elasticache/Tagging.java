@@ -31,7 +31,10 @@ record Tagging(
     return list(scope, input);
   }
 
-  /** The ARN that the tags are kept under. Even reading them needs a group that is available. */
+  /**
+   * Returns the ARN under which the resource's tags are stored. A replication group must be
+   * available, even for reading its tags.
+   */
   private String bearer(Scope scope, JsonNode input) {
     var arn = input.path("ResourceName").asText().toLowerCase(Locale.ROOT);
     var name = arn.substring(arn.lastIndexOf(':') + 1);

@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group's AUTH tokens.
  *
- * @param digests SHA-256 of the one or two that work, oldest first; {@link #NONE} lets anyone in
- * @param change what is under way, or waits for the maintenance window
+ * @param digests the SHA-256 digests of the one or two valid tokens, oldest first; {@link #NONE}
+ *     lets clients in without a token
+ * @param change the change that is in progress or waiting for the maintenance window, if any
  */
 record Tokens(List<String> digests, @Nullable Instant modified, @Nullable Change change) {
   private static final String NONE = "";
   private static final Pattern ALLOWED = Pattern.compile("[A-Za-z0-9!&#$^<>-]{16,128}");
 
-  /** ROTATING or SETTING, and the digests that it leaves. */
+  /** A token change: its status (ROTATING or SETTING), and the digests that are valid after it. */
   record Change(String status, List<String> digests, boolean applied) {}
 
   static Tokens initial(JsonNode input, boolean tls, Instant now) {
@@ -28,7 +29,7 @@ record Tokens(List<String> digests, @Nullable Instant modified, @Nullable Change
         : new Tokens(List.of(NONE), null, null);
   }
 
-  /** With the change that a call asks for, if any, waiting to be applied. */
+  /** Returns these tokens with the call's requested change, if any, recorded as pending. */
   Tokens ask(JsonNode input, boolean tls) {
     var strategy = input.path("AuthTokenUpdateStrategy").asText("ROTATE");
     if (strategy.equals("DELETE")) {
@@ -60,7 +61,7 @@ record Tokens(List<String> digests, @Nullable Instant modified, @Nullable Change
         : new Tokens(change.digests, now, new Change(change.status, change.digests, true));
   }
 
-  /** Once the group is available again, a change that was applied no longer shows. */
+  /** Clears a change that has been applied. Called when the group becomes available again. */
   Tokens settle() {
     return change != null && change.applied ? new Tokens(digests, modified, null) : this;
   }

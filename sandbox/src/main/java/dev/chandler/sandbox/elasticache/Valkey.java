@@ -12,7 +12,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one Valkey for a whole group. In cluster mode it owns every slot. */
+/** Runs one Valkey server for a whole group. In cluster mode, that server owns every slot. */
 record Valkey(
     Path executable,
     Group.Fixed group,
@@ -25,12 +25,15 @@ record Valkey(
   private static final Logger LOG = LoggerFactory.getLogger(Valkey.class);
   private static final String ADMIN = "sandbox";
 
-  /** What ElastiCache withholds, apart from CONFIG GET. */
+  /** The clients' ACL: all commands but those that ElastiCache restricts. CONFIG GET is allowed. */
   private static final String RIGHTS =
       "~* &* +@all -config +config|get -acl +acl|whoami -bgrewriteaof -bgsave -save -debug -migrate"
           + " -module -replicaof -slaveof -failover -shutdown -sync -psync";
 
-  /** These are read only at the start, or would wait for replicas that do not exist. */
+  /**
+   * The parameters that are never set on a running server. They are read only at start-up, or would
+   * make writes wait for replicas that do not exist.
+   */
   private static final Set<String> NEVER_SET =
       Set.of("cluster-enabled", "databases", "min-replicas-to-write");
 
@@ -84,7 +87,7 @@ record Valkey(
     configure(site);
   }
 
-  /** Gives a running server its tokens and parameters. Its clients stay connected. */
+  /** Applies the tokens and parameters to a running server, without disconnecting its clients. */
   void configure(ServerLocation site) throws IOException {
     try (var admin = connect(site)) {
       var command = new ArrayList<>(List.of("ACL", "SETUSER", "default", "resetpass"));
@@ -102,7 +105,7 @@ record Valkey(
     try {
       admin.call(List.of("CONFIG", "SET", name, value));
     } catch (ValkeyConnection.Rejected e) {
-      // Some parameters are ElastiCache's own.
+      // An unknown option is expected, because some parameters exist only in ElastiCache.
       if (!String.valueOf(e.getMessage()).contains("Unknown option")) {
         LOG.warn("The server of {} did not take {}: {}", group.name(), name, e.getMessage());
       }

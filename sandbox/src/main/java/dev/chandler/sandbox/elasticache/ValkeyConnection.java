@@ -11,7 +11,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.util.List;
 
-/** Enough of Valkey's protocol for commands that are answered with one string. */
+/** A minimal Valkey client, for commands whose reply is a single string. */
 final class ValkeyConnection implements AutoCloseable {
   private static final int TIMEOUT_MILLIS = 30_000;
 
@@ -58,7 +58,9 @@ final class ValkeyConnection implements AutoCloseable {
     };
   }
 
-  /** Those that we ask for are ASCII, with lines that end as the protocol's do. */
+  /**
+   * Reads a bulk string by lines. That works because the replies we request are ASCII with CRLF.
+   */
   private String bulk(int length) throws IOException {
     var text = new StringBuilder();
     while (text.length() <= length) {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record Windows(String maintenance, String snapshot) {
   private static final int SHORTEST = 60;
 
-  /** AWS chooses a window that was not given so that it avoids the other. */
+  /** Returns a new group's windows. Like AWS, it picks any missing window so that none overlap. */
   static Windows initial(JsonNode input) {
     return firstWithoutOverlap(
         IntStream.range(0, 24)

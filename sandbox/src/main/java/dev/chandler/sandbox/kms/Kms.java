@@ -15,7 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** KMS, with the refusals that moto lacks. */
+/** Passes KMS calls to moto, and adds the checks that moto lacks. */
 public record Kms(Moto moto) implements Service {
   private static final Set<String> NOT_WHILE_PENDING_DELETION =
       Set.of(
@@ -29,7 +29,7 @@ public record Kms(Moto moto) implements Service {
           "TagResource",
           "UpdateKeyDescription");
 
-  /** A key has no name, so its description and aliases stand for one. */
+  /** Describes a call. A key has no name, so its description and aliases are used instead. */
   @Override
   public Operation operation(Request request, String account, String region) {
     return Operation.of(request, "kms")
@@ -75,7 +75,7 @@ public record Kms(Moto moto) implements Service {
       if (key.state().equals("PendingDeletion")) {
         throw new Refused(400, "KMSInvalidStateException", key.arn() + " is pending deletion.");
       }
-      // Some of these fail in moto when they are given an ARN.
+      // Some of these actions fail in moto when given an ARN, so pass the key's id.
       if (input.path("KeyId").asText().equals(key.arn())) {
         input.put("KeyId", key.id());
       }
@@ -89,7 +89,7 @@ public record Kms(Moto moto) implements Service {
         : reply;
   }
 
-  /** moto's own UpdateAlias deletes the alias, and then fails to find it. */
+  /** Deletes and recreates an alias. moto's UpdateAlias deletes it and then fails to find it. */
   private static Reply moveAlias(KmsKeys keys, ObjectNode input) throws IOException {
     var deleted = keys.api().write("DeleteAlias", input);
     return deleted.succeeded() ? keys.api().write("CreateAlias", input) : deleted;

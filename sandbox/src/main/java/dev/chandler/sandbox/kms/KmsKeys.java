@@ -13,12 +13,12 @@ public record KmsKeys(Moto moto, String account, String region) {
   /** A key, with its state as KMS's API names it. */
   public record Key(String id, String arn, String description, String state) {}
 
-  /** Whether this names one of the keys that AWS keeps for a service. */
+  /** Returns whether the reference is the alias of an AWS managed key. */
   public static boolean isAwsManaged(String reference) {
     return reference.matches("(arn:.*:)?alias/aws/[\\w/-]+");
   }
 
-  /** By a key's id or ARN, or by an alias's name or ARN. */
+  /** Finds a key by its id or ARN, or by an alias's name or ARN. */
   public Optional<Key> find(String reference) throws IOException {
     var arn = Splitter.on(':').splitToList(reference);
     if (reference.isEmpty() || (arn.size() == 6 && !arn.get(3).equals(region))) {
@@ -41,7 +41,8 @@ public record KmsKeys(Moto moto, String account, String region) {
   }
 
   /**
-   * AWS makes its own keys when they are first named. moto knows a few, and makes them on a read.
+   * Creates an AWS managed key on first use, as AWS does. moto knows a few such keys and creates
+   * them on DescribeKey, so that read is journaled as a write.
    */
   private static synchronized void provide(MotoJson api, String reference) throws IOException {
     var alias = reference.substring(reference.indexOf("alias/"));
@@ -60,7 +61,7 @@ public record KmsKeys(Moto moto, String account, String region) {
         .orElse(List.of());
   }
 
-  /** moto's KMS as it is: unlike {@link #find}, it makes none of AWS's own keys. */
+  /** Returns direct access to moto's KMS. Unlike {@link #find}, it creates no AWS managed key. */
   public MotoJson api() {
     return new MotoJson(moto, "kms", "TrentService", account, region);
   }

@@ -14,9 +14,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** The tagging API, over moto's resources and those of the services that keep their own tags. */
+/**
+ * The Resource Groups Tagging API. It covers moto's resources, and those of the emulated services
+ * that store their own tags.
+ */
 public record Tagging(Moto moto, List<Service> others) implements Service {
-  /** The resource is the tag values that are searched for. */
+  /** Describes a call. Its resource is the list of tag values that the call searches for. */
   @Override
   public Operation operation(Request request, String account, String region) {
     var action = Operation.of(request, "tagging").action();

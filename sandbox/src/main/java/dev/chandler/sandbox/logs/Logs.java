@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** CloudWatch Logs, with the refusals that moto lacks. */
+/** Passes CloudWatch Logs calls to moto, and adds the checks that moto lacks. */
 public record Logs(Moto moto) implements Service {
   private static final String GROUP = ":log-group:";
   private static final Pattern NAME = Pattern.compile("[\\w./#-]{1,512}");
@@ -59,7 +59,10 @@ public record Logs(Moto moto) implements Service {
     return api.forward(call, input);
   }
 
-  /** The ARN that ends in {@code :*}, as DescribeLogGroups gives it, names no group here. */
+  /**
+   * Throws unless the ARN names an existing log group. As in AWS, the tagging calls reject the form
+   * that ends in {@code :*}, which DescribeLogGroups returns.
+   */
   private static void checkExists(MotoJson api, String arn) throws IOException {
     if (!arn.contains(GROUP)) {
       return;
@@ -75,7 +78,10 @@ public record Logs(Moto moto) implements Service {
     }
   }
 
-  /** moto would give them, the owner's among them, to the next group of that name. */
+  /**
+   * Removes a log group's tags before it is deleted. Otherwise moto would pass them, including the
+   * owner tag, on to the next group with the same name.
+   */
   private static void removeTags(MotoJson api, String arn) throws IOException {
     var input = Trees.object().put("resourceArn", arn);
     var tags = api.read("ListTagsForResource", input).json().path("tags");

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 
-/** Answers the brokers' questions about who may do what. Each broker has an unguessable path. */
+/**
+ * An HTTP endpoint that authenticates and authorizes clients for the Kafka brokers. Each broker
+ * gets its own unguessable path.
+ */
 final class BrokerAuthEndpoint implements AutoCloseable {
   private final Clusters clusters;
   private final ScramSecrets secrets;
@@ -30,7 +33,7 @@ final class BrokerAuthEndpoint implements AutoCloseable {
     server.start();
   }
 
-  /** Where this cluster's broker is to ask. */
+  /** Opens a path for one cluster, and returns the URL that the cluster's broker should call. */
   URI open(Scope scope, String arn) {
     var path = "/" + UUID.randomUUID() + "/";
     server.createContext(path, exchange -> serve(exchange, scope, arn));

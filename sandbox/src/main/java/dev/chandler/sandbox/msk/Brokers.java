@@ -26,8 +26,9 @@ final class Brokers implements AutoCloseable {
   }
 
   /**
-   * Restarts the process if its addresses, listeners or properties have changed. That can take
-   * seconds, so the caller should hold no lock that other clusters need.
+   * Brings a cluster's Kafka process in line with its record. The process is restarted if its
+   * addresses, listeners or properties have changed. That can take seconds, so the caller should
+   * hold no lock that other clusters need.
    */
   void follow(Scope scope, String arn) throws IOException {
     var id = Caller.nameOf(arn);

@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A working copy of a cluster's record. Changes to it count once {@link Clusters} is given them, so
- * a call that is refused halfway leaves no trace.
+ * A working copy of a cluster's record. Changes take effect only when the copy is saved to
+ * {@link Clusters}, so a call that fails halfway leaves no trace.
  *
- * @param info as DescribeCluster gives it, but for the tags
+ * @param info the cluster as DescribeCluster returns it, without the tags
  * @param secrets the ARNs of the associated SCRAM secrets
- * @param operations as DescribeClusterOperation gives them, oldest first
+ * @param operations the operations as DescribeClusterOperation returns them, oldest first
  */
 record Cluster(
     Scope scope,
@@ -85,13 +85,13 @@ record Cluster(
         "The version of the cluster isn't current. Check the current version and try again.");
   }
 
-  /** Makes every version that a caller holds stale. */
+  /** Sets a new CurrentVersion, so that updates that quote an earlier version are refused. */
   void renewVersion() {
     var digits = Long.toString(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE), 36);
     info.put("CurrentVersion", "K" + digits.toUpperCase(Locale.ROOT));
   }
 
-  /** Adds or removes the last brokers, which take the subnets in turn. */
+  /** Adds or removes brokers at the end of the list. Brokers are assigned to subnets in turn. */
   void resize(int count) {
     var subnets = subnets();
     Errors.require(

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Sets, and checks, what both a new cluster and an update may ask for. */
+/** Validates and applies the settings that cluster creation and updates have in common. */
 record ClusterSettings(Moto moto) {
   private static final Pattern BROKER_TYPE =
       Pattern.compile("kafka\\.(t3\\.small|(m5|m7g)\\.(|x|2x|4x|8x|12x|16x)large|m5\\.24xlarge)");
@@ -18,7 +18,7 @@ record ClusterSettings(Moto moto) {
     cluster.nodeGroup().put("InstanceType", type);
   }
 
-  /** What the input leaves out stays as it is. */
+  /** Applies the monitoring and logging settings. Those that the input omits stay unchanged. */
   void setMonitoring(Cluster cluster, ObjectNode input) throws IOException {
     var logs = input.at("/LoggingInfo/BrokerLogs/CloudWatchLogs");
     var group = logs.path("LogGroup").asText();
@@ -32,7 +32,9 @@ record ClusterSettings(Moto moto) {
         .setAll(input.deepCopy().retain("EnhancedMonitoring", "OpenMonitoring", "LoggingInfo"));
   }
 
-  /** What the input leaves out stays as it is. */
+  /**
+   * Applies the authentication and encryption settings. Those that the input omits stay unchanged.
+   */
   static void setSecurity(Cluster cluster, JsonNode input) {
     for (var method : List.of("Sasl/Scram", "Sasl/Iam", "Tls", "Unauthenticated")) {
       var path = "/ClientAuthentication/" + method;

@@ -12,7 +12,10 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps the clusters, and ends a passing state once it has been seen or has had its time. */
+/**
+ * Stores the clusters. A transitional state such as CREATING ends once a client has seen it, or
+ * after two seconds.
+ */
 final class Clusters {
   private static final Duration PASSING = Duration.ofSeconds(2);
 
@@ -32,12 +35,12 @@ final class Clusters {
     return store.find(scope, arn).flatMap(this::current).orElseThrow(() -> Errors.notFound(arn));
   }
 
-  /** The one that a request names. */
+  /** Returns the cluster whose ARN is in the request. */
   Cluster get(Scope scope, JsonNode input) {
     return get(scope, input.path("ClusterArn").asText());
   }
 
-  /** As it was last written. This changes nothing, so it needs no lock. */
+  /** Returns a cluster as last stored, without advancing its state. It therefore needs no lock. */
   Optional<Cluster> peek(Scope scope, String arn) {
     return store.find(scope, arn).map(Kept::cluster);
   }
@@ -59,7 +62,7 @@ final class Clusters {
     put(cluster);
   }
 
-  /** A caller has been told its state, so the next finds it settled. */
+  /** Records that a client has seen the cluster's state, so a transitional one can now end. */
   void seen(Cluster cluster) {
     if (cluster.state() != State.ACTIVE) {
       store.put(cluster.scope(), cluster.arn(), new Kept(cluster, Instant.EPOCH));

@@ -107,7 +107,8 @@ final class Configurations {
   }
 
   /**
-   * Puts a cluster on a revision, which must suit the cluster's Kafka version.
+   * Applies a configuration revision to a cluster. The configuration must support the cluster's
+   * Kafka version.
    *
    * @param wanted an {@code Arn} and a {@code Revision}
    */
@@ -130,7 +131,9 @@ final class Configurations {
     cluster.serverProperties().putAll(ServerProperties.decode(revision.serverProperties()));
   }
 
-  /** The provider knows a missing configuration by this code and these words. */
+  /**
+   * Finds a configuration. The provider recognizes a missing one by this exact code and message.
+   */
   private Configuration get(Scope scope, JsonNode input) {
     return store
         .find(scope, input.path("Arn").asText())

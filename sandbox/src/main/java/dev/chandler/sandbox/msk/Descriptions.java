@@ -15,7 +15,9 @@ import java.util.LinkedHashMap;
 
 /** The calls that read clusters. */
 record Descriptions(Clusters clusters, Tags tags) {
-  /** Serves both versions of the call, each of which takes the members that it has. */
+  /**
+   * Answers DescribeCluster and DescribeClusterV2. Each reply keeps only its own model's members.
+   */
   JsonNode describe(Scope scope, JsonNode input) {
     var cluster = clusters.get(scope, input);
     clusters.seen(cluster);
@@ -34,7 +36,7 @@ record Descriptions(Clusters clusters, Tags tags) {
     return info.set("Tags", Trees.of(tags.of(cluster.scope(), cluster.arn())));
   }
 
-  /** One broker of each zone, chosen and ordered afresh at every call. */
+  /** Returns one broker from each zone. The choice and order are random on every call. */
   JsonNode bootstrapBrokers(Scope scope, JsonNode input) {
     var cluster = clusters.get(scope, input);
     Errors.require(

@@ -16,21 +16,21 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 
-/** MSK's IAM access control: who a token is from, and what that caller's policies allow. */
+/** MSK's IAM access control: identifies a token's signer, and evaluates the signer's policies. */
 record IamAccess(Iam iam, Cluster cluster) {
   private static final String CONNECT = "kafka-cluster:Connect";
 
   /**
-   * The caller's principal and session, if it may connect.
+   * Returns the signer's principal and session, or empty unless the signer may connect.
    *
-   * @param token a presigned URL, in Base64 for URLs
+   * @param token a presigned URL, encoded in URL-safe Base64
    */
   Optional<String> identify(String token) throws IOException {
     Caller caller;
     try {
       var url = new URI(new String(Base64.getUrlDecoder().decode(token), UTF_8));
       var region = cluster.scope().region();
-      // Signers add their name after they have signed.
+      // Client libraries add User-Agent after signing, so the signature does not cover it.
       var query = String.valueOf(url.getRawQuery()).replaceAll("(^|&)User-Agent=[^&]*", "");
       var request =
           new Request(
@@ -54,7 +54,10 @@ record IamAccess(Iam iam, Cluster cluster) {
         : Optional.empty();
   }
 
-  /** The question's words are a principal, a session, an action, a resource's type and its name. */
+  /**
+   * Answers a broker's authorization question. The question has five fields, separated by spaces:
+   * principal, session, action, resource type and resource name.
+   */
   boolean allows(String question) throws IOException {
     var words = Splitter.on(' ').limit(5).splitToList(question);
     var type = words.get(3);

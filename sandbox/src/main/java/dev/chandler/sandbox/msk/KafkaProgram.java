@@ -19,8 +19,8 @@ import java.util.Properties;
 import java.util.UUID;
 
 /**
- * The one Kafka process behind all of a cluster's brokers. It tells clients that it is the first.
- * Its classes are those of the {@code broker} module.
+ * The single Kafka process behind all of a cluster's brokers. It advertises itself to clients as
+ * the first broker. Its code is in the {@code broker} Maven module.
  */
 record KafkaProgram(
     List<String> hosts, List<Listener> listeners, Map<String, String> serverProperties, URI doorman)
@@ -31,11 +31,13 @@ record KafkaProgram(
   private static final String OAUTH =
       "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule";
 
-  /** MSK's, where they are not Kafka's. A configuration may change them. */
+  /**
+   * MSK's defaults, where they differ from Kafka's. A cluster's configuration may override them.
+   */
   private static final Map<String, String> DEFAULTS =
       Map.of("allow.everyone.if.no.acl.found", "true", "auto.create.topics.enable", "false");
 
-  /** What makes one small process do. These overrule a configuration. */
+  /** The settings that let one small process act as a cluster. They override any configuration. */
   private static final String FIXED =
       """
       process.roles=broker,controller
@@ -142,7 +144,7 @@ record KafkaProgram(
         "dev.chandler.broker.ScramLogins",
         "listener.name.iam.sasl.enabled.mechanisms",
         "OAUTHBEARER",
-        // Kafka makes the listener a token of its own, which nothing accepts.
+        // Kafka insists on creating a token for the listener itself. Nothing accepts that token.
         "listener.name.iam.oauthbearer.sasl.jaas.config",
         OAUTH + " required unsecuredLoginStringClaim_sub=self doorman=\"" + doorman + "\";",
         "listener.name.iam.oauthbearer.sasl.server.callback.handler.class",

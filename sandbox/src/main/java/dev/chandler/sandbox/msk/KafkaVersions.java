@@ -2,9 +2,9 @@ package dev.chandler.sandbox.msk;
 
 import java.util.List;
 
-/** The versions that MSK offers. Whichever is asked for, the same Kafka runs. */
+/** The Kafka versions that MSK offers. The sandbox runs the same Kafka for all of them. */
 final class KafkaVersions {
-  /** Oldest first. */
+  /** Every version, oldest first. */
   private static final List<String> ALL =
       List.of(
           "2.8.1",
@@ -33,7 +33,7 @@ final class KafkaVersions {
         ALL.contains(version), "Unsupported KafkaVersion [" + version + "]. Valid values: " + ALL);
   }
 
-  /** A cluster neither goes back, nor moves between ZooKeeper and KRaft. */
+  /** Refuses a downgrade, and any move between ZooKeeper and KRaft. */
   static void checkUpgrade(String from, String to) {
     check(to);
     var targets =

@@ -123,7 +123,7 @@ record Lifecycle(
     cluster.nodeGroup().set("ZoneIds", Trees.of(zones));
   }
 
-  /** Without a key of the caller's, MSK reports the one that it keeps in the account. */
+  /** Returns the ARN of the encryption key: the caller's, or else the AWS managed key for MSK. */
   private String keyArn(Scope scope, JsonNode input) throws IOException {
     var id = input.at("/EncryptionInfo/EncryptionAtRest/DataVolumeKMSKeyId").asText();
     if (id.isEmpty()) {
@@ -139,7 +139,7 @@ record Lifecycle(
         .asText();
   }
 
-  /** Nothing listens at these addresses. */
+  /** Gives the cluster ZooKeeper addresses to report. Nothing listens at these addresses. */
   private static void nameZooKeepers(Cluster cluster) {
     var hosts = Stream.generate(Servers::newHost).limit(3).toList();
     cluster

@@ -3,7 +3,7 @@ package dev.chandler.sandbox.msk;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The ways into a cluster, on MSK's ports. */
+/** A cluster's client listeners, with the ports that MSK uses. */
 enum Listener {
   PLAINTEXT(9092, "PLAINTEXT", "BootstrapBrokerString"),
   TLS(9094, "SSL", "BootstrapBrokerStringTls"),

@@ -69,7 +69,7 @@ public final class Msk implements Service {
         resource(api.peek(request), new Scope(account, region)));
   }
 
-  /** Every ARN of MSK's holds its resource's name. */
+  /** Returns the ARN that a call is about. Every MSK ARN contains its resource's name. */
   private static String resource(JsonNode input, Scope scope) {
     for (var member : List.of("ClusterArn", "Arn", "ResourceArn", "ClusterOperationArn")) {
       if (input.has(member)) {
@@ -123,7 +123,7 @@ public final class Msk implements Service {
     };
   }
 
-  /** Adds and removes what the input asks for. Configurations cannot have tags. */
+  /** Adds or removes the tags that the input names. Configurations cannot have tags. */
   private JsonNode tag(Scope scope, JsonNode input) {
     var arn = clusters.get(scope, input.path("ResourceArn").asText()).arn();
     if (input.has("Tags")) {
@@ -140,7 +140,10 @@ public final class Msk implements Service {
     return api.refusal(refused);
   }
 
-  /** {@code grow NAME GIB}, and {@code replace-broker NAME HOST}, which returns the new host. */
+  /**
+   * Handles the controls {@code grow NAME GIB} and {@code replace-broker NAME HOST}. The latter
+   * returns the new broker's host.
+   */
   @Override
   public String control(String command, List<String> arguments) throws IOException {
     Errors.require(

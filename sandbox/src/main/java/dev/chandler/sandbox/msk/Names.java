@@ -3,11 +3,11 @@ package dev.chandler.sandbox.msk;
 import dev.chandler.sandbox.api.Scope;
 import java.util.UUID;
 
-/** What clusters and configurations may be called, and their ARNs. */
+/** Validates the names of clusters and configurations, and builds their ARNs. */
 final class Names {
   private Names() {}
 
-  /** Each resource gets an ARN that no earlier one of its name had. */
+  /** Returns a unique ARN, which differs from that of any earlier resource with the same name. */
   static String newArn(Scope scope, String type, String name) {
     Errors.require(
         name.matches("[0-9A-Za-z][0-9A-Za-z-]*"),

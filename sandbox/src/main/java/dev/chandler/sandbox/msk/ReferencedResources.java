@@ -10,9 +10,9 @@ import dev.chandler.sandbox.wire.MotoJson;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Reads the keys, secrets and log groups that a cluster names from moto, which holds them. */
+/** Reads from moto the keys, secrets and log groups that a cluster refers to. */
 record ReferencedResources(Moto moto, Scope scope) {
-  /** Its metadata, if it exists and is enabled. */
+  /** Returns a KMS key's metadata, if the key exists and is enabled. */
   Optional<JsonNode> usableKey(String id) throws IOException {
     return new KmsKeys(moto, scope.account(), scope.region())
         .api()
@@ -31,7 +31,7 @@ record ReferencedResources(Moto moto, Scope scope) {
   }
 
   boolean hasLogGroup(String name) throws IOException {
-    // They come in order of name, so the one that is the whole prefix is first.
+    // Log groups are listed in name order, so an exact match comes first.
     return service("logs", "Logs_20140328")
         .find("DescribeLogGroups", Trees.object().put("logGroupNamePrefix", name))
         .filter(it -> it.at("/logGroups/0/logGroupName").asText().equals(name))

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The secrets that are a cluster's SCRAM users. Only their ARNs are kept here. */
+/** Associates secrets with a cluster as its SCRAM users. Only the secrets' ARNs are stored here. */
 record ScramSecrets(Moto moto, Clusters clusters) {
   private static final int MOST_IN_A_CALL = 10;
 
-  /** A bad secret does not fail its call, but is listed in the reply. */
+  /** A rejected secret. It is listed in the reply, and does not fail the whole call. */
   private record Unprocessed(String secretArn, String errorCode, String errorMessage) {
     Unprocessed(String secretArn, String errorMessage) {
       this(secretArn, "InvalidSecretArn", errorMessage);
@@ -53,7 +53,7 @@ record ScramSecrets(Moto moto, Clusters clusters) {
     return Page.byNextToken(input, "SecretArnList", clusters.get(scope, input).secrets());
   }
 
-  /** What the user's secret holds now. */
+  /** Returns the password that the user's secret currently holds. */
   Optional<String> password(Cluster cluster, String user) throws IOException {
     for (var arn : cluster.secrets()) {
       var login = login(cluster, arn).filter(it -> it.path("username").asText().equals(user));

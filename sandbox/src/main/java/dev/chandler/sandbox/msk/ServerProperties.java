@@ -67,7 +67,7 @@ final class ServerProperties {
 
   private ServerProperties() {}
 
-  /** Reads them as the API carries them. Like MSK, it checks the keys and not the values. */
+  /** Decodes properties from the API's Base64. Like MSK, it checks the keys but not the values. */
   static Map<String, String> decode(String base64) {
     var properties = new Properties();
     try {

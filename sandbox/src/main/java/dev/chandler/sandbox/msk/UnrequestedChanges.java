@@ -4,11 +4,11 @@ import com.google.common.primitives.Ints;
 import dev.chandler.sandbox.msk.Cluster.Broker;
 import dev.chandler.sandbox.server.Servers;
 
-/** What MSK does to a cluster unasked. */
+/** The changes that MSK makes to a cluster on its own. */
 final class UnrequestedChanges {
   private UnrequestedChanges() {}
 
-  /** Storage autoscaling. Returns the new size. */
+  /** Grows the volumes, as storage autoscaling does. Returns the new size. */
   static String grow(Cluster cluster, String gib) {
     var size = Ints.tryParse(gib);
     if (size == null || size <= cluster.volume().path("VolumeSize").asInt()) {
@@ -19,7 +19,7 @@ final class UnrequestedChanges {
     return gib;
   }
 
-  /** Returns the address of the broker that takes its place. */
+  /** Replaces the broker at this host, and returns the host of the new broker. */
   static String replaceBroker(Cluster cluster, String host) {
     int index = cluster.hosts().indexOf(host);
     Errors.require(index >= 0, cluster.name() + " has no broker at " + host);

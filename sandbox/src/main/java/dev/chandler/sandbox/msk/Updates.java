@@ -12,12 +12,12 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Changes to a cluster. Each is an operation, and a cluster has one at a time. */
+/** Updates to a cluster. Each is a cluster operation, and only one can run at a time. */
 record Updates(ServiceContext surroundings, Clusters clusters, Configurations configurations) {
   private static final int LEAST_GROWTH_GIB = 10;
   private static final int MOST_GIB = 16_384;
 
-  /** Empty if the action is not an update of a cluster. */
+  /** Starts an update. Returns empty if the action is not a cluster update. */
   Optional<JsonNode> start(String action, Scope scope, ObjectNode input) throws IOException {
     Change change =
         switch (action) {

@@ -71,7 +71,7 @@ final class LogServer {
         var lines = new String(log.readAllBytes(), UTF_8).split("(?<=\n)", -1);
         exchange.sendResponseHeaders(200, 0);
         var out = exchange.getResponseBody();
-        // The last piece is what there is so far of a line.
+        // The last element is the unfinished line, so it does not count towards tailLines.
         int first =
             query.containsKey("tailLines")
                 ? Math.max(0, lines.length - 1 - Integer.parseInt(query.get("tailLines")))
@@ -84,7 +84,7 @@ final class LogServer {
     }
   }
 
-  /** Until the pod has gone, or a write finds that the reader has. */
+  /** Streams the log until the pod is deleted, or a write fails because the client has left. */
   private static void follow(InputStream log, OutputStream out, Path file) {
     Awaitility.await()
         .pollInSameThread()

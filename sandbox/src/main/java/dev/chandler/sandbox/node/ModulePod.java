@@ -23,8 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A pod on a {@link StockImage}, which the node really runs. It has a loopback address of its own,
- * is ready when its probe says so, is started again if it ends, and is signalled when deleted.
+ * A pod on a {@link StockImage}, which the node really runs as a local process. The pod has its own
+ * loopback address, and is ready when its probe succeeds. Its process is restarted if it exits, and
+ * is signalled when the pod is deleted.
  */
 final class ModulePod {
   private static final Logger LOG = LoggerFactory.getLogger(ModulePod.class);
@@ -41,9 +42,9 @@ final class ModulePod {
   ModulePod(KubernetesClient client, Pod pod, Path pods) {
     this.client = client;
     this.pod = pod;
-    // Short, as the path of a socket in it must be.
+    // The name is short, because the path of a Unix socket in this folder has a length limit.
     this.folder = pods.resolve(pod.getMetadata().getUid().substring(0, 8));
-    // Above the Services' range, and as good as unique among all sandboxes.
+    // The address is above the Service range, and almost certainly unique among all sandboxes.
     int hash = pod.getMetadata().getUid().hashCode();
     this.address =
         "127.%d.%d.%d".formatted(128 + (hash >> 16 & 0x3f), hash >> 8 & 0xff, hash & 0xff);
@@ -67,7 +68,7 @@ final class ModulePod {
     return Child.logIn(folder);
   }
 
-  /** Whether a Service sends to it. */
+  /** Returns whether Services should route connections to this pod. */
   boolean isEndpoint() {
     return ready && deleted.getCount() > 0;
   }

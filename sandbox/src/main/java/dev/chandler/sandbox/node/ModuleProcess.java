@@ -26,8 +26,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Starts what the stock image would, as a local process: with the pod's variables and Secrets, its
- * memory limit, and no rights but its service account's.
+ * Runs a stock image's entry point as a local process. The process gets the pod's environment
+ * variables, Secrets and memory limit, and only its service account's Kubernetes permissions.
  */
 record ModuleProcess(KubernetesClient client, Pod pod, String address, Path folder) {
   Child start() throws IOException {

@@ -9,11 +9,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 
-/** A pod, with the status that a kubelet would give it. */
+/** Builds the pod statuses that a kubelet would report. */
 final class PodReport {
   private PodReport() {}
 
-  /** A Helm hook's Job ends at once, or no chart that has one could be installed. */
+  /**
+   * Reports a pod as started. The pod of a Helm hook's Job succeeds at once, because otherwise a
+   * chart with such a hook could never be installed.
+   */
   static Pod started(Pod pod, KubernetesClient client) {
     var isHook =
         pod.getMetadata().getOwnerReferences().stream()
@@ -79,7 +82,7 @@ final class PodReport {
         .build();
   }
 
-  /** Its one container has ended with this at the end of its log, and waits to start again. */
+  /** Reports the pod's only container as in CrashLoopBackOff, with the end of its log. */
   static Pod crashed(Pod pod, String log) {
     var report = running(pod, false);
     var container = report.getStatus().getContainerStatuses().getFirst();

@@ -19,9 +19,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a kubelet must find before it starts a pod's containers. */
+/** The Secrets and service account that must exist before a kubelet starts a pod's containers. */
 record PodRequirements(Pod pod) {
-  /** A Secret, and the keys that are named in it. */
+  /** A pod's reference to a Secret, with the keys that the pod requires in it. */
   private record Reference(String secret, List<String> keys, @Nullable Boolean optional) {
     static Reference toItems(String secret, List<KeyToPath> items, @Nullable Boolean optional) {
       return new Reference(secret, items.stream().map(KeyToPath::getKey).toList(), optional);
@@ -40,7 +40,7 @@ record PodRequirements(Pod pod) {
         return false;
       }
     }
-    // A token can be had only for a service account that exists.
+    // A projected token can be issued only for a service account that exists.
     var account = pod.getSpec().getServiceAccountName();
     return projections().allMatch(it -> it.getServiceAccountToken() == null)
         || client.serviceAccounts().inNamespace(namespace).withName(account).get() != null;

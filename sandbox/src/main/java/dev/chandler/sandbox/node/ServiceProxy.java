@@ -22,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stands in for kube-proxy, for the Services of modules and the operator, whose addresses are on
- * loopback. A new connection goes to any pod that is ready, and one that is open stays with its pod
- * whatever becomes of that.
+ * Stands in for kube-proxy, for the Services of policy modules and of the operator. Their cluster
+ * IPs are on loopback. A new connection goes to a random ready pod, and an open connection stays
+ * with its pod even if that pod stops being ready.
  */
 final class ServiceProxy implements ResourceEventHandler<Service> {
   private static final Logger LOG = LoggerFactory.getLogger(ServiceProxy.class);
@@ -97,7 +97,7 @@ final class ServiceProxy implements ResourceEventHandler<Service> {
         Thread.startVirtualThread(() -> serve(client, service, port));
       }
     } catch (IOException closed) {
-      // The Service has gone.
+      // The listener was closed because the Service was deleted or changed.
     }
   }
 

@@ -21,9 +21,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stands in for a kubelet. It reports a pod as running once the Secrets that it needs exist, as a
- * kubelet would, and runs nothing, but for modules and the operator on their stock images: see
- * {@link ModulePod}.
+ * Stands in for a kubelet. Like a kubelet, it reports a pod as running once the pod's Secrets
+ * exist. It runs no containers, except for policy modules and the operator on their stock images:
+ * see {@link ModulePod}.
  */
 public final class StandInNode implements ResourceEventHandler<Pod> {
   public static final String NAME = "stand-in";
@@ -43,7 +43,7 @@ public final class StandInNode implements ResourceEventHandler<Pod> {
     this.folder = folder;
   }
 
-  /** Takes the folder for pods' files, and the files of a certificate and its key. */
+  /** The arguments are the folder for pods' files, a certificate file, and its key file. */
   public static void main(String[] args) throws IOException {
     var client =
         new KubernetesClientBuilder()

@@ -24,7 +24,7 @@ enum StockImage {
     return Stream.of(values()).filter(it -> image.startsWith(it.repository + ":")).findFirst();
   }
 
-  /** The arguments of {@code java}. */
+  /** Returns the arguments for {@code java} that match the image's entry point. */
   List<String> entryPoint() {
     return switch (this) {
       case MODULE ->

@@ -1,4 +1,4 @@
-/** A node that runs nothing. */
+/** A stand-in node, which reports pods as running but runs only Chandler's own images. */
 @NullMarked
 package dev.chandler.sandbox.node;
 

@@ -4,7 +4,7 @@ import dev.chandler.sandbox.api.Scope;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Where an RDS resource is. */
+/** The ARN of an RDS resource. */
 record Arn(Scope scope, String type, String name) {
   private static final Pattern FORM = Pattern.compile("arn:aws:rds:([^:]+):(\\d{12}):([^:]+):(.+)");
 
@@ -16,7 +16,7 @@ record Arn(Scope scope, String type, String name) {
         : Optional.empty();
   }
 
-  /** The name in an ARN of this scope. Anything else stays as it is. */
+  /** Returns the name from an ARN in this scope. Any other text is returned unchanged. */
   static String nameIn(Scope scope, String nameOrArn) {
     return parse(nameOrArn).filter(it -> it.scope.equals(scope)).map(Arn::name).orElse(nameOrArn);
   }

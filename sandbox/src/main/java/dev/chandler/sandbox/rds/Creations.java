@@ -18,14 +18,14 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** The three ways in which an instance comes to be. */
+/** The three ways to get a new instance: create it, restore a snapshot, or replicate another. */
 record Creations(
     InstanceRegistry fleet,
     Options options,
     ParameterGroups parameterGroups,
     Snapshots snapshots,
     InstantSource clock) {
-  /** What a restored instance and a replica both have from the original. */
+  /** The attributes that a restored instance and a replica both inherit from the original. */
   private static final List<String> INHERITED =
       List.of(
           "DBInstanceClass",
@@ -125,7 +125,7 @@ record Creations(
   private Instance copy(Scope scope, JsonNode input, Instance original) {
     var instance = draft(scope, input, original.version(), original.login());
     inherit(instance, original, INHERITED);
-    // A window that is asked for must not be refused for meeting one that was not.
+    // Drop the inherited maintenance window, which might overlap the requested backup window.
     if (input.has(Windows.BACKUP)) {
       instance.attributes().remove(Windows.MAINTENANCE);
     }
@@ -136,7 +136,7 @@ record Creations(
     heir.attributes().setAll(original.attributes().deepCopy().retain(attributes));
   }
 
-  /** An instance with RDS's defaults. */
+  /** Returns a new instance with RDS's defaults. It is not stored yet. */
   private Instance draft(Scope scope, JsonNode input, Version version, Login login) {
     var name = Refusals.identifier(input, "DBInstanceIdentifier", 63);
     fleet.table().requireFree(scope, name);

@@ -13,9 +13,9 @@ final class Filters {
   private Filters() {}
 
   /**
-   * Keeps what passes them all.
+   * Returns the items that match every filter.
    *
-   * @param known for each filter's name, the values that find an item
+   * @param known for each filter's name, a function that gives the values that match an item
    */
   static <T> List<T> apply(
       JsonNode input, List<T> items, Map<String, Function<T, List<String>>> known) {

@@ -11,11 +11,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * A DB instance. Its trees and its map are changed in place, and count once it is stored.
+ * A DB instance. Its JSON trees and its map are modified in place, and the changes take effect when
+ * the instance is stored.
  *
- * @param attributes by the API's names for the members of a DBInstance
- * @param pending what waits for the maintenance window, by the same names
- * @param parameters the values in force, which lag behind its group's until it reboots
+ * @param attributes the current settings, keyed by the member names of the API's DBInstance
+ * @param pending the changes that wait for the maintenance window, keyed by the same names
+ * @param parameters the parameter values in effect, which may differ from the parameter group's
+ *     until the next reboot
  */
 record Instance(
     Scope scope,
@@ -33,10 +35,10 @@ record Instance(
   static final String PORT = "Port";
   static final String RETENTION = "BackupRetentionPeriod";
 
-  /** Set while it has a parameter group that it has not booted with. */
+  /** A flag that is set from a change of parameter group until the next reboot. */
   static final String NEW_GROUP = "HasNewParameterGroup";
 
-  /** Empty if it is not set. */
+  /** Returns an attribute as text, or "" if it is not set. */
   String text(String attribute) {
     return attributes.path(attribute).asText();
   }
@@ -77,7 +79,7 @@ record Instance(
     return new Instance(scope, name, host, next, attributes, pending, parameters);
   }
 
-  /** A copy that has been through its maintenance window. */
+  /** Returns a copy with the pending changes applied, as after the maintenance window. */
   Instance maintained() {
     return new Instance(
         scope,

@@ -20,7 +20,10 @@ record InstanceRegistry(
     Table<Instance> table, Transitions transitions, Servers servers, Path tools) {
   private static final Logger LOG = LoggerFactory.getLogger(InstanceRegistry.class);
 
-  /** Listens again for what an earlier gateway left. */
+  /**
+   * After a restart of the gateway, reopens the stored instances' endpoints and ends their
+   * transitional statuses.
+   */
   void resume() {
     for (var instance : table.everywhere()) {
       try {
@@ -62,7 +65,7 @@ record InstanceRegistry(
     table.put(instance.scope(), instance.name(), instance);
   }
 
-  /** Stores it with a status that passes. */
+  /** Stores an instance with a transitional status, such as {@code creating}. */
   void put(Instance instance, String status) {
     instance.attributes().put("DBInstanceStatus", status);
     put(instance);
@@ -81,7 +84,7 @@ record InstanceRegistry(
     }
   }
 
-  /** Listens at its endpoint. Its server is as the instance says from its next start. */
+  /** Listens at the instance's endpoint. Its server uses the new settings from its next start. */
   Server serve(Instance instance) throws IOException {
     var database = database(instance);
     return servers.serve(
@@ -90,12 +93,14 @@ record InstanceRegistry(
         DatabaseProgram.of(instance.engine(), tools, database));
   }
 
-  /** Has its server take a new password or new parameters. */
+  /** Applies a new password or new parameters to the instance's server. */
   void refresh(Instance instance) throws IOException {
     program(instance).refresh(serve(instance));
   }
 
-  /** Its replicas restart too, since they hold its address and some of its parameters. */
+  /**
+   * Restarts an instance and its replicas, which depend on its address and some of its parameters.
+   */
   void restart(Instance instance) throws IOException {
     var server = serve(instance);
     for (var replica : replicasOf(instance)) {
@@ -104,7 +109,9 @@ record InstanceRegistry(
     server.stop();
   }
 
-  /** Copies its data to a new folder, if it has any. A replica's is taken from its source. */
+  /**
+   * Copies the instance's data, if any, to a new folder. For a replica, copies its source's data.
+   */
   void save(Instance instance, Path to) throws IOException {
     var source = sourceOf(instance);
     if (source.isPresent()) {
@@ -114,7 +121,7 @@ record InstanceRegistry(
     }
   }
 
-  /** Ends a replica's replication, and leaves it with all that its source has. */
+  /** Promotes a replica: ends its replication, and gives it a full copy of its source's data. */
   void promote(Instance replica) throws IOException {
     var source = sourceOf(replica).orElseThrow();
     replica.attributes().remove(Instance.SOURCE);

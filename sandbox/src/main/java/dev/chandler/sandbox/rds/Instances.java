@@ -30,7 +30,7 @@ record Instances(InstanceRegistry fleet, InstanceView view, Snapshots snapshots)
     return page;
   }
 
-  /** Its replicas become instances of their own. */
+  /** Deletes an instance. Its replicas are promoted to standalone instances. */
   Instance delete(Scope scope, JsonNode input) throws IOException {
     var instance = fleet.named(scope, input);
     if (instance.status().equals(Instance.DELETING)) {

@@ -52,12 +52,12 @@ record Modifications(
     return change(now, next);
   }
 
-  /** Passes its maintenance window. */
+  /** Runs the instance's maintenance window, which applies its pending changes. */
   void maintain(Instance instance) throws IOException {
     change(instance, instance.maintained());
   }
 
-  /** Storage autoscaling, which is not held to the rules for a request. */
+  /** Grows the storage as autoscaling does, which is exempt from the rules for a user's request. */
   void grow(Instance instance, int size) {
     var storage = Storage.of(instance.attributes());
     if (size <= storage.size() || size > storage.ceiling()) {
@@ -116,7 +116,7 @@ record Modifications(
     }
   }
 
-  /** Takes back what must wait, and notes it as pending. */
+  /** Moves the changes that must wait for the maintenance window from attributes to pending. */
   private static void defer(Instance now, Instance next) {
     var waiting = new ArrayList<>(DEFERRED);
     if (now.number(Instance.RETENTION) == 0 || next.number(Instance.RETENTION) == 0) {
@@ -137,7 +137,7 @@ record Modifications(
     if (reboots) {
       parameterGroups.boot(next);
     }
-    // First, since a port that is taken must leave the instance as it was.
+    // Listen before storing anything, so that a port conflict leaves the record unchanged.
     fleet.serve(next);
     if (isUpgraded) {
       fleet.put(next, "upgrading");
@@ -159,7 +159,10 @@ record Modifications(
     return next;
   }
 
-  /** Replication carries the password to the servers; the records must know it for snapshots. */
+  /**
+   * Copies a new password to the replicas' records, where snapshots need it. The replicas' servers
+   * get it through replication.
+   */
   private void shareLogin(Instance source) throws IOException {
     for (var before : fleet.replicasOf(source)) {
       var replica = before.withLogin(source.login());

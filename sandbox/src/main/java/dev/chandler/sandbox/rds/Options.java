@@ -41,7 +41,7 @@ record Options(SubnetGroups subnetGroups, Networks networks, ReferencedResources
           Instance.RETENTION,
           Instance.PORT);
 
-  /** A request's name for an attribute, where it has another. */
+  /** Maps request members to the attributes that they set, where the two names differ. */
   private static final Map<String, String> RENAMED =
       Map.of(
           "DBPortNumber", Instance.PORT,
@@ -54,7 +54,7 @@ record Options(SubnetGroups subnetGroups, Networks networks, ReferencedResources
   private static final Set<String> CERTIFICATES =
       Set.of("rds-ca-rsa2048-g1", "rds-ca-rsa4096-g1", "rds-ca-ecc384-g1");
 
-  /** Changes an instance's attributes as a request asks, or refuses. */
+  /** Applies a request's options to an instance's attributes, or throws if one is invalid. */
   void apply(JsonNode input, Instance instance) throws IOException {
     if (input.path("ManageMasterUserPassword").asBoolean()
         || input.has("NewDBInstanceIdentifier")) {

@@ -39,7 +39,7 @@ record ParameterGroups(
     }
   }
 
-  /** Every family's default group is always there. */
+  /** Returns the named group, or throws. Every family's default group always exists. */
   Group require(Scope scope, String name) {
     return Version.DEFAULTS.stream()
         .map(Version::family)
@@ -51,7 +51,7 @@ record ParameterGroups(
         .orElseGet(() -> table.require(scope, name));
   }
 
-  /** The name of a group that an instance of this version may have. */
+  /** Returns the group's name, after checking that the group's family matches the version. */
   String fitting(Scope scope, String name, Version version) {
     var group = require(scope, name);
     if (!group.family().equals(version.family())) {
@@ -62,7 +62,7 @@ record ParameterGroups(
     return group.name();
   }
 
-  /** Puts all its group's values in force, as a reboot does. */
+  /** Puts all the values of the instance's parameter group into effect, as a reboot does. */
   void boot(Instance instance) {
     instance.parameters().clear();
     instance.parameters().putAll(valuesFor(instance));
@@ -125,7 +125,10 @@ record ParameterGroups(
     return Page.byMarker(input, "Parameters", listed);
   }
 
-  /** As on AWS, a parameter that is given the value it has keeps its source and its method. */
+  /**
+   * Modifies a group. As on AWS, setting a parameter to its current value changes neither its
+   * source nor its apply method.
+   */
   Object modify(Scope scope, JsonNode input) throws IOException {
     var group = custom(scope, input);
     var atOnce = checked(group, input);
@@ -169,7 +172,7 @@ record ParameterGroups(
     return Map.of();
   }
 
-  /** Refuses what cannot be changed in the way asked. Returns the names of what changes at once. */
+  /** Validates the requested changes, and returns the names of the parameters to apply at once. */
   private Set<String> checked(Group group, JsonNode input) throws IOException {
     if (input.path("Parameters").size() > MOST_AT_ONCE) {
       throw Refusals.invalid(

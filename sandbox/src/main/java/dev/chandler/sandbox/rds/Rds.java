@@ -23,8 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * RDS for PostgreSQL and MySQL, with no part of moto's. It has two controls: {@code maintain NAME}
- * passes an instance's maintenance window, and {@code grow NAME GIB} is storage autoscaling.
+ * Emulates RDS for PostgreSQL and MySQL, without using moto's RDS. There are two controls:
+ * {@code maintain NAME} runs an instance's maintenance window, and {@code grow NAME GIB} acts as
+ * storage autoscaling.
  */
 public final class Rds implements Service {
   private final Api api;
@@ -91,7 +92,7 @@ public final class Rds implements Service {
         return Arn.parse(name).isPresent() ? name : type.arn(scope, name);
       }
     }
-    // The provider asks for an instance by its id.
+    // The provider looks an instance up by its resource id, in a filter.
     var id = input.at("/Filters/0/Values/0").asText();
     return fleet.table().list(scope).stream()
         .filter(it -> it.id().equals(id) || it.name().equals(id))
@@ -145,7 +146,7 @@ public final class Rds implements Service {
     };
   }
 
-  /** The ARN that a call about tags names, which must be of something that exists. */
+  /** Returns the ARN that a tagging call names, or throws if that resource does not exist. */
   private String tagged(Scope scope, JsonNode input) {
     var text = input.path("ResourceName").asText();
     var invalid = Refusals.invalid("Invalid resource name: " + text);

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** What RDS asks of IAM and KMS. */
+/** Checks the IAM roles and KMS keys that an instance refers to. */
 record ReferencedResources(Moto moto) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String MONITOR = "monitoring.rds.amazonaws.com";
@@ -28,7 +28,7 @@ record ReferencedResources(Moto moto) {
         MotoQuery.iam(moto, scope.account())
             .read("GetRole", Map.of("RoleName", Caller.nameOf(arn)));
     if (!reply.succeeded() || !trustsMonitor(Xml.of(reply), arn)) {
-      // The provider looks for these words, and tries again in case IAM is only slow.
+      // The provider retries on this exact message, in case the role has not propagated yet.
       throw Refusals.invalid(
           "IAM role ARN value is invalid or does not include the required permissions for: ENHANCED_MONITORING");
     }
@@ -53,7 +53,7 @@ record ReferencedResources(Moto moto) {
     return oneOrMany.isArray() ? oneOrMany.valueStream() : Stream.of(oneOrMany);
   }
 
-  /** The ARN of a key that is enabled. With no id, that of the key that AWS keeps for RDS. */
+  /** Returns the ARN of an enabled key. An empty id selects the AWS managed key for RDS. */
   String key(Scope scope, String id) throws IOException {
     var managed =
         scope.arn("kms", "key/" + UUID.nameUUIDFromBytes(scope.arn("rds", "key").getBytes(UTF_8)));

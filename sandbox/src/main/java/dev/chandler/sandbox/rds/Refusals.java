@@ -5,7 +5,7 @@ import dev.chandler.sandbox.wire.Refused;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** The errors that any call may end in, which the API model does not list. */
+/** The errors that any RDS call may return, which the API model does not list. */
 final class Refusals {
   private static final Pattern IDENTIFIER = Pattern.compile("[a-z](-?[a-z0-9]++)*+");
 
@@ -19,7 +19,7 @@ final class Refusals {
     return new Refused(400, "InvalidParameterCombination", message);
   }
 
-  /** The name that a request gives to something new, in lower case. */
+  /** Returns the validated name that a request gives to a new resource, in lower case. */
   static String identifier(JsonNode input, String member, int longest) {
     var name = input.path(member).asText().toLowerCase(Locale.ROOT);
     if (name.length() > longest || !IDENTIFIER.matcher(name).matches()) {

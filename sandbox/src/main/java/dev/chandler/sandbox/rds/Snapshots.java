@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * The calls about manual snapshots.
  *
- * @param folder holds each one's copy of its database's files
+ * @param folder holds each snapshot's copy of the database files
  */
 record Snapshots(
     Table<Snapshots.Snapshot> table, InstanceRegistry fleet, Path folder, InstantSource clock) {
@@ -29,7 +29,7 @@ record Snapshots(
   /**
    * A snapshot.
    *
-   * @param instance as it was then
+   * @param instance the instance as it was when the snapshot was taken
    */
   record Snapshot(String name, String id, Instant taken, Instance instance) {}
 
@@ -40,7 +40,10 @@ record Snapshots(
     return Map.of("DBSnapshot", view(snapshot));
   }
 
-  /** The instance's tags are copied, if it asks for that, only where the request gives none. */
+  /**
+   * Takes a snapshot. It gets the instance's tags only if CopyTagsToSnapshot is set and the request
+   * gives no tags.
+   */
   Snapshot take(Instance instance, String name, JsonNode tags) throws IOException {
     var scope = instance.scope();
     table.requireFree(scope, name);
@@ -119,7 +122,9 @@ record Snapshots(
     return fleet.transitions().isPassing(table.arn(snapshot.instance().scope(), snapshot.name()));
   }
 
-  /** The model picks, from the instance's attributes, those that a snapshot shows. */
+  /**
+   * Returns a snapshot's API form. The reply later drops the attributes that a DBSnapshot lacks.
+   */
   private ObjectNode view(Snapshot snapshot) {
     var instance = snapshot.instance();
     return instance

@@ -6,7 +6,7 @@ import dev.chandler.sandbox.rds.engine.Engine;
 import dev.chandler.sandbox.wire.Refused;
 import java.util.Map;
 
-/** An instance's volume. Sizes are in GiB, and zero stands for what it does not have. */
+/** An instance's volume. Sizes are in GiB, and zero means that a setting is absent. */
 record Storage(String type, int size, int iops, int throughput, int ceiling) {
   static final String SIZE = "AllocatedStorage";
   static final String CEILING = "MaxAllocatedStorage";
@@ -18,7 +18,7 @@ record Storage(String type, int size, int iops, int throughput, int ceiling) {
       Map.of("standard", 5, "gp2", 5, "gp3", 20, "io1", 100, "io2", 100);
   private static final int LARGEST = 65_536;
 
-  /** From this size gp3 is striped over four volumes, and its speed can be chosen. */
+  /** From this size on, gp3 is striped over four volumes, and IOPS and throughput can be chosen. */
   private static final int STRIPED = 400;
 
   static Storage of(JsonNode attributes) {
@@ -39,7 +39,7 @@ record Storage(String type, int size, int iops, int throughput, int ceiling) {
         .put(CEILING, ceiling);
   }
 
-  /** What a request makes of it. */
+  /** Returns the storage with a request's changes applied, or throws if they are invalid. */
   Storage changedBy(JsonNode input, Engine engine) {
     var asked = of(input);
     var nextType =
@@ -65,7 +65,7 @@ record Storage(String type, int size, int iops, int throughput, int ceiling) {
     return kept.withSpeed(asked.iops, asked.throughput, engine);
   }
 
-  /** What autoscaling makes of it. */
+  /** Returns the storage after autoscaling has grown it to the given size. */
   Storage grownTo(int next, Engine engine) {
     return new Storage(type, next, iops, throughput, ceiling).withSpeed(0, 0, engine);
   }

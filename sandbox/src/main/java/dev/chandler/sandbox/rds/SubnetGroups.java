@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The calls about DB subnet groups. */
 record SubnetGroups(
     Table<SubnetGroups.Group> table, InstanceRegistry fleet, Networks networks, Api api) {
-  /** What an instance that names no group is in. It has no subnets here. */
+  /** The subnet group of an instance that names none. In the sandbox, it has no subnets. */
   static final String DEFAULT = "default";
 
   record Group(String name, String description, List<Networks.Subnet> subnets) {

@@ -83,7 +83,7 @@ final class Table<T> {
     return store.everywhere().stream().map(Store.Entry::value).toList();
   }
 
-  /** Stores something new, unless its tags are refused. */
+  /** Stores a new resource with its tags. If a tag is invalid, nothing is stored. */
   void add(Scope scope, String name, T value, JsonNode itsTags) {
     tags.add(scope, arn(scope, name), itsTags);
     put(scope, name, value);

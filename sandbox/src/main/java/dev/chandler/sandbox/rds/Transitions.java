@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** States such as {@code creating}, which last until they are seen once, or for two seconds. */
+/**
+ * Tracks transitional states such as {@code creating}. Each ends once a client has seen it, or
+ * after two seconds.
+ */
 final class Transitions {
   private static final Duration LONGEST = Duration.ofSeconds(2);
 

@@ -9,9 +9,9 @@ import java.util.List;
 /** Which version an instance may move to, and with which parameter group. */
 record Upgrades(InstanceRegistry fleet, ParameterGroups parameterGroups) {
   /**
-   * Changes the version and the parameter group as a request asks, or refuses.
+   * Applies a request's engine version and parameter group, or throws if they are invalid.
    *
-   * @param wanted what {@code now} will be once all its changes are made
+   * @param wanted the instance as it will be after all changes; this method modifies it
    */
   void apply(JsonNode input, Instance now, Instance wanted) {
     if (input.has("EngineVersion")) {
@@ -24,7 +24,10 @@ record Upgrades(InstanceRegistry fleet, ParameterGroups parameterGroups) {
         .put(Instance.PARAMETER_GROUP, parameterGroups.fitting(now.scope(), group, version));
   }
 
-  /** A default group gives way to the new family's. Any other must be replaced by the caller. */
+  /**
+   * Returns the parameter group to use after an upgrade. A default group is replaced by the new
+   * family's default. A custom group is kept, so the client must name a replacement.
+   */
   private static String groupAfter(Instance now, Version version) {
     var group = now.text(Instance.PARAMETER_GROUP);
     return group.startsWith(ParameterGroups.DEFAULT)
@@ -62,7 +65,10 @@ record Upgrades(InstanceRegistry fleet, ParameterGroups parameterGroups) {
     return to;
   }
 
-  /** The replicas that a new major version of their source takes with it, already changed. */
+  /**
+   * Upgrades the replicas in the same region, which follow their source to a new major version.
+   * Returns them for the caller to store.
+   */
   List<Instance> followers(Instance source) {
     var version = source.version();
     var behind =

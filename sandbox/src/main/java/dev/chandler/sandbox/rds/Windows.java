@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The daily backup window and the weekly maintenance window, which must not meet. */
+/** The daily backup window and the weekly maintenance window, which must not overlap. */
 final class Windows {
   static final String BACKUP = "PreferredBackupWindow";
   static final String MAINTENANCE = "PreferredMaintenanceWindow";
@@ -17,7 +17,7 @@ final class Windows {
 
   private Windows() {}
 
-  /** Takes those that a request names. RDS chooses any that the instance still lacks. */
+  /** Applies the windows that a request names, and picks any that the instance still lacks. */
   static void apply(JsonNode input, ObjectNode attributes) {
     for (var backup : choices(BACKUP, input, attributes, "03:00-03:30", "15:00-15:30")) {
       for (var maintenance :

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Secrets Manager, with the refusals that moto lacks. */
+/** Passes Secrets Manager calls to moto, and adds the checks that moto lacks. */
 public record SecretsManager(Moto moto) implements Service {
   private static final Pattern NAME = Pattern.compile("[\\w/+=.@-]{1,512}");
   private static final Set<String> EVEN_WHILE_DELETED =
@@ -70,7 +70,7 @@ public record SecretsManager(Moto moto) implements Service {
       throw notFound();
     }
     if (secret.hasNonNull("DeletedDate") && !EVEN_WHILE_DELETED.contains(action)) {
-      // The provider knows these two by their words.
+      // The provider recognizes these two errors by their exact messages.
       throw new Refused(
           400,
           "InvalidRequestException",
@@ -80,7 +80,10 @@ public record SecretsManager(Moto moto) implements Service {
     }
   }
 
-  /** moto takes the ARN of a secret that has gone to mean the next one of that name. */
+  /**
+   * Returns whether the secret that moto found is the one requested. Given the ARN of a deleted
+   * secret, moto would return a newer secret with the same name.
+   */
   private static boolean isMeant(String arn, String id) {
     return !id.startsWith("arn:") || arn.startsWith(id);
   }

@@ -9,11 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** A process that ends when its parent does, however that ends. */
+/** A child process that ends when its parent does, even if the parent is killed. */
 public final class Child {
   private static final int LOG_LINES = 15;
 
-  /** Waits on a pipe from us. When that closes it asks the process to end, and later insists. */
+  /**
+   * A shell script that waits for a pipe from this JVM to close. It then sends the child its stop
+   * signal, and kills the child if it still runs 15 seconds later.
+   */
   private static final String WATCHER =
       """
       trap '' INT TERM HUP
@@ -49,7 +52,7 @@ public final class Child {
     var _ = process.onExit().thenRun(watcher.toHandle()::destroyForcibly);
   }
 
-  /** Where the output of one that runs in this folder goes. */
+  /** Returns the log file of a process that runs in this folder. */
   public static Path logIn(Path folder) {
     return folder.resolve("server.log");
   }
@@ -58,12 +61,12 @@ public final class Child {
     return process.isAlive();
   }
 
-  /** Gives it its input, and waits for it to succeed. */
+  /** Writes the input to the process, and waits for it to exit. Throws unless it succeeds. */
   void complete(String input) throws IOException {
     try (var in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));
     } catch (IOException endedEarly) {
-      // Its status and its log say why.
+      // The process exited without reading its input. Its exit status and log say why.
     }
     try {
       if (!process.waitFor(Server.PATIENCE) || process.exitValue() != 0) {

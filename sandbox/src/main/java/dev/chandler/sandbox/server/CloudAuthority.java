@@ -31,17 +31,17 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /**
- * Stands in for Amazon's certificate authorities. It signs for itself, since a server here may have
- * several addresses and {@link CertificateAuthority} certifies one.
+ * Stands in for Amazon's certificate authorities. This class issues certificates itself, because a
+ * server here may have several addresses and {@link CertificateAuthority} certifies only one.
  *
- * @param folder the sandbox's
+ * @param folder the sandbox's folder
  */
 public record CloudAuthority(Path folder) {
   private static final Duration LIFETIME = Duration.ofDays(3650);
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String KEY = "cloud-ca.key";
 
-  /** What clients must trust. It is there once the gateway listens. */
+  /** Returns the CA certificate that clients must trust. It exists once the gateway listens. */
   public static Path certificateIn(Path folder) {
     return folder.resolve("cloud-ca.crt");
   }

@@ -6,8 +6,9 @@ import java.util.Map;
 /**
  * A process to run in the server's folder. It must stay in the foreground.
  *
- * @param arguments anyone on the machine can read these, so they hold no secret
- * @param stopSignal the one that makes it save its data and end, as {@code kill -s} names it
+ * @param arguments the command line; any local user can read it, so it must hold no secret
+ * @param stopSignal the signal that stops the process without losing data, as {@code kill -s} names
+ *     it
  */
 public record Command(List<String> arguments, Map<String, String> environment, String stopSignal) {
   public Command(List<String> arguments) {

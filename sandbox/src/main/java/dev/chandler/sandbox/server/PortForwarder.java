@@ -11,7 +11,7 @@ import java.net.Socket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Listens at a door, and passes each client's bytes to the server and back. */
+/** Listens at a public address, and relays each connection to the server, starting it if needed. */
 final class PortForwarder {
   private static final Logger LOG = LoggerFactory.getLogger(PortForwarder.class);
 
@@ -59,7 +59,7 @@ final class PortForwarder {
     }
   }
 
-  /** Clients that are already in stay in. The port is free when this returns. */
+  /** Stops listening, and frees the port before it returns. Open connections are not closed. */
   void close() throws IOException {
     socket.close();
     Uninterruptibles.joinUninterruptibly(acceptor);

@@ -1,9 +1,9 @@
 package dev.chandler.sandbox.server;
 
 /**
- * A public address of a server.
+ * A public address, at which clients reach a server.
  *
- * @param host from {@link Servers#newHost}
- * @param listener names the private port that it leads to. Several doors may share one.
+ * @param host an address from {@link Servers#newHost}
+ * @param listener the name of the server's port to forward to; several addresses may share one
  */
 public record PublicAddress(String host, int port, String listener) {}

@@ -16,13 +16,11 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A real server, which runs only once someone needs it. If it ends, the next client restarts it.
- */
+/** A real server process, started on demand. If it exits, the next client restarts it. */
 public final class Server {
   static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  /** Something to do with a server or its files. */
+  /** An action on a server or its files. */
   @FunctionalInterface
   public interface Visit {
     void to(ServerLocation site) throws IOException;
@@ -53,7 +51,7 @@ public final class Server {
     }
   }
 
-  /** Starts it unless it is running, and returns when it is ready. */
+  /** Starts the server unless it is running, and returns when it is ready. */
   public synchronized ServerLocation start() throws IOException {
     if (closed) {
       throw new IOException("The server in " + site.folder() + " has been closed");
@@ -73,20 +71,29 @@ public final class Server {
     return site;
   }
 
-  /** Tells it of a change. A server that is not running learns from its next {@link Program}. */
+  /**
+   * Runs the action only if the server is running. A stopped server picks up changes from its
+   * {@link Program} when it next starts.
+   */
   public synchronized void ifRunning(Visit visit) throws IOException {
     if (isRunning()) {
       visit.to(site);
     }
   }
 
-  /** Stops it, and keeps it stopped for the visit. Its folder is absent if it has never run. */
+  /**
+   * Stops the server, and keeps it stopped during the action. The server's folder is absent if it
+   * has never run.
+   */
   public synchronized void whileStopped(Visit visit) throws IOException {
     stop();
     visit.to(site);
   }
 
-  /** Drops its clients and keeps its data. The next client starts it, so this is a restart too. */
+  /**
+   * Stops the server, which disconnects its clients but keeps its data. The next client starts it
+   * again, so this also serves as a restart.
+   */
   public synchronized void stop() {
     if (child != null) {
       child.stop();
@@ -131,8 +138,8 @@ public final class Server {
   }
 
   /**
-   * A test cuts an address off with a file {@code servers/SERVICE/unreachable-HOST}, as a security
-   * group would.
+   * Returns whether a test has blocked this address, as a security group would. A test does so by
+   * creating the file {@code servers/SERVICE/unreachable-HOST}.
    */
   boolean isCutOff(PublicAddress door) {
     return Files.exists(site.folder().resolveSibling("unreachable-" + door.host()));

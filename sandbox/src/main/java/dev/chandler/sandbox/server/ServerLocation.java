@@ -27,17 +27,23 @@ public final class ServerLocation {
     this.authority = authority;
   }
 
-  /** Lasts until the server is removed. What the server prints is in {@code server.log} there. */
+  /**
+   * Returns the server's folder, which lasts until the server is removed. It holds the server's
+   * output in {@code server.log}.
+   */
   public Path folder() {
     return folder;
   }
 
-  /** A loopback address of its own, so that nothing takes a port before the server binds it. */
+  /** Returns the server's private loopback address, where no other process competes for ports. */
   public String host() {
     return host;
   }
 
-  /** A port on {@link #host}, the same until the gateway ends. No door need lead to it. */
+  /**
+   * Returns the named listener's port on {@link #host}, which stays the same until the gateway
+   * exits. A listener need not have a public address.
+   */
   public synchronized int port(String listener) {
     while (!ports.containsKey(listener)) {
       try (var probe = new ServerSocket(0, 1, InetAddress.ofLiteral(host))) {
@@ -67,9 +73,9 @@ public final class ServerLocation {
   }
 
   /**
-   * Runs a tool to its end, such as one that makes a server's first files.
+   * Runs a tool to completion, such as one that initializes a server's files.
    *
-   * @throws IOException with the end of the log, if it fails
+   * @throws IOException if the tool fails; the message has the end of the log
    */
   public void run(Command command, String input) throws IOException {
     new Child(command, folder).complete(input);

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The servers of one service. It remembers only their files: the service keeps each resource's
- * hosts in its own records, and serves them again when the gateway starts.
+ * The servers of one emulated service. Only their files survive a restart: the service must store
+ * each resource's hosts in its own records, and serve them again when the gateway starts.
  */
 public final class Servers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Servers.class);
@@ -30,13 +30,14 @@ public final class Servers implements AutoCloseable {
     var sandbox = surroundings.folder().toAbsolutePath();
     folder = sandbox.resolve("servers").resolve(service);
     authority = CloudAuthority.createIfAbsent(sandbox, surroundings.clock());
-    // So that no server is still writing when `sandbox down` returns.
+    // Stop the servers on exit, so that none is still writing when `sandbox down` returns.
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
   /**
-   * One of eight million loopback addresses, so that a resource can have its real port. None is in
-   * 127.0/16, which the machine uses, or 127.96/16, which the cluster's Services do.
+   * Returns a random one of eight million loopback addresses, so that each resource can use its
+   * real port. It is never in 127.0/16, which the machine uses, or in 127.96/16, which the
+   * cluster's Services use.
    */
   public static String newHost() {
     var random = ThreadLocalRandom.current();
@@ -45,9 +46,9 @@ public final class Servers implements AutoCloseable {
   }
 
   /**
-   * Listens at these doors and no others. A server that is running is left as it is, and the
-   * program is used from its next start: follow this with {@link Server#ifRunning} or {@link
-   * Server#stop}.
+   * Listens for a server at exactly these public addresses. A running server is left as it is, and
+   * uses the new program from its next start. To apply a change now, follow this call with
+   * {@link Server#ifRunning} or {@link Server#stop}.
    *
    * @param id a file name that no other resource of the service has, in any account or region
    */
@@ -64,7 +65,7 @@ public final class Servers implements AutoCloseable {
     return Optional.ofNullable(servers.get(id));
   }
 
-  /** Closes its doors, stops it, and deletes its data. */
+  /** Closes a server's public addresses, stops the server, and deletes its data. */
   public void remove(String id) throws IOException {
     var server = servers.remove(id);
     if (server != null) {
@@ -75,7 +76,7 @@ public final class Servers implements AutoCloseable {
     }
   }
 
-  /** Stops them all, and keeps their data. */
+  /** Stops all the servers, and keeps their data. */
   @Override
   public void close() {
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {

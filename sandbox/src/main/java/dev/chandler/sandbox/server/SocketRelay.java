@@ -7,7 +7,7 @@ import java.net.Socket;
 public final class SocketRelay {
   private SocketRelay() {}
 
-  /** Returns when the server has no more to say. */
+  /** Relays bytes in both directions, and returns when the server closes its side. */
   public static void join(Socket client, Socket server) throws IOException {
     client.setTcpNoDelay(true);
     server.setTcpNoDelay(true);
@@ -23,7 +23,7 @@ public final class SocketRelay {
         to.shutdownOutput();
       }
     } catch (IOException hungUp) {
-      // Either side may go without a goodbye.
+      // Either side may drop the connection without closing it cleanly.
     }
   }
 }

@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** SNS, with each call's topic named, and the refusals that moto lacks. */
+/**
+ * Passes SNS calls to moto. It works out each call's topic, and adds the checks that moto lacks.
+ */
 public record Sns(Moto moto) implements Service {
   @Override
   public Operation operation(Request request, String account, String region) {
@@ -30,7 +32,7 @@ public record Sns(Moto moto) implements Service {
     var named =
         Stream.of("TopicArn", "ResourceArn", "TargetArn", "SubscriptionArn")
             .flatMap(it -> Stream.ofNullable(parameters.get(it)))
-            // A subscription's ARN is its topic's, and an id.
+            // A subscription's ARN is its topic's ARN followed by an id, so cut the id off.
             .map(it -> Splitter.on(':').splitToStream(it).limit(6).collect(joining(":")))
             .findFirst()
             .or(
@@ -54,7 +56,7 @@ public record Sns(Moto moto) implements Service {
     switch (call.operation().action()) {
       case "CreateTopic" -> checkSameTags(call);
       case "Subscribe" -> {
-        // moto would post each message there.
+        // moto would really post each message to that URL.
         if (call.request().parameters().getOrDefault("Protocol", "").startsWith("http")) {
           throw new Refused(400, "InvalidParameter", "The sandbox delivers to no HTTP endpoint");
         }
@@ -64,7 +66,7 @@ public record Sns(Moto moto) implements Service {
     return moto.forward(call);
   }
 
-  /** Creating a topic again gives the one that exists, unless the tags differ. */
+  /** Refuses CreateTopic for an existing topic if the tags differ. Otherwise the call succeeds. */
   private void checkSameTags(Call call) throws IOException {
     var parameters = call.request().parameters();
     var wanted = new HashMap<String, String>();

@@ -1,4 +1,4 @@
-/** SNS, on its way to moto. */
+/** SNS: the gateway authorizes and checks each call, and moto carries it out. */
 @NullMarked
 package dev.chandler.sandbox.sns;
 

@@ -13,19 +13,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The messages that nobody has deleted, kept so that a new moto can be given them.
+ * Stores the undeleted messages, so that they can be sent to moto again after a restart.
  *
- * <p>The journal cannot do this. What a receive gets depends on the clock, so a replay would hand
- * out other receipt handles, and its deletes would miss.
+ * <p>The journal cannot do this. The result of a receive depends on the clock, so a replay would
+ * produce different receipt handles, and the replayed deletes would not match them.
  */
 final class Backlog {
   /**
-   * A message.
+   * A stored message.
    *
-   * @param id moto's, which a new moto changes
-   * @param queue where it was last seen
-   * @param boundFor where it is next seen: the dead-letter queue, once its receives are used up
-   * @param content the members of SendMessage that make it up
+   * @param id moto's message id, which changes when moto restarts
+   * @param queue the queue in which the message was last seen
+   * @param boundFor the queue in which it will next be seen; this is the dead-letter queue once the
+   *     message has reached its maximum receive count
+   * @param content the SendMessage members that make up the message
    */
   record Kept(long order, String id, String queue, String boundFor, JsonNode content) {}
 
@@ -37,7 +38,7 @@ final class Backlog {
   private final Map<String, String> idsByReceipt = new HashMap<>();
   private long next;
 
-  /** Sends what an earlier gateway kept, in its order. */
+  /** Sends moto the messages that an earlier run of the gateway stored, in their original order. */
   Backlog(Path folder, Moto moto) throws IOException {
     store = new Store<>(folder.resolve("sqs/messages"), Kept.class);
     var earlier =
@@ -66,7 +67,7 @@ final class Backlog {
 
   void sent(Queue queue, String id, ObjectNode message) {
     var content = message.deepCopy().retain(CONTENT);
-    // moto gives a duplicate an id and drops it, so it would never be deleted.
+    // moto returns an id for a duplicate but drops it, so a stored copy would never be deleted.
     var duplicate =
         queue.isFifo()
             && in(queue).stream().anyMatch(it -> identity(it.content()).equals(identity(content)));

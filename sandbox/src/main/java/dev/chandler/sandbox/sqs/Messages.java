@@ -15,7 +15,10 @@ import java.util.concurrent.TimeUnit;
 final class Messages {
   private static final int MAX_WAIT_SECONDS = 20;
 
-  /** Nothing announces that a delay or a visibility timeout is over. */
+  /**
+   * How often a long poll asks moto again. Nothing signals the end of a delay or visibility
+   * timeout.
+   */
   private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
   private static final String RECEIVES = "ApproximateReceiveCount";
@@ -28,7 +31,7 @@ final class Messages {
     backlog = new Backlog(surroundings.folder(), moto);
   }
 
-  /** Any call but a receive. */
+  /** Passes any message call except ReceiveMessage to moto, and updates the backlog. */
   synchronized Reply pass(Queue queue, String action, ObjectNode input) throws IOException {
     var reply = queue.api(moto).read(action, input);
     if (!reply.succeeded()) {
@@ -57,7 +60,7 @@ final class Messages {
     backlog.emptied(queue);
   }
 
-  /** A long poll waits here, and asks moto only for what is there now. */
+  /** Receives messages. A long poll waits in this method, so that moto always answers at once. */
   synchronized Reply receive(Queue queue, JsonNode attributes, ObjectNode input)
       throws IOException {
     int seconds =

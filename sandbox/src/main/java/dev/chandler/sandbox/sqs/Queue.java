@@ -8,9 +8,11 @@ import dev.chandler.sandbox.api.Trees;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.MotoJson;
 
-/** Where a queue is, whether or not it exists. */
+/** Identifies a queue, which may or may not exist. */
 record Queue(String account, String region, String name) {
-  /** The one that a call is about. Its URL may have any host, and name another account. */
+  /**
+   * Returns the queue that a call is about. Its URL may have any host, and name another account.
+   */
   static Queue in(JsonNode input, String account, String region) {
     if (!input.has("QueueUrl")) {
       return new Queue(
@@ -45,7 +47,7 @@ record Queue(String account, String region, String name) {
     return new MotoJson(moto, "sqs", "AmazonSQS", account, region);
   }
 
-  /** The start of a call about it. moto takes a name for a URL. */
+  /** Returns a new request body that names this queue. moto accepts a name in place of a URL. */
   ObjectNode input() {
     return Trees.object().put("QueueUrl", name);
   }

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The customer's KMS key that a queue is encrypted with, which SQS uses in the caller's name. */
+/** The customer managed KMS key that encrypts a queue. SQS uses the key on the caller's behalf. */
 record QueueKey(Queue queue, String reference, Optional<KmsKeys.Key> key, List<String> uses) {
-  /** Empty where this action on this queue needs none. */
+  /** Returns the key that this action uses on this queue, or empty if it uses no customer key. */
   static Optional<QueueKey> usedBy(String action, Queue queue, JsonNode attributes, Moto moto)
       throws IOException {
     var reference = attributes.path("KmsMasterKeyId").asText();
@@ -30,7 +30,9 @@ record QueueKey(Queue queue, String reference, Optional<KmsKeys.Key> key, List<S
     return Optional.of(new QueueKey(queue, reference, key, uses));
   }
 
-  /** Key policies are not enforced, so the caller's own policies decide. */
+  /**
+   * Returns the KMS permissions needed. Key policies are not enforced, only the caller's policies.
+   */
   List<Requirement> requirements(Caller caller) {
     var context =
         Map.of(

@@ -41,7 +41,7 @@ final class QueueRules {
     }
   }
 
-  /** Checks the attributes that are being set, over those that the queue has. */
+  /** Validates the attributes that are being set, in combination with the queue's current ones. */
   static void checkAttributes(Queue queue, JsonNode changes, JsonNode current) {
     for (var change : changes.properties()) {
       if (!isValid(queue, change.getKey(), change.getValue().asText())) {
@@ -73,7 +73,7 @@ final class QueueRules {
   /**
    * Checks a redrive policy.
    *
-   * @param target the attributes of the queue that it names, if that exists
+   * @param target the attributes of the dead-letter queue, if that queue exists
    */
   static void checkRedrive(Queue queue, String document, Optional<? extends JsonNode> target) {
     var policy = Request.objectIn(document);

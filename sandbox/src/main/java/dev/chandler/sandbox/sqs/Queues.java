@@ -30,7 +30,7 @@ final class Queues {
   private final InstantSource clock;
   private final Map<Queue, Instant> deletedAt = new HashMap<>();
 
-  /** moto never gives this attribute back. */
+  /** Each queue's RedriveAllowPolicy, which is stored here because moto never returns it. */
   private final Store<String> allowPolicies;
 
   Queues(ServiceContext surroundings) {
@@ -54,7 +54,7 @@ final class Queues {
           allowPolicies
               .find(queue.scope(), queue.name())
               .ifPresent(it -> attributes.put(ALLOW_POLICY, it));
-          // The provider takes moto's spaces for a change.
+          // Remove moto's whitespace from the JSON, which the provider would see as a change.
           if (attributes.has(REDRIVE_POLICY)) {
             attributes.put(
                 REDRIVE_POLICY,
@@ -119,7 +119,10 @@ final class Queues {
     }
   }
 
-  /** Creating a queue again changes nothing. moto would replace its tags. */
+  /**
+   * Refuses CreateQueue for an existing queue if its attributes or tags differ. The call must
+   * change nothing, whereas moto would replace the queue's tags.
+   */
   private void checkSame(Queue queue, JsonNode input, JsonNode current) throws IOException {
     var exists = "A queue already exists with the same name and ";
     for (var wanted : input.path("Attributes").properties()) {

@@ -32,7 +32,7 @@ public final class Sqs implements Service {
     messages = new Messages(surroundings);
   }
 
-  /** A batch call needs the permission of the single one. */
+  /** Describes a call. A batch action needs the same permission as its single-message form. */
   @Override
   public Operation operation(Request request, String account, String region) {
     var action = Operation.of(request, "sqs").action();
@@ -101,7 +101,7 @@ public final class Sqs implements Service {
     return Reply.of(200, "application/x-amz-json-1.0", output.toString());
   }
 
-  /** moto's queue URLs have its own address. */
+  /** Rewrites the queue URLs in moto's reply, so that they point at the gateway instead of moto. */
   private static Reply leadingHere(Call call, Reply reply) throws IOException {
     var here = Matcher.quoteReplacement("http://" + call.request().header("host") + "/");
     return reply.saying(MOTO_URL.matcher(reply.text()).replaceAll(here));

@@ -7,7 +7,10 @@ import dev.chandler.sandbox.wire.Reply;
 import java.util.List;
 import java.util.Map;
 
-/** SQS speaks JSON, and gives the codes of its older protocol in a header, which SDKs prefer. */
+/**
+ * SQS's errors. The body is JSON, and a header carries the error code of the older query protocol,
+ * which SDKs prefer.
+ */
 final class SqsErrors {
   private static final String OLD = "AWS.SimpleQueueService.";
   private static final Map<String, String> SHAPES =

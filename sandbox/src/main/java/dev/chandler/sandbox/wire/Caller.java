@@ -3,7 +3,8 @@ package dev.chandler.sandbox.wire;
 import com.google.common.base.Splitter;
 
 /**
- * Who signed a request: a user, who administers its account, or a session of a role.
+ * The signer of a request: either a user, who is an administrator of its account, or a role
+ * session.
  *
  * @param principal the ARN of the user or role
  * @param session empty for a user

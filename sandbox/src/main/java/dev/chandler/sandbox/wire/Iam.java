@@ -2,21 +2,24 @@ package dev.chandler.sandbox.wire;
 
 import java.io.IOException;
 
-/** IAM's checks, for a server whose clients show it their keys instead of calling the gateway. */
+/**
+ * IAM's checks, for emulated services. For example, a Kafka broker needs them because its clients
+ * present their credentials to the broker instead of calling the gateway.
+ */
 public interface Iam {
   /**
-   * Who signed a request.
+   * Returns the signer of a request.
    *
-   * @throws Refused unless its key and signature are good
+   * @throws Refused unless the key and the signature are valid
    */
   Caller identify(Request request);
 
   /** Whether a caller may do something to a resource that has no policy of its own. */
   boolean allows(Caller caller, String action, String arn) throws IOException;
 
-  /** Whether a role exists, as other services see it: a new one may not yet. */
+  /** Returns whether a role exists and has propagated. A new role may not be visible yet. */
   boolean hasRole(String arn) throws IOException;
 
-  /** Whether a role's trust allows a service an action, under whatever conditions. */
+  /** Returns whether a role's trust policy allows a service the action, ignoring conditions. */
   boolean trustNames(String roleArn, String service, String action) throws IOException;
 }

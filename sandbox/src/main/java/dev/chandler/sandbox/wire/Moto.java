@@ -25,10 +25,11 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.awaitility.Awaitility;
 
 /**
- * The one gateway to moto.
+ * The client through which every call to moto passes.
  *
- * <p>moto keeps everything in memory. So each write is journalled, and replayed to a new moto.
- * Writes run alone, each after seeding moto's random numbers, so that a replay makes the same ids.
+ * <p>moto keeps everything in memory, so each successful write is recorded in a journal and
+ * replayed when moto restarts. Writes run one at a time, each after seeding moto's random numbers,
+ * so that a replay generates the same ids.
  */
 public final class Moto {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -67,7 +68,10 @@ public final class Moto {
     this.journal = journal;
   }
 
-  /** A request of our own. moto reads the service from the signature, and checks nothing else. */
+  /**
+   * Builds a request from the gateway itself. Its signature is a dummy: moto reads the service and
+   * region from it, and verifies nothing.
+   */
   public static Request request(String service, String method, String target, String body) {
     return request(service, "us-east-1", method, target, body);
   }
@@ -88,7 +92,7 @@ public final class Moto {
         ByteSource.wrap(body.getBytes(UTF_8)));
   }
 
-  /** Waits for a moto that has just started, and gives it all that the last one held. */
+  /** Waits for a newly started moto to answer, and replays the journal into it. */
   public void restore() throws IOException {
     Awaitility.await()
         .pollInSameThread()
@@ -100,7 +104,7 @@ public final class Moto {
     }
     try (var lines = Files.newBufferedReader(journal)) {
       for (var line = lines.readLine(); line != null; line = lines.readLine()) {
-        // Each entry starts on a new line, so one that a crash cut short spoils no other.
+        // Skip an entry that a crash cut short. The next entry is intact, as it starts a new line.
         if (line.endsWith("\"}")) {
           replay(JSON.readValue(line, Write.class));
         }
@@ -108,7 +112,7 @@ public final class Moto {
     }
   }
 
-  /** Passes a call on as it is. */
+  /** Passes a call to moto unchanged. */
   public Reply forward(Call call) throws IOException {
     return call.operation().isWrite()
         ? write(call.account(), call.request())
@@ -150,7 +154,7 @@ public final class Moto {
     }
   }
 
-  /** Writes, unless this gateway has already. The write must be harmless to repeat. */
+  /** Sends a write, unless this gateway process already has. It must be safe to repeat. */
   public void writeOnce(String account, Request request) throws IOException {
     var key = String.join(" ", account, request.header("authorization"), request.text());
     if (!writtenOnce.contains(key) && write(account, request).succeeded()) {

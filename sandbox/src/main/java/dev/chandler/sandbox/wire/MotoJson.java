@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param target what comes before the action in {@code X-Amz-Target}
  */
 public record MotoJson(Moto moto, String service, String target, String account, String region) {
-  /** The answer to a read; empty if moto refuses it, as it does for what does not exist. */
+  /** Returns the result of a read, or empty if moto refuses it, as for a missing resource. */
   public Optional<ObjectNode> find(String action, JsonNode input) throws IOException {
     var reply = read(action, input);
     if (reply.status() >= 500) {
@@ -24,7 +24,7 @@ public record MotoJson(Moto moto, String service, String target, String account,
     return reply.succeeded() ? Optional.of(reply.json()) : Optional.empty();
   }
 
-  /** A call that stays out of the journal. */
+  /** Makes a call that is not recorded in the journal. */
   public Reply read(String action, JsonNode input) throws IOException {
     return moto.read(account, request(action, input));
   }
@@ -33,7 +33,7 @@ public record MotoJson(Moto moto, String service, String target, String account,
     return moto.write(account, request(action, input));
   }
 
-  /** Passes a call on, with this input in place of its own. */
+  /** Passes a call to moto, with the given input in place of the original. */
   public Reply forward(Call call, JsonNode input) throws IOException {
     var action = call.operation().action();
     return call.operation().isWrite() ? write(action, input) : read(action, input);

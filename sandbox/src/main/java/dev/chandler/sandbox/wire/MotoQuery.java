@@ -17,7 +17,7 @@ public record MotoQuery(Moto moto, String service, String version, String accoun
     return new MotoQuery(moto, "ec2", "2016-11-15", account, region);
   }
 
-  /** A call that stays out of the journal. */
+  /** Makes a call that is not recorded in the journal. */
   public Reply read(String action, Map<String, String> parameters) throws IOException {
     return moto.read(account, request(action, parameters));
   }

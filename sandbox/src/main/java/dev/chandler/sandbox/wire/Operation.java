@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 /**
  * What a request does.
  *
- * @param action as in the service's API
- * @param permission the IAM action that it needs
- * @param resource an ARN, or a name where the request gives no more; {@code *} if neither
+ * @param action the action's name in the service's API
+ * @param permission the IAM action that the request needs
+ * @param resource an ARN, or a name if the request gives only that; {@code *} if it gives neither
  */
 public record Operation(String service, String action, String permission, String resource) {
   private static final Pattern READ =
@@ -54,12 +54,15 @@ public record Operation(String service, String action, String permission, String
         "s3control", action, "s3:" + action, request.path().substring(tags.length()));
   }
 
-  /** Works out what a call is about, which may take a look at the cloud. */
+  /** Works out which resource a call is about. This may need a lookup in moto. */
   public interface Naming {
     String resource() throws IOException;
   }
 
-  /** About the resource that is found. A call that cannot be named is still to be answered. */
+  /**
+   * Returns this operation with the resource that {@code naming} finds. If it finds none or fails,
+   * the operation is unchanged, because the call must still be answered.
+   */
   public Operation on(Naming naming) {
     try {
       var found = naming.resource();
@@ -69,7 +72,7 @@ public record Operation(String service, String action, String permission, String
     }
   }
 
-  /** Whether it changes anything in the cloud. */
+  /** Returns whether the operation changes anything in the cloud. */
   public boolean isWrite() {
     return !READ.matcher(action).matches() && !action.startsWith("GET ");
   }

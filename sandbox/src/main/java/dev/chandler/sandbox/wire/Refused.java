@@ -26,7 +26,7 @@ public final class Refused extends RuntimeException {
             + resource);
   }
 
-  /** For a caller with no key. */
+  /** Returns AccessDenied for a caller that has no access key, and so no ARN to quote. */
   public static Refused denied(String action) {
     return new Refused(403, "AccessDenied", "Not authorized to perform " + action);
   }
@@ -43,12 +43,12 @@ public final class Refused extends RuntimeException {
     return String.valueOf(getMessage());
   }
 
-  /** The same refusal, under a service's own code for it. */
+  /** Returns the same error with a service's own status and code. */
   public Refused as(int otherStatus, String otherCode) {
     return new Refused(otherStatus, otherCode, words());
   }
 
-  /** In the form that the call's protocol uses. */
+  /** Encodes this error as a reply in the call's protocol. */
   public Reply reply(Request request, Operation operation) {
     var message = words();
     if (!request.header("x-amz-target").isEmpty()) {
@@ -71,7 +71,7 @@ public final class Refused extends RuntimeException {
         operation.service().equals("s3") ? error : "<ErrorResponse>" + error + "</ErrorResponse>");
   }
 
-  /** The JSON protocol has its own codes for what every service can refuse. */
+  /** Translates the common error codes to their names in the JSON protocol. */
   private Refused inJson() {
     return switch (code) {
       case "AccessDenied", "Throttling", "ExpiredToken" -> as(400, code + "Exception");

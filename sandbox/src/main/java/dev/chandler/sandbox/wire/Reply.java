@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An HTTP reply, held whole. */
+/** An HTTP reply, fully buffered in memory. */
 public record Reply(int status, Map<String, List<String>> headers, ByteSource body) {
   private static final Set<String> PER_CONNECTION =
       Set.of("connection", "transfer-encoding", "date");
@@ -36,7 +36,7 @@ public record Reply(int status, Map<String, List<String>> headers, ByteSource bo
     return Request.objectIn(text());
   }
 
-  /** With another body, and without the headers that described the old one. */
+  /** Returns a copy with a new body, and without the headers that described the old body. */
   public Reply saying(String text) {
     return new Reply(
         status,

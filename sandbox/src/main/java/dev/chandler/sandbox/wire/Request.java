@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * An HTTP request, held whole.
+ * An HTTP request, fully buffered in memory.
  *
  * @param target the path and query, still encoded
  * @param headers by lower-case name
@@ -57,7 +57,9 @@ public record Request(String method, String target, Map<String, String> headers,
     return byKey(queryPairs());
   }
 
-  /** Unlike {@link #query}, it keeps every value of a key that is repeated. */
+  /**
+   * Returns the query parameters. Unlike {@link #query}, it keeps every value of a repeated key.
+   */
   public List<Map.Entry<String, String>> queryPairs() {
     return pairs(target.contains("?") ? target.substring(target.indexOf('?') + 1) : "");
   }
@@ -69,12 +71,14 @@ public record Request(String method, String target, Map<String, String> headers,
         : query();
   }
 
-  /** The input of a call in the JSON protocol. Each call gives a copy, to change at will. */
+  /**
+   * Parses the body as a JSON object. Each call returns a new copy, which the caller may modify.
+   */
   public ObjectNode json() {
     return objectIn(text());
   }
 
-  /** The object that a text holds; an empty one if it holds anything else. */
+  /** Parses text as a JSON object. Returns an empty object if the text is anything else. */
   public static ObjectNode objectIn(String text) {
     try {
       return JSON.readTree(text) instanceof ObjectNode object ? object : JSON.createObjectNode();

@@ -7,8 +7,8 @@ import java.util.Map;
  *
  * @param owner the account that the resource is in
  * @param resourcePolicy the resource's own policy document; empty if it has none
- * @param context further condition keys, in lower case
- * @param denial the refusal for a caller who lacks it
+ * @param context extra condition keys, in lower case
+ * @param denial the error for a caller that lacks the permission
  */
 public record Requirement(
     String action,
@@ -17,12 +17,12 @@ public record Requirement(
     String resourcePolicy,
     Map<String, String> context,
     Refused denial) {
-  /** The call's own permission, on a resource of the caller's account that has no policy. */
+  /** Requires the call's own permission, on a resource in the caller's account with no policy. */
   public static Requirement of(Call call, String resource) {
     return of(call, call.operation().permission(), resource);
   }
 
-  /** The same, for another permission. */
+  /** Requires the given permission, on a resource in the caller's account with no policy. */
   public static Requirement of(Call call, String action, String resource) {
     return new Requirement(
         action,
@@ -37,7 +37,7 @@ public record Requirement(
     return new Requirement(action, resource, account, policy, context, denial);
   }
 
-  /** With these condition keys, in lower case. */
+  /** Returns a copy with these condition keys, which must be in lower case. */
   public Requirement given(Map<String, String> keys) {
     return new Requirement(action, resource, owner, resourcePolicy, keys, denial);
   }

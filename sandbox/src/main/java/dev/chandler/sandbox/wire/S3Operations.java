@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Names S3's calls, which its protocol leaves to the method, path and query. Paths are path-style.
+ * Works out an S3 request's action from its method, path and query, since S3's protocol does not
+ * name the action. Only path-style URLs are supported.
  */
 final class S3Operations {
   static final String ARN = "arn:aws:s3:::";
 
-  /** A bucket's setting, as the API and as IAM name it after Get, Put or Delete. */
+  /**
+   * A bucket setting: its query parameter, and its names in the API and in IAM without the verb.
+   */
   private record Setting(String query, String action, String permission) {
     Setting(String query, String both) {
       this(query, both, both);

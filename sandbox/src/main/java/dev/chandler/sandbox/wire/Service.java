@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** An AWS service that the gateway answers itself, or amends on its way to moto. */
+/** An emulated AWS service. It answers calls itself, or adjusts them on their way to moto. */
 public interface Service extends AutoCloseable {
-  /** Names a call, for the log, faults and policies. Its caller has not been verified yet. */
+  /** Describes a call, for the call log, faults and policies. The caller is not verified yet. */
   Operation operation(Request request, String account, String region);
 
-  /** The permissions that a call needs, all of them. */
+  /** Returns the permissions that a call needs. The caller must have all of them. */
   default List<Requirement> requirements(Call call) throws IOException {
     return List.of(Requirement.of(call, call.operation().resource()));
   }
@@ -21,17 +21,17 @@ public interface Service extends AutoCloseable {
    */
   Reply answer(Call call) throws IOException;
 
-  /** An error, in the service's protocol. */
+  /** Encodes an error as a reply in the service's protocol. */
   default Reply refusal(Refused refused, Request request, Operation operation) {
     return refused.reply(request, operation);
   }
 
-  /** The tags that it keeps itself, and moto does not, by ARN. */
+  /** Returns the tags that this service stores outside moto, keyed by resource ARN. */
   default Map<String, Map<String, String>> tagged(String account, String region) {
     return Map.of();
   }
 
-  /** Does what AWS would do in its own time, such as passing a maintenance window. */
+  /** Runs a test control: something AWS would do on its own schedule, such as maintenance. */
   default String control(String command, List<String> arguments) throws IOException {
     throw new Refused(404, "NotFound", "There is no control named " + command);
   }

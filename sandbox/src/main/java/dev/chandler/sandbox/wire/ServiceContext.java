@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 
 /**
- * What every {@link Service} works with.
+ * The dependencies that every {@link Service} shares.
  *
- * @param folder the sandbox's
+ * @param folder the sandbox's folder
  * @param tools the conda environment
  */
 public record ServiceContext(Path folder, Path tools, Moto moto, Iam iam, InstantSource clock) {}

@@ -1,4 +1,4 @@
-/** Calls to the cloud, and what answers them. */
+/** Types for the cloud's requests and replies, the interface of a service, and clients for moto. */
 @NullMarked
 package dev.chandler.sandbox.wire;
 

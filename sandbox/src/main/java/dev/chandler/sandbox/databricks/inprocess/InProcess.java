@@ -12,12 +12,12 @@ import java.util.Map;
 
 /** Takes the Databricks SDK's requests straight to a simulator. */
 public record InProcess(Simulator simulator) implements HttpClient {
-  /** For an account of the simulator, as its administrator. */
+  /** Returns a client that acts as the administrator of one of the simulator's accounts. */
   public AccountClient accountClient(String name) {
     return accountClient(this, simulator.account(name));
   }
 
-  /** From the content of an account's Secret. */
+  /** Returns a client that uses the credentials in an account's Secret. */
   public static AccountClient accountClient(HttpClient http, Map<String, String> secret) {
     return new AccountClient(
         new DatabricksConfig()

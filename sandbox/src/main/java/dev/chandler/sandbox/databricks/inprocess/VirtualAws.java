@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** An AWS account with one network and every bucket. It has only the roles that are put in it. */
+/**
+ * An in-memory AWS account with one network. Every bucket exists, but a role exists only after
+ * {@link #putRole}.
+ */
 public final class VirtualAws implements AwsView {
   public static final String VPC = "vpc-0a";
   public static final List<String> SUBNETS = List.of("subnet-0a", "subnet-0b", "subnet-0c");
@@ -25,7 +28,10 @@ public final class VirtualAws implements AwsView {
     this.clock = clock;
   }
 
-  /** It trusts Databricks and itself, and may use any bucket. The same again changes nothing. */
+  /**
+   * Creates or updates a role that trusts Databricks and itself, and may use any bucket. Repeating
+   * a call with the same arguments changes nothing.
+   */
   public synchronized void putRole(String arn, String externalId) {
     var role = roles.get(arn);
     if (role == null || !role.externalId().equals(externalId)) {
@@ -60,7 +66,7 @@ public final class VirtualAws implements AwsView {
         .filter(_ -> SUBNETS.contains(id));
   }
 
-  /** Every id that looks like one is a security group of the VPC. */
+  /** Treats every id that starts with {@code sg-} as a security group of the one VPC. */
   @Override
   public Optional<String> vpcOfSecurityGroup(String awsAccount, String region, String id) {
     return Optional.of(VPC).filter(_ -> id.startsWith("sg-"));

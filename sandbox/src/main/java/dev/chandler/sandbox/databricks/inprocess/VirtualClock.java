@@ -17,7 +17,7 @@ public final class VirtualClock implements InstantSource {
     now = now.plus(by);
   }
 
-  /** It never goes back. */
+  /** Moves the clock forward to the given time. A time in the past is ignored. */
   public synchronized void advanceTo(Instant time) {
     if (time.isAfter(now)) {
       now = time;

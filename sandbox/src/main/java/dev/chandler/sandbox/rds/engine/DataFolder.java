@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The folder with a database's files. It is whole, or it is absent. */
+/** The folder with a database's files. It is never left half-written: it is complete or absent. */
 public final class DataFolder {
   /** Fills a folder that does not exist yet. */
   @FunctionalInterface
@@ -34,7 +34,7 @@ public final class DataFolder {
     Files.move(draft, folder);
   }
 
-  /** Gives a server that is stopped these files. With none, it starts empty. */
+  /** Replaces a stopped server's data with a copy. If {@code from} is absent, it starts empty. */
   public static void load(Path from, ServerLocation site) throws IOException {
     copy(from, of(site), site);
   }

@@ -7,11 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server is asked to be.
+ * The desired state of a database server.
  *
- * @param host its public address
- * @param parameters those in force, by RDS's names
- * @param source what it is a replica of
+ * @param host the server's public address
+ * @param parameters the parameters in effect, under RDS's names
+ * @param source the server that this one replicates, or null
  */
 public record Database(
     String host, int port, Login login, Map<String, String> parameters, @Nullable Source source) {
@@ -24,7 +24,10 @@ public record Database(
     return new PublicAddress(host, port, LISTENER);
   }
 
-  /** Without formulas, such as <code>{DBInstanceClassMemory/4}</code>, which only RDS can read. */
+  /**
+   * Returns the parameters without those whose value is a formula that only RDS can evaluate, such
+   * as <code>{DBInstanceClassMemory/4}</code>.
+   */
   Map<String, String> plainParameters() {
     return Maps.filterValues(parameters, value -> !value.contains("{"));
   }

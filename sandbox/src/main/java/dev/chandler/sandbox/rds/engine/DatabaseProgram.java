@@ -5,7 +5,7 @@ import dev.chandler.sandbox.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** An engine's server, with what RDS does to it beyond starting it. */
+/** Runs a database engine's server, and performs the other operations that RDS needs on it. */
 public sealed interface DatabaseProgram extends Program permits Postgres, MySql {
   static DatabaseProgram of(Engine engine, Path tools, Database database) {
     return switch (engine) {
@@ -14,9 +14,12 @@ public sealed interface DatabaseProgram extends Program permits Postgres, MySql 
     };
   }
 
-  /** Has a running server take this program's password and parameters. */
+  /** Applies this program's password and parameters to a running server. */
   void refresh(Server server) throws IOException;
 
-  /** Copies the data to a new folder, for {@link DataFolder#load}, unless it has never run. */
+  /**
+   * Copies the server's data to a new folder, for {@link DataFolder#load}. Does nothing if the
+   * server has never run.
+   */
   void save(Server server, Path to) throws IOException;
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What RDS says of each engine that the sandbox has. */
+/** The engines that the sandbox supports, with RDS's defaults and limits for each. */
 public enum Engine {
   POSTGRES(
       5432, 128, 63, "postgresql-license", Set.of("postgresql", "upgrade", "iam-db-auth-error")),
@@ -35,7 +35,7 @@ public enum Engine {
     return Stream.of(values()).filter(it -> it.id().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** As the API spells it. */
+  /** Returns the engine's name as the API spells it. */
   public String id() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -7,12 +7,13 @@ import java.nio.file.Path;
 import java.util.UUID;
 
 /**
- * Who may log in. Snapshots and replicas carry it with the data.
+ * A database's credentials. Snapshots and replicas carry them along with the data.
  *
- * @param database empty if none was asked for
- * @param stamp new whenever the password is set. The data remembers the last that it was given, so
- *     that a restart does not undo a change made in SQL.
- * @param adminPassword for the account with which RDS itself manages and replicates
+ * @param database the initial database's name; empty if none was requested
+ * @param stamp a random value that changes whenever the password is set through the API. The data
+ *     folder records the last stamp applied, so that a restart does not undo a password change made
+ *     in SQL.
+ * @param adminPassword the password of the account that RDS itself uses to manage and replicate
  */
 public record Login(
     String user, String password, String database, String stamp, String adminPassword) {
@@ -26,7 +27,7 @@ public record Login(
     return new Login(user, next, database, random(), adminPassword);
   }
 
-  /** Whether the data has its users and its database. */
+  /** Returns whether the users and the initial database have been created in the server's data. */
   static boolean isSetUpIn(ServerLocation site) {
     return Files.exists(stampIn(site));
   }
@@ -43,7 +44,7 @@ public record Login(
     return DataFolder.of(site).resolve("rds.stamp");
   }
 
-  /** MySQL's replication takes a password of at most 32 characters. */
+  /** Returns 32 random characters, the longest password that MySQL's replication accepts. */
   private static String random() {
     return UUID.randomUUID().toString().replace("-", "");
   }

@@ -17,21 +17,24 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * MySQL. The tools have no client for it, so it is told everything as it starts: a new password, a
- * new parameter or a snapshot restarts it. A replica replays its source's whole binary log.
+ * Runs MySQL. The tools include no MySQL client, so all configuration is passed at start-up: a new
+ * password, a new parameter or a snapshot restarts the server. A replica replays its source's whole
+ * binary log.
  */
 record MySql(Path tools, Database database) implements DatabaseProgram {
   private static final String START_FILE = "start.sql";
   private static final int GREETING_MILLIS = 5000;
 
-  /** With neither SUPER nor CONNECTION_ADMIN, it cannot write to a replica. */
+  /**
+   * The master user's privileges. Without SUPER or CONNECTION_ADMIN, it cannot write to a replica.
+   */
   private static final String MASTER_RIGHTS =
       "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, RELOAD, PROCESS, REFERENCES, INDEX, ALTER,"
           + " SHOW DATABASES, CREATE TEMPORARY TABLES, LOCK TABLES, EXECUTE, REPLICATION SLAVE,"
           + " REPLICATION CLIENT, CREATE VIEW, SHOW VIEW, CREATE ROUTINE, ALTER ROUTINE,"
           + " CREATE USER, EVENT, TRIGGER";
 
-  /** Small and quick, unless a parameter says otherwise. */
+  /** Settings that keep the server small and fast. The instance's parameters override them. */
   private static final String DEFAULTS =
       """
       [mysqld]
@@ -65,7 +68,10 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
     return mysqld(settings, data, "--init-file=" + site.write(START_FILE, statements(site)));
   }
 
-  /** Asked politely, one with a replica takes ten seconds to end. Being killed loses no commit. */
+  /**
+   * Builds a mysqld command that is stopped with SIGKILL. A graceful stop takes ten seconds if the
+   * server has a replica, and killing it loses no commit.
+   */
   private Command mysqld(Path settings, Path data, String option) {
     return new Command(
         List.of(
@@ -78,7 +84,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
         "KILL");
   }
 
-  /** The prefix has it pass over what this version does not know. */
+  /** Formats parameters for my.cnf. The "loose_" prefix makes MySQL ignore unknown options. */
   private static String options(Map<String, String> parameters) {
     return parameters.entrySet().stream()
         .map(
@@ -88,7 +94,7 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
                     + "="
                     + quoted(it.getValue())
                     + "\n")
-        // It has no tables of named zones, and would not start.
+        // Drop a named time zone: the server has no time zone tables, and would not start.
         .filter(line -> !line.matches("loose_default_time_zone='\\p{Alpha}.*\n"))
         .collect(joining());
   }
@@ -151,7 +157,10 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
     return statements.toString();
   }
 
-  /** Lets no client in until it has all that the source has now. */
+  /**
+   * Returns the SQL that starts replication. It blocks clients until the replica has caught up with
+   * the source's current position, for at most a minute.
+   */
   private static String follow(Database.Source source) throws IOException {
     var data = DataFolder.of(source.server().start());
     var log = data.resolve(Files.readAllLines(data.resolve("binlog.index")).getLast());
@@ -173,7 +182,10 @@ record MySql(Path tools, Database database) implements DatabaseProgram {
             Files.size(log));
   }
 
-  /** Its port opens before it has run its statements, but it greets no one until then. */
+  /**
+   * Checks for MySQL's greeting. The port opens before the start-up statements have run, but the
+   * server greets clients only afterwards.
+   */
   @Override
   public boolean isReady(ServerLocation site) throws IOException {
     try (var probe = new Socket(Proxy.NO_PROXY)) {

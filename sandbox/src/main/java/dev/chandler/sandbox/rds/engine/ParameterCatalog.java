@@ -18,14 +18,16 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * The parameters that RDS takes. AWS publishes no list, so this asks the real servers for theirs,
- * and adds what RDS and the other major versions have.
+ * The parameters that RDS accepts. AWS publishes no list, so this class asks the installed servers
+ * for theirs, and adds those of RDS itself and of the other major versions.
  */
 public record ParameterCatalog(Path tools) {
-  /** What may be done with a parameter. */
+  /** Whether a parameter can be modified, whether that needs a reboot, and its valid values. */
   public record Parameter(boolean isModifiable, boolean isStatic, Predicate<String> accepts) {}
 
-  /** The server's files, sockets and replication are RDS's own business. */
+  /**
+   * Parameters for the server's files, sockets and replication, which users cannot change on RDS.
+   */
   private static final Pattern POSTGRES_FIXED =
       Pattern.compile(
           ".*(_command|_file|_directory|_directories|_library|library_path)|(unix_socket|primary|recovery_target).*"
@@ -42,7 +44,7 @@ public record ParameterCatalog(Path tools) {
           "rds\\.logical_replication|pg_stat_statements\\.max|cron\\.\\w+|old_snapshot_threshold|io_method"
               + "|autovacuum_worker_slots|max_active_replication_origins");
 
-  /** An extension's parameter has a dot in its name. */
+  /** Dynamic parameters of other versions, and of extensions, whose names contain a dot. */
   private static final Pattern POSTGRES_OTHER_DYNAMIC =
       Pattern.compile(
           "\\w+\\.[\\w.]+|force_parallel_mode|vacuum_defer_cleanup_age|vacuum_cleanup_index_scale_factor"
@@ -58,7 +60,7 @@ public record ParameterCatalog(Path tools) {
               + "|write_io_threads|purge_threads|page_cleaners|autoinc_lock_mode|flush_method|sort_buffer_size"
               + "|rollback_on_timeout|ft_m.._token_size)");
 
-  /** Those that are no option of the server's, or that it has since dropped. */
+  /** Dynamic parameters that are not mysqld options, or that the installed version has dropped. */
   private static final Pattern MYSQL_OTHER_DYNAMIC =
       Pattern.compile(
           "time_zone|foreign_key_checks|unique_checks|(character_set|collation)_\\w+|(slave|master|rds)[_.]\\w+"
@@ -95,11 +97,11 @@ public record ParameterCatalog(Path tools) {
         : Optional.empty();
   }
 
-  /** Those that the server itself knows. */
+  /** Returns the parameters that the installed PostgreSQL knows. */
   static Map<String, Parameter> ofPostgres(Path tools) throws IOException {
     var parameters = new HashMap<String, Parameter>();
     for (var line : printedBy(tools, "postgres", "--describe-config")) {
-      // Name, context, group, type, default, least and most.
+      // The fields are name, context, group, type, default, minimum and maximum.
       var fields = Splitter.on('\t').splitToList(line);
       var name = fields.get(0).toLowerCase(Locale.ROOT);
       Predicate<String> accepts =
@@ -119,7 +121,7 @@ public record ParameterCatalog(Path tools) {
     return parameters;
   }
 
-  /** RDS takes numbers in the parameter's own unit, and nothing like {@code 64MB}. */
+  /** Checks a range. RDS accepts only plain numbers in the parameter's unit, never {@code 64MB}. */
   private static boolean isBetween(String value, String least, String most) {
     var number = Doubles.tryParse(value);
     return number != null

@@ -18,11 +18,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** PostgreSQL. As on RDS, the master user can make roles and databases, and is no superuser. */
+/**
+ * Runs PostgreSQL. As on RDS, the master user can create roles and databases, but is not a
+ * superuser.
+ */
 record Postgres(Path tools, Database database) implements DatabaseProgram {
   static final String FORCE_SSL = "rds.force_ssl";
 
-  /** A standby does not start with less of these than its source has. */
+  /**
+   * Parameters that a standby copies from its source, because it cannot start with lower values.
+   */
   private static final Set<String> FROM_SOURCE =
       Set.of(
           "max_connections",
@@ -39,8 +44,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
     var data = DataFolder.of(site);
     var source = database.source();
     if (source != null) {
-      // Afresh at each start, so that the source need keep no log for a replica that is not
-      // running.
+      // Take a new base backup at each start, so the source need keep no WAL for a stopped replica.
       backUp(source.server().start(), data);
       Files.write(data.resolve("standby.signal"), new byte[0]);
     } else if (!Files.exists(data)) {
@@ -69,7 +73,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
     Files.delete(password);
   }
 
-  /** Writes its settings, and returns their file. */
+  /** Writes postgresql.conf, and returns its path. */
   private Path configure(ServerLocation site) throws IOException {
     var settings = new LinkedHashMap<>(Map.of("shared_buffers", "16MB", "timezone", "UTC"));
     settings.putAll(knownParameters(database));
@@ -120,7 +124,9 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
         .collect(joining(","));
   }
 
-  /** The method {@code md5} means SCRAM for every password that is stored for it. */
+  /**
+   * Returns pg_hba.conf. The {@code md5} method uses SCRAM for passwords that are stored as SCRAM.
+   */
   private String accessRules() {
     return "host all,replication %s all md5\n%s all all all md5\n"
         .formatted(Login.ADMIN, isOn(FORCE_SSL) ? "hostssl" : "host");
@@ -130,7 +136,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
     return ON.contains(database.parameters().getOrDefault(parameter, "0").toLowerCase(Locale.ROOT));
   }
 
-  /** This is how {@code pg_ctl} knows. */
+  /** Reads the status in postmaster.pid, as {@code pg_ctl} does. */
   @Override
   public boolean isReady(ServerLocation site) throws IOException {
     return Files.readAllLines(DataFolder.of(site).resolve("postmaster.pid")).stream()
@@ -195,7 +201,7 @@ record Postgres(Path tools, Database database) implements DatabaseProgram {
                 ""));
   }
 
-  /** Whatever the parameters say, the statements run, and are not logged. */
+  /** Runs SQL as the admin. It overrides any parameter that could block or log the statements. */
   private void sql(ServerLocation site, String statements) throws IOException {
     site.run(
         client(

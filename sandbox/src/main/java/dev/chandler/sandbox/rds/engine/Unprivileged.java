@@ -10,16 +10,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Runs PostgreSQL, which refuses to be root, as nobody. It keeps root's access to files, since the
- * sandbox and its tools may be in root's home.
+ * Runs PostgreSQL as the user "nobody", because it refuses to run as root. The process keeps root's
+ * access to files, since the sandbox and its tools may be in root's home.
  *
- * @param prefix empty unless this process is root's
+ * @param prefix the command that switches the user; empty unless this process runs as root
  */
 record Unprivileged(List<String> prefix) {
   private static final int NOBODY = 65_534;
   private static final List<String> NAMESPACE = List.of("unshare", "--user");
 
-  /** For containers, which often forbid user namespaces. */
+  /** The fallback for containers, which often forbid user namespaces. */
   private static final List<String> OTHER_USER =
       List.of(
           "setpriv",
@@ -49,7 +49,10 @@ record Unprivileged(List<String> prefix) {
     return Stream.concat(prefix.stream(), Stream.of(arguments)).toList();
   }
 
-  /** PostgreSQL must own its data folder. In a namespace, root's files are already nobody's. */
+  /**
+   * Makes PostgreSQL's user the owner of the data folder, as PostgreSQL requires. In a user
+   * namespace, root's files already appear to belong to that user.
+   */
   void claim(Path folder) throws IOException {
     if (!prefix.isEmpty()) {
       Files.setAttribute(folder, "unix:uid", prefix.equals(OTHER_USER) ? NOBODY : 0);

@@ -5,9 +5,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A version as RDS shows it. Whichever it is, the server that runs is the one in the tools. */
+/**
+ * An engine version as RDS reports it. The sandbox runs the same installed server for all versions.
+ */
 public record Version(Engine engine, String major, int minor) {
-  /** Each major version, oldest first, with the minor one that it stands for. */
+  /** Each major version, oldest first, with its default minor version. */
   public static final List<Version> DEFAULTS =
       List.of(
           new Version(Engine.POSTGRES, "13", 22),
@@ -19,7 +21,7 @@ public record Version(Engine engine, String major, int minor) {
           new Version(Engine.MYSQL, "8.0", 43),
           new Version(Engine.MYSQL, "8.4", 7));
 
-  /** Takes a full version, a major one, or nothing, which means the newest. */
+  /** Parses a full version or a major version. Empty text selects the newest version. */
   public static Optional<Version> find(Engine engine, String text) {
     for (var it : DEFAULTS.reversed()) {
       if (it.engine == engine && (text.isEmpty() || text.equals(it.major))) {
@@ -37,7 +39,7 @@ public record Version(Engine engine, String major, int minor) {
     return DEFAULTS.stream().filter(it -> it.family().equals(family)).findFirst();
   }
 
-  /** Of its parameter groups. */
+  /** Returns the parameter group family, such as {@code postgres17}. */
   public String family() {
     return engine.id() + major;
   }
