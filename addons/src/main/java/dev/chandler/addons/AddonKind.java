@@ -36,13 +36,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A release with its namespace, role, RBAC and network policies, which all come before it. */
+/**
+ * The Addon kind: a Helm release, and the namespace, IAM role, RBAC and network policies that are
+ * created before it.
+ */
 public record AddonKind(AddonGateways gateways)
     implements ManagedKind<AddonSpec>,
         Privileged<AddonSpec>,
         PinsObjects<AddonSpec>,
         WatchesObjects<AddonSpec> {
-  /** Monitoring is there if this is. */
+  /** The cluster counts as having monitoring if this CRD exists. */
   public static final Reference SERVICE_MONITORS =
       new Reference("CustomResourceDefinition", "servicemonitors.monitoring.coreos.com");
 
@@ -152,8 +155,8 @@ public record AddonKind(AddonGateways gateways)
   }
 
   /**
-   * For a removal, which runs it backwards. It rests on no Secret and no value, so that an Addon
-   * which could never be installed can still be deleted.
+   * Returns the Blueprint for a removal, which runs the stages in reverse. It depends on no Secret
+   * and no chart value, so that an Addon that could never be installed can still be deleted.
    */
   @Override
   public Blueprint removalBlueprint(AddonSpec spec, BlueprintContext context) {
@@ -165,7 +168,10 @@ public record AddonKind(AddonGateways gateways)
         disabled.save(), disabled.known(), disabled.stages().reversed(), disabled.binding());
   }
 
-  /** The same stages with nothing in them: once the claim may be given up, last first. */
+  /**
+   * Returns the stages of a disabled Addon. The first waits until no other Addon depends on this
+   * one, and the rest empty the usual stages in reverse order.
+   */
   private List<Stage> withdrawal(ResolvedAddon resolved) {
     var nothing = objects(gateways, resolved, List.of());
     var bare = new NamespaceStep(gateways, resolved, Map.of());
@@ -237,8 +243,8 @@ public record AddonKind(AddonGateways gateways)
   }
 
   /**
-   * Any field that reaches the chart's values can change what the release holds, so its plan
-   * judges.
+   * Any field that reaches the chart's values can change the data that the release holds, so the
+   * release's plan decides whether data is lost.
    */
   @Override
   public DataRisks risks() {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What can be seen to be wrong with an Addon's spec on its own. */
+/** Validates an Addon's spec without looking at the cluster. */
 final class AddonRules {
   private static final String LABEL_VALUE = "([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?";
   private static final String LABEL_KEY = "([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?(?=.)" + LABEL_VALUE;
@@ -30,7 +30,7 @@ final class AddonRules {
 
   private AddonRules() {}
 
-  /** These hold of a Preset's defaults too. */
+  /** Checks the rules that also apply to a partial spec, such as a Preset's defaults. */
   static List<Problem> ofAnyPart(AddonSpec spec) {
     var rules = new SpecRules();
     var resolved = new ResolvedAddon("", spec);

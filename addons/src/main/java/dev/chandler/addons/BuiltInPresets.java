@@ -23,9 +23,9 @@ public final class BuiltInPresets {
   /**
    * One preset.
    *
-   * @param checked the version of the chart that its paths, ports and IAM actions were checked
-   *     against
-   * @param defaults fields of an Addon's spec
+   * @param checked the chart version against which the preset's paths, ports and IAM actions were
+   *     checked
+   * @param defaults default values for fields of an Addon's spec
    */
   public record Entry(String name, String description, String checked, JsonNode defaults) {}
 

@@ -33,12 +33,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chart's values: the spec's, then {@code valuesFrom}, then what is derived.
+ * A chart's values, merged in this order: {@code spec.values}, {@code spec.valuesFrom}, and the
+ * values that Chandler derives.
  *
- * @param secrets the texts in them that came from Secrets
+ * @param secrets the strings in the values that came from Secrets
  */
 record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets) {
-  /** All but the roles, which do not exist yet. */
+  /** Builds all values except the role annotations, because the roles do not exist yet. */
   static ChartValues of(ResolvedAddon resolved, ClusterFacts facts, BlueprintContext context) {
     var spec = resolved.spec();
     var values =
@@ -75,7 +76,10 @@ record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets
     return values;
   }
 
-  /** With each role's annotations. The one that its delivery does not use is left out. */
+  /**
+   * Returns the values with each role's annotations added. Only the annotation that the role's
+   * delivery uses is set.
+   */
   ChartValues with(List<ServiceAccountRole> roles) {
     var values = new ChartValues(resolved, tree.deepCopy(), secrets);
     for (var holder : resolved.holders()) {
@@ -142,7 +146,10 @@ record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets
     }
   }
 
-  /** A parser's message may quote what it read, so of a Secret only the line is given. */
+  /**
+   * Parses YAML values. A parser's message may quote its input, so an error in a Secret gives only
+   * the line number.
+   */
   private static JsonNode parse(byte[] content, String what, String field, boolean isSecret) {
     var errors = new ArrayList<InputError>();
     var documents =
@@ -169,7 +176,10 @@ record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets
     value.forEach(this::noteSecrets);
   }
 
-  /** For what must agree with the objects around the release. */
+  /**
+   * Sets a value that must agree with the objects around the release. Fails if the user's values
+   * set it differently.
+   */
   private void insist(List<String> path, String value, String source) {
     if (path.isEmpty()) {
       return;
@@ -184,7 +194,7 @@ record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets
     set(path, TextNode.valueOf(value));
   }
 
-  /** For a default, which the values may set otherwise. */
+  /** Sets a default, unless the user's values already set this path. */
   private void offer(@Nullable String path, Supplier<Optional<?>> value) {
     var keys = keys(Strings.nullToEmpty(path));
     if (!keys.isEmpty() && at(keys).isMissingNode()) {
@@ -214,7 +224,10 @@ record ChartValues(ResolvedAddon resolved, ObjectNode tree, List<String> secrets
     parent.set(path.getLast(), value);
   }
 
-  /** None for an empty path. The further keys may have dots in them. */
+  /**
+   * Splits a dotted path into keys, and appends the extra keys, which may contain dots. An empty
+   * path gives no keys at all.
+   */
   private static List<String> keys(String path, String... more) {
     return path.isEmpty()
         ? List.of()

@@ -22,13 +22,16 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Settles, before anything is made, whether the release's name and namespace may be the Addon's.
- * All that needs a person's leave for that is in its one plan.
+ * Decides, before anything is created, whether the Addon may take the release's name and namespace.
+ * Everything that needs an approval for that is in this step's single plan.
  */
 record ClaimStep(AddonGateways gateways, ResolvedAddon resolved) implements Step {
   private static final String CLAIM = "claim";
 
-  /** Where it is, and whether it has closed the namespace. */
+  /**
+   * Where the release is, and whether the Addon has restricted the namespace with labels or with
+   * network policies.
+   */
   private record Claim(ReleaseId place, boolean labelled, boolean fenced) {}
 
   private Claim wanted() {
@@ -85,7 +88,10 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon resolved) implements Step
         });
   }
 
-  /** Default-deny, Pod Security's labels and kiam's annotation each bear on every pod there. */
+  /**
+   * Whether the Addon would newly restrict pods that already run in the namespace. The default-deny
+   * policy, the Pod Security labels and kiam's annotation each affect every pod there.
+   */
   private boolean closesOthersIn(Kube kube, Optional<Claim> last) {
     var namespace = kube.get(ObjectId.namespace(resolved.namespace()));
     if (resolved.keepsNamespace()) {
@@ -106,15 +112,19 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon resolved) implements Step
         && kube.list("v1", "Pod", resolved.namespace(), "").stream().anyMatch(ClaimStep::isLive);
   }
 
-  /** Those that an uninstall or a hook has left are not. */
+  /**
+   * Terminating and finished pods, such as those that an uninstall or a hook leaves behind, are not
+   * live.
+   */
   private static boolean isLive(JsonNode pod) {
     return !pod.path("metadata").has("deletionTimestamp")
         && !Set.of("Succeeded", "Failed").contains(pod.at("/status/phase").asText());
   }
 
   /**
-   * A sign that the namespace is someone's, who may have made it first on purpose. Accounts grant
-   * IAM rights by the label that it is about to get.
+   * Returns a RoleBinding or an Identity which shows that someone else uses the namespace. They may
+   * have created the namespace first on purpose, because Accounts grant IAM permissions by the
+   * label that it is about to get.
    */
   private Optional<String> tenant(Kube kube) {
     return kube.get(ObjectId.namespace(resolved.namespace()))
@@ -132,7 +142,10 @@ record ClaimStep(AddonGateways gateways, ResolvedAddon resolved) implements Step
         .map(it -> kind + " " + it.at("/metadata/name").asText());
   }
 
-  /** A release cannot move, and a second one would leave the first's data behind. */
+  /**
+   * Fails if the release is still installed at its former location. A release cannot move, and a
+   * second release would leave the first one's data behind.
+   */
   private void requireEmpty(ReleaseId former, Kube kube) {
     if (new ReleaseHistory(kube, former).isOwnedBy(resolved.name())) {
       throw Failure.invalid(

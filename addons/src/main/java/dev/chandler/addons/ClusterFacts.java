@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What charts and roles are told of their surroundings. Each is asked for only where it is used.
+ * The facts about the cluster and its Account that go into chart values and IAM policies. Each fact
+ * is looked up only if it is used.
  */
 final class ClusterFacts {
   private static final String OWNER_ID = "ownerId";
@@ -46,7 +47,7 @@ final class ClusterFacts {
     return clusters.getFirst().name();
   }
 
-  /** The cluster's, where the Account names one for it. */
+  /** Returns the cluster's region if the Account names one, or else the Account's region. */
   String region() {
     return account().clusters().stream()
         .filter(
@@ -59,7 +60,7 @@ final class ClusterFacts {
         .orElse(account().region());
   }
 
-  /** The one that a new Identity would get. */
+  /** Returns the delivery that a new Identity would get. */
   Delivery delivery() {
     return resolved.role().map(AddonRole::delivery).orElseGet(() -> account().deliveryForNew());
   }
@@ -68,7 +69,7 @@ final class ClusterFacts {
     return account().networkIn(region()).map(Network::vpcId);
   }
 
-  /** It marks records in DNS, so it never changes. */
+  /** Returns the id that marks the add-on's DNS records. It is saved, so that it never changes. */
   String ownerId() {
     return save.computeIfAbsent(
         OWNER_ID,
@@ -83,7 +84,7 @@ final class ClusterFacts {
         () -> ChartValues.read(AddonKind.SERVICE_MONITORS, context).isPresent());
   }
 
-  /** For a role's policies. */
+  /** Returns the value of a placeholder in a role's policies. */
   String named(String placeholder) {
     return switch (placeholder) {
       case "partition" -> account().partition();

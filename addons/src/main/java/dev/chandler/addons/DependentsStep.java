@@ -9,7 +9,7 @@ import dev.chandler.core.ProofStep;
 import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
 
-/** Holds an Addon that is no longer enabled while others that are installed depend on it. */
+/** Delays uninstalling a disabled Addon while other installed Addons depend on it. */
 record DependentsStep(AddonGateways gateways, String addon) implements ProofStep {
   @Override
   public String fingerprint() {

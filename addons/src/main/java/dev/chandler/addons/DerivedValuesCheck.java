@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Checks that a chart took the values that were derived for it. One that ignores them installs with
- * no error, and then has neither its role nor its rights.
+ * Checks that a chart used the values that Chandler derived for it. A chart that ignores them
+ * installs without an error, but then has neither its IAM role nor its RBAC permissions.
  */
 final class DerivedValuesCheck {
   private DerivedValuesCheck() {}

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Flux's GitRepository and Kustomization, in that order, or neither. */
+/**
+ * Maintains Flux's GitRepository and Kustomization. The wrapped step has both objects, in that
+ * order, or neither.
+ */
 record FluxSyncStep(ObjectsStep step) implements Step {
   @Override
   public String fingerprint() {
@@ -33,7 +36,10 @@ record FluxSyncStep(ObjectsStep step) implements Step {
     return Plan.of(actions, plan::apply);
   }
 
-  /** Flux deletes all that it no longer finds, so a mistyped path could empty the cluster. */
+  /**
+   * Whether this change could make Flux prune objects. Flux deletes everything that it no longer
+   * finds in the repository, so a mistyped path could empty the cluster.
+   */
   private boolean mayPrune(Kube kube) {
     var source = step.objects().getFirst();
     var sync = step.objects().getLast();
@@ -57,8 +63,8 @@ record FluxSyncStep(ObjectsStep step) implements Step {
   }
 
   /**
-   * What is in the repository may wait for Addons that depend on this one, so Ready cannot wait for
-   * it.
+   * Waits for the GitRepository, but not for the Kustomization. The repository's objects may need
+   * Addons that depend on this one, so this Addon must become Ready first.
    */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {

@@ -21,21 +21,24 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Declares an Addon's Identities, and waits for the operator to prove them. */
+/** Creates an Addon's Identities, and waits for the main operator to make them Ready. */
 record IdentitiesStep(
     AddonGateways gateways, ResolvedAddon resolved, ClusterFacts facts, List<ObjectNode> identities)
     implements Step {
-  /** In a plan that is made before the role is. */
+  /** The placeholder for a role's ARN in a plan that is made before the role exists. */
   private static final String UNKNOWN = "(known once the role exists)";
 
-  /** The first three are those of the Addon's own service account, for its status. */
+  /**
+   * The step's outputs. The first three describe the role of the Addon's own service account, and
+   * appear in the Addon's status.
+   */
   private record Made(
       @Nullable String roleArn,
       @Nullable String roleName,
       @Nullable Delivery delivery,
       @Nullable List<ServiceAccountRole> roles) {}
 
-  /** One for each service account that is to have one, from the outputs so far. */
+  /** Returns a role for each service account that needs one, based on the outputs so far. */
   List<ServiceAccountRole> roles(Outputs outputs) {
     var made = requireNonNullElse(outputs.as(Made.class).roles(), List.<ServiceAccountRole>of());
     var arn = resolved.role().map(AddonRole::roleArn).orElse(UNKNOWN);

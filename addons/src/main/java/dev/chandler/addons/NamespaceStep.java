@@ -23,15 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps some of a Namespace's metadata, and creates it for that. It never deletes one, which may
- * hold volumes and Secrets: a removal takes only the metadata off.
+ * Maintains some labels or annotations of a Namespace, and creates the Namespace if it is missing.
+ * It never deletes a Namespace, which may hold volumes and Secrets: a removal only takes the
+ * metadata off.
  *
- * @param metadata its labels or its annotations; empty for neither
+ * @param metadata the labels or the annotations to set; empty to set neither
  */
 record NamespaceStep(
     AddonGateways gateways, ResolvedAddon resolved, Map<String, Map<String, String>> metadata)
     implements Step {
-  /** The namespace that it has written to. */
+  /** The Ledger key for the namespace that this step has written to. */
   private static final String MARKED = "namespace";
 
   @Override
@@ -58,7 +59,7 @@ record NamespaceStep(
       var wanted = id.blank();
       wanted.withObjectProperty("metadata").setAll(Json.convert(metadata, ObjectNode.class));
       Edit.toMatch(kube, wanted, live, manager, _ -> false)
-          // In a preview the earlier stage has yet to create it.
+          // In a preview, the earlier stage has not created the namespace yet.
           .map(
               it ->
                   live.isEmpty() && !metadata.containsKey("labels")

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Addon's spec with its defaults. All else takes the namespace and service account from here.
+ * An Addon's spec with its defaults applied. All other code must take the namespace and the service
+ * account from here.
  */
 record ResolvedAddon(String name, AddonSpec spec) {
   String namespace() {
@@ -42,7 +43,7 @@ record ResolvedAddon(String name, AddonSpec spec) {
     return requireNonNullElse(spec.serviceAccount(), place().name());
   }
 
-  /** Whether anything rests on the chart using that service account. */
+  /** Whether anything depends on the chart using {@link #serviceAccount}. */
   boolean bindsServiceAccount() {
     return role().isPresent() || !spec.rbac().isEmpty() || spec.serviceAccount() != null;
   }
@@ -55,7 +56,7 @@ record ResolvedAddon(String name, AddonSpec spec) {
     return role().filter(it -> !Boolean.FALSE.equals(it.wirePods())).isPresent();
   }
 
-  /** The service accounts that get a role, its own first. */
+  /** Returns the service accounts that get a role, starting with the Addon's own. */
   List<AddonRole.Holder> holders() {
     var own =
         new AddonRole.Holder(
@@ -73,7 +74,7 @@ record ResolvedAddon(String name, AddonSpec spec) {
         : name + "-" + holder.serviceAccount();
   }
 
-  /** Empty if they are switched off. */
+  /** Returns the rules for network policies, or empty if network policies are disabled. */
   Optional<NetworkRules> network() {
     return Optional.of(orEmpty(spec.networkPolicies(), NetworkRules.class))
         .filter(it -> !Boolean.FALSE.equals(it.enabled()));

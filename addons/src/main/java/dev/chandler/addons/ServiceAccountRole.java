@@ -2,5 +2,5 @@ package dev.chandler.addons;
 
 import dev.chandler.api.Delivery;
 
-/** The role of one service account, as its Identity has it. */
+/** The IAM role of one service account, as its Identity reports it. */
 record ServiceAccountRole(String serviceAccount, String arn, Delivery delivery) {}

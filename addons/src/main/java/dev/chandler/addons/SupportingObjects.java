@@ -23,7 +23,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The objects around a release. */
+/**
+ * Builds the objects that accompany a release: namespace metadata, Identities, RBAC, network
+ * policies and Flux's objects.
+ */
 final class SupportingObjects {
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\$\\{(partition|accountId|region|cluster)}");
@@ -38,7 +41,10 @@ final class SupportingObjects {
     return resolved.keepsNamespace() ? Map.of("labels", labels) : Map.of();
   }
 
-  /** Escaped and anchored, since kiam takes a match anywhere in a role's ARN. */
+  /**
+   * Returns kiam's namespace annotation. Each ARN is escaped and anchored, because kiam accepts a
+   * match anywhere in a role's ARN.
+   */
   static Map<String, Map<String, String>> permitted(
       ResolvedAddon resolved, List<ServiceAccountRole> roles) {
     var pattern =
@@ -69,7 +75,10 @@ final class SupportingObjects {
         .toList();
   }
 
-  /** The facts are names and ids, which need no escaping in JSON. */
+  /**
+   * Builds an Identity's spec, with the role's placeholders filled in. Their values are names and
+   * ids, which need no escaping in JSON.
+   */
   static ObjectNode identitySpec(AddonRole role, UnaryOperator<String> facts) {
     var text =
         PLACEHOLDER
@@ -81,7 +90,10 @@ final class SupportingObjects {
         : spec.retain("delivery", "roleArn");
   }
 
-  /** RBAC, and the network policies with default-deny last, so that nothing is cut off between. */
+  /**
+   * Returns the RBAC objects and the network policies. The default-deny policy comes last, so that
+   * no traffic is cut off while the others are being created.
+   */
   static List<ObjectNode> policies(ResolvedAddon resolved) {
     var objects = new ArrayList<ObjectNode>();
     if (!resolved.spec().rbac().isEmpty()) {
@@ -134,7 +146,8 @@ final class SupportingObjects {
                   List.of(Map.of("namespaceSelector", Map.of("matchLabels", scraper))),
                   rules.metricsPorts())));
     }
-    // The API server is no pod, so only an address range, or no source at all, can admit it.
+    // The API server is not a pod, so a policy can allow it only by IP range, or
+    // by allowing every source.
     var sources =
         rules.controlPlane().stream().map(it -> Map.of("ipBlock", Map.of("cidr", it))).toList();
     for (int i = 0; i < rules.webhooks().size(); i++) {
@@ -171,7 +184,10 @@ final class SupportingObjects {
         Map.of("spec", spec));
   }
 
-  /** What Flux has synced is orphaned, never deleted, when the sync itself goes. */
+  /**
+   * Returns Flux's GitRepository and Kustomization. If the Kustomization is deleted, the objects
+   * that Flux has synced are orphaned, never deleted.
+   */
   static List<ObjectNode> sync(ResolvedAddon resolved) {
     var git = resolved.spec().git();
     if (git == null) {

@@ -1,6 +1,5 @@
 /**
- * The kind Addon: a Helm release, and all around it that follows from its namespace and service
- * account.
+ * The Addon kind: a Helm release, and the supporting objects for its namespace and service account.
  */
 @NullMarked
 package dev.chandler.addons;

@@ -15,11 +15,12 @@ import dev.chandler.tofu.Stack;
 import java.util.List;
 
 /**
- * The buckets and roles of a Lakehouse or a Catalog. They have derived names, so they are never
- * what {@code spec.adopt} means. Databricks' use of them is their proof.
+ * The buckets and IAM roles of a Lakehouse or a Catalog. Their names are derived, so
+ * {@code spec.adopt} never applies to them. This step proves nothing itself: later steps check that
+ * Databricks can use them.
  *
- * @param buckets those that a removal must find empty, before it removes anything else
- * @param forced whether the spec lets them go with what is in them
+ * @param buckets the buckets that must be empty before a removal removes anything
+ * @param forced whether the spec allows deleting the buckets with their contents
  */
 public record AwsResourcesStep(
     Placement place, Stack stack, List<Placement> buckets, boolean forced) implements AwsStackStep {
@@ -43,7 +44,10 @@ public record AwsResourcesStep(
     }
   }
 
-  /** The provider goes by state, which lacks a forceDestroy that was set after the last apply. */
+  /**
+   * Sets force_destroy on the buckets for a forced removal. The provider reads that flag from the
+   * state, which lacks it if forceDestroy was set after the last apply.
+   */
   @Override
   public Stack fitted(StepContext context, Planner.Goal goal) {
     if (goal != Planner.Goal.REMOVED || !forced) {

@@ -7,15 +7,15 @@ import dev.chandler.core.Reason;
 import java.util.List;
 
 /**
- * What is in a metastore or a schema, and would go with it.
+ * The objects in a metastore or a schema, which would be deleted with it.
  *
- * @param holder such as {@code Its metastore}
- * @param items each with its type, such as {@code share sales}
+ * @param holder the container's name in messages, such as {@code Its metastore}
+ * @param items each object with its type, such as {@code share sales}
  */
 public record Contents(String holder, List<String> items) {
   private static final int SHOWN = 10;
 
-  /** Throws a failure that names the first of them, if there are any. */
+  /** Throws a failure that names the first few items, unless there are none. */
   public void requireNone() {
     if (!items.isEmpty()) {
       var rest = items.size() > SHOWN ? " and " + (items.size() - SHOWN) + " more" : "";
@@ -23,7 +23,10 @@ public record Contents(String holder, List<String> items) {
     }
   }
 
-  /** Lists them in the plan that deletes their holder, which takes them with it. */
+  /**
+   * Lists the items as deletions in a plan. They need no calls of their own, because deleting their
+   * container deletes them.
+   */
   public void addTo(PlanBuilder changes) {
     items.forEach(it -> changes.delete(it, true, () -> {}));
   }

@@ -20,10 +20,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one gateway to the Databricks SDK. It reads the OAuth client for each piece of work, so a new
- * secret counts at once, and is in no Ledger.
+ * The one gateway to the Databricks SDK. It reads the OAuth client's Secret for each piece of work,
+ * so a new client secret takes effect at once, and is never stored in a Ledger.
  */
-@JsonIgnoreType // Steps hold it, and their JSON is their fingerprint.
+@JsonIgnoreType // Steps hold this gateway, and it must stay out of their JSON fingerprints.
 public final class Databricks {
   private static final List<String> KEYS = List.of("account_id", "client_id", "client_secret");
 
@@ -33,7 +33,7 @@ public final class Databricks {
   private final Supplier<HttpClient> http;
   private final Map<String, DatabricksSession> sessions = new ConcurrentHashMap<>();
 
-  /** Finds the content of a Secret in Chandler's namespace with the function. */
+  /** The function returns the content of a Secret in Chandler's namespace, given its name. */
   public Databricks(Function<String, Optional<Map<String, String>>> secrets) {
     this(secrets, Fence.NONE);
   }
@@ -56,7 +56,7 @@ public final class Databricks {
     };
   }
 
-  /** Does some work, and classes its errors by what would help. */
+  /** Runs work with a session, and turns the SDK's errors into classified Failures. */
   public <T> T call(DatabricksLogin login, Function<DatabricksSession, T> work) {
     var content = read(login);
     var session =

@@ -11,15 +11,16 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Classes Databricks' errors by what would help. Only those that propagation explains are waited
- * for.
+ * Classifies Databricks' errors by what would fix them. Chandler waits only for errors that a
+ * propagation delay can explain.
  *
- * <p>Messages quote names and comments. So where a code says too little, only the first words of
- * the message are read, which are Databricks' own.
+ * <p>Error messages quote users' names and comments. So where the error code says too little, only
+ * the first words of the message are matched, because those are Databricks' own.
  */
 final class DatabricksErrors {
   /**
-   * What is stored and not yet seen everywhere, a repeated create, and a change that met another.
+   * Error codes that clear with time: a write that has not propagated yet, a repeated create, or a
+   * conflict with a concurrent change.
    */
   private static final Pattern LATE_CODES =
       Pattern.compile(
@@ -74,8 +75,9 @@ final class DatabricksErrors {
     if (error.getStatusCode() == 401) {
       return Failure.temporary(said);
     }
-    // Every right but the account admin's has just been given. Absence is asked for where it may
-    // be, so here it is of something that was seen a moment ago.
+    // Chandler has just granted itself every permission except account admin, so a 403 is probably
+    // a propagation delay. So is a 404: callers handle it wherever absence is expected, so here it
+    // concerns something that existed a moment ago.
     var lacksRight = error.getStatusCode() == 403 && !starts(error, NO_ACCOUNT_ADMIN);
     if (lacksRight
         || error.getStatusCode() == 404
@@ -95,7 +97,10 @@ final class DatabricksErrors {
             "Fix the problem that Databricks reports, and run chandler reconcile.");
   }
 
-  /** The SDK wraps the token endpoint's answer in an exception of its own. */
+  /**
+   * Whether the error came from the token endpoint. The SDK wraps that endpoint's response in an
+   * exception of its own.
+   */
   private static boolean isOfToken(DatabricksException e) {
     return Throwables.getCausalChain(e).stream()
         .anyMatch(

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which Databricks account to work in.
  *
- * @param secret the name of the Secret with its OAuth client
- * @param accountId what that must still lead to; null until the object has been proven
+ * @param secret the name of the Secret that holds the OAuth client
+ * @param accountId the account that the Secret must still point to; null until the object has been
+ *     proven
  */
 public record DatabricksLogin(String secret, @Nullable String accountId) {
   public Reference reference() {

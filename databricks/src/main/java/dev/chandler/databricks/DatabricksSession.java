@@ -43,7 +43,7 @@ public final class DatabricksSession {
     return "https://" + deploymentName + DOMAIN;
   }
 
-  /** Empty if Databricks says that there is no such thing. */
+  /** Runs a lookup, and returns empty if Databricks says that the object does not exist. */
   public static <T> Optional<T> find(Supplier<T> get) {
     try {
       return Optional.ofNullable(get.get());
@@ -55,16 +55,16 @@ public final class DatabricksSession {
     }
   }
 
-  /** The SDK gives null for an empty list. */
+  /** Streams a list from the SDK, which returns null in place of an empty list. */
   public static <T> Stream<T> each(@Nullable Iterable<T> items) {
     return items == null ? Stream.empty() : Streams.stream(items);
   }
 
   /**
-   * Every item of a list in pages. The SDK's own paging ends at a page that has no list at all,
-   * even if more follow.
+   * Returns every item of a paged list. The SDK's own paging stops at a page that has no list, even
+   * if more pages follow.
    *
-   * @param page given its token, which is null for the first
+   * @param page fetches a page by its token, which is null for the first page
    */
   public static <P, T> List<T> all(
       Function<@Nullable String, P> page,
@@ -80,7 +80,7 @@ public final class DatabricksSession {
     return all;
   }
 
-  /** The same, of a feature that an account may lack, and then has no items of. */
+  /** Like {@link #all}, but returns no items if the account does not have the feature. */
   public static <P, T> Stream<T> allIfEnabled(
       Function<@Nullable String, P> page,
       Function<P, @Nullable Collection<T>> items,
@@ -95,7 +95,7 @@ public final class DatabricksSession {
     }
   }
 
-  /** Whether a catalog exists that the caller may not see. */
+  /** Whether the catalog exists, but the service principal may not see it. */
   public boolean isHidden(String host, String catalog) {
     try {
       var _ = workspace(host).catalogs().get(catalog);
@@ -109,7 +109,7 @@ public final class DatabricksSession {
     return requireNonNull(secret.get("account_id"));
   }
 
-  /** Its name as a principal. */
+  /** Returns the OAuth client id, which is also the service principal's name. */
   public String clientId() {
     return requireNonNull(secret.get("client_id"));
   }
@@ -126,7 +126,10 @@ public final class DatabricksSession {
     return secret.equals(content);
   }
 
-  /** The SDK's own retries sleep, and would repeat a create. The line retries. */
+  /**
+   * Configures a client with the SDK's retries off, because they sleep and could repeat a create.
+   * The stage pipeline retries instead.
+   */
   private DatabricksConfig config(String host) {
     return new DatabricksConfig()
         .setHost(host)

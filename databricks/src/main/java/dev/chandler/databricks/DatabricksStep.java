@@ -10,31 +10,32 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * A step that observes Databricks, compares, and acts. It finds all by name, so it is right after a
- * crash, a lost reply or a lost Ledger. Implement it with a record, which is its fingerprint.
+ * A step that reads Databricks, compares it with the desired state, and acts. It finds everything
+ * by name, so it stays correct after a crash, a lost response or a lost Ledger. Implement it with a
+ * record, because the record's JSON is the step's fingerprint.
  */
 public interface DatabricksStep extends Step {
   DatabricksLogin login();
 
   Databricks databricks();
 
-  /** Adds what it takes to reach the desired state. */
+  /** Adds the changes that are needed to reach the desired state. */
   void compare(DatabricksSession session, StepContext context, PlanBuilder changes);
 
-  /** Adds what it takes to remove what it has made. */
+  /** Adds the changes that are needed to remove what this step has created. */
   default void compareRemoval(
       DatabricksSession session, StepContext context, PlanBuilder changes) {}
 
   /**
-   * Looks once at whether the effect is seen.
+   * Checks once, without waiting, whether the step's changes are visible.
    *
-   * @throws Failure that is {@linkplain Failure#notYetVisible not yet visible}, if it is not
+   * @throws Failure that is {@linkplain Failure#notYetVisible not yet visible}, if they are not
    */
   default Outputs confirm(DatabricksSession session, StepContext context) {
     return Outputs.NONE;
   }
 
-  /** Does work with the session of a job. */
+  /** Runs work with a Databricks session for this step's login. */
   default <T> T using(StepContext context, Function<DatabricksSession, T> work) {
     return databricks().call(login(), work);
   }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A plan in the making: each action, with the call that carries it out. */
+/** Builds a plan by collecting each action with the call that carries it out. */
 public final class PlanBuilder {
   private final List<Action> actions = new ArrayList<>();
   private final List<Runnable> calls = new ArrayList<>();
@@ -22,7 +22,10 @@ public final class PlanBuilder {
     add(new Action(Action.Verb.CREATE, resource, false, List.of()), call);
   }
 
-  /** For what holds data: if it has been there before, an empty one needs an approval. */
+  /**
+   * Adds the creation of a resource that holds data. If the resource existed before, recreating it
+   * empty needs an approval.
+   */
   public void create(String resource, boolean wasThere, Runnable call) {
     add(
         new Action(
@@ -30,7 +33,7 @@ public final class PlanBuilder {
         call);
   }
 
-  /** Nothing, if there is no difference. */
+  /** Adds an update, unless there are no differences. */
   public void update(String resource, List<Action.Difference> differences, Runnable call) {
     if (!differences.isEmpty()) {
       add(new Action(Action.Verb.UPDATE, resource, false, differences), call);
@@ -41,12 +44,15 @@ public final class PlanBuilder {
     add(new Action(Action.Verb.DELETE, resource, losesData, List.of()), call);
   }
 
-  /** Bookkeeping, which happens in its turn, and is no change. */
+  /** Adds bookkeeping, which runs in order with the other calls but is not shown as an action. */
   public void then(Runnable work) {
     calls.add(work);
   }
 
-  /** None or one. Null and the empty text are alike. */
+  /**
+   * Returns a list with the field's difference, or an empty list if the values are equal. Null
+   * equals the empty string.
+   */
   public static List<Action.Difference> difference(
       String field, @Nullable Object before, @Nullable Object after) {
     return text(before).equals(text(after))

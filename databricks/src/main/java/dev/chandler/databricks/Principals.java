@@ -16,14 +16,22 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** The users, groups and service principals of a Databricks account, by name. Each gives an id. */
+/**
+ * Looks up the users, groups and service principals of a Databricks account by name. Each lookup
+ * returns the principal's id.
+ */
 public record Principals(DatabricksSession session) {
-  /** Every workspace has its own of these, and Unity Catalog knows neither. */
+  /**
+   * Every workspace has its own groups with these names, and Unity Catalog knows neither of them.
+   */
   private static final Set<String> WORKSPACE_LOCAL = Set.of("admins", "users");
 
   private static final String LOCAL = "a workspace-local group, which Unity Catalog does not know";
 
-  /** What can be seen to be wrong with a principal's name without asking. */
+  /**
+   * Returns what is wrong with a principal's name, as far as can be told without calling
+   * Databricks.
+   */
   public static Optional<String> fault(String name) {
     if (!name.matches(CatalogSpec.PRINCIPAL) || name.isBlank()) {
       return Optional.of(
@@ -33,7 +41,10 @@ public record Principals(DatabricksSession session) {
         .filter(_ -> WORKSPACE_LOCAL.contains(name));
   }
 
-  /** No wait would bring it, so it is reported at once. */
+  /**
+   * Returns the failure for a principal that does not exist. Waiting would not help, so it is
+   * reported at once.
+   */
   public static Failure missing(String field, String what, String name) {
     return Failure.invalid(
         field,
@@ -76,7 +87,7 @@ public record Principals(DatabricksSession session) {
         || group(name).or(() -> user(name)).or(() -> servicePrincipal(name)).isPresent();
   }
 
-  /** Its direct members. A list of groups does not show them. */
+  /** Returns the ids of a group's direct members. Listing groups does not return their members. */
   public Set<String> members(String groupId) {
     return DatabricksSession.find(() -> session.account().groupsV2().get(groupId)).stream()
         .flatMap(it -> DatabricksSession.each(it.getMembers()))
@@ -85,8 +96,8 @@ public record Principals(DatabricksSession session) {
   }
 
   /**
-   * Whether Chandler is that owner, or in that group, directly or through others. As stored, which
-   * enforcement follows later.
+   * Whether Chandler's service principal is this owner, or is a direct or indirect member of this
+   * group. This reads the stored memberships, which Databricks enforces only after a delay.
    */
   public boolean areWe(String owner) {
     if (owner.equals(session.clientId())) {

@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
  * The grants on one securable.
  *
  * @param type such as {@code catalog}
- * @param name its full name; a metastore's id
+ * @param name the securable's full name, or the id of a metastore
  */
 public record Privileges(WorkspaceClient workspace, String type, String name) {
-  /** What a principal has been granted on it, as stored. */
+  /** Returns the privileges that are stored for a principal, which may not be in effect yet. */
   public Set<String> of(String principal) {
     var request =
         new GetGrantRequest()
@@ -59,7 +59,7 @@ public record Privileges(WorkspaceClient workspace, String type, String name) {
                     .setChanges(List.of(change)));
   }
 
-  /** Those of some privileges that are not yet in effect for a principal. */
+  /** Returns those of the wanted privileges that are not yet in effect for a principal. */
   public Set<String> lacking(String principal, Set<String> wanted) {
     var lacking = new TreeSet<>(wanted);
     var request =
@@ -79,9 +79,9 @@ public record Privileges(WorkspaceClient workspace, String type, String name) {
   }
 
   /**
-   * Checks that they are in effect.
+   * Checks that the wanted privileges are in effect.
    *
-   * @throws Failure naming the principal and the privileges, if they are not yet
+   * @throws Failure naming the principal and the privileges that are not yet in effect
    */
   public void await(String principal, Set<String> wanted) {
     var lacking = lacking(principal, wanted);

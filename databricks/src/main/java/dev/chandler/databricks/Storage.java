@@ -26,15 +26,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bucket, and the role through which Unity Catalog reaches it. The role and the storage
- * credential have the bucket's name. The credential comes first, since the role must name its
- * external id.
+ * A bucket, and the IAM role through which Unity Catalog reaches it. The role and the storage
+ * credential have the same name as the bucket. The credential is created first, because the role's
+ * trust policy must name the credential's external id.
  */
 public record Storage(Placement place) {
   /** Databricks' own AWS account, in the commercial partition. */
   public static final String DATABRICKS = "arn:aws:iam::414351767826:";
 
-  /** In a plan that is made before the credential is. */
+  /**
+   * The placeholder for a value that is unknown when a plan is made, such as the external id of a
+   * credential that does not exist yet.
+   */
   public static final String UNKNOWN = "known-after-apply";
 
   private static final String EXTERNAL_ID = "externalId";
@@ -53,7 +56,7 @@ public record Storage(Placement place) {
     return "arn:aws:iam::" + place.account().accountId() + ":role/" + place.name();
   }
 
-  /** What the role's trust needs of its credential. */
+  /** Returns the values from a storage credential that the role's trust policy needs. */
   public static Outputs outputsOf(StorageCredentialInfo credential) {
     var role = credential.getAwsIamRole();
     return new Outputs(
@@ -86,8 +89,8 @@ public record Storage(Placement place) {
   }
 
   /**
-   * Its role. That must assume itself, which IAM takes only as a condition, since it does not exist
-   * yet.
+   * Returns the role's resources. The role must be able to assume itself. IAM rejects a principal
+   * that does not exist yet, so the trust policy names the role in a condition instead.
    */
   public List<Resource> roleResources(String label, Outputs credential, List<Statement> more) {
     var self = roleArn(place);
@@ -118,9 +121,9 @@ public record Storage(Placement place) {
   }
 
   /**
-   * Has Databricks itself use the role on the bucket.
+   * Asks Databricks to validate that it can use the role on the bucket.
    *
-   * @throws Failure with what it cannot yet do
+   * @throws Failure naming the check that does not pass yet
    */
   public void validate(WorkspaceClient workspace, String url) {
     var results =
@@ -144,7 +147,7 @@ public record Storage(Placement place) {
     }
   }
 
-  /** Those that Chandler may see, whichever workspaces they are bound to. */
+  /** Lists the external locations that Chandler may see, whichever workspaces they are bound to. */
   public static List<ExternalLocationInfo> locationsIn(WorkspaceClient workspace) {
     var request = new ListExternalLocationsRequest().setMaxResults(0L).setIncludeUnbound(true);
     return DatabricksSession.all(
@@ -153,7 +156,7 @@ public record Storage(Placement place) {
         ListExternalLocationsResponse::getNextPageToken);
   }
 
-  /** The same of catalogs. */
+  /** Lists the catalogs that Chandler may see, whichever workspaces they are bound to. */
   public static List<CatalogInfo> catalogsIn(WorkspaceClient workspace) {
     var request = new ListCatalogsRequest().setMaxResults(0L).setIncludeUnbound(true);
     return DatabricksSession.all(

@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Gives each call a deadline. The SDK's timeout is for each read, so a slow answer never meets it.
+ * Gives each HTTP call an overall deadline. The SDK's timeout applies to each read, so a response
+ * that trickles in never triggers it.
  */
 record TimedClient(HttpClient http, Duration limit) implements HttpClient {
   @Override

@@ -39,16 +39,17 @@ import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 
 /**
- * The running operator of add-ons. Charts may hold anything, so it may do anything, and is for that
- * reason a process of its own. It takes Addons along the same line, and has no cloud key.
+ * The running add-on operator. A chart may contain any object, so this operator has every
+ * permission in the cluster, and therefore runs as a separate process. It reconciles Addons with
+ * the same stage pipeline as the main operator, and has no cloud credentials.
  */
 public final class AddonOperator implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(AddonOperator.class);
 
   /**
-   * How it is set up.
+   * The add-on operator's settings.
    *
-   * @param replica its name among several copies; empty if it is the only one
+   * @param replica this replica's name in leader election; empty if it runs alone
    */
   public record Settings(
       Helm.Settings helm,
@@ -59,8 +60,8 @@ public final class AddonOperator implements Closeable {
   private final Closer parts = Closer.create();
 
   /**
-   * Returns once it is serving, or standing for election. It cannot lead until the main operator
-   * has made the Ledgers' key.
+   * Starts the operator, and returns once it is running or has joined leader election. It cannot
+   * lead until the main operator has created the Ledgers' key.
    */
   public AddonOperator(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {

@@ -20,18 +20,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One running copy of the operator. Every copy serves admission, and one of each shard does the
- * rest.
+ * One running replica of the operator. Every replica serves the admission webhook, and the leader
+ * of each shard does all other work.
  */
 public final class ChandlerOperator implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(ChandlerOperator.class);
 
   /**
-   * How the operator is set up.
+   * The operator's settings.
    *
-   * @param installation part of every cloud name, ownership tag and Ledger key
-   * @param webhook where the API server finds {@code webhookAddress}
-   * @param replica empty if it is the only copy
+   * @param installation the name that is part of every cloud name, ownership tag and Ledger key
+   * @param webhook the address at which the API server reaches the server that listens on
+   *     {@code webhookAddress}
+   * @param replica empty if the operator runs alone, without leader election
    */
   public record Settings(
       String installation,
@@ -44,13 +45,13 @@ public final class ChandlerOperator implements Closeable {
       Optional<Replica> replica) {}
 
   /**
-   * How credentials are kept fresh.
+   * The settings for renewing credentials.
    *
-   * @param interval how often it looks for those that are due
+   * @param interval how often the operator looks for credentials that are due for renewal
    */
   public record Credentials(RenewalMargin margin, Duration interval, RoleSettings roles) {}
 
-  /** One of several copies. */
+  /** A replica's name in leader election, and the shard that it belongs to. */
   public record Replica(String identity, String shard) {
     LeaderElection.Seat seat() {
       return new LeaderElection.Seat(Api.NAMESPACE, ShardAssignment.deployment(shard), identity);
@@ -59,7 +60,7 @@ public final class ChandlerOperator implements Closeable {
 
   private final Closer parts = Closer.create();
 
-  /** Returns once it is serving. */
+  /** Starts the operator, and returns once it is serving. */
   public ChandlerOperator(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
     try {
@@ -95,8 +96,8 @@ public final class ChandlerOperator implements Closeable {
   }
 
   /**
-   * Turns callers away gently, finishes its runs, hands its Lease on, and only then stops
-   * answering.
+   * Shuts down in order: reports not ready and drains the webhook, finishes the OpenTofu runs,
+   * releases the Lease, and only then stops serving.
    */
   @Override
   public void close() throws IOException {

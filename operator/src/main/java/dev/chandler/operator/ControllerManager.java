@@ -57,8 +57,8 @@ import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 
 /**
- * What a leader does for one term: it provisions, renews credentials, lifts gates and rolls
- * workloads.
+ * Runs the leader's work for one term: it provisions resources, renews credentials, removes
+ * scheduling gates and rolls workloads.
  */
 final class ControllerManager {
   private final LeaderLifecycle.Term term;
@@ -74,7 +74,7 @@ final class ControllerManager {
   private final Watches watches;
   private final List<Runnable> timed = new CopyOnWriteArrayList<>();
 
-  /** What runs once all that exists has been listed. */
+  /** The actions to run once the watches have finished their initial lists. */
   private final List<Runnable> starts = new ArrayList<>();
 
   ControllerManager(
@@ -100,7 +100,7 @@ final class ControllerManager {
     start(this::ownership);
   }
 
-  /** Lists all that a term would, and makes no pass. */
+  /** Starts the same watches and controllers as a real term, but reconciles nothing. */
   void warmUp() throws IOException {
     start(() -> NamespaceOwnership.NONE);
   }
@@ -119,7 +119,10 @@ final class ControllerManager {
     starts.forEach(Runnable::run);
   }
 
-  /** An outage of STS is no fault: a restart would not mend it. */
+  /**
+   * Starts the refresh loop and its liveness checks. An STS outage does not fail those checks,
+   * because a restart would not fix it.
+   */
   private void renewCredentials() {
     timed.add(() -> renewals.renewDue(Thread::startVirtualThread));
     var loop =
@@ -131,7 +134,10 @@ final class ControllerManager {
     term.checks().add(() -> renewals.stuck().map(it -> "the renewal of " + it + " is stuck"));
   }
 
-  /** An operator that is alone serves every namespace, whatever its label. */
+  /**
+   * Decides which namespaces to serve. An operator that runs alone serves every namespace, whatever
+   * its shard label.
+   */
   private NamespaceOwnership ownership() {
     var shard =
         settings
@@ -155,7 +161,8 @@ final class ControllerManager {
 
   private void provision(Controllers controllers) throws IOException {
     var engine = new Engine(engineSettings(), term.fence());
-    // Closed before the controllers: it ends its runs while their passes can still save the state.
+    // The engine closes before the controllers, so that its runs end while their reconciles can
+    // still save the state.
     term.parts().register(engine::close);
     Function<String, Optional<Map<String, String>>> logins =
         name -> new DirectLookup(client).secret(Api.NAMESPACE, name).map(Secrets::content);
@@ -180,7 +187,8 @@ final class ControllerManager {
   }
 
   /**
-   * State that an earlier term could not save is out of date, since another may have led meanwhile.
+   * With leader election, gives each term an empty work folder. OpenTofu state that an earlier term
+   * could not save is out of date, because another replica may have led since.
    */
   private Engine.Settings engineSettings() throws IOException {
     if (settings.replica().isEmpty()) {

@@ -11,14 +11,14 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What a replica tells probes and Prometheus of itself. */
+/** Serves a replica's health probes and Prometheus metrics. */
 final class HealthAndMetrics implements Closeable {
   private final PrometheusMeterRegistry meters =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final HealthServer server;
   private volatile Optional<LeaderLifecycle> lifecycle = Optional.empty();
 
-  /** Starts alive, and not ready. */
+  /** Starts the server, which at first reports live but not ready. */
   HealthAndMetrics(InetSocketAddress address, String shard) throws IOException {
     new JvmMemoryMetrics().bindTo(meters);
     Gauge.builder(

@@ -24,16 +24,17 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The work that only one replica may do: for as long as this one leads, or throughout if it is
- * alone.
+ * Runs the work that only one replica may do at a time. The work runs while this replica is the
+ * leader, or all the time if there is no leader election.
  */
 final class LeaderLifecycle implements Closeable {
   /**
-   * What one term works with. Once the term is over, the client writes nothing, the fence is shut,
-   * and the meters are gone.
+   * The resources of one term of leadership. Once the term has ended, the client refuses writes,
+   * the Fence is closed, and the meters are removed.
    *
-   * @param parts closed at its end, last first
-   * @param checks each names a fault that only a restart would mend, if there is one
+   * @param parts closed when the term ends, in reverse order
+   * @param checks liveness checks; each reports a fault that only a restart would fix, if there is
+   *     one
    */
   record Term(
       KubernetesClient client,
@@ -77,9 +78,9 @@ final class LeaderLifecycle implements Closeable {
   }
 
   /**
-   * Starts and ends a term that can write nothing. A first term spends seconds on loading classes,
-   * which a takeover cannot spare. And a replica that cannot lead must fail here, or an upgrade
-   * would stop those that can.
+   * Runs the leader's start-up once, with all writes blocked, and then stops it. The first start-up
+   * spends seconds loading classes, which would delay a failover. Also, a replica that is unable to
+   * lead must fail here, or a rolling upgrade would go on to stop the replicas that can lead.
    */
   static void warmUp(KubernetesClient client, Work work) throws IOException {
     var unseen = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -132,7 +133,8 @@ final class LeaderLifecycle implements Closeable {
             http -> {
               http.addOrReplaceInterceptor("fence", interceptor);
               if (hasOnlyACertificate(config)) {
-                // It would read the kubeconfig again for every request, in search of a token.
+                // This interceptor would reread the kubeconfig on every request,
+                // looking for a token.
                 http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null);
               }
             })

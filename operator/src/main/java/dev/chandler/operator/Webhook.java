@@ -24,7 +24,9 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Serves pod wiring, and registers it with the API server once it answers. */
+/**
+ * Serves the webhook that wires pods, and registers it with the API server once it is listening.
+ */
 public final class Webhook implements AutoCloseable {
   /** The Service through which the API server reaches an operator that runs in the cluster. */
   public static final WebhookAddress.Service SERVICE =
@@ -50,7 +52,8 @@ public final class Webhook implements AutoCloseable {
     address = settings.webhook();
     var roles = settings.credentials().roles();
     List<Capability> all = List.of(new PodWiring(), new KiamWiring(roles::serves));
-    // All are served, since in an upgrade that turns one on the old replicas are called for it too.
+    // Every capability is served, even a disabled one. During an upgrade that enables a capability,
+    // the API server sends its requests to the old replicas too.
     var admissions = AdmissionServer.separately(all);
     var wanted =
         admissions.stream()
@@ -95,7 +98,9 @@ public final class Webhook implements AutoCloseable {
   }
 
   /**
-   * Helm and Argo CD do not know of it, so it goes with the operator's role, which they do remove.
+   * Returns the webhook configuration's metadata. Helm and Argo CD do not know about the
+   * configuration, so it is owned by the operator's ClusterRole, and is garbage-collected when they
+   * remove that.
    */
   private ObjectMeta metadata(KubernetesClient client) {
     var metadata = new ObjectMetaBuilder().withName(Api.OPERATOR);
@@ -107,8 +112,8 @@ public final class Webhook implements AutoCloseable {
   }
 
   /**
-   * Behind a Service, it then stays open until its callers have had time to move to another
-   * replica.
+   * Begins the shutdown. Behind a Service, the server stays open until its callers have had time to
+   * move to another replica.
    */
   void drain() {
     enrolment.close();

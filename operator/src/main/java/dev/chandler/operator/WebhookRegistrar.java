@@ -11,7 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the webhook registered. Without its configuration, no pod that asks to be wired can start.
+ * Keeps the webhook registered. Without the webhook configuration, no pod that asks to be wired can
+ * start.
  */
 final class WebhookRegistrar implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebhookRegistrar.class);
@@ -23,7 +24,7 @@ final class WebhookRegistrar implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
   private boolean wasAbsent;
 
-  /** Registers it before it returns. */
+  /** Registers the webhook before returning. */
   WebhookRegistrar(KubernetesClient client, Runnable register) {
     this.client = client;
     this.register = register;
@@ -33,7 +34,10 @@ final class WebhookRegistrar implements AutoCloseable {
             this::look, LOOK.toSeconds(), LOOK.toSeconds(), TimeUnit.SECONDS);
   }
 
-  /** It takes two looks, since {@code uninstall} removes it just before it stops this process. */
+  /**
+   * Registers the webhook again if two checks in a row find it missing. One check is not enough,
+   * because {@code uninstall} removes the configuration just before it stops this process.
+   */
   private void look() {
     try {
       var isAbsent =

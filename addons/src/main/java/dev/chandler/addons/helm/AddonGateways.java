@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 
 /** The outside systems that an Addon's steps call. */
 public interface AddonGateways {
-  /** For every process but the add-on operator. Every method throws. */
+  /** The gateways for every process except the add-on operator. Every method throws. */
   AddonGateways NONE =
       new AddonGateways() {
         @Override
@@ -27,7 +27,7 @@ public interface AddonGateways {
 
   Helm helm();
 
-  /** Gives a new one each time, since it caches which kinds the cluster serves. */
+  /** Returns a new Kube each time, because a Kube caches which kinds the cluster serves. */
   Kube kube();
 
   InstantSource clock();

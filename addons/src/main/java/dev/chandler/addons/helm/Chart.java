@@ -3,9 +3,9 @@ package dev.chandler.addons.helm;
 import dev.chandler.core.ObjectSnapshot;
 
 /**
- * One version of a chart, and how to get it.
+ * One version of a chart, and how to download it.
  *
- * @param credentials the Secret that goes with it, if any
+ * @param credentials the Secret that {@code spec.chart.credentials} names, if any
  */
 public record Chart(
     String repository,

@@ -52,7 +52,10 @@ final class ChartCache {
     }
   }
 
-  /** Credentials lie in a folder of their own, and only while Helm needs them. */
+  /**
+   * Downloads a chart. Credentials are written to a separate folder, which is deleted as soon as
+   * Helm has finished.
+   */
   private Path download(Chart chart) throws IOException {
     var access = Files.createTempDirectory(folder, "access");
     var target = Files.createTempDirectory(folder, "chart");
@@ -130,7 +133,7 @@ final class ChartCache {
     if (result.error().isEmpty()) {
       return;
     }
-    // Of an index that cannot be had, the cause is on standard output.
+    // If Helm cannot download a repository's index, it prints the cause on standard output.
     var cause =
         result
             .output()
@@ -147,7 +150,10 @@ final class ChartCache {
             Reason.ChartUnavailable, message, "Fix spec.chart, or its credentials.");
   }
 
-  /** Helm reads only the binary form, and says nothing clear of any other. */
+  /**
+   * Writes the keyring to a file, and returns the path. Helm reads only a binary keyring, and gives
+   * no clear error for any other form.
+   */
   private static String keyring(Chart chart, Path access) throws IOException {
     var keys = text(chart, "keyring");
     if (keys.isEmpty() || keys.contains("-----BEGIN PGP")) {
@@ -171,7 +177,10 @@ final class ChartCache {
     }
   }
 
-  /** Without the line break that an editor or {@code echo} leaves. */
+  /**
+   * Returns a value of the credentials Secret, without the trailing line break that an editor or
+   * {@code echo} leaves.
+   */
   private static String text(Chart chart, String key) {
     return chart
         .credentials()
@@ -180,7 +189,10 @@ final class ChartCache {
         .orElse("");
   }
 
-  /** Its path, or nothing if there is no such key. */
+  /**
+   * Writes a value of the credentials Secret to a file. Returns the path, or an empty string if the
+   * Secret has no such key.
+   */
   private static String file(Chart chart, String key, Path access) throws IOException {
     var content = chart.credentials().bytes(key);
     return content.isEmpty() ? "" : Files.write(access.resolve(key), content.get()).toString();

@@ -24,14 +24,14 @@ import java.util.function.Consumer;
 
 /** The one gateway to the Helm CLI. Values go in on standard input, and never as arguments. */
 public final class Helm implements AutoCloseable {
-  /** What a command may take besides its own waits. */
+  /** How long a command may take on top of the time that Helm spends waiting. */
   private static final Duration ALLOWANCE = Duration.ofMinutes(5);
 
   /**
-   * How it is run.
+   * How to run Helm.
    *
-   * @param folder private; the charts in it are deleted at the start
-   * @param cluster flags that say how to reach the cluster
+   * @param folder a private folder; the charts in it are deleted at start-up
+   * @param cluster the flags that tell Helm how to reach the cluster
    */
   public record Settings(
       Path program, Path folder, List<String> cluster, Map<String, String> environment) {}
@@ -39,12 +39,12 @@ public final class Helm implements AutoCloseable {
   /**
    * How a command ended.
    *
-   * @param error empty if it succeeded
-   * @param isLate whether it was stopped at its deadline
+   * @param error empty if the command succeeded
+   * @param isLate whether the command was stopped at its deadline
    */
   record Result(String output, Optional<String> error, boolean isLate) {}
 
-  /** An install, an upgrade or a rollback, which goes on between passes. */
+  /** An install, an upgrade or a rollback, which keeps running between reconciles. */
   static final class Operation {
     final String command;
     final String inputs;
@@ -52,10 +52,13 @@ public final class Helm implements AutoCloseable {
     final Process process;
     final CompletableFuture<Result> result;
 
-    /** What it was last seen to wait for, which a rollback takes away. */
+    /**
+     * What the operation was last seen waiting for. It is kept here because a rollback removes the
+     * evidence from the cluster.
+     */
     volatile String awaited = "";
 
-    /** Whether its failure has been shown, and so may be followed by another try. */
+    /** Whether the operation's failure has been reported. Only then may another attempt follow. */
     volatile boolean reported;
 
     private Operation(
@@ -88,7 +91,7 @@ public final class Helm implements AutoCloseable {
   private final Duration allowance;
   private final Path inputs;
 
-  /** The listener hears the owner of each operation that ends. */
+  /** Whenever an operation ends, the listener is called with the name of the Addon that owns it. */
   public Helm(Settings settings, Consumer<String> ended) throws IOException {
     this(settings, ended, ALLOWANCE);
   }
@@ -97,13 +100,13 @@ public final class Helm implements AutoCloseable {
     this.settings = settings;
     this.ended = ended;
     this.allowance = allowance;
-    // That folder is emptied at each start, so no file of pins outlives a crash.
+    // This folder is emptied at each start-up, so a file of pinned fields does not outlive a crash.
     this.inputs = settings.folder().resolve("chandler-charts");
     this.charts = new ChartCache(inputs, it -> run(it, "", Duration.ZERO));
     PostRenderer.install(settings.folder().resolve("home/plugins"));
   }
 
-  /** The chart on disk, downloaded if it must be. */
+  /** Returns the chart's path on disk, downloading the chart if necessary. */
   Path fetch(Chart chart) {
     return charts.fetch(chart);
   }
@@ -178,12 +181,12 @@ public final class Helm implements AutoCloseable {
     }
   }
 
-  /** The last one of an owner's since this process started. */
+  /** Returns an Addon's latest operation since this process started. */
   Optional<Operation> operation(String owner) {
     return Optional.ofNullable(operations.get(owner));
   }
 
-  /** Ends an owner's operation where it stands, as a crash would, and forgets it. */
+  /** Kills an Addon's operation without any cleanup, as a crash would, and forgets it. */
   void abandon(String owner) {
     Optional.ofNullable(operations.remove(owner))
         .ifPresent(
@@ -278,7 +281,7 @@ public final class Helm implements AutoCloseable {
           try (var in = process.getOutputStream()) {
             in.write(input.getBytes(UTF_8));
           } catch (IOException endedEarly) {
-            // Its exit code tells.
+            // Helm has exited early, and its exit code reports the failure.
           }
           int code = process.onExit().join().exitValue();
           return new Result(
@@ -289,7 +292,9 @@ public final class Helm implements AutoCloseable {
         Thread::startVirtualThread);
   }
 
-  /** Without the warnings before it, or the advice on Helm's own flags. */
+  /**
+   * Extracts Helm's error message, without the warnings before it or the advice on Helm's flags.
+   */
   private static String complaint(String errors, int code) {
     int start = errors.startsWith("Error: ") ? 0 : errors.indexOf("\nError: ");
     return start < 0

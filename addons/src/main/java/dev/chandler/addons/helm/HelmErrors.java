@@ -3,9 +3,10 @@ package dev.chandler.addons.helm;
 import java.util.regex.Pattern;
 
 /**
- * Classes Helm's errors. Helm has one exit code for all, and its messages quote values and names.
- * So only their start is read: Helm's own words for what it was doing, and then the first words of
- * the cause. A user's text comes after those, or is skipped as a name.
+ * Classifies Helm's errors. Helm has one exit code for every error, and its messages quote values
+ * and names. So only the start of a message is matched: Helm's own words for what it was doing, and
+ * then the first words of the cause. Text from a user either comes after those words, or is skipped
+ * as a name.
  */
 final class HelmErrors {
   static final String ENDED = "Helm ended unexpectedly";
@@ -60,12 +61,12 @@ final class HelmErrors {
 
   private HelmErrors() {}
 
-  /** Whether the trouble passes by itself. */
+  /** Whether the error is transient. */
   static boolean passes(String error) {
     return PASSING.matcher(cause(error)).lookingAt();
   }
 
-  /** Whether the cluster does not serve one of the chart's kinds. */
+  /** Whether the error says that the cluster does not serve one of the chart's kinds. */
   static boolean lacksKind(String error) {
     return UNKNOWN_KIND.matcher(cause(error)).lookingAt();
   }

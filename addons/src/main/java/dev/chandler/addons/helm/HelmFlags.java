@@ -8,13 +8,16 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An Addon's options for Helm, with their defaults, as that takes them. */
+/** Turns an Addon's Helm options into Helm's flags, applying the defaults. */
 public record HelmFlags(HelmOptions options) {
   Duration timeout() {
     return Duration.ofSeconds(requireNonNullElse(options.timeoutSeconds(), 600));
   }
 
-  /** Helm's timeout is for each wait: one for the objects, and up to three for each hook. */
+  /**
+   * Returns how long Helm may wait in total. Helm's timeout applies to each wait separately, and
+   * Helm waits once for the objects and up to three times for each hook.
+   */
   Duration deadline(Hooks hooks) {
     return timeout().multipliedBy(1 + 3L * hooks.objects().size());
   }
@@ -47,12 +50,17 @@ public record HelmFlags(HelmOptions options) {
     return requireNonNullElse(options.rollbackOnFailure(), waits());
   }
 
-  /** Never with a rollback, which would uninstall it and delete what it has taken over. */
+  /**
+   * Returns the flags of an install. They never include rollback-on-failure, which would uninstall
+   * the release and delete the objects that it has adopted.
+   */
   List<String> install() {
     return both(List.of("--replace"));
   }
 
-  /** Never with one either: see {@link Rollback}. */
+  /**
+   * Returns the flags of an upgrade. They never include rollback-on-failure: see {@link Rollback}.
+   */
   List<String> upgrade(boolean mayCleanUp) {
     return both(
         List.of(
@@ -75,7 +83,10 @@ public record HelmFlags(HelmOptions options) {
     return requireNonNullElse(options.waits(), true);
   }
 
-  /** Chandler applies crds/ itself, since Helm never upgrades those. */
+  /**
+   * Returns the flags that install and upgrade share. They skip crds/, which Chandler applies
+   * itself because Helm never upgrades those CRDs.
+   */
   private List<String> both(List<String> own) {
     return ImmutableList.<String>builder()
         .addAll(applying(own))

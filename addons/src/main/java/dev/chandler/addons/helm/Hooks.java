@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The objects that Helm makes around a command, and that are no part of the release. */
+/**
+ * A chart's hooks: objects that Helm creates before or after a command, and that are not part of
+ * the release.
+ */
 record Hooks(List<ObjectNode> objects) {
   static final Hooks NONE = new Hooks(List.of());
 
@@ -24,8 +27,8 @@ record Hooks(List<ObjectNode> objects) {
   }
 
   /**
-   * Those that run before or after an {@code install}, {@code upgrade}, {@code rollback} or {@code
-   * delete}.
+   * Returns the hooks that run before or after an event: {@code install}, {@code upgrade},
+   * {@code rollback} or {@code delete}.
    */
   Hooks around(String event, HelmFlags flags) {
     var events = Set.of("pre-" + event, "post-" + event);
@@ -36,8 +39,9 @@ record Hooks(List<ObjectNode> objects) {
   }
 
   /**
-   * Every delete policy, the default too, ends in the deletion of an object that is there
-   * beforehand. Only a CRD is never deleted, and is applied over what is there.
+   * Returns the plan's actions for these hooks. Under every delete policy, including the default,
+   * Helm ends up deleting an existing object with a hook's name. The exception is a CRD, which Helm
+   * never deletes, but applies over the existing one.
    */
   List<Action> actions(Kube kube) {
     var losses = new DataLoss(kube);

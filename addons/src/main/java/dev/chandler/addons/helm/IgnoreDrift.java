@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The entries of {@code spec.ignoreDrift}: a kind, then perhaps a name, then perhaps a field. */
+/**
+ * The entries of {@code spec.ignoreDrift}. Each has the form {@code Kind}, {@code Kind/name} or
+ * {@code Kind/name/path}.
+ */
 public record IgnoreDrift(List<String> entries) {
   private static final String FIELD = "spec.ignoreDrift";
   private static final String ANY = "*";
@@ -29,7 +32,7 @@ public record IgnoreDrift(List<String> entries) {
     }
   }
 
-  /** Those that could work for no chart. */
+  /** Returns a problem for each entry that is invalid whatever the chart. */
   public List<Problem> problems() {
     return problems(IgnoreDrift::fault);
   }
@@ -52,10 +55,10 @@ public record IgnoreDrift(List<String> entries) {
   }
 
   /**
-   * Checks that each field is one that the chart sets. Charts often leave out replicas, labels and
-   * annotations by their values, so those need not be.
+   * Checks that the chart sets each field that an entry names. Replicas, labels and annotations are
+   * exempt, because charts often omit them depending on their values.
    *
-   * @throws Failure naming the entries
+   * @throws Failure naming the entries that fail the check
    */
   void requireFieldsIn(ReleaseManifest manifest) {
     Problem.refuseAny(problems(it -> misfit(Entry.of(it), manifest)));
@@ -78,7 +81,10 @@ public record IgnoreDrift(List<String> entries) {
         .filter(_ -> !fits);
   }
 
-  /** Those that cover no object. A preset's may be for a part that the values have left out. */
+  /**
+   * Returns the entries that match no object. That is not an error, because a preset's entry may be
+   * for a component that the values disable.
+   */
   List<String> idleIn(ReleaseManifest manifest) {
     return entries.stream()
         .filter(it -> manifest.ids().stream().noneMatch(Entry.of(it)::covers))

@@ -15,13 +15,18 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The objects of a release that are to go.
+ * The objects that are to be removed from a release.
  *
- * @param live those of them that exist, are still the release's, and are not marked to be kept
- * @param spared the others, which Helm is to forget
+ * @param live the objects to delete, which exist, still belong to the release, and are not marked
+ *     to be kept
+ * @param spared the keys of the other existing objects, which Helm must forget without deleting
+ *     them
  */
 record ObsoleteObjects(List<ObjectNode> live, Set<String> spared) {
-  /** Those that have moved to the chart's {@code crds} leave the release, and stay. */
+  /**
+   * Sorts the unwanted objects into those to delete and those to spare. An object that has moved to
+   * the chart's {@code crds} folder leaves the release, but stays in the cluster.
+   */
   static ObsoleteObjects of(
       ReleaseManifest unwanted, ReleaseManifest crds, ReleaseId place, Kube kube) {
     var live = new ArrayList<ObjectNode>();
@@ -73,7 +78,10 @@ record ObsoleteObjects(List<ObjectNode> live, Set<String> spared) {
     return spared.contains(id.key());
   }
 
-  /** Deletes those that Helm would miss, since it reads only one revision's manifest. */
+  /**
+   * Deletes the objects that are not in the given manifest. Helm would miss them, because it reads
+   * only one revision's manifest.
+   */
   void deleteAllBut(ReleaseManifest known, Kube kube) {
     live.stream().filter(it -> !known.has(ObjectId.of(it))).forEach(kube::delete);
   }

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 record PinnedField(ObjectId id, FieldPath field, @Nullable JsonNode value) {
   /**
-   * Lists the fields of an object in Helm's record whose values are not the chart's. Once one is no
-   * longer ignored, it takes a new revision to learn the chart's value.
+   * The annotation, on an object in Helm's record, that lists the fields whose values are not the
+   * chart's. If such a field stops being ignored, a new revision is needed to learn the chart's
+   * value.
    */
   private static final String ANNOTATION = Api.GROUP + "/pinned-fields";
 
@@ -31,12 +32,15 @@ record PinnedField(ObjectId id, FieldPath field, @Nullable JsonNode value) {
         .map(FieldPath::new);
   }
 
-  /** Returns whether that changed the object. */
+  /** Sets the field in an object, and returns whether the object changed. */
   boolean setIn(ObjectNode object) {
     return field.set(object, value == null || value.isNull() ? MissingNode.getInstance() : value);
   }
 
-  /** The same, for an object that goes into Helm's record. */
+  /**
+   * Sets the field in an object that goes into Helm's record, and lists the field in
+   * {@link #ANNOTATION} if the object changed.
+   */
   void recordIn(ObjectNode object) {
     var marked =
         Stream.concat(fieldsMarkedIn(object), Stream.of(field))

@@ -15,8 +15,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Finds the fields of a manifest that keep their live values: ignored ones, and autoscaled
- * replicas.
+ * Finds the fields of a manifest that keep their live values: ignored fields, and replica counts
+ * that an autoscaler controls.
  */
 final class PinnedFields {
   private final ReleaseManifest manifest;
@@ -33,9 +33,10 @@ final class PinnedFields {
   }
 
   /**
-   * Those that would change a wanted object.
+   * Returns the pinned fields whose live values differ from the wanted object's.
    *
-   * @param wouldGo whether a field that it does not set would be removed from the live one
+   * @param wouldGo whether a field that the wanted object does not set would be removed from the
+   *     live object
    */
   List<PinnedField> of(ObjectNode wanted, JsonNode live, Predicate<FieldPath> wouldGo) {
     return fields(live).stream()
@@ -53,7 +54,10 @@ final class PinnedFields {
         .toList();
   }
 
-  /** Whether the manifest has a live value for a field that is now to have the chart's. */
+  /**
+   * Whether the manifest has a pinned value for a field that should now have the chart's value
+   * again.
+   */
   boolean areOutdated() {
     return manifest.objects().stream()
         .filter(it -> PinnedField.fieldsMarkedIn(it).findAny().isPresent())
@@ -76,7 +80,10 @@ final class PinnedFields {
     return fields;
   }
 
-  /** The release's own count as the manifest has them, since it is about to make or delete them. */
+  /**
+   * Returns a namespace's autoscalers. The release's own autoscalers are taken from the manifest,
+   * not from the cluster, because Helm is about to create or delete them.
+   */
   private List<Autoscaler> autoscalers(String namespace) {
     return Stream.concat(
             kube.list("autoscaling/v2", Autoscaler.KIND, namespace, "").stream()

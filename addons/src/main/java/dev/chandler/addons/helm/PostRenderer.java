@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The plugin through which Helm passes a manifest that has {@link PinnedField}s. Helm has no other
- * way to leave a field alone, and takes only a program, so this runs in a JVM of its own.
+ * The Helm post-renderer plugin that writes {@link PinnedField}s into a manifest. Helm has no other
+ * way to leave a field alone. A post-renderer must be a program, so this class runs in its own JVM.
  */
 final class PostRenderer {
   static final String NAME = "chandler-pins";
 
-  /** The namespace is that of objects which name none. */
+  /** The post-renderer's input. The namespace applies to objects that do not name one. */
   record Input(String namespace, List<PinnedField> pins) {}
 
   private PostRenderer() {}
@@ -64,7 +64,10 @@ final class PostRenderer {
     System.out.flush();
   }
 
-  /** Helm writes the separators itself. A document with no pin is passed on as it came. */
+  /**
+   * Applies the pins to a manifest. Helm writes the document separators itself, so splitting on
+   * them is safe. A document with no pinned field is passed on unchanged.
+   */
   static String render(String manifest, Input input) {
     return Splitter.on("\n---\n")
         .splitToStream(manifest)

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * A release as it is wanted.
+ * The desired state of a Helm release.
  *
  * @param owner the Addon's name
- * @param secrets texts among the values that are never to be shown
- * @param attempt changes with anything that could mend a failure
+ * @param secrets the strings in the values that must never be shown
+ * @param attempt a digest that changes with any edit that could fix a failure
  * @param objection says what is wrong with a rendered manifest, if anything
  */
 public record Release(
@@ -24,7 +24,7 @@ public record Release(
     IgnoreDrift ignoreDrift,
     String attempt,
     Function<List<ObjectNode>, Optional<String>> objection) {
-  /** Changes exactly when Helm has something new to install. */
+  /** Returns a digest that changes exactly when Helm has something new to install. */
   String inputs() {
     return Json.digest(
             List.of(chart.repository(), chart.name(), chart.version(), values.toString()))

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The revisions of a release, oldest first. They say all that must outlive a crash. */
+/** The revisions of a release, oldest first. They show how far Helm got, even after a crash. */
 public final class ReleaseHistory {
   private final Kube kube;
   private final ReleaseId place;
@@ -29,7 +29,7 @@ public final class ReleaseHistory {
             .toList();
   }
 
-  /** Reads them again, and fails if a revision has been added since the plan. */
+  /** Reads the revisions again, and fails if one has been added since the plan was made. */
   ReleaseHistory rereadUnchanged() {
     var now = new ReleaseHistory(kube, place);
     if (now.nextNumber() != nextNumber()) {
@@ -38,7 +38,7 @@ public final class ReleaseHistory {
     return now;
   }
 
-  /** One that was uninstalled with its history kept does not. */
+  /** Whether the release exists. A release that was uninstalled with its history kept does not. */
   public boolean exists() {
     return latest().filter(it -> !it.status().equals("uninstalled")).isPresent();
   }
@@ -47,7 +47,7 @@ public final class ReleaseHistory {
     return exists() && owner().equals(Optional.of(addon));
   }
 
-  /** The Addon whose it is, if any. */
+  /** Returns the name of the Addon that owns the release, if any. */
   public Optional<String> owner() {
     return revisions.reversed().stream()
         .map(it -> it.label(Addon.LABEL))
@@ -55,7 +55,10 @@ public final class ReleaseHistory {
         .findFirst();
   }
 
-  /** On every revision, since a rollback brings back the labels of an old one. */
+  /**
+   * Labels every revision with the Addon's name, because a rollback restores the labels of an old
+   * revision.
+   */
   public void giveTo(String addon) {
     revisions.forEach(it -> it.relabel(kube, Addon.LABEL, addon));
   }
@@ -75,7 +78,7 @@ public final class ReleaseHistory {
     return Optional.ofNullable(Iterables.getLast(revisions, null));
   }
 
-  /** The one in force, even if later ones have failed. */
+  /** Returns the deployed revision, even if later revisions have failed. */
   Optional<Revision> deployed() {
     return last(it -> it.status().equals("deployed"));
   }
@@ -93,17 +96,20 @@ public final class ReleaseHistory {
     return latest().map(Revision::number).orElse(0) + 1;
   }
 
-  /** The objects of the revision in force. */
+  /** Returns the objects of the deployed revision. */
   ReleaseManifest inForce() {
     return ReleaseManifest.read(deployed().map(Revision::manifest).orElse(""), kube, place);
   }
 
-  /** Those of the latest revision, whatever became of it. */
+  /** Returns the objects of the latest revision, whatever its status. */
   ReleaseManifest latestManifest() {
     return ReleaseManifest.read(latest().map(Revision::manifest).orElse(""), kube, place);
   }
 
-  /** Also those of the revisions since, which may have been applied in part. */
+  /**
+   * Returns every object that may exist: those of the deployed revision, and those of later
+   * revisions, which may have been partly applied.
+   */
   ReleaseManifest possible() {
     return current()
         .map(it -> ReleaseManifest.read(it.manifest(), kube, place))
@@ -111,8 +117,8 @@ public final class ReleaseHistory {
   }
 
   /**
-   * Readies the records for Helm: none stays pending, and none lists an object that Helm is not to
-   * delete or could not look up.
+   * Prepares the revisions for Helm's next command. Afterwards no revision is pending, and none
+   * lists an object that Helm must not delete or could not look up.
    */
   void prepare(Predicate<ObjectId> toForget) {
     for (var revision : current().toList()) {
@@ -122,7 +128,10 @@ public final class ReleaseHistory {
     }
   }
 
-  /** Helm limits the history of upgrades, but not that of an install that is tried and tried. */
+  /**
+   * Deletes all revisions but the latest. Helm limits the history of upgrades, but not that of an
+   * install that is retried many times.
+   */
   void dropAllButLatest() {
     revisions.reversed().stream().skip(1).forEach(it -> it.delete(kube));
   }

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
-/** Where a release is. */
+/** The namespace and name of a Helm release. */
 public record ReleaseId(String namespace, String name) {
   private static final String NAME = "meta.helm.sh/release-name";
   private static final String NAMESPACE = "meta.helm.sh/release-namespace";
 
-  /** The release that Helm's annotations give an object to, if any. */
+  /** Returns the release that an object belongs to according to Helm's annotations, if any. */
   static Optional<ReleaseId> of(JsonNode live) {
     var annotations = live.at("/metadata/annotations");
     return Optional.of(
@@ -21,7 +21,9 @@ public record ReleaseId(String namespace, String name) {
     return of(live).equals(Optional.of(this));
   }
 
-  /** An object as Helm applies it. */
+  /**
+   * Returns a copy of an object with the label and annotations that Helm adds when it applies it.
+   */
   ObjectNode marked(ObjectNode object) {
     var copy = object.deepCopy();
     var metadata = copy.withObjectProperty("metadata");

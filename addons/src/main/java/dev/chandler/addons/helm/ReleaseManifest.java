@@ -33,7 +33,9 @@ record ReleaseManifest(SequencedMap<String, ObjectNode> byKey) {
     return new ReleaseManifest(byKey);
   }
 
-  /** Even several of one name, as hooks may be. */
+  /**
+   * Returns every object in the YAML, including several with the same name, which hooks may have.
+   */
   static List<ObjectNode> objectsIn(String yaml, Kube kube, ReleaseId place) {
     return parse(yaml).stream().map(it -> placed(it, kube, place)).toList();
   }
@@ -42,7 +44,7 @@ record ReleaseManifest(SequencedMap<String, ObjectNode> byKey) {
     var errors = new ArrayList<InputError>();
     var documents =
         new SourceFile("the manifest", "---\n" + yaml.replace("\r\n", "\n")).documents(errors);
-    // Helm lets the last of two equal keys win, and so does the reader.
+    // Helm lets the last of two duplicate keys win, and so does this parser.
     var fault = errors.stream().filter(it -> !it.message().startsWith("duplicate key")).findFirst();
     if (fault.isPresent()) {
       throw Failure.permanent(

@@ -8,29 +8,44 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the Ledger keeps of a release, since neither the spec nor Helm's records can tell it. */
+/**
+ * The facts about a release that are kept in the Ledger, because neither the spec nor Helm's
+ * records can supply them.
+ */
 record ReleaseRecord(StepContext context) {
   private static final String PLACE = "place";
   private static final String SECRETS = "secrets";
   private static final String VOLUMES = "volumes";
   private static final String STRAYS = "strays";
 
-  /** Where it was installed, which a later spec that was refused may not say. */
+  /**
+   * Returns where the release was installed. The spec may say otherwise, after an edit that was
+   * refused.
+   */
   Optional<ReleaseId> place() {
     return stored(PLACE).map(it -> Json.read(it, ReleaseId.class));
   }
 
-  /** Those that its objects may hold, even if they have left the values. */
+  /**
+   * Returns the secret strings that the release's objects may contain, even if the values no longer
+   * do.
+   */
   List<String> secrets() {
     return list(SECRETS);
   }
 
-  /** Whether this held data of the release's. Helm's records go with their namespace. */
+  /**
+   * Whether this object held data of the release. Helm's records cannot tell, because they are
+   * deleted along with their namespace.
+   */
   boolean hadVolume(ObjectId id) {
     return list(VOLUMES).contains(id.key());
   }
 
-  /** What a rollback has spared, and is still the release's although no revision lists it. */
+  /**
+   * Returns the objects that a rollback has spared. They still belong to the release, although no
+   * revision lists them.
+   */
   ReleaseManifest strays() {
     return ReleaseManifest.of(
         list(STRAYS).stream().map(it -> Json.read(it, ObjectId.class).blank()).toList());
@@ -40,13 +55,13 @@ record ReleaseRecord(StepContext context) {
     store(STRAYS, Stream.concat(list(STRAYS).stream(), more.stream().map(Json::write)));
   }
 
-  /** Before anything of it is written. */
+  /** Records the release's location and secrets. Call this before any of its objects is written. */
   void begin(Release release) {
     context.store(PLACE, Json.write(release.place()));
     store(SECRETS, Stream.concat(secrets().stream(), release.secrets().present().stream()));
   }
 
-  /** Once its objects are those of this manifest. */
+  /** Updates the record once the release's objects match this manifest. */
   void settle(Release release, ReleaseManifest inForce) {
     if (!release.flags().reusesValues()) {
       store(SECRETS, release.secrets().present().stream());
@@ -61,7 +76,7 @@ record ReleaseRecord(StepContext context) {
     Stream.of(SECRETS, VOLUMES, STRAYS, PLACE).forEach(it -> context.store(it, null));
   }
 
-  /** Other stages read them too. */
+  /** Reads from the release stage's entry by name, because other stages read this record too. */
   private Optional<String> stored(String name) {
     return context.ledger().entry().stored(ReleaseStep.STAGE, name);
   }

@@ -19,15 +19,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Keeps a release as wanted. Helm runs between passes, so that status can say what it waits for,
- * and a corrected spec need not wait for a doomed upgrade to time out.
+ * Installs or upgrades a release to match the spec. Helm runs in the background between reconciles,
+ * so that the status can say what Helm is waiting for, and a corrected spec need not wait for a
+ * failing upgrade to time out.
  */
 public record ReleaseStep(AddonGateways gateways, Release release) implements Step {
   public static final String STAGE = "release";
 
   static final String ROLLING_BACK = "The upgrade has failed, and Helm is rolling it back";
 
-  /** Helm's own, so that a repair takes no field from it. */
+  /** Helm's own field manager, so that a repair does not take any field away from Helm. */
   static final String MANAGER = "helm";
 
   @Override
@@ -52,7 +53,8 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
 
   private Plan decide(StepContext context) {
     var kube = gateways.kube();
-    // Before the history, which is final only if this had ended.
+    // Check the operation before reading the history, which is final only if
+    // the operation had already ended.
     var operation = gateways.helm().operation(release.owner());
     var running = operation.filter(Helm.Operation::isRunning);
     var history = new ReleaseHistory(kube, release.place());
@@ -79,7 +81,7 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
       if (rollback.isPresent() && losses.isEmpty()) {
         return rollback.get().plan();
       }
-      // What an earlier process left pending was interrupted, and has not failed.
+      // A revision that an earlier process left pending was interrupted, and has not failed.
       if (!isPending || operation.isPresent()) {
         holdAfterFailure(operation.filter(this::isThisAttempt), losses, history, context);
       }
@@ -97,8 +99,9 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
   }
 
   /**
-   * An earlier stage takes a release over, with an approval, but only when it looks. A preview
-   * always looks, and takes nothing.
+   * Fails for a release that the Addon does not own. The claim stage adopts such a release, with an
+   * approval, but only when that step is planned again. A preview always plans it but adopts
+   * nothing, so a preview may continue.
    */
   private void requireClaimed(ReleaseHistory history, StepContext context) {
     if (context.adoption() != Adoption.ALLOWED) {
@@ -113,7 +116,10 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
     }
   }
 
-  /** A hook may be migrating data, so one that is running is always let finish. */
+  /**
+   * Waits for a running operation, unless its inputs are out of date. A running hook may be
+   * migrating data, so it is always allowed to finish.
+   */
   private void awaitUnlessOutdated(Helm.Operation operation, ReleaseHistory history, Kube kube) {
     var health = new Health(kube, release.flags().waitsForJobs());
     var hook =
@@ -145,7 +151,11 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
         working(release, history) + awaited.map(it -> ", and waits for " + it).orElse(""));
   }
 
-  /** One of ours has been interrupted. One that a person began gets the time that ours would. */
+  /**
+   * Waits for a pending revision that someone else's Helm may still be working on, for as long as
+   * the Addon's own timeout. A pending revision of Chandler's has been interrupted, so it is not
+   * waited for.
+   */
   private void awaitUnlessAbandoned(ReleaseHistory history) {
     var pending = history.latest().orElseThrow();
     var isOurRollback =
@@ -170,8 +180,9 @@ public record ReleaseStep(AddonGateways gateways, Release release) implements St
   }
 
   /**
-   * An upgrade that failed would disturb what works each time, so it is not repeated unasked. An
-   * install is, at each drift check, and so is any failure that passes by itself.
+   * Throws if the last attempt failed and must not be retried now. A failed upgrade is retried only
+   * on request, because each attempt disturbs a working release. A failed install is retried at
+   * each drift check, and transient failures are retried too.
    */
   private void holdAfterFailure(
       Optional<Helm.Operation> operation,

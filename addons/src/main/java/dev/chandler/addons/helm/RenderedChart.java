@@ -16,11 +16,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * What a chart makes of a release's values.
+ * The output of rendering a chart with a release's values.
  *
- * @param crds those in its crds/ folders, which are no part of the release
- * @param hooks for every event
- * @param isExact false if it was rendered without the cluster, which lacks some of its kinds
+ * @param crds the CRDs in the chart's crds/ folders, which are not part of the release
+ * @param hooks the hooks for every event
+ * @param isExact false if the chart was rendered offline, because the cluster lacks some of its
+ *     kinds
  */
 record RenderedChart(ReleaseManifest crds, ReleaseManifest objects, Hooks hooks, boolean isExact) {
   private static final Pattern FIRST_TEMPLATE =
@@ -66,9 +67,10 @@ record RenderedChart(ReleaseManifest crds, ReleaseManifest objects, Hooks hooks,
   }
 
   /**
-   * Checks that the cluster will serve each of its kinds, once crds/ is applied.
+   * Checks that the cluster will serve each of the chart's kinds, once crds/ is applied.
    *
-   * @throws Failure for good if an API has gone, and for now if someone may yet install it
+   * @throws Failure a permanent one if the kind can never be served, as when Kubernetes has removed
+   *     its API, or a retried one if someone may still install its CRD
    */
   void requireServed(Chart chart, Kube kube) {
     for (var id : Iterables.concat(crds.ids(), objects.ids())) {
@@ -103,7 +105,8 @@ record RenderedChart(ReleaseManifest crds, ReleaseManifest objects, Hooks hooks,
   }
 
   /**
-   * Some groups under k8s.io are CRDs, and those are absent as a whole until they are installed.
+   * Whether an API group is built into Kubernetes. Some groups under k8s.io come from CRDs, and
+   * such a group is entirely absent until its CRDs are installed.
    */
   private static boolean isBuiltIn(String group, Kube kube) {
     return !group.contains(".")
@@ -128,10 +131,11 @@ record RenderedChart(ReleaseManifest crds, ReleaseManifest objects, Hooks hooks,
   }
 
   /**
-   * What it takes to bring crds/ up to date. None is ever deleted, and one that another Addon or
-   * release keeps is left to that.
+   * Returns the edits that bring the CRDs in crds/ up to date. No CRD is ever deleted, and a CRD
+   * that another Addon or release manages is left alone.
    *
-   * @param isFirst whether any that exist unmarked are someone else's, and may be newer
+   * @param isFirst true for a first install, when an existing CRD without this Addon's label is
+   *     someone else's, and may be newer
    */
   List<Edit> crdEdits(Release release, Kube kube, boolean isFirst) {
     var edits = new ArrayList<Edit>();

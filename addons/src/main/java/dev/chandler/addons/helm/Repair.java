@@ -11,16 +11,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Compares a release's objects with the cluster's. Its edits make no revision, and run no hook. */
+/**
+ * Compares a release's objects with the cluster, to correct drift. The resulting edits create no
+ * Helm revision, and run no hook.
+ */
 record Repair(ReleaseId place, IgnoreDrift ignored, SecretMask secrets, Kube kube) {
-  /** They end, and may then be cleared away. */
+  /**
+   * Objects of these kinds run to completion and may then be deleted, so they are never repaired.
+   */
   private static final Set<String> RUN_ONCE = Set.of("Job", "Pod");
 
   static Repair of(Release release, Kube kube) {
     return new Repair(release.place(), release.ignoreDrift(), release.secrets(), kube);
   }
 
-  /** For the objects of a manifest that pass a test. */
+  /** Plans the repairs of those objects in a manifest that pass a test. */
   Edits edits(ReleaseManifest manifest, Predicate<ObjectId> test) {
     var pins = new PinnedFields(manifest, ignored, place, kube);
     var edits = new Edits();

@@ -9,13 +9,16 @@ import dev.chandler.core.StepContext;
 import java.util.function.Predicate;
 
 /**
- * Puts back what is installed, as far as that needs no approval. It comes before every stage that
- * can be held, and a refusal does not hold it: {@link ReleaseStep} reports what is left.
+ * Corrects drift in the installed release, as far as that needs no approval. It runs before every
+ * stage that can block, and a refused edit does not block it: {@link ReleaseStep} reports whatever
+ * is left.
  */
 public record RepairStep(
     AddonGateways gateways, String owner, ReleaseId place, IgnoreDrift ignored, SecretMask secrets)
     implements Step {
-  /** It runs at drift checks, and not because the spec has changed. */
+  /**
+   * The fingerprint is constant, so the step runs at drift checks, and not when the spec changes.
+   */
   @Override
   public String fingerprint() {
     return "repair";
@@ -37,7 +40,8 @@ public record RepairStep(
         || history.latest().filter(Revision::isPending).isPresent()) {
       return Plan.nothing(Outputs.NONE);
     }
-    // After an upgrade that was not rolled back, what it changed could rightly have either form.
+    // After a failed upgrade that was not rolled back, an object that the upgrade changed may
+    // rightly have either form. Such an object is repaired only if it is missing.
     var inForce = history.inForce();
     var latest = history.latestManifest();
     var edits =

@@ -26,15 +26,21 @@ import java.util.zip.GZIPOutputStream;
 
 /**
  * Helm's record of one revision: a Secret that holds JSON, compressed and in Base64. Helm has no
- * command to unlock one, or to make it forget an object, so those are done here.
+ * command to unlock a pending revision or to drop an object from one, so this class edits the
+ * Secret.
  */
 final class Revision {
-  /** With the revision's number, since one that someone makes by hand inherits the labels. */
+  /**
+   * The label with the digest of the inputs. Its value ends in the revision's number, because a
+   * revision that someone makes by hand inherits the labels of the previous one.
+   */
   static final String INPUTS = Api.GROUP + "/inputs";
 
   static final String ATTEMPT = Api.GROUP + "/attempt";
 
-  /** Its number, if it is to be rolled back should it fail. */
+  /**
+   * The label that holds the revision's own number if the revision must be rolled back on failure.
+   */
   static final String ROLLS_BACK = Api.GROUP + "/rolls-back";
 
   private final JsonNode secret;
@@ -72,32 +78,35 @@ final class Revision {
     return label(INPUTS).equals(inputs + "." + number());
   }
 
-  /** Not one that was only interrupted, which is run again. */
+  /**
+   * Whether the revision failed and must be rolled back. A revision that was only interrupted is
+   * run again instead.
+   */
   boolean awaitsRollback() {
     return label(ROLLS_BACK).equals(label("version"))
         && status().equals("failed")
         && failure().isPresent();
   }
 
-  /** The inputs that it was made from. */
+  /** Returns the digest of the inputs that the revision was made from. */
   String inputs() {
     return label(INPUTS).replaceFirst("\\.\\d+$", "");
   }
 
-  /** Why its install or upgrade failed, if that did. */
+  /** Returns why the revision's install or upgrade failed, or empty if it did not fail. */
   Optional<String> failure() {
     var description = record.get().at("/info/description").asText();
     var cause = description.replaceFirst("^(Release|Upgrade) \"[^\"]+\" failed: ", "");
     return Optional.of(cause).filter(it -> !it.equals(description));
   }
 
-  /** Its name and version. */
+  /** Returns the chart's name and version. */
   String chart() {
     var metadata = record.get().at("/chart/metadata");
     return metadata.path("name").asText() + " " + metadata.path("version").asText();
   }
 
-  /** With the chart's defaults under them. */
+  /** Returns the revision's values, merged over the chart's defaults. */
   JsonNode values() {
     var whole = record.get().deepCopy();
     var defaults = whole.at("/chart/values");
@@ -127,9 +136,9 @@ final class Revision {
   }
 
   /**
-   * Rewrites it for Helm's next command: a pending one becomes failed.
+   * Rewrites the revision for Helm's next command. A pending revision is marked as failed.
    *
-   * @param manifest in place of its own
+   * @param manifest replaces the revision's manifest
    */
   void rewrite(Kube kube, String manifest) {
     if (!isPending() && manifest.equals(manifest())) {

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The return from a failed upgrade to the revision in force. Helm's own rollback-on-failure deletes
- * whatever the upgrade made, so Chandler runs it as a command of its own, once it has looked.
+ * The rollback from a failed upgrade to the deployed revision. Helm's own rollback-on-failure
+ * deletes whatever the upgrade created, so Chandler first checks for data loss, and then runs the
+ * rollback as a separate command.
  */
 final class Rollback {
   private final Release release;
@@ -43,7 +44,10 @@ final class Rollback {
     this.transition = Transition.between(history.possible(), history.inForce(), release, kube);
   }
 
-  /** Empty unless the latest revision has failed, and was to be rolled back if it did. */
+  /**
+   * Returns the rollback if the latest revision has failed and was marked to be rolled back on
+   * failure.
+   */
   static Optional<Rollback> due(
       Release release, ReleaseHistory history, StepContext context, Kube kube, Helm helm) {
     return history
@@ -53,7 +57,7 @@ final class Rollback {
         .map(it -> new Rollback(release, history, context, kube, helm, it));
   }
 
-  /** The data that it could not spare. It must not run if there is any. */
+  /** Returns the data losses that the rollback cannot avoid. If there are any, it must not run. */
   List<Action> losses() {
     return Stream.concat(transition.losses().stream(), hooks.actions(kube).stream())
         .filter(Action::needsApproval)
@@ -61,7 +65,8 @@ final class Rollback {
   }
 
   /**
-   * What the upgrade made and may hold data stays, until a later upgrade or uninstall is approved.
+   * Plans the rollback. Objects that the upgrade created and that may hold data are kept, until a
+   * later upgrade or uninstall is approved.
    */
   Plan plan() {
     var made =

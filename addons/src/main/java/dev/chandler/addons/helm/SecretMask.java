@@ -18,9 +18,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Texts that came from Secrets, in the forms in which a chart may render them. */
+/** Hides strings that came from Secrets, in each form in which a chart may render them. */
 public final class SecretMask {
-  /** Anything shorter is in all sorts of text by chance. */
+  /** Shorter strings are not masked, because they occur by chance in all sorts of text. */
   private static final int SHORTEST = 4;
 
   private final List<String> present;
@@ -42,8 +42,8 @@ public final class SecretMask {
   }
 
   /**
-   * As it is, line by line, as Helm's b64enc, lower, urlquery, quote and toJson leave it, and with
-   * its spaces joined as in an error.
+   * Returns the forms of a secret: unchanged, line by line, after Helm's b64enc, lower, urlquery,
+   * quote and toJson, and with its whitespace collapsed as in an error message.
    */
   private static Stream<String> formsOf(String secret) {
     var json = TextNode.valueOf(secret).toString();
@@ -61,7 +61,10 @@ public final class SecretMask {
         secret.lines().map(String::strip));
   }
 
-  /** For each place in a group of three bytes, the characters that depend on nothing around it. */
+  /**
+   * Returns the forms that a secret takes inside longer Base64 text. For each of its three possible
+   * offsets, this keeps the characters that do not depend on the surrounding bytes.
+   */
   private static Stream<String> insideBase64(String secret) {
     return IntStream.range(0, 3)
         .filter(_ -> secret.length() >= SHORTEST)
@@ -74,12 +77,12 @@ public final class SecretMask {
             });
   }
 
-  /** Those that are in the values now. */
+  /** Returns the secrets that are in the current values. */
   List<String> present() {
     return present;
   }
 
-  /** One that also hides what was in earlier values. */
+  /** Returns a mask that also hides these secrets from earlier values. */
   SecretMask andFormer(Collection<String> former) {
     return new SecretMask(present, former);
   }
@@ -89,8 +92,8 @@ public final class SecretMask {
   }
 
   /**
-   * A plan that shows none of them: not in a name, a key, or an error of Helm's or the API
-   * server's.
+   * Makes a plan with the secrets masked in object names, in field names, and in errors from Helm
+   * or the API server.
    */
   Plan plan(Supplier<Plan> planning) {
     var plan = guarded(planning);

@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What Helm does to the objects that exist when it goes from one manifest to another.
+ * What Helm does to existing objects when it moves from one manifest to another.
  *
- * @param pinned the second manifest, with the live values of the fields that are to keep them
+ * @param pinned the second manifest, with live values in its pinned fields
  */
 record Transition(ReleaseManifest pinned, List<PinnedField> pins, List<Action> losses) {
   static Transition between(
@@ -47,7 +47,10 @@ record Transition(ReleaseManifest pinned, List<PinnedField> pins, List<Action> l
     return new Transition(ReleaseManifest.of(pinned), pins, lost);
   }
 
-  /** Replicas that a chart has never set stay as they are. */
+  /**
+   * Returns the object with the replica count that it will have. If the chart has never set
+   * replicas, the live count stays.
+   */
   private static JsonNode withReplicas(
       ObjectNode wanted, JsonNode live, Predicate<FieldPath> wouldGo) {
     var after = wanted.deepCopy();
@@ -57,7 +60,10 @@ record Transition(ReleaseManifest pinned, List<PinnedField> pins, List<Action> l
     return after;
   }
 
-  /** Charts often make an empty Secret or ConfigMap for the application to fill. */
+  /**
+   * Returns the data keys that someone other than the chart has set. Charts often create an empty
+   * Secret or ConfigMap for the application to fill.
+   */
   private static Stream<String> othersKeys(JsonNode live, JsonNode former, JsonNode wanted) {
     return Stream.of("data", "binaryData")
         .flatMap(

@@ -11,7 +11,7 @@ import dev.chandler.core.StepContext;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The plan for a release whose revision is the wanted one. */
+/** Plans the repairs for a release whose deployed revision is already the wanted one. */
 record UnchangedRelease(
     Release release, ReleaseHistory history, StepContext context, Kube kube, Helm helm) {
   Plan plan() {
@@ -19,7 +19,8 @@ record UnchangedRelease(
     release.ignoreDrift().requireFieldsIn(inForce);
     var crds = crds();
     var repairs = Repair.of(release, kube).edits(inForce, _ -> true);
-    // A drift check has had a RepairStep, which has listed the others. They are only tried again.
+    // In a drift check, RepairStep has already listed the edits that need no approval. Here they
+    // are retried, but not listed again.
     var listed =
         repairs.planned().stream().filter(it -> it.needsApproval() || !context.options().recheck());
     var actions = Edit.actions(Stream.concat(crds.stream(), listed).toList());
@@ -38,9 +39,13 @@ record UnchangedRelease(
         });
   }
 
-  /** These need the chart, and what is installed must not depend on its repository. */
+  /**
+   * Returns the edits to the chart's CRDs, or none if the chart cannot be rendered. An installed
+   * release must not depend on its chart repository being available.
+   */
   private List<Edit> crds() {
-    // A plan that a drift check has held is made again by a pass that is none.
+    // If a drift check's plan was held for approval, an ordinary reconcile makes that plan again,
+    // and must include the CRDs too.
     var mayBeHeld = !context.ledger().entry().isProven(context.stage());
     if (!(context.options().recheck() || mayBeHeld) || release.flags().skipsCrds()) {
       return List.of();

@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The step of a release that is not to exist. One that is not the Addon's own is left alone. */
+/**
+ * The step for a release that must not exist. A release that the Addon does not own is left alone.
+ */
 public record Uninstall(AddonGateways gateways, String owner, ReleaseId place, HelmFlags flags)
     implements Step {
   @Override
@@ -57,7 +59,7 @@ public record Uninstall(AddonGateways gateways, String owner, ReleaseId place, H
       actions.addFirst(new Action(Action.Verb.DELETE, "release " + place, false, List.of()));
     }
     var ofHooks = hooks.actions(kube);
-    // A hook's Job comes and goes, and must not change the id that is approved.
+    // A hook's Job is created and deleted at any time, and must not change the approved plan's id.
     var id =
         Json.digest(
             Stream.concat(actions.stream(), ofHooks.stream().filter(Action::needsApproval))

@@ -18,7 +18,7 @@ import dev.chandler.core.StepContext;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The plan of a new revision, which may be the first: its manifest against that in force. */
+/** Plans an install or an upgrade, by comparing the new manifest with the deployed one. */
 final class Upgrade {
   private final Release release;
   private final ReleaseHistory history;
@@ -29,10 +29,15 @@ final class Upgrade {
   private final ReleaseManifest possible;
   private final List<Action> actions = new ArrayList<>();
 
-  /** Then it is not rolled back, which would delete what it has taken over. */
+  /**
+   * Whether the revision adopts existing objects. If so, it is never rolled back, because a
+   * rollback would delete them.
+   */
   private boolean takesOver;
 
-  /** Helm's cleanup deletes all that the upgrade has created. */
+  /**
+   * Whether Helm's cleanup-on-fail is safe. It deletes every object that the upgrade has created.
+   */
   private boolean mayCleanUp = true;
 
   Upgrade(Release release, ReleaseHistory history, StepContext context, Kube kube, Helm helm) {
@@ -68,7 +73,8 @@ final class Upgrade {
     actions.addAll(transition.losses());
     actions.addAll(hooks.actions(kube));
     actions.addAll(leftovers.actions(kube));
-    // Charts render certificates and passwords at random, so the id cannot rest on the values.
+    // Charts render random certificates and passwords, so the plan's id must not depend on the
+    // rendered field values.
     var grave =
         actions.stream()
             .filter(Action::needsApproval)
@@ -173,7 +179,7 @@ final class Upgrade {
     var now = history.rereadUnchanged();
     now.prepare(leftovers::spares);
     leftovers.deleteAllBut(inForce, kube);
-    // Helm applies too, and would be refused for the same hand edits as a repair's apply.
+    // Helm also applies objects, so hand edits that make an apply invalid are undone first.
     Repair.of(release, kube)
         .edits(inForce, _ -> true)
         .make(it -> it.overwrites() && !it.needsApproval());

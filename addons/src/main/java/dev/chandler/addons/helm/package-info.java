@@ -1,4 +1,4 @@
-/** A Helm release as a step of the line, and the gateway to the Helm CLI. */
+/** A Helm release as a step of the stage pipeline, and the gateway to the Helm CLI. */
 @NullMarked
 package dev.chandler.addons.helm;
 

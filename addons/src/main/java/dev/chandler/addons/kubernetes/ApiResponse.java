@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The API server's answer to a call. An error is classed by its codes, since its message quotes the
- * object.
+ * The API server's response to a call. An error is classified by its codes, because its message
+ * quotes the object.
  */
 record ApiResponse(String subject, int code, String body) {
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
-  /** Empty for 404. */
+  /** Returns the object in the response, or empty for a 404. Throws for any other error. */
   Optional<ObjectNode> object() {
     if (code / 100 == 2) {
       return Optional.of(Json.read(body, ObjectNode.class));
@@ -28,14 +28,17 @@ record ApiResponse(String subject, int code, String body) {
     throw failure();
   }
 
-  /** What a write has left. */
+  /** Returns the object as it is after a write. */
   ObjectNode written() {
     return object()
         .orElseThrow(
             () -> Failure.inProgress("Waiting for the namespace or the CRD of " + subject));
   }
 
-  /** A policy's denial can have the same code, but names no field. */
+  /**
+   * Whether validation rejected a field. A policy's denial can have the same code, but names no
+   * field.
+   */
   boolean namesInvalidField() {
     return code == 422 && causes().anyMatch(it -> it.has("field"));
   }
@@ -59,7 +62,7 @@ record ApiResponse(String subject, int code, String body) {
     return body.startsWith("{") ? Json.read(body) : MissingNode.getInstance();
   }
 
-  /** Without the body, which may be a Secret. */
+  /** Omits the body, which may be a Secret. */
   @Override
   public String toString() {
     return subject + ": HTTP " + code;

@@ -15,12 +15,15 @@ public record Autoscaler(JsonNode object) {
         target.path("name").asText());
   }
 
-  /** Whether another object, such as KEDA's ScaledObject, has made it. */
+  /** Whether another object, such as KEDA's ScaledObject, owns this autoscaler. */
   public boolean isDerived() {
     return !object.at("/metadata/ownerReferences").isEmpty();
   }
 
-  /** An ordinary one never scales up from zero, so such a workload would stay down. */
+  /**
+   * Whether this autoscaler controls the workload's replicas. An ordinary autoscaler never scales
+   * up from zero, so it does not count for a workload at zero, which would otherwise stay down.
+   */
   public boolean scales(JsonNode live) {
     return target(object).toString().equals(ObjectId.of(live).toString())
         && (live.at("/spec/replicas").asInt() > 0

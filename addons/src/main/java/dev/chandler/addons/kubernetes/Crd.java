@@ -13,10 +13,13 @@ import java.util.stream.Stream;
 record Crd(JsonNode live, Kube kube) {
   private static final String SCHEMA = "/schema/openAPIV3Schema";
 
-  /** The API server keeps these whatever the schema says. */
+  /** The API server keeps these fields whatever the schema says. */
   private static final Set<String> KEPT = Set.of("apiVersion", "kind", "metadata");
 
-  /** Only what some object has counts, since most new versions of a chart change a schema. */
+  /**
+   * Describes what existing objects would lose under the new CRD. Only versions and fields that
+   * some object has count, because most chart upgrades change a schema.
+   */
   List<String> lostBy(JsonNode after) {
     var served = versions(live).filter(it -> it.path("served").asBoolean()).toList();
     var stored =
@@ -49,7 +52,10 @@ record Crd(JsonNode live, Kube kube) {
     return List.copyOf(lost);
   }
 
-  /** The fields of an object that a schema prunes, but for its status, which is written anew. */
+  /**
+   * Returns the fields of an object that a schema would prune. Status fields do not count, because
+   * the controller writes them again.
+   */
   static Set<String> pruned(JsonNode schema, JsonNode object) {
     var paths = new TreeSet<String>();
     collect(schema, object, "", paths);

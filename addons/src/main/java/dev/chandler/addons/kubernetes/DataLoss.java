@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The data that goes when an object is deleted or changed. Make one for each plan. */
+/**
+ * Works out which data is lost when an object is deleted or changed. It caches its reads, so create
+ * one for each plan.
+ */
 public final class DataLoss {
   private static final Set<String> STORES =
       Set.of("PersistentVolumeClaim", "PersistentVolume", "Namespace");
@@ -22,25 +25,26 @@ public final class DataLoss {
     this.kube = kube;
   }
 
-  /** Whether deleting it deletes data, as far as the object itself says. */
+  /** Whether deleting the object deletes data, judging by the object alone. */
   public static boolean holdsData(JsonNode object) {
     var id = ObjectId.of(object);
     return id.isCrd()
         || (id.group().isEmpty() && STORES.contains(id.kind()))
         || (id.group().equals("snapshot.storage.k8s.io") && id.kind().equals("VolumeSnapshot"))
         || StatefulSet.of(object).filter(it -> it.deletesClaims("whenDeleted")).isPresent()
-        // The convention of kinds that stand for a resource elsewhere. A role holds no data.
+        // By convention, kinds that stand for an external resource have this field. An Identity's
+        // role holds no data.
         || (object.at("/spec/deletionPolicy").asText().equals("Delete")
             && !id.kind().equals("Identity"));
   }
 
-  /** Whether it is a volume, or takes its volumes with it. */
+  /** Whether the object is a volume or a PVC, or a StatefulSet whose PVCs are deleted with it. */
   public static boolean isVolume(JsonNode object) {
     return ObjectId.of(object).kind().startsWith("PersistentVolume")
         || StatefulSet.of(object).filter(it -> it.deletesClaims("whenDeleted")).isPresent();
   }
 
-  /** Whether an object that has gone would come back without its data. */
+  /** Whether recreating a deleted object would bring it back without its data. */
   public boolean comesBackEmpty(JsonNode object) {
     return isVolume(object)
         && StatefulSet.of(object)
@@ -48,7 +52,7 @@ public final class DataLoss {
             .orElse(true);
   }
 
-  /** Whether deleting it deletes data, its own or that of a claim which it owns. */
+  /** Whether deleting the object deletes data, either its own or that of a PVC that it owns. */
   public boolean ofDeleting(JsonNode live) {
     var id = ObjectId.of(live);
     return holdsData(live)
@@ -59,9 +63,9 @@ public final class DataLoss {
   }
 
   /**
-   * What is lost, at once or later, if an object becomes another.
+   * Returns what is lost, at once or later, if the live object is changed to {@code after}.
    *
-   * @param live a blank if it does not exist
+   * @param live a blank object if it does not exist yet
    */
   public List<Action> ofChanging(JsonNode live, JsonNode after) {
     var id = ObjectId.of(after);
@@ -89,7 +93,7 @@ public final class DataLoss {
     if (!live.hasClaims()) {
       return lost;
     }
-    // A policy that someone else has set outlasts an apply that sets none.
+    // A retention policy that someone else has set survives an apply that sets none.
     if ((after.sets("whenScaled") ? after : live).deletesClaims("whenScaled")) {
       live.claims(ordinal -> !after.runs(ordinal)).stream()
           .filter(it -> kube.get(it).isPresent())
@@ -121,14 +125,17 @@ public final class DataLoss {
         .toList();
   }
 
-  /** The UIDs of all that the garbage collector would follow down to a claim. */
+  /** Returns the UIDs of all objects whose deletion would garbage-collect a PVC. */
   private Set<String> claimOwners(String namespace) {
     var owners = new HashSet<String>();
     kube.forEach("v1", "PersistentVolumeClaim", namespace, it -> addOwners(it, owners));
     return owners;
   }
 
-  /** A claim that a pod owns is meant to last no longer than that. */
+  /**
+   * Adds an object's owners, recursively. Pods are skipped, because a PVC that a pod owns is meant
+   * to be ephemeral.
+   */
   private void addOwners(JsonNode object, Set<String> owners) {
     for (var owner : object.at("/metadata/ownerReferences")) {
       var kind = owner.path("kind").asText();

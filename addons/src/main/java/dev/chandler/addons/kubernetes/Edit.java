@@ -11,13 +11,14 @@ import java.util.stream.Stream;
 /**
  * An action on one object, and the call that carries it out.
  *
- * @param losses what Kubernetes then deletes
- * @param overwrites whether an apply of the object would be refused until this is made
+ * @param losses the data that Kubernetes deletes as a result
+ * @param overwrites whether the API server would refuse an apply of the object until this edit is
+ *     made
  */
 public record Edit(Action action, List<Action> losses, boolean overwrites, Runnable call) {
   /**
-   * What it takes for an object to be as wanted, by the API server's own dry run. Fields that only
-   * others have set are theirs, unless they stand in the way.
+   * Returns the edit that makes an object match the wanted one, based on a server-side dry run.
+   * Fields that only other managers have set are left alone, unless they make the apply invalid.
    */
   public static Optional<Edit> toMatch(
       Kube kube,
@@ -91,7 +92,7 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
         .toList();
   }
 
-  /** In order, and only as far as the first that fails. */
+  /** Makes the edits in order, and stops at the first that fails. */
   public static void make(List<Edit> edits) {
     edits.forEach(it -> it.call().run());
   }

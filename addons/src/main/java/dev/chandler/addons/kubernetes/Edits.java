@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Edits that do not rest on one another, so that one that fails stops none of the others. */
+/** A set of independent edits. An edit that fails does not stop the others. */
 public final class Edits {
   private final List<Edit> planned = new ArrayList<>();
   private final List<Failure> failures = new ArrayList<>();
 
-  /** Plans one, or keeps the reason why that cannot be done. */
+  /** Plans an edit, or records the failure if it cannot be planned. */
   public void add(Supplier<Optional<Edit>> planning) {
     attempt(() -> planning.get().ifPresent(planned::add));
   }
@@ -21,7 +21,7 @@ public final class Edits {
     return List.copyOf(planned);
   }
 
-  /** Makes those that pass a test, and keeps the reasons of any that fail. */
+  /** Makes the edits that pass a test, and records any failures. */
   public void make(Predicate<Edit> test) {
     planned.stream().filter(test).forEach(it -> attempt(it.call()));
   }

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A field of an object, by a path such as {@code spec/template/spec/containers/web/image}. An item
- * of a list goes by its name or its index. As in a JSON pointer, a slash in a key is {@code ~1}.
+ * A field of an object, addressed by a path such as
+ * {@code spec/template/spec/containers/web/image}. A list item is addressed by its name or its
+ * index. As in a JSON pointer, a slash in a key is written {@code ~1}.
  */
 public record FieldPath(String path) {
   public static final FieldPath REPLICAS = new FieldPath("spec/replicas");
@@ -24,8 +25,8 @@ public record FieldPath(String path) {
   }
 
   /**
-   * Its value in the live form of a wanted object: a missing node if only the field is absent, and
-   * empty if so is what should have it.
+   * Returns the field's value in the live object. The result is a missing node if only the field is
+   * absent, and empty if the field's parent is absent too.
    */
   public Optional<JsonNode> in(JsonNode live, JsonNode wanted) {
     var parent = parent(live, wanted);
@@ -34,10 +35,13 @@ public record FieldPath(String path) {
         : Optional.empty();
   }
 
-  /** Sets it, or with a missing node removes it. Returns whether that changed it. */
+  /**
+   * Sets the field, or removes it if the value is a missing node. Returns whether the object
+   * changed.
+   */
   public boolean set(ObjectNode object, JsonNode value) {
     var parent = parent(withData(object), object);
-    // By their text, since YAML and JSON are read into different types of number.
+    // Values are compared as text, because YAML and JSON are parsed into different number types.
     if (child(parent, last()).equals(Comparator.comparing(JsonNode::toString), value)) {
       return false;
     }
@@ -53,7 +57,10 @@ public record FieldPath(String path) {
     return true;
   }
 
-  /** An index is that of the wanted object, since others may have put items before it. */
+  /**
+   * Returns the node that contains the field. A list index refers to the wanted object, because
+   * others may have inserted items into the live list.
+   */
   private JsonNode parent(JsonNode object, JsonNode wanted) {
     var keys = keys();
     var node = object;
@@ -84,7 +91,7 @@ public record FieldPath(String path) {
     return parent.isArray() ? parent.path(index(parent, key)) : parent.path(key);
   }
 
-  /** -1 if there is no such item. */
+  /** Returns the index of the item with this name or index, or -1 if there is none. */
   private static int index(JsonNode list, String key) {
     return IntStream.range(0, list.size())
         .filter(
@@ -93,7 +100,7 @@ public record FieldPath(String path) {
         .orElse(-1);
   }
 
-  /** Moves a Secret's stringData to where the API server keeps it. */
+  /** Moves a Secret's stringData into its data, as the API server does. */
   private static JsonNode withData(ObjectNode object) {
     if (object.path("kind").asText().equals("Secret") && object.has("stringData")) {
       object

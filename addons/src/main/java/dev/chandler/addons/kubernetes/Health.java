@@ -8,11 +8,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whether an object works, as {@code kubectl rollout status} would say, and if not, why. */
+/**
+ * Judges whether an object is healthy, as {@code kubectl rollout status} would, and explains why
+ * not.
+ */
 public record Health(Kube kube, boolean awaitsJobs) {
   private static final List<String> VERDICTS = List.of("Ready", "Available");
 
-  /** Empty if it works, or is of a kind that cannot tell. */
+  /**
+   * Returns what is wrong with an object. Returns empty if it is healthy, or if its kind reports no
+   * health.
+   */
   public Optional<String> trouble(ObjectId id) {
     if (id.isCustom()) {
       return kube.get(id).flatMap(Health::complaint).map(it -> id + ": " + it);
@@ -36,17 +42,23 @@ public record Health(Kube kube, boolean awaitsJobs) {
     return shortfall(live.get()).map(it -> id + ": " + it + cause(live.get()));
   }
 
-  /** Whether it is a custom resource that has a status, in which no controller says if it works. */
+  /**
+   * Whether the object is a custom resource whose kind has a status, but which has neither a Ready
+   * nor an Available condition.
+   */
   public boolean isSilent(ObjectId id) {
     return id.isCustom() && kube.hasStatus(id) && kube.get(id).flatMap(Health::verdict).isEmpty();
   }
 
-  /** What is in the way of a Job that is running as a hook. */
+  /** Describes a running hook Job, and whatever blocks it. */
   public String describe(JsonNode job) {
     return "the hook " + job.at("/metadata/name").asText() + cause(job);
   }
 
-  /** Of a custom resource, by the conditions that most controllers write. */
+  /**
+   * Returns what is wrong with a custom resource, judging by the conditions that most controllers
+   * write.
+   */
   static Optional<String> complaint(JsonNode object) {
     var verdict = verdict(object).orElse(null);
     if (verdict == null) {
@@ -118,7 +130,10 @@ public record Health(Kube kube, boolean awaitsJobs) {
         .filter(_ -> available < wanted);
   }
 
-  /** What Kubernetes says is in the way, in brackets, or nothing. */
+  /**
+   * Returns what Kubernetes says is blocking the workload's pods, in parentheses, or an empty
+   * string.
+   */
   private String cause(JsonNode workload) {
     var selector =
         workload
@@ -146,7 +161,7 @@ public record Health(Kube kube, boolean awaitsJobs) {
     return Stream.concat(containers, condition(pod, "PodScheduled", "False").stream());
   }
 
-  /** Its message, if the object has the condition with this status. */
+  /** Returns the condition's message, if the object has the condition with this status. */
   private static Optional<String> condition(JsonNode object, String type, String status) {
     return object
         .at("/status/conditions")

@@ -22,18 +22,18 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * The one gateway to the API server for objects of any kind, as JSON. It remembers which kinds are
- * served, so make one for each piece of work.
+ * The one gateway to the API server for objects of any kind, as JSON. It caches which kinds are
+ * served, so create a new one for each piece of work.
  */
 public final class Kube {
   private static final Duration DEADLINE = Duration.ofMinutes(2);
   private static final int PAGE = 200;
 
-  /** What the API server makes of a write that it only tries. */
+  /** The result of a dry-run write. */
   sealed interface DryRun {
     record Accepted(ObjectNode object) implements DryRun {}
 
-    /** Its own validation refuses a field, and no policy has been asked. */
+    /** The API server's own validation rejected a field, before any policy was consulted. */
     record Invalid(Failure refusal) implements DryRun {}
   }
 
@@ -48,12 +48,12 @@ public final class Kube {
     return resource(id).isPresent();
   }
 
-  /** Empty if its kind is not served. */
+  /** Whether the object's kind is namespaced. Returns empty if the kind is not served. */
   public Optional<Boolean> isNamespaced(ObjectId id) {
     return resource(id).map(it -> it.path("namespaced").asBoolean());
   }
 
-  /** Whether its kind has a status that is a controller's to write. */
+  /** Whether the object's kind has a status subresource. */
   boolean hasStatus(ObjectId id) {
     return resource(id)
         .map(it -> it.path("name").asText() + "/status")
@@ -61,7 +61,7 @@ public final class Kube {
         .isPresent();
   }
 
-  /** Such as v1.34.3. */
+  /** Returns the Kubernetes version, such as v1.34.3. */
   public String version() {
     return read("version").orElseThrow().path("gitVersion").asText();
   }
@@ -71,12 +71,12 @@ public final class Kube {
     return read("apis").orElseThrow().findValuesAsText("groupVersion").stream().distinct().toList();
   }
 
-  /** Empty too if its kind is not served. */
+  /** Returns the object, or empty if it does not exist or its kind is not served. */
   public Optional<ObjectNode> get(ObjectId id) {
     return serves(id) ? read(path(id)) : Optional.empty();
   }
 
-  /** The objects of a kind in one namespace, which a label selector matches. */
+  /** Lists the objects of a kind that are in a namespace and match a label selector. */
   public List<JsonNode> list(String apiVersion, String kind, String namespace, String selector) {
     var query = "?labelSelector=" + UrlEscapers.urlFormParameterEscaper().escape(selector);
     return read(collection(new ObjectId(apiVersion, kind, namespace, "")) + query).stream()
@@ -84,7 +84,10 @@ public final class Kube {
         .toList();
   }
 
-  /** Reads the objects of a kind a page at a time. With no namespace, those of all. */
+  /**
+   * Visits the objects of a kind, reading a page at a time. An empty namespace means all
+   * namespaces.
+   */
   void forEach(String apiVersion, String kind, String namespace, Consumer<JsonNode> visit) {
     var path =
         collection(new ObjectId(apiVersion, kind, namespace, "")) + "?limit=" + PAGE + "&continue=";
@@ -96,7 +99,7 @@ public final class Kube {
     } while (!token.isEmpty());
   }
 
-  /** Applies server-side, over other managers' fields. */
+  /** Applies an object server-side, forcing conflicts with other field managers. */
   ObjectNode apply(JsonNode object, String manager) {
     return written(object, applying(object, manager, ""));
   }
@@ -105,7 +108,7 @@ public final class Kube {
     return dryRun(object, applying(object, manager, "&dryRun=All"));
   }
 
-  /** Replaces an object whole, if it is still of the version that was read. */
+  /** Replaces a whole object, if its resourceVersion is unchanged. */
   void update(JsonNode object, String manager) {
     var _ = written(object, updating(object, manager, ""));
   }
@@ -118,7 +121,10 @@ public final class Kube {
     var _ = written(object, creating(object, "?fieldManager=" + manager));
   }
 
-  /** Whether only its name stands in the way, which is checked after all else. */
+  /**
+   * Whether a create would succeed if the name were free. The API server checks the name last, so a
+   * 409 on a dry run means that every other check passed.
+   */
   boolean couldCreate(JsonNode object) {
     return answer(ObjectId.of(object).toString(), creating(object, "?dryRun=All")).code() == 409;
   }
@@ -129,7 +135,7 @@ public final class Kube {
     var _ = send(id.toString(), request);
   }
 
-  /** Deletes an object, if it is still the one that was read. */
+  /** Deletes an object, if its UID is still the one that was read. */
   public void delete(JsonNode live) {
     var id = ObjectId.of(live);
     var options =
@@ -227,12 +233,15 @@ public final class Kube {
         .timeout(1, TimeUnit.MINUTES);
   }
 
-  /** Empty for 404. */
+  /** Sends a request, and returns the object in the response, or empty for a 404. */
   private Optional<ObjectNode> send(String subject, HttpRequest.Builder request) {
     return answer(subject, request).object();
   }
 
-  /** The client's own timeout ends when the headers have come. */
+  /**
+   * Sends a request with an overall deadline. The client's own timeout covers only the wait for the
+   * response headers.
+   */
   private ApiResponse answer(String subject, HttpRequest.Builder request) {
     try {
       var response =

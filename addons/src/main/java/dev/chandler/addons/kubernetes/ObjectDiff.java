@@ -30,7 +30,10 @@ public final class ObjectDiff {
     this.ofSecret = object.path("kind").asText().equals("Secret");
   }
 
-  /** The fields that differ. Where either side is secret by the test, both are masked. */
+  /**
+   * Returns the fields that differ. If either value of a field is secret according to the test,
+   * both values are masked.
+   */
   public static List<Action.Difference> between(
       JsonNode before, JsonNode after, Predicate<String> isSecret) {
     var differences = new ObjectDiff(after, isSecret);
@@ -77,7 +80,7 @@ public final class ObjectDiff {
     }
     var one = text(before);
     var other = text(after);
-    // Of a long text, such as a file in a ConfigMap, the part where they begin to differ.
+    // For a long text, such as a file in a ConfigMap, show the part where the difference begins.
     int skipped =
         Math.max(one.length(), other.length()) <= MAX_LENGTH
             ? 0

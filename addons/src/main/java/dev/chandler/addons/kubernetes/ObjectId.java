@@ -27,7 +27,7 @@ public record ObjectId(String apiVersion, String kind, String namespace, String 
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 
-  /** The same in each version of its API. */
+  /** Returns a key that is the same for every API version of the object. */
   public String key() {
     return group() + " " + this;
   }
@@ -37,14 +37,14 @@ public record ObjectId(String apiVersion, String kind, String namespace, String 
     return kind.equals("CustomResourceDefinition") && group().equals("apiextensions.k8s.io");
   }
 
-  /** Whether its kind comes from a CRD, as far as its group's name says. */
+  /** Whether the object's kind comes from a CRD, judging by the name of its API group. */
   @JsonIgnore
   public boolean isCustom() {
     return group().contains(".")
         && (!group().endsWith(".k8s.io") || group().matches("(gateway|snapshot)\\..*"));
   }
 
-  /** An object with nothing but this name. */
+  /** Returns an object that has only this apiVersion, kind, namespace and name. */
   public ObjectNode blank() {
     var object =
         JsonNodeFactory.instance.objectNode().put("apiVersion", apiVersion).put("kind", kind);

@@ -20,14 +20,18 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Keeps a set of objects, and deletes those that have left it. Each carries a label that says whose
- * it is, and one that lacks that is never changed without leave.
+ * Maintains a set of objects, and deletes the objects that have left the set. Each object carries a
+ * label that names its owner. An existing object without that label is changed only if adoption is
+ * allowed.
  */
 public record ObjectsStep(
     Supplier<Kube> kubes, String label, String owner, List<ObjectNode> objects) implements Step {
   private static final String MANAGER = "chandler";
 
-  /** All that it may have made, which is stored before it is. */
+  /**
+   * The Ledger key for all objects that the step may have created. Each object is recorded before
+   * it is created.
+   */
   private static final String INVENTORY = "objects";
 
   @Override
@@ -70,7 +74,8 @@ public record ObjectsStep(
         () -> {
           repairs.make(_ -> true);
           repairs.requireNoFailure();
-          // In order, so that a default-deny never comes without what it is to allow.
+          // New objects are created in order, so that a default-deny policy never exists without
+          // the policies that allow traffic.
           fresh.forEach(
               (id, edit) -> {
                 store(context, Stream.concat(inventory(context).stream(), Stream.of(id)).toList());

@@ -12,26 +12,36 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Puts back an object that an apply would leave invalid. An apply only adds to what others have
- * set, so after a port's number is edited there would be two ports of one name.
+ * Restores an object that a server-side apply would leave invalid. An apply only adds to what other
+ * managers have set. For example, after someone edits a port's number, an apply would leave two
+ * ports with the same name.
  */
 record Overwrite(Kube kube, JsonNode wanted, ObjectNode live, String manager) {
-  /** Its claim on fields is given up at once, or a later apply could not remove them. */
+  /**
+   * The field manager of the overwrite. Its managedFields entry is removed at once, or a later
+   * apply could not remove the fields that it owns.
+   */
   private static final String MANAGER = "chandler-overwrite";
 
   private static final int ATTEMPTS = 3;
 
-  /** They can be immutable, and nothing goes with them. */
+  /**
+   * The kinds that may be deleted and recreated. They can have immutable fields, and deleting one
+   * deletes nothing else.
+   */
   private static final Set<String> REMADE =
       Set.of("ConfigMap", "Secret", "RoleBinding", "ClusterRoleBinding");
 
-  /** The one that keeps most of what others have set. Empty if the API server takes none. */
+  /**
+   * Returns the edit that keeps the most of what others have set. Returns empty if the API server
+   * accepts none of the candidates.
+   */
   Optional<Edit> edit(Predicate<String> isSecret) {
     var merged = merged();
     var replaced = merged.deepCopy();
     if (wanted.has("spec")) {
       replaced.set("spec", wanted.get("spec").deepCopy());
-      // They may be an autoscaler's.
+      // Keep the live replica count, which an autoscaler may have set.
       FieldPath.REPLICAS.in(merged, wanted).ifPresent(it -> FieldPath.REPLICAS.set(replaced, it));
     }
     for (var object : List.of(merged, replaced)) {
@@ -51,7 +61,7 @@ record Overwrite(Kube kube, JsonNode wanted, ObjectNode live, String manager) {
                     .as(Action.Verb.REPLACE, false));
   }
 
-  /** Maps merge, and lists are replaced whole. */
+  /** Merges the wanted object over the live one. Maps are merged, and lists are replaced whole. */
   private ObjectNode merged() {
     return (ObjectNode) Merge.deep(live.deepCopy(), wanted);
   }
@@ -73,7 +83,10 @@ record Overwrite(Kube kube, JsonNode wanted, ObjectNode live, String manager) {
     handOver();
   }
 
-  /** A controller may write the status in between. */
+  /**
+   * Hands the fields back to the usual field manager. Retries, because a controller may write the
+   * status between the two calls.
+   */
   private void handOver() {
     for (int attempt = 1; ; attempt++) {
       var metadata = kube.apply(wanted, manager).path("metadata");

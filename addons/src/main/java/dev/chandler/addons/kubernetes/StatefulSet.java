@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Which claims a StatefulSet has, and when its controller deletes them. */
+/** Which PVCs a StatefulSet has, and when its controller deletes them. */
 record StatefulSet(JsonNode object) {
   static Optional<StatefulSet> of(JsonNode object) {
     var id = ObjectId.of(object);
@@ -26,7 +26,10 @@ record StatefulSet(JsonNode object) {
     return !templates().isEmpty();
   }
 
-  /** The event is {@code whenScaled} or {@code whenDeleted}. */
+  /**
+   * Whether the PVC retention policy is set for an event: {@code whenScaled} or
+   * {@code whenDeleted}.
+   */
   boolean sets(String event) {
     return policy().hasNonNull(event);
   }
@@ -35,7 +38,7 @@ record StatefulSet(JsonNode object) {
     return hasClaims() && policy().path(event).asText().equals("Delete");
   }
 
-  /** Those of some of its pods, by their ordinals. */
+  /** Returns the PVCs of the pods whose ordinals pass a test. */
   List<ObjectId> claims(IntPredicate ordinals) {
     var id = ObjectId.of(object);
     return IntStream.range(first(), first() + replicas())

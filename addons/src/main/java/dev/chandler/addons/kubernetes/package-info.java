@@ -1,6 +1,6 @@
 /**
- * Objects in the cluster as desired state: the gateway to the API server, and a step that keeps
- * some.
+ * Kubernetes objects as desired state: the gateway to the API server, and a step that maintains a
+ * set of objects.
  */
 @NullMarked
 package dev.chandler.addons.kubernetes;

@@ -47,7 +47,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Chandler stays the owner of all of it, so no step waits for a right that a transfer took away.
+ * The Catalog kind. Chandler remains the owner of everything that it creates here, so no step has
+ * to wait for a permission that a transfer of ownership took away.
  */
 public record CatalogKind(AwsGateways gateways, Databricks databricks)
     implements AwsKind<CatalogSpec>, PinsObjects<CatalogSpec>, HasAccessLists<CatalogSpec> {
@@ -56,7 +57,10 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
 
   private static final int MAX_NAME_LENGTH = 63;
 
-  /** Those of a schema, and of what is in one. A catalog's include them. */
+  /**
+   * The privileges that can be granted on a schema and its contents. They can all be granted on a
+   * catalog too.
+   */
   private static final List<String> PRIVILEGES =
       List.of(
           "ALL_PRIVILEGES",
@@ -173,7 +177,8 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
   }
 
   /**
-   * Another name or Lakehouse would be another catalog, and this one's tables would be left behind.
+   * Refuses a change of name or Lakehouse. Either would mean a different catalog, and would leave
+   * this catalog's tables behind.
    */
   private static void checkStays(Outputs wanted, Outputs proven) {
     for (var field : List.of("name", "lakehouse")) {

@@ -19,10 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Catalog's parts, and where they are.
+ * The parts of one Catalog, and where to find them.
  *
- * @param name the catalog's
- * @param storage its bucket, role, credential and location, which have a derived name
+ * @param name the catalog's name in Databricks
+ * @param storage the catalog's bucket, role, storage credential and external location, which share
+ *     a derived name
  */
 record CatalogParts(
     CatalogSpec spec,
@@ -36,9 +37,10 @@ record CatalogParts(
   }
 
   /**
-   * Whoever's it is.
+   * Returns the catalog with this name, whoever owns it.
    *
-   * @throws Failure if it is there, and is hidden from Chandler, which has never made it
+   * @throws Failure if the catalog exists but is hidden from Chandler, and Chandler never created
+   *     it
    */
   Optional<CatalogInfo> catalog(DatabricksSession session, StepContext context) {
     if (isHidden(session, context)) {
@@ -63,7 +65,10 @@ record CatalogParts(
     return session.isHidden(host, name);
   }
 
-  /** The mark alone would not do, since a tenant with MANAGE could move it. */
+  /**
+   * Whether the catalog belongs to this object. The owner property alone is not enough, because a
+   * tenant with MANAGE could copy it to another catalog.
+   */
   boolean owns(CatalogInfo catalog, StepContext context) {
     return Strings.nullToEmpty(catalog.getStorageRoot()).startsWith(storage.url() + "/")
         || (storage.place().owns(propertiesOf(catalog.getProperties()))

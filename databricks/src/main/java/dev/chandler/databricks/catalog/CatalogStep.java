@@ -45,12 +45,12 @@ import org.jspecify.annotations.Nullable;
  */
 record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   /**
-   * By the full name of each that has been seen to exist, the keys of the properties that it was
-   * given.
+   * The Ledger key for the catalog and schemas that have been seen to exist. It maps each full name
+   * to the keys of the properties that Chandler set there.
    */
   static final String SEEN = "seen";
 
-  /** Is set before the catalog is created. */
+  /** The Ledger key that is set just before the catalog is created. */
   static final String CREATING = "creating";
 
   private record Seen(Map<String, Set<String>> keys) {}
@@ -76,7 +76,7 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
             : Maps.uniqueIndex(schemas(workspace), SchemaInfo::getFullName);
     compareCatalog(found, seen, workspace, context, changes);
     for (var wanted : parts.spec().schemas()) {
-      // Databricks makes this one with the catalog.
+      // Databricks creates the schema "default" along with the catalog.
       if (found.isPresent() || !wanted.name().equals("default")) {
         compareSchema(
             wanted, Optional.ofNullable(schemas.get(fullName(wanted))), seen, workspace, changes);
@@ -209,7 +209,7 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
         "Schema " + schema.getFullName(), new SchemaContents(workspace, schema).all());
   }
 
-  /** The plan refuses a schema that is not empty. */
+  /** Plans the removal and discards the plan, because planning fails if a schema is not empty. */
   @Override
   public void checkRemovable(StepContext context) {
     planRemoval(context).close();
@@ -249,7 +249,10 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
     return parts.name() + "." + schema.name();
   }
 
-  /** An update replaces them all. */
+  /**
+   * Merges the wanted properties with those that others have set, because an update replaces all
+   * properties.
+   */
   private static Map<String, String> merged(
       Map<String, String> present, Set<String> givenBefore, Map<String, String> wanted) {
     var merged = new TreeMap<>(present);

@@ -20,8 +20,9 @@ import dev.chandler.databricks.Storage;
 import java.util.Optional;
 
 /**
- * The storage credential, unvalidated, since its role needs the external id that it returns. It is
- * the first stage, so it also refuses what can never work, before anything is made.
+ * Creates the storage credential without validation, because its role can be created only with the
+ * external id that the credential returns. This is the first stage, so it also refuses a spec that
+ * can never work, before anything is created.
  */
 record CredentialStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   @Override

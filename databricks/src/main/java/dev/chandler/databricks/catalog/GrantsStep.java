@@ -22,11 +22,14 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Gives each listed principal exactly its privileges, and takes them from one that has left the
- * list.
+ * Gives each listed principal exactly its listed privileges, and revokes the privileges of a
+ * principal that has been removed from the list.
  */
 record GrantsStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
-  /** All that may have been granted anything, which is stored before it is. */
+  /**
+   * The Ledger key for every grantee that may have been granted anything. Each is recorded before
+   * its grant is made.
+   */
   private static final String GRANTEES = "grantees";
 
   /** A principal on one securable. */
@@ -56,8 +59,8 @@ record GrantsStep(@JsonProperty("holding") CatalogParts parts) implements Databr
     changes.then(() -> context.store(GRANTEES, Json.write(all)));
     for (var grantee : all) {
       var privileges = grantee.privileges(parts, session);
-      // In a plan, a catalog or a schema may not exist yet; and a principal that has gone has
-      // nothing.
+      // A deleted principal has no privileges to change. Also, during planning the catalog or
+      // schema may not exist yet.
       if (!new Principals(session).exists(grantee.principal())) {
         continue;
       }
@@ -74,7 +77,8 @@ record GrantsStep(@JsonProperty("holding") CatalogParts parts) implements Databr
 
   @Override
   public Outputs confirm(DatabricksSession session, StepContext context) {
-    // Only now, so that one who has left the account keeps no other's access from being taken away.
+    // Principals are checked only after the changes, so that a principal who has left the account
+    // does not block revoking someone else's access.
     requirePrincipals(parts.spec(), session);
     wanted()
         .forEach(

@@ -21,8 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The external location, which is made only once Databricks is seen to reach the bucket through the
- * role.
+ * Creates the external location, but only once Databricks can reach the bucket through the role.
  */
 record LocationStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
   @Override
@@ -81,10 +80,13 @@ record LocationStep(@JsonProperty("holding") CatalogParts parts) implements Data
     return Outputs.NONE;
   }
 
-  /** Even with forceDestroy, which is leave to destroy only what is this object's. */
+  /**
+   * Refuses the removal if others use the bucket or the role. This holds even with forceDestroy,
+   * which permits destroying only this object's own data.
+   */
   @Override
   public void checkRemovable(StepContext context) {
-    // A workspace that has gone must not keep the rest from going.
+    // A deleted workspace must not block the removal of everything else.
     var users =
         using(
             context,
@@ -116,7 +118,10 @@ record LocationStep(@JsonProperty("holding") CatalogParts parts) implements Data
         .toList();
   }
 
-  /** Tables that were dropped depend on it for some days more. */
+  /**
+   * Deletes the location, by force if the spec allows. Dropped tables still depend on the location
+   * for some days.
+   */
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var request =

@@ -12,7 +12,10 @@ import dev.chandler.core.StepContext;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a Catalog would make in a Lakehouse that does not exist yet. It can only be planned. */
+/**
+ * Shows what a Catalog would create in a Lakehouse that does not exist yet. This step can only be
+ * planned.
+ */
 record PlannedCatalogStep(CatalogParts parts) implements ProofStep {
   @Override
   public String fingerprint() {

@@ -18,9 +18,9 @@ import dev.chandler.databricks.DatabricksSession;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What makes a schema not empty. */
+/** Lists the tables, volumes, functions and models in a schema. */
 record SchemaContents(WorkspaceClient workspace, SchemaInfo schema) {
-  /** Each with its type, such as {@code volume sales.raw.files}. */
+  /** Returns each object with its type, such as {@code volume sales.raw.files}. */
   List<String> all() {
     return Stream.of(
             tables().stream().map(it -> "table " + it.getFullName()),

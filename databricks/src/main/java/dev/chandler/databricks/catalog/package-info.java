@@ -1,4 +1,4 @@
-/** The kind Catalog: a Unity Catalog catalog with its own storage, its schemas and its grants. */
+/** The Catalog kind: a Unity Catalog catalog with its own storage, its schemas and its grants. */
 @NullMarked
 package dev.chandler.databricks.catalog;
 

@@ -29,14 +29,20 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Chandler's own privileges on the metastore, the admin group's rights, and the default catalog.
+ * Maintains Chandler's own privileges on the metastore, the admin group's permissions, and the
+ * default catalog.
  */
 record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
-  /** What a Catalog takes. Granted by name, these do not rest on who owns the metastore. */
+  /**
+   * The privileges that Chandler needs to create a Catalog. They are granted to Chandler directly,
+   * so they do not depend on who owns the metastore.
+   */
   private static final Set<String> OWN =
       Set.of("CREATE_CATALOG", "CREATE_EXTERNAL_LOCATION", "CREATE_STORAGE_CREDENTIAL");
 
-  /** A metastore has no ALL_PRIVILEGES. */
+  /**
+   * Every privilege on a metastore, listed one by one because a metastore has no ALL_PRIVILEGES.
+   */
   private static final Set<String> EVERY =
       Sets.union(
           OWN,
@@ -54,10 +60,16 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
               "USE_RECIPIENT",
               "USE_SHARE"));
 
-  /** The group that was last given its rights, which loses them if another takes its place. */
+  /**
+   * The Ledger key for the group that last got the admin permissions. That group loses them if the
+   * spec names another.
+   */
   private static final String GROUP = "group";
 
-  /** The default catalog that it last set, which is unset when the spec has none. */
+  /**
+   * The Ledger key for the default catalog that this step last set. That default is unset when the
+   * spec no longer names one.
+   */
   private static final String DEFAULT_CATALOG = "defaultCatalog";
 
   @Override
@@ -121,7 +133,10 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         .polledOften();
   }
 
-  /** Someone has given its own metastore away. The last stage hands it on again. */
+  /**
+   * Takes back the Lakehouse's own metastore after someone has given it to another owner. The last
+   * stage then transfers it to the owner in the spec.
+   */
   private void takeBack(DatabricksSession session, PlanBuilder changes) {
     var metastore = parts.metastore(session).orElseThrow();
     changes.update(
@@ -143,7 +158,10 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         .isPresent();
   }
 
-  /** In a metastore of someone else's, no wait would bring what they have not granted. */
+  /**
+   * Fails at once if Chandler lacks privileges on someone else's metastore. Only its owner can
+   * grant them, so waiting would not help.
+   */
   private void requireGranted(Privileges privileges, DatabricksSession session) {
     var lacking =
         Sets.difference(
@@ -206,7 +224,7 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     }
   }
 
-  /** One that someone has set since is theirs. */
+  /** Unsets the default catalog, unless someone has changed it since Chandler set it. */
   private static void unsetDefault(WorkspaceClient workspace, String catalog, PlanBuilder changes) {
     var api = workspace.settings().DefaultNamespace();
     DatabricksSession.find(() -> api.get(new GetDefaultNamespaceSettingRequest()))

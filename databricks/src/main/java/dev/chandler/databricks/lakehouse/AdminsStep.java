@@ -28,17 +28,21 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The admin group and its members, first of all, since memberships take long to be enforced. So it
- * is also here that a workspace of someone else's is refused or adopted.
+ * Maintains the admin group and its members. This is the first step that writes, because
+ * memberships take a long time to be enforced. Being first, it also refuses or adopts a workspace
+ * that someone else created.
  */
 record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
-  /** The id of the workspace that it may take over. */
+  /** The Ledger key for the id of the workspace whose adoption was approved. */
   static final String ADOPTED = "adopted";
 
-  /** The name of a group that Chandler made, and so removes. */
+  /** The Ledger key for the name of a group that Chandler created, and therefore may delete. */
   private static final String MADE = "made";
 
-  /** By their ids, the names of the members that Chandler wanted. It removes no others. */
+  /**
+   * The Ledger key for the members that Chandler wanted in the group, as names by id. Chandler
+   * removes no other members.
+   */
   private static final String MEMBERS = "members";
 
   private record Roll(String group, Map<String, String> members) {}
@@ -99,7 +103,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                                 .setOp(PatchOp.ADD)
                                 .setPath("members")
                                 .setValue(List.of(Map.of("value", id))))));
-    // Chandler stays, for the group may be the owner until the last stage.
+    // Chandler stays in the group, because the group may own the metastore until the last stage.
     Maps.filterKeys(earlier, it -> present.contains(it) && !wanted.containsKey(it))
         .entrySet()
         .stream()
@@ -119,7 +123,10 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     changes.then(() -> context.store(MEMBERS, roll));
   }
 
-  /** Chandler joins a group that is to own the metastore, or the transfer would lock it out. */
+  /**
+   * Returns the wanted members, as names by id. If the group is to own the metastore, Chandler is a
+   * member too, or the transfer would lock it out.
+   */
   private Map<String, String> wanted(Principals principals, DatabricksSession session) {
     var admins = parts.spec().admins();
     var wanted = new TreeMap<String, String>();
@@ -196,7 +203,10 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     return new Outputs(Map.of(LakehouseParts.ACCOUNT_ID, session.accountId()));
   }
 
-  /** One with a name of the spec's may have come to serve others too. */
+  /**
+   * Deletes the group only if Chandler created it with a derived name. A group that the spec named
+   * may be used for other things by now.
+   */
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
     context

@@ -13,8 +13,8 @@ import dev.chandler.databricks.DatabricksStep;
 import dev.chandler.databricks.PlanBuilder;
 
 /**
- * Gives the workspace its metastore, and waits until the workspace knows. It goes with the
- * workspace.
+ * Assigns the metastore to the workspace, and waits until the workspace sees it. The assignment is
+ * deleted along with the workspace.
  */
 record AssignmentStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   @Override
@@ -27,7 +27,7 @@ record AssignmentStep(@JsonProperty("estate") LakehouseParts parts) implements D
     return parts.databricks();
   }
 
-  /** A region has one metastore, so a workspace that has one has that. */
+  /** A region has only one metastore, so any existing assignment is to the right metastore. */
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     if (parts.workspace(session).flatMap(it -> LakehouseParts.assignment(it, session)).isEmpty()) {

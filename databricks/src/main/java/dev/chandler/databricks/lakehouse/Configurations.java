@@ -23,9 +23,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The three records of the account that a workspace is made from. None of them can be updated. */
+/**
+ * The storage, network and credential configurations that a workspace is created from. None of them
+ * can be updated.
+ */
 record Configurations(LakehouseParts parts, NetworkProof.Found network, DatabricksSession session) {
-  /** The credentials come last, since they wait for IAM. */
+  /**
+   * Adds the missing configurations. The credential configuration comes last, because it has to
+   * wait for IAM to propagate.
+   */
   void createMissing(PlanBuilder changes) {
     var account = session.account();
     var name = parts.derived();
@@ -79,7 +85,7 @@ record Configurations(LakehouseParts parts, NetworkProof.Found network, Databric
     }
   }
 
-  /** Once they exist. */
+  /** Returns the request that creates the workspace. Call this once the configurations exist. */
   CreateWorkspaceRequest request() {
     Supplier<Failure> unseen =
         () ->
@@ -95,7 +101,7 @@ record Configurations(LakehouseParts parts, NetworkProof.Found network, Databric
         .setCredentialsId(credentialsId().orElseThrow(unseen));
   }
 
-  /** The field of the spec that a workspace does not fit, if any. */
+  /** Returns the spec field that an existing workspace does not match, if any. */
   Optional<String> misfit(Workspace workspace) {
     if (!networkId().equals(Optional.ofNullable(workspace.getNetworkId()))) {
       return Optional.of("spec.subnets");
@@ -142,7 +148,7 @@ record Configurations(LakehouseParts parts, NetworkProof.Found network, Databric
                     () -> account.storage().delete(it.getStorageConfigurationId())));
   }
 
-  /** It follows the content, so a mended network is a new one. */
+  /** The name includes a digest of the network, so a corrected network gets a new configuration. */
   String networkName() {
     return parts.derived() + "-" + Json.digest(network).substring(0, 8);
   }

@@ -36,8 +36,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Whatever takes effect late is written as early as it can be, so the delays overlap. Chandler is
- * granted its rights by name while it is still the owner, and ownership moves last.
+ * The Lakehouse kind. Changes that are slow to take effect are made as early as possible, so that
+ * their delays overlap. Chandler grants itself its privileges while it still owns the metastore,
+ * and transfers ownership last.
  */
 public record LakehouseKind(AwsGateways gateways, Databricks databricks)
     implements AwsKind<LakehouseSpec>,
@@ -61,7 +62,9 @@ public record LakehouseKind(AwsGateways gateways, Databricks databricks)
     return List.of(new BucketPermissions(), new RolePermissions(), new NetworkPermissions());
   }
 
-  /** A workspace's role runs machines, and a storage role must be able to assume itself. */
+  /**
+   * A workspace's role launches EC2 instances, and a storage role must be able to assume itself.
+   */
   @Override
   public List<BoundaryShare> boundaryShare() {
     return Stream.of(

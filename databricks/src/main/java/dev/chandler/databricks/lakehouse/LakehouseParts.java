@@ -24,14 +24,17 @@ import dev.chandler.databricks.Storage;
 import java.util.Optional;
 
 /**
- * What a Lakehouse's parts are called, and how each is found. Derived names say that they are its
- * own.
+ * The names of a Lakehouse's parts, and how to find each part. A part with a derived name is known
+ * to belong to this Lakehouse.
  */
 record LakehouseParts(
     LakehouseSpec spec, Placement place, DatabricksLogin login, Databricks databricks) {
   static final String ACCOUNT_ID = "databricksAccountId";
 
-  /** Of its configurations, security group and cross-account role. */
+  /**
+   * Returns the derived name, which the configurations, the security group and the cross-account
+   * role use.
+   */
   String derived() {
     return requireNonNull(place.save().get("name"));
   }
@@ -56,14 +59,17 @@ record LakehouseParts(
     return requireNonNullElse(spec.admins().group(), derived() + "-admins");
   }
 
-  /** An account has one in each region. */
+  /** Returns the region's metastore, whoever owns it. An account has at most one in each region. */
   Optional<MetastoreInfo> metastore(DatabricksSession session) {
     return DatabricksSession.each(session.account().metastores().list())
         .filter(it -> place.region().equals(it.getRegion()))
         .findFirst();
   }
 
-  /** Databricks may lengthen the root that it is sent. */
+  /**
+   * Whether this Lakehouse created the metastore. The storage root is matched by prefix, because
+   * Databricks may append to the root that it is sent.
+   */
   boolean owns(MetastoreInfo metastore) {
     return Strings.nullToEmpty(metastore.getStorageRoot()).startsWith(storageRoot());
   }
@@ -72,12 +78,18 @@ record LakehouseParts(
     return metastore(session).filter(this::owns);
   }
 
-  /** In a plan, one that is yet to be made will be its own. */
+  /**
+   * Whether the Lakehouse joins someone else's metastore. False if there is no metastore yet,
+   * because the Lakehouse will then create its own.
+   */
   boolean joins(DatabricksSession session) {
     return metastore(session).filter(it -> !owns(it)).isPresent();
   }
 
-  /** Through the account, whose admin needs no right in the metastore. */
+  /**
+   * Updates the metastore through the account API, where an account admin needs no privilege on the
+   * metastore.
+   */
   void updateMetastore(DatabricksSession session, UpdateAccountsMetastore fields) {
     var _ =
         session
@@ -96,7 +108,10 @@ record LakehouseParts(
         .getMetastoreId();
   }
 
-  /** Whoever's it is. The SDK reads the status of one that has been cancelled as null. */
+  /**
+   * Returns the workspace with this name, whoever owns it. Cancelled workspaces, whose status the
+   * SDK reads as null, are skipped.
+   */
   Optional<Workspace> workspace(DatabricksSession session) {
     return DatabricksSession.each(session.account().workspaces().list())
         .filter(it -> place.name().equals(it.getWorkspaceName()) && it.getWorkspaceStatus() != null)
@@ -115,7 +130,7 @@ record LakehouseParts(
         .isPresent();
   }
 
-  /** One that it has made, or has been approved to adopt. */
+  /** Returns the workspace if this Lakehouse created it, or has an approval to adopt it. */
   Optional<Workspace> ownWorkspace(DatabricksSession session, StepContext context) {
     var adopted = context.ledger().entry().stored("admins", AdminsStep.ADOPTED);
     return workspace(session)
@@ -130,7 +145,10 @@ record LakehouseParts(
                 Failure.notYetVisible("Databricks does not show the workspace yet").polledOften());
   }
 
-  /** Its client, once it runs and has been given the metastore. */
+  /**
+   * Returns the workspace's client, once the workspace is running and has been assigned a
+   * metastore.
+   */
   Optional<WorkspaceClient> assigned(DatabricksSession session) {
     return workspace(session)
         .filter(
@@ -140,7 +158,10 @@ record LakehouseParts(
         .map(it -> client(it, session));
   }
 
-  /** The id of its metastore, as stored. */
+  /**
+   * Returns the id of the workspace's metastore as the account records it. The workspace may not
+   * see it yet.
+   */
   static Optional<String> assignment(Workspace workspace, DatabricksSession session) {
     try {
       return Optional.ofNullable(

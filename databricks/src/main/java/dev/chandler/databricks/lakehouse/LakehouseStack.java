@@ -21,11 +21,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The AWS side: for a workspace of its own the root bucket, the security group and the
- * cross-account role; for a metastore of its own a bucket and a role.
+ * A Lakehouse's AWS resources. If the Lakehouse creates its workspace, they include the root
+ * bucket, the security group and the cross-account role. If it creates its metastore, they include
+ * a bucket and a role for that.
  */
 record LakehouseStack(LakehouseParts parts, Outputs made) {
-  /** What a workspace does in a VPC that is given to it. */
+  /** The EC2 actions that a workspace needs in a customer-managed VPC. */
   private static final String COMPUTE =
       """
       AssignPrivateIpAddresses AssociateIamInstanceProfile AttachVolume AuthorizeSecurityGroupEgress
@@ -65,7 +66,7 @@ record LakehouseStack(LakehouseParts parts, Outputs made) {
               .storage()
               .roleResources("metastore", made, spec.sampleData() ? List.of(samples) : List.of()));
     }
-    // The workspace's role is in use, so an edit that drops it waits for an approval too.
+    // The workspace's role is in use, so an edit that removes it needs an approval too.
     var precious =
         Set.of("aws_s3_bucket.root", "aws_s3_bucket.metastore", "aws_iam_role.workspace");
     return new AwsResourcesStep(
@@ -85,7 +86,10 @@ record LakehouseStack(LakehouseParts parts, Outputs made) {
         policy);
   }
 
-  /** Without the condition, any Databricks customer could name this bucket. */
+  /**
+   * Lets Databricks use the root bucket. Without the condition, any Databricks customer could use
+   * this bucket for their own workspace.
+   */
   private Statement rootAccess() {
     return new Statement(
         "Allow",
@@ -115,8 +119,8 @@ record LakehouseStack(LakehouseParts parts, Outputs made) {
   }
 
   /**
-   * The ports out are those of the control plane, the legacy metastore, PrivateLink and the
-   * compliance profile.
+   * Returns the clusters' security group. The egress ports are for the control plane, the legacy
+   * metastore, PrivateLink and the compliance security profile.
    */
   private Resource securityGroup() {
     var among = List.of(rule("tcp", 0, 65_535, true), rule("udp", 0, 65_535, true));
@@ -139,7 +143,7 @@ record LakehouseStack(LakehouseParts parts, Outputs made) {
             .and("egress", out.toList()));
   }
 
-  /** In JSON a rule is an object, which needs all its attributes. */
+  /** In OpenTofu's JSON syntax a rule is an object, so every attribute must be given. */
   private static Block rule(String protocol, int from, int to, boolean self) {
     return new Block(
         Map.of(

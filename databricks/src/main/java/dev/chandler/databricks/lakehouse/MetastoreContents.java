@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What would go with a metastore, but for its root credential and what Databricks itself puts
- * there.
+ * Lists the objects that would be deleted with a metastore, except its root credential and the
+ * objects that Databricks itself puts there.
  */
 record MetastoreContents(WorkspaceClient workspace, String rootCredential) {
   private static final String SYSTEM = "System user";
 
-  /** Each with its type, such as {@code share sales}. */
+  /** Returns each object with its type, such as {@code share sales}. */
   List<String> all() {
     return Stream.of(
             catalogs(),

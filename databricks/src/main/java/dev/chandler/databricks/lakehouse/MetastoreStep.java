@@ -20,15 +20,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The region's metastore: made with Chandler as its owner, unless there is one to join. */
+/**
+ * Creates the region's metastore with Chandler as its owner, unless the region already has a
+ * metastore to join.
+ */
 record MetastoreStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
-  /** Among the outputs: true if the metastore is someone else's. */
+  /** The output that is true if the metastore is someone else's. */
   static final String JOINS = "joins";
 
-  /** The id of the one that has been seen. */
+  /** The Ledger key for the id of the metastore that was last seen. */
   private static final String SEEN = "metastore";
 
-  /** Is set once a removal has found it empty, which takes the workspace to see. */
+  /**
+   * The Ledger key that is set once a removal has found the metastore empty. The result is stored
+   * because the check needs the workspace, which is deleted first.
+   */
   private static final String EMPTY = "empty";
 
   private static final String HOLDER = "Its metastore";
@@ -127,7 +133,9 @@ record MetastoreStep(@JsonProperty("estate") LakehouseParts parts) implements Da
     return true;
   }
 
-  /** Empty if it has no workspace to be seen through. */
+  /**
+   * Returns the metastore's contents, or empty if there is no workspace through which to list them.
+   */
   private Optional<Contents> contents(DatabricksSession session, StepContext context) {
     return parts
         .ownWorkspace(session, context)
@@ -135,7 +143,7 @@ record MetastoreStep(@JsonProperty("estate") LakehouseParts parts) implements Da
         .map(it -> new Contents(HOLDER, new MetastoreContents(it, parts.storage().name()).all()));
   }
 
-  /** By force, for its root credential cannot go before it. */
+  /** Deletes the metastore by force, because its root credential cannot be deleted first. */
   @Override
   public void compareRemoval(DatabricksSession session, StepContext context, PlanBuilder changes) {
     parts

@@ -15,9 +15,15 @@ import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 
-/** Finds the VPC and the subnets, and refuses what Databricks would, before anything is made. */
+/**
+ * Finds the VPC and the subnets. Before anything is created, refuses a network that Databricks
+ * would refuse.
+ */
 record NetworkProof(LakehouseParts parts) implements ProofStep {
-  /** These are among the outputs. The last is the stack's. */
+  /**
+   * The network's ids, as they appear in the outputs. The security group's id comes from
+   * {@link LakehouseStack}.
+   */
   record Found(
       @Nullable String vpcId, @Nullable List<String> subnetIds, @Nullable String securityGroupId) {}
 
@@ -36,7 +42,7 @@ record NetworkProof(LakehouseParts parts) implements ProofStep {
         Optional.ofNullable(context.ledger().entry().proven())
             .map(it -> it.outputs().as(Found.class))
             .map(it -> new Found(it.vpcId(), it.subnetIds(), null));
-    // An edit of the Account moves nothing that exists.
+    // Editing the Account's network does not move an existing workspace.
     var found =
         fixed
             .filter(_ -> spec.subnets().isEmpty())

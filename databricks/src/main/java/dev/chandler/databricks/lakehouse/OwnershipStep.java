@@ -16,8 +16,8 @@ import dev.chandler.databricks.PlanBuilder;
 import dev.chandler.databricks.Principals;
 
 /**
- * Sets the root credential of its own metastore once that is seen to work, and then, last of all,
- * its owner.
+ * Sets the root credential of the Lakehouse's own metastore once the credential works. Then, as the
+ * very last change, sets the metastore's owner.
  */
 record OwnershipStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   @Override

@@ -19,8 +19,8 @@ import dev.chandler.databricks.Storage;
 import java.util.Optional;
 
 /**
- * The storage credential of its own metastore, made through the account so that it needs no
- * workspace. It goes with that.
+ * Creates the storage credential of the Lakehouse's own metastore. It uses the account API, so it
+ * needs no workspace. The credential is deleted along with the metastore.
  */
 record RootCredentialStep(@JsonProperty("estate") LakehouseParts parts) implements DatabricksStep {
   @Override

@@ -18,10 +18,13 @@ import dev.chandler.databricks.PlanBuilder;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The workspace, proven once it runs and its host answers Chandler. */
+/**
+ * Creates the workspace. The step is proven once the workspace is running and its host answers
+ * Chandler's calls.
+ */
 record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.Found network)
     implements DatabricksStep {
-  /** Is set once it has run, and so may have held data. */
+  /** The Ledger key that is set once the workspace has run, and so may have held data. */
   private static final String RAN = "ran";
 
   @Override
@@ -51,7 +54,7 @@ record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.
     if (found.get().getWorkspaceStatus() == WorkspaceStatus.FAILED
         && !ran
         && (misfit.isPresent() || context.options().asked())) {
-      // One that has never run holds nothing, and cannot be mended in place.
+      // A workspace that has never run holds no data, and cannot be fixed in place.
       changes.delete(
           resource() + ", which failed to start", false, () -> delete(found.get(), session));
       configurations.createMissing(changes);
@@ -96,7 +99,10 @@ record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.
     return new Outputs(Map.of("host", DatabricksSession.hostOf(workspace.getDeploymentName())));
   }
 
-  /** The root bucket of one that was adopted is not Chandler's to look into. */
+  /**
+   * Refuses to remove an adopted workspace without forceDestroy, because Chandler cannot check that
+   * its root bucket is empty.
+   */
   @Override
   public void checkRemovable(StepContext context) {
     if (!parts.spec().forceDestroy()

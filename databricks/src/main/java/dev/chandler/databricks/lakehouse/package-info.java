@@ -1,6 +1,6 @@
 /**
- * The kind Lakehouse: a Databricks workspace and its metastore, in an order that works the first
- * time.
+ * The Lakehouse kind: a Databricks workspace and its metastore, created in an order that succeeds
+ * on the first attempt.
  */
 @NullMarked
 package dev.chandler.databricks.lakehouse;

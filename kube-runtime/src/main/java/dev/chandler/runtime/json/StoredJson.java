@@ -17,17 +17,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the JSON of stored objects. The API server takes 10,000 levels and keys of any length,
- * which Jackson refuses and which would overflow the stack of whatever walks the tree. So what is
- * past the limits is left out, and the object's metadata gets the field {@link #UNREADABLE}.
+ * Reads the JSON of objects that the API server has stored. The API server accepts 10,000 levels of
+ * nesting and keys of any length. Jackson refuses such JSON, and code that walks the tree would
+ * overflow its stack. So this class leaves out whatever exceeds its limits, and adds the field
+ * {@link #UNREADABLE} to the object's metadata.
  */
 public final class StoredJson {
-  /** Says what was left out. The API server stores no such field, so it cannot be forged. */
+  /**
+   * The metadata field that says what was left out. The API server stores no such field, so a user
+   * cannot forge it.
+   */
   public static final String UNREADABLE = "chandler.dev/unreadable";
 
   private static final int MAX_DEPTH = 256;
 
-  /** Also keeps small the table in which Jackson holds on to the keys that it has seen. */
+  /** This limit also bounds the table in which Jackson caches the keys that it has seen. */
   private static final int MAX_KEY_LENGTH = 1024;
 
   private static final int MAX_NUMBER_LENGTH = 1000;
@@ -47,7 +51,7 @@ public final class StoredJson {
     this.parser = parser;
   }
 
-  /** Its parsers throw at whatever this class would leave out. */
+  /** Returns a factory whose parsers throw on any JSON that this class would leave out. */
   static JsonFactory withinLimits() {
     return JsonFactory.builder()
         .streamReadConstraints(
@@ -71,8 +75,8 @@ public final class StoredJson {
   }
 
   /**
-   * An AdmissionReview. A policy must judge all of an object, so this throws sooner than leave
-   * anything out.
+   * Reads an AdmissionReview. A policy must see the whole object, so this method throws rather than
+   * leave anything out.
    */
   public static JsonNode review(byte[] body, int length) throws IOException {
     try {
@@ -82,7 +86,7 @@ public final class StoredJson {
     }
   }
 
-  /** One object. */
+  /** Reads a single object. */
   public static ObjectNode object(String json) {
     try (var parser = start(json)) {
       return new StoredJson(parser).whole();
@@ -91,7 +95,7 @@ public final class StoredJson {
     }
   }
 
-  /** A list with its {@code items}, or a watch's event with its {@code object}. */
+  /** Reads a list with its {@code items}, or a watch event with its {@code object}. */
   public static ObjectNode envelope(String json) {
     try (var parser = start(json)) {
       var envelope = NODES.objectNode();
@@ -121,7 +125,7 @@ public final class StoredJson {
     return parser;
   }
 
-  /** The first reason stays. */
+  /** Marks an object as unreadable. If it is already marked, the first reason is kept. */
   static void mark(ObjectNode object, String why) {
     object.withObjectProperty("metadata").putIfAbsent(UNREADABLE, NODES.textNode(why));
   }
@@ -129,7 +133,7 @@ public final class StoredJson {
   private ObjectNode whole() throws IOException {
     var object = map(1);
     if (lacksManagedFields) {
-      // An update that has none leaves the stored ones as they are.
+      // An update without managedFields leaves the stored managedFields unchanged.
       object.withObjectProperty("metadata").remove("managedFields");
     }
     if (omission != null) {
@@ -175,7 +179,10 @@ public final class StoredJson {
     return list;
   }
 
-  /** A few built-in types keep a number as it was sent, with any digits and any exponent. */
+  /**
+   * Reads a number. A few built-in Kubernetes types store a number as it was sent, so it may have
+   * any number of digits and any exponent.
+   */
   private JsonNode number() throws IOException {
     if (parser.getTextLength() > MAX_NUMBER_LENGTH) {
       return omit("has a number of more than " + MAX_NUMBER_LENGTH + " digits");

@@ -23,17 +23,17 @@ import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
- * A client's serialization under which no stored object fails a list or ends a watch. One that is
- * past the limits of {@link StoredJson}, or does not fit its model, arrives as the nearest that
- * does, with the reason in {@link #unreadable}. Such a copy can be patched and deleted, but not
- * written back.
+ * A serialization for the Kubernetes client, with which no stored object can fail a list or end a
+ * watch. If an object exceeds the limits of {@link StoredJson} or does not fit its model class, the
+ * caller gets the closest copy that does fit, and {@link #unreadable} gives the reason. Such a copy
+ * can be patched and deleted, but not written back.
  */
 public final class TolerantSerialization extends KubernetesSerialization {
   private static final BigDecimal LARGEST = BigDecimal.valueOf(Integer.MAX_VALUE);
 
   private final ObjectMapper mapper;
 
-  /** The modules are Jackson's, for the caller's own models. */
+  /** Takes the Jackson modules that the caller's own model classes need. */
   public TolerantSerialization(Module... modules) {
     this(new ObjectMapper(StoredJson.withinLimits()).registerModules(modules));
   }
@@ -43,7 +43,7 @@ public final class TolerantSerialization extends KubernetesSerialization {
     this.mapper = mapper;
   }
 
-  /** Why this copy is not the whole of the stored object, if it is not. */
+  /** Returns why this copy lacks part of the stored object, or empty if the copy is complete. */
   public static Optional<String> unreadable(HasMetadata object) {
     return Optional.ofNullable(object.getMetadata())
         .map(it -> it.getAdditionalProperties().get(StoredJson.UNREADABLE))
@@ -71,7 +71,7 @@ public final class TolerantSerialization extends KubernetesSerialization {
     }
   }
 
-  /** A watch reads a custom resource without its model, and then calls this. */
+  /** A watch first reads a custom resource without its model class, and then calls this method. */
   @Override
   public <T> T convertValue(Object value, Class<T> type) {
     try {
@@ -99,7 +99,10 @@ public final class TolerantSerialization extends KubernetesSerialization {
     return super.asJson(value);
   }
 
-  /** Empty for a type that holds no stored objects. */
+  /**
+   * Reads the JSON and fits each object in it to its model class. Returns empty if the type holds
+   * no stored objects.
+   */
   private Optional<ObjectNode> fitted(String json, JavaType type) {
     if (type.isTypeOrSubTypeOf(KubernetesResourceList.class)) {
       var list = StoredJson.envelope(json);
@@ -120,7 +123,7 @@ public final class TolerantSerialization extends KubernetesSerialization {
     return Optional.empty();
   }
 
-  /** Takes no more from an object than it must for its model to hold it. */
+  /** Changes an object as little as possible so that its model class can hold it. */
   private void fit(ObjectNode object, JavaType type) {
     if (misfit(object, type).isEmpty()) {
       return;
@@ -140,7 +143,10 @@ public final class TolerantSerialization extends KubernetesSerialization {
     }
   }
 
-  /** A status is its controller's to write again, so the object counts as whole without these. */
+  /**
+   * Removes the status fields that do not fit the model class. The object's controller will write
+   * its status again, so the object still counts as complete.
+   */
   private void dropUnfitStatus(ObjectNode object, JavaType type) {
     if (object.get("status") instanceof ObjectNode status) {
       var alone = object.objectNode().<ObjectNode>setAll(object).retain("apiVersion", "kind");
@@ -154,7 +160,10 @@ public final class TolerantSerialization extends KubernetesSerialization {
     }
   }
 
-  /** The first field that the model cannot hold. The exception's message would quote its value. */
+  /**
+   * Returns the path of the first field that the model class cannot hold. The exception's message
+   * is not used, because it would quote the field's value.
+   */
   private Optional<String> misfit(JsonNode object, JavaType type) {
     try {
       var _ = mapper.treeToValue(object, type);
@@ -174,7 +183,7 @@ public final class TolerantSerialization extends KubernetesSerialization {
     }
   }
 
-  /** With every number brought within the range of an int. */
+  /** Returns the value with every number in it clamped to the range of an int. */
   private JsonNode clamped(JsonNode value) {
     if (value.isNumber() && value.decimalValue().abs().compareTo(LARGEST) > 0) {
       return mapper.getNodeFactory().numberNode(value.decimalValue().signum() * Integer.MAX_VALUE);

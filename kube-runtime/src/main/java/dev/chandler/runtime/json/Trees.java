@@ -11,9 +11,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.UncheckedIOException;
 
-/** Goes between bytes, JSON trees and Kubernetes' typed models. */
+/** Converts between bytes, JSON trees and Kubernetes model classes. */
 public final class Trees {
-  /** Keeps every digit of a number. */
+  /** A mapper that keeps every digit of a number. */
   public static final ObjectMapper JSON = exact(new JsonFactory());
 
   private Trees() {}
@@ -25,31 +25,31 @@ public final class Trees {
         .build();
   }
 
-  /** Loaded on first use, since a module that reads only trees never needs it. */
+  /** Loaded on first use, because a policy module that reads only JSON trees never needs it. */
   private static final class Models {
     static final KubernetesSerialization SERIALIZATION =
         new KubernetesSerialization(
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES), false);
   }
 
-  /** A typed copy. It may lack fields that the type does not know. */
+  /** Converts a tree to a model object. Fields that the model class does not know may be lost. */
   public static <T> T bind(JsonNode tree, Class<T> type) {
     return Models.SERIALIZATION.convertValue(tree, type);
   }
 
-  /** A copy of a model, a map or a tree. */
+  /** Copies a model object, a map or a tree into a new tree. */
   public static ObjectNode of(Object value) {
     return value instanceof ObjectNode tree
         ? tree.deepCopy()
         : parse(Models.SERIALIZATION.asJson(value));
   }
 
-  /** One object, written as YAML or JSON. */
+  /** Parses one object from YAML or JSON. */
   public static ObjectNode ofYaml(String text) {
     return Models.SERIALIZATION.unmarshal("---\n" + text, ObjectNode.class);
   }
 
-  /** One object, written as JSON. */
+  /** Parses one object from JSON. */
   public static ObjectNode parse(String text) {
     try {
       return JSON.readValue(text, ObjectNode.class);

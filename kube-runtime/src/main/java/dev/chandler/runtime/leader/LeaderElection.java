@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does some work while this replica holds a Lease, and stands again whenever it loses that. */
+/**
+ * Runs some work while this replica holds a Lease, and rejoins leader election whenever the replica
+ * loses the Lease.
+ */
 public final class LeaderElection<T extends AutoCloseable> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
   private static final Duration LEASE = Duration.ofSeconds(15);
@@ -27,17 +30,18 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   private static final Duration LOOK = Duration.ofMillis(100);
 
   /**
-   * A Lease, and who stands for it.
+   * The Lease to compete for, and the name under which this replica competes.
    *
-   * @param identity unlike that of any other replica
+   * @param identity must differ from the identity of every other replica
    */
   public record Seat(String namespace, String lease, String identity) {}
 
-  /** Begins a term. */
+  /** Starts the leader's work for one term of leadership. */
   @FunctionalInterface
   public interface Start<T> {
     /**
-     * The work is told how to ask whether the term lasts: a paused process may have been replaced.
+     * Starts the work. The work can ask {@code lasts} whether this replica still leads, which
+     * matters because another replica may take over while this process is paused.
      */
     T begin(BooleanSupplier lasts) throws IOException;
   }
@@ -49,7 +53,10 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   private final TimedLock lock;
   private final Start<T> start;
 
-  /** Not the election's thread, which must go on renewing while a term begins or ends. */
+  /**
+   * Starts and ends terms. The election's own thread cannot do that, because it must keep renewing
+   * the Lease meanwhile.
+   */
   private final ScheduledExecutorService steward =
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
@@ -57,7 +64,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   private volatile @Nullable Term<T> term;
   private boolean closed;
 
-  /** Stands for election. */
+  /** Joins leader election. */
   public LeaderElection(KubernetesClient client, Seat seat, Start<T> start) {
     this.client = client;
     this.seat = seat;
@@ -67,7 +74,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     var _ = steward.scheduleWithFixedDelay(this::settle, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** Present while it leads. */
+  /** Returns the running work, or empty if this replica is not the leader. */
   public Optional<T> work() {
     return Optional.ofNullable(term).map(Term::work);
   }
@@ -138,7 +145,9 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     }
   }
 
-  /** Stops the work, which still leads while it finishes, and then hands the Lease on. */
+  /**
+   * Stops the work and then releases the Lease, so the replica still leads while the work finishes.
+   */
   @Override
   public synchronized void close() {
     closed = true;
@@ -147,9 +156,15 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     election.cancel(true);
   }
 
-  /** Remembers, by a clock that runs on while the process is stopped, when it last renewed. */
+  /**
+   * A lock that remembers when it last renewed the Lease. It uses a clock that keeps running while
+   * the process is paused.
+   */
   private static final class TimedLock extends LeaseLock {
-    /** The number rises after each gap, in which another may have led. */
+    /**
+     * An unbroken period of holding the Lease. The number rises after each gap, because another
+     * replica may have led during the gap.
+     */
     private record Hold(long number, long until) {
       boolean isFresh() {
         return System.nanoTime() - until < 0;
@@ -162,7 +177,10 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
       super(seat.namespace(), seat.lease(), seat.identity());
     }
 
-    /** If it holds the Lease: a test of whether it still does, and has all along. */
+    /**
+     * Returns a test of whether this replica has held the Lease without a gap since this call.
+     * Returns empty if the replica does not hold the Lease now.
+     */
     Optional<BooleanSupplier> tenure() {
       var first = hold;
       return Optional.<BooleanSupplier>of(

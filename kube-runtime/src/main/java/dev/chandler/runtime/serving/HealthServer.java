@@ -18,9 +18,9 @@ public final class HealthServer implements AutoCloseable {
   private volatile boolean ready;
 
   /**
-   * Starts alive, and not ready.
+   * Starts the server, which at first reports live but not ready.
    *
-   * @param fault what {@code /healthz} reports, if anything is wrong
+   * @param fault supplies the problem that {@code /healthz} reports, or empty if there is none
    */
   public HealthServer(
       InetSocketAddress address, PrometheusMeterRegistry meters, Supplier<Optional<String>> fault)
@@ -45,7 +45,7 @@ public final class HealthServer implements AutoCloseable {
     server.start();
   }
 
-  /** Serves one more check, which fails while there is a fault. */
+  /** Adds a health endpoint at this path, which fails while the supplier reports a fault. */
   public void check(String path, Supplier<Optional<String>> fault) {
     server.createContext(path, exchange -> verdict(exchange, fault.get()));
   }

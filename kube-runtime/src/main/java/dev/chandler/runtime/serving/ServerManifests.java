@@ -32,16 +32,17 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The objects that keep a server running: replicas that pass {@code restricted}, and are replaced
- * with no gap. Modules and Chandler's own operators are all made of these.
+ * Builds the Kubernetes objects that run a server. Its pods meet the {@code restricted} Pod
+ * Security Standard, and are replaced without downtime. Policy modules and Chandler's own operators
+ * are all deployed with these objects.
  *
- * @param metadata of each object
- * @param admits whether it serves a webhook, besides its health
+ * @param metadata the metadata of each object
+ * @param admits whether the server has an admission webhook as well as health endpoints
  */
 public record ServerManifests(ObjectMeta metadata, Map<String, String> selector, boolean admits) {
   /**
-   * The Service has the same port. A NetworkPolicy sees the pod's port, so it cannot name the wrong
-   * one.
+   * The webhook's port on both the pod and the Service. A NetworkPolicy applies to the pod's port,
+   * so with one number for both a policy cannot name the wrong port.
    */
   public static final int WEBHOOK_PORT = 9443;
 
@@ -62,7 +63,7 @@ public record ServerManifests(ObjectMeta metadata, Map<String, String> selector,
   /** The user id of the server's process. It is not root, and not any user of a node. */
   public static final long USER = 65_532;
 
-  /** The highest that is not the system's own. */
+  /** The highest priority that Kubernetes does not reserve for system pods. */
   private static final int PRIORITY = 1_000_000_000;
 
   private static final Map.Entry<String, Integer> WEBHOOK = Map.entry("webhook", WEBHOOK_PORT);
@@ -76,7 +77,7 @@ public record ServerManifests(ObjectMeta metadata, Map<String, String> selector,
         .build();
   }
 
-  /** Of two replicas. The labels are its own and its pods'. */
+  /** Returns a Deployment of two replicas. The labels go on both the Deployment and its pods. */
   public Deployment deployment(
       Map<String, String> labels, Map<String, String> podAnnotations, PodSpec pod) {
     var all = new TreeMap<>(labels);
@@ -123,7 +124,10 @@ public record ServerManifests(ObjectMeta metadata, Map<String, String> selector,
         .addToVolumes(new VolumeBuilder().withName("tmp").withNewEmptyDir().endEmptyDir().build());
   }
 
-  /** One that knows its pod's name and address, and may write only in {@code /tmp}. */
+  /**
+   * Returns a container that is told its pod's name and IP address, and may write only in
+   * {@code /tmp}.
+   */
   public ContainerBuilder container(String name, String image) {
     return new ContainerBuilder()
         .withName(name)
@@ -173,7 +177,10 @@ public record ServerManifests(ObjectMeta metadata, Map<String, String> selector,
         .build();
   }
 
-  /** The API server is no pod, so only an address range, or no source at all, can admit it. */
+  /**
+   * Returns the server's NetworkPolicy. The API server is not a pod, so the policy can allow it
+   * only by IP range, or by allowing every source.
+   */
   public HasMetadata networkPolicy(List<String> apiServerRanges) {
     var sources =
         apiServerRanges.stream()

@@ -4,12 +4,12 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientCon
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.WebhookClientConfigBuilder;
 import java.net.URI;
 
-/** Where the API server finds an {@link AdmissionServer}. */
+/** The address at which the API server calls an admission webhook. */
 public sealed interface WebhookAddress {
   /** The name that the server's certificate must carry. */
   String host();
 
-  /** How a webhook names one of its paths. It has no CA bundle yet. */
+  /** Returns the client config for the webhook at this path, without a CA bundle. */
   WebhookClientConfig at(String path);
 
   /** A Service in the cluster. */

@@ -15,16 +15,20 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Secret of text that several replicas change, by compare-and-set. It is made on the first write.
+ * A Secret with text values, which several replicas update by compare-and-set. The first write
+ * creates it.
  *
- * @param labels what it is made with
+ * @param labels the labels that the Secret is created with
  */
 public record SharedSecret(
     KubernetesClient client, String namespace, String name, Map<String, String> labels) {
-  /** Each conflict means that another writer got through, so only a crowd could use these up. */
+  /**
+   * Each conflict means that another writer succeeded, so only a great many concurrent writers
+   * could use up these attempts.
+   */
   private static final int ATTEMPTS = 100;
 
-  /** Does a write again for as long as it loses to another. */
+  /** Runs a write, and retries it when it fails with a conflict. */
   public static <T> T retryingConflicts(Supplier<T> write) {
     for (int attempt = 1; ; attempt++) {
       try {
@@ -37,12 +41,14 @@ public record SharedSecret(
     }
   }
 
-  /** Empty if there is no such Secret. */
+  /** Returns the Secret's content, or an empty map if the Secret does not exist. */
   public Map<String, String> read() {
     return content(get());
   }
 
-  /** Returns the content afterwards. Nothing is written if the function changes nothing. */
+  /**
+   * Applies a change and returns the new content. Writes nothing if the function changes nothing.
+   */
   public Map<String, String> update(UnaryOperator<Map<String, String>> change) {
     return retryingConflicts(
         () -> {

@@ -7,15 +7,15 @@ import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Standard error for a process that logs. Loggers print each event with one call, which here stays
- * one line.
+ * Standard error for a process that logs. Loggers print each event with one call, and this stream
+ * escapes the text so that the event stays on one line.
  */
 public final class LogStream extends PrintStream {
   LogStream(OutputStream out) {
     super(out, true, UTF_8);
   }
 
-  /** Puts one in the place of {@code System.err}. */
+  /** Replaces {@code System.err} with a LogStream. */
   public static void install() {
     System.setErr(new LogStream(System.err));
   }

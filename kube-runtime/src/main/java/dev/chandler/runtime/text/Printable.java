@@ -4,8 +4,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Escapes the characters that drive a terminal or reorder text. The escapes are those of JSON and
- * of quoted YAML, so such output keeps its values.
+ * Escapes the characters that control a terminal or reorder text. The escapes are valid in JSON and
+ * in quoted YAML, so output in those formats keeps its values.
  */
 public final class Printable {
   private static final Pattern UNSAFE =
@@ -13,7 +13,7 @@ public final class Printable {
 
   private Printable() {}
 
-  /** Keeps line breaks and tabs. */
+  /** Escapes the text, but keeps its line breaks and tabs. */
   public static String text(String text) {
     return UNSAFE
         .matcher(text)
@@ -21,7 +21,7 @@ public final class Printable {
             it -> Matcher.quoteReplacement("\\u%04x".formatted((int) it.group().charAt(0))));
   }
 
-  /** Escapes line breaks too, so that the text cannot pass for a line of its own. */
+  /** Escapes line breaks too, so that no part of the text can pose as a separate line of output. */
   public static String line(String text) {
     return text(text).replace("\n", "\\n");
   }

@@ -1,4 +1,4 @@
-/** Makes other people's text safe to print, on a terminal and in a log. */
+/** Makes untrusted text safe to print, on a terminal and in a log. */
 @NullMarked
 package dev.chandler.runtime.text;
 

@@ -12,18 +12,19 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Base64;
 
 /**
- * Tells the API server which authorities to trust. A configuration is read before the authorities
- * are, and written only if it is unchanged, so no one ever puts back an older bundle.
+ * Writes the CA bundle into webhook configurations. It reads the configuration before it reads the
+ * CAs, and writes only if the configuration is unchanged, so no replica can restore an older
+ * bundle.
  *
- * @param authorities the Secret that {@link CertificateManager} keeps
+ * @param authorities the Secret in which {@link CertificateManager} keeps the CAs
  */
 public record CaBundleWriter(KubernetesClient client, SharedSecret authorities) {
-  /** Whether a replica has made an authority yet. Until then nothing can be registered. */
+  /** Whether any replica has created a CA yet. Until then, no webhook can be registered. */
   public boolean isEstablished() {
     return CaRotation.read(authorities.read()).isPresent();
   }
 
-  /** Applies a webhook configuration with the present bundle, server-side. */
+  /** Applies a webhook configuration with the current CA bundle, using server-side apply. */
   public void register(HasMetadata configuration, String fieldManager) {
     SharedSecret.retryingConflicts(
         () -> {
@@ -46,7 +47,7 @@ public record CaBundleWriter(KubernetesClient client, SharedSecret authorities) 
         });
   }
 
-  /** Brings the bundle of a configuration up to date, if that exists. */
+  /** Updates the CA bundle of a webhook configuration, if the configuration exists. */
   void publish(Class<? extends HasMetadata> kind, String name, String expected) {
     var resource = client.resources(kind).withName(name);
     var _ =

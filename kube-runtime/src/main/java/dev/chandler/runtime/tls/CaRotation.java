@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A webhook's authorities: the one that signs, the one that will, and those that did. The next is
- * trusted before anything is signed with it, and an old one until it expires, so replicas may each
- * move on in their own time.
+ * A webhook's certificate authorities: the current CA, the next CA and the retired CAs. The next CA
+ * is trusted before it signs anything, and a retired CA is trusted until it expires, so the
+ * replicas need not switch at the same moment.
  *
- * @param announced since when the API server has been told to trust {@code next}
- * @param retired certificates alone, as PEM
+ * @param announced when the API server was told to trust {@code next}
+ * @param retired the certificates of retired CAs as PEM, without their keys
  */
 record CaRotation(
     KeyAndCertificate current,
@@ -32,7 +32,7 @@ record CaRotation(
     return new CaRotation(fresh(now, lifetime), Optional.empty(), Optional.empty(), List.of());
   }
 
-  /** Empty if the Secret has been damaged. */
+  /** Parses the Secret's content. Returns empty if the content is missing or damaged. */
   static Optional<CaRotation> read(Map<String, String> stored) {
     try {
       var succession =
@@ -60,7 +60,7 @@ record CaRotation(
     return stored;
   }
 
-  /** All that the API server is to trust. */
+  /** Returns every CA certificate that the API server must trust, as PEM. */
   String bundle() {
     return Stream.concat(
             retired.stream(),
@@ -68,7 +68,10 @@ record CaRotation(
         .collect(joining());
   }
 
-  /** The step that is due, if any. Renewal begins with two thirds of the lifetime left. */
+  /**
+   * Returns the state after the rotation step that is due, or this state if none is due. Rotation
+   * begins when the current CA has two thirds of its lifetime left.
+   */
   CaRotation advanced(Instant now, Duration lifetime) {
     if (next.orElse(current).expiry().isBefore(now)) {
       return begin(now, lifetime);
@@ -90,7 +93,7 @@ record CaRotation(
     return new CaRotation(next.get(), Optional.empty(), Optional.empty(), trusted.toList());
   }
 
-  /** Notes that every webhook now carries {@link #bundle}. */
+  /** Records that every webhook now carries {@link #bundle}. */
   CaRotation published(Instant now) {
     return next.isPresent() && announced.isEmpty()
         ? new CaRotation(current, next, Optional.of(now), retired)

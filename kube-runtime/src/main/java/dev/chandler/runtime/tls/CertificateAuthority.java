@@ -29,18 +29,23 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 import org.jspecify.annotations.Nullable;
 
-/** A private certificate authority. What it issues lasts as long, and has the same type of key. */
+/**
+ * A private certificate authority. The certificates that it issues expire when it does, and have
+ * the same type of key.
+ */
 public record CertificateAuthority(KeyAndCertificate root) {
   private static final Duration CLOCK_SKEW = Duration.ofHours(1);
   private static final String RSA = "RSA";
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  /** One with RSA keys, which every client and server can read. */
+  /** Creates a CA with RSA keys, which every client and server can read. */
   public static CertificateAuthority create(String name, Instant now, Duration lifetime) {
     return create(name, now, lifetime, RSA);
   }
 
-  /** One with P-256 keys. An RSA key can take seconds to find in a pod that has little CPU. */
+  /**
+   * Creates a CA with P-256 keys. Generating an RSA key can take seconds in a pod with little CPU.
+   */
   static CertificateAuthority createElliptic(String name, Instant now, Duration lifetime) {
     return create(name, now, lifetime, "EC");
   }
@@ -108,7 +113,8 @@ public record CertificateAuthority(KeyAndCertificate root) {
     var rsa = signer.getAlgorithm().equals(RSA);
     try {
       var signature = new JcaContentSignerBuilder(rsa ? "SHA256withRSA" : "SHA256withECDSA");
-      // The traditional form of the JDK's elliptic key would not name its curve.
+      // An EC key is written as PKCS#8, because the traditional PEM form of the JDK's key would not
+      // name its curve.
       return new KeyAndCertificate(
           pem(certificate.build(signature.build(signer))),
           pem(rsa ? keys.getPrivate() : new JcaPKCS8Generator(keys.getPrivate(), null)));

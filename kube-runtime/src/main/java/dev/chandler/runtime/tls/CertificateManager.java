@@ -16,19 +16,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a webhook's TLS valid. Every replica runs one, with no leader: the authorities are in one
- * Secret that is changed by compare-and-set, and each replica's own key never leaves its memory.
+ * Keeps a webhook's TLS certificate valid. Every replica runs a CertificateManager, with no leader
+ * election: the CAs are in one Secret that is updated by compare-and-set, and each replica keeps
+ * its own serving key only in memory.
  */
 public final class CertificateManager implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CertificateManager.class);
   private static final Duration MAX_INTERVAL = Duration.ofSeconds(10);
 
   /**
-   * What to certify, and to whom.
+   * Which host to issue certificates for, and which webhook configurations must trust them.
    *
-   * @param host the name by which the API server calls
-   * @param configuration the name of the webhook configurations, of each of these kinds
-   * @param lifetime of each authority, and of what it signs
+   * @param host the name by which the API server calls the webhook
+   * @param configuration the name of the webhook configuration, which is the same for each of the
+   *     kinds
+   * @param lifetime the lifetime of each CA, and of the certificates that it signs
    */
   public record Settings(
       String host,
@@ -56,24 +58,27 @@ public final class CertificateManager implements AutoCloseable {
         timer.scheduleWithFixedDelay(this::renewOrLog, interval, interval, TimeUnit.MILLISECONDS);
   }
 
-  /** Presents whichever certificate is the latest. */
+  /** Returns an SSL context that always presents the latest certificate. */
   public SSLContext sslContext() {
     return keys.context();
   }
 
-  /** Of the certificate that is served. */
+  /** Returns when the serving certificate expires. */
   public Instant expiry() {
     return expiry;
   }
 
-  /** Says so if renewal has been failing for half of the time that it has. */
+  /**
+   * Reports a fault if the certificate has less than a third of its lifetime left, which means that
+   * renewal has been failing for half of the time allowed for it.
+   */
   public Optional<String> fault() {
     return clock.instant().plus(settings.lifetime().dividedBy(3)).isAfter(expiry)
         ? Optional.of("the certificate has not been renewed, and expires at " + expiry)
         : Optional.empty();
   }
 
-  /** Looks soon, since a webhook configuration has changed. */
+  /** Schedules an immediate check. Call this when a webhook configuration has changed. */
   public void recheck() {
     timer.execute(this::renewOrLog);
   }
@@ -88,7 +93,8 @@ public final class CertificateManager implements AutoCloseable {
 
   private synchronized void renew() {
     var authorities = update(it -> it.advanced(clock.instant(), settings.lifetime()));
-    // Made first, so that no time passes between a new bundle and the certificate that needs it.
+    // The certificate is issued first, so that it can be served as soon as the
+    // new bundle is published.
     var issued =
         authorities.current().equals(signer)
             ? null

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class ServingKeys extends X509ExtendedKeyManager {
   private record Entry(String alias, X509Certificate certificate, PrivateKey key) {}
 
-  /** Newest first. A handshake that has chosen the last one must still find its key. */
+  /**
+   * The current and the previous certificate, newest first. A handshake that has already chosen the
+   * previous certificate must still find its key.
+   */
   private volatile List<Entry> entries = List.of();
 
   synchronized void replace(KeyAndCertificate identity) {

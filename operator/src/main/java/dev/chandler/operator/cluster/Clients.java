@@ -9,8 +9,8 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 
 /**
- * Clients that can read whatever the API server stores. Build every client of the operator and the
- * CLI here.
+ * Builds Kubernetes clients that can read any object that the API server stores. Build every client
+ * of the operator and the CLI here.
  */
 public final class Clients {
   private Clients() {}
@@ -26,7 +26,10 @@ public final class Clients {
         new SimpleModule().setMixInAnnotation(Status.Condition.class, EmptyIfAbsent.class));
   }
 
-  /** The CRD requires no field of a condition, and a tenant may be able to write a status. */
+  /**
+   * Reads a condition's missing fields as empty strings. The CRD requires none of them, and a
+   * tenant may be able to write a status.
+   */
   interface EmptyIfAbsent {
     @JsonSetter(nulls = Nulls.AS_EMPTY)
     String type();

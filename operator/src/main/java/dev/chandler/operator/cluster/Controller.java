@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Joins a reconciling function to the Java Operator SDK, which queues its work, runs one pass per
- * object at a time, and retries what throws, without end.
+ * Adapts a reconcile function to the Java Operator SDK. The SDK queues the work, runs one reconcile
+ * at a time for each object, and retries a reconcile that throws, with no limit.
  */
 public final class Controller<R extends HasMetadata> implements Reconciler<R> {
   /** What a controller does. */
@@ -26,17 +26,17 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
     InformerConfiguration<R>.Builder watched();
 
     /**
-     * Makes one pass.
+     * Reconciles one object.
      *
-     * @param reader a change to anything read through it brings another pass
-     * @return how soon to come back without an event, if at all
+     * @param reader a change to anything that is read through this reader requeues the object
+     * @return how soon to requeue the object if no event arrives; empty for never
      */
     Optional<Duration> reconcile(R object, ClusterReader reader);
 
-    /** Drops what is kept in memory for an object that has gone. */
+    /** Drops the in-memory state of an object that has been deleted. */
     void forget(ObjectKey key);
 
-    /** The same, for one that another shard serves. */
+    /** Drops the in-memory state of an object that another shard now serves. */
     default void release(ObjectKey key) {
       forget(key);
     }
@@ -58,7 +58,10 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
     this.watches = watches;
   }
 
-  /** What users write. Writes to the status must not bring another pass. */
+  /**
+   * Returns a value that changes when a user edits or recreates the object. It ignores the status,
+   * because a status write must not trigger another reconcile.
+   */
   public static List<Object> intent(HasMetadata object) {
     var metadata = object.getMetadata();
     return List.of(metadata.getUid(), metadata.getGeneration(), metadata.getAnnotations());
@@ -71,8 +74,9 @@ public final class Controller<R extends HasMetadata> implements Reconciler<R> {
   }
 
   /**
-   * Call once the SDK has dropped its record of a deleted object. With that it drops the creation
-   * of another of the same name, if that came before the deletion's pass had ended.
+   * Requeues a new object that has the name of a deleted one. Call this after the SDK has dropped
+   * its record of the deleted object. If the new object was created while the deletion was being
+   * reconciled, the SDK drops its creation event along with that record.
    */
   void lookForSuccessor(ResourceID id) {
     var filter = logic.watched().buildForController().getGenericFilter();

@@ -23,7 +23,7 @@ public final class Controllers implements AutoCloseable {
   private final NamespaceOwnership ownership;
   private final Map<String, Controller<?>> byName = new ConcurrentHashMap<>();
 
-  /** A thread for each pass: each reconciler bounds its own costly work. */
+  /** Gives each reconcile its own virtual thread. Each reconciler limits its own expensive work. */
   public Controllers(KubernetesClient client, Watches watches, NamespaceOwnership ownership) {
     this.watches = watches;
     this.ownership = ownership;
@@ -67,7 +67,10 @@ public final class Controllers implements AutoCloseable {
             /* workflowSpec= */ null));
   }
 
-  /** Its metrics are the only place where the SDK says that it has dropped an object. */
+  /**
+   * Detects that the SDK has dropped its record of a deleted object. The SDK reports that only
+   * through its Metrics interface.
+   */
   private final class AfterDeletion implements Metrics {
     @Override
     public void cleanupDone(ResourceID id, Map<String, Object> metadata) {

@@ -7,8 +7,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An informer's store for objects that no selector of the API server can single out. It keeps only
- * those that pass a test.
+ * An informer store that keeps only the objects that pass a test. Use it where no label or field
+ * selector can pick out the objects.
  */
 public final class FilteredItemStore<T extends HasMetadata> extends BasicItemStore<T> {
   private final Predicate<T> wanted;
@@ -18,7 +18,10 @@ public final class FilteredItemStore<T extends HasMetadata> extends BasicItemSto
     this.wanted = wanted;
   }
 
-  /** One that has passed stays, since an informer reports the deletion only of what it holds. */
+  /**
+   * An object that has passed the test once stays in the store, because an informer reports a
+   * deletion only for an object that it holds.
+   */
   @Override
   public @Nullable T put(String key, T object) {
     return wanted.test(object) || get(key) != null ? super.put(key, object) : null;

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs passes over keys that are no controller's objects: one at a time for each key, and once more
- * if it was woken meanwhile.
+ * A work queue for keys that no controller owns. It runs one reconcile at a time for each key, and
+ * runs another if the key was requeued meanwhile.
  */
 public final class KeyedWorkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(KeyedWorkQueue.class);
@@ -30,13 +30,16 @@ public final class KeyedWorkQueue {
   private final Map<ObjectKey, Instant> alarms = new HashMap<>();
   private boolean open;
 
-  /** A pass returns when to come back without being woken, if at all. */
+  /** The function reconciles one key, and returns when to requeue it, or empty for never. */
   public KeyedWorkQueue(Function<ObjectKey, Optional<Instant>> pass, InstantSource clock) {
     this.pass = pass;
     this.clock = clock;
   }
 
-  /** Passes start only while it is open. What is woken before then waits. */
+  /**
+   * Opens or closes the queue. Reconciles start only while it is open, and keys that are queued
+   * before then wait.
+   */
   public synchronized void open(boolean whether) {
     open = whether;
     List.copyOf(wanted).forEach(this::wake);

@@ -15,7 +15,7 @@ import java.time.temporal.ChronoUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes Kubernetes Events. They are a courtesy: failing to write one fails nothing else. */
+/** Writes Kubernetes Events, on a best-effort basis: a failure to write one is only logged. */
 public final class KubernetesEvents implements EventRecorder {
   private static final Logger LOG = LoggerFactory.getLogger(KubernetesEvents.class);
   private static final int MAX_MESSAGE_LENGTH = 1024;
@@ -38,7 +38,7 @@ public final class KubernetesEvents implements EventRecorder {
     write("Warning", object, reason, message);
   }
 
-  /** A normal one, for what has a log line of its own. */
+  /** Writes a Normal Event without logging it, for callers that write their own log line. */
   public void quietly(HasMetadata object, String reason, String message) {
     create("Normal", object, reason, message);
   }

@@ -2,27 +2,33 @@ package dev.chandler.operator.cluster;
 
 import dev.chandler.manifests.ObjectKey;
 
-/** The namespaces that this process serves. The empty one stands for the cluster's own objects. */
+/**
+ * Decides which namespaces this process serves. The empty namespace stands for cluster-scoped
+ * objects.
+ */
 public interface NamespaceOwnership {
   NamespaceOwnership ALL = (_, _) -> new Visit(Standing.SERVED, () -> {});
   NamespaceOwnership NONE = (_, _) -> new Visit(Standing.ELSEWHERE, () -> {});
 
-  /** Whether a pass may run. */
+  /** Whether a reconcile may run in a namespace. */
   enum Standing {
     SERVED,
-    /** Not now, but what is remembered of the namespace still holds. */
+    /** No reconcile may run now, but the in-memory state of the namespace is still valid. */
     PAUSED,
     ELSEWHERE
   }
 
-  /** How long a pass can take. */
+  /** How long a reconcile can take. */
   enum Pace {
     QUICK,
-    /** It may wait for the cloud. */
+    /** The reconcile may wait for the cloud. */
     SLOW
   }
 
-  /** While one that is served is open, the namespace does not move. */
+  /**
+   * One reconcile's stay in a namespace. While a served visit is open, the namespace is not handed
+   * over to another shard.
+   */
   record Visit(Standing standing, Runnable end) implements AutoCloseable {
     public boolean isServed() {
       return standing == Standing.SERVED;
@@ -36,7 +42,10 @@ public interface NamespaceOwnership {
 
   Visit visit(String namespace, Pace pace);
 
-  /** Subscribe to this before a visit. It changes when the answer does. */
+  /**
+   * Returns the key that signals a change in who serves the namespace. Subscribe to it before
+   * calling {@link #visit}.
+   */
   static ObjectKey changeKey(String namespace) {
     return new ObjectKey("NamespaceOwnership", "", namespace);
   }

@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the controller of someone else's kind for as long as its CRD is installed, which may come
- * and go at any time.
+ * Runs the controller for a third-party kind while the kind's CRD is installed. The CRD may be
+ * installed or removed at any time.
  */
 public final class OptionalCrdController implements AutoCloseable {
   private final Supplier<Controllers> controller;
@@ -24,7 +24,7 @@ public final class OptionalCrdController implements AutoCloseable {
   private @Nullable Controllers running;
   private boolean closed;
 
-  /** The supplier gives a new controller each time, not yet started. */
+  /** The supplier must return new controllers each time, not yet started. */
   public OptionalCrdController(
       KubernetesClient client,
       Class<? extends HasMetadata> kind,
@@ -49,13 +49,16 @@ public final class OptionalCrdController implements AutoCloseable {
     definition.addEventHandler(new OnChange<>(_ -> passes.wake(key)));
   }
 
-  /** Does not wait, since nothing else depends on this kind. */
+  /**
+   * Starts watching the CRD. Does not wait for the first list, because nothing else depends on this
+   * kind.
+   */
   public void start() {
     passes.open(true);
     var _ = definition.start();
   }
 
-  /** Tries again a start that failed, as one does until the CRD is served. */
+  /** Retries starting the controller, which fails until the API server serves the CRD's kind. */
   public void wakeDue() {
     passes.wakeDue();
   }

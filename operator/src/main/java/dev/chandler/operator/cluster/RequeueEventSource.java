@@ -6,9 +6,12 @@ import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
 import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 
-/** Brings a controller's objects passes that no change of their own has asked for. */
+/** Requeues a controller's objects for reasons other than a change to the object itself. */
 final class RequeueEventSource<R extends HasMetadata> extends SimpleInboundEventSource<R> {
-  /** Unlike a wake-up, this reaches an object that the Java Operator SDK has no record of. */
+  /**
+   * Sends an ADDED event. Unlike a plain requeue, this works for an object of which the Java
+   * Operator SDK has no record.
+   */
   void announce(R object) {
     getEventHandler()
         .handleEvent(

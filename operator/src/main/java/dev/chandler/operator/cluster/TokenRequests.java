@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 
 /**
- * Asks the API server for service accounts' tokens. They are for STS alone, and open nothing in the
- * cluster.
+ * Requests service account tokens from the API server. Their audience is STS, so they give no
+ * access to the cluster.
  */
 public record TokenRequests(KubernetesClient client) implements ServiceAccountTokens {
   private static final long SHORTEST_LIFE = 600;

@@ -31,10 +31,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches all that reconcilers depend on, and wakes each when something that it read has changed.
+ * Watches everything that reconcilers depend on, and requeues an object when something that its
+ * last reconcile read has changed.
  *
- * <p>A read subscribes before it looks, so a change between the look and the wait is never missed.
- * Of Secrets, only the names are kept in memory.
+ * <p>Each read subscribes before it fetches the value, so a change right after the read is never
+ * missed. For Secrets, only the names are kept in memory.
  */
 public final class Watches implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
@@ -59,7 +60,7 @@ public final class Watches implements AutoCloseable {
                 client.getKubernetesSerialization()));
   }
 
-  /** Also watches these objects of another kind. Call it before the start. */
+  /** Adds a watch on these objects of another kind. Call this before {@link #start}. */
   public void follow(String kind, Informable<? extends HasMetadata> objects) {
     var _ = watch(kind, objects);
   }
@@ -73,7 +74,7 @@ public final class Watches implements AutoCloseable {
     return informer;
   }
 
-  /** Returns once all that exists has been listed. */
+  /** Starts the informers, and returns once they have finished their initial lists. */
   public void start() {
     informers.values().stream()
         .map(it -> it.start().toCompletableFuture())
@@ -81,7 +82,7 @@ public final class Watches implements AutoCloseable {
         .forEach(CompletableFuture::join);
   }
 
-  /** Hears of every change. The listener must not block. */
+  /** Adds a listener that is called for every change. The listener must not block. */
   public void listen(Consumer<ObjectKey> listener) {
     listeners.add(listener);
   }
@@ -100,7 +101,7 @@ public final class Watches implements AutoCloseable {
         .toList();
   }
 
-  /** Starts a new set of subscriptions for an object, in place of its last. */
+  /** Starts a new set of subscriptions for an object, replacing its previous set. */
   public synchronized Reader readerFor(ObjectKey who, Runnable wake) {
     forget(who);
     var reader = new Reader(who, wake);
@@ -108,7 +109,7 @@ public final class Watches implements AutoCloseable {
     return reader;
   }
 
-  /** Brings an object another pass. */
+  /** Requeues an object. */
   public void wake(ObjectKey who) {
     Reader reader;
     synchronized (this) {
@@ -128,7 +129,7 @@ public final class Watches implements AutoCloseable {
     return readersOf.containsKey(key);
   }
 
-  /** Wakes all who have subscribed to a key. */
+  /** Requeues every object that has subscribed to this key, and calls the listeners. */
   public void changed(ObjectKey key) {
     List<Reader> woken;
     synchronized (this) {
@@ -138,7 +139,10 @@ public final class Watches implements AutoCloseable {
     listeners.forEach(listener -> listener.accept(key));
   }
 
-  /** One has none if no part of it fits its model, as when a later release has stored it. */
+  /**
+   * An object has no spec if the spec does not fit its model class at all, for example because a
+   * later release of Chandler stored it.
+   */
   private static boolean hasSpec(ChandlerObject<?> object) {
     return object.getSpec() != null;
   }
@@ -153,7 +157,9 @@ public final class Watches implements AutoCloseable {
     informers.values().forEach(SharedIndexInformer::close);
   }
 
-  /** Reads on behalf of one object. */
+  /**
+   * Reads the cluster for one object's reconcile, and subscribes that object to all that it reads.
+   */
   public final class Reader implements ClusterReader {
     private final ObjectKey who;
     private final Runnable wake;
@@ -170,7 +176,7 @@ public final class Watches implements AutoCloseable {
       subscribe(key);
       ChandlerObject<?> object = kind.objectType().cast(cached(key));
       if (object != null && !hasSpec(object)) {
-        // Taken for absent, a Preset would give way to the built-in one.
+        // If an unreadable Preset counted as absent, the built-in preset would be used instead.
         throw Failure.waitingForDependency("Waiting for " + key + ", whose spec cannot be read");
       }
       return Optional.ofNullable(object);
@@ -220,7 +226,8 @@ public final class Watches implements AutoCloseable {
     @Override
     public void subscribe(ObjectKey key) {
       synchronized (Watches.this) {
-        // One that has been replaced or forgotten would leave a subscription that nobody ends.
+        // A reader that has been replaced or forgotten must not subscribe, because nothing would
+        // ever remove the subscription.
         if (equals(readers.get(who))) {
           read.add(key);
           readersOf.put(key, who);

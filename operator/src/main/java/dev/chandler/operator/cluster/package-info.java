@@ -1,4 +1,7 @@
-/** What the operator's parts share of Kubernetes: watches, Events, Secrets and controllers. */
+/**
+ * The Kubernetes plumbing that the operator's parts share: watches, Events, Secrets and
+ * controllers.
+ */
 @NullMarked
 package dev.chandler.operator.cluster;
 

@@ -28,7 +28,7 @@ public final class ClassWarmup {
 
   private ClassWarmup() {}
 
-  /** Takes an empty folder to write into. */
+  /** The only argument is an empty folder to write into. */
   public static void main(String[] args) throws IOException {
     Logging.forServer();
     var command = new OperatorCommand();

@@ -31,7 +31,7 @@ public final class ClusterOptions {
       description = "Default: the kubeconfig's current context.")
   @Nullable String context;
 
-  /** A client that gives up soon, as someone is waiting. */
+  /** Returns a client that retries little, because a user is waiting for the command. */
   public KubernetesClient connect(Optional<String> namespace) {
     var config = config();
     config.setNamespace(namespace.orElse(requireNonNullElse(config.getNamespace(), "default")));
@@ -66,7 +66,7 @@ public final class ClusterOptions {
     return config;
   }
 
-  /** The same choice, as Helm takes it. */
+  /** Returns the Helm flags that choose the same cluster. */
   public List<String> forHelm() {
     return Stream.concat(
             Stream.ofNullable(kubeconfig).map(it -> "--kubeconfig=" + it.toAbsolutePath()),
@@ -74,7 +74,7 @@ public final class ClusterOptions {
         .toList();
   }
 
-  /** The API server's own words, or why it could not be reached. */
+  /** Returns the API server's error message, or the reason why it could not be reached. */
   public static String describe(KubernetesClientException e) {
     if (e.getStatus() != null && e.getStatus().getMessage() != null) {
       return e.getStatus().getMessage();

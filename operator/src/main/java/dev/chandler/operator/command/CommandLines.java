@@ -37,7 +37,9 @@ public final class CommandLines {
     return CommandLine.ExitCode.SOFTWARE;
   }
 
-  /** An exception that is not expected gets its stack trace. */
+  /**
+   * Describes a failure for the user. Only an unexpected exception is shown with its stack trace.
+   */
   public static String describe(Exception failure) {
     return switch (failure) {
       case CommandFailure e ->

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How the operator renews credentials, and serves the older tools' requests. */
+/**
+ * The flags for renewing credentials, and for serving requests meant for kube-aws-iam-controller,
+ * kiam and kube2iam.
+ */
 final class CredentialOptions {
   @Mixin DropInOptions dropIns = new DropInOptions();
   @Mixin BaseRoleOption base = new BaseRoleOption();

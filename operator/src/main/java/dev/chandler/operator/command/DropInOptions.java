@@ -3,7 +3,10 @@ package dev.chandler.operator.command;
 import dev.chandler.operator.roles.DropIns;
 import picocli.CommandLine.Option;
 
-/** Which older tools to stand in for. Give {@code manifests} the same. */
+/**
+ * The flags that choose which older tools Chandler replaces. Pass the same flags to {@code chandler
+ * manifests}.
+ */
 final class DropInOptions {
   @Option(
       names = "--aws-iam-roles",

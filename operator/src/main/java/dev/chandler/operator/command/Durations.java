@@ -3,7 +3,7 @@ package dev.chandler.operator.command;
 import java.time.Duration;
 import picocli.CommandLine;
 
-/** Durations as kubectl takes them. */
+/** Parses durations in kubectl's format, such as {@code 1h30m}. */
 public final class Durations {
   private Durations() {}
 

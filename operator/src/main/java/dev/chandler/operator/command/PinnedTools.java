@@ -10,8 +10,8 @@ public final class PinnedTools {
   private PinnedTools() {}
 
   /**
-   * The folder that the launcher names. In the CLI's archive, the first call installs the programs
-   * there.
+   * Returns the tools folder that the launcher script names. When the CLI runs from its release
+   * archive, the first call installs the programs there.
    */
   public static Path folder() {
     var tools = launcherPath("chandler.tools");

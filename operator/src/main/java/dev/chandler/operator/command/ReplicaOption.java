@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flag that makes a process one of several copies. */
+/** The flag that makes a process one of several replicas, with leader election. */
 final class ReplicaOption {
   @Option(
       names = "--replica",

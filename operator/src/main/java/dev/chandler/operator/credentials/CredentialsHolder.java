@@ -4,24 +4,30 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.TemporaryCredentials;
 import java.util.Optional;
 
-/** Something that holds short-lived credentials: where they come from, and where they go. */
+/**
+ * A holder of short-lived credentials, such as a Secret. It knows how to issue them and where to
+ * store them.
+ */
 public interface CredentialsHolder {
-  /** Equal for as long as the same credentials will do. */
+  /**
+   * Returns the terms on which credentials are issued. Existing credentials stay usable for as long
+   * as the terms are equal.
+   */
   Outputs terms();
 
-  /** What it has now, if that is intact and was issued on these terms. */
+  /** Returns the stored credentials, if they are intact and were issued on the current terms. */
   Optional<IssuedCredentials> held();
 
   /**
-   * Asks for new ones.
+   * Requests new credentials.
    *
-   * @throws dev.chandler.core.Failure if none are given
+   * @throws dev.chandler.core.Failure if none are issued
    */
   TemporaryCredentials issue();
 
-  /** Makes it hold this lease. Writes nothing if it does. */
+  /** Stores these credentials. Writes nothing if they are already stored. */
   void store(IssuedCredentials lease);
 
-  /** Hears once of each new reason why none can be issued. */
+  /** Reports why credentials cannot be issued. Called once for each new reason. */
   void troubled(String why);
 }

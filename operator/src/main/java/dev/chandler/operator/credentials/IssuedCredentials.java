@@ -15,13 +15,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Short-lived files, and when to replace them. */
+/** Short-lived credentials, and the time at which to renew them. */
 public record IssuedCredentials(TemporaryCredentials grant, Instant renewAt) {
   private static final String RENEW_AT = Api.GROUP + "/renew-at";
   private static final String EXPIRES = Api.GROUP + "/expires";
   private static final String SIGNATURE = Api.GROUP + "/signature";
 
-  /** The lease in a Secret, if it is exactly what was issued on these terms. */
+  /**
+   * Reads the credentials from a Secret. Returns empty unless the Secret's signature shows that
+   * they are unaltered and were issued on these terms.
+   */
   public static Optional<IssuedCredentials> in(Secret secret, Outputs terms, LedgerKey key) {
     var annotations = secret.getMetadata().getAnnotations();
     var files = Maps.filterKeys(Secrets.content(secret), Secrets.renewedKeys(secret)::contains);

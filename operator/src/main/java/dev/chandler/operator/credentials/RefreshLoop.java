@@ -10,12 +10,15 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs what is due by the clock, at an interval, and knows when it has stopped doing so. */
+/** Runs time-based work at a fixed interval, and detects when it has stopped running. */
 public final class RefreshLoop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RefreshLoop.class);
   private static final int LATE_INTERVALS = 5;
 
-  /** So that a pause of the machine does not restart the operator. */
+  /**
+   * The loop counts as stuck only after this long, so that a brief pause of the machine does not
+   * restart the operator.
+   */
   private static final Duration LEAST_LATENESS = Duration.ofSeconds(30);
 
   private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();

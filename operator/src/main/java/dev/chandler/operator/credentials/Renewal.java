@@ -23,8 +23,8 @@ final class Renewal {
   private static final Logger LOG = LoggerFactory.getLogger(Renewal.class);
 
   /**
-   * The longest pauses between tries: an outage may end at any moment, and a refusal needs a
-   * person.
+   * The maximum backoff during an outage, which may end at any moment. The maximum after a refusal,
+   * below, is longer because a person has to fix the cause.
    */
   private static final Duration IN_OUTAGE = Duration.ofSeconds(30);
 
@@ -44,7 +44,7 @@ final class Renewal {
   private volatile @Nullable Instant busySince;
   private volatile @Nullable IssuedCredentials last;
 
-  /** Issued, but not yet in the Secret. */
+  /** Credentials that have been issued, but not yet written to the Secret. */
   private volatile @Nullable IssuedCredentials unstored;
 
   private volatile @Nullable Failure trouble;
@@ -70,13 +70,13 @@ final class Renewal {
     try {
       refresh();
     } catch (RuntimeException e) {
-      // The Secret may lack what has been issued, so the timer tries too.
+      // The Secret may lack the credentials that were just issued, so the timer retries too.
       due.accumulateAndGet(shared.clock().instant().plus(IN_OUTAGE), Comparators::min);
       throw e;
     }
   }
 
-  /** Only one caller is told that it is due. */
+  /** Returns true if the renewal is due. Only one of several concurrent callers gets true. */
   boolean claimIfDue(Instant now) {
     var at = requireNonNull(due.get());
     return !at.isAfter(now) && due.compareAndSet(at, Instant.MAX);
@@ -99,12 +99,15 @@ final class Renewal {
     }
   }
 
-  /** Returns once no renewal is under way. */
+  /** Stops renewing, and returns once no renewal is in progress. */
   synchronized void stop() {
     stopped = true;
   }
 
-  /** A Secret that is damaged gets new keys; or, while STS gives none, the last ones back. */
+  /**
+   * Brings the holder's credentials up to date. A damaged Secret gets new credentials, or gets the
+   * previous ones back while STS issues none.
+   */
   private void refresh() {
     var now = shared.clock().instant();
     var held = holder.held();
@@ -157,7 +160,10 @@ final class Renewal {
     }
   }
 
-  /** Doubles from a second, and takes between half and all of that. */
+  /**
+   * Returns the time of the next attempt. The backoff doubles from one second, and jitter picks
+   * between half and all of it.
+   */
   private Instant backOff(Duration longest) {
     long pause = Math.min(1000L << Math.min(failures++, 10), longest.toMillis());
     return shared.clock().instant().plusMillis(shared.random().nextLong(pause / 2, pause));

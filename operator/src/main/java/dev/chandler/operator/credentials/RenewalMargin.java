@@ -7,18 +7,20 @@ import java.time.temporal.ChronoUnit;
 import java.util.random.RandomGenerator;
 
 /**
- * How long before they expire credentials are replaced.
+ * How long before their expiry credentials are renewed.
  *
- * <p>Some SDKs ask again on every call in the last 15 minutes, and the kubelet takes up to two to
- * show a new file. Jitter adds up to 15%, so that what was issued together drifts apart. With the
- * default an hour's session is replaced after 37 to 39.5 minutes.
+ * <p>Some AWS SDKs reload credentials on every call during their last 15 minutes, and the kubelet
+ * takes up to two minutes to update a mounted file. Jitter adds up to 15%, so that credentials
+ * issued together are not renewed together. With the default margin, a one-hour session is renewed
+ * after 37 to 39.5 minutes.
  */
 public record RenewalMargin(Duration least) {
   public static final RenewalMargin DEFAULT = new RenewalMargin(Duration.ofMinutes(20));
 
   /**
-   * By the life that was in fact granted. A short one is replaced halfway, so that none is due at
-   * birth.
+   * Returns when to renew, based on the lifetime that was actually granted. Credentials with a
+   * short lifetime are renewed halfway through it, so that they are never due as soon as they are
+   * issued.
    */
   Instant renewAt(Instant now, Instant expires, RandomGenerator random) {
     var wanted = Duration.ofMillis((long) (least.toMillis() * random.nextDouble(1.025, 1.15)));

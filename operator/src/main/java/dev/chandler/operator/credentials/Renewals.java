@@ -15,21 +15,26 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /**
- * Renews all short-lived credentials, each by its own expiry. It runs outside the line, so none
- * waits behind a plan.
+ * Renews all short-lived credentials, each according to its own expiry. Renewals run outside the
+ * stage pipeline, so they never wait behind a plan.
  */
 public final class Renewals {
-  /** Enough that a few roles that hang delay no others, and few enough to spare the API server. */
+  /**
+   * The limit on concurrent renewals. It is high enough that a few hanging calls delay no other
+   * renewal, and low enough to spare the API server.
+   */
   private static final int AT_ONCE = 64;
 
-  /** Every call in a renewal has a deadline far shorter than this. */
+  /**
+   * A renewal that takes this long is stuck, because each of its calls has a far shorter deadline.
+   */
   private static final Duration STUCK = Duration.ofMinutes(5);
 
   private final Map<ObjectKey, Renewal> renewals = new ConcurrentHashMap<>();
   private final FairSemaphore workers = new FairSemaphore(AT_ONCE);
   private final Renewal.Shared shared;
 
-  /** The generator is used by many threads at once. */
+  /** The random generator must be thread-safe. */
   public Renewals(
       RenewalMargin margin, InstantSource clock, RandomGenerator random, MeterRegistry meters) {
     Function<String, Counter> calls =
@@ -55,17 +60,19 @@ public final class Renewals {
   }
 
   /**
-   * Gives a holder working credentials now, unless it has fresh ones, and from then on renews them.
-   * After a failure it goes on trying.
+   * Gives a holder working credentials now, unless it already has fresh ones, and renews them from
+   * then on. Keeps retrying in the background after a failure.
    *
-   * @throws Failure if it has none that work, and none are issued
+   * @throws Failure if the holder has no working credentials and none can be issued
    */
   public void keep(ObjectKey key, CredentialsHolder holder) {
     var renewal = renewals.computeIfAbsent(key, _ -> new Renewal(key, holder, shared));
     inTurn(key, () -> renewal.keep(holder));
   }
 
-  /** Stops renewing. Nothing is written for it once this has returned. */
+  /**
+   * Stops renewing a holder's credentials. Nothing is written for the holder after this returns.
+   */
   public void forget(ObjectKey key) {
     var renewal = renewals.remove(key);
     if (renewal != null) {
@@ -73,7 +80,7 @@ public final class Renewals {
     }
   }
 
-  /** The same, for all in a namespace. */
+  /** Stops renewing the credentials of every holder in a namespace. */
   public void forgetAllIn(String namespace) {
     renewals.keySet().stream().filter(it -> it.namespace().equals(namespace)).forEach(this::forget);
   }
@@ -89,7 +96,7 @@ public final class Renewals {
         });
   }
 
-  /** A renewal that will never end by itself, if there is one. */
+  /** Returns the key of a renewal that is stuck, if there is one. */
   public Optional<ObjectKey> stuck() {
     var longAgo = shared.clock().instant().minus(STUCK);
     return renewals.entrySet().stream()

@@ -59,7 +59,7 @@ public final class AllKinds {
 
   private AllKinds() {}
 
-  /** For the add-on operator, which has no way into a cloud. */
+  /** Returns the kinds for the add-on operator, which has no access to any cloud. */
   public static Kinds forAddons(AddonGateways addons) {
     return with(
         AwsGateways.NONE, new Databricks(_ -> Optional.empty()), RecipeManifests.SOURCES, addons);

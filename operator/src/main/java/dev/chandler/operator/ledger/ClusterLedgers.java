@@ -18,7 +18,7 @@ public final class ClusterLedgers {
   }
 
   /**
-   * For a command: it uses the caller's own rights in the cluster, and the caller's AWS
+   * Opens the Ledgers for a CLI command, with the caller's own cluster permissions and AWS
    * credentials.
    */
   public static Ledgers asAdministrator(KubernetesClient client) {

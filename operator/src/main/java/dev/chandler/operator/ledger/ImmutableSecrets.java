@@ -11,7 +11,7 @@ final class ImmutableSecrets {
 
   /**
    * Creates the Secret unless it exists, and returns its content. If two callers race, both get the
-   * winner's.
+   * content that the winner wrote.
    */
   static Map<String, String> createOnce(
       KubernetesClient client,

@@ -18,8 +18,8 @@ public final class InstallationSecrets {
   private InstallationSecrets() {}
 
   /**
-   * At the first start this makes the key, and records the name. The name may not change
-   * afterwards.
+   * Returns the installation. On the operator's first start, this creates the Ledgers' key and
+   * records the name, which may not change afterwards.
    */
   public static Installation establish(KubernetesClient client, String name) {
     new KeySecret(client).establish();
@@ -41,7 +41,9 @@ public final class InstallationSecrets {
         new LedgerKey(new KeySecret(client)::read));
   }
 
-  /** Empty until the operator has first started. */
+  /**
+   * Returns the installation's name, or empty if the operator has never started in this cluster.
+   */
   public static Optional<String> nameIn(KubernetesClient client) {
     return new DirectLookup(client)
         .secret(Api.NAMESPACE, NAME_SECRET)

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The Secret with the Ledgers' key. It is immutable, so a change of key replaces it; a second
- * Secret has the keys meanwhile, so that no crash can lose them.
+ * The Secret that holds the Ledgers' key. The Secret is immutable, so changing the key deletes and
+ * recreates it. A second Secret holds the keys meanwhile, so that a crash cannot lose them.
  */
 public record KeySecret(KubernetesClient client) {
   static final String NAME = "chandler-ledger-key";
@@ -23,7 +23,7 @@ public record KeySecret(KubernetesClient client) {
   private static final String KEY = "key";
   private static final String EARLIER = "earlier";
 
-  /** Makes the first key, unless there is one. */
+  /** Creates the first key, unless a key exists. */
   void establish() {
     if (content(NAME).or(() -> content(INTERIM)).isEmpty()) {
       ImmutableSecrets.createOnce(client, Api.NAMESPACE, NAME, this::firstKey);
@@ -54,7 +54,8 @@ public record KeySecret(KubernetesClient client) {
   }
 
   /**
-   * Makes this the key that seals. The earlier ones stay, to open what has not been sealed again.
+   * Makes this the key that seals Ledgers. The earlier keys are kept, to open Ledgers that have not
+   * been sealed again yet.
    */
   public void change(String key) {
     var ring = read();

@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps each claim of a name as a Secret in Chandler's namespace, whose creation only one claimant
- * can win. A claim that its holder's Ledger no longer lists is free.
+ * Records each claim on a name as a Secret in Chandler's namespace, so that only one claimant can
+ * succeed in creating it. A name is free again once its holder's Ledger no longer lists it.
  */
 public record SecretNameRegistry(KubernetesClient client, Ledgers ledgers) implements NameRegistry {
   private static final String HOLDER = "holder";

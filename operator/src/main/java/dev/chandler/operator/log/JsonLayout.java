@@ -11,8 +11,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
- * One line of JSON for each event, with the object that it is about. The docs promise these field
- * names.
+ * Formats each log event as one line of JSON, which names the object that the event is about. The
+ * field names are documented, so do not change them.
  */
 final class JsonLayout extends LayoutBase<ILoggingEvent> {
   @Override
@@ -37,7 +37,10 @@ final class JsonLayout extends LayoutBase<ILoggingEvent> {
     return line.toString();
   }
 
-  /** The object of an admission decision, which is logged outside any reconcile. */
+  /**
+   * Returns the object that an admission decision is about. Such decisions are logged outside any
+   * reconcile.
+   */
   private static Optional<ObjectKey> decidedObject(ILoggingEvent event) {
     var text = event.getLoggerName() + " - " + event.getFormattedMessage();
     return DecisionLine.in(text)

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sets Logback up. Logback finds this class as a service, and it starts every process with
- * libraries' warnings and Chandler's own information, as text on standard error.
+ * Configures Logback, which finds this class as a service. By default, every process logs at info,
+ * as text on standard error. The Java Operator SDK logs only warnings, and Kafka's client nothing.
  */
 public final class Logging extends ContextAwareBase implements Configurator {
   /** The environment variable that turns each log line into JSON, if its value is {@code json}. */
@@ -28,7 +28,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
   private static final String ROOT_LEVEL = "chandler.log";
 
-  /** For a command, which reports through its own output. Call this before anything logs. */
+  /**
+   * Turns logging off, for a CLI command that reports through its own output. Call this before
+   * anything logs.
+   */
   public static void silence() {
     atLevel("off");
   }
@@ -39,8 +42,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
   }
 
   /**
-   * For a process that serves. {@code CHANDLER_LOG_LEVEL} sets the level of Chandler's own loggers.
-   * Libraries stay at info, since some would print credentials at debug.
+   * Sets up logging for a server process. {@code CHANDLER_LOG_LEVEL} sets the level of Chandler's
+   * own loggers. Libraries stay at info, because some would print credentials at debug.
    */
   public static void forServer() {
     LogStream.install();
@@ -48,7 +51,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
     List.of("dev.chandler", DecisionLine.LOGGER).forEach(it -> setLevel(it, level));
   }
 
-  /** For a policy module that runs inside a command. */
+  /** Sets up logging for a policy module that runs inside a CLI command. */
   public static void forPolicyModule(String level) {
     LogStream.install();
     setLevel(Logger.ROOT_LOGGER_NAME, level);

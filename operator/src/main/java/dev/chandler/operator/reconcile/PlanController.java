@@ -17,7 +17,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** Answers each PlanRequest once, and removes those that their callers have left behind. */
+/**
+ * Answers each PlanRequest once, and deletes the PlanRequests that their callers have left behind.
+ */
 public final class PlanController implements Controller.Logic<PlanRequest> {
   private static final Duration LIFETIME = Duration.ofMinutes(15);
 
@@ -26,7 +28,10 @@ public final class PlanController implements Controller.Logic<PlanRequest> {
 
   private final boolean ofAddons;
 
-  /** Those in the add-on operator's namespace are about Addons, and are for it alone. */
+  /**
+   * PlanRequests in the add-on operator's namespace are about Addons, and only the add-on operator
+   * answers them.
+   */
   PlanController(KubernetesClient client, Environment environment, boolean ofAddons) {
     this.client = client;
     this.environment = environment;

@@ -12,7 +12,10 @@ import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import org.jspecify.annotations.Nullable;
 
-/** kube-aws-iam-controller's request for a Secret. */
+/**
+ * The AWSIAMRole resource of kube-aws-iam-controller, which requests a Secret with a role's
+ * credentials.
+ */
 @Group("zalando.org")
 @Version("v1")
 @Kind("AWSIAMRole")
@@ -23,7 +26,9 @@ public final class AwsIamRole extends CustomResource<AwsIamRole.Spec, AwsIamRole
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Spec(@Nullable String roleReference, @Nullable Integer roleSessionDuration) {}
 
-  /** What the Secret holds. With no credentials there, only the generation is set. */
+  /**
+   * Describes the credentials in the Secret. If the Secret has none, only the generation is set.
+   */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Status(
       @Nullable Long observedGeneration,

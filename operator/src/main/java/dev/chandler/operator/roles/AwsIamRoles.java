@@ -72,13 +72,18 @@ public final class AwsIamRoles implements Controller.Logic<AwsIamRole> {
     return Optional.empty();
   }
 
-  /** The Secret of one that has been deleted can go before our cache hears of that. */
+  /**
+   * Asks the API server whether the AWSIAMRole still exists. After a deletion, its Secret can be
+   * garbage-collected before the informer's cache shows the deletion.
+   */
   private boolean isStillThere(AwsIamRole role) {
     return role.getStatus() == null
         || requestHandler.services().client().resource(role).get() != null;
   }
 
-  /** Kubernetes deletes the Secret along with its owner. */
+  /**
+   * Stops renewing. Kubernetes garbage-collects the Secret along with the AWSIAMRole that owns it.
+   */
   @Override
   public void forget(ObjectKey key) {
     requestHandler.services().renewals().forget(key);

@@ -3,13 +3,14 @@ package dev.chandler.operator.roles;
 import dev.chandler.api.Api;
 import java.util.Map;
 
-/** Which older tools this installation stands in for. */
+/** Which older tools this installation replaces. */
 public record DropIns(boolean awsIamRoles, boolean kiam) {
   public static final DropIns ALL = new DropIns(true, true);
   public static final DropIns NONE = new DropIns(false, false);
 
   /**
-   * The label of the Secrets that kube-aws-iam-controller makes, and of those made in its place.
+   * The label on Secrets that kube-aws-iam-controller creates, and on those that Chandler creates
+   * in its place.
    */
   public static final Map<String, String> HERITAGE = Map.of("heritage", "kube-aws-iam-controller");
 

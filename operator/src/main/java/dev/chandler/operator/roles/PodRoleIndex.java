@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An informer's store that keeps, of all pods, only the names of those that ask for a role, and
- * what they ask.
+ * An informer store that keeps only the pods that request a role. For each such pod, it keeps just
+ * the pod's name, UID and requests.
  */
 final class PodRoleIndex implements ItemStore<Pod> {
   private record Wish(Pod stub, List<RoleRequest> requests) {}
@@ -28,7 +28,7 @@ final class PodRoleIndex implements ItemStore<Pod> {
   private final Map<String, Wish> byPod = new HashMap<>();
   private final SetMultimap<ObjectKey, String> podsBySecret = HashMultimap.create();
 
-  /** The listener hears of each Secret whose pods have changed, and must not block. */
+  /** The listener is called with each Secret whose set of pods has changed. It must not block. */
   PodRoleIndex(DropIns dropIns, Consumer<ObjectKey> changed) {
     this.dropIns = dropIns;
     this.changed = changed;

@@ -24,8 +24,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Serves the Secrets that pods ask for by mounting them, and removes each once no pod has wanted it
- * for a while.
+ * Maintains the role Secrets that pods request by mounting them. Deletes each Secret once no pod
+ * has mounted it for the grace period.
  */
 public final class PodRoles implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
@@ -40,7 +40,9 @@ public final class PodRoles implements AutoCloseable {
   private final Map<ObjectKey, Instant> unwantedSince = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Pods> audiences = new ConcurrentHashMap<>();
 
-  /** Make it before the watches start, so that it hears of the Secrets that exist. */
+  /**
+   * Construct this before the watches start, so that it is told of the Secrets that already exist.
+   */
   public PodRoles(
       RoleRequestHandler requestHandler, Watches watches, NamespaceOwnership ownership) {
     this.ownership = ownership;
@@ -73,7 +75,10 @@ public final class PodRoles implements AutoCloseable {
             || (dropIns.kiam() && key.name().startsWith(KiamRole.SECRET_PREFIX)));
   }
 
-  /** No pass runs until every pod has been seen, or "none known" would read as "none wanted". */
+  /**
+   * Lists all pods before the first reconcile. Otherwise a Secret whose pods have not been seen yet
+   * would look unused.
+   */
   public void start() {
     pods.start().toCompletableFuture().join();
     passes.open(true);
@@ -119,8 +124,8 @@ public final class PodRoles implements AutoCloseable {
   }
 
   /**
-   * A label alone is not enough: a look-alike with keys of its own, or with an owner, is left
-   * alone.
+   * Whether Chandler may manage this Secret. The label alone is not enough: a labelled Secret that
+   * has extra keys or an owner is left alone.
    */
   private static boolean isOurs(Secret secret) {
     return secret.getMetadata().getOwnerReferences().isEmpty()
@@ -208,7 +213,10 @@ public final class PodRoles implements AutoCloseable {
       }
     }
 
-    /** A new pod would start on an empty Secret, and its SDK fall back on the node's role. */
+    /**
+     * Deletes the emptied Secret. Otherwise a new pod would start without credentials, and its AWS
+     * SDK would fall back on the node's role.
+     */
     @Override
     public void emptied() {
       client

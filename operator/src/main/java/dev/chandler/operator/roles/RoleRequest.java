@@ -10,24 +10,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wish for a role's credentials in a Secret.
+ * A request for a Secret with a role's credentials.
  *
- * @param reference a role's name or ARN
- * @param seconds null for an hour
- * @param kiam set if kiam's annotation asks
+ * @param reference the role's name or ARN
+ * @param seconds the session's duration; null for one hour
+ * @param kiam set if the request comes from kiam's annotation
  */
 public record RoleRequest(
     ObjectKey secret, String reference, @Nullable Integer seconds, @Nullable KiamRole kiam) {
-  /** The start of a Secret's name that asks for the role which the rest names. */
+  /** A pod requests a role by mounting a Secret whose name is this prefix plus the role's name. */
   static final String PREFIX = "aws-iam-";
 
-  /** What a pod that is still to run, or running, mounts. */
+  /**
+   * Returns the requests that a pod makes through the Secrets that it mounts. A pod that has
+   * finished makes none.
+   */
   public static List<RoleRequest> of(Pod pod, DropIns dropIns) {
     var hasEnded =
         pod.getStatus() != null
             && Set.of("Succeeded", "Failed")
                 .contains(Strings.nullToEmpty(pod.getStatus().getPhase()));
-    // It has no spec if that does not fit the model.
+    // A pod has no spec if the stored spec does not fit the model class.
     if (hasEnded || pod.getSpec() == null) {
       return List.of();
     }

@@ -24,11 +24,14 @@ import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides on each request by the default Account, and has its Secret kept. */
+/**
+ * Checks each role request against the default Account, and keeps the Secret of an allowed request
+ * up to date.
+ */
 public final class RoleRequestHandler {
   private record Proven(String version, CloudAccount account) {}
 
-  /** What a desk works with. */
+  /** The handler's dependencies. */
   public record Services(
       KubernetesClient client,
       Ledgers ledgers,
@@ -60,8 +63,8 @@ public final class RoleRequestHandler {
   }
 
   /**
-   * Makes the Secret hold the role's credentials; or tells its audience why not. A change to
-   * anything that it read brings another call.
+   * Puts the role's credentials in the Secret, or tells the audience why it cannot. A change to
+   * anything that this method reads requeues the request.
    */
   void serve(
       ObjectKey asker, RoleRequest request, RoleSecret.Audience audience, ClusterReader reader) {
@@ -75,7 +78,7 @@ public final class RoleRequestHandler {
     var namespace = reader.namespace(request.secret().namespace()).orElse(null);
     var cloud = account == null ? null : provenOf(account).orElse(null);
     if (account == null || cloud == null || namespace == null) {
-      // Nothing is known, which is no reason to take anything away.
+      // The request cannot be checked yet, which is no reason to withdraw existing credentials.
       services.renewals().forget(asker);
       audience.failed(
           RoleSecret.NOT_ISSUED,
@@ -115,7 +118,10 @@ public final class RoleRequestHandler {
         kiam.map(it -> Strings.emptyToNull(it.externalId())).orElse(null));
   }
 
-  /** The way into AWS as it last worked, so that a bad edit of the Account stops no renewal. */
+  /**
+   * Returns the Account's last proven AWS settings, so that a bad edit of the Account does not stop
+   * renewals.
+   */
   private synchronized Optional<CloudAccount> provenOf(Account account) {
     var version = account.getMetadata().getResourceVersion();
     if (proven == null || !proven.version().equals(version)) {

@@ -15,16 +15,16 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Which role a request means, and whether its namespace may have it.
+ * Resolves which role a request means, and checks whether the request's namespace may use it.
  *
- * @param baseArn what a role's name is appended to
+ * @param baseArn the prefix that turns a role's name into its ARN
  */
 public record RoleRules(AccountSpec account, String baseArn) {
   private static final Pattern COUNTED = Pattern.compile("(\\)|\\\\E)?\\{(?:\\d++,)?(\\d++),?}");
   private static final int MAX_EXPANDED_SIZE = 50_000;
   private static final int MAX_GROUPS = 250;
 
-  /** The base of the roles of the AWS account that a principal is in. */
+  /** Returns the prefix of role ARNs in the principal's AWS account. */
   public static String baseOf(String principal) {
     var parts = Splitter.on(':').splitToList(principal);
     return "arn:" + parts.get(1) + ":iam::" + parts.get(4) + ":role/";
@@ -60,7 +60,10 @@ public record RoleRules(AccountSpec account, String baseArn) {
             .map(why -> "namespace " + name + " " + why);
   }
 
-  /** Kiam's annotation decides. kube2iam's counts only where that is absent. */
+  /**
+   * Returns why the namespace's annotations refuse the role, if they do. kiam's annotation decides,
+   * and kube2iam's is used only if kiam's is absent.
+   */
   private Optional<String> byAnnotations(String arn, Map<String, String> annotations) {
     var permitted = annotations.get(Kiam.PERMITTED);
     if (permitted == null && annotations.containsKey(Kiam.ALLOWED_ROLES)) {
@@ -75,8 +78,8 @@ public record RoleRules(AccountSpec account, String baseArn) {
       return Optional.of("has a " + Kiam.PERMITTED + " that is too large, or repeats too much");
     }
     try {
-      // RE2, as in kiam: it takes linear time. The whole ARN must match, whatever alternatives the
-      // expression has.
+      // As in kiam, this uses RE2, which matches in linear time. The whole ARN must match, even if
+      // the expression has alternatives.
       return com.google.re2j.Pattern.matches(permitted, arn)
           ? Optional.empty()
           : Optional.of("has a " + Kiam.PERMITTED + " that does not match the whole of " + arn);
@@ -87,8 +90,10 @@ public record RoleRules(AccountSpec account, String baseArn) {
   }
 
   /**
-   * RE2/J writes out each counted repetition and recurses into each group, with no limit, so a few
-   * characters can fill the heap. This takes every repeated group to hold all the rest.
+   * Whether compiling the expression could exhaust the heap or the stack. RE2/J expands each
+   * counted repetition and recurses into each group, with no limit, so a few characters can fill
+   * the heap. To be safe, this estimate assumes that every repeated group contains the whole
+   * expression.
    */
   private static boolean isTooLarge(String expression) {
     double size = expression.length();

@@ -29,16 +29,23 @@ record RoleSecret(ObjectKey key, Audience audience, RoleRequestHandler.Services 
 
   private static final Logger LOG = LoggerFactory.getLogger(RoleSecret.class);
 
-  /** Whom a Secret is for: what they want of it, and how they hear of it. */
+  /**
+   * The requester of a Secret, which is an AWSIAMRole or a set of pods. It decides what the Secret
+   * looks like, and is told what happens to it.
+   */
   interface Audience {
-    /** Its labels and owners, and the keys that do not expire. */
+    /**
+     * Returns the Secret without credentials: its labels, its owners and the keys that do not
+     * expire.
+     */
     Secret frame(String roleArn);
 
-    /** Whether an existing Secret is theirs to overwrite. */
+    /** Whether an existing Secret may be overwritten for this audience. */
     boolean claims(Secret existing);
 
     /**
-     * It has these credentials. The reason is that of the Event, and empty if nothing was written.
+     * Called when the Secret holds these credentials. The reason is for the Event, and is empty if
+     * nothing was written.
      */
     void holds(Secret secret, RoleSession session, Instant expires, String reason);
 
@@ -47,7 +54,7 @@ record RoleSecret(ObjectKey key, Audience audience, RoleRequestHandler.Services 
     void failed(String reason, String message);
   }
 
-  /** Whether Chandler has written it. */
+  /** Whether Chandler has written credentials to this Secret. */
   static boolean isServed(Secret secret) {
     return secret.getMetadata().getAnnotations().containsKey(Secrets.ROLE);
   }
@@ -79,7 +86,7 @@ record RoleSecret(ObjectKey key, Audience audience, RoleRequestHandler.Services 
     return new DirectLookup(services.client()).secret(key.namespace(), key.name());
   }
 
-  /** Removes the credentials that Chandler has put in it, unless they are this role's. */
+  /** Removes the credentials that Chandler has put in the Secret, unless they are for this role. */
   void withdrawUnless(String roleArn) {
     read()
         .filter(

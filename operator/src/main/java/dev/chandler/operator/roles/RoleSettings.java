@@ -4,12 +4,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the older tools' requests are served.
+ * The settings for serving requests meant for kube-aws-iam-controller, kiam and kube2iam.
  *
- * @param baseArn null for that of the default Account's AWS account
- * @param middleRole the name or ARN of the role that assumes the others; null for the Account's
- * @param namespace the only one that is served; null for all
- * @param grace how long a Secret that pods asked for outlives the last of them
+ * @param baseArn the prefix of role ARNs; null to use the default Account's AWS account
+ * @param middleRole the name or ARN of the role that assumes the requested roles; null to use the
+ *     Account's role
+ * @param namespace the only namespace to serve; null for all
+ * @param grace how long a Secret that pods requested is kept after its last pod has ended
  */
 public record RoleSettings(
     DropIns dropIns,

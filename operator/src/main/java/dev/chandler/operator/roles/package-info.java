@@ -1,5 +1,6 @@
 /**
- * Credentials for roles that are asked for as kube-aws-iam-controller, kiam and kube2iam expect.
+ * Provides credentials for roles that are requested in the way that kube-aws-iam-controller, kiam
+ * and kube2iam expect.
  */
 @NullMarked
 package dev.chandler.operator.roles;

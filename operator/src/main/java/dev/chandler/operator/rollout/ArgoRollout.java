@@ -8,9 +8,10 @@ import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 /**
- * A Rollout of Argo's. It is rolled through its template, like a Deployment, and so by its own
- * strategy: {@code restartAt} would evict pods before their successors are ready. One with a {@code
- * workloadRef} has no template, and follows the Deployment that has.
+ * An Argo Rollout. Chandler rolls it by changing its pod template, as for a Deployment, so that the
+ * Rollout's own strategy applies. {@code restartAt} is not used, because it would evict pods before
+ * their replacements are ready. A Rollout with a {@code workloadRef} has no template, and follows
+ * the Deployment that it refers to.
  */
 @Group("argoproj.io")
 @Version("v1alpha1")

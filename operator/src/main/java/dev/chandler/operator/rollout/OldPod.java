@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A pod that started before a Secret that it uses last changed.
+ * A pod that started before the last change to a Secret that it uses.
  *
- * @param owner what makes it: the owner of its ReplicaSet, its own owner, or else the pod itself
- * @param workload the same, if it is of a kind that Chandler rolls
+ * @param owner the owner of the pod's ReplicaSet, or else the pod's own owner, or else the pod
+ *     itself
+ * @param workload that owner, if it is of a kind that Chandler rolls
  */
 public record OldPod(
     ObjectKey key, Map<String, String> annotations, ObjectKey owner, Optional<Workload> workload) {
@@ -18,7 +19,7 @@ public record OldPod(
         || workload.filter(Workload::hasOptedOut).isPresent();
   }
 
-  /** Whether it will be replaced with no one's help. */
+  /** Whether the pod will be replaced without anyone having to act. */
   public boolean isBeingRolled() {
     return workload.filter(it -> !it.hasOptedOut() && !it.isHeld()).isPresent();
   }

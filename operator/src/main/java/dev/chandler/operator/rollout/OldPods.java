@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the pods that started before an object's Secrets last changed. It asks the API server,
- * since a cache may be behind too, and keeps nothing.
+ * Finds the pods that started before an object's Secrets last changed. It reads from the API
+ * server, because a cache could be out of date, and keeps nothing between calls.
  */
 public final class OldPods {
   private static final long PAGE_SIZE = 200;
@@ -45,12 +45,12 @@ public final class OldPods {
     this.changes = changes;
   }
 
-  /** Pods that are stopping count, and those that have ended do not. */
+  /** Lists the old pods. Terminating pods are included, but pods that have finished are not. */
   public static List<OldPod> of(
       KubernetesClient client, ObjectKey object, @Nullable SecretOptions options) {
     var names =
         requireNonNullElse(options, SecretOptions.NONE).secrets(object.kind(), object.name());
-    // Nothing says what a Secret that is missing for a moment will hold.
+    // A missing Secret may come back with any values, so every pod that uses it counts as old.
     var changes =
         Maps.toMap(
             names,
@@ -80,7 +80,8 @@ public final class OldPods {
   }
 
   /**
-   * A pod's times are whole seconds, so one that started in the second of a change counts as old.
+   * A pod's timestamps are in whole seconds, so a pod that started in the same second as a change
+   * counts as old.
    */
   static boolean isOld(JsonNode pod, Map<String, Instant> changes) {
     return PodStart.of(pod)
@@ -111,7 +112,7 @@ public final class OldPods {
         workload.map(it -> Workload.of(it, client)));
   }
 
-  /** The owner that controls an object, or else its first. */
+  /** Returns the object's controller reference, or else its first owner reference. */
   public static Optional<OwnerReference> controllerOf(HasMetadata object) {
     var owners = object.getMetadata().getOwnerReferences();
     return owners.stream()
@@ -121,8 +122,8 @@ public final class OldPods {
   }
 
   /**
-   * Empty unless the owner is of this type, and can be read. Its pods are then waited for by its
-   * name.
+   * Fetches an owner. Returns empty if the owner is of another type or cannot be read; callers then
+   * wait for its pods knowing only the owner's name.
    */
   private Optional<HasMetadata> fetch(OwnerReference owner, Class<? extends HasMetadata> type) {
     if (!HasMetadata.getKind(type).equals(owner.getKind())

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what still runs on the values that an object's Secrets held before their last change. */
+/**
+ * Finds the pods and workloads that still use the values from before the last change to an object's
+ * Secrets.
+ */
 public record PodConsumers(KubernetesClient client, Checksum checksum) implements Consumers {
   @Override
   public List<ObjectKey> behind(ObjectKey object, @Nullable SecretOptions options) {
@@ -30,8 +33,8 @@ public record PodConsumers(KubernetesClient client, Checksum checksum) implement
   }
 
   /**
-   * A Secret that was deleted or edited, and then repaired, looks changed. That rolls nothing, so
-   * pods that a roll has made with its present values must not count as old.
+   * A Secret that was deleted or edited and then repaired looks changed, but triggers no rollout.
+   * So a pod does not count as old if a rollout created it with the Secrets' current values.
    */
   private Stream<OldPod> oldPods(ObjectKey object, @Nullable SecretOptions options) {
     var current = new HashMap<ObjectKey, Optional<String>>();

@@ -6,13 +6,14 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** When a pod read its Secrets. */
+/** Works out when a pod read its Secrets. */
 final class PodStart {
   private PodStart() {}
 
   /**
-   * The earliest start among its present containers, an init container too, since that may have
-   * passed a value on. Empty if none has started: they will read what is there then.
+   * Returns the earliest start time of the pod's current containers. Init containers count, because
+   * they may have passed a value on. Returns empty if no container has started, since each will
+   * read the Secrets when it starts.
    */
   static Optional<Instant> of(JsonNode pod) {
     var states =
@@ -20,7 +21,7 @@ final class PodStart {
             .flatMap(list -> pod.path("status").path(list).valueStream())
             .map(it -> it.path("state"))
             .toList();
-    // A kubelet can start a container before it has reported on any.
+    // A kubelet can start a container before it has reported any container status.
     var times =
         states.isEmpty() && pod.path("spec").hasNonNull("nodeName")
             ? Stream.of(pod.at("/metadata/creationTimestamp"))

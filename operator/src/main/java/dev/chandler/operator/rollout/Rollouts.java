@@ -28,13 +28,13 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rolls one sort of workload, once, when its Secrets have changed and then stayed as they are for a
- * moment.
+ * Rolls the workloads of one kind. A workload is rolled once, after its Secrets have changed and
+ * then stayed unchanged for a few seconds.
  */
 public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R> {
   /**
-   * Its own, so that whoever applies the workload neither conflicts with the annotations nor
-   * removes them.
+   * A separate field manager, so that whoever applies the workload neither conflicts with
+   * Chandler's annotations nor removes them.
    */
   private static final String FIELD_MANAGER = "chandler-rollout";
 
@@ -109,8 +109,10 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
   }
 
   /**
-   * A record alone is written against the version that was read. A roll is not, or a workload that
-   * others keep writing would never get one; made twice, it changes the template once.
+   * Records the checksums on the workload, and rolls it if asked. A patch that only records is
+   * conditional on the resourceVersion. A patch that rolls is not, or it might never succeed on a
+   * workload that others keep updating. That is safe, because sending the patch twice changes the
+   * template only once.
    */
   private void write(R object, SortedMap<String, String> record, boolean roll) {
     var patch = JsonNodeFactory.instance.objectNode();

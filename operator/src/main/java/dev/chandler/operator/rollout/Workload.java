@@ -30,11 +30,14 @@ import java.util.stream.Stream;
 
 /** What Chandler can roll: a Deployment, a StatefulSet, a DaemonSet or an Argo Rollout. */
 public record Workload(ObjectKey key, JsonNode json) {
-  /** Those that every cluster has. */
+  /** The workload kinds that every cluster has. */
   public static final List<Class<? extends HasMetadata>> TYPES =
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class);
 
-  /** On the workload: the checksum of each Secret as its pods have it. Writing it rolls nothing. */
+  /**
+   * The workload annotation that records the checksum of each Secret that the pods started with.
+   * Writing it does not trigger a rollout.
+   */
   public static final String STARTED_WITH = Api.GROUP + "/secrets";
 
   static Workload of(HasMetadata object, KubernetesClient client) {
@@ -44,8 +47,8 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /**
-   * The checksums of the Secrets that it follows: those that it is wired to, and those of
-   * Chandler's that it names itself.
+   * Returns the checksums of the Secrets whose changes roll this workload: the Secrets that it is
+   * wired to, and any Secret published by Chandler that its pod spec names.
    */
   SortedMap<String, String> checksums(ObjectLookup lookups, Checksum checksum) {
     var wired = wired();
@@ -59,7 +62,7 @@ public record Workload(ObjectKey key, JsonNode json) {
     return checksums;
   }
 
-  /** The Secrets that it may follow. None if it has opted out. */
+  /** Returns the Secrets whose changes might roll this workload, or none if it has opted out. */
   Set<String> secrets() {
     if (hasOptedOut()) {
       return Set.of();
@@ -71,7 +74,7 @@ public record Workload(ObjectKey key, JsonNode json) {
     return optsOut(json) || optsOut(json.at("/spec/template"));
   }
 
-  /** Whether a change of its template replaces no pod until someone acts. */
+  /** Whether a change to the pod template replaces no pod until someone acts. */
   boolean isHeld() {
     return json.at("/spec/paused").asBoolean()
         || json.at("/spec/updateStrategy/type").asText().equals("OnDelete");
@@ -119,14 +122,17 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /**
-   * Whether its pods were started before one of these Secrets changed. One that it had not seen yet
-   * is no change.
+   * Whether the pods started before one of these Secrets changed. A Secret with no recorded
+   * checksum does not count as changed.
    */
   boolean isBehind(Map<String, String> checksums) {
     return !Maps.difference(startedWith(), checksums).entriesDiffering().isEmpty();
   }
 
-  /** The checksum that its pods have if they were made by a roll to what the Secrets now hold. */
+  /**
+   * Returns the checksum annotation of pods that a rollout created with the Secrets' current
+   * values. Returns empty if the workload still has to be rolled.
+   */
   Optional<String> checksumOfCurrentPods(ObjectLookup lookups, Checksum checksum) {
     return isBehind(checksums(lookups, checksum))
         ? Optional.empty()

@@ -18,16 +18,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * One object's part in a Secret that Chandler did not make. Chandler takes out only keys that it
- * added. Those that were there first are what the Secret's apps have always read, so they stay.
+ * One object's keys in a Secret that Chandler did not create. Chandler removes only keys that it
+ * added. Keys that were there before adoption stay, because the Secret's apps have always read
+ * them.
  */
 record AdoptedSecret(ObjectKey object, Secret existing) {
   /**
-   * Earlier releases kept no such record, so all that they wrote counts as having been there first.
+   * The annotation that lists the keys Chandler added. Earlier releases did not write it, so the
+   * keys that they added count as having been there before adoption.
    */
   private static final String ADDED_KEYS = Api.GROUP + "/added-keys";
 
-  /** The Secret with these values, and no other object's. */
+  /** Returns the Secret with these values, adopted by this object alone. */
   Secret whole(Map<String, String> data) {
     if (isTaken(Secrets.MADE_FOR)
         || isTaken(Secrets.ADOPTED_KEYS)
@@ -38,8 +40,8 @@ record AdoptedSecret(ObjectKey object, Secret existing) {
   }
 
   /**
-   * The Secret with these values beside other objects'. Two may give one key if they agree on its
-   * value.
+   * Returns the Secret with these values alongside other objects' keys. Two objects may write the
+   * same key if they agree on its value.
    */
   Secret part(Map<String, String> data) {
     var owners = owners();
@@ -59,7 +61,7 @@ record AdoptedSecret(ObjectKey object, Secret existing) {
         giving(data), Secrets.ADOPTED_KEYS, Joiner.on(',').withKeyValueSeparator('=').join(owners));
   }
 
-  /** The Secret once the object has no more part in it. */
+  /** Returns the Secret as it should be once this object has stopped writing to it. */
   Secret ended() {
     if (hasWhole()) {
       return LastChange.unnoted(annotated(giving(Map.of()), Secrets.ADOPTED_BY, ""));

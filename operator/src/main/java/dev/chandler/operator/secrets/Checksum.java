@@ -9,12 +9,13 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 
 /**
- * Tells one content of a Secret from another. It is keyed, so that it gives no weak password away.
+ * Computes the checksum of a Secret's content. The checksum is keyed, so that nobody can use it to
+ * guess a weak password.
  */
 public record Checksum(LedgerKey key) {
   private static final int LENGTH = 16;
 
-  /** Credentials that are renewed do not count: pods read them again by themselves. */
+  /** Ignores credentials that Chandler renews, because pods reload those by themselves. */
   public String of(Secret secret) {
     return key.sign(Json.write(steadyPart(secret))).substring(0, LENGTH);
   }

@@ -7,15 +7,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The copies that an object's Secret has been given. They are recorded on both of its own Secrets
- * before they are made, so one is found once its name has left the spec.
+ * Tracks the copies of an object's Secret. Each copy is recorded on both of the object's own
+ * Secrets before it is created, so it can still be found after its name has been removed from the
+ * spec.
  */
 final class Copies {
   static final String RECORD = Api.GROUP + "/copies";
 
   private Copies() {}
 
-  /** The names in these Secrets' records, but for those that are still wanted. */
+  /** Returns the copies that are recorded on these Secrets, but are no longer wanted. */
   static List<String> former(Stream<Secret> own, List<String> wanted) {
     return own.flatMap(
             it ->

@@ -26,7 +26,7 @@ public final class LastChange {
     }
   }
 
-  /** The next version of a Secret, with the time of its last change. */
+  /** Returns the next version of a Secret, annotated with the time when its values last changed. */
   static Secret noted(Secret existing, Secret next, Instant now) {
     var at = Checksum.steadyPart(existing).equals(Checksum.steadyPart(next)) ? of(existing) : now;
     return next.edit()
@@ -41,8 +41,9 @@ public final class LastChange {
   }
 
   /**
-   * For a Secret that is new, or that an earlier release last wrote: the latest write by anyone who
-   * has set its data. Of one that is renewed, that says nothing.
+   * Returns the time of the latest write by any manager of the Secret's data. This is the fallback
+   * for a Secret that is new, or that an earlier release last wrote. If the Secret holds renewed
+   * credentials, its write times mean nothing, so its creation time is used.
    */
   private static Instant byTheApiServer(Secret secret) {
     var writes =

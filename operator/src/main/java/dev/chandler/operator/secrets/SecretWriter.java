@@ -12,21 +12,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes teams' Secrets, and writes nothing to one that is right. Labels and annotations that
- * others have added stay.
+ * Writes teams' Secrets, and skips the write if a Secret is already up to date. Labels and
+ * annotations that others have added are kept.
  */
 public record SecretWriter(KubernetesClient client, InstantSource clock) {
   /**
-   * Makes a Secret match.
+   * Creates or updates a Secret to match the wanted one.
    *
-   * @param adopt whether to add the keys to a Secret that someone else made, which stays theirs
-   * @throws Failure if the name is taken by a Secret that was not made for this object
+   * @param adopt whether to add the keys to a Secret that someone else created and continues to own
+   * @throws Failure if the name is taken by a Secret that was not created for this object
    */
   public void converge(ObjectKey object, Secret wanted, boolean adopt) {
     converge(object, client.resource(wanted).get(), wanted, adopt);
   }
 
-  /** The same, where it has just been read. */
+  /** Creates or updates a Secret that the caller has just read. */
   void converge(ObjectKey object, @Nullable Secret existing, Secret wanted, boolean adopt) {
     if (existing == null) {
       client
@@ -52,10 +52,10 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
   }
 
   /**
-   * Writes some keys into a Secret that is no one object's, and that outlives them all.
+   * Writes some keys into a shared Secret, which no object owns and which outlives them all.
    *
-   * @throws Failure if another object has the whole Secret, or has given one of the keys another
-   *     value
+   * @throws Failure if another object has the whole Secret, or has given one of the keys a
+   *     different value
    */
   void share(ObjectKey object, Secret wanted) {
     var existing = client.resource(wanted).get();
@@ -82,9 +82,9 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
   }
 
   /**
-   * Deletes a Secret that was made for an object, or ends its part in one that it adopted.
+   * Deletes a Secret that was created for an object, or releases a Secret that the object adopted.
    *
-   * @return what is left of an adopted one
+   * @return the adopted Secret as it is afterwards, if it was changed
    */
   Optional<Secret> withdraw(ObjectKey object, String name) {
     var existing = client.secrets().inNamespace(object.namespace()).withName(name).get();
@@ -109,9 +109,10 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
   }
 
   /**
-   * Updates a Secret; or if it is immutable and its values are to change, makes it again.
+   * Updates a Secret. If the Secret is immutable and its values must change, deletes and recreates
+   * it.
    *
-   * @throws Failure if it would have to be made again, and is an adopted one
+   * @throws Failure if an adopted Secret would have to be recreated
    */
   public Secret overwrite(Secret existing, Secret next) {
     if (!isImmutable(existing) || existing.getData().equals(next.getData())) {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Keeps each object's Secrets true to its binding. */
+/** Keeps each object's Secrets in sync with its binding. */
 public record SecretsPublisher(
     KubernetesClient client,
     LedgerKey key,
@@ -93,7 +93,7 @@ public record SecretsPublisher(
                 source, source.fileSecrets().getFirst(), binding.secretType(), files, annotations),
             secret(source, source.variableSecret(), "Opaque", binding.variables(), Map.of()));
     var copies = source.fileSecrets().stream().skip(1).toList();
-    // First, as a pod may start once the other two exist.
+    // The certificates are written first, because a pod may start once the other two Secrets exist.
     source
         .certificateSecret()
         .ifPresent(
@@ -107,14 +107,17 @@ public record SecretsPublisher(
     var former = writeOwn(source, own, copies);
     files.putAll(binding.onlyInCopies());
     copies.forEach(name -> copy(source, name, files, annotations));
-    // Last, so that a new name that cannot be had does not cost the old one.
+    // Former copies are withdrawn last, so that the old copy survives if its new name is taken.
     if (!former.isEmpty()) {
       former.forEach(name -> withdraw(source, name, files));
       own.forEach(it -> converge(source, Copies.recording(copies, it)));
     }
   }
 
-  /** Returns the copies that are no longer wanted, which stay on record until they have gone. */
+  /**
+   * Writes the object's own Secrets. Returns the copies that are no longer wanted, which stay
+   * recorded until they have been withdrawn.
+   */
   private List<String> writeOwn(Source source, List<Secret> own, List<String> copies) {
     var existing = own.stream().map(it -> Optional.ofNullable(client.resource(it).get())).toList();
     var former = Copies.former(existing.stream().flatMap(Optional::stream), source.secretNames());
@@ -161,7 +164,7 @@ public record SecretsPublisher(
       converge(source, secret(source, name, source.binding().secretType(), files, annotations));
       return;
     }
-    // Short-lived files cannot be among the keys.
+    // The selected keys cannot include short-lived credentials.
     var narrowed =
         secret(
             source,

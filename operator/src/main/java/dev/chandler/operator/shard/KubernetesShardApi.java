@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes a shard's calls with a Kubernetes client and the operator's watches. */
+/** Implements {@link ShardApi} with a Kubernetes client and the operator's watches. */
 public record KubernetesShardApi(KubernetesClient client, Watches watches, InstantSource clock)
     implements ShardApi {
   private static final Logger LOG = LoggerFactory.getLogger(Shard.class);

@@ -38,10 +38,13 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
   private final Multiset<String> visits = HashMultiset.create();
   private final Multiset<String> slowVisits = HashMultiset.create();
 
-  /** The namespaces in which this leader has reconciled something since it got them. */
+  /** The namespaces in which this leader has reconciled something since it acquired them. */
   private final Set<String> worked = new HashSet<>();
 
-  /** The namespaces in which a reconcile was skipped, and must be requeued if they come here. */
+  /**
+   * The namespaces in which a reconcile was skipped. Their objects are requeued once this shard
+   * serves them.
+   */
   private final Set<String> skipped = new HashSet<>();
 
   /** The namespaces that stay here because the shard on their label has no leader. */
@@ -78,7 +81,7 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
           name.equals(ShardAssignment.MAIN) ? Standing.SERVED : Standing.ELSEWHERE, () -> {});
     }
     var standing = standing(namespace);
-    // While a namespace waits for its last slow reconcile before a handover, pods are still served.
+    // While a handover waits for a namespace's last slow reconcile, pods there are still served.
     var isAllowedMeanwhile =
         standing == Standing.PAUSED && pace == Pace.QUICK && slowVisits.contains(namespace);
     if (standing != Standing.SERVED && !isAllowedMeanwhile) {
@@ -115,8 +118,8 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
   /** Hands over the namespaces that belong elsewhere, and takes those that belong here. */
   void rebalance() {
     try {
-      // The Leases are read second. A leader that is elected after that read will itself see
-      // these annotations.
+      // The Leases are read after the namespaces. A leader that is elected after the Leases are
+      // read will see these annotations itself.
       var namespaces = api.namespaces();
       var leaders = Suppliers.memoize(api::leaders);
       namespaces.forEach(it -> rebalance(it, leaders));
@@ -132,7 +135,8 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
     var holds = assignment.holder().equals(name);
     var destination = assignment.isSettledOn(name) ? name : assignment.destination(leaders.get());
     var stays = destination.equals(name);
-    // The cache may not yet show a handover that this leader has made. A conditional write does.
+    // The cache may not yet show a handover that this leader has made. A conditional write detects
+    // that, because it fails if the cached namespace is stale.
     var isIdle =
         setStranded(
             key,
@@ -152,14 +156,17 @@ public final class Shard implements NamespaceOwnership, AutoCloseable {
     return stranded.contains(namespace);
   }
 
-  /** Returns whether no reconcile is running in the namespace. */
+  /**
+   * Records whether the namespace is stranded here. Returns true if no reconcile is running in it.
+   */
   private synchronized boolean setStranded(String namespace, boolean whether) {
     var _ = whether ? stranded.add(namespace) : stranded.remove(namespace);
     return !visits.contains(namespace);
   }
 
   /**
-   * If the handover then fails, the namespace's objects are requeued, and their renewals resume.
+   * Stops a namespace's renewals before a handover. If the handover then fails, the namespace's
+   * objects are requeued, and their renewals resume.
    */
   private void drop(String namespace) {
     stopRenewing.accept(namespace);

@@ -6,10 +6,10 @@ import java.util.Optional;
 
 /** What a {@link Shard} reads from the cluster, and writes to it. */
 public interface ShardApi {
-  /** From a cache, which may be behind. */
+  /** Lists the namespaces from a cache, which may be out of date. */
   List<Namespace> namespaces();
 
-  /** From the same cache. */
+  /** Gets one namespace from the same cache. */
   Optional<Namespace> namespace(String name);
 
   /** Reads the Leases afresh. */
@@ -21,7 +21,7 @@ public interface ShardApi {
    */
   boolean assign(Namespace namespace, String shard);
 
-  /** Whether any object waits to hear that the namespace has come or gone. */
+  /** Whether any object has subscribed to changes in who serves the namespace. */
   boolean hasWaiters(String namespace);
 
   /** Requeues every object in the namespace. */

@@ -4,10 +4,11 @@ import dev.chandler.api.Api;
 import io.fabric8.kubernetes.api.model.Namespace;
 
 /**
- * Where a namespace is asked to be, and where it is. The main Deployment is the shard with no name.
+ * Which shard should serve a namespace, and which shard does. The main Deployment is the shard with
+ * the empty name.
  *
- * @param wanted by its label
- * @param holder by its annotation, which only operators write
+ * @param wanted the shard in the namespace's label
+ * @param holder the shard in the namespace's annotation, which only Chandler's operators write
  */
 public record ShardAssignment(String wanted, String holder) {
   public static final String MAIN = "";
@@ -30,7 +31,11 @@ public record ShardAssignment(String wanted, String holder) {
     return wanted.equals(shard) && holder.equals(shard);
   }
 
-  /** It never goes to a shard with no leader, and is not left with one for long. */
+  /**
+   * Returns the shard that should hold the namespace next. A namespace never moves to a labelled
+   * shard that has no leader, and returns to the main shard if its holder has had no leader for a
+   * while.
+   */
   String destination(ShardLeaders leaders) {
     if (leaders.isLed(wanted)) {
       return wanted;

@@ -15,10 +15,13 @@ import java.util.Map;
 /**
  * Which shards had a leader at one moment.
  *
- * @param ends by the name of each Lease: when it runs out, or was given up
+ * @param ends when each Lease expires or was released, by the Lease's name
  */
 public record ShardLeaders(Map<String, Instant> ends, Instant now) {
-  /** Well within the least time that renewed credentials have left. */
+  /**
+   * How long a shard may have no leader before it loses its namespaces. This is well below the
+   * minimum time that renewed credentials have left.
+   */
   private static final Duration ABANDONED = Duration.ofMinutes(2);
 
   public static ShardLeaders read(KubernetesClient client, InstantSource clock) {

@@ -1,4 +1,4 @@
-/** Which Deployment serves which namespace, and how one moves between them. */
+/** Decides which Deployment serves each namespace, and hands namespaces over between them. */
 @NullMarked
 package dev.chandler.operator.shard;
 

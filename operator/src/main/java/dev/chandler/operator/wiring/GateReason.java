@@ -16,19 +16,19 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** A reason why a pod cannot have what it names yet. */
+/** A reason why a pod stays gated: one of its bindings cannot be provided yet. */
 public record GateReason(String message, Nature nature) {
-  /** What would clear it. */
+  /** What it takes for the reason to clear. */
   public enum Nature {
-    /** Time. */
+    /** The reason clears by itself in time. */
     PASSING,
-    /** Something that may yet be applied. */
+    /** An object is missing, and someone may still apply it. */
     MISSING,
-    /** An edit. */
+    /** Someone has to edit something. */
     WRONG
   }
 
-  /** All that stands in a pod's way. */
+  /** Returns every reason why a pod must stay gated. */
   public static List<GateReason> of(Pod pod, PodBindingRequest podRequest, ObjectLookup lookups) {
     var namespace = pod.getMetadata().getNamespace();
     var read = new HashMap<String, Optional<Secret>>();
@@ -55,8 +55,8 @@ public record GateReason(String message, Nature nature) {
   }
 
   /**
-   * For a pod that all webhooks have seen: a container that it names never came, or came after our
-   * last turn.
+   * Checks the containers that the pod's annotation names, after all webhooks have run. Returns a
+   * reason if one was never injected, or was injected after the last call of Chandler's webhook.
    */
   static Optional<GateReason> inContainers(JsonNode pod, PodBindingRequest podRequest) {
     if (podRequest.containers().isEmpty() || podRequest.uses().isEmpty()) {

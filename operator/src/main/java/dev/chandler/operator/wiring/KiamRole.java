@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The role that a pod asks for with kiam's and kube2iam's annotations. Those that it lacks are
- * empty.
+ * The role that a pod requests with the annotations of kiam and kube2iam. A field is empty if the
+ * pod lacks its annotation.
  */
 public record KiamRole(String reference, String sessionName, String externalId) {
-  /** On a pod: the role as it was wired, which stays when the other annotations are edited. */
+  /**
+   * The pod annotation that records the role as it was at admission. Later edits to kiam's
+   * annotations do not change it.
+   */
   public static final String WIRED = Api.GROUP + "/kiam-role";
 
   public static final String SECRET_PREFIX = "kiam-";
@@ -38,7 +41,10 @@ public record KiamRole(String reference, String sessionName, String externalId) 
     return String.join("\n", reference, sessionName, externalId);
   }
 
-  /** Shared by the pods of a namespace that ask for the same. Pods name it, so never change it. */
+  /**
+   * Returns the name of the role's Secret, which all pods in a namespace with the same request
+   * share. Existing pods refer to this name, so never change how it is derived.
+   */
   public String secret() {
     var readable =
         Ascii.toLowerCase(reference.substring(reference.lastIndexOf('/') + 1))
@@ -53,7 +59,10 @@ public record KiamRole(String reference, String sessionName, String externalId) 
     return secret() + "-env";
   }
 
-  /** As kiam sends it, since a trust policy may test it. Empty if the pod names none. */
+  /**
+   * Returns the session name exactly as kiam would send it, because a trust policy may check it.
+   * Returns empty if the pod sets no session name.
+   */
   public Optional<String> session() {
     var name = "kiam-" + sessionName.replaceAll("[^\\w+=,.@-]", "-");
     return Optional.of(name.length() > 64 ? name.substring(0, 63) : name)

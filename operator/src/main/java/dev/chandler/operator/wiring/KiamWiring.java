@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Gives a pod with kiam's annotation the Secret of that role. Its kubelet holds it until that
- * exists.
+ * Mounts the role's Secret in each pod that has kiam's annotation. The kubelet does not start the
+ * pod until the Secret exists.
  */
 public final class KiamWiring extends Capability {
   private static final String VOLUME = "chandler-kiam";
@@ -29,7 +29,10 @@ public final class KiamWiring extends Capability {
                     .ifPresent(role -> wire(pod.json(), role)));
   }
 
-  /** The role to give a pod. One that has moved on to an Identity or an AWSIAMRole gets none. */
+  /**
+   * Returns the role to give a pod. A pod that has migrated to an Identity or an AWSIAMRole gets
+   * none.
+   */
   public static Optional<KiamRole> roleOf(Pod pod) {
     var annotations = pod.getMetadata().getAnnotations();
     var moved =
@@ -57,8 +60,8 @@ public final class KiamWiring extends Capability {
   }
 
   /**
-   * SDKs differ in which of the two they prefer, so the Account's region must not stand beside the
-   * container's own.
+   * If the container sets one region variable, gives the other the same value. AWS SDKs differ in
+   * which of the two they prefer, so neither may be left with the Account's region.
    */
   private static void follow(ObjectNode container, String own, String other) {
     if (PodJson.find(container, "env", "name", own).isPresent()) {

@@ -10,11 +10,11 @@ import dev.chandler.operator.kinds.AllKinds;
 import java.util.List;
 
 /**
- * One thing that a pod names.
+ * One object or Secret that a pod's annotation says the pod uses.
  *
- * @param binding the name of its folder, and the start of its variables' names
- * @param kind a kind of Chandler's, or {@code Secret}
- * @param volume the name of the pod's volume for it
+ * @param binding the name of the binding's folder, and the prefix of its variables
+ * @param kind a Chandler kind, or {@code Secret}
+ * @param volume the name of the pod's volume for this binding
  */
 public record PodBinding(String binding, String kind, String name, String volume) {
   public static final String VOLUME_PREFIX = "chandler-";
@@ -25,7 +25,10 @@ public record PodBinding(String binding, String kind, String name, String volume
     this(binding, kind, name, volumeFor(binding));
   }
 
-  /** A DNS label. The hash keeps it apart from the pod's own volumes, and from other long names. */
+  /**
+   * Returns a volume name that is a valid DNS label. The hash prevents clashes with the pod's own
+   * volumes, and between long names that are truncated.
+   */
   private static String volumeFor(String binding) {
     return VOLUME_PREFIX
         + Ascii.truncate(binding.replace('.', '-'), 45, "")
@@ -41,7 +44,10 @@ public record PodBinding(String binding, String kind, String name, String volume
     return kind.equals(SECRET);
   }
 
-  /** What starts the names of its variables. AWS SDKs read an Identity's by their own names. */
+  /**
+   * Returns the prefix of the binding's variables. An Identity has none, because AWS SDKs expect
+   * fixed variable names.
+   */
   String prefix() {
     return isIdentity() ? "" : Api.variable(binding) + "_";
   }
@@ -54,7 +60,9 @@ public record PodBinding(String binding, String kind, String name, String volume
     return Api.variablesSecret(kind, name);
   }
 
-  /** Two bindings of one object share it. */
+  /**
+   * Returns the name of the certificates volume. Two bindings of the same object share that volume.
+   */
   String certificatesVolume() {
     return volumeFor(Api.certificatesSecret(kind, name));
   }
@@ -71,12 +79,12 @@ public record PodBinding(String binding, String kind, String name, String volume
     return keys().isAmongVariables(key) ? variablesSecret() : filesSecret();
   }
 
-  /** The key's spelling in that Secret. */
+  /** Returns how the key is spelled in the Secret that {@link #secretOf} returns. */
   String spelling(String key) {
     return keys().isAmongVariables(key) ? Api.variable(key) : key;
   }
 
-  /** The Secrets from which all that the pod gets comes. */
+  /** Returns the Secrets from which the pod gets this binding's values. */
   public List<String> sources() {
     return isPlainSecret() ? List.of(name) : List.of(filesSecret(), variablesSecret());
   }

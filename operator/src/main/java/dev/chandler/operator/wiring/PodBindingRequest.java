@@ -20,9 +20,10 @@ import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
- * What a pod's annotations ask for.
+ * The bindings that a pod's annotations request.
  *
- * @param containers the names of those to wire; empty for all the pod's own
+ * @param containers the names of the containers to wire; empty for all containers that were not
+ *     injected
  */
 public record PodBindingRequest(
     List<PodBinding> uses, List<Variable> variables, List<String> containers) {
@@ -31,7 +32,10 @@ public record PodBindingRequest(
   public static final String CONTAINERS = Api.GROUP + "/containers";
   public static final String DEBUG = Api.GROUP + "/debug-containers";
 
-  /** Far above any real pod. It bounds the webhook's work, which grows with the square of this. */
+  /**
+   * The limit on annotation entries times containers, far above what any real pod needs. It bounds
+   * the webhook's work, which grows with the square of this number.
+   */
   private static final int MAX_WIRING = 2000;
 
   private static final String NAME =
@@ -48,10 +52,10 @@ public record PodBindingRequest(
               Stream.of(PodBinding.SECRET))
           .toList();
 
-  /** A further name for one key of a binding. */
+  /** An extra environment variable for one key of a binding. */
   public record Variable(String name, PodBinding use, String key) {}
 
-  /** An annotation that makes no sense. The message does not repeat its name. */
+  /** Thrown for an invalid annotation. The message does not include the annotation's name. */
   public static final class Invalid extends RuntimeException {
     private final String annotation;
 
@@ -68,7 +72,7 @@ public record PodBindingRequest(
   /**
    * Reads the annotations of a pod or a pod template.
    *
-   * @throws Invalid if they make no sense
+   * @throws Invalid if an annotation is invalid
    */
   public static PodBindingRequest of(JsonNode pod) {
     var annotations = pod.path("metadata").path("annotations");
@@ -97,7 +101,8 @@ public record PodBindingRequest(
   }
 
   /**
-   * Says which of the containers that it names the pod lacks. A later webhook may yet inject that.
+   * Returns a message if the annotation names a container that the pod lacks. A later webhook may
+   * still inject that container.
    */
   public Optional<String> absentContainer(JsonNode pod) {
     var present = PodJson.names(PodJson.containers(pod));
@@ -109,7 +114,9 @@ public record PodBindingRequest(
   }
 
   /**
-   * A name so near to one of the pod's own, which is itself left out, is no injected container's.
+   * Whether the annotation names an absent container whose name is very close to that of an
+   * unlisted container of the pod. Such a name is taken for a typo, not for a container that will
+   * be injected.
    */
   private boolean misspellsAContainer(JsonNode pod) {
     if (containers.isEmpty()) {
@@ -145,7 +152,9 @@ public record PodBindingRequest(
             .toList();
   }
 
-  /** The ephemeral containers that are to be wired. None is unless it is named. */
+  /**
+   * Returns the ephemeral containers to wire, which are only those that the debug annotation names.
+   */
   static List<ObjectNode> debuggersIn(JsonNode pod) {
     var names = ENTRIES.splitToList(pod.path("metadata").path("annotations").path(DEBUG).asText());
     return pod.path("spec")
@@ -198,7 +207,10 @@ public record PodBindingRequest(
     }
   }
 
-  /** Names and keys may both hold dots, so the longest binding that fits is meant. */
+  /**
+   * Parses {@code VARIABLE=binding.key}. Binding names and keys may both contain dots, so the
+   * longest binding name that matches wins.
+   */
   private static Variable variable(String entry, List<PodBinding> uses) {
     var parts = VARIABLE.matcher(entry);
     if (!parts.matches()) {

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Edits of a pod's JSON that only add, and that change nothing the second time. */
+/** Helpers that edit a pod's JSON. Every edit only adds, and is idempotent. */
 final class PodJson {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
   private PodJson() {}
 
-  /** Its containers, init containers first. */
+  /** Returns the pod's containers, init containers first. */
   static List<ObjectNode> containers(JsonNode pod) {
     return Stream.of("initContainers", "containers")
         .flatMap(list -> pod.path("spec").path(list).valueStream())
@@ -24,9 +24,10 @@ final class PodJson {
   }
 
   /**
-   * Those that its creator sent, without any that a webhook has injected, before ours or after it.
-   * The API server records the creator's fields before it calls the first webhook. A template has
-   * no such record, and all its containers are its own.
+   * Returns the containers that the pod's creator sent, without any that a webhook has injected
+   * before or after Chandler's. They are found in managedFields, which the API server fills in
+   * before it calls the first webhook. A pod template has no managedFields, so all its containers
+   * are returned.
    */
   static List<ObjectNode> ownContainers(JsonNode pod) {
     var sent = new HashSet<String>();
@@ -44,7 +45,10 @@ final class PodJson {
     return containers.stream().map(it -> it.path("name").asText()).toList();
   }
 
-  /** Before the container's own, which then win. The prefix may be empty. */
+  /**
+   * Adds an {@code envFrom} source ahead of the container's own sources, so that those take
+   * precedence. The prefix may be empty.
+   */
   static void addVariablesFrom(ObjectNode container, String secret, String prefix) {
     var source = JSON.objectNode();
     if (!prefix.isEmpty()) {

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The pod that a workload makes, or a Pod itself.
+ * A workload's pod template, or a Pod itself.
  *
- * @param path where it is in the workload
+ * @param path the template's path in the workload; empty for a Pod
  */
 public record PodTemplate(String path, JsonNode pod) {
   public static Optional<PodTemplate> of(JsonNode workload) {
@@ -35,13 +35,13 @@ public record PodTemplate(String path, JsonNode pod) {
     return annotations().has(PodBindingRequest.USES);
   }
 
-  /** In one of the older tools' ways. */
+  /** Whether the pod requests a role in the way of kiam, kube2iam or kube-aws-iam-controller. */
   public boolean asksForRole() {
     return annotations().has(Kiam.ROLE)
         || pod.findValuesAsText("mountPath").contains(CredentialFiles.MOUNT_PATH);
   }
 
-  /** As a pod of its own, with the service account that the API server would give it. */
+  /** Converts the template to a Pod, with the service account that the API server would give it. */
   public Pod toPod(String namespace) {
     var copy = new KubernetesSerialization().convertValue(pod, Pod.class);
     return copy.edit()

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Gives a pod the variables and files that it names, and a gate that keeps it unscheduled until
- * they exist. The patch depends on the pod alone, and only ever adds.
+ * Gives a pod the variables and files of its bindings, and a scheduling gate that holds the pod
+ * until they exist. The patch depends on the pod alone, and only ever adds.
  */
 public final class PodWiring extends Capability {
   public static final String GATE = Api.GROUP + "/bindings";
@@ -33,7 +33,8 @@ public final class PodWiring extends Capability {
         .isCreated()
         .withAnnotation(PodBindingRequest.USES)
         .mutate(pod -> wire(pod.json()));
-    // An annotation of its own, so that other pods can be debugged while the operator is down.
+    // Debugging needs a separate annotation, so that pods without it can still be debugged while
+    // the operator is down.
     when(Pod.class)
         .isDebugged()
         .withAnnotation(PodBindingRequest.USES)
@@ -41,7 +42,9 @@ public final class PodWiring extends Capability {
         .mutate(pod -> wireDebuggers(pod.json()));
   }
 
-  /** Why pods of this template would be refused, if they would. */
+  /**
+   * Returns why the webhook would refuse pods of this template, or empty if it would accept them.
+   */
   public static Optional<String> refusal(JsonNode template) {
     try {
       wire(template.<ObjectNode>deepCopy());
@@ -49,12 +52,15 @@ public final class PodWiring extends Capability {
     } catch (Refusal refusal) {
       return Optional.of(String.valueOf(refusal.getMessage()));
     } catch (UnsupportedOperationException notShapedAsAPod) {
-      // That is for the API server to say.
+      // Rejecting a malformed pod is left to the API server.
       return Optional.empty();
     }
   }
 
-  /** A pod's volumes cannot change, so a debugger gets only bindings that it was created with. */
+  /**
+   * Wires ephemeral containers. A pod's volumes cannot change, so they can get only the bindings
+   * that the pod was created with.
+   */
   private static void wireDebuggers(ObjectNode pod) {
     var podRequest = read(pod);
     var volumes = Volumes.of(pod);
@@ -105,7 +111,8 @@ public final class PodWiring extends Capability {
   }
 
   private static void wire(ObjectNode container, PodBindingRequest podRequest, Volumes volumes) {
-    // Ours go first. The container's own then win over them, and can refer to them as $(NAME).
+    // Chandler's variables go first, so that the container's own variables override them and can
+    // refer to them as $(NAME).
     podRequest
         .uses()
         .reversed()
@@ -142,14 +149,14 @@ public final class PodWiring extends Capability {
   }
 
   /**
-   * The delivery is not known yet, so the container gets what each one needs, and the Secret's
-   * variables choose.
+   * Wires an Identity. Its delivery is not known at admission, so the container gets the mounts for
+   * every delivery, and the variables in the Identity's Secret select one.
    */
   private static void wireIdentity(ObjectNode container, PodBinding use, Volumes volumes) {
     volumes.mount(container, use.volume(), CredentialFiles.MOUNT_PATH);
     TOKENS.forEach(token -> volumes.mount(container, token.volume(), token.folder()));
-    // EKS's webhook does not look at envFrom, and would add these for the service account's own
-    // role.
+    // EKS's webhook ignores envFrom. Unless these variables are in env, it adds them itself, for
+    // the role on the service account.
     for (var name : List.of("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN")) {
       var variable = PodJson.variableFrom(name, use.variablesSecret(), name);
       variable.withObject("/valueFrom/secretKeyRef").put("optional", true);

@@ -25,7 +25,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Lifts a pod's gate once all that it names is there; until then, says why not in an Event. */
+/**
+ * Removes a pod's scheduling gate once all its bindings exist. Until then, an Event on the pod says
+ * what it is waiting for.
+ */
 public final class SchedulingGateController implements Controller.Logic<Pod> {
   private static final String REASON = "WaitingForBindings";
   private static final Duration RETRY = Duration.ofSeconds(5);
@@ -48,7 +51,7 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
     this.events = events;
   }
 
-  /** Only pods that have not started are watched, and only those that we wire are kept. */
+  /** Watches only Pending pods, and caches only the pods that Chandler wires. */
   @Override
   public InformerConfiguration<Pod>.Builder watched() {
     return InformerConfiguration.builder(Pod.class)
@@ -58,7 +61,8 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
   }
 
   private static boolean isWired(Pod pod) {
-    // It has no spec if that does not fit the model, and this must not fail the watch.
+    // A pod has no spec if the stored spec does not fit the model class. Such a pod
+    // must not fail the watch.
     return pod.getSpec() != null
         && (pod.getMetadata().getAnnotations().containsKey(PodBindingRequest.USES)
             || gateIndex(pod) >= 0);
@@ -76,7 +80,7 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
       }
       return Optional.empty();
     } catch (KubernetesClientException e) {
-      // No event tells of a policy that has been changed, or of a quota that has room again.
+      // Retry on a timer, because no watch event arrives when a policy changes or a quota frees up.
       explain(
           pod,
           List.of(
@@ -133,8 +137,8 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
   }
 
   /**
-   * If so, its event is on the way. The code does not tell: a failed test and a policy's denial are
-   * both 422.
+   * Whether the cached pod is out of date, in which case a watch event will requeue it. The status
+   * code does not show this, because a failed patch test and a policy's denial are both 422.
    */
   private boolean isStale(Pod pod) {
     var latest = client.resource(pod).get();

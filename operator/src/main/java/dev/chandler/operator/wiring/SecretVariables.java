@@ -24,10 +24,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * For {@code secret/NAME}, keeps {@code NAME-secret-env}: the same values, under keys spelled as
- * variables. A pod's patch cannot respell them, as it is made before the keys are known.
+ * For a pod that uses {@code secret/NAME}, maintains a copy named {@code NAME-secret-env}, whose
+ * keys are spelled as environment variables. The webhook cannot rename the keys itself, because it
+ * patches the pod before the keys are known.
  *
- * <p>When the Secret is deleted the copy is emptied, and stays to show that pods use it.
+ * <p>When the Secret is deleted, the copy is emptied but kept, to record that pods use it.
  */
 public final class SecretVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SecretVariables.class);
@@ -54,7 +55,7 @@ public final class SecretVariables implements AutoCloseable {
     passes.open(true);
   }
 
-  /** Tries again the writes that have failed. */
+  /** Retries the writes that have failed. */
   public void wakeDue() {
     passes.wakeDue();
   }
@@ -82,14 +83,17 @@ public final class SecretVariables implements AutoCloseable {
     }
   }
 
-  /** A value with a NUL in it, such as a key store, can be a file but would stop a container. */
+  /**
+   * Skips values that contain a NUL byte, such as a key store. They work as files, but as variables
+   * they would stop the container from starting.
+   */
   private static void fill(Secret copy, Secret source) {
     Maps.filterValues(Secrets.content(source), value -> value.indexOf('\0') < 0)
         .keySet()
         .forEach(key -> copy.getData().put(Api.variable(key), source.getData().get(key)));
   }
 
-  /** Keeps a copy that is in use in step with its Secret. */
+  /** Requeues a Secret whose copy is in use, when the Secret or the copy has changed. */
   public void changed(ObjectKey key) {
     var source =
         ObjectKey.secret(
@@ -105,8 +109,8 @@ public final class SecretVariables implements AutoCloseable {
   }
 
   /**
-   * A call of the API server that fails brings another pass. A conflict ends only with a change,
-   * which does too.
+   * Reconciles one copy. A failed API call is retried. A conflict with someone else's Secret is
+   * not, because only a change to that Secret can end it, and the change requeues the copy.
    */
   private Optional<Instant> follow(ObjectKey source) {
     var who = new ObjectKey("Variables", source.namespace(), source.name());

@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Finds variables to which a pod's bindings give two values, of which a container would get one
- * with no word.
+ * Finds variables to which a pod's bindings give two different values. A container would silently
+ * get just one of them.
  */
 final class VariableClashes {
   /** One binding's value for a variable, as it is stored. */
@@ -22,7 +22,8 @@ final class VariableClashes {
   private VariableClashes() {}
 
   /**
-   * From the names alone: two bindings' variables can meet only if one's prefix starts the other's.
+   * Finds a possible clash from the binding names alone. Two bindings' variables can clash only if
+   * one's prefix starts with the other's.
    */
   static Optional<String> possible(PodBindingRequest podRequest) {
     var prefixed = podRequest.uses().stream().filter(it -> !it.isIdentity()).toList();
@@ -42,15 +43,15 @@ final class VariableClashes {
   }
 
   /**
-   * The first clash that the pod has not settled by setting the variable itself. Its Secrets must
-   * exist.
+   * Returns the first clash that the pod has not resolved by setting the variable itself. The
+   * bindings' Secrets must exist.
    */
   static Optional<String> in(
       JsonNode pod, PodBindingRequest podRequest, Function<String, Secret> secrets) {
     var offers = new TreeMap<String, List<Offer>>();
     for (var use : podRequest.uses()) {
       var variables = secrets.apply(use.variablesSecret()).getData();
-      // Two keys of a plain Secret can have one spelling as variables.
+      // Two keys of a plain Secret can map to the same variable name.
       var keys = use.isPlainSecret() ? secrets.apply(use.filesSecret()).getData() : variables;
       keys.forEach(
           (key, value) -> {

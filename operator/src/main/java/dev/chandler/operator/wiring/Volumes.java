@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Adds volumes and mounts to a pod's JSON. What is there already under the same name or at the same
- * path does instead if it has the same content, and is otherwise a reason to refuse the pod.
+ * Adds volumes and mounts to a pod's JSON. An existing volume with the same name, or mount at the
+ * same path, is reused if it has the same content. Otherwise the pod is refused.
  */
 record Volumes(ObjectNode spec) {
-  /** As EKS gives them. The kubelet replaces a token when a fifth of that is left. */
+  /**
+   * The same lifetime as EKS uses. The kubelet replaces a token when a fifth of its lifetime is
+   * left.
+   */
   private static final int TOKEN_SECONDS = 86_400;
 
   static Volumes of(ObjectNode pod) {
@@ -28,7 +31,10 @@ record Volumes(ObjectNode spec) {
     add(volume, "all of Secret " + secret);
   }
 
-  /** Of two sources that give a file, the kubelet takes the later. */
+  /**
+   * Adds a binding's volumes. If two sources of a projected volume have the same file, the kubelet
+   * uses the later source.
+   */
   void addBinding(PodBinding use) {
     var overlaid = use.keys().overlaid();
     if (overlaid.isEmpty()) {
@@ -70,7 +76,10 @@ record Volumes(ObjectNode spec) {
     return !named(name).isMissingNode();
   }
 
-  /** Mounts one of the volumes, read-only. A mount inside the path would hide one of its files. */
+  /**
+   * Mounts a volume read-only. Refuses a container that has another mount inside the path, because
+   * that mount would hide one of the volume's files.
+   */
   void mount(ObjectNode container, String volume, String path) {
     var wanted = asFolder(path);
     var isMounted = false;
@@ -118,7 +127,10 @@ record Volumes(ObjectNode spec) {
     }
   }
 
-  /** Modes and a token's lifetime may differ. */
+  /**
+   * Whether an existing volume provides the wanted content. File modes and token lifetimes may
+   * differ.
+   */
   private static boolean gives(JsonNode present, JsonNode wanted) {
     if (wholeSecret(wanted).isPresent()) {
       return wholeSecret(present).equals(wholeSecret(wanted));

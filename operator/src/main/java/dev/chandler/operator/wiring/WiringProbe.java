@@ -8,13 +8,16 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 
 /**
- * Sees whether the API server itself reaches the webhook and trusts it, which no readiness probe
- * shows.
+ * Checks that the API server can reach the webhook and trusts its certificate, which a readiness
+ * probe cannot show.
  */
 public final class WiringProbe {
   private WiringProbe() {}
 
-  /** Why a pod would not be wired, if it would not. It makes a dry run, and stores nothing. */
+  /**
+   * Returns why a pod would not be wired, or empty if wiring works. Uses a dry run, so nothing is
+   * stored.
+   */
   public static Optional<String> fault(KubernetesClient client) {
     var pod =
         new PodBuilder()
@@ -31,7 +34,8 @@ public final class WiringProbe {
       client.resource(pod).dryRun().create();
       return Optional.of("the API server does not call the webhook");
     } catch (KubernetesClientException e) {
-      // The annotation is wrong on purpose: our own refusal comes before any policy's or quota's.
+      // The annotation is invalid on purpose, so that the webhook refuses the pod before any policy
+      // or quota can.
       var said = ApiErrors.describe(e);
       return said.contains("is not kind/name") ? Optional.empty() : Optional.of(said);
     }

@@ -1,4 +1,4 @@
-/** Gives pods what they name, and holds them back until it is there. */
+/** Wires bindings into pods, and holds each pod with a scheduling gate until its bindings exist. */
 @NullMarked
 package dev.chandler.operator.wiring;
 
