@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** How an AWS account is reached, and what it forces on everything made in it. */
+/** How Chandler reaches an AWS account, and the settings that apply to everything created in it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record AccountSpec(
     @Required
@@ -95,12 +95,14 @@ public record AccountSpec(
     allowedStatements = requireNonNullElse(allowedStatements, List.of());
   }
 
-  /** Whether a namespace with these labels may use it. With no selector, none may. */
+  /**
+   * Whether a namespace with these labels may use the Account. With no selector, no namespace may.
+   */
   public boolean admits(Map<String, String> namespaceLabels) {
     return namespaces != null && namespaces.matches(namespaceLabels);
   }
 
-  /** Leave to use a role or a policy. */
+  /** Permission for the selected namespaces to use an IAM role or policy. */
   public record AllowedArn(
       @Required
           @Pattern("^(arn:.+|[*])$")
@@ -109,7 +111,9 @@ public record AccountSpec(
       @Required @JsonPropertyDescription("A label selector for the namespaces that may use it.")
           NamespaceSelector namespaces) {}
 
-  /** Leave to allow any of some actions on any of some resources. */
+  /**
+   * Permission for the selected namespaces to allow any of these actions on any of these resources.
+   */
   public record AllowedStatement(
       @Required @Size(min = 1) @JsonPropertyDescription("IAM actions, such as dynamodb:Get*.")
           List<String> actions,
@@ -118,7 +122,7 @@ public record AccountSpec(
       @Required @JsonPropertyDescription("A label selector for the namespaces that may have it.")
           NamespaceSelector namespaces) {}
 
-  /** The Presets of one kind. */
+  /** The Presets that the objects of one kind may use. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Presets(
       @JsonProperty("default")
@@ -130,7 +134,7 @@ public record AccountSpec(
     }
   }
 
-  /** Leave to adopt. */
+  /** Permission for the selected namespaces to adopt existing resources. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Adoptable(
       @JsonPropertyDescription(
@@ -156,7 +160,7 @@ public record AccountSpec(
     }
   }
 
-  /** Where state is kept. */
+  /** The S3 bucket that holds the Ledgers of the Account's objects. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record State(
       @Required

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 
-/** A Helm release, and what goes around it. */
+/** A Helm release, with its namespace, IAM role, RBAC and network policies. */
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Categories(Api.CATEGORY)
@@ -24,7 +24,10 @@ import io.fabric8.kubernetes.model.annotation.Version;
     description = "How pods receive the role's credentials: WebIdentity, PodIdentity or Secret.")
 public final class Addon extends ChandlerObject<AddonSpec> {
 
-  /** On its namespace, its release's records and the objects around that, with its name. */
+  /**
+   * A label whose value is the Addon's name. It is set on the Addon's namespace, its Helm release
+   * records and its supporting objects.
+   */
   public static final String LABEL = Api.GROUP + "/addon";
 
   @Override

@@ -10,7 +10,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an Addon's Identity is given. */
+/** The IAM role of an Addon. These settings are passed on to the Addon's Identity. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record AddonRole(
     @JsonPropertyDescription(
@@ -44,7 +44,7 @@ public record AddonRole(
     alsoFor = requireNonNullElse(alsoFor, List.of());
   }
 
-  /** A service account, and where the chart takes its annotations. */
+  /** A further service account, and the paths in the chart's values that take its annotations. */
   public record Holder(
       @Required
           @Pattern(Api.OBJECT_NAME)

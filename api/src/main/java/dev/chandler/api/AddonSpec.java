@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A chart, its values, and what it needs around it. */
+/** A chart, its values, and the namespace, role and policies that the release needs. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record AddonSpec(
     @Pattern(Api.OBJECT_NAME)
@@ -97,7 +97,7 @@ public record AddonSpec(
     implements ManagedSpec {
   public static final String DNS_LABEL = "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$";
 
-  /** Helm's limit for a release. */
+  /** Helm's limit on the length of a release name. */
   public static final int MAX_NAME_LENGTH = 53;
 
   public AddonSpec {
@@ -110,12 +110,12 @@ public record AddonSpec(
     deletionPolicy = requireNonNullElse(deletionPolicy, DeletionPolicy.Delete);
   }
 
-  /** Whether it is to be installed. */
+  /** Whether the release should be installed. */
   public boolean runs() {
     return !Boolean.FALSE.equals(enabled);
   }
 
-  /** A key of a Secret or of a ConfigMap. */
+  /** A key of a Secret or ConfigMap that supplies chart values. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record ValuesSource(
       @Pattern(Api.OBJECT_NAME)
@@ -134,7 +134,7 @@ public record AddonSpec(
               "If true, the source is skipped when it does not exist. Default: Chandler waits for it.")
           @Nullable Boolean optional) {}
 
-  /** A rule of a Role. */
+  /** A rule of a Kubernetes Role. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Rule(
       @Required @Size(min = 1) @JsonPropertyDescription("API groups; \"\" is the core one.")

@@ -1,26 +1,33 @@
 package dev.chandler.api;
 
-/** The annotations with which people ask things of an object. */
+/** The annotations that control what Chandler does with an object, a workload or a pod. */
 public final class Annotations {
-  /** The id of the one plan that may lose data. Setting it needs the RBAC verb {@code approve}. */
+  /**
+   * Approves the held plan whose id is the value. Setting it needs the RBAC verb {@code approve}.
+   */
   public static final String APPROVE = Api.GROUP + "/approve";
 
-  /** Any new value makes the object be compared with the cloud now. */
+  /** Any new value triggers a reconcile that compares the object with the cloud. */
   public static final String RECONCILE = Api.GROUP + "/reconcile";
 
-  /** On an Account: the id of the cluster that is to own its state. It is removed once done. */
+  /**
+   * On an Account: the id of the cluster that should take over the Account's state. The operator
+   * removes the annotation after the takeover.
+   */
   public static final String TAKEOVER = Api.GROUP + "/takeover";
 
-  /** Any new value changes a generated password. */
+  /** Any new value rotates the object's generated password. */
   public static final String ROTATE = Api.GROUP + "/rotate";
 
-  /** On a pod: the objects that it waits for, and is wired to. */
+  /** On a pod: the objects that the pod waits for, and whose Secrets are wired into it. */
   public static final String USES = Api.GROUP + "/uses";
 
   /** On a pod template. The operator changes it to start a rollout. */
   public static final String CHECKSUM = Api.GROUP + "/checksum";
 
-  /** With the value false, on a workload or its pod template: never roll it. */
+  /**
+   * Set to false on a workload or its pod template, this stops Chandler from rolling the workload.
+   */
   public static final String ROLL = Api.GROUP + "/roll";
 
   private Annotations() {}

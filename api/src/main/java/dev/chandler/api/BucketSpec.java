@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A bucket's settings. The defaults suit data that must not be lost or seen. */
+/** A bucket's settings. The defaults suit data that must be neither lost nor exposed. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record BucketSpec(
     String account,
@@ -65,7 +65,10 @@ public record BucketSpec(
     cors = requireNonNullElse(cors, List.of());
   }
 
-  /** Whether it may be deleted with its objects, by either of the two ways to say so. */
+  /**
+   * Whether the bucket may be deleted while it has objects. Either {@code forceDestroy} or {@code
+   * overrides.force_destroy} allows that.
+   */
   public boolean forcesDestroy() {
     return Boolean.TRUE.equals(forceDestroy)
         || (overrides != null && overrides.path("force_destroy").asBoolean());

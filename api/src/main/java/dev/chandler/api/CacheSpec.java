@@ -14,7 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache's settings. Its defaults are here and not in the CRD, so that a Preset can change them.
+ * A cache's settings. The defaults are in this record and not in the CRD, so that a Preset can
+ * change them.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record CacheSpec(
@@ -124,7 +125,7 @@ public record CacheSpec(
     rotationGrace = requireNonNullElse(rotationGrace, "5m");
   }
 
-  /** Spelled as in manifests. */
+  /** The cache engine, spelled as in manifests. */
   public enum Engine {
     valkey,
     redis

@@ -62,7 +62,10 @@ public record CatalogSpec(
     implements CloudSpec {
   public static final String NAME = "^[a-z0-9_][a-z0-9_-]*$";
 
-  /** It goes into a SCIM filter. */
+  /**
+   * The pattern for a principal's name. It excludes double quotes and backslashes, because the name
+   * is used in a SCIM filter.
+   */
   public static final String PRINCIPAL = "^[^\\x22\\x5c]+$";
 
   public CatalogSpec {

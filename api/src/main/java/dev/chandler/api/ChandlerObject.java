@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the objects of every kind share: a spec of their own, and one form of status. */
+/** The base class of the kinds. Each kind has its own spec type, and all share one status type. */
 @AdditionalPrinterColumn(
     name = "Ready",
     jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
@@ -45,18 +45,22 @@ public abstract class ChandlerObject<S> extends CustomResource<S, Status> {
     return requireNonNullElse(getStatus(), Status.NONE);
   }
 
-  /** One of the {@link Annotations}, or nothing. */
+  /** The value of one of the {@link Annotations}, or an empty string if it is not set. */
   public String annotation(String name) {
     return getMetadata().getAnnotations().getOrDefault(name, "");
   }
 
-  /** Whether someone has asked for a check that has not been made yet. */
+  /**
+   * Whether the annotation {@link Annotations#RECONCILE} has a value that has not been handled yet.
+   */
   public boolean awaitsReconcile() {
     var asked = annotation(Annotations.RECONCILE);
     return !asked.isEmpty() && !asked.equals(status().lastHandledReconcile());
   }
 
-  /** Whether the status speaks of the present spec, and has this condition true. */
+  /**
+   * Whether this condition is true, and the status describes the current generation of the spec.
+   */
   public boolean currently(String conditionType) {
     return Objects.equals(status().observedGeneration(), getMetadata().getGeneration())
         && status().is(conditionType);

@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that every kind of an app team's has. */
+/** The spec fields shared by all the namespaced kinds that app teams use. */
 public interface CloudSpec extends PlacedSpec {
   String DEFAULT_ACCOUNT = "default";
   String REGION = "^[a-z]{2,4}(-[a-z]+)+-[0-9]+$";

@@ -21,7 +21,7 @@ public final class Crds {
     var crd = generated(HasMetadata.getPlural(type));
     if (ChandlerObject.class.isAssignableFrom(type)) {
       var status = schemaIn(crd).withObject("/properties/status");
-      // The generator takes Status.fields to mean that any field is allowed.
+      // Because of Status.fields, the generator allows any field in the status. Undo that.
       status.remove("x-kubernetes-preserve-unknown-fields");
       for (var field : type.getAnnotationsByType(StatusField.class)) {
         status

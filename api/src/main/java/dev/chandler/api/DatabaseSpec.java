@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database's settings. Its defaults are here and not in the CRD, so that a Preset can change
- * them.
+ * A database's settings. The defaults are in this record and not in the CRD, so that a Preset can
+ * change them.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record DatabaseSpec(
@@ -155,7 +155,7 @@ public record DatabaseSpec(
     finalSnapshot = requireNonNullElse(finalSnapshot, true);
   }
 
-  /** Spelled as in manifests. */
+  /** The database engine, spelled as in manifests. */
   public enum Engine {
     postgres,
     mysql

@@ -3,7 +3,7 @@ package dev.chandler.api;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 
-/** How a role reaches pods. Spelled as in manifests. */
+/** How pods receive a role's credentials. Spelled as in manifests. */
 public enum Delivery {
   WebIdentity,
   PodIdentity,
@@ -18,7 +18,7 @@ public enum Delivery {
     };
   }
 
-  /** Why it does not work, where it does not. */
+  /** What this delivery needs from the Account, as a message for when {@link #worksIn} is false. */
   public String need() {
     return this
         + " needs the Account to list its spec.clusters"

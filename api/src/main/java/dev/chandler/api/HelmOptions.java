@@ -7,7 +7,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import org.jspecify.annotations.Nullable;
 
-/** Helm's flags of the same names. */
+/** Options for running Helm. Most correspond to the Helm flag of the same name. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record HelmOptions(
     @Min(1)

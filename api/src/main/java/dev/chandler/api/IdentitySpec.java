@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Who an Identity is for, and what it may touch. */
+/** The service account that an Identity is for, and what its role may access. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record IdentitySpec(
     String account,
@@ -113,7 +113,7 @@ public record IdentitySpec(
           @JsonPropertyDescription("The values, of which at least one must match.")
           List<String> values) {}
 
-  /** Spelled as in manifests. */
+  /** Whether a statement allows or denies, spelled as in manifests. */
   public enum Effect {
     Allow,
     Deny
@@ -122,7 +122,7 @@ public record IdentitySpec(
   public static final String ROLE_ARN =
       "^arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9+=,.@_/-]{0,511}[A-Za-z0-9+=,.@_-]$";
 
-  /** Access to one thing. */
+  /** Access to one of Chandler's objects. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Access(
       @Pattern(Api.OBJECT_NAME)
@@ -151,7 +151,9 @@ public record IdentitySpec(
           @JsonPropertyDescription(
               "Read lists and gets objects, or receives and deletes messages. Write puts and deletes objects, but not old versions, or sends messages.")
           Level level) {
-    /** The name that it gives for each kind. A valid entry gives exactly one. */
+    /**
+     * The names of the objects that this entry refers to, by kind. A valid entry has exactly one.
+     */
     public SequencedMap<String, String> targets() {
       var targets = new LinkedHashMap<String, String>();
       Optional.ofNullable(bucket).ifPresent(it -> targets.put("Bucket", it));
@@ -162,7 +164,7 @@ public record IdentitySpec(
     }
   }
 
-  /** Spelled as in manifests. */
+  /** The level of access, spelled as in manifests. */
   public enum Level {
     Read,
     Write,

@@ -15,7 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's settings. Its defaults are here and not in the CRD, so that a Preset can change them.
+ * A Kafka cluster's settings. The defaults are in this record and not in the CRD, so that a Preset
+ * can change them.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record KafkaClusterSpec(
@@ -106,14 +107,14 @@ public record KafkaClusterSpec(
                 : List.of(Authentication.IAM, Authentication.SCRAM));
   }
 
-  /** Spelled as in manifests. */
+  /** Whether clients connect with TLS, without it, or either way. Spelled as in manifests. */
   public enum Transport {
     TLS,
     TLS_PLAINTEXT,
     PLAINTEXT
   }
 
-  /** Spelled as in manifests. */
+  /** How clients authenticate, spelled as in manifests. */
   public enum Authentication {
     IAM,
     SCRAM,

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Who a user is, and what it may touch. */
+/** A Kafka user's login, and the topics and consumer groups that the user may access. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record KafkaUserSpec(
     String account,
@@ -61,7 +61,7 @@ public record KafkaUserSpec(
     groups = requireNonNullElse(groups, List.of());
   }
 
-  /** Access to the topics that start alike. */
+  /** Access to the topics whose names start with a prefix. */
   public record Topics(
       @Required
           @Pattern(PREFIX)

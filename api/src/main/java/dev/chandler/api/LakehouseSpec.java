@@ -101,7 +101,7 @@ public record LakehouseSpec(
     forceDestroy = requireNonNullElse(forceDestroy, false);
   }
 
-  /** An account group, and the members that Chandler puts in it. */
+  /** A group in the Databricks account, and the members that Chandler adds to it. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Admins(
       @Pattern(CatalogSpec.PRINCIPAL)
@@ -120,7 +120,7 @@ public record LakehouseSpec(
     }
   }
 
-  /** Spelled as in manifests. */
+  /** Who owns a metastore that the Lakehouse creates, spelled as in manifests. */
   public enum Owner {
     Group,
     Chandler

@@ -2,7 +2,7 @@ package dev.chandler.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** The fields of every kind that makes something, in the cloud or in the cluster. */
+/** The spec fields shared by all kinds that create something, in the cloud or in the cluster. */
 public interface ManagedSpec {
   @Nullable String preset();
 

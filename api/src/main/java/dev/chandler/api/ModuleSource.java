@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where a Recipe's module is. Each form names fixed content. */
+/** Where a Recipe's OpenTofu module comes from. Each form of source pins the exact content. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ModuleSource(
     @Size(max = 200)
@@ -47,7 +47,7 @@ public record ModuleSource(
     exclude = requireNonNullElse(exclude, List.of());
   }
 
-  /** A commit. */
+  /** A commit of a Git repository. */
   public record Git(
       @Required
           @Size(max = 500)

@@ -45,7 +45,7 @@ public record NamespaceSelector(
     }
   }
 
-  /** Spelled as in manifests. */
+  /** How a label is tested, spelled as in manifests. */
   public enum Operator {
     In,
     NotIn,

@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where caches, databases and clusters go in one region. */
+/** The network for Caches, Databases and KafkaClusters in one region. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Network(
     @Required
@@ -27,7 +27,7 @@ public record Network(
     @JsonPropertyDescription("Certificate authorities in PEM, which Secrets pass on as ca.crt.")
         @Nullable Authorities authorities) {
 
-  /** Who signs the certificates of each kind's servers. */
+  /** The certificate authorities that sign the server certificates, for each kind. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Authorities(
       @Size(max = MAX_PEM)

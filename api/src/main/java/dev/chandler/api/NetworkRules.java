@@ -38,7 +38,7 @@ public record NetworkRules(
     controlPlane = requireNonNullElse(controlPlane, List.of());
   }
 
-  /** A port of some pods. */
+  /** A port that the API server must reach, on the pods with these labels. */
   public record Webhook(
       @Required @JsonPropertyDescription("Labels that select those pods.")
           Map<String, String> podLabels,

@@ -5,7 +5,7 @@ import io.fabric8.generator.annotation.Pattern;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A spec of something that has a password. */
+/** The spec of a kind that has a password. */
 public interface PasswordSpec extends CloudSpec {
   String DURATION = "^[1-9][0-9]{0,4}[smhd]$";
 

@@ -5,9 +5,10 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.ValidationRule;
 
 /**
- * An object that stands for something in an AWS account.
+ * An object that represents a resource in an AWS account.
  *
- * <p>Its name and region may be written out later, but only as what they already are.
+ * <p>{@code spec.name} and {@code spec.region} may be added later, but only with the values that
+ * the status already shows.
  */
 @AdditionalPrinterColumn(
     name = "Available",

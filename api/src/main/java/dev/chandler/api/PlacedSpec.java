@@ -3,7 +3,7 @@ package dev.chandler.api;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of every kind that lives in an AWS account, whether it has a namespace or not. */
+/** The spec fields shared by all kinds that live in an AWS account, namespaced or not. */
 public interface PlacedSpec extends ManagedSpec {
   String account();
 

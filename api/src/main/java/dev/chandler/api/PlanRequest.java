@@ -24,7 +24,7 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
     implements Namespaced {
   public static final String PLURAL = "planrequests";
 
-  /** The verb of an action that leaves a resource in the cloud, with no object. */
+  /** The verb of an action that deletes the object but keeps its resource in the cloud. */
   public static final String RETAIN = "retain";
 
   @Override
@@ -33,7 +33,7 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
     return super.getSpec();
   }
 
-  /** The question. */
+  /** The objects to plan. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Spec(
       @Required @Size(max = 500) @JsonPropertyDescription("The objects, as they would be.")
@@ -42,10 +42,10 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
               "A namespace that does not exist yet, to plan for. Only a request in Chandler's own namespace may set it.")
           @Nullable NewNamespace newNamespace) {}
 
-  /** A namespace as it would be. */
+  /** A namespace that does not exist yet, with the labels that it would have. */
   public record NewNamespace(@Required String name, @Required Map<String, String> labels) {}
 
-  /** One object as it would be. */
+  /** One object, with its proposed spec. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Proposal(
       @Required String kind,
@@ -53,15 +53,15 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
       @JsonPropertyDescription("Its spec, as JSON. Absent if the object would be deleted.")
           @Nullable String spec) {}
 
-  /** The answer, which is written once. */
+  /** The request's status, which the operator writes once. */
   public record Answer(List<Result> results) {}
 
   /**
    * What would happen to one object.
    *
-   * @param id what an approval must name; empty if nothing would change
-   * @param note anything to say besides the actions
-   * @param error why it could not be planned; empty if it could
+   * @param id the id that an approval must name; empty if nothing would change
+   * @param note any remarks besides the actions
+   * @param error why the object could not be planned; empty if it was planned
    */
   public record Result(
       String kind,
@@ -77,7 +77,7 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
     }
   }
 
-  /** A value of a spec, as JSON, and which layer gave it. */
+  /** The value of a spec field, as JSON, and the layer that it came from, such as a Preset. */
   public record Origin(String field, String value, String from) {}
 
   /** What would happen to one cloud resource. */

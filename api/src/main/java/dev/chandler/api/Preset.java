@@ -23,7 +23,7 @@ public final class Preset extends ChandlerObject<PresetSpec> {
     return super.getSpec();
   }
 
-  /** The name of the Preset that objects of a kind call by a short name. */
+  /** The full name of a Preset, such as {@code cache.small} for kind Cache and short name small. */
   public static String nameOf(String kind, String preset) {
     return kind.toLowerCase(Locale.ROOT) + "." + preset;
   }

@@ -9,7 +9,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Defaults, and the leave to depart from them. */
+/** Default values for a kind's spec, and the fields that teams may set themselves. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PresetSpec(
     @JsonPropertyDescription(

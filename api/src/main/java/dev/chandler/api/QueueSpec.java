@@ -14,7 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue's settings. Its defaults are here and not in the CRD, so that a Preset can change them.
+ * A queue's settings. The defaults are in this record and not in the CRD, so that a Preset can
+ * change them.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record QueueSpec(

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A module, and the terms on which teams may use it. */
+/** An OpenTofu module, and the terms on which teams may use it. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record RecipeSpec(
     @Required @JsonPropertyDescription("The module: exactly one of files, git and oci.")
@@ -76,7 +76,10 @@ public record RecipeSpec(
     rollout = requireNonNullElse(rollout, Rollout.USUAL);
   }
 
-  /** Without what makes no difference to a Resource that has the module. */
+  /**
+   * This spec without the OpenTofu module's source, the namespace selector and the rollout
+   * settings. They make no difference to a Resource that already has the module.
+   */
   public RecipeSpec terms() {
     return new RecipeSpec(
         ModuleSource.NONE,
@@ -94,7 +97,9 @@ public record RecipeSpec(
         Rollout.USUAL);
   }
 
-  /** What Chandler knows of a Resource. Spelled as in manifests. */
+  /**
+   * A fact about a Resource that Chandler can pass to the OpenTofu module. Spelled as in manifests.
+   */
   public enum Fact {
     Name,
     Tags,
@@ -105,7 +110,7 @@ public record RecipeSpec(
     PermissionsBoundary
   }
 
-  /** A resource that can be found by its name. */
+  /** How to import a resource of the OpenTofu module by its name. */
   public record Import(
       @Required
           @Pattern(
@@ -120,7 +125,7 @@ public record RecipeSpec(
               "The id that tofu import takes, made of {{ name }}, {{ region }}, {{ accountId }} and {{ partition }}.")
           String id) {}
 
-  /** The statements of each level. */
+  /** The IAM statements that each level of access grants. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Access(
       @Size(max = 20)
@@ -153,7 +158,7 @@ public record RecipeSpec(
               "Which change discards data. Shortens is like Decreases, but treats 0 or no value as for ever.")
           Loss when) {}
 
-  /** Spelled as in manifests. */
+  /** Which change of an attribute discards data, spelled as in manifests. */
   public enum Loss {
     Decreases,
     Shortens,

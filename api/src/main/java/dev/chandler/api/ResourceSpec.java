@@ -11,7 +11,7 @@ import io.fabric8.generator.annotation.Size;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which Recipe a team asks for, and with what. */
+/** The Recipe that a team asks for, and the inputs that the team gives it. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record ResourceSpec(
     String account,
@@ -50,7 +50,10 @@ public record ResourceSpec(
     recipe = requireNonNullElse(recipe, "");
   }
 
-  /** A module has no main resource: its variables are all that can be set. */
+  /**
+   * Always null. An OpenTofu module has no main resource to override, so only its variables can be
+   * set.
+   */
   @Override
   public @Nullable ObjectNode overrides() {
     return null;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 
-/** The pace at which a change of an Account, a Preset or a Recipe reaches its users. */
+/** How fast a change to an Account, a Preset or a Recipe reaches the objects that use it. */
 public record Rollout(
     @Min(1)
         @Max(1000)

@@ -44,7 +44,9 @@ public record SecretOptions(
     return Boolean.TRUE.equals(adopt);
   }
 
-  /** The names of an object's Secret of files, and of its copy if there is to be one. */
+  /**
+   * The name of an object's Secret of files, followed by the name of its copy if one is requested.
+   */
   public List<String> fileSecrets(String kind, String object) {
     return Stream.concat(Stream.of(Api.filesSecret(kind, object)), Stream.ofNullable(name))
         .filter(it -> !it.equals(Api.variablesSecret(kind, object)))
@@ -52,7 +54,10 @@ public record SecretOptions(
         .toList();
   }
 
-  /** Those, and then the name of its Secret of variables. */
+  /**
+   * The names from {@link #fileSecrets}, followed by the name of the Secret of environment
+   * variables.
+   */
   public List<String> secrets(String kind, String object) {
     return Stream.concat(
             fileSecrets(kind, object).stream(), Stream.of(Api.variablesSecret(kind, object)))

@@ -4,6 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A spec whose object may be used from namespaces other than its own. */
 public interface SharedSpec {
-  /** Those namespaces; none if it is null. */
+  /** Selects the namespaces that may use the object. Null selects none. */
   @Nullable NamespaceSelector sharedWith();
 }

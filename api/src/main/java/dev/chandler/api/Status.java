@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The status of an object. It holds nothing secret.
  *
- * @param fields the kind's own {@linkplain StatusField fields}, which are stored beside the others
+ * @param fields the kind's own {@linkplain StatusField fields}, which are serialized at the top
+ *     level of the status, beside the shared fields
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Status(
@@ -101,7 +102,9 @@ public record Status(
       @JsonPropertyDescription("The generation of the spec that the condition describes.")
           long observedGeneration) {}
 
-  /** How far an object has come with the revisions of something that it follows. */
+  /**
+   * An object's progress through the revisions of an Account, a Preset or a Recipe that it uses.
+   */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Revisions(
       @JsonPropertyDescription("The revision that was last seen to work.") @Nullable String applied,

@@ -18,7 +18,7 @@ public @interface StatusField {
 
   String description();
 
-  /** Lets a kind have several. */
+  /** The container that lets a kind have several status fields. */
   @Retention(RetentionPolicy.RUNTIME)
   @Target(ElementType.TYPE)
   @interface All {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Paths in a chart's values. An empty one says that the chart has no such value. */
+/** Paths in a chart's values. An empty path means that the chart has no such value. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ValuePaths(
     @Pattern(PATH_OR_NONE)

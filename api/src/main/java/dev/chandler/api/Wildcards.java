@@ -7,8 +7,9 @@ public final class Wildcards {
   private Wildcards() {}
 
   /**
-   * The text may itself be a pattern: a {@code *} or {@code ?} in it is covered only by a {@code
-   * *}, so all that it matches is covered too.
+   * Whether the pattern matches the text. The text may itself be a pattern. A {@code *} or {@code
+   * ?} in the text is matched only by a {@code *} in the pattern, so the pattern then also matches
+   * everything that the text does.
    */
   public static boolean covers(String pattern, String text) {
     var parts = pattern.split("\\*", -1);

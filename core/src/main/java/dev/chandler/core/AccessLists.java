@@ -9,7 +9,10 @@ import java.util.Set;
 public final class AccessLists {
   private AccessLists() {}
 
-  /** Whether the later one lacks an entry of the earlier, or has a new entry that denies. */
+  /**
+   * Whether the later list takes access away: it lacks an entry of the earlier list, or has a new
+   * Deny entry.
+   */
   public static boolean withdraws(JsonNode earlier, JsonNode later) {
     var was = earlier.valueStream().toList();
     var will = later.valueStream().toList();
@@ -19,7 +22,8 @@ public final class AccessLists {
   }
 
   /**
-   * An earlier spec, with the later one's value for each of these fields that withdraws something.
+   * A copy of the earlier spec in which each of these fields has the later spec's value, if that
+   * value takes access away.
    */
   public static ObjectNode narrowed(JsonNode earlier, JsonNode later, Set<String> fields) {
     var spec =

@@ -10,25 +10,25 @@ import java.util.Locale;
 
 /** One thing that a plan would do to one resource. */
 public record Action(Verb verb, String resource, boolean losesData, List<Difference> differences) {
-  /** What is done. */
+  /** What the action does to the resource. */
   public enum Verb {
     CREATE,
     /** Records a resource that exists and is ours, but is missing from state. */
     IMPORT,
-    /** Takes over a resource that someone else made. */
+    /** Takes over a resource that was created outside Chandler. */
     ADOPT,
     UPDATE,
-    /** Creates a resource that is in state, but has gone from the cloud. */
+    /** Creates a resource again that is in state, but has been deleted from the cloud. */
     RECREATE,
     REPLACE,
     DELETE,
     /** Takes a resource out of state, and leaves it in the cloud. */
     FORGET,
-    /** Closes something that is open to all, who may be using it. */
+    /** Restricts something that is open to every client, which may cut some clients off. */
     RESTRICT,
-    /** Replaces or removes something that Chandler did not set, and has so far kept. */
+    /** Replaces or removes something that Chandler did not set, and has left alone so far. */
     OVERWRITE,
-    /** Gives a namespace what an earlier namespace of the same name retained. */
+    /** Gives a namespace the resources that an earlier namespace of the same name retained. */
     INHERIT;
 
     public String word() {
@@ -57,7 +57,10 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
         || EnumSet.of(Verb.ADOPT, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT).contains(verb);
   }
 
-  /** With the arguments that change, or for a replacement those that force it, and no values. */
+  /**
+   * Describes the action without any values. An update lists the arguments that change, and a
+   * replacement lists the arguments that force it.
+   */
   @Override
   public String toString() {
     var fields =

@@ -5,10 +5,11 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 
 /**
- * An object's lasting identity. It has no UID, so a rebuilt cluster finds everything again.
+ * An object's lasting identity. An address contains no UID, so a rebuilt cluster finds its Ledgers
+ * and resources again.
  *
  * @param cloudAccount empty for an object that lives in no cloud account
- * @param namespace empty for a kind that has none
+ * @param namespace empty for a cluster-scoped kind
  */
 public record Address(
     String installation, String cloudAccount, String namespace, String kind, String name) {
@@ -23,12 +24,17 @@ public record Address(
     return new Address(parts.get(0), parts.get(1), parts.get(2), parts.get(3), parts.get(4));
   }
 
-  /** Hashed into cloud names and Ledger keys: never change it. */
+  /**
+   * The address as text. Never change this format: it is hashed into cloud names and Ledger keys.
+   */
   public String path() {
     return String.join("/", installation, cloudAccount, namespace, kind, name);
   }
 
-  /** The value of an ownership tag: the path, or if that is too long, its start and a digest. */
+  /**
+   * The value of the ownership tag. This is the path or, if the path is too long, its start
+   * followed by a digest.
+   */
   public String mark() {
     var path = path();
     return path.length() <= MAX_MARK_LENGTH
@@ -36,22 +42,22 @@ public record Address(
         : Ascii.truncate(path, MAX_MARK_LENGTH, "@" + digest());
   }
 
-  /** As messages name the object, such as {@code Bucket shop/uploads}. */
+  /** The object's name as messages show it, such as {@code Bucket shop/uploads}. */
   public String describe() {
     return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
   }
 
-  /** The end of every cloud name that is derived from it. */
+  /** The suffix of every cloud name that is derived from this address. */
   public String shortDigest() {
     return digest().substring(0, 12);
   }
 
-  /** Whether a cloud name is derived from it, and so can be no other object's. */
+  /** Whether a cloud name was derived from this address, and so cannot belong to another object. */
   public boolean isIn(String cloudName) {
     return cloudName.contains("-" + shortDigest());
   }
 
-  /** 64 hexadecimal digits that no other address has. */
+  /** The SHA-256 digest of the path, as 64 hexadecimal digits. */
   public String digest() {
     return Json.digest(path());
   }

@@ -1,9 +1,12 @@
 package dev.chandler.core;
 
-/** Whether a step is to take over resources that someone else made. */
+/** Whether a step should take over resources that were created outside Chandler. */
 public enum Adoption {
   NOT_ASKED,
-  /** Asked for, but not allowed. What has been adopted before stays so. */
+  /**
+   * The spec asks for adoption, but the Account does not allow it. A resource that was adopted
+   * earlier stays adopted.
+   */
   FORBIDDEN,
   ALLOWED
 }

@@ -9,9 +9,9 @@ import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Paces the retries of one object: the longer it has waited, the less often it asks.
+ * Paces the retries of one object: the longer the object has waited, the less often it is retried.
  *
- * <p>It is kept in memory between passes, and used by one pass at a time.
+ * <p>A Backoff is kept in memory between reconciles, and is used by one reconcile at a time.
  */
 public final class Backoff {
   static final Duration DEADLINE = Duration.ofMinutes(10);
@@ -30,18 +30,21 @@ public final class Backoff {
     this.clock = clock;
   }
 
-  /** Each stage has a deadline of its own. */
+  /** Records which stage is running, because each stage has its own deadline. */
   void enter(String name) {
     stage = name;
   }
 
-  /** Waits for the cloud to catch up, and stalls if it has not by the deadline. */
+  /** Waits for the cloud to catch up. Once the deadline has passed, the result is a stall. */
   public Progress waitUntilDeadline(String what) {
     var now = clock.instant();
     return until(what, now, next(waitingSince(now), now));
   }
 
-  /** The same, but so often that it is a twentieth of the wait late at most, and a few seconds. */
+  /**
+   * Waits for the cloud with short pauses: a twentieth of the time waited so far, and at most five
+   * seconds.
+   */
   Progress pollOften(String what, boolean hasDeadline) {
     var now = clock.instant();
     var pause = Duration.between(waitingSince(now), now).dividedBy(20);
@@ -49,7 +52,7 @@ public final class Backoff {
     if (hasDeadline) {
       return until(what, now, next);
     }
-    // Time spent here does not count towards the deadline of what follows.
+    // Only the last 100 seconds of this wait count towards the deadline of a later wait.
     waitingSince =
         Comparators.max(waitingSince(now), now.minus(LONGEST_IF_FOLLOWED.multipliedBy(20)));
     return new Progress.Waiting(Reason.WaitingForCloud, what, next, null);
@@ -73,17 +76,17 @@ public final class Backoff {
         "A new permission would have taken effect by now, so look for a policy that forbids the call.");
   }
 
-  /** Waits for work that the cloud is seen to be doing, however long it takes. */
+  /** Waits with no deadline, for work that the cloud is known to be doing. */
   public Progress.Waiting waitWithoutDeadline(String what) {
     return new Progress.Waiting(Reason.WaitingForCloud, what, nextAttempt(), null);
   }
 
-  /** Tries again later, however long it takes. */
+  /** Retries after a failure, with no deadline. */
   public Progress.Waiting retry(String what) {
     return new Progress.Waiting(Reason.Retrying, what, nextAttempt(), null);
   }
 
-  /** Whether a change that was made at this time may still be on its way. */
+  /** Whether a change made at this time is so recent that the cloud may not show it yet. */
   public boolean isRecent(Instant change) {
     return clock.instant().isBefore(change.plus(DEADLINE));
   }
@@ -96,7 +99,7 @@ public final class Backoff {
     return next(since, now);
   }
 
-  /** Starts afresh, after progress or a new spec. */
+  /** Resets the backoff, after progress or a change of the spec. */
   public void reset() {
     retryingSince = null;
     waitingSince = null;

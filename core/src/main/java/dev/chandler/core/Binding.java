@@ -8,12 +8,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pod is given.
+ * The files and environment variables that an object gives to pods.
  *
- * @param lease the terms on which the kind adds short-lived files, if it does
- * @param onlyInCopies keys that a copy of the Secret has, and the mounted files lack
- * @param certificates the files that its URLs name, in Base64. They are kept apart, since Spring
- *     and {@code envFrom} fail on a key that is not text.
+ * @param lease the terms on which the kind issues short-lived credential files; null if it issues
+ *     none
+ * @param onlyInCopies keys that are in a copy of the Secret, but not among the mounted files
+ * @param certificates the certificate files that the binding's URLs point to, in Base64. They are
+ *     kept separately, because Spring and {@code envFrom} fail on a value that is not text.
  */
 public record Binding(
     String secretType,
@@ -35,7 +36,10 @@ public record Binding(
     this(secretType, files, variables, lease, Map.of(), Map.of());
   }
 
-  /** With a key that leaves the mounted files, and stays among the variables and in copies. */
+  /**
+   * This binding with one key removed from the mounted files. The key stays among the variables,
+   * and in copies of the Secret.
+   */
   public Binding unmounting(String key) {
     return new Binding(
         secretType,

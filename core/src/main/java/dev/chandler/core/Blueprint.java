@@ -8,19 +8,20 @@ import java.util.SequencedMap;
 import java.util.function.Function;
 
 /**
- * The work for one object.
+ * The stages that bring one object to its desired state, and the binding that results.
  *
- * @param save choices that must never change, such as a derived name; they are in the Ledger before
- *     the first stage starts
- * @param known the outputs that need no stage; each stage adds to them
- * @param binding what pods get, from the final outputs; empty if the kind has no Secret
+ * @param save choices that must never change, such as a derived name; they are written to the
+ *     Ledger before the first stage starts
+ * @param known the outputs that are known before any stage runs; each stage adds to them
+ * @param binding computes what pods get from the final outputs; gives empty if the kind has no
+ *     Secret
  */
 public record Blueprint(
     Map<String, String> save,
     Outputs known,
     List<Stage> stages,
     Function<Outputs, Optional<Binding>> binding) {
-  /** Each stage's step, from the outputs that are known without running any. */
+  /** Builds each stage's step from the known outputs and those in the Ledger. It runs no stage. */
   public SequencedMap<Stage, Step> steps(LedgerEntry entry) {
     var steps = new LinkedHashMap<Stage, Step>();
     var outputs = known;

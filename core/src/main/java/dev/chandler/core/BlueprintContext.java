@@ -8,13 +8,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a blueprint may depend on besides its spec.
+ * Everything that a blueprint may depend on besides its spec.
  *
  * @param saved what earlier blueprints asked to {@linkplain Blueprint#save save}
- * @param proven the object's own outputs as last proven, if it has been
- * @param claim the cluster that its resources are to be tagged with, if any
- * @param adoptedWith the settings that its resource had when it was adopted, as fields of a spec
- * @param endedOverlap the {@link Outputs#OVERLAP_OF} whose old pods have all gone; empty if none
+ * @param proven the object's own outputs as last proven; empty if it has not been proven
+ * @param claim the cluster claim to tag the object's resources with, if any
+ * @param adoptedWith the settings that the resource had when it was adopted, as fields of a spec
+ * @param endedOverlap the value of {@link Outputs#OVERLAP_OF} for which all old pods have been
+ *     deleted; empty if there is none
  */
 public record BlueprintContext(
     Address address,
@@ -26,7 +27,7 @@ public record BlueprintContext(
     @Nullable ClusterClaim claim,
     @Nullable JsonNode adoptedWith,
     String endedOverlap) {
-  /** For an object that has no Ledger. */
+  /** Creates the context of an object that has no Ledger. */
   public BlueprintContext(
       Address address,
       long generation,

@@ -8,7 +8,7 @@ import java.util.List;
 public record Change(String id, List<Action> actions) {
   public static final Change NONE = new Change("", List.of());
 
-  /** Starts the id of a plan that only someone with rights beyond the namespace may approve. */
+  /** The id prefix of a plan that only someone with cluster-wide permission may approve. */
   public static final String CLUSTER_WIDE = "cluster-";
 
   public boolean isEmpty() {

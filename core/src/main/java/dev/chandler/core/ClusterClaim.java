@@ -8,10 +8,11 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 
 /**
- * A cluster's claim to an Account's resources. Its text is the value of a tag on each of them.
+ * A cluster's claim to an Account's resources. Each resource is tagged with the claim's text form.
  *
  * @param cluster the cluster's id
- * @param takenAt when it last took the Account over, in seconds since the epoch; 0 if never
+ * @param takenAt when the cluster last took the Account over, in seconds since the epoch; 0 if it
+ *     never has
  */
 public record ClusterClaim(String cluster, long takenAt) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -22,7 +23,10 @@ public record ClusterClaim(String cluster, long takenAt) {
         parts.size() == 2 ? requireNonNullElse(Longs.tryParse(parts.getLast()), 0L) : 0);
   }
 
-  /** A cluster may change another's resources only after a later takeover than that one's. */
+  /**
+   * Whether this cluster must leave the other claim's resources alone. A cluster may change another
+   * cluster's resources only if its own takeover is the later one.
+   */
   public boolean yieldsTo(ClusterClaim other) {
     return !cluster.equals(other.cluster) && takenAt <= other.takenAt;
   }

@@ -24,7 +24,10 @@ public final class CommandFailure extends RuntimeException {
     return details;
   }
 
-  /** Java's messages for these name the file but not the trouble. */
+  /**
+   * Describes a file error. Java's own messages for these exceptions name the file but not the
+   * problem.
+   */
   public static String describe(IOException e) {
     return switch (e) {
       case NoSuchFileException _ -> e.getMessage() + ": no such file or folder";

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Objects that wait for one another, from one of them back to that one. */
+/** A dependency cycle, as a list of object names that starts and ends with the same object. */
 public record Cycle(List<String> names) {
-  /** The shortest one through this object, if there is any. */
+  /** The shortest cycle through this object, if there is one. */
   public static Optional<Cycle> through(String start, Function<String, List<String>> dependencies) {
     var seen = new HashSet<String>();
     var paths = new ArrayDeque<List<String>>(List.of(List.of(start)));

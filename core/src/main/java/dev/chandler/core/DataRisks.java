@@ -9,23 +9,27 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The decision, for each field of a kind's spec, whether a change to it can lose data. A field is
- * named by its path, such as {@code overrides.port}, and a decision covers all below it.
+ * Says, for each field of a kind's spec, whether changing the field can lose data. A field is named
+ * by its path, such as {@code overrides.port}, and its risk also applies to all fields nested in
+ * it.
  */
 public record DataRisks(Map<String, Risk> byField) {
   public static final DataRisks NONE = new DataRisks(Map.of());
 
-  /** What a change can do, and so what stands in its way. */
+  /** What a change to a field can do to data, and so whether the Guard holds it for approval. */
   public enum Risk {
-    /** It loses nothing. */
+    /** The change loses no data. */
     NONE,
-    /** It replaces or deletes something that holds data. The guard holds that plan. */
+    /** The change replaces or deletes something that holds data. The Guard holds the plan. */
     DESTROYS,
-    /** It makes the resource keep less. The guard holds that plan. */
+    /**
+     * The change makes the resource keep less data, as a shorter retention does. The Guard holds
+     * the plan.
+     */
     KEEPS_LESS,
     /**
-     * It lets a later deletion lose data, and shows in no plan of the cloud's. The object's own
-     * spec may say so. If it comes from a Preset, the guard holds it.
+     * The change lets a later deletion lose data, and shows in no plan of cloud resources. It needs
+     * no approval in the object's own spec. If it comes from a Preset, the Guard holds it.
      */
     PERMITS_LOSS
   }

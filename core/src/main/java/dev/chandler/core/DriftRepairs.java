@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Remembers a difference that a repair did not remove, so that it is reported once and not written
- * again at every check. Some providers and modules show such a difference for ever.
+ * Remembers drift that a repair did not remove, so that it is reported once and not applied again
+ * at every drift check. Some providers and OpenTofu modules show such a difference for ever.
  */
 record DriftRepairs(StepContext context) {
   private static final String FUTILE = "futile-repair";
@@ -14,7 +14,10 @@ record DriftRepairs(StepContext context) {
     return !change.isEmpty() && context.stored(FUTILE).equals(Optional.of(digest(change)));
   }
 
-  /** Plans again after a repair, and returns what is left if the repair has changed none of it. */
+  /**
+   * Plans again after a repair. Returns the remaining change if the repair already tried to make
+   * all of it.
+   */
   Optional<Change> verify(Step step, Change repaired) {
     if (repaired.actions().stream()
         .noneMatch(it -> it.verb() == Action.Verb.UPDATE || it.verb() == Action.Verb.REPLACE)) {
@@ -44,7 +47,10 @@ record DriftRepairs(StepContext context) {
     return !left.isEmpty() && !left.needsApproval() && goals(repaired).containsAll(goals(left));
   }
 
-  /** Without the values found, which differ each time where a module uses the time. */
+  /**
+   * The actions and their desired values. The current values are left out, because they differ on
+   * every plan if an OpenTofu module uses the time.
+   */
   private static List<String> goals(Change change) {
     return change.actions().stream()
         .map(

@@ -38,7 +38,10 @@ public final class Failure extends RuntimeException {
     this.fix = fix;
   }
 
-  /** Throttling, an outage, a lost connection: retried without end. */
+  /**
+   * A failure such as throttling, an outage or a lost connection. It is retried with backoff,
+   * without end.
+   */
   public static Failure temporary(String message) {
     return new Failure(Retry.WITH_BACKOFF, Reason.Retrying, message, "");
   }
@@ -57,7 +60,7 @@ public final class Failure extends RuntimeException {
   }
 
   /**
-   * The same wait, retried at least every five seconds. Use it where several waits follow one
+   * This same wait, but retried at least every five seconds. Use it where several waits follow one
    * another, so that the delays of a slow backoff do not add up.
    */
   public Failure polledOften() {
@@ -70,17 +73,20 @@ public final class Failure extends RuntimeException {
     return new Failure(faster, reason, message(), fix, held);
   }
 
-  /** A spec that the cloud, or what the spec refers to, would not take. */
+  /** The spec is not acceptable to the cloud, or does not fit an object that it refers to. */
   public static Failure invalid(String field, String message, String fix) {
     return permanent(Reason.InvalidSpec, new Problem(field, message).toString(), fix);
   }
 
-  /** An object that the reconcile has read does not exist yet. Its creation requeues this one. */
+  /**
+   * An object that the reconcile tried to read does not exist yet. Its creation requeues the
+   * waiting object.
+   */
   public static Failure waitingForDependency(String message) {
     return new Failure(Retry.ON_EVENT, Reason.WaitingForDependency, message, "");
   }
 
-  /** The resource is tagged as another cluster's. A takeover brings another pass. */
+  /** The resource is tagged as another cluster's. A takeover requeues the object. */
   public static Failure standby(String resource) {
     return new Failure(
         Retry.ON_EVENT,
@@ -91,18 +97,20 @@ public final class Failure extends RuntimeException {
         "");
   }
 
-  /** Retrying cannot help. */
+  /** A failure that retrying cannot fix. The object stalls. */
   public static Failure permanent(Reason reason, String message, String fix) {
     return new Failure(Retry.NEVER, reason, message, fix);
   }
 
-  /** A stall, such as the guard's objection, where no progress can be returned. */
+  /**
+   * Wraps a stall, such as the Guard's objection, for code that cannot return a {@link Progress}.
+   */
   public static Failure of(Progress.Stalled objection) {
     return new Failure(
         Retry.NEVER, objection.reason(), objection.cause(), objection.fix(), objection.held());
   }
 
-  /** The same trouble, in other words. */
+  /** This same failure, with an edited message. */
   public Failure reworded(UnaryOperator<String> edit) {
     return new Failure(retry, reason, edit.apply(message()), fix, held);
   }
@@ -111,7 +119,7 @@ public final class Failure extends RuntimeException {
     return reason;
   }
 
-  /** What a person should do about it. Empty if it is retried. */
+  /** What a person should do about the failure. Empty if the failure is retried. */
   public String fix() {
     return fix;
   }
@@ -124,7 +132,7 @@ public final class Failure extends RuntimeException {
     return requireNonNull(getMessage());
   }
 
-  /** The message, and what to do about it. */
+  /** The message, followed by the fix if there is one. */
   public String advice() {
     return fix.isEmpty() ? message() : new Progress.Stalled(reason, message(), fix).message();
   }

@@ -11,7 +11,10 @@ import java.util.SequencedMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 
-/** Bounds how much work runs at once. Tenants take turns, so a long queue delays only its own. */
+/**
+ * Limits how much work runs at once. Tenants take turns, so a tenant with a long queue delays only
+ * itself.
+ */
 public final class FairSemaphore {
   private final SequencedMap<String, Queue<CountDownLatch>> waiting = new LinkedHashMap<>();
   private final Multiset<String> busy = HashMultiset.create();
@@ -23,9 +26,10 @@ public final class FairSemaphore {
   }
 
   /**
-   * For work so long that a turn would be long in coming.
+   * Also limits each tenant, for work so slow that others would wait too long for their turn.
    *
-   * @param share the most that one tenant has at once, even while others are free
+   * @param share the most permits that one tenant may hold at once, even while other permits are
+   *     free
    */
   public FairSemaphore(int size, int share) {
     Preconditions.checkArgument(size > 0 && share > 0, "There must be at least one worker");

@@ -3,16 +3,16 @@ package dev.chandler.core;
 import java.util.function.BooleanSupplier;
 
 /**
- * Stands before every call that can change something outside. A process that was paused wakes in
- * the middle of its work, after another has taken that over.
+ * A check that runs before every call that can change an outside system. It is needed because a
+ * paused process can resume in the middle of its work, after another process has become the leader.
  */
 @FunctionalInterface
 public interface Fence {
-  /** For a process that has no rival. */
+  /** A Fence that always passes, for a process that has no other replica to compete with. */
   Fence NONE = () -> {};
 
   /**
-   * Returns only if this process may still act.
+   * Returns normally only if this process may still make changes.
    *
    * @throws Failure if it may not
    */

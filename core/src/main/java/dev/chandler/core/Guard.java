@@ -8,22 +8,25 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Decides which plans may run. Those that lose data or adopt wait for an approval that names them.
+ * Decides which plans may run. A plan that loses data or adopts a resource waits for an approval
+ * that names the plan's id.
  *
- * <p>An approval is spent when its plan starts. What it allowed is then written down, so that after
- * a crash the rest of that same change needs no second one.
+ * <p>An approval is spent when its plan starts. The Guard then records in the Ledger what the
+ * approval allowed, so that after a crash the rest of the same change needs no second approval.
  */
 final class Guard {
   static final String SPENT = "approvals-spent";
 
-  /** Stands for the fingerprint of a step that is being removed. */
+  /** Used in place of the fingerprint of a step that is being removed. */
   static final String REMOVAL = "removal";
 
   private static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
   private static final int MAX_DETAIL_LENGTH = 600;
 
-  /** The resources that a step, as it was with this fingerprint, may lose or adopt. */
+  /**
+   * The resources that an approval lets a step lose or adopt, while the step has this fingerprint.
+   */
   private record Allowance(String fingerprint, List<String> resources) {}
 
   private final StepContext context;
@@ -34,7 +37,10 @@ final class Guard {
     this.fingerprint = fingerprint;
   }
 
-  /** The change under the id that users see. No id is given out again once it has been spent. */
+  /**
+   * Gives the change the id that users see. The id depends on the number of spent approvals, so it
+   * is never reused once its approval has been spent.
+   */
   Change identify(Change change) {
     if (change.isEmpty()) {
       return Change.NONE;
@@ -46,7 +52,10 @@ final class Guard {
     return new Change(inherits ? Change.CLUSTER_WIDE + id : id, change.actions());
   }
 
-  /** Lets an identified change through, or says why not. */
+  /**
+   * Admits a change that has been through {@link #identify}, or returns the stall that says why it
+   * is held.
+   */
   Optional<Progress.Stalled> admit(Change change, String approval) {
     var allowance =
         context
@@ -76,7 +85,7 @@ final class Guard {
     return Optional.empty();
   }
 
-  /** Ends what an approval allowed. */
+  /** Forgets what the last approval allowed. */
   void finished() {
     context.store(ALLOWED, null);
   }

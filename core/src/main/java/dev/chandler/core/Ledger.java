@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One object's durable, encrypted record.
  *
- * <p>Writes are compare-and-set against what was opened. Once someone else has written, this
- * instance can write no more.
+ * <p>Writes are compare-and-set against the version that this instance last read or wrote. Once
+ * someone else has changed the record, every write by this instance fails.
  */
 public final class Ledger {
   private final Address address;
@@ -23,7 +23,7 @@ public final class Ledger {
     this(address, store, key, store.read(address));
   }
 
-  /** For a caller that has just read the store. */
+  /** Opens the Ledger from a record that the caller has just read from the store. */
   public Ledger(
       Address address, LedgerStore store, LedgerKey key, Optional<LedgerStore.Stored> stored) {
     this.address = address;
@@ -55,12 +55,12 @@ public final class Ledger {
     update(entry -> entry.withStored(LedgerEntry.OBJECT, fact.key(), value));
   }
 
-  /** Saves values as a blueprint does: those that are saved already stay. */
+  /** Saves values as a blueprint does: a key that is already saved keeps its value. */
   public void save(Map<String, String> values) {
     update(entry -> entry.withSaved(values));
   }
 
-  /** A copy whose changes stay in memory, for working out what a pass would do. */
+  /** A copy whose changes stay in memory, for working out what a reconcile would do. */
   public synchronized Ledger draft() {
     var copy =
         new Ledger(
@@ -105,7 +105,8 @@ public final class Ledger {
     try {
       write(edited);
     } catch (Failure conflict) {
-      // A change of key writes every Ledger again, and must not cut a run short.
+      // A key change reseals every Ledger without changing its content. That conflict must not
+      // interrupt a reconcile.
       var resealed =
           store
               .read(address)
@@ -128,7 +129,10 @@ public final class Ledger {
     return Json.read(key.open(address, stored.sealed()), LedgerEntry.class);
   }
 
-  /** Seals the stored Ledger with the current key, unless it is. Returns whether it was not. */
+  /**
+   * Seals the stored Ledger again if it is not sealed with the current key. Returns whether it had
+   * to.
+   */
   public synchronized boolean reseal() {
     var stale = store.read(address).filter(it -> !key.isSealedWithCurrent(address, it.sealed()));
     stale.ifPresent(

@@ -17,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param saved what blueprints asked to save
  * @param stored what steps keep for themselves, such as OpenTofu state
- * @param proven the result of the last pass that reached the end, while that is still there
- * @param served whether any pass has reached the end, so that pods may have stored data
- * @param inForce whether a pass has reached the end with {@code basis}
- * @param earlier the basis that is in force instead, while nothing of {@code basis} has been
+ * @param proven the result of the last pipeline run that reached the end; null if there is none, or
+ *     its resources no longer exist
+ * @param served whether any pipeline run has reached the end, so that pods may have stored data
+ * @param inForce whether a pipeline run has reached the end with {@code basis}
+ * @param earlier the previous basis, which stays in force while no part of {@code basis} has been
  *     applied
- * @param owner null until a pass has recorded it
+ * @param owner null until a reconcile has recorded the owner
  */
 public record LedgerEntry(
     Map<String, String> saved,
@@ -39,37 +40,40 @@ public record LedgerEntry(
   static final LedgerEntry EMPTY =
       new LedgerEntry(Map.of(), Map.of(), Map.of(), null, null, false, null, false, null, null);
 
-  /** In place of a stage's name, for what is stored about the object as a whole. */
+  /** Used in place of a stage's name, for values that are stored about the object as a whole. */
   static final String OBJECT = "object";
 
-  /** A stage whose step, as it was with this fingerprint, has been applied. */
+  /** Records that a stage's step was applied, and the fingerprint that the step had then. */
   public record StageRecord(String fingerprint, Outputs outputs, boolean proven) {}
 
-  /** What dependents and pods may rely on. */
+  /**
+   * The outputs and binding that were seen to work. Dependent objects and pods may rely on them.
+   */
   public record Proven(Outputs outputs, @Nullable Binding binding) {}
 
   /**
-   * Whose the object's resources are.
+   * The cluster and namespace that own the object's resources.
    *
-   * @param cluster the id of the cluster that last changed them
-   * @param claim what their tag is to say; null if the state's own store says which cluster owns it
+   * @param cluster the id of the cluster that last changed the resources
+   * @param claim the value for the resources' cluster tag; null if a remote store says which
+   *     cluster owns the state
    * @param namespace the object's namespace in that cluster, if it is known
    */
   public record Owner(
       String cluster, @Nullable ClusterClaim claim, @Nullable Namespace namespace) {}
 
-  /** Tells a namespace from a later one of its name. */
+  /** Distinguishes a namespace from a later namespace with the same name. */
   public record Namespace(String uid, String created) {}
 
   /**
-   * What a blueprint was made from, so that it can be made again when the object, or what it
-   * referred to, has gone.
+   * The inputs of a blueprint. They are kept so that the blueprint can be rebuilt after the object,
+   * or an object that it referred to, has been deleted.
    *
-   * @param references by {@link Reference#toString}
+   * @param references the outputs of each reference, keyed by {@link Reference#toString}
    */
   public record Basis(Outputs spec, Map<String, Outputs> references) {
     public static Basis of(Object spec, Map<Reference, Outputs> references) {
-      // Twice, since the second drops the nulls inside a tree, as storing it would.
+      // The second conversion drops the nulls inside a JSON tree, as storing the spec would.
       return new Basis(
           Outputs.of(Outputs.of(spec)),
           references.entrySet().stream()
@@ -81,14 +85,14 @@ public record LedgerEntry(
     }
   }
 
-  /** Whether the last pass reached the end, and nothing has been found wrong since. */
+  /** Whether the last pipeline run reached the end, and nothing has been found wrong since. */
   public boolean isSettled(Blueprint blueprint) {
     return proven != null
         && earlier == null
         && blueprint.stages().stream().allMatch(stage -> isProven(stage.name()));
   }
 
-  /** The basis that the cloud was last made to match. Empty while a change is half made. */
+  /** The basis that the cloud was last made to match. Empty while a change is partly applied. */
   public Optional<Basis> basisInForce() {
     return Optional.ofNullable(inForce ? basis : earlier);
   }
@@ -98,7 +102,7 @@ public record LedgerEntry(
     return Optional.ofNullable(stored.get(key(stage, name)));
   }
 
-  /** What has been {@linkplain Ledger#record recorded} about the object as a whole. */
+  /** A fact that has been {@linkplain Ledger#record recorded} about the object as a whole. */
   public Optional<String> recorded(LedgerFact fact) {
     return stored(OBJECT, fact.key());
   }
@@ -118,7 +122,7 @@ public record LedgerEntry(
         .toList();
   }
 
-  /** The basis that is in force; or, while a change is half made, the basis of that change. */
+  /** The basis that is in force or, while a change is partly applied, the basis of that change. */
   public Optional<Basis> lastAppliedBasis() {
     return basisInForce().or(() -> Optional.ofNullable(basis));
   }
@@ -127,14 +131,14 @@ public record LedgerEntry(
     return stage + "/" + name;
   }
 
-  /** Whether someone else made the object's resource. */
+  /** Whether the object's resource was created outside Chandler and then adopted. */
   @JsonIgnore
   public boolean isAdopted() {
     return saved.containsKey(Outputs.ADOPTED)
         || (proven != null && proven.outputs().is(Outputs.ADOPTED));
   }
 
-  /** Whether an approval has ever been used on it. */
+  /** Whether an approval has ever been used on the object. */
   public boolean hasSpentApproval() {
     return !storedAnywhere(Guard.SPENT).isEmpty();
   }
@@ -177,7 +181,10 @@ public record LedgerEntry(
         owner);
   }
 
-  /** Once part of the latest basis is applied, going by the earlier one would undo that. */
+  /**
+   * Drops the earlier basis. Once part of the latest basis is applied, maintaining the earlier
+   * basis would undo that part.
+   */
   LedgerEntry withoutEarlier() {
     return new LedgerEntry(
         saved, stored, stages, basis, proven, served, password, inForce, null, owner);
@@ -232,7 +239,10 @@ public record LedgerEntry(
     return recorded(LedgerFact.FORGOTTEN_APPROVALS).map(Integer::parseInt).orElse(0);
   }
 
-  /** What outlives a deletion, so that an old approval cannot fit a later object of this name. */
+  /**
+   * The part of the entry that outlives a deletion. It keeps the counts of spent approvals, so that
+   * an old approval cannot match a plan of a later object with the same name.
+   */
   LedgerEntry tombstone() {
     return new LedgerEntry(
         Map.of(),

@@ -2,31 +2,41 @@ package dev.chandler.core;
 
 import com.google.common.base.CaseFormat;
 
-/** What a Ledger records about its object as a whole. The names are stored: never change one. */
+/**
+ * The facts that a Ledger records about its object as a whole. The constants' names are stored, so
+ * never rename one.
+ */
 public enum LedgerFact {
-  /** Its resources were made before this Ledger, so one that is missing has been lost. */
+  /**
+   * The object's resources are older than this Ledger. So a missing resource has been lost, and is
+   * not just waiting to be created.
+   */
   STATE_WAS_LOST,
   /** The settings that an adopted resource had, as JSON in the form of a spec. */
   ADOPTED_WITH,
-  /** Its {@code deletionPolicy: Delete} may be a default that the API server wrote into it. */
+  /** The object's {@code deletionPolicy: Delete} may be a default that the API server filled in. */
   POLICY_MAY_BE_DEFAULT,
-  /** The {@link Outputs#OVERLAP_OF} whose old pods have all gone. */
+  /** The value of {@link Outputs#OVERLAP_OF} for which all old pods have been deleted. */
   ENDED_OVERLAP,
   /**
-   * When its object was deleted, with its resources kept. It is cleared when an object takes them
-   * up again.
+   * When the object was deleted and its resources retained. This is cleared when an object manages
+   * them again.
    */
   RETAINED_AT,
   /**
-   * Its password has not been seen to work yet, and the last proven one is dead. The value says
-   * why.
+   * The Ledger's password has not been seen to work yet, and the last proven password no longer
+   * works. The value says why.
    */
   PASSWORD_REPLACED,
   /**
-   * How many approvals were used that this Ledger has no record of, since it was lost or restored.
+   * How many used approvals this Ledger has no other record of, because it was lost or restored
+   * from a backup.
    */
   FORGOTTEN_APPROVALS,
-  /** Of an Account: the claim under which the Ledgers of its retained objects were last updated. */
+  /**
+   * For an Account: the cluster claim under which the Ledgers of its retained objects were last
+   * updated.
+   */
   RETAINED_CLAIMED;
 
   String key() {

@@ -40,7 +40,7 @@ public final class LedgerKey {
   /**
    * An installation's keys, each in Base64.
    *
-   * @param earlier the keys that this one has replaced, the first that ever was last
+   * @param earlier the keys that the current key has replaced, with the oldest last
    */
   public record Ring(String current, List<String> earlier) {
     public Ring {
@@ -64,7 +64,7 @@ public final class LedgerKey {
     this(() -> new Ring(base64, List.of()));
   }
 
-  /** The source is asked again whenever the key may have been changed. */
+  /** Reads the keys from the source now, and again whenever they may have changed. */
   public LedgerKey(Supplier<Ring> source) {
     this.source = source;
     this.ring = source.get();
@@ -80,8 +80,8 @@ public final class LedgerKey {
   }
 
   /**
-   * A mark that only a holder of the key can make for this text. It rests on the first key, so a
-   * change of key rolls no workload.
+   * A signature of the text that only a holder of the key can make. It is derived from the oldest
+   * key, so a key change does not roll any workload.
    */
   public String sign(String text) {
     var first = Iterables.getLast(ring.earlier(), ring.current());

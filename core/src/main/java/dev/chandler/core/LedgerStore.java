@@ -8,7 +8,7 @@ public interface LedgerStore {
   /** A sealed Ledger in Base64, and the version that a write must name to replace it. */
   record Stored(String sealed, String version) {}
 
-  /** What a write throws when someone else has written first. */
+  /** The failure that a write throws when someone else has written first. */
   static Failure conflict() {
     return Failure.temporary(
         "Someone else has written the Ledger, so Chandler is starting again from their version");

@@ -8,8 +8,9 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * The names in the {@link NameRegistry} that one stage holds. Each is in the Ledger before it is
- * claimed, so a claim that its holder's Ledger does not list has been abandoned.
+ * The names in the {@link NameRegistry} that one stage holds. Each name is written to the Ledger
+ * before it is claimed. So if the holder's Ledger does not list a claimed name, the claim has been
+ * abandoned.
  */
 public record NameClaims(StepContext context) {
   private static final String KEY = "held-names";
@@ -25,7 +26,7 @@ public record NameClaims(StepContext context) {
     return registry().holder(name).filter(it -> !it.equals(context.ledger().address()));
   }
 
-  /** Takes the name, unless another object holds it. Returns that object. */
+  /** Claims the name. If another object already holds it, returns that object instead. */
   public Optional<Address> claim(String name) {
     store(Sets.union(all(), Set.of(name)));
     var other =

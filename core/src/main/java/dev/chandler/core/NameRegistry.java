@@ -7,7 +7,10 @@ import java.util.Optional;
  * It is shared by every replica and shard. Steps reach it through {@link NameClaims}.
  */
 public interface NameRegistry {
-  /** For a caller that runs one object by itself, such as a benchmark. Every name is free. */
+  /**
+   * A registry in which every name is free, for a caller that runs a single object, such as a
+   * benchmark.
+   */
   NameRegistry NONE =
       new NameRegistry() {
         @Override
@@ -27,7 +30,9 @@ public interface NameRegistry {
   /** The object that holds the name, if any does. */
   Optional<Address> holder(String name);
 
-  /** Takes the name if it is free, and returns its holder. Of two that race, one wins. */
+  /**
+   * Claims the name if it is free, and returns its holder. If two claims race, exactly one wins.
+   */
   Address claim(String name, Address claimant);
 
   /** Frees the name, if this object holds it. */

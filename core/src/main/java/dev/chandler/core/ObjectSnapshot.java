@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What was found of an object that is not Chandler's, such as a Secret.
+ * The content of a Kubernetes object that is not one of Chandler's kinds, such as a Secret.
  *
- * @param data its keys, with their values in Base64
+ * @param data the object's keys, with their values in Base64
  */
 public record ObjectSnapshot(boolean exists, Map<String, String> data) {
   public static final ObjectSnapshot ABSENT = new ObjectSnapshot(false, Map.of());

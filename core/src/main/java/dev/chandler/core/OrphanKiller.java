@@ -6,7 +6,10 @@ import java.io.IOException;
 public final class OrphanKiller {
   private OrphanKiller() {}
 
-  /** A shell waits on a pipe from us, which closes however we end, and then ends the child. */
+  /**
+   * Starts a shell that kills the child when this process exits. The shell waits on a pipe from
+   * this process, which closes however the process ends.
+   */
   public static void tie(Process child) throws IOException {
     var watcher =
         new ProcessBuilder(

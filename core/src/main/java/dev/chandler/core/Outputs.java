@@ -14,36 +14,45 @@ import java.util.TreeMap;
 public record Outputs(@JsonValue Map<String, Object> values) {
   public static final Outputs NONE = new Outputs(Map.of());
 
-  /** A step's output: a change that the cloud has accepted, and will make in its own time. */
+  /** A step's output that describes a change that the cloud has accepted, but will apply later. */
   public static final String PENDING = "pending";
 
-  /** A step's output: true while an older password works beside the present one. */
+  /** A step's output that is true while an older password still works beside the current one. */
   public static final String OVERLAP = "overlap";
 
-  /** An output that names a change of the Secret, while pods from before it must go on working. */
+  /**
+   * An output that identifies a change to the Secret, for as long as pods that started before the
+   * change must keep working.
+   */
   public static final String OVERLAP_OF = "overlapOf";
 
-  /** Of a reference: true if the referrer is to give up all that it had through it. */
+  /**
+   * An output of a reference. It is true if the referring object must give up all the access that
+   * it had through that reference.
+   */
   public static final String WITHDRAWN = "withdrawn";
 
   /**
-   * A step's output: the id of a change that is made only if someone approves it, and holds up
-   * nothing.
+   * A step's output with the id of an optional plan. The plan is applied only if someone approves
+   * it, and blocks nothing meanwhile.
    */
   public static final String OPTIONAL_PLAN = "optionalPlan";
 
-  /** A step's output: what that change would do. */
+  /** A step's output that summarizes the {@link #OPTIONAL_PLAN}. */
   public static final String OPTIONAL_SUMMARY = "optionalSummary";
 
   /**
-   * True if someone else made the object's resource. It is also a key among the saved values, for
-   * an object whose outputs do not say so.
+   * An output that is true if the object's resource was created outside Chandler. For an object
+   * whose outputs do not record its adoption, this is a key among the saved values instead.
    */
   public static final String ADOPTED = "adopted";
 
   private static final String NOTE = "note/";
 
-  /** A step's note on what others have added, which may be why a later step does not work. */
+  /**
+   * A step's note about what others have added to its resources, which may explain why a later step
+   * fails.
+   */
   public static final String OTHERS_ADDITIONS = NOTE + "others";
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -56,7 +65,9 @@ public record Outputs(@JsonValue Map<String, Object> values) {
     return Json.read(Json.write(record), Outputs.class);
   }
 
-  /** A sentence for the status of an object that is Ready, such as what could not be checked. */
+  /**
+   * An output with a sentence for the status of a Ready object, such as what could not be checked.
+   */
   public static Outputs note(String topic, String sentence) {
     return new Outputs(Map.of(NOTE + topic, sentence));
   }

@@ -3,8 +3,9 @@ package dev.chandler.core;
 import java.util.Map;
 
 /**
- * Sees, once in a pass and before its first write, that no other cluster has taken the object's
- * resources over. A step that makes its own calls cannot tell, so one that can is planned for it.
+ * Checks that no other cluster has taken over the object's resources. The check runs once in each
+ * pipeline run, before the first write. A step that makes its own API calls cannot see the owner,
+ * so the check plans another step that can.
  */
 final class OwnerCheck {
   private boolean done;
@@ -14,7 +15,8 @@ final class OwnerCheck {
   }
 
   /**
-   * Plans the first of these steps that can see the owner, unless one has been planned.
+   * Plans the first of these steps that can see the owner, unless such a step has been planned
+   * already.
    *
    * @throws Failure if another cluster is the owner, or the cloud cannot be asked
    */

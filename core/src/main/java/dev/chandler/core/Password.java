@@ -7,14 +7,16 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The password that an object is to have. It is in the Ledger before the cloud hears of it.
+ * The password that an object should have. It is written to the Ledger before it is sent to the
+ * cloud.
  *
- * @param username set if it came with the password
- * @param found whether it was in use already, so that the cloud need not be told
- * @param request the last request to rotate that has been met
- * @param since when it was chosen, in seconds since the epoch
- * @param rolledAt when all its users were seen to have it, while an older one still works; or 0
- * @param alone whether older ones are now to stop working
+ * @param username set if a user name was supplied with the password
+ * @param found whether the password was already in use, so that it need not be set in the cloud
+ * @param request the last value of the rotate annotation that has been handled
+ * @param since when the password was chosen, in seconds since the epoch
+ * @param rolledAt when all workloads were seen to have this password, while an older one still
+ *     works; 0 until then
+ * @param alone whether older passwords should now stop working
  */
 public record Password(
     String value,
@@ -25,7 +27,7 @@ public record Password(
     long since,
     long rolledAt,
     boolean alone) {
-  /** Stands in where a stack is only rendered or previewed. */
+  /** A placeholder for when a stack is only rendered or previewed. */
   public static final Password UNCHOSEN =
       new Password("NotYetChosen0000", null, 0, false, "", 0, 0, false);
 
@@ -34,8 +36,8 @@ public record Password(
   private static final int LENGTH = 32;
 
   /**
-   * About 190 bits, in letters of both cases and digits: every service takes it, and no URL or
-   * shell minds.
+   * Generates a password of about 190 bits from digits and letters of both cases. Every service
+   * accepts it, and it needs no escaping in a URL or a shell.
    */
   public static String generate(RandomGenerator random) {
     var value =
@@ -55,7 +57,7 @@ public record Password(
     return new Password(value, username, version, found, request, since, rolledAt, true);
   }
 
-  /** Tells it from other passwords, for a step's own records in the Ledger. */
+  /** A digest that identifies this password in a step's own records in the Ledger. */
   public String digest() {
     return Json.digest(value);
   }

@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where an object's password comes from, and how it changes.
  *
- * @param suppliedIn the Secret that holds it; null if it is generated
- * @param username set if that Secret holds exactly a user name and the password
- * @param publishedAs its key in the object's Secret; null if it is Chandler's alone
- * @param every how often a generated one changes; null for only when asked
- * @param grace how long the last one still works after its users have rolled; null if the service
- *     takes one at a time
+ * @param suppliedIn the Secret that holds the password; null if the password is generated
+ * @param username the form of the user name; set if that Secret must hold exactly a user name and a
+ *     password
+ * @param publishedAs the password's key in the object's Secret; null if only Chandler uses the
+ *     password
+ * @param every how often a generated password is rotated; null for only on request
+ * @param grace how long the previous password still works after the workloads have rolled; null if
+ *     the service accepts only one password at a time
  */
 public record PasswordRules(
     Form form,

@@ -6,7 +6,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A change, and the means to make exactly that change. Closing it frees what it holds. */
+/**
+ * A change, and the means to apply exactly that change. Closing a plan frees the resources that it
+ * holds.
+ */
 public interface Plan extends AutoCloseable {
   Change change();
 
@@ -14,13 +17,15 @@ public interface Plan extends AutoCloseable {
   Outputs apply();
 
   /**
-   * Looks for what the cloud would refuse, as {@link #apply} does first. Changes nothing.
+   * Checks for anything that the cloud would refuse, as {@link #apply} does first. Changes nothing.
    *
-   * @throws Failure if there is any
+   * @throws Failure if the cloud would refuse the change
    */
   default void check() {}
 
-  /** A plan of the rest, if these resources can be left out. Close both plans. */
+  /**
+   * A plan that leaves these resources out, if that is possible. The caller must close both plans.
+   */
   default Optional<Plan> without(Set<String> resources) {
     return Optional.empty();
   }
@@ -52,12 +57,12 @@ public interface Plan extends AutoCloseable {
     };
   }
 
-  /** The plan of a step that makes its own calls. */
+  /** The plan of a step that makes its own API calls. */
   static Plan of(List<Action> actions, Supplier<Outputs> apply) {
     return of(Json.digest(actions), actions, apply);
   }
 
-  /** The same, where the actions have details that differ each time. */
+  /** A plan with an explicit id, for actions whose details differ each time they are planned. */
   static Plan of(String id, List<Action> actions, Supplier<Outputs> apply) {
     return new Plan() {
       @Override
@@ -72,7 +77,7 @@ public interface Plan extends AutoCloseable {
     };
   }
 
-  /** This plan, with something done just before it is applied. */
+  /** This plan, with a callback that runs just before it is applied. */
   default Plan precededBy(Consumer<Change> first) {
     var plan = this;
     return new Plan() {

@@ -3,11 +3,11 @@ package dev.chandler.core;
 import java.util.List;
 
 /**
- * The keys of a binding that a wired pod does not simply get from the Secret of files.
+ * The keys of a binding that a wired pod does not get straight from the Secret of files.
  *
- * @param overlaid those whose values name a file that only a wired pod has. It gets them from the
- *     Secret of variables, as files too.
- * @param unmounted those that may be among the variables alone
+ * @param overlaid keys whose values name a file that only a wired pod has. The pod gets these keys
+ *     from the Secret of variables, and also has them mounted as files from there.
+ * @param unmounted keys that may be only among the variables, and not among the files
  */
 public record PodKeys(List<String> overlaid, List<String> unmounted) {
   public static final PodKeys NONE = new PodKeys(List.of(), List.of());

@@ -14,9 +14,9 @@ public record Problem(String field, String message) {
   }
 
   /**
-   * Passes a spec that has none.
+   * Throws if there are any problems.
    *
-   * @throws Failure listing them
+   * @throws Failure listing the problems
    */
   public static void refuseAny(List<Problem> problems) {
     if (!problems.isEmpty()) {

@@ -3,9 +3,15 @@ package dev.chandler.core;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Where some work stands. Waiting is a value: nothing in the line sleeps. */
+/**
+ * The state of some work: done, waiting or stalled. Waiting is a returned value, so nothing in the
+ * stage pipeline sleeps.
+ */
 public sealed interface Progress {
-  /** With a sentence on a likely cause, if this is a wait for the cloud or has outlasted one. */
+  /**
+   * Appends a sentence about a likely cause, if this is a wait for the cloud or such a wait that
+   * has timed out.
+   */
   default Progress withHint(String sentence) {
     return switch (this) {
       case Waiting it when it.reason() == Reason.WaitingForCloud ->
@@ -20,9 +26,9 @@ public sealed interface Progress {
   record Done(Outputs outputs) implements Progress {}
 
   /**
-   * The work goes on by itself.
+   * The work will continue without anyone's help.
    *
-   * @param retryAt null if an event will say when
+   * @param retryAt when to requeue; null if an event will requeue the object
    * @param deadline when waiting becomes a stall; null if never
    */
   record Waiting(Reason reason, String what, @Nullable Instant retryAt, @Nullable Instant deadline)
@@ -33,9 +39,9 @@ public sealed interface Progress {
   }
 
   /**
-   * Someone must act.
+   * The work cannot continue until a person acts.
    *
-   * @param held the plan that was not let through, if that is the cause
+   * @param held the plan that the Guard is holding, if that is the cause
    */
   record Stalled(Reason reason, String cause, String fix, @Nullable Change held)
       implements Progress {

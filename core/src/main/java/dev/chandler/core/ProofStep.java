@@ -1,6 +1,6 @@
 package dev.chandler.core;
 
-/** A step that makes nothing, and only waits until something works. */
+/** A step that creates nothing, and only waits until something works. */
 public interface ProofStep extends Step {
   @Override
   default Plan plan(StepContext context) {

@@ -1,6 +1,9 @@
 package dev.chandler.core;
 
-/** Why an object is where it is. These names appear in status and Events, and never change. */
+/**
+ * The reason for an object's current state. These names appear in status and Events, and must never
+ * change.
+ */
 public enum Reason {
   Proven,
   NotProven,

@@ -1,8 +1,8 @@
 package dev.chandler.core;
 
 /**
- * Names an object. The namespace is the referrer's unless the name is {@code namespace/name}, and
- * none if the kind has none.
+ * A reference to another object. The target is in the referrer's namespace, unless the name is
+ * {@code namespace/name} or the kind is cluster-scoped.
  */
 public record Reference(String kind, String name) {
   public String namespace(String referrers) {

@@ -7,7 +7,7 @@ import java.util.List;
  * from any other fails.
  */
 public interface RemoteLedgerStore extends LedgerStore {
-  /** Identifies the store, whichever way it is reached. Messages show it. */
+  /** Identifies the store, regardless of how it is reached. The URL is shown in messages. */
   String url();
 
   /** Whether this cluster owns the store. If no cluster does, this one becomes the owner. */
@@ -20,9 +20,10 @@ public interface RemoteLedgerStore extends LedgerStore {
   List<Address> list();
 
   /**
-   * Stores a Ledger that is moving here from the cluster.
+   * Stores a Ledger that is being moved from the cluster to this store.
    *
-   * @throws Failure if the store has a Ledger at that address which this cluster did not move there
+   * @throws Failure if the store already has a Ledger at that address, and this cluster did not
+   *     move it there
    */
   void receive(Address address, String sealed);
 }

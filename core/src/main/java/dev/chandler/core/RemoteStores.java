@@ -7,6 +7,6 @@ public interface RemoteStores {
   /** Where an Account with these outputs keeps its objects' Ledgers. Empty means in the cluster. */
   Optional<RemoteLocation> locationOf(Outputs account);
 
-  /** Makes no call until the store is used. */
+  /** Returns a handle to the store. No remote call is made until the store is used. */
   RemoteLedgerStore open(RemoteLocation location, Installation installation);
 }

@@ -18,20 +18,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one object through its stages: plan, guard, apply, prove.
+ * Takes one object through its stages. Each stage is planned, checked by the Guard, applied and
+ * proven.
  *
- * <p>A pass goes as far as it can without waiting. The Ledger says where the next one starts, so a
- * pass may be cut short anywhere. A plan that fails or is held changes no stage's record.
+ * <p>A run goes as far as it can without waiting. The Ledger says where the next run starts, so a
+ * run may be interrupted at any point. A proven stage stays proven if an edit of its spec is held,
+ * or if its plan fails before the run has changed anything.
  */
 public final class StagePipeline {
-  /** Hears of slow work before it starts. */
+  /** Receives progress reports, such as before slow work starts. */
   public interface Observer {
     default void planning(String stage) {}
 
-    /** The cloud no longer matches a stage that has not changed, and is about to be put right. */
+    /**
+     * Called before drift is repaired: the stage has not changed, but the cloud no longer matches
+     * it.
+     */
     default void drifted(String stage, Change change) {}
 
-    /** A repair has left this difference, which will not be repaired again. */
+    /** Called when a repair has left this difference. The repair will not be repeated. */
     default void unrepaired(String stage, Change change) {}
 
     default void applying(String stage, Change change) {}
@@ -61,44 +66,46 @@ public final class StagePipeline {
     this.observer = observer;
   }
 
-  /** Makes one pass. What the blueprint was made from, and what it saves, are written first. */
+  /**
+   * Runs the stages once. The blueprint's basis and saved values are written to the Ledger first.
+   */
   public Progress advance(Blueprint blueprint, LedgerEntry.Basis basis) {
     ledger.update(entry -> entry.withSaved(blueprint.save()).withBasis(basis));
     return run(blueprint);
   }
 
   /**
-   * Makes one pass with the blueprint that is in force, while a later one cannot be applied. The
-   * Ledger's basis stays as it is.
+   * Runs the stages of the last applied blueprint once, while a later spec cannot be applied. The
+   * Ledger's basis is not changed.
    */
   public Progress maintain(Blueprint blueprint) {
     maintains = true;
     return run(blueprint);
   }
 
-  /** Whether this pass has changed anything in the cloud. */
+  /** Whether this run has changed anything in the cloud. */
   public boolean hasChanged() {
     return changed;
   }
 
   /**
-   * The repair that waits for approval, if one does. It stops no later stage, so the pass may be
-   * done all the same.
+   * The drift repair that is waiting for approval, if there is one. It does not block later stages,
+   * so the run may still end as done.
    */
   public Optional<Stalled> heldRepair() {
     return Optional.ofNullable(heldRepair);
   }
 
-  /** Whether a check for drift could not be made, so that the next pass must make it. */
+  /** Whether a drift check failed to run, so that the next reconcile must repeat it. */
   public boolean hasFailedCheck() {
     return checkFailed;
   }
 
   /**
-   * Lets the pass go on if these actions need no approval, or have one. They are the pass's own,
-   * and no step's.
+   * Returns normally if these actions need no approval, or have been approved. The actions belong
+   * to the object as a whole, and not to any step.
    *
-   * @throws Failure with the plan that is held
+   * @throws Failure with the held plan, otherwise
    */
   public void require(List<Action> actions) {
     var guard = new Guard(context(LedgerEntry.OBJECT), Json.digest(actions));
@@ -110,13 +117,13 @@ public final class StagePipeline {
             });
   }
 
-  /** Such actions, under the id that an approval must name. */
+  /** Makes a change of actions that belong to no step, with the id that an approval must name. */
   public Change identify(List<Action> actions) {
     return new Guard(context(LedgerEntry.OBJECT), "")
         .identify(new Change(Json.digest(List.of(ledger.address(), actions)), actions));
   }
 
-  /** Tries what the Secret holds, and writes nothing. Empty if nothing is wrong with it. */
+  /** Checks that the content of the Secret works, and writes nothing. Returns empty if it works. */
   public Optional<Progress> proveBinding(Blueprint blueprint, Outputs proven) {
     return steps(blueprint).entrySet().stream()
         .filter(it -> it.getValue().provesBinding())
@@ -132,10 +139,10 @@ public final class StagePipeline {
   }
 
   /**
-   * Destroys what the stages made, last first, and then the Ledger. Returns whether there was
-   * anything.
+   * Destroys what the stages created, last stage first, and then removes the Ledger. Returns
+   * whether anything was destroyed.
    *
-   * @throws Failure if it must wait, for an approval or for an effect
+   * @throws Failure if the removal must wait, for an approval or for a change to take effect
    */
   public boolean remove(Blueprint blueprint) {
     checkRemovable(blueprint);
@@ -151,7 +158,10 @@ public final class StagePipeline {
     steps(blueprint).forEach((context, step) -> step.checkRemovable(context));
   }
 
-  /** What a pass would do, stage by stage, under the ids that it would have. Writes nothing. */
+  /**
+   * The change that a run would make in each stage, with the ids that an approval must name. Writes
+   * nothing.
+   */
   public List<Change> preview(Blueprint blueprint, BiFunction<Step, StepContext, Plan> planner) {
     var changes = new ArrayList<Change>();
     steps(blueprint)
@@ -207,7 +217,10 @@ public final class StagePipeline {
     return new Done(outputs);
   }
 
-  /** Later stages do not rest on a setting, as they do on an adoption or a replacement. */
+  /**
+   * Whether the held actions only change settings. Later stages do not depend on a setting, but
+   * they do depend on an adoption or a replacement.
+   */
   private static boolean isOfSettings(Stalled objection) {
     return Stream.ofNullable(objection.held())
         .flatMap(it -> it.actions().stream())
@@ -253,7 +266,7 @@ public final class StagePipeline {
       }
       var progress =
           prove(step, fingerprint, context, earlier, last.get().outputs().without(Outputs.PENDING));
-      // Once the cloud has made a pending change, what that has freed can be removed.
+      // Once the cloud has applied a pending change, plan again to remove what is no longer needed.
       if (!wasPending || !(progress instanceof Done done) || isPending(done.outputs())) {
         return progress;
       }
@@ -276,7 +289,7 @@ public final class StagePipeline {
         return hold(step, context, plan, objection.get(), unchanged.isPresent());
       }
       repairs.forget();
-      // What was asked for with an approval is no drift.
+      // A change that needed an approval was requested by a person, so it is not reported as drift.
       var drifted = !change.isEmpty() && unchanged.isPresent() && !change.needsApproval();
       if (!change.isEmpty()) {
         ownerCheck.beforeWrite(steps);
@@ -304,8 +317,9 @@ public final class StagePipeline {
   }
 
   /**
-   * Nothing of a held edit is applied. But where it is drift that needs the approval, the other
-   * repairs do not wait: one of them may be what keeps the data private.
+   * Handles a plan that needs approval. No part of a held spec edit is applied. But if the plan
+   * repairs drift, the repairs that need no approval are applied now, because one of them may be
+   * what keeps the data private.
    */
   private Progress hold(
       Step step, StepContext context, Plan plan, Stalled objection, boolean drifted) {
@@ -328,7 +342,7 @@ public final class StagePipeline {
       begin(context, rest.change(), true);
       rest.apply();
     }
-    // A plan's id covers the state that it starts from.
+    // A plan's id depends on the state that it starts from, which has just changed. So plan again.
     var guard = new Guard(context, step.fingerprint());
     try (var again = step.plan(context)) {
       return guard
@@ -358,7 +372,8 @@ public final class StagePipeline {
   }
 
   /**
-   * Later stages rest on the first of these, so their proofs no longer count if its own does not.
+   * Records that the run stopped at the first of these stages. The later stages depend on that
+   * stage, so their proofs are dropped unless it is still proven.
    */
   private void stopShort(List<Stage> rest, Progress progress) {
     if (!ledger.entry().isProven(rest.getFirst().name())) {

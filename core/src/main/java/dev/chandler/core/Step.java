@@ -1,49 +1,60 @@
 package dev.chandler.core;
 
 /**
- * A piece of desired state in an outside system. Making one does no I/O.
+ * A piece of desired state in an outside system. Constructing a step does no I/O.
  *
- * <p>Its methods report trouble by throwing {@link Failure}.
+ * <p>A step's methods report errors by throwing {@link Failure}.
  */
 public interface Step {
-  /** Changes exactly when the desired state does. A proven step is left alone until it changes. */
+  /**
+   * A value that changes exactly when the desired state does. Apart from drift checks, a proven
+   * step is not run again until its fingerprint changes.
+   */
   String fingerprint();
 
-  /**
-   * Whether a drift check looks at it again even if no earlier stage has had to change anything.
-   */
+  /** Whether a drift check plans this step even if no earlier stage had to change anything. */
   default boolean isCheckedForDrift() {
     return true;
   }
 
-  /** Whether its removal needs an approval to lose data, which a deletion policy cannot foresee. */
+  /**
+   * Whether removing this step goes through the Guard, because it can lose data in a way that a
+   * deletion policy cannot foresee.
+   */
   default boolean guardsRemoval() {
     return false;
   }
 
   /**
-   * Is asked of every step before a removal removes anything, so that none stops half-way.
+   * Checks that this step can be removed. Every step is checked before any is removed, so that a
+   * removal does not stop half-way.
    *
-   * @throws Failure if it would be refused
+   * @throws Failure if the removal would be refused
    */
   default void checkRemovable(StepContext context) {}
 
-  /** Whether its plans fail with {@link Reason#Standby} if another cluster owns the resources. */
+  /**
+   * Whether this step's plans fail with {@link Reason#Standby} if another cluster owns the
+   * resources.
+   */
   default boolean seesOwner() {
     return false;
   }
 
-  /** Whether its proof tries the Secret's content, which even a cluster on standby must do. */
+  /**
+   * Whether this step's proof tests the Secret's content. Such a proof runs even on a standby
+   * cluster.
+   */
   default boolean provesBinding() {
     return false;
   }
 
-  /** What it would take to reach the desired state. Changes nothing. */
+  /** Plans the change that would reach the desired state. Changes nothing. */
   Plan plan(StepContext context);
 
-  /** What it would take to remove all that the step has made. Changes nothing. */
+  /** Plans the removal of everything that the step has created. Changes nothing. */
   Plan planRemoval(StepContext context);
 
-  /** Looks once, without waiting, at whether the effect works. May add outputs. */
+  /** Checks once, without waiting, whether the applied change works. The result may add outputs. */
   Progress prove(StepContext context, Outputs outputs);
 }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a step is given to work with.
  *
- * @param routine whether it only looks for drift, so that no other work should wait for it
+ * @param routine whether the step is only checking for drift, so that it should not delay other
+ *     work
  */
 public record StepContext(
     String stage,
@@ -24,7 +25,10 @@ public record StepContext(
     return options.adoption();
   }
 
-  /** For a step whose resources serve what is adopted, and are not that. */
+  /**
+   * This context with adoption turned off, for a step whose resources only support the adopted
+   * resource.
+   */
   public StepContext withoutAdoption() {
     return new StepContext(
         stage,
@@ -40,12 +44,12 @@ public record StepContext(
     return new StepContext(stage, ledger, names, backoff, options, true);
   }
 
-  /** Who the work is for, so that workers can be shared fairly. */
+  /** The tenant that the work is for, so that workers can be shared fairly. */
   public String tenant() {
     return ledger.address().namespace();
   }
 
-  /** Whether the object has never yet been proven, so that what it has made is new and empty. */
+  /** Whether the object has never been proven, so that its resources are new and hold no data. */
   public boolean isNew() {
     return !ledger.entry().served();
   }
@@ -55,7 +59,10 @@ public record StepContext(
     return !isNew() || ledger.entry().recorded(LedgerFact.STATE_WAS_LOST).isPresent();
   }
 
-  /** The id that an approval of this change must name. It changes once one has been spent. */
+  /**
+   * The id that an approval of this change must name. The id changes each time an approval is
+   * spent.
+   */
   public String approvalFor(Change change) {
     return new Guard(this, "").identify(change).id();
   }

@@ -3,13 +3,16 @@ package dev.chandler.core;
 import java.util.SequencedMap;
 import java.util.function.Supplier;
 
-/** Removes what an object's steps have made. Every approval is asked for before anything goes. */
+/**
+ * Removes what an object's steps have created. All approvals are checked before anything is
+ * deleted.
+ */
 record Teardown(
     Ledger ledger,
     ReconcileOptions options,
     StagePipeline.Observer observer,
     Supplier<SequencedMap<StepContext, Step>> steps) {
-  /** Returns whether there was anything. */
+  /** Runs the removal, and returns whether anything was destroyed. */
   boolean run() {
     steps.get().forEach(this::guard);
     var ownerCheck = new OwnerCheck();

@@ -3,7 +3,7 @@ package dev.chandler.core;
 import java.time.Instant;
 import java.util.Map;
 
-/** Files that stop working at a known time. */
+/** Credential files that expire at a known time. */
 public record TemporaryCredentials(Map<String, String> files, Instant expires) {
   @Override
   public String toString() {

@@ -1,4 +1,6 @@
-/** The line that every kind runs. It knows no kind and no outside system. */
+/**
+ * The stage pipeline that every kind runs. This package depends on no kind and no outside system.
+ */
 @NullMarked
 package dev.chandler.core;
 

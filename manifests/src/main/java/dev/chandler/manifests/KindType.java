@@ -34,8 +34,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * Joins a kind's Kubernetes types to its logic. For a capability that the logic lacks, the methods
- * here give the neutral answer.
+ * Joins a kind's Kubernetes types to its logic. If the logic lacks an optional capability, the
+ * method for that capability returns a neutral value, such as an empty list.
  */
 public record KindType<S, R extends ChandlerObject<S>>(
     Class<R> objectType, Class<S> specType, Kind<S> logic) {
@@ -49,12 +49,14 @@ public record KindType<S, R extends ChandlerObject<S>>(
     return HasMetadata.getPlural(objectType);
   }
 
-  /** Whether its objects live in a namespace and a cloud account, and can be bound to pods. */
+  /**
+   * Whether the kind's objects live in a namespace and a cloud account, and can be bound to pods.
+   */
   public boolean isCloud() {
     return CloudSpec.class.isAssignableFrom(specType);
   }
 
-  /** Whether its objects make something, and so have Presets and plans. */
+  /** Whether the kind's objects create something, and so have Presets and plans. */
   public boolean isManaged() {
     return logic instanceof ManagedKind;
   }
@@ -99,9 +101,9 @@ public record KindType<S, R extends ChandlerObject<S>>(
   }
 
   /**
-   * Checks a spec by its Preset's rules and the kind's own.
+   * Checks a spec against its Preset's rules and the kind's own rules.
    *
-   * @throws Failure listing its problems
+   * @throws Failure listing the spec's problems
    */
   public void checkSpec(String name, SpecLayers<S> layers) {
     var problems = new ArrayList<>(layers.refusals());
@@ -109,14 +111,14 @@ public record KindType<S, R extends ChandlerObject<S>>(
     Problem.refuseAny(problems);
   }
 
-  /** The blueprint that the Ledger was last advanced with, if it ever was. */
+  /** Rebuilds the blueprint from the Ledger's latest basis. Empty if the Ledger has no basis. */
   public Optional<Blueprint> lastBlueprint(Ledger ledger) {
     return Optional.ofNullable(ledger.entry().basis())
         .map(it -> blueprintFrom(it, ledger, Outputs.NONE, Map.of()));
   }
 
   /**
-   * Makes a blueprint again from a recorded basis.
+   * Rebuilds a blueprint from a recorded basis.
    *
    * @param edits fields of the spec that replace those in the basis
    * @param fresher outputs of references that replace those in the basis
@@ -127,7 +129,10 @@ public record KindType<S, R extends ChandlerObject<S>>(
     return logic.blueprint(spec, context(spec, basis, ledger, fresher));
   }
 
-  /** The same, for the removal of what the Ledger's latest basis made. Empty if it made nothing. */
+  /**
+   * Builds the removal blueprint from the Ledger's latest basis, with replacements as in {@link
+   * #blueprintFrom}. Empty if there is no basis, or the kind creates nothing.
+   */
   public Optional<Blueprint> removalBlueprint(
       Ledger ledger, Outputs edits, Map<Reference, Outputs> fresher) {
     var basis = ledger.entry().basis();
@@ -138,7 +143,10 @@ public record KindType<S, R extends ChandlerObject<S>>(
     return Optional.of(managed.removalBlueprint(spec, context(spec, basis, ledger, fresher)));
   }
 
-  /** The references are read on demand, since a removal may not need one that the basis lacks. */
+  /**
+   * Builds a context that reads references on demand, because the basis may lack a reference that a
+   * removal does not need.
+   */
   private BlueprintContext context(
       S spec, LedgerEntry.Basis basis, Ledger ledger, Map<Reference, Outputs> fresher) {
     return BlueprintContext.of(

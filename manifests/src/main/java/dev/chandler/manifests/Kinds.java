@@ -8,14 +8,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The registry of kinds. The reconciler, RBAC, the webhook and the CLI all work from one of these.
+ * The registry of kinds. The reconciler, RBAC, the webhook and the CLI all work from such a
+ * registry.
  */
 public final class Kinds {
   private final List<KindType<?, ?>> all;
 
   /**
-   * The function lists the kinds. It is given this registry, for the kinds that look others up;
-   * they must not use it until this constructor has returned.
+   * Builds the registry from a function that lists the kinds. The function is given this registry,
+   * for kinds that look up other kinds. They must not use the registry until this constructor has
+   * returned.
    */
   public Kinds(Function<Kinds, List<KindType<?, ?>>> listing) {
     all = List.copyOf(listing.apply(this));
@@ -39,12 +41,12 @@ public final class Kinds {
     return named(name).orElseThrow(() -> new IllegalArgumentException("There is no kind " + name));
   }
 
-  /** The objects whose deletion this one holds up. */
+  /** The objects whose deletion this object blocks. */
   public List<Reference> pinnedBy(ChandlerObject<?> object) {
     return get(object.getKind()).pinned(object.getSpec());
   }
 
-  /** The object that a reference means, when an object in this namespace makes it. */
+  /** The key of the object that a reference points to, when the referrer is in this namespace. */
   public ObjectKey key(Reference reference, String namespace) {
     return named(reference.kind()).map(KindType::isCloud).orElse(true)
         ? new ObjectKey(reference.kind(), reference.namespace(namespace), reference.localName())

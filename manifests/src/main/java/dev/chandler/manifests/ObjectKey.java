@@ -5,16 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
 
-/** Names an object in the cluster. The namespace is empty if its kind has none. */
+/** Names an object in the cluster. The namespace is empty for a cluster-scoped kind. */
 public record ObjectKey(String kind, String namespace, String name) {
   private static final ScopedValue<ObjectKey> CURRENT = ScopedValue.newInstance();
 
-  /** The object that this thread is at work on. */
+  /** The key of the object that this thread is working on. */
   public static Optional<ObjectKey> current() {
     return CURRENT.isBound() ? Optional.of(CURRENT.get()) : Optional.empty();
   }
 
-  /** Does some work, whose log lines then carry this key. */
+  /**
+   * Runs the work with this key as the {@link #current} one, so that the work's log lines carry it.
+   */
   public void concerning(Runnable work) {
     ScopedValue.where(CURRENT, this).run(work);
   }

@@ -16,7 +16,7 @@ public interface ObjectSource {
   Optional<Object> spec(ObjectKey key);
 
   /**
-   * Says whether a selector selects the referrer's namespace. Empty while that namespace is
+   * A test of whether a selector matches the referrer's namespace. Empty while that namespace is
    * unknown.
    */
   Optional<Predicate<@Nullable NamespaceSelector>> selection();
@@ -25,19 +25,21 @@ public interface ObjectSource {
   Optional<Outputs> proven(ObjectKey key);
 
   /**
-   * The outputs that the referrer is to use. During a rollout they may be older than the newest.
+   * The outputs that the referrer should use. During a rollout they may be older than the newest.
    */
   Outputs followed(ObjectKey key, Outputs newest);
 
   /**
-   * The outputs of an Account that the referrer still follows, if they are older than the newest.
+   * The outputs of the Account revision that the referrer still follows. Empty if it follows the
+   * newest.
    */
   Optional<Outputs> olderRevision(ObjectKey account);
 
   /**
-   * The spec of a Preset, as the referrer is to use it. Empty means to go on without the Preset.
+   * The spec of a Preset, in the revision that the referrer should use. Empty means to continue
+   * without the Preset.
    *
-   * @throws Failure if the referrer must wait for it
+   * @throws Failure if the referrer must wait for the Preset
    */
   Optional<Outputs> preset(ObjectKey key);
 

@@ -25,11 +25,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A Preset makes nothing. It is Ready once its defaults fit its kind, and only then do they reach
- * its users.
+ * The logic of the kind Preset, which creates nothing. A Preset's defaults reach its users only
+ * once they are valid for its kind.
  */
 public record PresetKind(Kinds kinds) implements RolledOutSettings<PresetSpec> {
-  /** These say which resource an object is, and whose. */
+  /**
+   * The fields that a Preset cannot set, because they say which resource an object is and who owns
+   * it.
+   */
   private static final Set<String> EACH_OBJECTS_OWN =
       Set.of(
           "name",

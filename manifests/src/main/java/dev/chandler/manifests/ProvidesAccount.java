@@ -6,15 +6,19 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.kind.RolledOutSettings;
 import java.util.function.Predicate;
 
-/** The logic of the kind Account. It has the output {@code accountId}. */
+/** The logic of the kind Account. An Account has the output {@code accountId}. */
 public interface ProvidesAccount extends RolledOutSettings<AccountSpec> {
   /**
-   * What the Account grants one namespace. Objects there get these among the Account's outputs.
+   * What the Account grants one namespace. Objects in that namespace get the grants among the
+   * Account's outputs.
    *
    * @param selected says whether a selector selects that namespace
    */
   Outputs grants(AccountSpec spec, Predicate<NamespaceSelector> selected);
 
-  /** Whether the newest outputs take access away from what was made with the older. */
+  /**
+   * Whether the newest outputs take access away from resources that were created with the older
+   * outputs.
+   */
   boolean withdraws(Outputs older, Outputs newest);
 }

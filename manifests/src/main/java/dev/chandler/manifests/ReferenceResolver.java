@@ -28,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Resolves what the objects of one namespace refer to: their Account, their Preset, and each other.
  *
- * <p>A reconcile, a plan and {@code render} all use it. They differ only in which objects are
- * proposed: none for a reconcile, those in the request for a plan, and all for {@code render}.
+ * <p>A reconcile, a plan and {@code render} all use this class. They differ only in which objects
+ * are proposed: none for a reconcile, those in the request for a plan, and all for {@code render}.
  */
 public final class ReferenceResolver {
   private static final String ACCOUNT = "Account";
   private static final String PRESET = "Preset";
 
   /**
-   * An object that is taken as it would be, not as it is.
+   * An object that is resolved from its proposed spec, instead of from its current state.
    *
-   * @param outputs computes its outputs from those of its references
+   * @param outputs computes the object's outputs from the outputs of its references
    */
   public record Proposal(
       List<Reference> references, Function<Map<Reference, Outputs>, Outputs> outputs) {
@@ -52,7 +52,10 @@ public final class ReferenceResolver {
   private final ObjectSource source;
   private final Function<ObjectKey, Optional<Proposal>> proposals;
 
-  /** The namespace is empty for objects that have none. */
+  /**
+   * Creates a resolver for the objects of a namespace. The namespace is empty for cluster-scoped
+   * objects.
+   */
   public ReferenceResolver(
       Kinds kinds,
       String namespace,
@@ -76,7 +79,10 @@ public final class ReferenceResolver {
     return kinds.key(reference, namespace);
   }
 
-  /** What the namespace may do in a spec's Account. Empty unless both of those are known. */
+  /**
+   * What the namespace may do in a spec's Account. Empty unless both the namespace and the Account
+   * are known.
+   */
   public Optional<Tenancy> tenancy(CloudSpec spec) {
     return source.selection().flatMap(it -> tenancy(key(accountOf(spec)), it));
   }
@@ -93,9 +99,9 @@ public final class ReferenceResolver {
   }
 
   /**
-   * A spec with its Preset under it.
+   * Layers a written spec over its Preset.
    *
-   * @throws Failure if the Account does not allow that Preset, or if it must be waited for
+   * @throws Failure if the Account does not allow that Preset, or the Preset must be waited for
    */
   public <S> SpecLayers<S> layers(KindType<S, ?> kind, JsonNode written) {
     var plain = SpecLayers.withoutPreset(kind, written);
@@ -118,8 +124,8 @@ public final class ReferenceResolver {
   }
 
   /**
-   * An Account's default Preset is part of its revision, so an object that has not had its turn in
-   * a rollout keeps the old default.
+   * The name of the Preset that a spec uses. An Account's default Preset is part of the Account's
+   * revision, so an object keeps the old default until its turn in a rollout.
    */
   private Optional<String> presetName(String kind, ManagedSpec spec, boolean followsRollout) {
     if (!(spec instanceof CloudSpec cloud)) {
@@ -139,7 +145,7 @@ public final class ReferenceResolver {
   /**
    * The outputs of everything that an object refers to.
    *
-   * @throws Failure if any of them is missing or not shared, or leads back to this object
+   * @throws Failure if a referenced object is missing, is not shared, or refers back to this object
    */
   public <S> Map<Reference, Outputs> resolve(KindType<S, ?> kind, String name, S spec) {
     return resolve(kind.logic().references(spec), Set.of(key(new Reference(kind.name(), name))));
@@ -207,7 +213,10 @@ public final class ReferenceResolver {
         : outputs;
   }
 
-  /** Why this namespace may not refer to an object outside it, if it may not. */
+  /**
+   * The failure to report if this namespace may not refer to an object outside it. Empty if the
+   * reference is allowed.
+   */
   public Optional<Failure> refusal(Reference reference) {
     var key = key(reference);
     var target = kinds.named(key.kind()).flatMap(_ -> source.spec(key)).orElse(null);
@@ -234,8 +243,8 @@ public final class ReferenceResolver {
   }
 
   /**
-   * The cycle that an object with this spec would be in, among objects of its kind that pin each
-   * other.
+   * The dependency cycle that an object with this spec would be in, if any. Only objects of the
+   * same kind that pin each other are considered.
    */
   public <S> Optional<Cycle> cycle(KindType<S, ?> kind, String name, S spec) {
     return Cycle.through(
@@ -259,9 +268,7 @@ public final class ReferenceResolver {
     }
   }
 
-  /**
-   * Whether an object still needs another that has no namespace, if only in order to be deleted.
-   */
+  /** Whether an object still needs a cluster-scoped object, even if only for its own deletion. */
   public boolean uses(ChandlerObject<?> user, Reference target) {
     if (!(user.getSpec() instanceof ManagedSpec spec)) {
       return false;

@@ -9,20 +9,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Where a kind's spec has namespace selectors. One whose labels have been left blank, as by
- * commenting them out, would select every namespace.
+ * Finds the namespace selectors in a kind's spec. A selector whose labels were left blank, for
+ * example by commenting them out, would select every namespace.
  */
 public record SelectorFields(KindType<?, ?> kind) {
-  /** Finds such a selector in the JSON that a client-side {@code kubectl apply} records. */
+  /**
+   * A pattern that finds a blank selector in the JSON that a client-side {@code kubectl apply}
+   * records.
+   */
   public static final String BLANK_AS_APPLIED =
       "\"match(Labels|Expressions)\":(null|[{][}]|[\\[][\\]]|[{][^}]*:null)";
 
   public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   /**
-   * A place in the spec.
+   * The location of a selector in the spec.
    *
-   * @param list the field whose items each have the selector; empty if the spec itself has it
+   * @param list the list field whose items each have the selector; empty if the selector is a field
+   *     of the spec itself
    */
   public record Place(String list, String field) {}
 
@@ -45,7 +49,10 @@ public record SelectorFields(KindType<?, ?> kind) {
         });
   }
 
-  /** For the status of an object that was stored with one, which keeps its meaning. */
+  /**
+   * A status warning for an object that was stored with a blank selector. Such a selector still
+   * selects every namespace.
+   */
   public Outputs warning(JsonNode spec, String lastApplied) {
     var blank =
         places().stream()

@@ -29,12 +29,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The layers of one object's spec: the kind's built-in defaults, then its Preset's, then what was
- * written. The spec's {@code overrides} go over all three, in the stack.
+ * The layers of one object's spec: the kind's built-in defaults, then the Preset's defaults, then
+ * what the user wrote. The spec's {@code overrides} are applied over all three, in the OpenTofu
+ * stack.
  *
- * @param presetName the whole name; empty if there is no Preset
- * @param found what an adopted resource had, which wins over every default but those of a Preset
- *     that the spec itself names
+ * @param presetName the Preset's full name, such as {@code cache.small}; empty if there is no
+ *     Preset
+ * @param found the settings that an adopted resource had. They win over all defaults, except those
+ *     of a Preset that the spec itself names.
  */
 public record SpecLayers<S>(
     KindType<S, ?> kind, JsonNode written, String presetName, PresetSpec preset, JsonNode found) {
@@ -42,7 +44,7 @@ public record SpecLayers<S>(
     this(kind, written, presetName, preset, MissingNode.getInstance());
   }
 
-  /** Fields that say what an object is for, which a team may set unless the Preset does. */
+  /** Fields that say what an object is for. A team may set them, unless the Preset sets them. */
   private static final Set<String> FREE =
       Set.of(
           "account",
@@ -79,7 +81,7 @@ public record SpecLayers<S>(
     return new SpecLayers<>(kind, written, "", new PresetSpec(null, List.of("*"), null));
   }
 
-  /** With the preset of this whole name that comes with Chandler, if there is one. */
+  /** Layers a spec over the built-in preset with this full name, if there is one. */
   public static <S> Optional<SpecLayers<S>> withBuiltIn(
       KindType<S, ?> kind, JsonNode written, String name) {
     return builtInPreset(kind, name.substring(name.indexOf('.') + 1))
@@ -95,7 +97,7 @@ public record SpecLayers<S>(
         : Optional.empty();
   }
 
-  /** A spec over the Preset that was last applied with it, whatever that Preset says now. */
+  /** Layers a spec over its Preset as that was last applied, whatever the Preset says now. */
   public static <S> SpecLayers<S> withAppliedPreset(
       KindType<S, ?> kind, JsonNode written, LedgerEntry entry) {
     var prefix = new Reference("Preset", "").toString();
@@ -114,9 +116,9 @@ public record SpecLayers<S>(
   }
 
   /**
-   * The whole name of the Preset that a spec is to use, if any.
+   * The full name of the Preset that a spec should use, if any.
    *
-   * @param account empty while it is not known
+   * @param account empty while the Account is not known
    * @throws Failure if the Account does not allow the choice
    */
   static Optional<String> presetOf(String kind, ManagedSpec spec, Optional<AccountSpec> account) {
@@ -146,14 +148,17 @@ public record SpecLayers<S>(
     return new SpecLayers<>(kind, written, presetName, preset, settings);
   }
 
-  /** With the settings that the Ledger says an adopted resource had, if there are any. */
+  /** These layers plus the settings that an adopted resource had, if the Ledger records any. */
   public SpecLayers<S> withAdoptedSettings(LedgerEntry entry) {
     return entry.recorded(LedgerFact.ADOPTED_WITH).map(Json::read).map(this::adopting).orElse(this);
   }
 
-  /** What was written that the Preset does not allow. To repeat a default is no change. */
+  /**
+   * The written fields that the Preset does not allow to be set. Repeating a default value is
+   * allowed.
+   */
   public List<Problem> refusals() {
-    // Objects of the cluster are the platform team's own.
+    // Cluster-scoped objects are the platform team's, so an empty allow list does not limit them.
     if (preset.allow().contains("*") || (preset.allow().isEmpty() && !kind.isCloud())) {
       return List.of();
     }
@@ -178,7 +183,7 @@ public record SpecLayers<S>(
         .toList();
   }
 
-  /** Every value in force, and the layer that it came from. */
+  /** Every effective value of the spec, and the layer that it came from. */
   public List<PlanRequest.Origin> origins() {
     var own = leaves(written);
     var adopted = leaves(found);
@@ -197,7 +202,9 @@ public record SpecLayers<S>(
         .toList();
   }
 
-  /** A Preset may itself start from one that comes with Chandler. */
+  /**
+   * The Preset's defaults, merged over those of the built-in preset that it names, if it names one.
+   */
   private JsonNode defaults() {
     JsonNode own = requireNonNullElse(preset.defaults(), JsonNodeFactory.instance.objectNode());
     return builtInPreset(kind, own.path("preset").asText()).map(it -> merge(it, own)).orElse(own);
@@ -217,7 +224,7 @@ public record SpecLayers<S>(
     later.forEachEntry(
         (key, value) -> {
           var under = merged.get(key);
-          // In a chart's values a null says something.
+          // Nulls are kept in a chart's values, where they remove a default.
           merged.set(
               key,
               under == null
@@ -227,7 +234,10 @@ public record SpecLayers<S>(
     return merged;
   }
 
-  /** A list is one value, and so is an empty map such as {@code deadLetter: {}}. */
+  /**
+   * The tree's values by path. A list counts as one value, and so does an empty map such as {@code
+   * deadLetter: {}}.
+   */
   private static SortedMap<String, JsonNode> leaves(JsonNode tree) {
     var leaves = new TreeMap<String, JsonNode>();
     tree.forEachEntry(

@@ -36,7 +36,7 @@ public final class Tenancy {
     return selected.test(account.namespaces());
   }
 
-  /** The stall of an object whose namespace is not admitted. */
+  /** The failure that stalls an object whose namespace the Account does not admit. */
   public Failure refusal() {
     return Failure.permanent(
         Reason.NamespaceNotAdmitted,
@@ -61,7 +61,8 @@ public final class Tenancy {
   }
 
   /**
-   * An object that has no namespace is the platform team's own, and may adopt whatever it names.
+   * Whether a cluster-scoped object adopts its resource. Such an object belongs to the platform
+   * team, and may adopt whatever it names.
    */
   public static Adoption adoptionByThePlatform(Object spec) {
     return spec instanceof ManagedSpec managed && !(spec instanceof CloudSpec) && managed.adopts()

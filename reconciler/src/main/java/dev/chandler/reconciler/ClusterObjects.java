@@ -44,9 +44,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The cluster as one reconcile or preview sees it. Reading an object subscribes to its changes.
  *
- * <p>Each object, and the namespace's labels, stay as they were first read. Otherwise one step
- * could report an Account's refusal after another had kept the credentials that the Account
- * allowed.
+ * <p>Each object, and the namespace's labels, are read once and then stay fixed. Otherwise one part
+ * of a reconcile could keep the credentials that an Account allowed, while a later part reported
+ * that the Account refuses them.
  */
 final class ClusterObjects implements ObjectSource {
   private final Kinds kinds;
@@ -63,7 +63,10 @@ final class ClusterObjects implements ObjectSource {
   private Optional<RevisionChoice> revisionChoice = Optional.empty();
   private boolean referrerIsNew;
 
-  /** The namespace is that of the object that refers to the others, or empty if it has none. */
+  /**
+   * Creates the view of one referrer. The namespace is the referrer's, or empty if the referrer is
+   * cluster-scoped.
+   */
   ClusterObjects(String namespace, ClusterReader reader, Environment environment) {
     this.kinds = environment.kinds();
     this.namespace = namespace;
@@ -74,13 +77,14 @@ final class ClusterObjects implements ObjectSource {
     this.resolver = new ReferenceResolver(kinds, namespace, this, _ -> Optional.empty());
   }
 
-  /** Resolves references to the objects as they are. */
+  /** A resolver that uses the objects as they are in the cluster, with none proposed. */
   ReferenceResolver resolver() {
     return resolver;
   }
 
   /**
-   * Says who is reading, for a reconcile. Without this, the newest revision of everything is used.
+   * Sets how a reconcile chooses revisions during a rollout. Without this call, the newest revision
+   * of everything is used.
    *
    * @param isNew whether the referrer has nothing in the cloud yet
    */
@@ -89,12 +93,12 @@ final class ClusterObjects implements ObjectSource {
     referrerIsNew = isNew;
   }
 
-  /** For a preview: takes the namespace to have these labels. */
+  /** For a preview: assumes that the namespace has these labels. */
   void assumeLabels(Map<String, String> labels) {
     assumedLabels = Optional.of(labels);
   }
 
-  /** For a preview: takes an object, and its Ledger, to be like these. */
+  /** For a preview: uses this object and this Ledger in place of the stored ones. */
   void assume(ChandlerObject<?> object, Ledger ledger) {
     seen.put(ObjectKey.of(object), Optional.of(object));
     entries.put(ledger.address(), ledger.entry());
@@ -138,15 +142,15 @@ final class ClusterObjects implements ObjectSource {
     if (referrerIsNew && target.isMarkedForDeletion()) {
       return Optional.of(reference + ", which is being deleted");
     }
-    // A new object should be built on the edit that came with it, such as a new name prefix.
+    // A new object waits for an edit that was applied together with it, such as a new name prefix.
     return referrerIsNew && isBusy(target)
         ? Optional.of(reference + " to finish its change")
         : Optional.empty();
   }
 
   /**
-   * Whether an object's outputs may be about to change. During a rollout, they have changed
-   * already.
+   * Whether an object's outputs may be about to change. An object that is rolling out is not busy,
+   * because its outputs have already changed.
    */
   static boolean isBusy(ChandlerObject<?> object) {
     var status = object.status();
@@ -166,7 +170,10 @@ final class ClusterObjects implements ObjectSource {
         .map(labels -> selector -> selector != null && selector.matches(labels));
   }
 
-  /** The outputs come from the object's Ledger, since a tenant may be able to write a status. */
+  /**
+   * Reads the outputs from the object's Ledger and not its status, since a tenant may be able to
+   * write a status.
+   */
   @Override
   public Optional<Outputs> proven(ObjectKey key) {
     return find(key)
@@ -183,7 +190,10 @@ final class ClusterObjects implements ObjectSource {
     return proven(resolver.key(reference));
   }
 
-  /** The same, even if the object has been deleted and its resources retained. */
+  /**
+   * An object's proven outputs in a cloud account, even if the object has been deleted and its
+   * resources retained.
+   */
   Optional<Outputs> provenIn(String cloudAccount, ObjectKey key) {
     var entry = entry(cloudAccount, key);
     return Optional.ofNullable(entry.proven())
@@ -231,8 +241,9 @@ final class ClusterObjects implements ObjectSource {
   }
 
   /**
-   * Resources older than the namespace are an earlier namespace's, unless a takeover came after it
-   * was made.
+   * An output with the namespace's creation time. Resources older than that belong to an earlier
+   * namespace of the same name. There is no such output if a takeover came after the namespace was
+   * created.
    */
   private Outputs namespaceSince(ObjectKey account) {
     long takenAt = claimTo(account).map(ClusterClaim::takenAt).orElse(0L);

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** The four conditions, from where an object stands. */
+/** Computes the four status conditions from an object's progress. */
 final class Conditions {
   private static final int MAX_MESSAGE_LENGTH = 2000;
 

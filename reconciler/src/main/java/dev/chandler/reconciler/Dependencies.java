@@ -22,11 +22,12 @@ import java.util.Optional;
 /**
  * The outputs of everything that a spec refers to.
  *
- * <p>An object that grants access goes on without the references that it cannot have, so that
- * taking access away never waits. It keeps its access to a resource that still exists and is still
- * shared with it, and loses the rest.
+ * <p>An object that grants access is reconciled even if some of its references are unavailable, so
+ * that taking access away never waits. It keeps its access to a resource that still exists and is
+ * still shared with it, and loses the rest.
  *
- * @param obstacle what is missing; it is reported once the rest of the work is done
+ * @param obstacle the failure that says what is missing; it is reported once the rest of the work
+ *     is done
  */
 record Dependencies(Map<Reference, Outputs> outputs, Optional<Failure> obstacle) {
   static final Outputs WITHDRAWN = new Outputs(Map.of(Outputs.WITHDRAWN, true));
@@ -34,7 +35,7 @@ record Dependencies(Map<Reference, Outputs> outputs, Optional<Failure> obstacle)
   /**
    * Resolves a spec's references.
    *
-   * @throws Failure if the object cannot go on without one that is missing
+   * @throws Failure if a reference is unavailable, and the object cannot be reconciled without it
    */
   static <S> Dependencies of(
       KindType<S, ?> kind,

@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * When each object is next compared with the cloud. Every object has its own moment in the
- * interval, so checks are spread out, and a restart starts none early.
+ * When each object is next checked for drift. Every object has its own fixed offset in the
+ * interval, so checks are spread out, and a restart does not trigger any check early.
  */
 public record DriftSchedule(Duration interval) {
   Instant nextCheck(ObjectKey object, Instant after) {

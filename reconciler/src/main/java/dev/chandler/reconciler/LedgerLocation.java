@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation> remote) {
   /**
-   * The location that the object's Account now leads to.
+   * The location that the object's Account points to now.
    *
    * @param livesIn the cloud account in the object's status, if any
-   * @throws Failure if the Account now leads to another
+   * @throws Failure if the Account now points to another cloud account
    */
   static LedgerLocation of(
       Ledgers ledgers,
@@ -40,7 +40,7 @@ record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation>
     }
     var account = requireNonNull(references.get(ReferenceResolver.accountOf(placed)));
     var accountId = accountId(account);
-    // Following the Account would swap the object's data for an empty copy.
+    // Following the Account would replace the object's resource with an empty one.
     if (livesIn != null && !livesIn.equals(accountId)) {
       throw Failure.permanent(
           Reason.AccountChanged,
@@ -56,8 +56,9 @@ record LedgerLocation(Ledgers ledgers, Address address, Optional<RemoteLocation>
   }
 
   /**
-   * The location in one cloud account, given the outputs of an Account that leads there, if any
-   * does.
+   * The location in a given cloud account.
+   *
+   * @param account the outputs of the object's Account, if it points to that cloud account
    */
   static LedgerLocation in(
       Ledgers ledgers, ObjectKey key, String accountId, Optional<Outputs> account) {

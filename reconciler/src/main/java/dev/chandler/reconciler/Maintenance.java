@@ -35,16 +35,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * Looks after what was last applied, while the present spec cannot be: it is invalid, is waiting
- * for something, or is held for approval. It withdraws access, repairs drift and replaces a refused
- * password, so that no edit by a tenant can put those off.
+ * Maintains the last applied spec while the current spec cannot be applied, because it is invalid,
+ * is waiting for something, or is held for approval. Maintenance withdraws access, repairs drift
+ * and replaces a refused password, so that a tenant cannot delay these by editing the spec.
  */
 final class Maintenance<S> {
   /**
-   * The last applied spec and references, without the access that may no longer be had.
+   * The last applied spec and references, without the access that is no longer allowed.
    *
-   * @param references those whose outputs differ from the basis
-   * @param withdraws whether any access is to be taken away
+   * @param references the references whose outputs differ from the basis
+   * @param withdraws whether any access must be taken away
    */
   private record Narrowed(ObjectNode spec, Map<Reference, Outputs> references, boolean withdraws) {}
 
@@ -74,8 +74,8 @@ final class Maintenance<S> {
   }
 
   /**
-   * Asks for the access that the present spec lacks to be withdrawn. Of an invalid spec, only its
-   * Preset's part counts.
+   * Asks to withdraw any access that the current spec no longer lists. If the spec is invalid, only
+   * the access lists that come from its Preset are trusted.
    */
   void narrowTo(SpecLayers<S> layers, boolean valid) {
     trustedFields =
@@ -85,7 +85,10 @@ final class Maintenance<S> {
     wanted = trustedFields.isEmpty() ? wanted : Json.convert(layers.spec(), JsonNode.class);
   }
 
-  /** The Ledger's basis stays as it is, so every reconcile finds the same work until it is done. */
+  /**
+   * Runs the maintenance that is due. The Ledger's basis is not changed, so every reconcile finds
+   * the same work until it is done.
+   */
   void run(Ledger ledger, BooleanSupplier isStandby, boolean driftCheckDue) {
     var entry = ledger.entry();
     var basis = entry.lastAppliedBasis().orElse(null);
@@ -128,7 +131,8 @@ final class Maintenance<S> {
   }
 
   /**
-   * Empty if the Account no longer leads to where the resources are, so that nothing can be done.
+   * Removes from the basis the access that is no longer allowed. Empty if the Account no longer
+   * points to the cloud account that has the resources, in which case nothing can be done.
    */
   private Optional<Narrowed> narrow(LedgerEntry.Basis basis, Address address) {
     var applied = Json.convert(basis.spec(), JsonNode.class);
@@ -164,8 +168,8 @@ final class Maintenance<S> {
   }
 
   /**
-   * The references that are no longer shared, that grant less now, or that only an unapplied spec
-   * names.
+   * New outputs for the references that are no longer shared, that now grant less, or that only an
+   * unapplied spec names.
    */
   private Map<Reference, Outputs> withdrawnReferences(S spec, LedgerEntry.Basis basis) {
     var resolver = cluster.resolver();
@@ -196,7 +200,7 @@ final class Maintenance<S> {
             checksDrift ? status.ofDriftOnly() : new StagePipeline.Observer() {});
     var progress = pipeline.maintain(blueprint);
     if (pipeline.hasChanged()) {
-      // A held plan's id covers the state that it starts from, so that plan must be made again.
+      // A held plan's id depends on the state that it starts from, so requeue to plan it again.
       memory.requeueBy(environment.clock().instant());
     }
     pipelines.recordDriftCheck(pipeline, checksDrift, started);
@@ -208,7 +212,8 @@ final class Maintenance<S> {
   }
 
   /**
-   * The status stays that of the present spec, except for what this has learned about the login.
+   * Reports what maintenance has learned about the login. The rest of the status still describes
+   * the current spec.
    */
   private void report(Progress progress, LedgerEntry entry, boolean keepsLogin, boolean withdraws) {
     if (progress instanceof Progress.Waiting waiting && waiting.retryAt() != null) {

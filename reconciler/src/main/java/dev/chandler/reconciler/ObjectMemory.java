@@ -11,7 +11,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 
 /**
- * What is remembered of an object between reconciles. Losing it, as in a restart, costs only time.
+ * What the reconciler keeps in memory about an object between reconciles. Losing this, as in a
+ * restart, costs only time.
  */
 final class ObjectMemory {
   private final ObjectKey key;
@@ -39,7 +40,7 @@ final class ObjectMemory {
 
   /**
    * Starts a reconcile. A new spec resets the backoffs, and forces a drift check unless the object
-   * works.
+   * is Available.
    */
   void observe(ChandlerObject<?> object) {
     var seen =
@@ -56,7 +57,7 @@ final class ObjectMemory {
       maintenanceBackoff.reset();
       backoff.reset();
       pollingBackoff.reset();
-      // The last check before a restart may have failed, which leaves no trace in the Ledger.
+      // The last drift check before a restart may have failed, and the Ledger does not record that.
       if (!object.status().is(Status.AVAILABLE) || (isFirst && !object.status().is(Status.READY))) {
         forceDriftCheck();
       }
@@ -76,17 +77,17 @@ final class ObjectMemory {
     return backoff;
   }
 
-  /** For the retries of {@link Maintenance}, which go on beside those of the spec. */
+  /** The backoff for {@link Maintenance}, whose retries are independent of the current spec's. */
   Backoff maintenanceBackoff() {
     return maintenanceBackoff;
   }
 
-  /** When to look again at something that is still going on although the object is proven. */
+  /** When to poll again for something that is still in progress although the object is proven. */
   Instant nextPoll() {
     return pollingBackoff.nextAttempt();
   }
 
-  /** Asks for the next reconcile to come no later than this. */
+  /** Requeues the object no later than this time. */
   void requeueBy(Instant time) {
     requeueAt = Comparators.min(requeueAt, time);
   }
@@ -105,7 +106,7 @@ final class ObjectMemory {
     return !Comparators.min(drift.nextCheck(key, lastCheck), extraCheck).isAfter(clock.instant());
   }
 
-  /** Adds one drift check at this time, besides those of the schedule. */
+  /** Adds one drift check at this time, in addition to the scheduled checks. */
   void addDriftCheck(Instant time) {
     extraCheck = time;
   }

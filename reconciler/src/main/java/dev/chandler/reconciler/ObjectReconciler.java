@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * writes the status.
  */
 public final class ObjectReconciler<S> {
-  /** Keeps a deleted object until its deletion policy has been carried out. */
+  /** The finalizer that keeps a deleted object until its deletion policy has been carried out. */
   public static final String FINALIZER = Api.GROUP + "/deletion-policy";
 
   private static final Logger LOG = LoggerFactory.getLogger(ObjectReconciler.class);
@@ -41,8 +41,8 @@ public final class ObjectReconciler<S> {
   private final Map<ObjectKey, ObjectMemory> memories = new ConcurrentHashMap<>();
 
   /**
-   * Limits how fast one namespace's reconciles start. Hundreds at once would put thousands of
-   * requests to the API server ahead of every other namespace's.
+   * Limits how many of one namespace's reconciles start at once. Hundreds at once would put
+   * thousands of API server requests ahead of every other namespace's.
    */
   private final FairSemaphore starts = new FairSemaphore(16, 2);
 
@@ -57,7 +57,8 @@ public final class ObjectReconciler<S> {
   /**
    * Reconciles one object. Calls for the same object must not overlap.
    *
-   * @return when to requeue it if no event comes first; empty once it has gone
+   * @return when to requeue the object if no event comes first; empty once the object has been
+   *     deleted
    */
   public Optional<Duration> reconcile(ChandlerObject<?> cached, ClusterReader reader) {
     var key = ObjectKey.of(cached);
@@ -84,7 +85,10 @@ public final class ObjectReconciler<S> {
     return Optional.of(Comparators.max(delay, Duration.ZERO).plusMillis(1));
   }
 
-  /** Drops what is kept in memory for an object that has gone, or that another shard now serves. */
+  /**
+   * Drops what is kept in memory for an object that has been deleted, or that another shard now
+   * serves.
+   */
   public void forget(ObjectKey key) {
     memories.remove(key);
     metrics.forget(key);
@@ -92,7 +96,8 @@ public final class ObjectReconciler<S> {
   }
 
   /**
-   * An edit or a deletion gets a queue of its own, so that it does not wait behind drift checks.
+   * The queue in which a reconcile waits to start. A namespace's edits and deletions have their own
+   * queue, so that they do not wait behind drift checks.
    */
   private static String queueOf(ChandlerObject<?> object) {
     var isAsked =
@@ -101,7 +106,10 @@ public final class ObjectReconciler<S> {
     return object.getMetadata().getNamespace() + (isAsked ? "/asked" : "");
   }
 
-  /** Reads the object afresh, since the cache may not hold the last status that was written. */
+  /**
+   * Reads the object from the API server, and adds the finalizer if it is missing. The cache is
+   * bypassed because it may not have the last status that was written.
+   */
   private Optional<StoredObject<S>> fetchWithFinalizer(ObjectKey key) {
     var stored =
         environment
@@ -131,8 +139,8 @@ public final class ObjectReconciler<S> {
       if (stored.unreadable().isEmpty()) {
         return new Reconciliation<>(stored, reader, environment, memory, status).run();
       }
-      // A suspended object keeps its Secrets and loses withdrawn access, but does not follow its
-      // spec.
+      // Reconcile the unreadable spec as if it were suspended. The object then keeps its Secrets
+      // and loses withdrawn access, but none of the spec is applied.
       if (stored.object().getSpec() instanceof ManagedSpec spec) {
         stored
             .object()
@@ -150,7 +158,7 @@ public final class ObjectReconciler<S> {
     } catch (KubernetesClientException e) {
       return memory.backoff().retry("Kubernetes: " + ApiErrors.describe(e));
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
-      // Left uncaught, either would leave the status silent, and an Error would stop all retries.
+      // If uncaught, the fault would not show in the status, and an Error would stop all retries.
       LOG.error("Reconciling {} failed", stored.key(), fault);
       return memory
           .backoff()

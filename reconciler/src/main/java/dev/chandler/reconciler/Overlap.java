@@ -12,8 +12,9 @@ import dev.chandler.reconciler.cluster.Consumers;
 import java.util.function.Supplier;
 
 /**
- * Ends what an object keeps up for the pods that started before a change of its Secret, such as a
- * role's trust in its former delivery, once the last of them has gone.
+ * Ends an overlap once the last pod that started before a change to the object's Secret has been
+ * deleted. During an overlap, the object keeps such pods working: for example, a role still trusts
+ * its former delivery.
  */
 record Overlap(
     ObjectKey object, CloudSpec spec, Ledger ledger, Consumers consumers, ObjectMemory memory) {

@@ -6,11 +6,11 @@ import dev.chandler.reconciler.cluster.StoredObject;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Optional;
 
-/** Finds the Ledger that an object already has, and says who owns what is in it. */
+/** Finds an object's existing Ledger, and says who owns the resources recorded in it. */
 record OwnLedger(StoredObject<?> stored, ClusterObjects objects, Ledgers ledgers) {
   /**
-   * Reads the Ledger that the status leads to. Empty if there is none, or it is an earlier
-   * namespace's.
+   * Opens the Ledger that the object's status points to. Empty if the status points to none, or the
+   * Ledger belongs to an earlier namespace of the same name.
    */
   Optional<Ledger> open() {
     var status = stored.object().status();

@@ -15,13 +15,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether this cluster, and the object's present namespace, own what a Ledger describes. An
- * address names neither of them, so that a rebuilt cluster finds its resources again. But a copy of
- * the cluster, or a new namespace with an old name, would find them too.
+ * Decides whether this cluster, and the object's current namespace, own the resources that a Ledger
+ * describes. An address contains neither the cluster's id nor the namespace's UID, so that a
+ * rebuilt cluster finds its resources again. But a copy of the cluster, or a new namespace with an
+ * old name, would find them too.
  *
  * @param claim this cluster's claim to the object's Account; empty if that Account's own Ledger is
  *     a copy of another cluster's
- * @param namespace empty for an object that has none
+ * @param namespace empty for a cluster-scoped object
  */
 record Ownership(
     String cluster, Optional<ClusterClaim> claim, Optional<LedgerEntry.Namespace> namespace) {
@@ -34,14 +35,14 @@ record Ownership(
         spec instanceof CloudSpec ? objects.namespace() : Optional.empty());
   }
 
-  /** For questions about the namespace alone. It reads no Account. */
+  /** An Ownership that can answer only questions about the namespace. It reads no Account. */
   static Ownership ofNamespace(ClusterObjects objects, String cluster) {
     return new Ownership(cluster, Optional.empty(), objects.namespace());
   }
 
   /**
-   * This cluster's claim, from the owner in an Account's Ledger. A Ledger that names no owner is
-   * this cluster's.
+   * This cluster's claim, given the owner in an Account's Ledger. A Ledger that names no owner
+   * belongs to this cluster.
    */
   static Optional<ClusterClaim> claimOf(LedgerEntry.@Nullable Owner account, String cluster) {
     if (account == null) {
@@ -60,7 +61,10 @@ record Ownership(
         || (owner != null && owner.claim() != null && claim.get().yieldsTo(owner.claim()));
   }
 
-  /** The action of taking over what an earlier namespace of this name left, if it left anything. */
+  /**
+   * The action that takes over the resources left by an earlier namespace of the same name, if
+   * there are any.
+   */
   Optional<Action> inheritance(KindType<?, ?> kind, LedgerEntry entry) {
     var owner = entry.owner();
     var now = namespace.map(LedgerEntry.Namespace::uid).orElse("");
@@ -92,8 +96,8 @@ record Ownership(
   }
 
   /**
-   * Records this cluster and namespace as the owners. A remote store names its owner itself, so
-   * then the tags stay as they are.
+   * Records this cluster and namespace as the owners. For a Ledger in a remote store, the claim for
+   * the resources' tags is not changed, because the store itself names its owner.
    */
   void record(Ledger ledger, Ledgers.Storage storage) {
     var before = ledger.entry().owner();

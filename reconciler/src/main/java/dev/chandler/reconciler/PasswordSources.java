@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Secrets from which an object's password can come. Their values are never quoted. */
+/** The Secrets from which an object's password can come. Messages never quote their values. */
 record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, ObjectLookup lookup) {
-  /** A password, with its user name if it came with one. */
+  /** A password, and the user name that came with it, if any. */
   record Given(String password, @Nullable String username) {
     boolean isSameAs(Password other) {
       return password.equals(other.value()) && Objects.equals(username, other.username());
@@ -30,9 +30,9 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
   }
 
   /**
-   * What {@code spec.passwordSecret} holds, if the spec names one.
+   * The password in the Secret that {@code spec.passwordSecret} names, if the spec names one.
    *
-   * @throws Failure if that is missing, or the service would refuse it
+   * @throws Failure if that Secret is missing, or the service would refuse its content
    */
   Optional<Given> supplied() {
     var name = rules.suppliedIn();
@@ -71,9 +71,9 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
   }
 
   /**
-   * The password to start with, unless one is to be generated.
+   * The object's first password, taken from a Secret. Empty if a password should be generated.
    *
-   * @throws Failure if an adoption needs one, and no Secret has it
+   * @throws Failure if an adoption needs the existing password, and no Secret has it
    */
   Optional<Given> first(boolean served) {
     var given = supplied().or(() -> inUse().map(it -> new Given(it, null)));
@@ -102,8 +102,8 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
   }
 
   /**
-   * The password that apps have now: that of an adopted resource, or ours, if the Ledger has been
-   * lost.
+   * The password that apps use now. It is an adopted resource's password, or Chandler's own if the
+   * Ledger has been lost.
    */
   Optional<String> inUse() {
     var key = rules.publishedAs();

@@ -16,7 +16,10 @@ import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Makes the blueprints and pipelines of one reconcile, and records what their runs have shown. */
+/**
+ * Builds the blueprints and stage pipelines of one reconcile, and records the results of their
+ * runs.
+ */
 record Pipelines<S>(
     StoredObject<S> stored,
     ClusterReader reader,
@@ -44,8 +47,8 @@ record Pipelines<S>(
   }
 
   /**
-   * A Ready object can have an optional plan. Only a drift check would carry out an approval of
-   * that.
+   * Whether this reconcile must check for drift. Approving a Ready object's optional plan also
+   * makes a check due, because only a drift check applies that plan.
    */
   boolean isDriftCheckDue(boolean asked) {
     var object = stored.object();
@@ -55,7 +58,7 @@ record Pipelines<S>(
         || memory.isDriftCheckDue();
   }
 
-  /** Empty if the object has no password under this spec. */
+  /** The object's password rotation. Empty if the object has no password under this spec. */
   Optional<Rotation> rotation(S spec, Ledger ledger) {
     return stored
         .kind()
@@ -75,7 +78,7 @@ record Pipelines<S>(
     return stored.object().getSpec() instanceof ManagedSpec managed && managed.suspends();
   }
 
-  /** A drift check that failed is made again by the next reconcile. */
+  /** Records the outcome of a drift check. If the check failed, the next reconcile repeats it. */
   void recordDriftCheck(StagePipeline pipeline, boolean wasDue, Instant started) {
     if (pipeline.hasFailedCheck()) {
       memory.forceDriftCheck();
@@ -84,7 +87,10 @@ record Pipelines<S>(
     }
   }
 
-  /** Call this when a pipeline has reached its end, and so has seen the Ledger's password work. */
+  /**
+   * Publishes the proven Secrets. Call this once a pipeline has reached its end, which shows that
+   * the Ledger's password works.
+   */
   void publishProven(Ledger ledger, Publishing<S> publishing) {
     ledger.record(LedgerFact.PASSWORD_REPLACED, null);
     publishing.publish(ledger.entry());

@@ -18,14 +18,17 @@ import dev.chandler.manifests.schema.SchemaCheck;
 import java.util.Optional;
 
 /**
- * The objects in a request for plans, each checked as the API server and a reconcile would check
+ * The objects in a {@link PlanRequest}, each checked as the API server and a reconcile would check
  * it.
  *
- * @param namespace that of the objects, or empty if they have none
+ * @param namespace the objects' namespace, or empty if they are cluster-scoped
  */
 record PlanProposals(
     PlanRequest request, String namespace, Kinds kinds, ReferenceResolver resolver) {
-  /** Only the platform team can make a request in Chandler's own namespace. */
+  /**
+   * Whether the request is in Chandler's own namespace, where only the platform team can create
+   * one.
+   */
   static boolean isByThePlatform(PlanRequest request) {
     return request.getMetadata().getNamespace().equals(Api.NAMESPACE);
   }
@@ -34,7 +37,10 @@ record PlanProposals(
     return request.getMetadata().getNamespace().equals(Api.ADDON_NAMESPACE);
   }
 
-  /** The request's proposal for an object, unless it has none or proposes its removal. */
+  /**
+   * The request's proposal for an object. Empty if there is none, or it proposes the object's
+   * deletion.
+   */
   Optional<Proposal> withSpec(String kind, String name) {
     return request.getSpec().objects().stream()
         .filter(it -> it.kind().equals(kind) && it.name().equals(name) && it.spec() != null)
@@ -42,7 +48,7 @@ record PlanProposals(
   }
 
   /**
-   * The kind of a proposal for an object that makes something.
+   * The kind of a proposal, which must be a kind that creates something.
    *
    * @throws Failure if this request may not plan such an object
    */
@@ -64,7 +70,10 @@ record PlanProposals(
                     "Only namespaced kinds can be planned here. Plan the others in one of Chandler's own namespaces"));
   }
 
-  /** Checks the schema too, since the API server does not look at a spec inside a request. */
+  /**
+   * Checks a proposal's spec, and layers it over its Preset. The schema is checked too, since the
+   * API server does not validate a spec inside a request.
+   */
   <S> SpecLayers<S> layersOf(KindType<S, ?> kind, Proposal proposal) {
     JsonNode tree;
     try {

@@ -11,16 +11,16 @@ import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import java.util.List;
 
-/** Puts the changes that were planned for an object as a request's status has them. */
+/** Converts the changes planned for an object into a result in a {@link PlanRequest}'s status. */
 final class PlanResults {
   private PlanResults() {}
 
-  /** Of an object for which nothing was planned. */
+  /** The result for an object with no planned changes, and only a note. */
   static Result noting(Proposal proposal, String note) {
     return of(proposal, List.of(), false, note, List.of(), List.of());
   }
 
-  /** Of an object that would go, and leave its resources behind. */
+  /** The result for an object that would be deleted while its resources are retained. */
   static Result retained(Proposal proposal, Status status, String why) {
     var where =
         status.accountId() == null
@@ -48,7 +48,10 @@ final class PlanResults {
         proposal.kind(), proposal.name(), "", false, List.of(), "", failure.advice(), List.of());
   }
 
-  /** Only a change that is guarded waits for an approval. */
+  /**
+   * The result for an object with these changes. It can need an approval only if {@code guarded} is
+   * true.
+   */
   static Result of(
       Proposal proposal,
       List<Change> changes,

@@ -24,19 +24,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The steps between opening a Ledger and making the blueprint. A reconcile and a preview share
- * them; a preview passes a draft of the Ledger.
+ * The work between opening a Ledger and building the blueprint. A reconcile and a preview share
+ * this class; a preview passes in a draft of the Ledger.
  */
 record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs> references) {
-  /** Makes up for a Ledger that has been lost, or restored from a backup. */
+  /** Recovers information that the Ledger lacks because it was lost, or restored from a backup. */
   void recover(S spec, Status status) {
     recoverApprovals(status);
     recoverNames(spec, status);
   }
 
   /**
-   * Plan ids depend on the count of used approvals, so a lower count would let an old approval fit
-   * again.
+   * Restores the count of used approvals from the status. Plan ids depend on that count, so a lower
+   * count would let an old approval match again.
    */
   private void recoverApprovals(Status status) {
     int missing = requireNonNullElse(status.approvalsUsed(), 0) - ledger.entry().approvalsUsed();
@@ -74,8 +74,8 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
   }
 
   /**
-   * Adds the settings that an adopted resource had. They are read afresh until the adoption is
-   * made.
+   * Adds to the layers the settings that an adopted resource had. The settings are read from the
+   * cloud each time, until the adoption has been applied.
    */
   SpecLayers<S> adopt(SpecLayers<S> layers, Adoption adoption) {
     var entry = ledger.entry();
@@ -99,7 +99,8 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
   }
 
   /**
-   * One action for each field by which a Preset would newly let the object's deletion lose data.
+   * One action for each field that the Preset has changed so that deleting the object could now
+   * lose data.
    */
   List<Action> lossesPermitted(SpecLayers<S> layers) {
     var applied =

@@ -50,15 +50,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Plans the objects of a request under the same rules as a reconcile, and writes nothing. An object
- * that refers to another in the request is planned against that one as it is proposed.
+ * that refers to another object in the request is planned against that object's proposed spec.
  */
 public final class Preview {
   private static final int AT_ONCE = 8;
 
   /**
-   * An object as a reconcile would have it just before its stages run.
+   * An object as a reconcile would have prepared it just before running its stages.
    *
-   * @param conditions the lists of actions that would each need an approval before any stage
+   * @param conditions lists of actions that each need an approval before any stage runs
    */
   private record Draft<S>(
       SpecLayers<S> layers,
@@ -181,7 +181,10 @@ public final class Preview {
     return layers;
   }
 
-  /** A missing Secret is no error here, since it may come with the same manifests. */
+  /**
+   * Checks the source of the password. A missing Secret is not an error here, since it may be
+   * applied with the same manifests.
+   */
   private static void checkPassword(PasswordSources sources) {
     try {
       sources.first(false);
@@ -192,7 +195,9 @@ public final class Preview {
     }
   }
 
-  /** Wraps a planner so that whatever the apply would refuse is added to the list. */
+  /**
+   * Wraps a planner so that it adds to {@code refusals} whatever would make applying the plan fail.
+   */
   static BiFunction<Step, StepContext, Plan> checking(
       BiFunction<Step, StepContext, Plan> planner, List<String> refusals) {
     return (step, context) -> {
@@ -207,9 +212,9 @@ public final class Preview {
   }
 
   /**
-   * The outputs of a spec's Account, by its reference.
+   * The outputs of a spec's Account, keyed by the reference to the Account.
    *
-   * @throws Failure if that does not admit the namespace
+   * @throws Failure if the Account does not admit the namespace
    */
   Map<Reference, Outputs> admittingAccount(PlacedSpec spec) {
     if (spec instanceof CloudSpec cloud) {
@@ -257,7 +262,10 @@ public final class Preview {
         List.of(inheritance, preparation.lossesPermitted(adopting)));
   }
 
-  /** The API server would refuse an edit of these fields, so there is no plan for one. */
+  /**
+   * Refuses an edit of an immutable field. The API server would refuse that edit, so there is no
+   * plan for it.
+   */
   private static void checkFixed(PlacedSpec spec, PlacedSpec live, Status status) {
     checkFixed("account", spec.account(), live.account(), null);
     checkFixed("name", spec.name(), live.name(), status.name());
@@ -275,8 +283,8 @@ public final class Preview {
   }
 
   /**
-   * What the request proposes for an object that another refers to. Empty means to take it as it
-   * is.
+   * The request's proposal for an object that another object refers to. Empty means to use the
+   * object as it is in the cluster.
    */
   private Optional<ReferenceResolver.Proposal> proposal(ObjectKey key) {
     var kind = environment.kinds().get(key.kind());

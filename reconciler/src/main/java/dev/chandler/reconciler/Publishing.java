@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one object's Secrets true to its Ledger, for one pass. */
+/** Keeps one object's Secrets in line with its Ledger, during one reconcile. */
 final class Publishing<S> {
   private final KindType<S, ?> kind;
   private final ChandlerObject<S> object;
@@ -47,8 +47,9 @@ final class Publishing<S> {
   }
 
   /**
-   * Publishes what was last proven, unless the Ledger is behind, and so has a password that no
-   * longer works.
+   * Publishes the last proven binding. It publishes nothing if the Account no longer allows the
+   * binding, or if the password no longer works because the Ledger is out of date or the password
+   * is being replaced.
    */
   void publish(LedgerEntry entry) {
     if (Rotation.isBehind(entry, object.status())
@@ -73,7 +74,7 @@ final class Publishing<S> {
             });
   }
 
-  /** Takes away the credentials that may no longer be had. Returns whether there were any such. */
+  /** Withdraws credentials that the object may no longer have. Returns whether there were any. */
   boolean withdrawWhatIsOutdated(Supplier<Optional<Ledger>> ledger) {
     if (published != null || tenancy.isEmpty() || !kind.grantsAccess()) {
       return false;
@@ -109,7 +110,10 @@ final class Publishing<S> {
             issuer(kind.logic())));
   }
 
-  /** The publisher keeps this between reconciles, so it must hold on to nothing but the kind. */
+  /**
+   * The function that issues credentials. The publisher keeps it between reconciles, so it must
+   * capture nothing but the kind's logic.
+   */
   private static Function<Outputs, TemporaryCredentials> issuer(Kind<?> logic) {
     return terms -> ((IssuesCredentials<?>) logic).issue(terms);
   }

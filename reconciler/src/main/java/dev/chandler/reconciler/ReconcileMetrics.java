@@ -20,7 +20,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Tells Prometheus where objects stand. Only one that may need a person gets a series of its own.
+ * Exports the state of objects to Prometheus. Only an object that may need a person's attention
+ * gets its own time series.
  */
 public final class ReconcileMetrics {
   private enum State {
@@ -109,8 +110,9 @@ public final class ReconcileMetrics {
   }
 
   /**
-   * Counted from the status, so a new leader does not start again. Prometheus has its own label
-   * namespace.
+   * A gauge of how long an object has been in trouble. The time is counted from the status, so a
+   * new leader does not reset it. The label is {@code object_namespace} because Prometheus adds its
+   * own {@code namespace} label.
    */
   private Meter trouble(ObjectKey key, State state, Status.Condition cause) {
     var since = since(cause);
@@ -124,7 +126,10 @@ public final class ReconcileMetrics {
         .register(meters);
   }
 
-  /** A tenant may be able to write the status. */
+  /**
+   * When the condition last changed. An invalid time is tolerated, since a tenant may be able to
+   * write the status.
+   */
   private Instant since(Status.Condition condition) {
     try {
       return Instant.parse(String.valueOf(condition.lastTransitionTime()));

@@ -41,8 +41,8 @@ import java.util.function.Supplier;
 /** One reconcile of one object that has not been deleted, of any kind. */
 final class Reconciliation<S> {
   /**
-   * After this long, a later spec is tried, since it may be what fixes a password change that is
-   * stuck.
+   * How long an unfinished password change blocks a later spec. After that the later spec is tried,
+   * since it may be what fixes the stuck change.
    */
   private static final Duration LONGEST_PASSWORD_CHANGE = Duration.ofMinutes(30);
 
@@ -107,7 +107,7 @@ final class Reconciliation<S> {
       publishLastProven();
       return finishPasswordChange().orElseGet(this::converge);
     } finally {
-      // This comes last, so that replaced credentials are never missing in between.
+      // Withdraw last, so that credentials that this reconcile replaces are never missing.
       if (publishing.withdrawWhatIsOutdated(own::open)) {
         status.available(false);
       }
@@ -147,7 +147,10 @@ final class Reconciliation<S> {
         : progress;
   }
 
-  /** A namespace that an Account no longer admits gets no more changes, and no more credentials. */
+  /**
+   * Stops the reconcile if the Account no longer admits the namespace, which then gets no more
+   * changes or credentials.
+   */
   private void requireAdmitted() {
     if (tenancy.isPresent() && !tenancy.get().isAdmitted()) {
       environment.publisher().forget(key);
@@ -156,22 +159,26 @@ final class Reconciliation<S> {
     }
   }
 
-  /** Whatever is wrong with the present spec, pods go on getting what was last proven. */
+  /**
+   * Publishes the last proven Secrets, so that pods keep getting them whatever is wrong with the
+   * current spec.
+   */
   private void publishLastProven() {
     if (kind.isCloud() && object.status().is(Status.AVAILABLE)) {
       try {
         own.open().map(Ledger::entry).ifPresent(publishing::publish);
       } catch (Failure mayBeDrift) {
-        // The pipeline may repair the cause. If not, publishing fails again after it, and is
-        // reported.
+        // The pipeline may repair the cause. If it does not, publishing fails again after the
+        // pipeline, and that failure is reported.
         memory.forceDriftCheck();
       }
     }
   }
 
   /**
-   * Finishes a password change with the spec that it began with, so that a later edit cannot keep
-   * the new password out of the Secret. The result is empty unless the change must be waited for.
+   * Finishes a password change using the spec that the change began with, so that a later edit
+   * cannot keep the new password out of the Secret. The result is empty unless the reconcile must
+   * wait for the change.
    */
   private Optional<Progress> finishPasswordChange() {
     var ledger = object.status().password() == null ? null : own.open().orElse(null);
@@ -230,7 +237,7 @@ final class Reconciliation<S> {
                 pipelines.pipeline(ledger, Adoption.NOT_ASKED, false, false).require(List.of(it)));
     if (ledger.entry().owner() == null) {
       Retention.migrate(ledger, kind);
-      // The resources must get this cluster's tag.
+      // Force a plan, so that the resources get this cluster's tag.
       memory.forceDriftCheck();
     }
     new Retention(object, written).observe(ledger);
@@ -279,8 +286,8 @@ final class Reconciliation<S> {
   }
 
   /**
-   * A privileged kind has no output that records an adoption, and {@code spec.adopt} may be removed
-   * later.
+   * Runs the stages, and saves an adoption by a privileged kind in the Ledger. Such a kind has no
+   * output that records an adoption, and {@code spec.adopt} may be removed later.
    */
   private Progress markingAdoption(Ledger ledger, Adoption adoption, Supplier<Progress> stages) {
     var progress = stages.get();
@@ -304,7 +311,7 @@ final class Reconciliation<S> {
     var pipeline = pipelines.pipeline(ledger, adoption, recheck, asked);
     var progress = pipeline.advance(blueprint, basis);
     heldRepair = pipeline.heldRepair();
-    // A held plan may be hiding a withdrawal of access, even if part of its spec has been applied.
+    // A held plan may block a withdrawal of access, even if part of its spec has been applied.
     needsMaintenance =
         !kind.isPrivileged()
             && progress instanceof Progress.Stalled stalled
@@ -321,7 +328,7 @@ final class Reconciliation<S> {
     status.reachedEnd();
     pipelines.publishProven(ledger, publishing);
     // A rotation waits for new pods, which can start only if the object is Available. An object
-    // that grants access may still lack a dependency.
+    // that grants access is not marked here, because it may still lack a dependency.
     if (ledger.entry().password() != null && !kind.grantsAccess()) {
       status.available(true);
     }
@@ -332,7 +339,10 @@ final class Reconciliation<S> {
     memory.backoff().reset();
   }
 
-  /** An object that others follow is Ready only once they all have its revision. */
+  /**
+   * The final result once the stages are done. An object that others follow is Ready only once they
+   * all have its revision.
+   */
   private Progress finish(Progress.Done done, Dependencies dependencies) {
     var warned =
         new Progress.Done(

@@ -6,9 +6,9 @@ import dev.chandler.manifests.KindType;
 import java.util.List;
 import java.util.Optional;
 
-/** What a Ledger says that its object has in the cloud. */
+/** The cloud resources that a Ledger records for its object. */
 public record RecordedResources(KindType<?, ?> kind, LedgerEntry entry) {
-  /** Whether anything has been made, or may have been by an apply that was cut short. */
+  /** Whether any resource has been created, or may have been created by an interrupted apply. */
   public boolean any() {
     return entry.proven() != null
         || !ids().isEmpty()
@@ -21,7 +21,7 @@ public record RecordedResources(KindType<?, ?> kind, LedgerEntry entry) {
         .orElse("(never finished)");
   }
 
-  /** The cloud's ids of all its resources. */
+  /** The cloud's ids of all the object's resources. */
   public List<String> ids() {
     return ids(entry.stagesWithStoredValues());
   }

@@ -34,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One reconcile of an object that has been deleted. When in doubt, it keeps what is in the cloud.
+ * One reconcile of an object that is being deleted. When in doubt, it keeps the cloud resources.
  */
 final class Removal<S> {
   private static final Logger LOG = LoggerFactory.getLogger(Removal.class);
@@ -70,7 +70,9 @@ final class Removal<S> {
     this.status = status;
   }
 
-  /** {@link Progress.Done} means that the finalizer may be removed. */
+  /**
+   * Carries out the deletion policy. {@link Progress.Done} means that the finalizer may be removed.
+   */
   Progress run() {
     if (object.getSpec() instanceof PlacedSpec spec) {
       return (kind.isCloud() ? Optional.<Progress>empty() : awaitUsers())
@@ -122,17 +124,17 @@ final class Removal<S> {
     if (spec.suspends()) {
       return StatusWriter.SUSPENDED;
     }
-    // In a cycle, each object would wait for the next for ever.
+    // Do not wait in a dependency cycle, where each object would wait for the next for ever.
     return awaitUsers()
         .filter(_ -> cluster.resolver().cycle(kind, key.name(), object.getSpec()).isEmpty())
         .orElseGet(() -> destroy(location, Map.of()));
   }
 
-  /** An object that has no namespace stays for as long as any other needs it. */
+  /** Makes the deletion of a cluster-scoped object wait while any other object needs it. */
   private Optional<Progress> awaitUsers() {
     var self = new Reference(kind.name(), key.name());
-    // The message names one user and has no count, or each user that went would requeue all the
-    // others.
+    // The message names one user and gives no count. With a count, the deletion of each user would
+    // change the status, and so requeue all the other users.
     return reader.all(user -> cluster.resolver().uses(user, self)).stream()
         .map(ObjectKey::of)
         .min(Comparator.comparing(ObjectKey::toString))
@@ -148,8 +150,8 @@ final class Removal<S> {
     if (spec.deletionPolicy() == DeletionPolicy.Retain) {
       return Optional.of("its deletionPolicy is Retain");
     }
-    // Deleting a CRD deletes its objects just as a user would. Only the CRD itself shows the
-    // difference.
+    // Deleting a CRD deletes its objects just as a user would. Only the state of the CRD tells the
+    // two cases apart.
     var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
     return environment.api().crdCreated(kind).filter(it -> !it.isAfter(deleted)).isEmpty()
         ? Optional.of("it is being deleted only because its CRD is")
@@ -161,7 +163,7 @@ final class Removal<S> {
         && cluster.resolver().tenancy(cloud).filter(it -> !it.isAdmitted()).isPresent()) {
       return Optional.of("its Account does not admit this namespace");
     }
-    // The removal would use the login of such an object, which the namespace may no longer use.
+    // The removal would use a pinned object's login, which this namespace may no longer use.
     return kind.pinned(spec).stream()
         .filter(
             it ->
@@ -201,8 +203,9 @@ final class Removal<S> {
   }
 
   /**
-   * An object that was declared over a retained one, but names another resource, has made nothing
-   * of its own.
+   * Keeps the resources if the Ledger describes another resource than the object does. That happens
+   * when an object reuses a retained object's name but names another resource, and so has created
+   * nothing itself.
    */
   private Optional<String> reasonInProven(Outputs proven) {
     var isAnother =
@@ -222,8 +225,8 @@ final class Removal<S> {
   }
 
   /**
-   * The time is only for a later plan to show, so trouble with the Ledger does not hold the
-   * deletion up.
+   * Records when the resources were retained. The time is only informational, so a failure of the
+   * Ledger does not block the deletion.
    */
   private void recordRetention(LedgerLocation location) {
     try {
@@ -242,7 +245,8 @@ final class Removal<S> {
   }
 
   /**
-   * Uses the last blueprint, since the objects that the spec refers to may have been deleted first.
+   * Destroys the resources. It uses the last blueprint, since the objects that the spec refers to
+   * may have been deleted first.
    */
   private Progress destroy(LedgerLocation location, Map<Reference, Outputs> account) {
     var ledger = location.open();

@@ -14,7 +14,7 @@ import dev.chandler.manifests.SpecLayers;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes the blueprint that a removal, or the plan of one, tears down. */
+/** Builds the blueprint that a removal tears down, or that a preview of a removal plans. */
 final class RemovalBlueprint {
   private RemovalBlueprint() {}
 
@@ -23,7 +23,7 @@ final class RemovalBlueprint {
    * Empty if nothing was ever applied.
    *
    * @param written the object's latest spec
-   * @param account the outputs of its Account, if that still exists
+   * @param account the outputs of the object's Account, if that still exists
    */
   static <S> Optional<Blueprint> of(
       KindType<S, ?> kind, JsonNode written, Ledger ledger, Map<Reference, Outputs> account) {
@@ -43,8 +43,8 @@ final class RemovalBlueprint {
   }
 
   /**
-   * A Preset counts only as it was applied. An invalid spec gives way to the defaults, which are
-   * the cautious choices.
+   * The spec from which to read the removal fields. The Preset is used only as it was last applied.
+   * An invalid spec is replaced by the defaults, which are the cautious choices.
    */
   private static <S> S trustedSpec(KindType<S, ?> kind, JsonNode written, Ledger ledger) {
     var layers =

@@ -23,7 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Plans the deletion of an object that has left the manifests, or that is being deleted already.
+ * Plans the deletion of an object that has been removed from the manifests, or that is already
+ * being deleted.
  */
 record RemovalPreview(
     Preview preview, PlanProposals proposals, ClusterObjects cluster, Environment environment) {
@@ -36,7 +37,7 @@ record RemovalPreview(
             == null) {
       return PlanResults.noting(proposal, what + ": it has nothing in the cloud");
     }
-    // A deletion that has begun still follows an edit, such as of forceDestroy.
+    // A deletion that has begun still honours an edit of the spec, such as setting forceDestroy.
     var edited =
         Optional.of(proposal)
             .filter(it -> it.spec() != null)

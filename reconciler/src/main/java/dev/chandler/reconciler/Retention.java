@@ -14,13 +14,17 @@ import dev.chandler.manifests.SelectorFields;
 import java.util.Map;
 import java.util.Optional;
 
-/** What was adopted is deleted only if a person has asked for that, and never by a default. */
+/**
+ * Ensures that an adopted resource is deleted only if a person asked for that, and never because of
+ * a default.
+ */
 record Retention(ChandlerObject<?> object, JsonNode written) {
   private static final String FIELD = "deletionPolicy";
 
   /**
-   * Records what later passes need, for a Ledger that has no owner yet. Its object may be from when
-   * the CRD wrote {@code Delete} into every spec, and an adoption left no mark but its approval.
+   * Migrates a Ledger that has no owner yet, by recording the facts that later reconciles need.
+   * Such a Ledger may come from a release whose CRD wrote {@code Delete} into every spec, and in
+   * which an adoption left no trace but its approval.
    */
   static void migrate(Ledger ledger, KindType<?, ?> kind) {
     var entry = ledger.entry();
@@ -40,14 +44,20 @@ record Retention(ChandlerObject<?> object, JsonNode written) {
     }
   }
 
-  /** Once the spec has had another value, a later {@code Delete} is someone's choice. */
+  /**
+   * Notes whether the written policy is something other than {@code Delete}. Once it has been, a
+   * later {@code Delete} is a person's choice and not a default.
+   */
   void observe(Ledger ledger) {
     if (!written.path(FIELD).asText().equals(DeletionPolicy.Delete.name())) {
       ledger.record(LedgerFact.POLICY_MAY_BE_DEFAULT, null);
     }
   }
 
-  /** Why the resource stays although the policy is {@code Delete}, if it does. */
+  /**
+   * Why the resource must be kept although the policy is {@code Delete}. Empty if it may be
+   * deleted.
+   */
   Optional<String> reasonToKeep(LedgerEntry entry) {
     var asked =
         written.has(FIELD)
@@ -56,7 +66,10 @@ record Retention(ChandlerObject<?> object, JsonNode written) {
         .filter(_ -> entry.isAdopted() && !asked);
   }
 
-  /** No applier owns a field that the API server filled in. */
+  /**
+   * Whether an applied manifest set the policy. A field that the API server filled in is owned by
+   * no applier.
+   */
   private boolean isInAManifest() {
     var lastApplied = object.annotation(SelectorFields.LAST_APPLIED);
     return lastApplied.contains("\"" + FIELD + "\":\"Delete\"")

@@ -32,7 +32,7 @@ record RevisionChoice(
     ClusterReader reader,
     StatusWriter status,
     Supplier<Optional<LedgerEntry.Basis>> basis) {
-  /** The outputs of an Account or a Preset that the object is to use. */
+  /** The outputs of an Account or a Preset that the object should use. */
   Outputs choose(ChandlerObject<?> source, RolledOutSettings<?> settings, Outputs newest) {
     var reference = new Reference(source.getKind(), source.getMetadata().getName());
     var key = RolloutTracker.statusKey(source);
@@ -40,7 +40,8 @@ record RevisionChoice(
     var last = object.status().follows().getOrDefault(key, Status.Revisions.NONE);
     var hasIt = revision.equals(last.target()) || revision.equals(last.applied());
     if (!hasIt && last.failed() == null && !isHealthy()) {
-      // An object that was already failing takes no place in the rollout, which it would stop.
+      // An object that was already failing gets the newest revision at once. It takes no place in
+      // the rollout, because its failure would stop the rollout.
       status.following(key, revision, false);
       return newest;
     }
@@ -55,7 +56,7 @@ record RevisionChoice(
         .orElse(newest);
   }
 
-  /** The dependencies, with the revision of its template that the object is to use. */
+  /** The dependencies, with the revision of the template that the object should use. */
   <S> Dependencies chooseTemplate(
       TemplateInstance<S> kind,
       S spec,
@@ -76,8 +77,8 @@ record RevisionChoice(
             .filter(_ -> entry.served())
             .map(it -> it.references().get(reference.toString()));
     if (older.isPresent() && !kind.problemsWith(spec, older.get()).isEmpty()) {
-      // A spec that fits neither revision is at fault itself, and must not count against the
-      // rollout.
+      // A spec that fits neither revision is itself invalid, so its failure must not count against
+      // the rollout.
       Problem.refuseAny(kind.problemsWith(spec, newest));
       older = Optional.empty();
     }

@@ -7,8 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out what an object's status says of the revisions that it follows, from which rollouts are
- * paced.
+ * Works out what an object's status says about the revisions that it follows. Rollouts are paced by
+ * that part of the status.
  */
 final class Revisions {
   private Revisions() {}
@@ -22,9 +22,11 @@ final class Revisions {
   }
 
   /**
-   * A failure lasts through each further attempt, or the rollout would go on during every one.
+   * The revisions to report after a reconcile. A failure stays recorded during each retry, or the
+   * rollout would continue while the retry runs.
    *
-   * @param following null if the pass has not got as far as what it follows
+   * @param following the revision that the object follows; null if the reconcile ended before
+   *     choosing one
    */
   static Status.Revisions after(
       Status.Revisions before,

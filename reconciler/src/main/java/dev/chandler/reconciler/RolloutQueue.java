@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Whose turn it is to take a revision. It is a function of the users' statuses alone, so every
- * shard and every new leader finds the same, and nothing is stored.
+ * Decides which users may take a revision next. The answer depends only on the users' statuses, so
+ * every shard and every new leader computes the same queue, and nothing is stored.
  */
 record RolloutQueue(String revision, Rollout rules, List<User> users) {
-  /** How a user's last pass ended. */
+  /** How a user's last reconcile ended. */
   public enum Standing {
     GOING,
     AWAITING_APPROVAL,
@@ -20,13 +20,13 @@ record RolloutQueue(String revision, Rollout rules, List<User> users) {
   }
 
   /**
-   * An object that has worked with some revision.
+   * An object that uses the rolled-out object, and has worked with some revision of it.
    *
-   * @param target the revision that it follows
+   * @param target the revision that the user follows
    */
   record User(ObjectKey key, String applied, String target, Standing standing) {}
 
-  /** Those that have tried the revision, and wait for a person. */
+  /** The users with this standing that have tried the revision, and now wait for a person. */
   List<User> stalled(Standing standing) {
     return behind().filter(it -> isTrying(it) && it.standing() == standing).toList();
   }
@@ -35,12 +35,15 @@ record RolloutQueue(String revision, Rollout rules, List<User> users) {
     return stalled(Standing.FAILED).size() > rules.toleratedFailures();
   }
 
-  /** Those at work first, and then those to come. */
+  /** The users that are applying the revision, followed by those that have not started. */
   List<User> queue() {
     return behind().filter(it -> !isTrying(it) || it.standing() == Standing.GOING).toList();
   }
 
-  /** Empty if it is this user's turn. Otherwise one of these must change before it can be. */
+  /**
+   * The users that block this user: one of them must change before its turn can come. Empty if it
+   * is this user's turn.
+   */
   List<ObjectKey> ahead(ObjectKey key) {
     if (isStopped()) {
       return Lists.transform(stalled(Standing.FAILED), User::key);

@@ -25,11 +25,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The users of an Account, a Preset or a Recipe, and how far its newest revision has reached them.
+ * Tracks how far the newest revision of an Account, a Preset or a Recipe has reached the objects
+ * that use it.
  */
 record RolloutTracker(
     Kinds kinds, ClusterReader reader, ChandlerObject<?> source, String revision) {
-  /** The key under which a user's {@code status.follows} has this source. */
+  /** The key of this source in a user's {@code status.follows}. */
   static String statusKey(ChandlerObject<?> source) {
     return source.getKind() + "/" + source.getMetadata().getName();
   }
@@ -38,7 +39,7 @@ record RolloutTracker(
     return watching(() -> rollout(user), it -> it.ahead(user)).ahead(user).isEmpty();
   }
 
-  /** It is Ready once all its users have the revision. */
+  /** The source's progress. The source is Ready once all its users have the revision. */
   Progress progress(Progress.Done proven) {
     var rollout = watching(() -> rollout(ObjectKey.of(source)), RolloutTracker::decisive);
     var failed = rollout.stalled(RolloutQueue.Standing.FAILED);
@@ -53,7 +54,7 @@ record RolloutTracker(
           "Fix that object, or fix or undo this change. To continue without that object, suspend it, or raise spec.rollout.toleratedFailures.");
     }
     if (!rollout.queue().isEmpty()) {
-      // Every user is woken by a change of this message, so it has no count.
+      // The message has no count of users, because every change to the message requeues them all.
       return Progress.Waiting.forEvent(
           Reason.RollingOut,
           "Revision "
@@ -80,7 +81,7 @@ record RolloutTracker(
         .orElse(proven);
   }
 
-  /** Those whose change could change its status. */
+  /** The users whose next change could change the source's status. */
   private static List<ObjectKey> decisive(RolloutQueue rollout) {
     return Streams.concat(
             rollout.queue().stream().limit(rollout.rules().atOnce()),
@@ -90,7 +91,10 @@ record RolloutTracker(
         .toList();
   }
 
-  /** Subscribes to the few that matter, and looks again, since they may have changed meanwhile. */
+  /**
+   * Reads the queue, and subscribes to the few users that matter. It then reads again, since those
+   * users may have changed before the subscription.
+   */
   private RolloutQueue watching(
       Supplier<RolloutQueue> read, Function<RolloutQueue, List<ObjectKey>> which) {
     var watched = new HashSet<ObjectKey>();
@@ -102,7 +106,10 @@ record RolloutTracker(
     return rollout;
   }
 
-  /** One whose last pass did not get as far as this holds up no other, unless it is asking. */
+  /**
+   * Builds the queue from the users' statuses. A user whose last reconcile ended before it chose a
+   * revision is left out, so that it blocks no other user, unless it is the one asking.
+   */
   private RolloutQueue rollout(ObjectKey asker) {
     var users = new ArrayList<RolloutQueue.User>();
     for (var kind : kinds.all()) {
@@ -112,7 +119,8 @@ record RolloutTracker(
             && user.status().is(Status.AVAILABLE)
             && !user.isMarkedForDeletion()
             && (revisions.target() != null || ObjectKey.of(user).equals(asker))) {
-          // What has failed half-way has no revision whole, even if the change is undone.
+          // A user that failed half-way has no revision fully applied, even after the change has
+          // been undone.
           var applied = revisions.failed() == null ? Strings.nullToEmpty(revisions.applied()) : "";
           users.add(
               new RolloutQueue.User(

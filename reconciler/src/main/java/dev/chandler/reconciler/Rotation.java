@@ -23,11 +23,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Chooses an object's password, and changes it when that is due.
+ * Chooses an object's password, and rotates it when that is due.
  *
- * <p>Each move is one write to the Ledger followed by the line, so a restart resumes anywhere. A
- * change starts only when all else is done, and {@link Reconciliation} finishes it before it reads
- * a later spec.
+ * <p>Each phase of a rotation is one write to the Ledger followed by a run of the stage pipeline,
+ * so a rotation can resume after a restart at any point. A rotation starts only when all other work
+ * is done, and {@link Reconciliation} finishes it before reading a later spec.
  */
 final class Rotation {
   private static final SecureRandom RANDOM = new SecureRandom();
@@ -60,8 +60,8 @@ final class Rotation {
   }
 
   /**
-   * Runs the line, which publishes what it has proven, until the password is settled or something
-   * must be waited for.
+   * Runs the stage pipeline repeatedly, until the password is settled or something must be waited
+   * for. Each run publishes what it has proven.
    */
   Progress around(Supplier<Progress> stages, Status status) {
     if (ledger.entry().password() == null || !ledger.entry().served()) {
@@ -90,13 +90,16 @@ final class Rotation {
     }
   }
 
-  /** Whether the server has refused what the Secret holds, and another password is on its way. */
+  /**
+   * Whether the server has refused the password in the Secret, and a replacement is being applied.
+   */
   static boolean isReplacingRefused(LedgerEntry entry) {
     return entry.recorded(LedgerFact.PASSWORD_REPLACED).filter(REFUSED::equals).isPresent();
   }
 
   /**
-   * Whether a later password has been published than the Ledger has, as after a restore of that.
+   * Whether the published password is newer than the Ledger's, as after the Ledger is restored from
+   * a backup.
    */
   static boolean isBehind(LedgerEntry entry, Status status) {
     var published = status.password();
@@ -108,7 +111,10 @@ final class Rotation {
         && published.since().compareTo(Instant.ofEpochSecond(stored.since()).toString()) >= 0;
   }
 
-  /** The Secret keeps what it has until a further password works. */
+  /**
+   * Starts a rotation for a Ledger that is out of date. The Secret keeps its password until the new
+   * one works.
+   */
   private void catchUp(Status.PasswordStatus published) {
     var next = sources.supplied().orElseGet(this::generated);
     ledger.record(LedgerFact.PASSWORD_REPLACED, "behind");
@@ -129,8 +135,9 @@ final class Rotation {
   }
 
   /**
-   * A refused password of Chandler's is replaced, once: if the next is refused too, the cause is
-   * another. One that came with an adoption may be shared with others, so only a person changes it.
+   * A replacement for a password that the server refused. Chandler replaces its own password only
+   * once: if the replacement is refused too, the cause lies elsewhere. A password that came with an
+   * adoption may be shared with others, so it is changed only when a person asks.
    */
   private Optional<PasswordSources.Given> afterRefusal() {
     var adopted = current().found() && (sources.spec().adopts() || ledger.entry().isAdopted());
@@ -146,7 +153,10 @@ final class Rotation {
     return !request.isEmpty() && !request.equals(current().request());
   }
 
-  /** Whether the cloud may have a password that the Secret lacks, and takes only one at a time. */
+  /**
+   * Whether the cloud may have a password that the Secret lacks, for a service that accepts only
+   * one password at a time.
+   */
   static boolean isUnfinished(LedgerEntry entry, PasswordRules rules) {
     var binding = entry.proven() == null ? null : entry.proven().binding();
     return rules.grace() == null
@@ -156,7 +166,10 @@ final class Rotation {
         && !entry.password().value().equals(binding.files().get(rules.publishedAs()));
   }
 
-  /** ElastiCache makes all deferred changes along with a change of token. */
+  /**
+   * Waits while a change is pending, because ElastiCache would apply all deferred changes along
+   * with a change of token.
+   */
   private Optional<Progress> awaitWindow(Progress progress, String what) {
     return progress instanceof Progress.Done done && rules.grace() != null
         ? done.outputs()
@@ -191,7 +204,7 @@ final class Rotation {
 
   /** The password to change to, if a change is due. */
   private Optional<PasswordSources.Given> next(Progress progress) {
-    // What was refused may be the very login that is now being mended.
+    // The refused value may be the very login that the supplied Secret now corrects.
     var refused =
         rules.grace() == null
             && progress instanceof Progress.Stalled stalled
@@ -215,13 +228,13 @@ final class Rotation {
     if (isAsked()) {
       return true;
     }
-    // A schedule waits for the window without a word.
+    // A scheduled rotation waits for a pending change, without saying so in the status.
     if (rules.every() == null
         || (rules.grace() != null && outputs.text(Outputs.PENDING).isPresent())) {
       return false;
     }
     var due = Instant.ofEpochSecond(current().since()).plus(rules.every());
-    // One change a pass, however short the period.
+    // Rotate at most once in each reconcile, however short the period.
     if (changed || due.isAfter(clock.instant())) {
       memory.requeueBy(due);
       return false;
@@ -229,7 +242,9 @@ final class Rotation {
     return true;
   }
 
-  /** While two passwords work: first for the workloads to roll, and then for the grace period. */
+  /**
+   * While two passwords work, waits first for the workloads to roll, and then for the grace period.
+   */
   private Optional<Progress> awaitUsers() {
     var now = clock.instant();
     if (current().rolledAt() == 0) {

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The lines of an object's last run, which lasts from the first news of a settled object until it
- * has settled again. They travel with the status, so they cost no write and outlive a leader.
+ * The log lines of an object's last run. A run starts with the first line logged for a settled
+ * object, and lasts until the object has settled again. The lines are stored in the status, so they
+ * need no extra write and survive a change of leader.
  */
 final class RunLog {
   private static final int MAX_LINES = 40;

@@ -29,8 +29,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Previews a proposed Account, Preset or Recipe, and makes the other objects of the request be
- * planned against it. Such an object makes nothing itself.
+ * Previews a proposed Account, Preset or Recipe, so that the other objects in the request are
+ * planned against it. Such an object creates nothing itself.
  */
 record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environment environment) {
   boolean covers(Proposal proposal) {
@@ -43,9 +43,8 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
 
   Result assume(Proposal proposal) {
     try {
-      // An Account says which role to assume and where to send its keys, and a plan of a Recipe
-      // runs
-      // its module's data sources with that role. So tenants may propose neither.
+      // An Account says which role to assume and where to send its keys. Planning a Recipe runs its
+      // OpenTofu module's data sources with that role. So tenants may propose neither.
       var request = proposals.request();
       if (proposal.spec() == null
           || !(PlanProposals.isByThePlatform(request)

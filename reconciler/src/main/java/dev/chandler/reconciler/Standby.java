@@ -26,7 +26,8 @@ record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
     var spec = layers.withAdoptedSettings(entry).spec();
     var blueprint = pipelines.blueprint(spec, dependencies, ledger);
     var next = now().plus(POLL);
-    // The owner may be withholding this from a new namespace that has an earlier one's name.
+    // The owning cluster may be withholding this resource from a new namespace that has the same
+    // name as an earlier one.
     if (entry.recorded(LedgerFact.RETAINED_AT).isPresent()
         && !pipelines.stored().object().status().is(Status.AVAILABLE)) {
       return new Progress.Waiting(
@@ -38,7 +39,7 @@ record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
     publishing.publish(entry);
     pipelines.status().available(entry.proven() != null);
     if (entry.password() != null) {
-      // The owner may change the password at any time.
+      // Keep polling, because the owning cluster may change the password at any time.
       pipelines.memory().requeueBy(next);
     }
     if (entry.proven() == null

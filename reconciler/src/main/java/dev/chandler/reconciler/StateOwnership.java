@@ -18,10 +18,10 @@ import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Optional;
 
 /**
- * The part of an Account's reconcile that concerns its objects' Ledgers: which cluster owns them,
- * and that they are where the Account says.
+ * The part of an Account's reconcile that concerns the Ledgers of its objects. It settles which
+ * cluster owns them, and moves them to the store that the Account names.
  *
- * @param ledger the Account's own
+ * @param ledger the Account's own Ledger
  */
 record StateOwnership(
     ChandlerObject<?> account,
@@ -49,8 +49,8 @@ record StateOwnership(
   }
 
   /**
-   * The request names one cluster and is removed once met, so two clusters cannot keep taking over
-   * from each other.
+   * Takes over if the annotation asks this cluster to. The annotation names one cluster and is
+   * removed afterwards, so two clusters cannot keep taking over from each other.
    */
   private void takeOverIfAsked(Optional<RemoteLocation> remote) {
     var ledgers = environment.ledgers();
@@ -93,8 +93,8 @@ record StateOwnership(
   }
 
   /**
-   * A retained Ledger has no object, so no reconcile would record its owners. They are needed in
-   * case its namespace is deleted and made again.
+   * Records the owners in the Account's retained Ledgers, which have no object whose reconcile
+   * would do that. The owners are needed in case a Ledger's namespace is deleted and created again.
    */
   private void claimAllRetained(String accountId, ClusterClaim claim) {
     var live =

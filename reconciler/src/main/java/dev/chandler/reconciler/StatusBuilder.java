@@ -60,8 +60,8 @@ final class StatusBuilder {
   }
 
   /**
-   * Takes in the result of the reconcile. A failure ends Available only if the Secret no longer
-   * works.
+   * Takes in the result of the reconcile. A failure makes the object unavailable only if its Secret
+   * no longer works.
    */
   void finish(Progress progress) {
     if (object.awaitsReconcile()) {
@@ -76,7 +76,10 @@ final class StatusBuilder {
     available = progress instanceof Progress.Done || (available && !isBroken);
   }
 
-  /** Whatever this reconcile has not learned stays as it is in the last status. */
+  /**
+   * Builds the next status. Fields that this reconcile has learned nothing about keep their values
+   * from the last status.
+   */
   Status build(
       Status last, Progress progress, List<Status.Condition> conditions, List<String> log) {
     var outputs =
@@ -105,7 +108,10 @@ final class StatusBuilder {
         kindsFields(last, progress, outputs));
   }
 
-  /** The count never falls, since it is what shows that a Ledger has been restored. */
+  /**
+   * The count of used approvals. It never falls, since a lower count in the Ledger is what shows
+   * that the Ledger has been restored.
+   */
   private @Nullable Integer approvalsUsed(Status last) {
     int used =
         Math.max(
@@ -114,7 +120,10 @@ final class StatusBuilder {
     return used == 0 ? null : used;
   }
 
-  /** The kind's own fields describe what is in force, which is what was last proven. */
+  /**
+   * The kind's own status fields. They describe what was last proven, because that is what is in
+   * force.
+   */
   private Map<String, Object> kindsFields(Status last, Progress progress, Outputs outputs) {
     var inForce =
         Optional.ofNullable(work)
@@ -157,7 +166,10 @@ final class StatusBuilder {
     };
   }
 
-  /** A source that the object no longer follows stays listed until a reconcile reaches its end. */
+  /**
+   * The value of {@code status.follows}. An Account or a Preset that the object no longer follows
+   * stays listed until a reconcile completes all its stages.
+   */
   private Map<String, Status.Revisions> follows(Status last, Progress progress) {
     var all = new TreeMap<String, Status.Revisions>();
     for (var source :

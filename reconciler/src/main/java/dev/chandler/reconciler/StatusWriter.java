@@ -30,7 +30,7 @@ final class StatusWriter implements StagePipeline.Observer {
       Progress.Waiting.forEvent(
           Reason.Suspended, "spec.suspend is set, so nothing is done in the cloud");
 
-  /** Reasons that no longer hold once planning starts. */
+  /** Reasons of the Ready condition that no longer apply once planning starts. */
   private static final Set<String> BLOCKED =
       Set.of(
           Reason.WaitingForDependency.name(),
@@ -63,7 +63,7 @@ final class StatusWriter implements StagePipeline.Observer {
     metrics.saw(stored.key(), written);
   }
 
-  /** From now on, the names and stages in the status come from this blueprint and Ledger. */
+  /** Makes the names and stages in the status come from this blueprint and Ledger from now on. */
   void describe(Blueprint blueprint, Ledger ledger) {
     next.work = new StatusBuilder.Work(blueprint, ledger);
   }
@@ -81,7 +81,10 @@ final class StatusWriter implements StagePipeline.Observer {
     next.follows.put(source, new StatusBuilder.Following(revision, inRollout));
   }
 
-  /** The cloud now matches the revisions that the object follows, whatever else it waits for. */
+  /**
+   * Records that the cloud now matches the revisions that the object follows, even if the object
+   * still waits for something else.
+   */
   void reachedEnd() {
     next.reachedEnd = true;
   }
@@ -90,7 +93,7 @@ final class StatusWriter implements StagePipeline.Observer {
     next.available = whether;
   }
 
-  /** The Secrets now hold this password. */
+  /** Records that the Secrets now hold this password. */
   void published(@Nullable Password current) {
     next.password =
         current == null
@@ -99,19 +102,19 @@ final class StatusWriter implements StagePipeline.Observer {
                 current.version(), Instant.ofEpochSecond(current.since()).toString());
   }
 
-  /** Another cluster owns the state. */
+  /** Records that another cluster owns the state. */
   void standingBy() {
     next.standby = true;
   }
 
-  /** Reports this at the end of the reconcile, in place of any other result. */
+  /** Reports this stall at the end of the reconcile, in place of any other result. */
   void override(Progress.Stalled stalled) {
     override = stalled;
   }
 
   /**
-   * An observer for a pipeline that runs an earlier spec. Only the drift that it finds concerns
-   * users.
+   * An observer for a pipeline that runs an earlier spec. It reports only drift, since nothing else
+   * in that run concerns users.
    */
   StagePipeline.Observer ofDriftOnly() {
     return new StagePipeline.Observer() {
@@ -123,7 +126,8 @@ final class StatusWriter implements StagePipeline.Observer {
   }
 
   /**
-   * A drift check or a retry does not report that it is planning, since it may find nothing new.
+   * Reports that a stage is being planned. A drift check or a retry is not reported, since it may
+   * find nothing new.
    */
   @Override
   public void planning(String stage) {
@@ -150,7 +154,8 @@ final class StatusWriter implements StagePipeline.Observer {
   }
 
   /**
-   * A stale read from the cloud looks the same as a failed repair, so there is one more check soon.
+   * Reports a repair that had no effect, and schedules one more drift check soon. A stale read from
+   * the cloud looks the same as a failed repair.
    */
   @Override
   public void unrepaired(String stage, Change change) {
@@ -181,7 +186,8 @@ final class StatusWriter implements StagePipeline.Observer {
 
   @Override
   public void applying(String stage, Change change) {
-    // A call that is repeated until a permission takes effect would hide what the object waits for.
+    // A call may be repeated until a permission takes effect. Reporting each attempt would hide
+    // what the object is waiting for.
     if (memory.isRepeated(stage + change.id())
         && written.hasReason(Reason.WaitingForCloud.name())) {
       return;

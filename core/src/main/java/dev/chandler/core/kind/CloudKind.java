@@ -17,7 +17,7 @@ public interface CloudKind<S> extends ManagedKind<S> {
   /** The cloud's ids of the resources that a stage has in its state. */
   List<String> resourceIds(LedgerEntry entry, String stage);
 
-  /** Whether an apply has begun to create a resource that may not have reached the state. */
+  /** Whether an apply began to create a resource that may not be recorded in the state. */
   boolean hasUnfinishedCreate(LedgerEntry entry);
 
   /**
@@ -28,7 +28,8 @@ public interface CloudKind<S> extends ManagedKind<S> {
   Map<String, String> findExisting(S spec, Ledger ledger, Map<Reference, Outputs> references);
 
   /**
-   * The kind's own status fields that repeat a saved value. They replace it if the Ledger is lost.
+   * The kind's own status fields that mirror a saved value. If the Ledger is lost, the saved values
+   * are restored from these fields.
    */
   default Set<String> savedStatusFields() {
     return Set.of();
@@ -42,13 +43,17 @@ public interface CloudKind<S> extends ManagedKind<S> {
     return Optional.empty();
   }
 
-  /** What a cloud name is unique in, within an account. The spec has not been checked yet. */
+  /**
+   * The scope in which a cloud name must be unique, within an account. The spec has not been
+   * validated yet.
+   */
   default String nameScope(JsonNode spec, String namespace) {
     return spec.path("region").asText();
   }
 
   /**
-   * True if the spec describes a different resource from the proven one that has its cloud name.
+   * True if the spec describes a different resource from the proven one, although both have the
+   * same cloud name.
    */
   default boolean describesAnotherResource(S spec, @Nullable String region, Outputs proven) {
     return false;

@@ -9,8 +9,7 @@ import dev.chandler.core.Outputs;
  */
 public interface GrantsAccess<S> extends HasAccessLists<S> {
   /**
-   * Whether pods may keep the credentials that were last proven, while this spec is not applied
-   * yet.
+   * Whether pods may keep the last proven credentials while this spec has not been applied yet.
    *
    * @param grants what the Account grants the namespace now
    */

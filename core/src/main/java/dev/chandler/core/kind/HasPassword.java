@@ -5,7 +5,10 @@ import java.util.Optional;
 
 /** A kind whose objects can have a password, which the reconciler chooses and rotates. */
 public interface HasPassword<S> extends Kind<S> {
-  /** Empty if this spec has no password. Otherwise one arrives in the {@link BlueprintContext}. */
+  /**
+   * The rules for this spec's password, or empty if it has none. If there are rules, the password
+   * arrives in the {@link BlueprintContext}.
+   */
   Optional<PasswordRules> passwordRules(S spec);
 
   /**

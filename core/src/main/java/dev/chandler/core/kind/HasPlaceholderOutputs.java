@@ -4,6 +4,6 @@ import dev.chandler.core.Outputs;
 
 /** A kind whose dependents can be planned before it has been created. */
 public interface HasPlaceholderOutputs<S> extends Kind<S> {
-  /** The outputs that such a plan assumes. */
+  /** The outputs that a dependent's plan assumes until the object exists. */
   Outputs placeholderOutputs();
 }

@@ -7,8 +7,8 @@ import dev.chandler.core.Reference;
 import java.util.List;
 
 /**
- * Turns a spec into the work that makes it real. These methods do no I/O: a kind hands its gateways
- * to its steps, which use them when they run.
+ * Turns a spec into the work that brings it about. These methods do no I/O: a kind hands its
+ * gateways to its steps, which use them when they run.
  *
  * <p>A kind gets each optional behaviour by also implementing another interface of this package.
  */
@@ -20,8 +20,8 @@ public interface Kind<S> {
   List<Reference> references(S spec);
 
   /**
-   * What is wrong with the spec, beyond what the CRD's schema catches. Presets are checked by this
-   * too.
+   * What is wrong with the spec, beyond what the CRD's schema catches. This also checks a Preset's
+   * defaults.
    */
   List<Problem> problems(S spec);
 
@@ -34,7 +34,7 @@ public interface Kind<S> {
   }
 
   /**
-   * The work for a spec that has no problems.
+   * The blueprint for a spec that has no problems.
    *
    * @throws Failure if the spec does not fit the objects that it refers to
    */

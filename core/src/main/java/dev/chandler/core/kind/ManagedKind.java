@@ -7,7 +7,7 @@ import dev.chandler.core.DataRisks;
 import java.util.Optional;
 import java.util.Set;
 
-/** A kind whose objects make something. They have Presets, plans and a deletion policy. */
+/** A kind whose objects create something. They have Presets, plans and a deletion policy. */
 public interface ManagedKind<S> extends Kind<S> {
   /** For each field of the spec, whether a change to it can lose data. */
   DataRisks risks();
@@ -22,7 +22,7 @@ public interface ManagedKind<S> extends Kind<S> {
     return blueprint(spec, context);
   }
 
-  /** The defaults of the preset of this name that comes with Chandler, if there is one. */
+  /** The defaults of the built-in preset with this name, if there is one. */
   default Optional<JsonNode> builtInPreset(String name) {
     return Optional.empty();
   }

@@ -3,8 +3,14 @@ package dev.chandler.core.kind;
 import dev.chandler.core.Reference;
 import java.util.List;
 
-/** A kind that needs other objects in order to be removed, and so holds up their deletion. */
+/**
+ * A kind whose objects need other objects for their own removal, and so block the deletion of those
+ * objects.
+ */
 public interface PinsObjects<S> extends Kind<S> {
-  /** Those objects. The spec is as written: it has no Preset under it, and may have problems. */
+  /**
+   * The objects whose deletion this spec blocks. The spec is as written: no Preset has been merged
+   * into it, and it may be invalid.
+   */
   List<Reference> pinned(S spec);
 }

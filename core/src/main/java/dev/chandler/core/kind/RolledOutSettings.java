@@ -8,12 +8,12 @@ import java.util.Set;
  * reaches a few users at a time.
  */
 public interface RolledOutSettings<S> extends Kind<S> {
-  /** Identifies the part of the outputs that is rolled out gradually. */
+  /** The revision of these outputs. It identifies the part of them that is rolled out gradually. */
   String revisionOf(Outputs outputs);
 
   /**
-   * The outputs that a user gets until its turn comes: the older revision, without any access that
-   * the newest has dropped.
+   * The outputs that a user gets until its turn in the rollout: the older revision, without any
+   * access that the newest revision has dropped.
    *
    * @param accessFields the {@linkplain HasAccessLists access lists} of the user's kind
    */

@@ -4,9 +4,12 @@ import dev.chandler.core.Outputs;
 import java.util.List;
 import java.util.Optional;
 
-/** A kind that defines what the objects of a {@link TemplateInstance} kind make. */
+/** A kind that defines what the objects of a {@link TemplateInstance} kind create. */
 public interface Template<S> extends Kind<S> {
-  /** Sentences for a plan, on the changes that no instance's own plan would show. */
+  /**
+   * Sentences for a plan that describe the template's changes which no instance's own plan would
+   * show.
+   */
   List<String> describeChange(Optional<Outputs> before, Outputs after);
 
   /** The command that lists the instances, for messages. */

@@ -9,12 +9,15 @@ import java.util.function.Function;
 
 /**
  * A kind whose objects are each made from a {@link Template}. A new revision of the template
- * reaches a few instances at a time. Both have the output {@code revision}.
+ * reaches a few instances at a time. The template and its instances all have the output {@code
+ * revision}.
  */
 public interface TemplateInstance<S> extends Kind<S> {
   Reference template(S spec);
 
-  /** What keeps the spec from fitting the revision of its template that has these outputs. */
+  /**
+   * The problems of the spec, checked against the revision of its template that has these outputs.
+   */
   List<Problem> problemsWith(S spec, Outputs template);
 
   /**

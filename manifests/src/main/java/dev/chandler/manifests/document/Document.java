@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 /**
  * A parsed document.
  *
- * @param lines where each field is, by a path such as {@code spec.cors[0].origins}
- * @param leadingZeros the numbers that were written with one, as written, by their paths
+ * @param lines the line number of each field, by a path such as {@code spec.cors[0].origins}
+ * @param leadingZeros the text of each number that was written with a leading zero, by its path
  */
 public record Document(
     String file, JsonNode tree, Map<String, Integer> lines, Map<String, String> leadingZeros) {
@@ -21,7 +21,10 @@ public record Document(
     this(file, tree, lines, Map.of());
   }
 
-  /** An error at a field's line, or if the field is not there, at that of what should hold it. */
+  /**
+   * An error at a field's line. If the field is missing, the line of its nearest existing parent is
+   * used.
+   */
   public InputError error(String field, String message) {
     return new InputError(file, lineOf(field), field, message);
   }

@@ -1,10 +1,10 @@
 package dev.chandler.manifests.document;
 
 /**
- * A fault in a manifest.
+ * An error in a manifest.
  *
- * @param line from 1; 0 if the fault is in the file as a whole
- * @param field empty if it is in no field
+ * @param line counted from 1; 0 if the error concerns the whole file
+ * @param field empty if the error concerns no particular field
  */
 public record InputError(String file, int line, String field, String message) {
   @Override

@@ -37,7 +37,7 @@ final class JsonReader {
     this.errors = errors;
   }
 
-  /** Empty if the text is not JSON. */
+  /** Reads the file's documents. Empty if the text is not JSON. */
   static Optional<List<Document>> read(SourceFile source, List<InputError> errors) {
     try (var parser = JSON.createParser(source.text())) {
       try {

@@ -1,12 +1,13 @@
 package dev.chandler.manifests.document;
 
-/** Input past these is refused at once. */
+/** Limits on the size of input. Input that exceeds them is refused at once. */
 public final class Limits {
   public static final int FILE_BYTES = 8 << 20;
   static final int DEPTH = 64;
 
   /**
-   * The values that aliases may add to one document. A few lines can otherwise stand for billions.
+   * The most values that YAML aliases may add to one document. Without a limit, a few lines can
+   * expand to billions of values.
    */
   static final int ALIASED_VALUES = 100_000;
 

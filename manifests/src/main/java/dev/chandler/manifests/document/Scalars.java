@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 
 /**
- * Types unquoted values as kubectl does, so that what validates here also applies there: {@code no}
- * is false, {@code 0644} is octal, and a date is text.
+ * Gives unquoted YAML values the types that kubectl does, so that a manifest that validates here
+ * also applies with kubectl. For example, {@code no} is false, {@code 0644} is octal, and a date is
+ * text.
  */
 final class Scalars {
   private static final Set<String> NULL = Set.of("", "~", "null", "Null", "NULL");
@@ -31,7 +32,10 @@ final class Scalars {
 
   private Scalars() {}
 
-  /** Whether it is a number that YAML 1.1 may read as octal, and YAML 1.2 and people as decimal. */
+  /**
+   * Whether the value is a number with a leading zero. YAML 1.1 may read it as octal, while YAML
+   * 1.2 and people read it as decimal.
+   */
   static boolean hasLeadingZero(ScalarEvent scalar, JsonNode value) {
     return value.isNumber() && LEADING_ZERO.matcher(scalar.getValue()).matches();
   }
@@ -51,7 +55,7 @@ final class Scalars {
     return number(text).orElse(TextNode.valueOf(text));
   }
 
-  /** Text or null, so that {@code 7.10} and {@code 010} lose no digit. */
+  /** Reads a scalar only as text or null, so that {@code 7.10} and {@code 010} lose no digit. */
   static JsonNode verbatim(ScalarEvent scalar) {
     return resolve(scalar).isNull() ? NullNode.instance : TextNode.valueOf(scalar.getValue());
   }

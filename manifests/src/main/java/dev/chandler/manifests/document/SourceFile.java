@@ -20,7 +20,7 @@ import org.snakeyaml.engine.v2.events.ScalarEvent;
 public record SourceFile(String name, String text) {
   private static final String STDIN = "-";
 
-  /** The files that a {@code -f} stands for, in the order of their names. */
+  /** The files that a {@code -f} argument refers to, sorted by name. */
   public static List<Path> expand(Path path, boolean recursive) throws IOException {
     if (!Files.isDirectory(path)) {
       return List.of(path);
@@ -81,7 +81,7 @@ public record SourceFile(String name, String text) {
     return documents(Scalars::resolve, errors);
   }
 
-  /** With YAML's values left as text, for files whose reader knows each field's type. */
+  /** Parses the file with YAML's values left as text, for a caller that knows each field's type. */
   public List<Document> verbatimDocuments(List<InputError> errors) {
     return documents(Scalars::verbatim, errors);
   }

@@ -17,7 +17,8 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 
 /**
- * Splits YAML into documents as kubectl does, so that a syntax error in one hides none in others.
+ * Splits YAML into documents as kubectl does, so that a syntax error in one document does not hide
+ * errors in the others.
  */
 final class YamlReader {
   private static final Pattern SEPARATOR =
@@ -93,7 +94,10 @@ final class YamlReader {
     return "is not valid YAML: " + e.getProblem() + started.orElse("");
   }
 
-  /** One that was pasted from a web page cannot be seen, and fails its own line or the next. */
+  /**
+   * A hint if the failing line or the line before it has a no-break space. Such a space is
+   * invisible, and often comes from text pasted from a web page.
+   */
   private static String noBreakSpace(String text, int firstLine, int failedAt) {
     var lines = text.lines().toList();
     return IntStream.of(failedAt, failedAt - 1)
@@ -105,7 +109,10 @@ final class YamlReader {
         .orElse("");
   }
 
-  /** If the parser stopped at a tab, that line and every later one like it. */
+  /**
+   * If the parser stopped at a line indented with a tab, gives an error for that line and for every
+   * later such line.
+   */
   private static List<InputError> tabs(String file, String text, int firstLine, int failedAt) {
     var lines = text.lines().toList();
     var found = new ArrayList<InputError>();

@@ -33,7 +33,7 @@ final class YamlTree {
   private final Map<String, String> leadingZeros = new LinkedHashMap<>();
   private int aliasedValues;
 
-  /** Ends a document whose error has been recorded. */
+  /** Thrown to stop reading a document, after its error has been recorded. */
   private static final class Abandoned extends RuntimeException {}
 
   private YamlTree(
@@ -132,7 +132,7 @@ final class YamlTree {
 
   private String key(Event event, String path, int depth) {
     var key = value((NodeEvent) event, path, depth + 1);
-    // A key is kept as it was written.
+    // A key is kept as it was written, so a leading zero in it is no error.
     leadingZeros.remove(path);
     if (key.isContainerNode()) {
       throw abandon(

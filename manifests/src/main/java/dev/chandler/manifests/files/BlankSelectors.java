@@ -7,14 +7,17 @@ import java.util.List;
 
 /**
  * Finds blanks in the selectors of one of Chandler's objects. An empty selector admits every
- * namespace, so a line that was commented out, or a template's unset variable, must not make one.
+ * namespace, so a commented-out line or a template's unset variable must not produce one by
+ * accident.
  */
 final class BlankSelectors {
   private final List<Problem> problems = new ArrayList<>();
 
   private BlankSelectors() {}
 
-  /** The schema tells a selector from any other map. */
+  /**
+   * Finds the blank selectors in a value. The schema distinguishes a selector from any other map.
+   */
   static List<Problem> problems(JsonNode value, JsonNode schema) {
     var selectors = new BlankSelectors();
     selectors.search(value, schema, "");

@@ -28,8 +28,8 @@ public final class FileObjects implements ObjectSource {
   }
 
   /**
-   * Keeps the objects that have no namespace. It leaves out invalid ones that others would build
-   * on.
+   * Collects the cluster-scoped objects of the manifests. Invalid objects are left out, so that
+   * other objects do not build on them.
    */
   public static FileObjects of(Kinds kinds, List<Manifest> manifests) {
     var objects = new FileObjects(kinds, new HashMap<>(), _ -> {});
@@ -46,12 +46,15 @@ public final class FileObjects implements ObjectSource {
     return objects;
   }
 
-  /** The same, telling this listener the name of each Preset that is asked for and is not here. */
+  /**
+   * The same objects, with a listener that gets the name of each Preset that is asked for but is
+   * not in the files.
+   */
   public FileObjects reportingAbsentPresets(Consumer<String> listener) {
     return new FileObjects(kinds, specs, listener);
   }
 
-  /** A resolver that can find Presets and cycles, and no outputs. */
+  /** A resolver that can find Presets and cycles, but cannot resolve outputs. */
   public ReferenceResolver resolver(Consumer<String> absentPresets) {
     return new ReferenceResolver(
         kinds, "", reportingAbsentPresets(absentPresets), _ -> Optional.empty());
@@ -62,7 +65,7 @@ public final class FileObjects implements ObjectSource {
     return Optional.ofNullable(specs.get(key));
   }
 
-  /** Only a cluster knows a namespace's labels, so every selector is taken to select it. */
+  /** Assumes that every selector matches, because only a cluster knows a namespace's labels. */
   @Override
   public Optional<Predicate<@Nullable NamespaceSelector>> selection() {
     return Optional.of(_ -> true);

@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * One object to apply.
  *
- * @param kindType its kind, if that is one of Chandler's
+ * @param kindType the object's kind, if that is one of Chandler's
  */
 public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
   /** The annotation in which kubectl keeps a copy of what it applied. */
@@ -58,7 +58,10 @@ public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
     return Json.convert(writtenSpec(), type.specType());
   }
 
-  /** Without what the API server wrote, which {@code kubectl get -o yaml} includes. */
+  /**
+   * The object without the fields that the API server writes, which {@code kubectl get -o yaml}
+   * includes.
+   */
   public ObjectNode desired() {
     ObjectNode object = tree().deepCopy();
     object.remove("status");
@@ -79,10 +82,11 @@ public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
       JsonNode values = object.at("/spec/values").deepCopy();
       dropNulls(object);
       if (values.isObject()) {
-        // To Helm a null says something, and the schema leaves a chart's values alone.
+        // Keep the nulls in a chart's values: Helm needs them, and the schema allows them there.
         object.withObjectProperty("spec").set("values", values);
       }
-      // An apply that sets no field at all is recorded only the second time, as a change.
+      // Always send a spec. The API server records an apply that sets no field only the second
+      // time, and that second apply then looks like a change.
       object.withObjectProperty("spec");
     }
     return object;

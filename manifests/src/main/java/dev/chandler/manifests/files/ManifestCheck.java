@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** All that can be checked of one manifest without a cluster. */
+/** The checks of one manifest that need no cluster. */
 final class ManifestCheck {
   private static final String METADATA =
       """
@@ -42,13 +42,13 @@ final class ManifestCheck {
 
   private final Kinds kinds;
 
-  /** Make one for each check. */
+  /** Creates a checker. It accumulates errors, so use a new one for each check. */
   ManifestCheck(Kinds kinds, Manifest manifest) {
     this.kinds = kinds;
     this.manifest = manifest;
   }
 
-  /** What keeps a document from being an object of some kind. */
+  /** The errors that keep a document from being an object with an apiVersion and a kind. */
   List<InputError> errorsOfType() {
     checkType();
     return errors;
@@ -127,7 +127,10 @@ final class ManifestCheck {
     return schema;
   }
 
-  /** An unknown field does not keep the rest of a spec from being read. */
+  /**
+   * Whether the spec can be read into its type despite the errors so far. An unknown field outside
+   * a list does not prevent that.
+   */
   private boolean isReadable() {
     return errors.stream()
         .allMatch(error -> error.field().startsWith("metadata") || isUnknownOptional(error));
@@ -146,8 +149,8 @@ final class ManifestCheck {
   }
 
   /**
-   * A rule sees the whole spec, and so knows if a field that breaks its pattern does not belong
-   * there at all.
+   * Replaces a pattern error with the kind's own problem for the same field. The kind's rules see
+   * the whole spec, and so can tell that the field should not be set at all.
    */
   private <S> void rewordByRules(KindType<S, ?> type) {
     List<Problem> problems;
@@ -165,7 +168,10 @@ final class ManifestCheck {
                         : error));
   }
 
-  /** Where the Preset is not in the files, only the fields that no Preset bears on are judged. */
+  /**
+   * Checks the kind's rules. If the Preset is not in the files, only the fields that no Preset
+   * affects are checked.
+   */
   private <S> void checkRules(KindType<S, ?> type, FileObjects objects) {
     objects
         .resolver(_ -> {})

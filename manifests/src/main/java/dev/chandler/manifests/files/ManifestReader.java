@@ -23,7 +23,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
   /**
    * Reads and checks files and folders.
    *
-   * @param namespace if given, the only one that objects may name
+   * @param namespace if given, the only namespace that objects may name
    */
   public ManifestSet read(List<Path> paths, boolean recursive, Optional<String> namespace) {
     var input = parse(paths, recursive);
@@ -52,7 +52,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestCheck(kinds, manifest).errors(objects, rules);
   }
 
-  /** Reads objects that are not to be applied, and so need only say what they are. */
+  /** Reads sample objects, which will not be applied and so need only an apiVersion and a kind. */
   public ManifestSet readSamples(List<Path> paths, boolean recursive) {
     var input = parse(paths, recursive);
     var errors = new ArrayList<>(input.errors());
@@ -91,7 +91,10 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestSet(manifests, errors);
   }
 
-  /** A file's mode is the one number that everyone writes, and reads, as octal. */
+  /**
+   * Reports numbers with a leading zero. File modes are exempt, because everyone writes and reads
+   * them as octal.
+   */
   private static List<InputError> leadingZeros(Document document) {
     return document.leadingZeros().entrySet().stream()
         .filter(
@@ -106,7 +109,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
         .toList();
   }
 
-  /** Each list of valid names is given with the first error that has it, and not with every one. */
+  /** Keeps each list of valid names only in the first error that has it. */
   private static List<InputError> withEachListOnce(List<InputError> errors) {
     var given = new HashSet<String>();
     return errors.stream()
@@ -120,7 +123,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
         .toList();
   }
 
-  /** What is wrong with one object, taken alone. */
+  /** The errors of one object, checked without any other object. */
   public List<InputError> check(Document document) {
     return errors(Manifest.of(document, kinds), FileObjects.of(kinds, List.of()));
   }

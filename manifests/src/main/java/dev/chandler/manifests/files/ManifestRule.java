@@ -3,7 +3,10 @@ package dev.chandler.manifests.files;
 import dev.chandler.manifests.document.InputError;
 import java.util.List;
 
-/** Checks that {@link ManifestReader} cannot make by itself, since they belong to one feature. */
+/**
+ * Extra checks that belong to one feature, and that {@link ManifestReader} therefore cannot make
+ * itself.
+ */
 public interface ManifestRule {
   /**
    * What a check of several manifests found.
@@ -20,7 +23,10 @@ public interface ManifestRule {
     return List.of();
   }
 
-  /** Checks, against each other, the manifests that have passed their own checks. */
+  /**
+   * Checks the manifests against each other. It is given only those that have passed their own
+   * checks.
+   */
   default Findings checkTogether(List<Manifest> manifests, FileObjects objects) {
     return Findings.NONE;
   }

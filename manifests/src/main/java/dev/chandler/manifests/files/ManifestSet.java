@@ -7,10 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * All that was read, and all that is wrong with it.
+ * The manifests that were read, and their errors.
  *
  * @param notes what could not be checked, or is in doubt
- * @param unreached modules that this machine could not fetch, which the operator still may
+ * @param unreached errors for OpenTofu modules that this machine could not fetch, although the
+ *     operator might
  */
 public record ManifestSet(
     List<Manifest> manifests,
@@ -24,7 +25,8 @@ public record ManifestSet(
   }
 
   /**
-   * For a command that leaves nothing to the operator: a module that was not fetched is an error.
+   * Treats an OpenTofu module that could not be fetched as an error, for a command that cannot
+   * leave the fetch to the operator.
    */
   public ManifestSet strict() {
     return new ManifestSet(
@@ -32,7 +34,7 @@ public record ManifestSet(
   }
 
   /**
-   * The manifests, if nothing is wrong with any.
+   * The manifests, if there are no errors.
    *
    * @throws CommandFailure listing every error
    */

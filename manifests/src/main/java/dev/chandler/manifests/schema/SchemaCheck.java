@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Checks a value against a CRD's schema, as the API server would, but with advice. */
 public final class SchemaCheck {
-  /** In the message about text that does not match its pattern. */
+  /** Part of the message for a string that does not match its pattern. */
   public static final String BREAKS_PATTERN = " is not valid. ";
 
   private final List<Problem> problems = new ArrayList<>();
@@ -21,7 +21,7 @@ public final class SchemaCheck {
 
   private SchemaCheck() {}
 
-  /** The problems of a value that stands at this path. */
+  /** The problems of a value that is at this path in its document. */
   public static List<Problem> problems(JsonNode value, JsonNode schema, String path) {
     var check = new SchemaCheck();
     check.check(value, schema, path);
@@ -79,7 +79,8 @@ public final class SchemaCheck {
             check(child, schema.path("properties").path(key), field);
           } else if (path.startsWith("spec")
               && schema.at("/properties/" + key + "/type").asText().equals("string")) {
-            // Likely a template's unset variable, and the default may be much wider than was meant.
+            // This is likely a template's unset variable. The field's default may be much wider
+            // than the author intended.
             fail(field, "is empty; leave it out to get its default");
             reported.add(key);
           }

@@ -15,7 +15,10 @@ public final class Spelling {
 
   private Spelling() {}
 
-  /** The end of a message: the nearest valid name if one is near, and otherwise all of them. */
+  /**
+   * Advice to append to a message: the nearest valid name if one is close, and otherwise all valid
+   * names.
+   */
   public static String advice(String typed, Collection<String> valid) {
     return nearest(typed, valid)
         .map(it -> "; did you mean \"" + it + "\"?")
@@ -23,9 +26,10 @@ public final class Spelling {
   }
 
   /**
-   * A message without the list of valid names at its end, if that is among those already given.
+   * Removes the list of valid names from the end of a message, if an earlier message had the same
+   * list.
    *
-   * @param given gains this message's list
+   * @param given the lists shown so far; this message's list is added
    */
   public static String withoutRepeatedList(String message, Set<String> given) {
     int at = message.lastIndexOf(LIST);

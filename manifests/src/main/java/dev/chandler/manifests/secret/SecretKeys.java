@@ -79,8 +79,8 @@ public record SecretKeys(List<String> names) {
   }
 
   /**
-   * A servicebinding.io binding of these files and the template's. Each is a variable too, but for
-   * certificates.
+   * A servicebinding.io binding of these files and the keys from the spec's template. Each file is
+   * also an environment variable, except for certificates and values with a NUL character.
    *
    * @param files null values are left out
    */

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The language of {@code secret.template}: text with {@code {{ key | filter }}} in it. It can only
- * look keys up, so it runs nothing, and values are never read as templates.
+ * The language of {@code secret.template}: text with {@code {{ key | filter }}} in it. A template
+ * can only look keys up, so it runs no code, and values are never read as templates.
  */
 public final class Template {
   private static final Pattern TAG =
@@ -37,12 +37,14 @@ public final class Template {
 
   private Template() {}
 
-  /** Escapes all but what is safe anywhere in a URL. A space becomes %20, never +. */
+  /**
+   * Escapes every character that is not safe in all parts of a URL. A space becomes %20, never +.
+   */
   public static String urlEncode(String text) {
     return URL.escape(text);
   }
 
-  /** The first thing that is wrong with a template over these keys. */
+  /** The first error in a template that may use these keys, if it has one. */
   public static Optional<String> fault(String template, Collection<String> keys) {
     var tags = TAG.matcher(template).results().toList();
     if (template.length() > MAX_LENGTH || tags.size() > MAX_TAGS) {
@@ -71,7 +73,7 @@ public final class Template {
                 "there is no filter \"" + name + "\"" + Spelling.advice(name, FILTERS.keySet()));
   }
 
-  /** Fills in a template that has no fault. A key that this object lacks is empty. */
+  /** Fills in a valid template. A key that is missing from the values gives an empty string. */
   public static String fill(String template, Map<String, String> values) {
     return TAG.matcher(template)
         .replaceAll(

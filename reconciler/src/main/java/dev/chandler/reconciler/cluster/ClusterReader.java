@@ -10,17 +10,20 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Reads the cluster for one object, mostly from a cache. Reading something subscribes the object to
- * it: the next change to it requeues the object.
+ * Reads the cluster for one object, mostly from a cache. Each read subscribes the object to what
+ * was read, so that the next change there requeues the object.
  */
 public interface ClusterReader extends ObjectLookup {
-  /** Chandler's objects that pass a test. Only those are subscribed to. */
+  /** Chandler's objects that pass a test. This subscribes only to the objects that pass. */
   List<ChandlerObject<?>> all(Predicate<ChandlerObject<?>> test);
 
   /** All the objects of a kind. This subscribes to none of them. */
   List<ChandlerObject<?>> listWithoutSubscribing(KindType<?, ?> kind);
 
-  /** An object of another kind that this process watches, such as a ConfigMap. */
+  /**
+   * An object that is not one of Chandler's, such as a ConfigMap. Its kind must be one that this
+   * process watches.
+   */
   Optional<HasMetadata> other(ObjectKey key);
 
   Optional<Namespace> namespace(String name);

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds the pods that started before the last change to an object's Secrets. */
 public interface Consumers {
   /**
-   * What a rotation waits for: the workloads of such pods, and bare pods, unless they have opted
-   * out.
+   * What a rotation waits for: the workloads of the outdated pods, and outdated pods that have no
+   * workload. Those that have opted out of rolling are left out.
    */
   List<ObjectKey> behind(ObjectKey object, @Nullable SecretOptions options);
 
-  /** Every such pod, even one that has opted out. */
+  /** Every outdated pod, even one that has opted out of rolling. */
   List<ObjectKey> podsBehind(ObjectKey object, @Nullable SecretOptions options);
 }

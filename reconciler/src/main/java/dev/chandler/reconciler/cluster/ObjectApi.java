@@ -22,6 +22,6 @@ public interface ObjectApi {
 
   void removeAnnotation(ChandlerObject<?> object, String name);
 
-  /** When the kind's CRD was created. Empty if the CRD is gone, or is being deleted. */
+  /** When the kind's CRD was created. Empty if the CRD does not exist, or is being deleted. */
   Optional<Instant> crdCreated(KindType<?, ?> kind);
 }

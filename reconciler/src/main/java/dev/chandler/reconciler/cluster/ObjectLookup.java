@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Reads the objects that an object or a pod refers to. */
 public interface ObjectLookup {
-  /** An object of one of Chandler's kinds. The namespace is ignored if the kind has none. */
+  /** An object of one of Chandler's kinds. The namespace is ignored for a cluster-scoped kind. */
   Optional<ChandlerObject<?>> object(KindType<?, ?> kind, String namespace, String name);
 
   Optional<Secret> secret(String namespace, String name);

@@ -46,15 +46,16 @@ public interface Publisher {
   }
 
   /**
-   * Writes what differs, and from then on renews the binding's short-lived credentials.
+   * Writes the Secrets that differ from the binding, and from then on renews the binding's
+   * short-lived credentials.
    *
    * @throws Failure if the Secrets cannot be given content that works
    */
   void publish(Source source);
 
-  /** Stops renewing, and leaves the Secrets with no short-lived credentials. */
+  /** Stops renewing credentials, and removes the short-lived credentials from the Secrets. */
   void publishWithoutCredentials(Source source);
 
-  /** Stops renewing, and leaves the Secrets as they are. */
+  /** Stops renewing credentials, and leaves the Secrets as they are. */
   void forget(ObjectKey owner);
 }

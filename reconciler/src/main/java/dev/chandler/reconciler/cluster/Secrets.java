@@ -18,26 +18,34 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Secrets as maps of text. */
+/**
+ * Converts Secrets to and from maps of text, and defines the annotations that Chandler puts on
+ * them.
+ */
 public final class Secrets {
   public static final Map<String, String> MANAGED =
       Map.of("app.kubernetes.io/managed-by", "chandler");
 
-  /** Says, by kind and name, what Chandler made a Secret for. A UID would not survive a restore. */
+  /**
+   * Names the object that Chandler created a Secret for, by kind and name. A UID would not survive
+   * a restore.
+   */
   public static final String MADE_FOR = Api.GROUP + "/made-for";
 
   public static final String ADOPTED_BY = Api.GROUP + "/adopted-by";
 
-  /** On a Secret that objects share: whose each key is. */
+  /** On a Secret that several objects share: says which object owns each key. */
   public static final String ADOPTED_KEYS = Api.GROUP + "/adopted-keys";
 
-  /** Names the role in a Secret that is kept for one of the older tools' requests. */
+  /**
+   * Names the IAM role of a Secret that is kept for an older tool's request, such as an AWSIAMRole.
+   */
   public static final String ROLE = Api.GROUP + "/role-arn";
 
-  /** The annotations of which an adopted Secret has one. */
+  /** An adopted Secret has one of these annotations. */
   public static final List<String> ADOPTIONS = List.of(ADOPTED_BY, ADOPTED_KEYS);
 
-  /** The annotations of which every Secret that Chandler writes for a team has one. */
+  /** Every Secret that Chandler writes for a team has one of these annotations. */
   public static final List<String> MARKS = List.of(MADE_FOR, ADOPTED_BY, ADOPTED_KEYS, ROLE);
 
   /** Lists the keys that hold short-lived credentials. */
@@ -51,7 +59,7 @@ public final class Secrets {
         .splitToList(secret.getMetadata().getAnnotations().getOrDefault(RENEWED_KEYS, ""));
   }
 
-  /** A copy with no short-lived credentials. */
+  /** A copy of the Secret without its short-lived credentials. */
   public static Secret withoutRenewed(Secret secret) {
     return secret
         .edit()
@@ -66,13 +74,13 @@ public final class Secrets {
     return mark(object).equals(secret.getMetadata().getAnnotations().get(MADE_FOR));
   }
 
-  /** Whether Chandler writes any of it. */
+  /** Whether Chandler publishes any of the Secret's keys for one of its objects. */
   public static boolean isPublished(Secret secret) {
     return Stream.of(MADE_FOR, ADOPTED_BY, ADOPTED_KEYS)
         .anyMatch(secret.getMetadata().getAnnotations()::containsKey);
   }
 
-  /** How the annotations name an object. */
+  /** An object's name as the annotations spell it, such as {@code Bucket/uploads}. */
   public static String mark(ObjectKey object) {
     return object.kind() + "/" + object.name();
   }
@@ -99,7 +107,7 @@ public final class Secrets {
             secret.getData(), base64 -> new String(Base64.getDecoder().decode(base64), UTF_8)));
   }
 
-  /** Makes a Secret go when its owner does. */
+  /** An owner reference, which makes Kubernetes delete a Secret together with its owner. */
   public static OwnerReference ownedBy(HasMetadata owner) {
     return new OwnerReferenceBuilder()
         .withApiVersion(owner.getApiVersion())

@@ -9,9 +9,9 @@ import java.util.Optional;
 /**
  * An object as the API server has it now.
  *
- * @param written its spec without the built-in defaults. The typed spec has them, and they would
- *     hide a Preset's.
- * @param unreadable why part of the spec could not be read, if that is so
+ * @param written the spec without the built-in defaults. The typed spec has those defaults, which
+ *     would hide a Preset's.
+ * @param unreadable why part of the spec could not be read; empty if all of it was read
  */
 public record StoredObject<S>(
     KindType<S, ?> kind, ChandlerObject<S> object, JsonNode written, Optional<String> unreadable) {

@@ -12,7 +12,7 @@ import java.util.Optional;
  * location. So a Ledger is never in two places, and no edit of an Account can hide one.
  */
 public interface ClusterLedgerStore extends LedgerStore {
-  /** One record. If it has a remote location, what is stored in it is empty. */
+  /** One record. If the record has a remote location, its stored Ledger is empty. */
   record Found(Optional<RemoteLocation> remote, Stored stored) {}
 
   /** One record of a listing. */

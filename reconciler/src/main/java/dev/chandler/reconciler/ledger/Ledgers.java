@@ -16,7 +16,7 @@ import java.util.Optional;
  * store.
  */
 public final class Ledgers {
-  /** Where a Ledger is, and so what says which cluster may write it. */
+  /** Where a Ledger is stored, which determines how its owning cluster is identified. */
   public enum Storage {
     /** In the cluster. Tags on the resources say which cluster owns them. */
     IN_CLUSTER,
@@ -40,7 +40,10 @@ public final class Ledgers {
     return installation.cluster();
   }
 
-  /** The cloud account is empty for an object that lives in none. */
+  /**
+   * An object's address. {@code cloudAccount} is empty for an object that lives in no cloud
+   * account.
+   */
   public Address address(ObjectKey object, String cloudAccount) {
     return new Address(
         installation.name(), cloudAccount, object.namespace(), object.kind(), object.name());
@@ -51,7 +54,7 @@ public final class Ledgers {
     return remotes.locationOf(account);
   }
 
-  /** Reads a Ledger afresh, from where this cluster knows it to be. */
+  /** Reads a Ledger afresh, from the location that this cluster has recorded for it. */
   public Ledger open(Address address) {
     return open(address, Optional.empty());
   }
@@ -79,9 +82,9 @@ public final class Ledgers {
   }
 
   /**
-   * Says where a Ledger is. For a remote one, it also records that in the cluster.
+   * Says where a Ledger is. For a remote Ledger, this also records the location in the cluster.
    *
-   * @param mayOwn false on a standby, which must not claim a store that has no owner yet
+   * @param mayOwn false on a standby cluster, which must not claim a store that has no owner yet
    */
   public Storage register(Address address, Optional<RemoteLocation> ofAccount, boolean mayOwn) {
     var location = locate(cluster.find(address), ofAccount);
@@ -101,12 +104,14 @@ public final class Ledgers {
         : Storage.IN_CLUSTER;
   }
 
-  /** Call this once a Ledger has been deleted. */
+  /** Drops the cluster's pointer to a remote Ledger. Call this once the Ledger has been deleted. */
   public void forget(Address address) {
     cluster.dropPointer(address);
   }
 
-  /** Asking claims a store that has no owner yet. */
+  /**
+   * Whether this cluster owns the remote store. If the store has no owner yet, this call claims it.
+   */
   public boolean owns(RemoteLocation location) {
     return remote(location).isOwned();
   }
@@ -117,20 +122,23 @@ public final class Ledgers {
   }
 
   /**
-   * Makes this cluster the owner of a remote store, and records every Ledger there, retained ones
-   * too.
+   * Makes this cluster the owner of a remote store, and records the location of every Ledger in it,
+   * including retained ones.
    */
   public void takeOver(RemoteLocation location) {
     var store = remote(location);
     var addresses = store.list();
-    // Opening one proves that this cluster has the key. Without it, a takeover would only lock out
-    // the cluster that does.
+    // Opening one Ledger proves that this cluster has the key. Without the key, a takeover would
+    // only lock out the cluster that has it.
     addresses.stream().findFirst().ifPresent(any -> new Ledger(any, store, installation.key()));
     store.takeOver();
     addresses.forEach(address -> cluster.point(address, location));
   }
 
-  /** The Ledgers of an Account's objects that are in the cluster, retained ones too. */
+  /**
+   * The addresses of an Account's Ledgers that are stored in the cluster, including those of
+   * retained objects.
+   */
   public List<Address> inCluster(String account, String cloudAccount) {
     return cluster.list().stream()
         .filter(it -> it.remote().isEmpty() && it.address().cloudAccount().equals(cloudAccount))
@@ -148,7 +156,10 @@ public final class Ledgers {
     return cluster.list();
   }
 
-  /** The copy in the cluster stays the true one until it is replaced, unchanged, by a pointer. */
+  /**
+   * Moves a Ledger from the cluster to a remote store. The copy in the cluster stays authoritative
+   * until a pointer replaces it, which happens only if that copy is unchanged.
+   */
   public void move(Address address, RemoteLocation location) {
     cluster
         .read(address)
@@ -160,8 +171,9 @@ public final class Ledgers {
   }
 
   /**
-   * Empty means in the cluster. If both lead to one store, the Account's way to reach it is the
-   * fresher.
+   * A Ledger's remote location, or empty if it is in the cluster. If the cluster's record and the
+   * Account point to the same store, the Account's settings for reaching it win, since they are
+   * newer.
    */
   private Optional<RemoteLocation> locate(
       Optional<ClusterLedgerStore.Found> found, Optional<RemoteLocation> ofAccount) {
