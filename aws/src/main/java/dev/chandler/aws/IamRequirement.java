@@ -17,7 +17,7 @@ public interface IamRequirement {
   String policy();
 
   /** The permissions, with their placeholders not yet filled. */
-  List<Permission> rights(AccountSpec spec);
+  List<Permission> permissions(AccountSpec spec);
 
   /** Whether the requirement applies only to an Account that has a network. */
   default boolean isInANetwork() {

@@ -22,13 +22,13 @@ public final class IamRole {
   }
 
   /** The role, and its inline policy. */
-  public static List<Resource> withRights(
-      String label, Placement place, List<Statement> trust, List<Statement> rights) {
+  public static List<Resource> withPermissions(
+      String label, Placement place, List<Statement> trust, List<Statement> permissions) {
     var role = of(label, place, trust);
     var policy =
         Block.of("role", role.attribute("id"))
             .and("name", "access")
-            .and("policy", Statement.document(rights));
+            .and("policy", Statement.document(permissions));
     return List.of(role, new Resource("aws_iam_role_policy", label, policy));
   }
 }

@@ -17,7 +17,7 @@ public record NetworkPermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     var groups = HERE + "security-group/{any}";
     return List.of(
         Permission.of(

@@ -7,8 +7,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some IAM actions on one type of resource. Its strings hold placeholders, which a
- * {@code PermissionScope} fills.
+ * Some IAM actions on one type of resource. Its strings hold placeholders, which a {@code
+ * PermissionScope} fills.
  *
  * @param others further resources that AWS checks in the same calls
  */

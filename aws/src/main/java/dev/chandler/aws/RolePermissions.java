@@ -16,7 +16,7 @@ public record RolePermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     var shaping =
         Permission.of(
             "iam",

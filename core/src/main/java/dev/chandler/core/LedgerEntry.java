@@ -275,6 +275,6 @@ public record LedgerEntry(
 
   @Override
   public String toString() {
-    return "Entry" + stages.keySet();
+    return "LedgerEntry" + stages.keySet();
   }
 }

@@ -18,6 +18,6 @@ public record ObjectSnapshot(boolean exists, Map<String, String> data) {
 
   @Override
   public String toString() {
-    return "Reading" + data.keySet();
+    return "ObjectSnapshot" + data.keySet();
   }
 }

@@ -7,6 +7,6 @@ import java.util.Map;
 public record TemporaryCredentials(Map<String, String> files, Instant expires) {
   @Override
   public String toString() {
-    return "Grant until " + expires;
+    return "TemporaryCredentials until " + expires;
   }
 }

@@ -15,8 +15,8 @@ import dev.chandler.tofu.Stack;
 import java.util.List;
 
 /**
- * The buckets and IAM roles of a Lakehouse or a Catalog. Their names are derived, so
- * {@code spec.adopt} never applies to them. This step proves nothing itself: later steps check that
+ * The buckets and IAM roles of a Lakehouse or a Catalog. Their names are derived, so {@code
+ * spec.adopt} never applies to them. This step proves nothing itself: later steps check that
  * Databricks can use them.
  *
  * @param buckets the buckets that must be empty before a removal removes anything

@@ -110,7 +110,7 @@ public record Storage(Placement place) {
                 "s3",
                 "GetObject PutObject DeleteObject ListBucket GetBucketLocation ListBucketMultipartUploads ListMultipartUploadParts AbortMultipartUpload"),
             bucketAndObjects(name()));
-    return IamRole.withRights(
+    return IamRole.withPermissions(
         label,
         place,
         trust,

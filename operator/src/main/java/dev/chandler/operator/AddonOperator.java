@@ -76,15 +76,15 @@ public final class AddonOperator implements Closeable {
 
   private void start(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
-    var vitals = parts.register(new HealthAndMetrics(settings.healthAddress(), "addons"));
-    var seat =
+    var health = parts.register(new HealthAndMetrics(settings.healthAddress(), "addons"));
+    var candidate =
         settings
             .replica()
-            .map(it -> new LeaderElection.Seat(Api.ADDON_NAMESPACE, Api.ADDON_NAMESPACE, it));
-    vitals.ready(
+            .map(it -> new LeaderElection.Candidate(Api.ADDON_NAMESPACE, Api.ADDON_NAMESPACE, it));
+    health.ready(
         parts.register(
             new LeaderLifecycle(
-                client, seat, vitals.meters(), term -> lead(term, settings, clock))));
+                client, candidate, health.meters(), term -> lead(term, settings, clock))));
   }
 
   private static void lead(LeaderLifecycle.Term term, Settings settings, InstantSource clock)
@@ -101,7 +101,7 @@ public final class AddonOperator implements Closeable {
             .v1()
             .customResourceDefinitions()
             .withField("metadata.name", AddonKind.SERVICE_MONITORS.name()));
-    var helm = new Helm(settings.helm(), name -> watches.wake(new ObjectKey("Addon", "", name)));
+    var helm = new Helm(settings.helm(), name -> watches.requeue(new ObjectKey("Addon", "", name)));
     var controllers = new Controllers(client, watches, NamespaceOwnership.ALL);
     term.parts().register(helm::close);
     term.parts().register(watches::close);

@@ -30,8 +30,8 @@ public final class ChandlerOperator implements Closeable {
    * The operator's settings.
    *
    * @param installation the name that is part of every cloud name, ownership tag and Ledger key
-   * @param webhook the address at which the API server reaches the server that listens on
-   *     {@code webhookAddress}
+   * @param webhook the address at which the API server reaches the server that listens on {@code
+   *     webhookAddress}
    * @param replica empty if the operator runs alone, without leader election
    */
   public record Settings(
@@ -53,8 +53,9 @@ public final class ChandlerOperator implements Closeable {
 
   /** A replica's name in leader election, and the shard that it belongs to. */
   public record Replica(String identity, String shard) {
-    LeaderElection.Seat seat() {
-      return new LeaderElection.Seat(Api.NAMESPACE, ShardAssignment.deployment(shard), identity);
+    LeaderElection.Candidate candidate() {
+      return new LeaderElection.Candidate(
+          Api.NAMESPACE, ShardAssignment.deployment(shard), identity);
     }
   }
 
@@ -75,9 +76,9 @@ public final class ChandlerOperator implements Closeable {
   private void start(KubernetesClient client, Settings settings, InstantSource clock)
       throws IOException {
     var shard = settings.replica().map(Replica::shard).orElse(ShardAssignment.MAIN);
-    var vitals = parts.register(new HealthAndMetrics(settings.healthAddress(), shard));
+    var health = parts.register(new HealthAndMetrics(settings.healthAddress(), shard));
     var installation = InstallationSecrets.establish(client, settings.installation());
-    var webhook = new Webhook(client, settings, vitals.meters(), clock);
+    var webhook = new Webhook(client, settings, health.meters(), clock);
     parts.register(webhook::close);
     if (settings.replica().isPresent()) {
       LeaderLifecycle.warmUp(
@@ -87,12 +88,12 @@ public final class ChandlerOperator implements Closeable {
         parts.register(
             new LeaderLifecycle(
                 client,
-                settings.replica().map(Replica::seat),
-                vitals.meters(),
+                settings.replica().map(Replica::candidate),
+                health.meters(),
                 term -> new ControllerManager(term, settings, installation, clock).start()));
-    vitals.ready(lifecycle);
+    health.ready(lifecycle);
     parts.register(webhook::drain);
-    parts.register(vitals::leaving);
+    parts.register(health::leaving);
   }
 
   /**

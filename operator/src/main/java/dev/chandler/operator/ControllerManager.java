@@ -203,7 +203,7 @@ final class ControllerManager {
     var secretVariables = new SecretVariables(client, watches, ownership, clock);
     term.parts().register(secretVariables::close);
     starts.add(secretVariables::start);
-    timed.add(secretVariables::wakeDue);
+    timed.add(secretVariables::requeueDue);
     watches.listen(secretVariables::changed);
     controllers.add(new SchedulingGateController(client, secretVariables, events, term.meters()));
     Workload.TYPES.forEach(
@@ -224,7 +224,7 @@ final class ControllerManager {
             clock);
     term.parts().register(argo::close);
     starts.add(argo::start);
-    timed.add(argo::wakeDue);
+    timed.add(argo::requeueDue);
   }
 
   private void standInForOlderTools(Controllers controllers, NamespaceOwnership ownership) {
@@ -241,7 +241,7 @@ final class ControllerManager {
       var podRoles = new PodRoles(requestHandler, watches, ownership);
       term.parts().register(podRoles::close);
       starts.add(podRoles::start);
-      timed.add(podRoles::wakeDue);
+      timed.add(podRoles::requeueDue);
     }
   }
 }

@@ -60,14 +60,16 @@ final class LeaderLifecycle implements Closeable {
 
   LeaderLifecycle(
       KubernetesClient client,
-      Optional<LeaderElection.Seat> seat,
+      Optional<LeaderElection.Candidate> candidate,
       PrometheusMeterRegistry meters,
       Work work)
       throws IOException {
-    if (seat.isPresent()) {
+    if (candidate.isPresent()) {
       var leadership =
           new LeaderElection<>(
-              client, seat.get(), lasts -> begin(client, Fence.whileTrue(lasts), meters, work));
+              client,
+              candidate.get(),
+              lasts -> begin(client, Fence.whileTrue(lasts), meters, work));
       current = leadership::work;
       end = leadership::close;
     } else {

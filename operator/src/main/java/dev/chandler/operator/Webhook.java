@@ -40,7 +40,7 @@ public final class Webhook implements AutoCloseable {
   private final CertificateManager certificates;
   private final AdmissionServer server;
   private final WebhookAddress address;
-  private final WebhookRegistrar enrolment;
+  private final WebhookRegistrar registrar;
   private CompletableFuture<?> drained = CompletableFuture.completedFuture(true);
 
   Webhook(
@@ -84,7 +84,7 @@ public final class Webhook implements AutoCloseable {
       throw e;
     }
     try {
-      enrolment =
+      registrar =
           new WebhookRegistrar(
               client,
               () ->
@@ -116,7 +116,7 @@ public final class Webhook implements AutoCloseable {
    * move to another replica.
    */
   void drain() {
-    enrolment.close();
+    registrar.close();
     if (address instanceof WebhookAddress.Service) {
       drained = server.drain();
     }
@@ -124,7 +124,7 @@ public final class Webhook implements AutoCloseable {
 
   @Override
   public void close() {
-    enrolment.close();
+    registrar.close();
     var _ = drained.join();
     server.close();
     certificates.close();

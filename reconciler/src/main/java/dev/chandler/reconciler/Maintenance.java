@@ -197,7 +197,7 @@ final class Maintenance<S> {
             environment.names(),
             memory.maintenanceBackoff(),
             new ReconcileOptions(checksDrift, "", Adoption.NOT_ASKED),
-            checksDrift ? status.ofDriftOnly() : new StagePipeline.Observer() {});
+            status.ofMaintenance(checksDrift));
     var progress = pipeline.maintain(blueprint);
     if (pipeline.hasChanged()) {
       // A held plan's id depends on the state that it starts from, so requeue to plan it again.

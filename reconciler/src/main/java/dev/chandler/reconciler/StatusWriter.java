@@ -113,14 +113,24 @@ final class StatusWriter implements StagePipeline.Observer {
   }
 
   /**
-   * An observer for a pipeline that runs an earlier spec. It reports only drift, since nothing else
-   * in that run concerns users.
+   * An observer for a pipeline that runs an earlier spec. The status describes the present spec, so
+   * this reports only drift, and that the object is no longer Ready.
    */
-  StagePipeline.Observer ofDriftOnly() {
+  StagePipeline.Observer ofMaintenance(boolean checksDrift) {
     return new StagePipeline.Observer() {
       @Override
       public void drifted(String stage, Change change) {
-        StatusWriter.this.drifted(stage, change);
+        if (checksDrift) {
+          StatusWriter.this.drifted(stage, change);
+        }
+      }
+
+      @Override
+      public void applying(String stage, Change change) {
+        // The status may still be that of the last reconcile, and this change may break the Secret.
+        if (written.is(Status.READY)) {
+          StatusWriter.this.applying(stage, change);
+        }
       }
     };
   }

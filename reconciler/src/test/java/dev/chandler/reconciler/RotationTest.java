@@ -23,7 +23,14 @@ class RotationTest {
   void aRotationMakesOneNewPasswordWhereverItIsInterrupted(String object, String spec) {
     MemoryCluster.withAFaultAtEachWrite(
         it -> {
-          it.provision(object, spec);
+          var resource = it.provision(object, spec);
+          it.world.faults.onWrite(
+              () ->
+                  assertThat(
+                          !it.status(object).is(Status.READY)
+                              || resource.passwords.contains(it.secret(object).get("password")))
+                      .as("the password works whenever it is Ready")
+                      .isTrue());
           it.annotate(object, Annotations.ROTATE, "1");
         },
         it -> {

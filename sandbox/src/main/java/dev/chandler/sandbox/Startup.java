@@ -13,8 +13,8 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
- * One attempt to start components. Closing it stops every component that it started, unless
- * {@link #complete} was called first.
+ * One attempt to start components. Closing it stops every component that it started, unless {@link
+ * #complete} was called first.
  */
 final class Startup implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(3);

@@ -39,7 +39,7 @@ public abstract class Capability {
   private final List<Rule<?>> rules = new ArrayList<>();
   private final List<Filter> bounds = new ArrayList<>();
   private final List<Schedule> schedules = new ArrayList<>();
-  private final List<PolicyRule> rights = new ArrayList<>();
+  private final List<PolicyRule> permissions = new ArrayList<>();
   private final List<Runnable> whenReady = new ArrayList<>();
   private final Store store = new Store();
   private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
@@ -117,7 +117,7 @@ public abstract class Capability {
       throw new IllegalArgumentException(
           name + " must name each group, resource and verb that it needs, with no wildcard");
     }
-    rights.add(
+    permissions.add(
         new PolicyRuleBuilder()
             .withApiGroups(group)
             .withResources(resource)
@@ -237,8 +237,8 @@ public abstract class Capability {
    *
    * @hidden
    */
-  public final List<PolicyRule> rights() {
-    return List.copyOf(rights);
+  public final List<PolicyRule> permissions() {
+    return List.copyOf(permissions);
   }
 
   /**

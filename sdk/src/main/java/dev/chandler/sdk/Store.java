@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * memory.
  */
 public final class Store {
-  private static final ScopedValue<Map<Store, Backend>> REHEARSAL = ScopedValue.newInstance();
+  private static final ScopedValue<Map<Store, Backend>> DRY_RUN = ScopedValue.newInstance();
 
   private final List<Consumer<Map<String, String>>> subscribers = new CopyOnWriteArrayList<>();
   private volatile Backend backend = new Memory(Map.of(), this::announce);
@@ -52,7 +52,7 @@ public final class Store {
    * @hidden
    */
   public static <T> T withoutWrites(Supplier<T> work) {
-    return ScopedValue.where(REHEARSAL, new ConcurrentHashMap<>()).call(work::get);
+    return ScopedValue.where(DRY_RUN, new ConcurrentHashMap<>()).call(work::get);
   }
 
   /** Returns the latest value that this replica knows of, without calling the API server. */
@@ -142,8 +142,8 @@ public final class Store {
   }
 
   private Backend backend() {
-    return REHEARSAL.isBound()
-        ? REHEARSAL.get().computeIfAbsent(this, _ -> new Memory(backend.read(), _ -> {}))
+    return DRY_RUN.isBound()
+        ? DRY_RUN.get().computeIfAbsent(this, _ -> new Memory(backend.read(), _ -> {}))
         : backend;
   }
 

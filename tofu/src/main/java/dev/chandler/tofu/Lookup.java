@@ -46,8 +46,8 @@ public interface Lookup {
   record Unowned() implements Found {}
 
   /**
-   * The resource exists, and its owner tag holds this
-   * {@linkplain dev.chandler.core.Address#mark() mark}.
+   * The resource exists, and its owner tag holds this {@linkplain dev.chandler.core.Address#mark()
+   * mark}.
    */
   record Owned(String owner) implements Found {}
 

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
  *
  * @param files each file's bytes, as ISO 8859-1, by path; the files call only local modules
  * @param path the module's folder within {@code files}; empty for the top folder
- * @param types the types that the provider's schema must include, written as {@code aws_x},
- *     {@code data.aws_x} or {@code ephemeral.aws_x}
+ * @param types the types that the provider's schema must include, written as {@code aws_x}, {@code
+ *     data.aws_x} or {@code ephemeral.aws_x}
  * @param precious the resources that hold data, each as a type or as an address in the module with
  *     no index
  */

@@ -27,8 +27,8 @@ record Hooks(List<ObjectNode> objects) {
   }
 
   /**
-   * Returns the hooks that run before or after an event: {@code install}, {@code upgrade},
-   * {@code rollback} or {@code delete}.
+   * Returns the hooks that run before or after an event: {@code install}, {@code upgrade}, {@code
+   * rollback} or {@code delete}.
    */
   Hooks around(String event, HelmFlags flags) {
     var events = Set.of("pre-" + event, "post-" + event);

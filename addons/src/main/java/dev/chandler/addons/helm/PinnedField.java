@@ -38,8 +38,8 @@ record PinnedField(ObjectId id, FieldPath field, @Nullable JsonNode value) {
   }
 
   /**
-   * Sets the field in an object that goes into Helm's record, and lists the field in
-   * {@link #ANNOTATION} if the object changed.
+   * Sets the field in an object that goes into Helm's record, and lists the field in {@link
+   * #ANNOTATION} if the object changed.
    */
   void recordIn(ObjectNode object) {
     var marked =

@@ -133,7 +133,7 @@ final class Upgrade {
               && ReleaseId.of(live).isEmpty()
               && live.at("/metadata/labels").path(Addon.LABEL).asText().equals(release.owner());
       if (!comesFromCrds) {
-        requireLeave(id, live);
+        requireAdoptable(id, live);
       }
       takesOver = true;
       actions.add(
@@ -154,7 +154,7 @@ final class Upgrade {
     return ObjectDiff.between(before, after, release.secrets()::isIn);
   }
 
-  private void requireLeave(ObjectId id, JsonNode live) {
+  private void requireAdoptable(ObjectId id, JsonNode live) {
     if (context.adoption() != Adoption.ALLOWED) {
       throw Failure.permanent(
           Reason.NameTaken,

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A field of an object, addressed by a path such as
- * {@code spec/template/spec/containers/web/image}. A list item is addressed by its name or its
- * index. As in a JSON pointer, a slash in a key is written {@code ~1}.
+ * A field of an object, addressed by a path such as {@code
+ * spec/template/spec/containers/web/image}. A list item is addressed by its name or its index. As
+ * in a JSON pointer, a slash in a key is written {@code ~1}.
  */
 public record FieldPath(String path) {
   public static final FieldPath REPLICAS = new FieldPath("spec/replicas");

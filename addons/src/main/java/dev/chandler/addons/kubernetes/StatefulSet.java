@@ -27,8 +27,8 @@ record StatefulSet(JsonNode object) {
   }
 
   /**
-   * Whether the PVC retention policy is set for an event: {@code whenScaled} or
-   * {@code whenDeleted}.
+   * Whether the PVC retention policy is set for an event: {@code whenScaled} or {@code
+   * whenDeleted}.
    */
   boolean sets(String event) {
     return policy().hasNonNull(event);

@@ -103,8 +103,8 @@ public record BucketKind(AwsGateways gateways) implements AwsKind<BucketSpec>, A
   }
 
   /**
-   * A removal reads the latest spec, since an edit that was never applied may have withdrawn
-   * {@code force_destroy}.
+   * A removal reads the latest spec, since an edit that was never applied may have withdrawn {@code
+   * force_destroy}.
    */
   @Override
   public Set<String> removalFields() {

@@ -19,7 +19,7 @@ public record BucketPermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     return List.of(
         Permission.of(
             "s3",

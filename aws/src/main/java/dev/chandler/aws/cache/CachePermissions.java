@@ -29,7 +29,7 @@ record CachePermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     return List.of(
         Permission.of(
             "elasticache",

@@ -30,7 +30,7 @@ record DatabasePermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     return List.of(
         Permission.of(
             "rds",

@@ -17,7 +17,7 @@ record PodPermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     var assume = Permission.of("sts", "AssumeRole", "*").on("arn:{partition}:iam:" + ROLES);
     var inClusters =
         Stream.of(

@@ -32,7 +32,7 @@ record KafkaPermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     var keys = HERE + "key/{any}";
     return List.of(
         Permission.of(

@@ -25,17 +25,17 @@ public final class AccountPermissions {
     }
 
     @Override
-    public List<Permission> rights(AccountSpec spec) {
-      var rights =
+    public List<Permission> permissions(AccountSpec spec) {
+      var permissions =
           new ArrayList<>(
               List.of(
                   Permission.of("s3", "ListBucket", "::" + state.bucket()),
                   Permission.of(
                       "s3", "DeleteObject GetObject PutObject", "::" + state.bucket() + "/{any}")));
       if (state.kmsKeyArn() != null) {
-        rights.add(Permission.of("kms", "Decrypt GenerateDataKey", "*").on("{stateKey}"));
+        permissions.add(Permission.of("kms", "Decrypt GenerateDataKey", "*").on("{stateKey}"));
       }
-      return rights;
+      return permissions;
     }
   }
 

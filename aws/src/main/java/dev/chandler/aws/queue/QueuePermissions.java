@@ -21,7 +21,7 @@ record QueuePermissions() implements IamRequirement {
   }
 
   @Override
-  public List<Permission> rights(AccountSpec spec) {
+  public List<Permission> permissions(AccountSpec spec) {
     return List.of(
         Permission.of(
             "sqs",

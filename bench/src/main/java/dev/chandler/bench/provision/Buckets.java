@@ -44,7 +44,7 @@ import java.util.stream.IntStream;
  */
 final class Buckets implements AutoCloseable {
   private static final int REQUESTS_AT_ONCE = 8;
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
   private final KubernetesClient client;
   private final String namespace;
@@ -186,7 +186,7 @@ final class Buckets implements AutoCloseable {
           throw new IllegalStateException(name + " has stalled: " + bucket.status().conditions());
         }
         Verify.verify(
-            news.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS), "No news of %s", name);
+            news.tryAcquire(TIMEOUT.toSeconds(), TimeUnit.SECONDS), "No news of %s", name);
       }
     }
   }

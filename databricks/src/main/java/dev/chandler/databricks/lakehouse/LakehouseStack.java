@@ -111,7 +111,7 @@ record LakehouseStack(LakehouseParts parts, Outputs made) {
                 List.of(
                     "arn:aws:iam::*:role/aws-service-role/spot.amazonaws.com/AWSServiceRoleForEC2Spot"))
             .when(Map.of("StringLike", Map.of("iam:AWSServiceName", "spot.amazonaws.com")));
-    return IamRole.withRights(
+    return IamRole.withPermissions(
         "workspace",
         parts.named(""),
         List.of(trust),

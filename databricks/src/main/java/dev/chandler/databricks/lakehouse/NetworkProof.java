@@ -21,8 +21,8 @@ import software.amazon.awssdk.services.ec2.model.Subnet;
  */
 record NetworkProof(LakehouseParts parts) implements ProofStep {
   /**
-   * The network's ids, as they appear in the outputs. The security group's id comes from
-   * {@link LakehouseStack}.
+   * The network's ids, as they appear in the outputs. The security group's id comes from {@link
+   * LakehouseStack}.
    */
   record Found(
       @Nullable String vpcId, @Nullable List<String> subnetIds, @Nullable String securityGroupId) {}

@@ -27,7 +27,7 @@ record BootstrapPolicies(BootstrapPlan of) {
     for (var need : AccountPermissions.of(AllKinds.OFFLINE, of.spec())) {
       policies
           .computeIfAbsent(need.policy(), _ -> new ArrayList<>())
-          .addAll(allowing(need.rights(of.spec())));
+          .addAll(allowing(need.permissions(of.spec())));
     }
     policies.put(SELF, self());
     return policies;
@@ -126,8 +126,8 @@ record BootstrapPolicies(BootstrapPlan of) {
             Map.of("Bool", Map.of("aws:SecureTransport", "false"))));
   }
 
-  private List<Statement> allowing(List<Permission> rights) {
-    return rights.stream().map(it -> of.scope().granted(it).allowed()).toList();
+  private List<Statement> allowing(List<Permission> permissions) {
+    return permissions.stream().map(it -> of.scope().granted(it).allowed()).toList();
   }
 
   private static Statement deny(String service, String actions, List<String> resources) {

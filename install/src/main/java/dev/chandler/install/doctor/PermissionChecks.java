@@ -77,7 +77,7 @@ record PermissionChecks(
                   .map(KindType::name)
                   .toList();
       if (!users.isEmpty()) {
-        need.rights(scope.spec())
+        need.permissions(scope.spec())
             .forEach(it -> usersOf.computeIfAbsent(it, _ -> new ArrayList<>()).addAll(users));
       }
     }

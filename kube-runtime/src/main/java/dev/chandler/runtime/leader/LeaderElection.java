@@ -34,7 +34,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
    *
    * @param identity must differ from the identity of every other replica
    */
-  public record Seat(String namespace, String lease, String identity) {}
+  public record Candidate(String namespace, String lease, String identity) {}
 
   /** Starts the leader's work for one term of leadership. */
   @FunctionalInterface
@@ -49,7 +49,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   private record Term<T>(T work, BooleanSupplier lasts, AtomicBoolean over) {}
 
   private final KubernetesClient client;
-  private final Seat seat;
+  private final Candidate candidate;
   private final TimedLock lock;
   private final Start<T> start;
 
@@ -57,7 +57,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
    * Starts and ends terms. The election's own thread cannot do that, because it must keep renewing
    * the Lease meanwhile.
    */
-  private final ScheduledExecutorService steward =
+  private final ScheduledExecutorService executor =
       Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
   private volatile CompletableFuture<?> election;
@@ -65,13 +65,14 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   private boolean closed;
 
   /** Joins leader election. */
-  public LeaderElection(KubernetesClient client, Seat seat, Start<T> start) {
+  public LeaderElection(KubernetesClient client, Candidate candidate, Start<T> start) {
     this.client = client;
-    this.seat = seat;
-    this.lock = new TimedLock(seat);
+    this.candidate = candidate;
+    this.lock = new TimedLock(candidate);
     this.start = start;
-    this.election = stand();
-    var _ = steward.scheduleWithFixedDelay(this::settle, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
+    this.election = joinElection();
+    var _ =
+        executor.scheduleWithFixedDelay(this::settle, 0, LOOK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** Returns the running work, or empty if this replica is not the leader. */
@@ -79,10 +80,10 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     return Optional.ofNullable(term).map(Term::work);
   }
 
-  private CompletableFuture<?> stand() {
+  private CompletableFuture<?> joinElection() {
     var config =
         new LeaderElectionConfigBuilder()
-            .withName(seat.lease())
+            .withName(candidate.lease())
             .withLock(lock)
             .withLeaseDuration(LEASE)
             .withRenewDeadline(RENEW_WITHIN)
@@ -100,7 +101,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
 
   private synchronized void standAgain() {
     if (!closed) {
-      election = stand();
+      election = joinElection();
     }
   }
 
@@ -108,7 +109,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     var last = term;
     if (last != null && !last.lasts().getAsBoolean()) {
       last.over().set(true);
-      LOG.warn("{} has lost the Lease {}", seat.identity(), seat.lease());
+      LOG.warn("{} has lost the Lease {}", candidate.identity(), candidate.lease());
       resign();
     }
     if (term == null && !closed) {
@@ -121,9 +122,10 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
     BooleanSupplier lasts = () -> !over.get() && tenure.getAsBoolean();
     try {
       term = new Term<>(start.begin(lasts), lasts, over);
-      LOG.info("{} now leads", seat.identity());
+      LOG.info("{} now leads", candidate.identity());
     } catch (IOException | RuntimeException e) {
-      LOG.error("{} could not start as the leader, and has given up the Lease", seat.identity(), e);
+      LOG.error(
+          "{} could not start as the leader, and has given up the Lease", candidate.identity(), e);
       over.set(true);
       election.cancel(true);
       lock.lapse();
@@ -151,7 +153,7 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
   @Override
   public synchronized void close() {
     closed = true;
-    steward.shutdown();
+    executor.shutdown();
     resign();
     election.cancel(true);
   }
@@ -173,8 +175,8 @@ public final class LeaderElection<T extends AutoCloseable> implements AutoClosea
 
     private volatile Hold hold = new Hold(0, System.nanoTime());
 
-    TimedLock(Seat seat) {
-      super(seat.namespace(), seat.lease(), seat.identity());
+    TimedLock(Candidate candidate) {
+      super(candidate.namespace(), candidate.lease(), candidate.identity());
     }
 
     /**

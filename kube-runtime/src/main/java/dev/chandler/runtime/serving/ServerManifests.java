@@ -125,8 +125,8 @@ public record ServerManifests(ObjectMeta metadata, Map<String, String> selector,
   }
 
   /**
-   * Returns a container that is told its pod's name and IP address, and may write only in
-   * {@code /tmp}.
+   * Returns a container that is told its pod's name and IP address, and may write only in {@code
+   * /tmp}.
    */
   public ContainerBuilder container(String name, String image) {
     return new ContainerBuilder()

@@ -23,7 +23,7 @@ public final class KeyedWorkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(KeyedWorkQueue.class);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(5);
 
-  private final Function<ObjectKey, Optional<Instant>> pass;
+  private final Function<ObjectKey, Optional<Instant>> reconcile;
   private final InstantSource clock;
   private final Set<ObjectKey> wanted = new HashSet<>();
   private final Set<ObjectKey> running = new HashSet<>();
@@ -31,8 +31,8 @@ public final class KeyedWorkQueue {
   private boolean open;
 
   /** The function reconciles one key, and returns when to requeue it, or empty for never. */
-  public KeyedWorkQueue(Function<ObjectKey, Optional<Instant>> pass, InstantSource clock) {
-    this.pass = pass;
+  public KeyedWorkQueue(Function<ObjectKey, Optional<Instant>> reconcile, InstantSource clock) {
+    this.reconcile = reconcile;
     this.clock = clock;
   }
 
@@ -42,10 +42,10 @@ public final class KeyedWorkQueue {
    */
   public synchronized void open(boolean whether) {
     open = whether;
-    List.copyOf(wanted).forEach(this::wake);
+    List.copyOf(wanted).forEach(this::requeue);
   }
 
-  public synchronized void wake(ObjectKey key) {
+  public synchronized void requeue(ObjectKey key) {
     wanted.add(key);
     if (open && running.add(key)) {
       wanted.remove(key);
@@ -54,15 +54,15 @@ public final class KeyedWorkQueue {
     }
   }
 
-  public synchronized void wakeDue() {
+  public synchronized void requeueDue() {
     var now = clock.instant();
-    List.copyOf(Maps.filterValues(alarms, at -> !at.isAfter(now)).keySet()).forEach(this::wake);
+    List.copyOf(Maps.filterValues(alarms, at -> !at.isAfter(now)).keySet()).forEach(this::requeue);
   }
 
   private void run(ObjectKey key) {
     var next = Optional.of(clock.instant().plus(AFTER_FAILURE));
     try {
-      next = pass.apply(key);
+      next = reconcile.apply(key);
     } catch (RuntimeException e) {
       LOG.warn("Reconciling {} failed: {}", key, e.getMessage());
     } finally {
@@ -74,7 +74,7 @@ public final class KeyedWorkQueue {
     running.remove(key);
     next.ifPresent(at -> alarms.put(key, at));
     if (wanted.contains(key)) {
-      wake(key);
+      requeue(key);
     }
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class OptionalCrdController implements AutoCloseable {
   private final Supplier<Controllers> controller;
   private final ObjectKey key;
-  private final KeyedWorkQueue passes;
+  private final KeyedWorkQueue queue;
   private final SharedIndexInformer<CustomResourceDefinition> definition;
   private @Nullable Controllers running;
   private boolean closed;
@@ -32,7 +32,7 @@ public final class OptionalCrdController implements AutoCloseable {
       InstantSource clock) {
     this.controller = controller;
     this.key = new ObjectKey("CustomResourceDefinition", "", HasMetadata.getFullResourceName(kind));
-    this.passes = new KeyedWorkQueue(_ -> follow(), clock);
+    this.queue = new KeyedWorkQueue(_ -> follow(), clock);
     this.definition =
         client
             .apiextensions()
@@ -46,7 +46,7 @@ public final class OptionalCrdController implements AutoCloseable {
                     CustomResourceDefinition.class,
                     client.getKubernetesSerialization()))
             .exceptionHandler((_, _) -> true);
-    definition.addEventHandler(new OnChange<>(_ -> passes.wake(key)));
+    definition.addEventHandler(new OnChange<>(_ -> queue.requeue(key)));
   }
 
   /**
@@ -54,13 +54,13 @@ public final class OptionalCrdController implements AutoCloseable {
    * kind.
    */
   public void start() {
-    passes.open(true);
+    queue.open(true);
     var _ = definition.start();
   }
 
   /** Retries starting the controller, which fails until the API server serves the CRD's kind. */
-  public void wakeDue() {
-    passes.wakeDue();
+  public void requeueDue() {
+    queue.requeueDue();
   }
 
   private synchronized Optional<Instant> follow() {
@@ -88,7 +88,7 @@ public final class OptionalCrdController implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    passes.open(false);
+    queue.open(false);
     definition.close();
     stop();
   }

@@ -102,20 +102,20 @@ public final class Watches implements AutoCloseable {
   }
 
   /** Starts a new set of subscriptions for an object, replacing its previous set. */
-  public synchronized Reader readerFor(ObjectKey who, Runnable wake) {
+  public synchronized Reader readerFor(ObjectKey who, Runnable requeue) {
     forget(who);
-    var reader = new Reader(who, wake);
+    var reader = new Reader(who, requeue);
     readers.put(who, reader);
     return reader;
   }
 
   /** Requeues an object. */
-  public void wake(ObjectKey who) {
+  public void requeue(ObjectKey who) {
     Reader reader;
     synchronized (this) {
       reader = readers.get(who);
     }
-    Optional.ofNullable(reader).ifPresent(it -> it.wake.run());
+    Optional.ofNullable(reader).ifPresent(it -> it.requeue.run());
   }
 
   public synchronized void forget(ObjectKey who) {
@@ -135,7 +135,7 @@ public final class Watches implements AutoCloseable {
     synchronized (this) {
       woken = readersOf.get(key).stream().map(readers::get).toList();
     }
-    woken.forEach(reader -> reader.wake.run());
+    woken.forEach(reader -> reader.requeue.run());
     listeners.forEach(listener -> listener.accept(key));
   }
 
@@ -162,12 +162,12 @@ public final class Watches implements AutoCloseable {
    */
   public final class Reader implements ClusterReader {
     private final ObjectKey who;
-    private final Runnable wake;
+    private final Runnable requeue;
     private final Set<ObjectKey> read = new HashSet<>();
 
-    private Reader(ObjectKey who, Runnable wake) {
+    private Reader(ObjectKey who, Runnable requeue) {
       this.who = who;
-      this.wake = wake;
+      this.requeue = requeue;
     }
 
     @Override

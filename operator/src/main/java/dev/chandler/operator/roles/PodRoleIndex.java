@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * the pod's name, UID and requests.
  */
 final class PodRoleIndex implements ItemStore<Pod> {
-  private record Wish(Pod stub, List<RoleRequest> requests) {}
+  private record PodRole(Pod stub, List<RoleRequest> requests) {}
 
   private final DropIns dropIns;
   private final Consumer<ObjectKey> changed;
-  private final Map<String, Wish> byPod = new HashMap<>();
+  private final Map<String, PodRole> byPod = new HashMap<>();
   private final SetMultimap<ObjectKey, String> podsBySecret = HashMultimap.create();
 
   /** The listener is called with each Secret whose set of pods has changed. It must not block. */
@@ -35,17 +35,17 @@ final class PodRoleIndex implements ItemStore<Pod> {
   }
 
   synchronized Optional<RoleRequest> requestFor(ObjectKey secret) {
-    return wishes(secret)
+    return podRoles(secret)
         .flatMap(it -> it.requests().stream())
         .filter(it -> it.secret().equals(secret))
         .findFirst();
   }
 
   synchronized List<Pod> podsOf(ObjectKey secret) {
-    return wishes(secret).map(Wish::stub).toList();
+    return podRoles(secret).map(PodRole::stub).toList();
   }
 
-  private Stream<Wish> wishes(ObjectKey secret) {
+  private Stream<PodRole> podRoles(ObjectKey secret) {
     return podsBySecret.get(secret).stream().map(it -> requireNonNull(byPod.get(it)));
   }
 
@@ -74,7 +74,7 @@ final class PodRoleIndex implements ItemStore<Pod> {
               .withUid(metadata.getUid())
               .endMetadata()
               .build();
-      byPod.put(key, new Wish(stub, requests));
+      byPod.put(key, new PodRole(stub, requests));
       requests.forEach(it -> podsBySecret.put(it.secret(), key));
       requests.forEach(it -> changed.accept(it.secret()));
     }
@@ -83,13 +83,13 @@ final class PodRoleIndex implements ItemStore<Pod> {
 
   @Override
   public synchronized @Nullable Pod remove(String key) {
-    var wish = byPod.remove(key);
-    if (wish == null) {
+    var podRole = byPod.remove(key);
+    if (podRole == null) {
       return null;
     }
-    wish.requests().forEach(it -> podsBySecret.remove(it.secret(), key));
-    wish.requests().forEach(it -> changed.accept(it.secret()));
-    return wish.stub();
+    podRole.requests().forEach(it -> podsBySecret.remove(it.secret(), key));
+    podRole.requests().forEach(it -> changed.accept(it.secret()));
+    return podRole.stub();
   }
 
   @Override
@@ -99,7 +99,7 @@ final class PodRoleIndex implements ItemStore<Pod> {
 
   @Override
   public synchronized Stream<Pod> values() {
-    return byPod.values().stream().map(Wish::stub).toList().stream();
+    return byPod.values().stream().map(PodRole::stub).toList().stream();
   }
 
   @Override
@@ -109,8 +109,8 @@ final class PodRoleIndex implements ItemStore<Pod> {
 
   @Override
   public synchronized @Nullable Pod get(String key) {
-    var wish = byPod.get(key);
-    return wish == null ? null : wish.stub();
+    var podRole = byPod.get(key);
+    return podRole == null ? null : podRole.stub();
   }
 
   @Override

@@ -34,8 +34,8 @@ public final class PodRoles implements AutoCloseable {
   private final KubernetesClient client;
   private final Watches watches;
   private final NamespaceOwnership ownership;
-  private final KeyedWorkQueue passes;
-  private final PodRoleIndex wishes;
+  private final KeyedWorkQueue queue;
+  private final PodRoleIndex podRoles;
   private final SharedIndexInformer<Pod> pods;
   private final Map<ObjectKey, Instant> unwantedSince = new ConcurrentHashMap<>();
   private final Map<ObjectKey, Pods> audiences = new ConcurrentHashMap<>();
@@ -49,20 +49,20 @@ public final class PodRoles implements AutoCloseable {
     this.requestHandler = requestHandler;
     this.client = requestHandler.services().client();
     this.watches = watches;
-    this.passes = new KeyedWorkQueue(this::pass, requestHandler.services().clock());
-    this.wishes = new PodRoleIndex(requestHandler.settings().dropIns(), passes::wake);
+    this.queue = new KeyedWorkQueue(this::reconcile, requestHandler.services().clock());
+    this.podRoles = new PodRoleIndex(requestHandler.settings().dropIns(), queue::requeue);
     var only = requestHandler.settings().namespace();
     this.pods =
         (only == null ? client.pods().inAnyNamespace() : client.pods().inNamespace(only))
             .withLimit(PAGE_SIZE)
             .runnableInformer(0)
             .removeNamespaceIndex()
-            .itemStore(wishes)
+            .itemStore(podRoles)
             .exceptionHandler((started, _) -> started);
     watches.listen(
         key -> {
           if (mayBeOurs(key)) {
-            passes.wake(key);
+            queue.requeue(key);
           }
         });
   }
@@ -81,15 +81,15 @@ public final class PodRoles implements AutoCloseable {
    */
   public void start() {
     pods.start().toCompletableFuture().join();
-    passes.open(true);
+    queue.open(true);
   }
 
-  public void wakeDue() {
-    passes.wakeDue();
+  public void requeueDue() {
+    queue.requeueDue();
   }
 
-  private Optional<Instant> pass(ObjectKey key) {
-    var reader = watches.readerFor(key, () -> passes.wake(key));
+  private Optional<Instant> reconcile(ObjectKey key) {
+    var reader = watches.readerFor(key, () -> queue.requeue(key));
     reader.subscribe(NamespaceOwnership.changeKey(key.namespace()));
     try (var visit = ownership.visit(key.namespace(), NamespaceOwnership.Pace.QUICK)) {
       if (visit.isServed()) {
@@ -97,14 +97,14 @@ public final class PodRoles implements AutoCloseable {
       }
     }
     unwantedSince.remove(key);
-    if (wishes.requestFor(key).isEmpty() && !watches.exists(key)) {
+    if (podRoles.requestFor(key).isEmpty() && !watches.exists(key)) {
       forget(key);
     }
     return Optional.empty();
   }
 
   private Optional<Instant> serve(ObjectKey key, ClusterReader reader) {
-    var request = wishes.requestFor(key).orElse(null);
+    var request = podRoles.requestFor(key).orElse(null);
     var existing = new DirectLookup(client).secret(key.namespace(), key.name());
     var foreign =
         existing.isPresent() ? !isOurs(existing.get()) : request == null || isAwsIamRoles(request);
@@ -167,7 +167,7 @@ public final class PodRoles implements AutoCloseable {
 
   @Override
   public void close() {
-    passes.open(false);
+    queue.open(false);
     pods.close();
   }
 
@@ -230,7 +230,7 @@ public final class PodRoles implements AutoCloseable {
     public synchronized void failed(String reason, String message) {
       var now =
           Maps.uniqueIndex(
-              wishes.podsOf(request.secret()), pod -> pod.getMetadata().getUid() + message);
+              podRoles.podsOf(request.secret()), pod -> pod.getMetadata().getUid() + message);
       Maps.filterKeys(now, it -> !told.contains(it))
           .values()
           .forEach(pod -> requestHandler.services().events().warning(pod, reason, message));

@@ -36,7 +36,7 @@ public final class SecretVariables implements AutoCloseable {
 
   private final KubernetesClient client;
   private final SecretWriter writer;
-  private final KeyedWorkQueue passes;
+  private final KeyedWorkQueue queue;
   private final Watches watches;
   private final NamespaceOwnership ownership;
   private final Striped<Lock> locks = Striped.lock(16);
@@ -45,24 +45,24 @@ public final class SecretVariables implements AutoCloseable {
   public SecretVariables(
       KubernetesClient client, Watches watches, NamespaceOwnership ownership, InstantSource clock) {
     this.writer = new SecretWriter(client, clock);
-    this.passes = new KeyedWorkQueue(this::follow, clock);
+    this.queue = new KeyedWorkQueue(this::follow, clock);
     this.ownership = ownership;
     this.client = client;
     this.watches = watches;
   }
 
   public void start() {
-    passes.open(true);
+    queue.open(true);
   }
 
   /** Retries the writes that have failed. */
-  public void wakeDue() {
-    passes.wakeDue();
+  public void requeueDue() {
+    queue.requeueDue();
   }
 
   @Override
   public void close() {
-    passes.open(false);
+    queue.open(false);
   }
 
   /** Makes or updates the copy. */
@@ -104,7 +104,7 @@ public final class SecretVariables implements AutoCloseable {
     if (key.kind().equals(PodBinding.SECRET)
         && (inUse.contains(source)
             || watches.exists(ObjectKey.secret(key.namespace(), source.name() + SUFFIX)))) {
-      passes.wake(source);
+      queue.requeue(source);
     }
   }
 

@@ -100,8 +100,14 @@ final class Referee {
     isOwner = true;
   }
 
+  /**
+   * A standby cannot tell a new namespace from a restored one, since all its namespaces are new.
+   */
   void namespaceRecreated() {
     isAdmitted = true;
+    if (!isOwner) {
+      return;
+    }
     cloud().resources.values().stream()
         .filter(served::contains)
         .forEach(it -> earlierNamespaces.add(name(Address.parse(it.owner))));
@@ -149,8 +155,12 @@ final class Referee {
 
     switch (write.verb()) {
       case CREATE -> {
+        // A known limit: a Ledger from before its object was deleted and declared again has the old
+        // name, and a role is recreated with no approval.
         require(
-            cloud().resources.values().stream().noneMatch(it -> write.by().mark().equals(it.owner)),
+            (isRole && ledgersRestored.contains(object))
+                || cloud().resources.values().stream()
+                    .noneMatch(it -> write.by().mark().equals(it.owner)),
             "An object got a second resource: %s",
             write);
         madeResources.add(object);

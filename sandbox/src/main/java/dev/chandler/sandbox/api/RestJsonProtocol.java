@@ -86,8 +86,8 @@ record RestJsonProtocol(JsonNode model) implements Protocol {
   }
 
   /**
-   * Reads a query parameter from the raw URL. A list is sent as a repeated key, which
-   * {@link Request#query} cannot represent.
+   * Reads a query parameter from the raw URL. A list is sent as a repeated key, which {@link
+   * Request#query} cannot represent.
    */
   private static JsonNode fromQuery(Request request, String key, Shape shape) {
     var values =

@@ -92,8 +92,8 @@ public record GatewayClient(URI address) {
   }
 
   /**
-   * Triggers something that AWS would do on its own schedule. For example,
-   * {@code "rds", "maintain", NAME} runs an instance's maintenance window.
+   * Triggers something that AWS would do on its own schedule. For example, {@code "rds",
+   * "maintain", NAME} runs an instance's maintenance window.
    */
   public String control(String service, String command, String... arguments) throws IOException {
     return call(

@@ -28,8 +28,8 @@ final class Roles {
   }
 
   /**
-   * Validates the format of a role's ARN, and starts to track the role, so that
-   * {@link Simulator#nextEffect} includes changes to it.
+   * Validates the format of a role's ARN, and starts to track the role, so that {@link
+   * Simulator#nextEffect} includes changes to it.
    */
   String accept(String arn) {
     if (!ARN.matcher(arn).matches()) {

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A working copy of a cluster's record. Changes take effect only when the copy is saved to
- * {@link Clusters}, so a call that fails halfway leaves no trace.
+ * A working copy of a cluster's record. Changes take effect only when the copy is saved to {@link
+ * Clusters}, so a call that fails halfway leaves no trace.
  *
  * @param info the cluster as DescribeCluster returns it, without the tags
  * @param secrets the ARNs of the associated SCRAM secrets

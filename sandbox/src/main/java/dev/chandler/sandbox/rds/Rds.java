@@ -23,9 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Emulates RDS for PostgreSQL and MySQL, without using moto's RDS. There are two controls:
- * {@code maintain NAME} runs an instance's maintenance window, and {@code grow NAME GIB} acts as
- * storage autoscaling.
+ * Emulates RDS for PostgreSQL and MySQL, without using moto's RDS. There are two controls: {@code
+ * maintain NAME} runs an instance's maintenance window, and {@code grow NAME GIB} acts as storage
+ * autoscaling.
  */
 public final class Rds implements Service {
   private final Api api;

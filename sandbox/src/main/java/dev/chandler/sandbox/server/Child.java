@@ -69,7 +69,7 @@ public final class Child {
       // The process exited without reading its input. Its exit status and log say why.
     }
     try {
-      if (!process.waitFor(Server.PATIENCE) || process.exitValue() != 0) {
+      if (!process.waitFor(Server.TIMEOUT) || process.exitValue() != 0) {
         throw failure("A tool failed");
       }
     } catch (InterruptedException e) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A real server process, started on demand. If it exits, the next client restarts it. */
 public final class Server {
-  static final Duration PATIENCE = Duration.ofMinutes(3);
+  static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   /** An action on a server or its files. */
   @FunctionalInterface
@@ -117,7 +117,7 @@ public final class Server {
           .pollInSameThread()
           .dontCatchUncaughtExceptions()
           .pollInterval(Duration.ofMillis(50))
-          .atMost(PATIENCE)
+          .atMost(TIMEOUT)
           .ignoreExceptionsInstanceOf(IOException.class)
           .until(() -> !starting.isAlive() || isReady());
     } catch (ConditionTimeoutException e) {

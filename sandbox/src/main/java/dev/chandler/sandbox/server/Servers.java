@@ -47,8 +47,8 @@ public final class Servers implements AutoCloseable {
 
   /**
    * Listens for a server at exactly these public addresses. A running server is left as it is, and
-   * uses the new program from its next start. To apply a change now, follow this call with
-   * {@link Server#ifRunning} or {@link Server#stop}.
+   * uses the new program from its next start. To apply a change now, follow this call with {@link
+   * Server#ifRunning} or {@link Server#stop}.
    *
    * @param id a file name that no other resource of the service has, in any account or region
    */

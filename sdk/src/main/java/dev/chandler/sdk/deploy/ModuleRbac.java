@@ -69,7 +69,7 @@ final class ModuleRbac {
         rules.add(rule(type.group(), type.plural(), "get", "patch"));
       }
     }
-    module.capabilities().forEach(it -> rules.addAll(it.rights()));
+    module.capabilities().forEach(it -> rules.addAll(it.permissions()));
     return rules.stream().distinct().toList();
   }
 

@@ -201,7 +201,7 @@ public final class Replica implements AutoCloseable {
     var leadership =
         new LeaderElection<>(
             client,
-            new LeaderElection.Seat(names.namespace(), "leader", place.identity()),
+            new LeaderElection.Candidate(names.namespace(), "leader", place.identity()),
             leading -> new LeaderTasks(module, settings.watches(), means, leading));
     resign = leadership::close;
     closers.push(leadership::close);

@@ -43,7 +43,7 @@ final class Endpoint {
 
   void serve(HttpExchange exchange) throws IOException {
     long began = System.nanoTime();
-    long due = began + patience(exchange).toNanos();
+    long due = began + timeout(exchange).toNanos();
     var in = exchange.getRequestBody();
     long declared = declaredLength(exchange);
     var start = new byte[(int) Math.min(declared < 0 ? SMALL_BYTES : declared, SMALL_BYTES)];
@@ -145,7 +145,7 @@ final class Endpoint {
     return header == null ? -1 : Long.parseLong(header);
   }
 
-  private Duration patience(HttpExchange exchange) {
+  private Duration timeout(HttpExchange exchange) {
     var limit = admission.settings().webhook().timeout();
     var query = exchange.getRequestURI().getRawQuery();
     if (query != null) {

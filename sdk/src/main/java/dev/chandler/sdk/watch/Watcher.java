@@ -170,11 +170,11 @@ public final class Watcher implements AutoCloseable {
                 version,
                 "timeoutSeconds",
                 Long.toString(seconds))),
-        this::hear);
+        this::notifyOf);
     recovered();
   }
 
-  private void hear(ObjectNode event) {
+  private void notifyOf(ObjectNode event) {
     var object = event.path("object");
     switch (event.path("type").asText()) {
       case "ERROR" ->

@@ -185,9 +185,7 @@ final class OciArtifact {
       if (status / 100 == 3 && location != null && redirects < MAX_REDIRECTS) {
         var next = uri.resolve(location);
         return get(
-            next,
-            uri.getAuthority().equals(next.getAuthority()) ? authorization : "",
-            redirects + 1);
+            next, uri.resolve("/").equals(next.resolve("/")) ? authorization : "", redirects + 1);
       }
       return new Reply(
           status,
