@@ -36,7 +36,7 @@ rebuild() {
   if [ -e "$build/stamp" ] && [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml -newer "$build/stamp" -print -quit)" ]; then
     rm -rf "$root"/*/target/quick/lib
   fi
-  maven --quiet -Dquick package --projects '!e2e,!examples/pod-security' >&2 || fail "the build failed"
+  maven --quiet --threads 2 -Dquick package --projects '!e2e,!examples/pod-security' >&2 || fail "the build failed"
   # Replaced and not overwritten: a running sandbox keeps the files that it has open.
   rm -rf "${build:?}/lib" "$build/operator" "$build/broker" "$build/sdk" "$build/classes.jsa" "$build/image"
   # Their times are kept, by which an image's cached layers are found.

@@ -2,12 +2,12 @@ package dev.chandler.cli.install;
 
 import dev.chandler.api.Account;
 import dev.chandler.cli.module.project.Sdk;
+import dev.chandler.cli.options.Timeouts;
 import dev.chandler.install.InstallValues;
 import dev.chandler.install.Release;
 import dev.chandler.install.cluster.InstalledChandler;
 import dev.chandler.install.cluster.Installer;
 import dev.chandler.install.cluster.Preflight;
-import dev.chandler.install.rollout.Wait;
 import dev.chandler.operator.command.ClusterOptions;
 import java.time.Duration;
 import java.util.Optional;
@@ -35,7 +35,7 @@ public final class InstallCommand implements Runnable {
 
   @Override
   public void run() {
-    var wait = Wait.of(timeout, spec.commandLine());
+    var wait = Timeouts.waitOf(timeout, spec.commandLine());
     var _ = options.over(InstallValues.DEFAULT);
     var out = spec.commandLine().getOut();
     try (var client = cluster.connect(Optional.empty())) {

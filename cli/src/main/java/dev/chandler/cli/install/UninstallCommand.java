@@ -1,9 +1,9 @@
 package dev.chandler.cli.install;
 
 import dev.chandler.api.Api;
+import dev.chandler.cli.options.Timeouts;
 import dev.chandler.install.cluster.InstalledChandler;
 import dev.chandler.install.cluster.Uninstaller;
-import dev.chandler.install.rollout.Wait;
 import dev.chandler.operator.command.ClusterOptions;
 import java.time.Duration;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public final class UninstallCommand implements Runnable {
 
   @Override
   public void run() {
-    var wait = Wait.of(timeout, spec.commandLine());
+    var wait = Timeouts.waitOf(timeout, spec.commandLine());
     try (var client = cluster.connect(Optional.empty())) {
       if (client.namespaces().withName(Api.NAMESPACE).get() == null) {
         spec.commandLine().getOut().println("Chandler is not installed in this cluster");

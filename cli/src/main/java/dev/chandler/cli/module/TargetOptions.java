@@ -1,5 +1,6 @@
 package dev.chandler.cli.module;
 
+import dev.chandler.cli.options.Timeouts;
 import dev.chandler.install.rollout.Wait;
 import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,6 +26,6 @@ final class TargetOptions {
   }
 
   Wait waiting(CommandLine command) {
-    return Wait.of(timeout, command);
+    return Timeouts.waitOf(timeout, command);
   }
 }

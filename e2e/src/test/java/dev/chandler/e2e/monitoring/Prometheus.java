@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** A real Prometheus server that evaluates the shipped rules. conda-forge has no promtool. */
 final class Prometheus implements AutoCloseable {
-  static final Path SHIPPED = Rig.CHECKOUT.resolve("operator/src/main/resources/monitoring");
+  static final Path SHIPPED = Rig.CHECKOUT.resolve("install/src/main/resources/monitoring");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final Process process;

@@ -9,23 +9,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
-import picocli.CommandLine;
-import picocli.CommandLine.ParameterException;
 
 /**
  * Waits for one step, up to a time limit, and prints what it is waiting for whenever that changes.
  */
 public record Wait(Duration limit, PrintWriter out, BooleanSupplier cancelled) {
-  /**
-   * Creates a wait from a command's {@code --timeout}. Call this before the first write, since it
-   * may reject the value.
-   */
-  public static Wait of(Duration limit, CommandLine command) {
-    if (limit.compareTo(Duration.ofSeconds(1)) < 0) {
-      throw new ParameterException(command, "--timeout is at least 1s");
-    }
-    return new Wait(limit, command.getOut(), () -> false);
-  }
 
   /** Returns a copy that gives up as soon as {@code cancel} is true. */
   public Wait unless(BooleanSupplier cancel) {
