@@ -29,7 +29,7 @@ public record BucketSpec(
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the bucket and its state, and an object with the same name can take it up later. Delete destroys it.")
+            "What deleting the object does. Retain keeps the bucket and its state, and an object with the same name can use them again. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

@@ -27,7 +27,7 @@ public record CatalogSpec(
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all its resources, and an object with the same name can take it up later. Delete destroys it, if it is empty.")
+            "What deleting the object does. Retain keeps all its resources, and an object with the same name can use them again. Delete destroys it, if it is empty.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

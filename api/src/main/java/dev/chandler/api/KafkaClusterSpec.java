@@ -31,7 +31,7 @@ public record KafkaClusterSpec(
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the cluster and its state, and an object with the same name can take it up later. Delete destroys it.")
+            "What deleting the object does. Retain keeps the cluster and its state, and an object with the same name can use them again. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

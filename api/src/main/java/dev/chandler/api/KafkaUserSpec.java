@@ -25,7 +25,7 @@ public record KafkaUserSpec(
     @Nullable String preset,
     Map<String, String> tags,
     @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the user and its state, and an object with the same name can take it up later. Delete destroys it. Default: Delete, or Retain for what was adopted.")
+            "What deleting the object does. Retain keeps the user and its state, and an object with the same name can use them again. Delete destroys it. Default: Delete, or Retain for what was adopted.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

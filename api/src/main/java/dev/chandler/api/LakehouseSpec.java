@@ -37,7 +37,7 @@ public record LakehouseSpec(
         Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all its resources, and an object with the same name can take it up later. Delete destroys the workspace, and also the metastore if this Lakehouse created it.")
+            "What deleting the object does. Retain keeps all its resources, and an object with the same name can use them again. Delete destroys the workspace, and also the metastore if this Lakehouse created it.")
         DeletionPolicy deletionPolicy,
     @JsonPropertyDescription(
             "Takes over the workspace that has spec.name, with the storage and network that it has, once the plan is approved.")

@@ -30,7 +30,7 @@ public record QueueSpec(
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the queue and its state, and an object with the same name can take it up later. Delete destroys it.")
+            "What deleting the object does. Retain keeps the queue and its state, and an object with the same name can use them again. Delete destroys it.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

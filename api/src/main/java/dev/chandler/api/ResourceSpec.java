@@ -25,7 +25,7 @@ public record ResourceSpec(
     Map<String, String> tags,
     @Default("Retain")
         @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all its resources and its state, and an object with the same name can take it up later. Delete destroys it, with its data.")
+            "What deleting the object does. Retain keeps all its resources and its state, and an object with the same name can use them again. Delete destroys it, with its data.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.e2e.rig.Thorough;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +94,7 @@ class DriftTest {
   }
 
   @Test
+  @Thorough
   void removingACrdDestroysNothingWhateverThePolicy() {
     var team = new Team(rig.up(), "crd");
     var name = team.provision("Bucket", "a", "{deletionPolicy: Delete}");

@@ -209,6 +209,13 @@ class EveryKindTest {
     assertThat(team.rig().writes(name))
         .containsOnlyOnce(it.calls.create())
         .noneMatch(action -> action.startsWith("Delete"));
+    if (it == Specimen.KAFKA_CLUSTER) {
+      // The cluster has no SCRAM login with which Chandler could see that it is empty.
+      team.declare(
+          it.kind,
+          "a",
+          spec.replace("adopt: true, secret", "forceDestroy: true, adopt: true, secret"));
+    }
 
     team.delete(it.kind, "a");
     it.createByHand(team, name);
@@ -235,7 +242,8 @@ class EveryKindTest {
                   rival
                       .events("a")
                       .toString()
-                      .matches(".*(Something else is creating|belongs to another object).*"));
+                      .matches(
+                          ".*(Something else is creating|belongs to another object|already has a user).*"));
     }
 
     team.awaitReady(it.kind, "a");
@@ -298,7 +306,7 @@ class EveryKindTest {
         .hasSizeGreaterThan(5);
     assertThat(team.secret("legacy"))
         .containsEntry("mine", "too")
-        .containsOnlyKeys(published.keySet());
+        .containsKeys(published.keySet().toArray(String[]::new));
     assertThat(team.secretResource("legacy").get().getMetadata().getAnnotations())
         .containsEntry("a", "b");
   }

@@ -10,6 +10,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Fixtures;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.e2e.rig.Thorough;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,6 +33,7 @@ class RotationTest {
    * connects anew each time.
    */
   @Test
+  @Thorough
   void aClientKeepsWorkingThroughARotationThatIsKilledAtEveryStep(Team team) throws Exception {
     var rig = team.rig();
     var name = team.provision("Cache", "a", "{rotationGrace: 1h}");

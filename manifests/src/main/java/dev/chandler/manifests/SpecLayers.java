@@ -176,10 +176,13 @@ public record SpecLayers<S>(
                     "spec." + it.getKey(),
                     "Preset "
                         + presetName
-                        + " does not allow it to be set; it allows "
+                        + " does not let teams set it. Remove it"
+                        + Optional.ofNullable(base.get(it.getKey()))
+                            .map(value -> " to get " + value)
+                            .orElse("")
                         + (preset.allow().isEmpty()
-                            ? "nothing"
-                            : String.join(", ", preset.allow()))))
+                            ? ""
+                            : ". Teams may set " + String.join(", ", preset.allow()))))
         .toList();
   }
 

@@ -81,7 +81,7 @@ record Ownership(
         kind.name()
             + " "
             + resources.name()
-            + " and its data, from the namespace of this name that was made on "
+            + " and its data from an earlier namespace with the same name, which was created on "
             + earlier.created()
             + entry
                 .recorded(LedgerFact.RETAINED_AT)

@@ -122,7 +122,12 @@ public final class Preview {
       for (var source : sources.values()) {
         if (!source.error().isEmpty()) {
           throw Failure.temporary(
-              "It cannot be planned until " + source.kind() + " " + source.name() + " can");
+              "It cannot be planned until "
+                  + source.kind()
+                  + " "
+                  + source.name()
+                  + " can: "
+                  + source.error());
         }
       }
       var kind = proposals.kindOf(proposal);

@@ -52,7 +52,7 @@ final class Startup implements AutoCloseable {
       Awaitility.await()
           .pollInSameThread()
           .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofMillis(100))
+          .pollInterval(Duration.ofMillis(250))
           .atMost(TIMEOUT)
           .ignoreExceptionsMatching(
               e -> e instanceof IOException || e instanceof KubernetesClientException)

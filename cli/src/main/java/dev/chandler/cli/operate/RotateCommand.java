@@ -89,13 +89,13 @@ public final class RotateCommand implements Callable<Integer> {
     var err = spec.commandLine().getErr();
     try {
       waiting.until(() -> owners.apply(OldPod::isBeingRolled).map(it -> it + " to roll"));
-      owners
-          .apply(_ -> true)
-          .ifPresent(
-              it ->
-                  spec.commandLine()
-                      .getOut()
-                      .println("These started with the old one, and need a restart: " + it));
+      spec.commandLine()
+          .getOut()
+          .println(
+              owners
+                  .apply(_ -> true)
+                  .map(it -> "These started with the old one, and need a restart: " + it)
+                  .orElse("No workload is left to roll"));
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
         throw e;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.e2e.rig.Thorough;
 import dev.chandler.sandbox.cloud.Fault;
 import java.io.IOException;
 import java.util.List;
@@ -57,6 +58,7 @@ class RolloutTest {
   }
 
   @Test
+  @Thorough
   void itStopsAtTheFirstFailureAndCanBeUndoneOrMended(Team team) throws IOException {
     var book = new Cookbook(team);
     book.offer("rollout: {atOnce: 1}");

@@ -65,7 +65,8 @@ public final class Rig implements AutoCloseable {
   public static ConditionFactory eventually() {
     return Awaitility.await()
         .pollInSameThread()
-        .pollInterval(Duration.ofMillis(200))
+        // Polling takes CPU from the operator, so a long wait polls less often.
+        .pollInterval((count, _) -> Duration.ofMillis(count <= 10 ? 200 : 500))
         .atMost(Duration.ofSeconds(Long.getLong("chandler.patience", 240)));
   }
 

@@ -27,6 +27,7 @@ import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -222,10 +223,12 @@ public record Team(Rig rig, String namespace) {
 
   /** Waits until the present spec has this reason. Returns the message that goes with it. */
   public String await(String kind, String name, Reason reason) {
+    // Other reasons may last only a moment.
+    var waiting =
+        reason == Reason.Proven ? eventually() : eventually().pollInterval(Duration.ofMillis(200));
     var said =
-        eventually()
-            .until(
-                () -> headline(object(kind, name).require()), it -> it.startsWith(reason + ": "));
+        waiting.until(
+            () -> headline(object(kind, name).require()), it -> it.startsWith(reason + ": "));
     return said.substring(reason.name().length() + 2);
   }
 

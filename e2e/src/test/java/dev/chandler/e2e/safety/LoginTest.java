@@ -11,6 +11,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Specimen;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.e2e.rig.Thorough;
 import dev.chandler.operator.cluster.OnChange;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.sandbox.cloud.Fault;
@@ -64,6 +65,7 @@ class LoginTest {
   }
 
   @ParameterizedTest
+  @Thorough
   @EnumSource(names = {"CACHE", "DATABASE"})
   void withNoRouteStatusSaysSoAndARestoreOfEverythingIsStillNoticed(Specimen specimen, Team team)
       throws Exception {
