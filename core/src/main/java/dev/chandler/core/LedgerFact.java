@@ -19,8 +19,8 @@ public enum LedgerFact {
   /** The value of {@link Outputs#OVERLAP_OF} for which all old pods have been deleted. */
   ENDED_OVERLAP,
   /**
-   * When the object was deleted and its resources retained. This is cleared when an object manages
-   * them again.
+   * When the object was deleted and its resources were retained, or empty if that time is not
+   * known. It is cleared when an object uses them again.
    */
   RETAINED_AT,
   /**

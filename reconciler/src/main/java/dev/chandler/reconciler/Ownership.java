@@ -85,6 +85,7 @@ record Ownership(
             + earlier.created()
             + entry
                 .recorded(LedgerFact.RETAINED_AT)
+                .filter(it -> !it.isEmpty())
                 .map(it -> " and retained it on " + it)
                 .orElse("");
     return Optional.of(

@@ -96,7 +96,7 @@ final class Removal<S> {
     var kept =
         reasonInSpec(spec).or(() -> reasonInTenancy(spec)).or(() -> reasonInLedger(spec, location));
     if (kept.isPresent()) {
-      recordRetention(location);
+      recordRetention(spec, location);
       return retain(kept.get());
     }
     if (spec.suspends()) {
@@ -225,12 +225,12 @@ final class Removal<S> {
   }
 
   /**
-   * Records when the resources were retained. The time is only informational, so a failure of the
-   * Ledger does not block the deletion.
+   * Records when the resources were retained. A failure of the Ledger does not block the deletion.
    */
-  private void recordRetention(LedgerLocation location) {
+  private void recordRetention(PlacedSpec spec, LedgerLocation location) {
     try {
       var ledger = location.open();
+      claimAfterTakeover(spec, location, ledger);
       var owner = ledger.entry().owner();
       if (owner != null
           && owner.cluster().equals(ledgers.clusterId())
@@ -271,5 +271,21 @@ final class Removal<S> {
             });
     ledgers.forget(location.address());
     return DONE;
+  }
+
+  /**
+   * An object that is deleted just after a takeover has not recorded its namespace yet. A later
+   * namespace with the same name would then get its resources with no approval.
+   */
+  private void claimAfterTakeover(PlacedSpec spec, LedgerLocation location, Ledger ledger) {
+    var owner = ledger.entry().owner();
+    if (owner == null || owner.cluster().equals(ledgers.clusterId())) {
+      return;
+    }
+    var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
+    var storage = location.register(ownership);
+    if (!ownership.isStandby(ledger.entry(), storage)) {
+      ownership.record(ledger, storage);
+    }
   }
 }

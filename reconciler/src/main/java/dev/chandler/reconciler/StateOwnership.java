@@ -100,6 +100,7 @@ record StateOwnership(
     var live =
         environment.kinds().stream()
             .flatMap(it -> reader.listWithoutSubscribing(it).stream())
+            .filter(it -> !it.isMarkedForDeletion())
             .map(ObjectKey::of)
             .collect(toSet());
     for (var listed : environment.ledgers().list()) {
@@ -143,6 +144,8 @@ record StateOwnership(
         && (entry.owner() == null || !entry.owner().cluster().equals(claim.cluster()))
         && !ownership.isStandby(entry, storage)) {
       Retention.migrate(retained, kind);
+      // The owner is recorded last, since a retry skips a Ledger that has it.
+      retained.record(LedgerFact.RETAINED_AT, entry.recorded(LedgerFact.RETAINED_AT).orElse(""));
       ownership.record(retained, storage);
     }
   }

@@ -97,6 +97,24 @@ class OwnershipTest {
   }
 
   @Test
+  void whatIsRetainedJustAfterATakeoverNeedsThatApprovalToo() {
+    blue.provision("Database/a", "");
+    var green = blue.copy(true);
+    green.settle();
+    green.takeOver();
+    green.reconcile(green.key("Account/default"));
+    green.delete("Database/a");
+    green.pass(Duration.ofSeconds(1));
+
+    green.createNamespace(MemoryCluster.NAMESPACE);
+    green.apply("Database/a", "");
+    green.settle();
+
+    assertThat(green.summary("Database/a")).startsWith("AwaitingApproval");
+    assertThat(green.secret("Database/a")).isNull();
+  }
+
+  @Test
   void aStandbyPublishesNoSecretThatItsOwnerWithholds() {
     declareOverWhatAnEarlierNamespaceRetained();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
+import dev.chandler.api.Status;
 import dev.chandler.core.Address;
 import dev.chandler.reconciler.ledger.ClusterLedgerStore;
 import dev.chandler.reconciler.memory.MemoryCluster;
@@ -149,7 +150,12 @@ final class Simulation {
   private void recreateNamespace() {
     Move.OBJECTS.forEach(it -> ifExists(it, () -> cluster.delete(it)));
     cluster.settle();
-    if (Move.OBJECTS.stream().allMatch(it -> cluster.find(it).isEmpty())) {
+    // A takeover vouches for the namespaces that exist when it finishes, so none may be under way.
+    var account = cluster.find("Account/default").orElseThrow();
+    var isTakingOver =
+        account.status().is(Status.RECONCILING)
+            || account.annotation(Annotations.TAKEOVER).equals(cluster.id);
+    if (!isTakingOver && Move.OBJECTS.stream().allMatch(it -> cluster.find(it).isEmpty())) {
       cluster.skip(Duration.ofSeconds(1));
       cluster.createNamespace(MemoryCluster.NAMESPACE);
       referee.namespaceRecreated();
