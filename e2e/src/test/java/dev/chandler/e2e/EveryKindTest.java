@@ -3,6 +3,7 @@ package dev.chandler.e2e;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Reason;
@@ -306,7 +307,9 @@ class EveryKindTest {
         .hasSizeGreaterThan(5);
     assertThat(team.secret("legacy"))
         .containsEntry("mine", "too")
-        .containsKeys(published.keySet().toArray(String[]::new));
+        // A Cache's key ssl is in copies, but not in the Secret that pods get as files.
+        .containsOnlyKeys(
+            Sets.union(published.keySet(), it == Specimen.CACHE ? Set.of("ssl") : Set.of()));
     assertThat(team.secretResource("legacy").get().getMetadata().getAnnotations())
         .containsEntry("a", "b");
   }
