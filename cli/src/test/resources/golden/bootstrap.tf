@@ -92,7 +92,7 @@ resource "aws_iam_policy" "boundary" {
           "sqs:ReceiveMessage",
           "sqs:SendMessage",
         ]
-        Resource = ["arn:aws:sqs:*:111122223333:chandler*"]
+        Resource = ["arn:aws:sqs:*:*:chandler*"]
       },
       {
         Effect   = "Allow"
@@ -111,6 +111,11 @@ resource "aws_iam_policy" "boundary" {
       },
       {
         Effect   = "Allow"
+        Action   = ["sns:GetTopicAttributes", "sns:ListSubscriptionsByTopic", "sns:Publish"]
+        Resource = ["arn:aws:sns:*:*:chandler*"]
+      },
+      {
+        Effect   = "Allow"
         Action   = ["kms:Decrypt", "kms:GenerateDataKey"]
         Resource = ["*"]
         Condition = {
@@ -126,6 +131,31 @@ resource "aws_iam_policy" "boundary" {
         Condition = {
           StringLike = {
             "kms:ViaService" = "sqs.*"
+          }
+        }
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["kms:Decrypt", "kms:GenerateDataKey"]
+        Resource = ["*"]
+        Condition = {
+          StringLike = {
+            "kms:ViaService" = "sns.*"
+          }
+        }
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["s3:ReplicateDelete", "s3:ReplicateObject", "s3:ReplicateTags"]
+        Resource = ["arn:aws:s3:::chandler*"]
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["kms:Encrypt"]
+        Resource = ["*"]
+        Condition = {
+          StringLike = {
+            "kms:ViaService" = "s3.*"
           }
         }
       },
@@ -222,6 +252,26 @@ resource "aws_iam_policy" "buckets" {
         Action   = ["s3:DeleteObject", "s3:DeleteObjectVersion"]
         Resource = ["arn:aws:s3:::chandler*/*"]
       },
+      {
+        Effect = "Allow"
+        Action = [
+          "s3:GetBucketNotification",
+          "s3:PutBucketLogging",
+          "s3:PutBucketNotification",
+          "s3:PutReplicationConfiguration",
+        ]
+        Resource = ["arn:aws:s3:::chandler*"]
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["iam:PassRole"]
+        Resource = ["arn:aws:iam::111122223333:role/chandler*"]
+        Condition = {
+          StringLike = {
+            "iam:PassedToService" = "s3.amazonaws.com"
+          }
+        }
+      },
     ]
   })
 }
@@ -238,6 +288,11 @@ resource "aws_iam_policy" "queues" {
     Version = "2012-10-17"
     Statement = [
       {
+        Effect   = "Allow"
+        Action   = ["kms:DescribeKey", "kms:GetKeyPolicy"]
+        Resource = ["arn:aws:kms:*:111122223333:key/*"]
+      },
+      {
         Effect = "Allow"
         Action = [
           "sqs:CreateQueue",
@@ -250,6 +305,31 @@ resource "aws_iam_policy" "queues" {
           "sqs:UntagQueue",
         ]
         Resource = ["arn:aws:sqs:*:111122223333:chandler*"]
+      },
+      {
+        Effect = "Allow"
+        Action = [
+          "sns:GetSubscriptionAttributes",
+          "sns:SetSubscriptionAttributes",
+          "sns:Subscribe",
+          "sns:Unsubscribe",
+        ]
+        Resource = ["arn:aws:sns:*:*:chandler*"]
+      },
+      {
+        Effect = "Allow"
+        Action = [
+          "sns:CreateTopic",
+          "sns:DeleteTopic",
+          "sns:GetTopicAttributes",
+          "sns:ListSubscriptionsByTopic",
+          "sns:ListTagsForResource",
+          "sns:SetTopicAttributes",
+          "sns:TagResource",
+          "sns:Unsubscribe",
+          "sns:UntagResource",
+        ]
+        Resource = ["arn:aws:sns:*:111122223333:chandler*"]
       },
     ]
   })

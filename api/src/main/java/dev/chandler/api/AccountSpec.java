@@ -83,6 +83,10 @@ public record AccountSpec(
         List<AllowedStatement> allowedStatements,
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @JsonPropertyDescription(
+            "Whom the statements of Buckets, Queues and Topics may allow, and whom Identities may trust. Default: nobody.")
+        List<AllowedPrincipal> allowedPrincipals,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription(
             "The hosts that the operator may connect to for a LogicalDatabase's serverSecret. Default: none.")
         List<AllowedHost> allowedDatabaseHosts,
     @JsonPropertyDescription(
@@ -98,6 +102,7 @@ public record AccountSpec(
     allowedRoles = requireNonNullElse(allowedRoles, List.of());
     allowedPolicies = requireNonNullElse(allowedPolicies, List.of());
     allowedStatements = requireNonNullElse(allowedStatements, List.of());
+    allowedPrincipals = requireNonNullElse(allowedPrincipals, List.of());
     allowedDatabaseHosts = requireNonNullElse(allowedDatabaseHosts, List.of());
   }
 
@@ -126,6 +131,17 @@ public record AccountSpec(
       @Required @Size(min = 1) @JsonPropertyDescription("ARNs, in which * stands for any text.")
           List<String> resources,
       @Required @JsonPropertyDescription("A label selector for the namespaces that may have it.")
+          NamespaceSelector namespaces) {}
+
+  /** Permission for the selected namespaces to give access to someone outside the cluster. */
+  public record AllowedPrincipal(
+      @Required
+          @Pattern(
+              "^([0-9]{12}|o-[a-z0-9]{10,32}|arn:.+|[a-z0-9*.-]+[.]amazonaws[.]com([.]cn)?|public|[*])$")
+          @JsonPropertyDescription(
+              "An AWS account's id, which also covers its roles and users; an organization's id; an ARN or a service, in which * stands for any text; or the word public. Only public lets a statement allow everyone.")
+          String principal,
+      @Required @JsonPropertyDescription("A label selector for the namespaces that may name it.")
           NamespaceSelector namespaces) {}
 
   /** Permission for the selected namespaces to have databases in a server. */

@@ -44,6 +44,7 @@ public record BucketSpec(
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts new objects. Default: keys that S3 manages.")
         @Nullable String kmsKeyArn,
+    @Nullable String kmsKey,
     @Size(max = 100)
         @JsonPropertyDescription(
             "Rules that expire objects or move them to cheaper storage. Default: none, so nothing expires.")
@@ -53,9 +54,20 @@ public record BucketSpec(
             "Which web pages may call the bucket from a browser. Default: none.")
         List<CorsRule> cors,
     @JsonPropertyDescription(
+            "A label selector for the other namespaces that may use the bucket, with the most that they may have. Default: none.")
+        @Nullable Sharing sharedWith,
+    List<PolicyStatement> statements,
+    @JsonPropertyDescription("Has S3 log each request to another Bucket. Default: no logs.")
+        @Nullable AccessLogs accessLogs,
+    @JsonPropertyDescription("Has S3 copy each new object to another Bucket. Default: no copies.")
+        @Nullable Replication replication,
+    @JsonPropertyDescription(
+            "Turns on S3 Object Lock, which can never be turned off. With {}, only the objects that ask for a lock get one. Default: off.")
+        @Nullable ObjectLock objectLock,
+    @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a bucket that has objects. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements CloudSpec {
+    implements PolicySpec {
   public BucketSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
     tags = requireNonNullElse(tags, Map.of());
@@ -63,6 +75,7 @@ public record BucketSpec(
     versioning = requireNonNullElse(versioning, true);
     lifecycle = requireNonNullElse(lifecycle, List.of());
     cors = requireNonNullElse(cors, List.of());
+    statements = requireNonNullElse(statements, List.of());
   }
 
   /**
@@ -80,6 +93,13 @@ public record BucketSpec(
       @Size(min = 1, max = 1024)
           @JsonPropertyDescription("The key prefix that the rule covers. Default: all keys.")
           @Nullable String prefix,
+      @Size(max = 10)
+          @JsonPropertyDescription("Tags that an object must all have for the rule to cover it.")
+          Map<String, String> tags,
+      @Min(1) @JsonPropertyDescription("Covers only objects of more than this many bytes.")
+          @Nullable Long largerThanBytes,
+      @Min(1) @JsonPropertyDescription("Covers only objects of fewer than this many bytes.")
+          @Nullable Long smallerThanBytes,
       @Min(1)
           @Max(MAX_DAYS)
           @JsonPropertyDescription("Deletes objects this many days after they were written.")
@@ -96,12 +116,68 @@ public record BucketSpec(
           @Nullable Integer abortUploadsAfterDays,
       @Size(max = 6) @JsonPropertyDescription("Moves objects to other storage classes as they age.")
           List<Transition> transitions,
+      @Size(max = 6)
+          @JsonPropertyDescription(
+              "Moves old versions to other storage classes. Their age counts from when they were replaced.")
+          List<Transition> oldVersionTransitions,
       @JsonPropertyDescription(
               "Removes delete markers that have no old versions left. Default: false.")
           @Nullable Boolean clearDeleteMarkers) {
     public LifecycleRule {
+      tags = requireNonNullElse(tags, Map.of());
       transitions = requireNonNullElse(transitions, List.of());
+      oldVersionTransitions = requireNonNullElse(oldVersionTransitions, List.of());
     }
+  }
+
+  /** Where S3 writes the bucket's access logs. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record AccessLogs(
+      @Required
+          @Pattern(Api.SHARED_NAME)
+          @Size(max = 264)
+          @JsonPropertyDescription(
+              "The name of a Bucket in this namespace, or namespace/name of one that is shared with it for Write. It must be in the same AWS account and region, with no KMS key.")
+          String bucket,
+      @Size(min = 1, max = 512)
+          @JsonPropertyDescription(
+              "What the logs' keys start with. Default: this bucket's name in AWS, and a slash.")
+          @Nullable String prefix) {}
+
+  /** Where S3 copies the bucket's new objects. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record Replication(
+      @Required
+          @Pattern(Api.SHARED_NAME)
+          @Size(max = 264)
+          @JsonPropertyDescription(
+              "The name of a Bucket in this namespace, or namespace/name of one that is shared with it for Write. It may be in another region or Account.")
+          String bucket,
+      @Size(min = 1, max = 1024)
+          @JsonPropertyDescription("The prefix of the keys to copy. Default: all keys.")
+          @Nullable String prefix,
+      @JsonPropertyDescription("The storage class of the copies. Default: that of each object.")
+          @Nullable StorageClass storageClass,
+      @JsonPropertyDescription(
+              "Whether deleting an object also hides its copy. Old versions of the copy are never deleted. Default: false.")
+          @Nullable Boolean deleteMarkers) {}
+
+  /** How long S3 refuses to delete each new version. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record ObjectLock(
+      @Min(1)
+          @Max(MAX_DAYS)
+          @JsonPropertyDescription(
+              "How many days each new version is locked for. Lowering it waits for approval.")
+          @Nullable Integer days,
+      @JsonPropertyDescription(
+              "An administrator can lift a Governance lock. Nobody can lift a Compliance lock, not even AWS. Default: Governance.")
+          @Nullable LockMode mode) {}
+
+  /** Who can lift a lock, spelled as in manifests. */
+  public enum LockMode {
+    Governance,
+    Compliance
   }
 
   /** A move to another storage class. */

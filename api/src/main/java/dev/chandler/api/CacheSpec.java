@@ -88,6 +88,7 @@ public record CacheSpec(
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts the data. Default: a key that AWS manages.")
         @Nullable String kmsKeyArn,
+    @Nullable String kmsKey,
     @JsonPropertyDescription("Encryption in transit. Default: true.") Boolean tls,
     @JsonPropertyDescription(
             "Whether clients need a token, which needs TLS. It can be added later, but not removed. Default: the same as tls.")
@@ -105,7 +106,7 @@ public record CacheSpec(
     @JsonPropertyDescription(
             "Whether pods get the Secret's key ssl as a file. Spring Boot does not start if they do. Variables, templates and copies of the Secret always have the key. Default: false, unless the Cache's pods had that file before.")
         @Nullable Boolean sslFile)
-    implements PasswordSpec {
+    implements PasswordSpec, KeyedSpec {
 
   public CacheSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

@@ -124,6 +124,7 @@ public record DatabaseSpec(
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts the data. Default: a key that AWS manages.")
         @Nullable String kmsKeyArn,
+    @Nullable String kmsKey,
     @JsonPropertyDescription(
             "While this is true, the database is never deleted or replaced, even with an approval. Default: true.")
         Boolean deletionProtection,
@@ -154,7 +155,7 @@ public record DatabaseSpec(
     @JsonPropertyDescription(
             "Lets Identities log in to its LogicalDatabases with IAM, and no password. On an existing server the change waits for the maintenance window, unless applyImmediately is set. Default: false.")
         @Nullable Boolean iamAuthentication)
-    implements PasswordSpec, SharedSpec {
+    implements PasswordSpec, KeyedSpec, SharedSpec {
 
   public DatabaseSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
@@ -195,5 +196,10 @@ public record DatabaseSpec(
   public enum Engine {
     postgres,
     mysql
+  }
+
+  @Override
+  public @Nullable NamespaceSelector sharedNamespaces() {
+    return sharedWith;
   }
 }

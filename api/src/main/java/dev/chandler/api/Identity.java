@@ -1,11 +1,10 @@
 package dev.chandler.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
 
 /** An IAM role, and credentials for the pods of one service account. */
 @Group(Api.GROUP)
@@ -22,8 +21,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
     description =
         "Whether pods get AWS_CONFIG_FILE and AWS_SDK_LOAD_CONFIG with the delivery Secret. It is false for an Identity that was in use before Chandler set them.")
 public final class Identity extends CloudObject<IdentitySpec> {
-  /** The service account whose pods may use this Identity. */
-  public String serviceAccount() {
-    return requireNonNullElse(getSpec().serviceAccount(), getMetadata().getName());
+  /** The service accounts whose pods may use this Identity. */
+  public List<String> serviceAccounts() {
+    return getSpec().serviceAccountsOf(getMetadata().getName());
   }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The service account that an Identity is for, and what its role may access. */
@@ -43,6 +44,14 @@ public record IdentitySpec(
         @JsonPropertyDescription(
             "The name of the service account whose pods may use the Identity. Default: the Identity's name.")
         @Nullable String serviceAccount,
+    @Size(max = 10)
+        @JsonPropertyDescription(
+            "In place of serviceAccount: several service accounts, such as an app's and that of its hooks.")
+        List<String> serviceAccounts,
+    @Size(max = 10)
+        @JsonPropertyDescription(
+            "Who else may assume the role, from the Account's allowedPrincipals. Default: nobody.")
+        List<Trust> trust,
     @Size(max = 100)
         @JsonPropertyDescription(
             "What the role may do with Chandler's own objects. Default: nothing.")
@@ -73,9 +82,37 @@ public record IdentitySpec(
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
     tags = requireNonNullElse(tags, Map.of());
     deletionPolicy = requireNonNullElse(deletionPolicy, DeletionPolicy.Delete);
+    serviceAccounts = requireNonNullElse(serviceAccounts, List.of());
+    trust = requireNonNullElse(trust, List.of());
     access = requireNonNullElse(access, List.of());
     policies = requireNonNullElse(policies, List.of());
     statements = requireNonNullElse(statements, List.of());
+  }
+
+  /** The service accounts whose pods may use the Identity that has this name. */
+  public List<String> serviceAccountsOf(String identity) {
+    var named =
+        Stream.concat(Stream.ofNullable(serviceAccount), serviceAccounts.stream())
+            .distinct()
+            .toList();
+    return named.isEmpty() ? List.of(identity) : named;
+  }
+
+  /** A principal from outside the cluster that may assume the role. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record Trust(
+      @Required
+          @Size(min = 1, max = 2048)
+          @JsonPropertyDescription(
+              "An AWS account's id, an organization's id, a service such as lambda.amazonaws.com, or the ARN of a role, a user, or an OIDC or SAML provider.")
+          String principal,
+      @Size(max = 8)
+          @JsonPropertyDescription(
+              "Conditions that must all be true, such as one on sts:ExternalId. An OIDC provider needs one on the token's sub.")
+          List<Condition> conditions) {
+    public Trust {
+      conditions = requireNonNullElse(conditions, List.of());
+    }
   }
 
   /** A statement of an IAM policy. */
@@ -125,14 +162,21 @@ public record IdentitySpec(
   /** Access to one of Chandler's objects. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Access(
-      @Pattern(Api.OBJECT_NAME)
-          @Size(max = Api.MAX_NAME_LENGTH)
-          @JsonPropertyDescription("The name of a Bucket in this namespace.")
+      @Pattern(Api.SHARED_NAME)
+          @Size(max = 264)
+          @JsonPropertyDescription(
+              "The name of a Bucket in this namespace, or namespace/name of one that is shared with it.")
           @Nullable String bucket,
-      @Pattern(Api.OBJECT_NAME)
-          @Size(max = Api.MAX_NAME_LENGTH)
-          @JsonPropertyDescription("The name of a Queue in this namespace.")
+      @Pattern(Api.SHARED_NAME)
+          @Size(max = 264)
+          @JsonPropertyDescription(
+              "The name of a Queue in this namespace, or namespace/name of one that is shared with it.")
           @Nullable String queue,
+      @Pattern(Api.SHARED_NAME)
+          @Size(max = 264)
+          @JsonPropertyDescription(
+              "The name of a Topic in this namespace, or namespace/name of one that is shared with it.")
+          @Nullable String topic,
       @Pattern(Api.SHARED_NAME)
           @Size(max = 264)
           @JsonPropertyDescription(
@@ -148,13 +192,13 @@ public record IdentitySpec(
           @JsonPropertyDescription(
               "The name of a LogicalDatabase in this namespace, or namespace/name of one that is shared with it. The role logs in to it with IAM, at the level Read or ReadWrite.")
           @Nullable String database,
-      @Pattern(KafkaUserSpec.PREFIX)
+      @Size(min = 1, max = 1024)
           @JsonPropertyDescription(
-              "For a kafkaCluster only: the prefix of the topics, consumer groups and transactional ids that the role may use, in letters, digits and ._-. Default: all.")
+              "For a bucket: the prefix of the keys that the role may use. For a kafkaCluster: the prefix of its topics, consumer groups and transactional ids, in letters, digits and ._-. Default: all.")
           @Nullable String prefix,
       @Required
           @JsonPropertyDescription(
-              "Read lists and gets objects, or receives and deletes messages. Write puts and deletes objects, but not old versions, or sends messages.")
+              "Read lists and gets objects, or receives and deletes messages. Write puts and deletes objects, but not old versions, or sends or publishes messages.")
           Level level) {
     /**
      * The names of the objects that this entry refers to, by kind. A valid entry has exactly one.
@@ -164,6 +208,7 @@ public record IdentitySpec(
       Optional.ofNullable(bucket).ifPresent(it -> targets.put("Bucket", it));
       Optional.ofNullable(resource).ifPresent(it -> targets.put("Resource", it));
       Optional.ofNullable(queue).ifPresent(it -> targets.put("Queue", it));
+      Optional.ofNullable(topic).ifPresent(it -> targets.put("Topic", it));
       Optional.ofNullable(kafkaCluster).ifPresent(it -> targets.put("KafkaCluster", it));
       Optional.ofNullable(database).ifPresent(it -> targets.put("LogicalDatabase", it));
       return targets;

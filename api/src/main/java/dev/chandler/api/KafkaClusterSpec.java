@@ -79,6 +79,7 @@ public record KafkaClusterSpec(
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts the data. Default: a key that AWS manages.")
         @Nullable String kmsKeyArn,
+    @Nullable String kmsKey,
     @JsonPropertyDescription(
             "A label selector for the other namespaces whose KafkaUsers and Identities may use it. Default: none.")
         @Nullable NamespaceSelector sharedWith,
@@ -86,7 +87,7 @@ public record KafkaClusterSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a cluster that has records, or whose topics Chandler cannot check. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements PasswordSpec, SharedSpec {
+    implements PasswordSpec, KeyedSpec, SharedSpec {
 
   public KafkaClusterSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
@@ -119,5 +120,10 @@ public record KafkaClusterSpec(
     IAM,
     SCRAM,
     None
+  }
+
+  @Override
+  public @Nullable NamespaceSelector sharedNamespaces() {
+    return sharedWith;
   }
 }

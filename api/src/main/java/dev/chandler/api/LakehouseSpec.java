@@ -127,7 +127,7 @@ public record LakehouseSpec(
   }
 
   @Override
-  public @Nullable NamespaceSelector sharedWith() {
+  public @Nullable NamespaceSelector sharedNamespaces() {
     return namespaces;
   }
 }

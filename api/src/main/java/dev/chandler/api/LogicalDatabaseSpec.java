@@ -63,4 +63,9 @@ public record LogicalDatabaseSpec(
     extensions = requireNonNullElse(extensions, List.of());
     rotationGrace = requireNonNullElse(rotationGrace, "5m");
   }
+
+  @Override
+  public @Nullable NamespaceSelector sharedNamespaces() {
+    return sharedWith;
+  }
 }

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -60,10 +61,19 @@ public record QueueSpec(
         @JsonPropertyDescription(
             "The ARN of the KMS key (not of an alias) that encrypts messages. Default: keys that SQS manages.")
         @Nullable String kmsKeyArn,
+    @Nullable String kmsKey,
+    @Size(max = 20)
+        @JsonPropertyDescription(
+            "The Topics and the Buckets' events that are delivered to the queue. Default: none.")
+        List<Subscription> subscriptions,
+    @JsonPropertyDescription(
+            "A label selector for the other namespaces that may use the queue, with the most that they may have. Default: none.")
+        @Nullable Sharing sharedWith,
+    List<PolicyStatement> statements,
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a queue that has messages. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements CloudSpec {
+    implements PolicySpec {
 
   public QueueSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
@@ -73,6 +83,9 @@ public record QueueSpec(
     contentBasedDeduplication = requireNonNullElse(contentBasedDeduplication, false);
     visibilityTimeoutSeconds = requireNonNullElse(visibilityTimeoutSeconds, 30);
     retentionSeconds = requireNonNullElse(retentionSeconds, 345_600);
+    subscriptions = requireNonNullElse(subscriptions, List.of());
+    sharedWith = sharedWith == null ? null : sharedWith.withDefault(IdentitySpec.Level.Write);
+    statements = requireNonNullElse(statements, List.of());
   }
 
   /** Where failing messages go. */

@@ -24,6 +24,10 @@ public record RecipeSpec(
         @Nullable NamespaceSelector namespaces,
     @Size(max = 200) @JsonPropertyDescription("The variables that teams may set. Default: none.")
         List<String> inputs,
+    @Size(max = 20)
+        @JsonPropertyDescription(
+            "The variables that teams may fill from another object of their namespace. Default: none.")
+        Map<String, InputFrom> inputsFrom,
     @JsonPropertyDescription(
             "Values for the module's variables. If a variable is also an input, this is its default. Plans show these values, so do not put a secret here.")
         @Nullable ObjectNode values,
@@ -68,6 +72,7 @@ public record RecipeSpec(
   public RecipeSpec {
     module = requireNonNullElse(module, ModuleSource.NONE);
     inputs = requireNonNullElse(inputs, List.of());
+    inputsFrom = requireNonNullElse(inputsFrom, Map.of());
     given = requireNonNullElse(given, Map.of());
     outputs = requireNonNullElse(outputs, Map.of());
     lossy = requireNonNullElse(lossy, List.of());
@@ -85,6 +90,7 @@ public record RecipeSpec(
         ModuleSource.NONE,
         null,
         inputs,
+        inputsFrom,
         values,
         given,
         outputs,
@@ -107,7 +113,35 @@ public record RecipeSpec(
     VpcId,
     SubnetIds,
     ClientSecurityGroupIds,
-    PermissionsBoundary
+    PermissionsBoundary,
+    PolicyDocuments
+  }
+
+  /** Which objects can fill a variable, and what the module needs of them. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record InputFrom(
+      @Required
+          @Size(min = 1, max = 10)
+          @JsonPropertyDescription(
+              "The kinds that a team may name: Bucket, Queue, Topic, Identity or Resource.")
+          List<String> kinds,
+      @Size(max = 20)
+          @JsonPropertyDescription("For the kind Resource: the Recipes that it may be made from.")
+          List<String> recipes,
+      @Size(min = 1, max = 500)
+          @JsonPropertyDescription(
+              "The variable's value, made of the object's {{ arn }}, {{ name }} and {{ region }}, a Queue's {{ url }}, or the keys of a Resource's Secret. Default: {{ arn }}.")
+          String value,
+      @Size(max = 5)
+          @JsonPropertyDescription(
+              "Statements that the object is to add to its policy. Their condition values may use the keys of this Resource's own Secret, as in {{ arn }}.")
+          List<PolicyStatement> statements) {
+
+    public InputFrom {
+      recipes = requireNonNullElse(recipes, List.of());
+      value = requireNonNullElse(value, "{{ arn }}");
+      statements = requireNonNullElse(statements, List.of());
+    }
   }
 
   /** How to import a resource of the OpenTofu module by its name. */
@@ -169,7 +203,7 @@ public record RecipeSpec(
   }
 
   @Override
-  public @Nullable NamespaceSelector sharedWith() {
+  public @Nullable NamespaceSelector sharedNamespaces() {
     return namespaces;
   }
 }

@@ -38,6 +38,10 @@ public record ResourceSpec(
     @JsonPropertyDescription(
             "Values for those of the module's variables that the Recipe lists as inputs. They are data, and are never evaluated.")
         @Nullable ObjectNode inputs,
+    @Size(max = 20)
+        @JsonPropertyDescription(
+            "Variables that take their value from another object of this namespace, each as kind/name, such as origin: bucket/assets. The Recipe's inputsFrom says which kinds each takes.")
+        Map<String, String> inputsFrom,
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy resources that hold data, even if they leave no snapshot. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
@@ -48,6 +52,7 @@ public record ResourceSpec(
     tags = requireNonNullElse(tags, Map.of());
     deletionPolicy = requireNonNullElse(deletionPolicy, DeletionPolicy.Retain);
     recipe = requireNonNullElse(recipe, "");
+    inputsFrom = requireNonNullElse(inputsFrom, Map.of());
   }
 
   /**

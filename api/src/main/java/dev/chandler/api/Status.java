@@ -46,6 +46,14 @@ public record Status(
         Map<String, Revisions> follows,
     @JsonPropertyDescription("The ARNs of the AWS resources that are in its state.")
         List<String> resources,
+    @JsonPropertyDescription("The Buckets, Queues, Topics and Resources that it is linked to.")
+        List<String> uses,
+    @JsonPropertyDescription(
+            "The objects that are linked to it, in any namespace. One that was deleted and has kept its link is marked as retained.")
+        List<String> usedBy,
+    @JsonPropertyDescription(
+            "Changes when it asks something else of the objects that it uses, or answers one that uses it.")
+        @Nullable String linksRevision,
     @JsonPropertyDescription(
             "What was done for its latest change, repair or deletion, with times. chandler logs shows it.")
         List<String> lastRun,
@@ -53,6 +61,9 @@ public record Status(
   public static final String REVISION = "revision";
   public static final String TARGET_REVISION = "targetRevision";
   public static final String FAILED_REVISION = "failedRevision";
+
+  /** What follows the name of a retained user in {@link #usedBy}. */
+  public static final String RETAINED = " (retained)";
 
   public static final String READY = "Ready";
   public static final String RECONCILING = "Reconciling";
@@ -62,12 +73,14 @@ public record Status(
   public static final Status NONE =
       new Status(
           null, List.of(), null, null, null, null, List.of(), null, null, null, null, Map.of(),
-          List.of(), List.of(), Map.of());
+          List.of(), List.of(), List.of(), null, List.of(), Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());
     follows = requireNonNullElse(follows, Map.of());
     resources = requireNonNullElse(resources, List.of());
+    uses = requireNonNullElse(uses, List.of());
+    usedBy = requireNonNullElse(usedBy, List.of());
     lastRun = requireNonNullElse(lastRun, List.of());
     conditions = requireNonNullElse(conditions, List.of());
     stages = requireNonNullElse(stages, List.of());

@@ -29,6 +29,7 @@ import software.amazon.awssdk.services.rds.RdsClient;
 import software.amazon.awssdk.services.resourcegroupstaggingapi.ResourceGroupsTaggingApiClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
@@ -104,6 +105,10 @@ public final class Aws {
 
   public RdsClient rds(Connection connection) {
     return client(RdsClient.class, RdsClient::builder, connection);
+  }
+
+  public SnsClient sns(Connection connection) {
+    return client(SnsClient.class, SnsClient::builder, connection);
   }
 
   public SqsClient sqs(Connection connection) {

@@ -57,6 +57,11 @@ record AwsAttachments(Aws aws, Connection connection) {
               : denials(
                   "bucket " + attributes.path("bucket").asText(),
                   attributes.path("policy").asText(""));
+      case "aws_sns_topic_policy" ->
+          inModule
+              ? List.of()
+              : denials(
+                  "topic " + attributes.path("arn").asText(), attributes.path("policy").asText(""));
       case "aws_sqs_queue" -> read("the policies of queue " + name, () -> ofQueue(name, inModule));
       case "aws_secretsmanager_secret" ->
           inModule ? List.of() : read("the policy of " + name, () -> ofScramSecret(name));
@@ -288,7 +293,11 @@ record AwsAttachments(Aws aws, Connection connection) {
   private static List<Attachment> denials(String resource, String document) {
     var found =
         PolicyDocument.of(document)
-            .only(it -> PolicyDocument.denies(it) && it.findValue("aws:SecureTransport") == null);
+            .only(
+                it ->
+                    PolicyDocument.denies(it)
+                        && !KeptStatements.isOwn(it)
+                        && it.findValue("aws:SecureTransport") == null);
     return found.isEmpty()
         ? List.of()
         : List.of(

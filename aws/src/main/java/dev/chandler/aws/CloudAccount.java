@@ -81,6 +81,7 @@ public record CloudAccount(
           "s3",
           "s3control",
           "secretsmanager",
+          "sns",
           "sqs",
           "sts");
 

@@ -5,6 +5,9 @@ public final class CommonPermissions {
   /** The region and account that start the resource of a regional {@link Permission}. */
   public static final String HERE = "{region}:{account}:";
 
+  /** The same for a resource that another account's policy may share with this one. */
+  public static final String IN_ANY_ACCOUNT = "{region}:{anyAccount}:";
+
   /** The roles that Chandler makes. */
   public static final String ROLES = ":{account}:role/{name}";
 

@@ -15,5 +15,9 @@ public final class CommonRisks {
 
   public static final DataRisks CLOUD = PLACED.and(DataRisks.Risk.NONE, "secret");
 
+  /** For a Bucket, a Queue or a Topic. Old data stays readable under the key that it had. */
+  public static final DataRisks WITH_POLICY =
+      CLOUD.and(DataRisks.Risk.NONE, "kmsKey kmsKeyArn sharedWith statements");
+
   private CommonRisks() {}
 }

@@ -12,7 +12,14 @@ import java.util.stream.IntStream;
  * quarantined.
  */
 public final class KeptStatements {
-  private static final String OWN = "Chandler";
+
+  /** The start of the Sids of Chandler's statements in a policy that it shares with others. */
+  private static final String SHARING = "Chandler";
+
+  /**
+   * The same in a policy that is Chandler's, so that its own Deny is not taken for a quarantine.
+   */
+  private static final String OWNING = "ChandlerOwn";
 
   /** The argument that holds the policy, by the resource's type. */
   private static final Map<String, String> POLICIES =
@@ -22,6 +29,10 @@ public final class KeptStatements {
           "aws_iam_role_policy",
           "policy",
           "aws_s3_bucket_policy",
+          "policy",
+          "aws_sns_topic_policy",
+          "policy",
+          "aws_sqs_queue_policy",
           "policy");
 
   private KeptStatements() {}
@@ -29,11 +40,14 @@ public final class KeptStatements {
   /**
    * Gives each statement a Sid that marks it as Chandler's, for the policy of an adopted resource.
    */
-  public static String marked(String document) {
+  public static String marked(String document, boolean isAdopted) {
     var statements = PolicyDocument.of(document).statements();
     return new PolicyDocument(
             IntStream.range(0, statements.size())
-                .<JsonNode>mapToObj(i -> ((ObjectNode) statements.get(i)).put("Sid", OWN + i))
+                .<JsonNode>mapToObj(
+                    i ->
+                        ((ObjectNode) statements.get(i))
+                            .put("Sid", (isAdopted ? SHARING : OWNING) + i))
                 .toList())
         .document();
   }
@@ -45,7 +59,9 @@ public final class KeptStatements {
       return resource;
     }
     var wanted = PolicyDocument.of(document);
-    var sharesIt = wanted.statements().stream().anyMatch(KeptStatements::isOwn);
+    var sharesIt =
+        wanted.statements().stream()
+            .anyMatch(it -> it.path("Sid").asText().matches(SHARING + "\\d+"));
     // A role's inline policy is exempt, since a Deny there may be one that was just removed from
     // the Identity's spec.
     var quarantines =
@@ -54,9 +70,9 @@ public final class KeptStatements {
         PolicyDocument.of(present.path(argument).asText(""))
             .only(
                 it ->
-                    sharesIt
-                        ? !isOwn(it)
-                        : quarantines && PolicyDocument.denies(it) && !wanted.has(it));
+                    !isOwn(it)
+                        && (sharesIt
+                            || (quarantines && PolicyDocument.denies(it) && !wanted.has(it))));
     return kept.isEmpty() ? resource : resource.with(argument, kept.plus(wanted).document());
   }
 
@@ -65,11 +81,18 @@ public final class KeptStatements {
    * current policy is the old bucket's.
    */
   private static boolean isAboutTheSame(JsonNode present, String document) {
-    return !present.has("bucket")
-        || document.contains(":::" + present.path("bucket").asText() + "\"");
+    var name =
+        present.has("bucket")
+            ? present.path("bucket").asText()
+            : present.has("queue_url")
+                ? present.path("queue_url").asText().replaceFirst(".*/", "")
+                : present.has("owner")
+                    ? present.path("arn").asText().replaceFirst(".*:", "")
+                    : null;
+    return name == null || document.contains(":" + name + "\"");
   }
 
-  private static boolean isOwn(JsonNode statement) {
-    return statement.path("Sid").asText().matches(OWN + "\\d+");
+  public static boolean isOwn(JsonNode statement) {
+    return statement.path("Sid").asText().matches("(" + SHARING + "|" + OWNING + ")\\d+");
   }
 }

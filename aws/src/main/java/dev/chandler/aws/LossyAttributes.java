@@ -9,6 +9,7 @@ import dev.chandler.tofu.ResourceChange;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -77,6 +78,8 @@ final class LossyAttributes {
                 .filter(it -> names(it, change))
                 .anyMatch(it -> loses(it, before, after));
     return byAttribute
+        || (change.type().equals("aws_s3_bucket_object_lock_configuration")
+            && locksLess(before, after))
         || (after.isObject()
             && switch (change.type()) {
               // If the bucket's name is not known yet, the bucket is new, and so empty.
@@ -103,6 +106,19 @@ final class LossyAttributes {
                           before.path("parameter"), after.path("parameter"));
               default -> false;
             });
+  }
+
+  /**
+   * Whether new versions would be locked for a shorter time, or under a lock that can be lifted.
+   */
+  private static boolean locksLess(JsonNode before, JsonNode after) {
+    var was = before.at("/rule/0/default_retention/0");
+    var will = after.at("/rule/0/default_retention/0");
+    ToLongFunction<JsonNode> days =
+        it -> it.path("days").asLong() + 365 * it.path("years").asLong();
+    return days.applyAsLong(will) < days.applyAsLong(was)
+        || (was.path("mode").asText().equals("COMPLIANCE")
+            && !will.path("mode").equals(was.path("mode")));
   }
 
   private static boolean names(Lossy lossy, ResourceChange change) {

@@ -12,24 +12,24 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** An IAM or resource policy that anyone may have written, as its statements. */
-record PolicyDocument(List<JsonNode> statements) {
+public record PolicyDocument(List<JsonNode> statements) {
   /** Parses a policy. Blank text, or JSON that is not a policy, gives no statements. */
-  static PolicyDocument of(String document) {
+  public static PolicyDocument of(String document) {
     var statement =
         document.isBlank() ? MissingNode.getInstance() : Json.read(document).path("Statement");
     return new PolicyDocument(
         statement.isObject() ? List.of(statement) : statement.valueStream().toList());
   }
 
-  static boolean denies(JsonNode statement) {
+  public static boolean denies(JsonNode statement) {
     return statement.path("Effect").asText().equals("Deny");
   }
 
-  PolicyDocument only(Predicate<JsonNode> which) {
+  public PolicyDocument only(Predicate<JsonNode> which) {
     return new PolicyDocument(statements.stream().filter(which).toList());
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return statements.isEmpty();
   }
 

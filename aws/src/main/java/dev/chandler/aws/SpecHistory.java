@@ -34,7 +34,7 @@ public record SpecHistory(
 
   /** The optional fields whose absence, to the provider, means "leave it as it is". */
   private static final List<String> OPTIONAL =
-      List.of("maintenanceWindow", "backupWindow", "kmsKeyArn");
+      List.of("maintenanceWindow", "backupWindow", "kmsKeyArn", "objectLock");
 
   static SpecHistory of(PlacedSpec spec, BlueprintContext context) {
     var tree = Json.convert(spec, JsonNode.class);

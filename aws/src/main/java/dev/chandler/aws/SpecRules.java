@@ -2,6 +2,8 @@ package dev.chandler.aws;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.chandler.api.CloudSpec;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.KeyedSpec;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Problem;
@@ -25,6 +27,10 @@ public final class SpecRules {
     this(spec);
     found.addAll(overrides.problems(spec));
     found.addAll(keys.problems(spec));
+    refuseIf(
+        spec instanceof KeyedSpec keyed && keyed.kmsKey() != null && keyed.kmsKeyArn() != null,
+        "spec.kmsKey",
+        "cannot go with spec.kmsKeyArn; remove one");
   }
 
   /** For a kind that has no overrides, and whose Secret keys are not known from the spec alone. */
@@ -51,6 +57,16 @@ public final class SpecRules {
   public SpecRules refuseAll(List<Problem> problems) {
     found.addAll(problems);
     return this;
+  }
+
+  /** Checks the conditions of the statement at this field. */
+  @CanIgnoreReturnValue
+  public SpecRules checkConditions(String field, List<IdentitySpec.Condition> conditions) {
+    return refuseIf(
+        conditions.stream().map(it -> List.of(it.test(), it.key())).distinct().count()
+            < conditions.size(),
+        field + ".conditions",
+        "IAM takes each test of a key once");
   }
 
   /** Refuses each item of a list that is not valid. */

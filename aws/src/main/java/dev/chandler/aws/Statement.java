@@ -1,14 +1,18 @@
 package dev.chandler.aws;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.core.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement of an IAM or resource policy. */
@@ -22,6 +26,25 @@ public record Statement(
   public static final String ACTION = "\\*|[\\w*?-]+:[\\w*?]+";
 
   public static final List<String> ASSUME_WITH_TAGS = List.of("sts:AssumeRole", "sts:TagSession");
+
+  public static final String PRINCIPAL_ARN = "aws:PrincipalArn";
+
+  /** Denies plain HTTP. AWS services are exempt, since AWS hides the transport of their calls. */
+  public static Statement denyingPlainHttp(List<String> actions, List<String> resources) {
+    var plainHttp =
+        Map.<String, Object>of(
+            "aws:SecureTransport", "false", "aws:PrincipalIsAWSService", "false");
+    return new Statement("Deny", "*", actions, resources, Map.of("Bool", plainHttp));
+  }
+
+  /**
+   * A statement that changes nothing, for a policy that others also write to. A policy cannot be
+   * empty, and deleting it would delete their statements too.
+   */
+  public static Statement placeholder(String action, String resource, CloudAccount account) {
+    return allow(List.of(action), List.of(resource))
+        .to("AWS", List.of(Principal.rootOf(account.partition(), account.accountId())));
+  }
 
   public static Statement allow(List<String> actions, List<String> resources) {
     return new Statement("Allow", null, actions, resources, null);
@@ -58,22 +81,44 @@ public record Statement(
     return new Statement(effect, principal, action, resource, conditions);
   }
 
+  /** This statement, for principals of a type such as {@code AWS} or {@code Service}. */
+  public Statement to(String type, List<String> names) {
+    return new Statement(effect, Map.of(type, List.copyOf(names)), action, resource, condition);
+  }
+
+  /** This statement with a further condition. Values that it has for the same test and key stay. */
+  public Statement and(String test, String key, List<String> values) {
+    var earlier = condition == null ? null : condition.getOrDefault(test, Map.of()).get(key);
+    var kept = earlier instanceof List<?> list ? list.stream() : Stream.ofNullable(earlier);
+    return onlyAmong(
+        test, key, Stream.concat(kept.map(String::valueOf), values.stream()).distinct().toList());
+  }
+
+  /** This statement with a further condition, in place of any with the same test and key. */
+  Statement onlyAmong(String test, String key, List<String> values) {
+    var all = new TreeMap<>(requireNonNullElse(condition, Map.of()));
+    var keys =
+        new TreeMap<String, Object>(
+            Maps.filterKeys(all.getOrDefault(test, Map.of()), it -> !it.equalsIgnoreCase(key)));
+    keys.put(key, List.copyOf(values));
+    all.put(test, keys);
+    return when(all);
+  }
+
   /** A statement as a user wrote it in a spec. */
   public static Statement of(IdentitySpec.InlineStatement written) {
-    var conditions = new TreeMap<String, Map<String, Object>>();
-    written
-        .conditions()
-        .forEach(
-            it ->
-                conditions
-                    .computeIfAbsent(it.test(), _ -> new TreeMap<>())
-                    .put(it.key(), it.values()));
     return new Statement(
-        written.effect().name(),
-        null,
-        written.actions(),
-        written.resources(),
-        conditions.isEmpty() ? null : conditions);
+            written.effect().name(), null, written.actions(), written.resources(), null)
+        .when(written.conditions());
+  }
+
+  /** This statement, with conditions as a user wrote them. */
+  Statement when(List<IdentitySpec.Condition> written) {
+    var conditions = new TreeMap<String, Map<String, Object>>();
+    written.forEach(
+        it ->
+            conditions.computeIfAbsent(it.test(), _ -> new TreeMap<>()).put(it.key(), it.values()));
+    return conditions.isEmpty() ? this : when(conditions);
   }
 
   /** A policy document, with no white space. */

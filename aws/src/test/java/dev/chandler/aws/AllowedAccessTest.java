@@ -21,7 +21,8 @@ class AllowedAccessTest {
           List.of(
               new AllowedAccess.Permit(
                   List.of("dynamodb:Get*", "dynamodb:Query"), List.of(TABLE + "*")),
-              new AllowedAccess.Permit(List.of("sns:Publish"), List.of("*"))));
+              new AllowedAccess.Permit(List.of("sns:Publish"), List.of("*"))),
+          List.of());
 
   @ParameterizedTest
   @CsvSource({

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param adoptedWith the settings that the resource had when it was adopted, as fields of a spec
  * @param endedOverlap the value of {@link Outputs#OVERLAP_OF} for which all old pods have been
  *     deleted; empty if there is none
+ * @param requests what other objects ask of this one
  */
 public record BlueprintContext(
     Address address,
@@ -26,7 +28,8 @@ public record BlueprintContext(
     Password password,
     @Nullable ClusterClaim claim,
     @Nullable JsonNode adoptedWith,
-    String endedOverlap) {
+    String endedOverlap,
+    List<ReceivedRequest> requests) {
   /** Creates the context of an object that has no Ledger. */
   public BlueprintContext(
       Address address,
@@ -35,7 +38,7 @@ public record BlueprintContext(
       Map<String, String> saved,
       Outputs proven,
       Password password) {
-    this(address, generation, references, saved, proven, password, null, null, "");
+    this(address, generation, references, saved, proven, password, null, null, "", List.of());
   }
 
   public static BlueprintContext of(
@@ -50,7 +53,8 @@ public record BlueprintContext(
         requireNonNullElse(entry.password(), Password.UNCHOSEN),
         entry.owner() == null ? null : entry.owner().claim(),
         entry.recorded(LedgerFact.ADOPTED_WITH).map(Json::read).orElse(null),
-        entry.recorded(LedgerFact.ENDED_OVERLAP).orElse(""));
+        entry.recorded(LedgerFact.ENDED_OVERLAP).orElse(""),
+        new Requests(entry).received());
   }
 
   public Outputs outputsOf(Reference reference) {

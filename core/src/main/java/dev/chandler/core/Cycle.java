@@ -8,9 +8,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** A dependency cycle, as a list of object names that starts and ends with the same object. */
-public record Cycle(List<String> names) {
+public record Cycle(String field, List<String> names) {
   /** The shortest cycle through this object, if there is one. */
-  public static Optional<Cycle> through(String start, Function<String, List<String>> dependencies) {
+  public static Optional<Cycle> through(
+      String field, String start, Function<String, List<String>> dependencies) {
     var seen = new HashSet<String>();
     var paths = new ArrayDeque<List<String>>(List.of(List.of(start)));
     while (!paths.isEmpty()) {
@@ -18,7 +19,7 @@ public record Cycle(List<String> names) {
       for (var next : dependencies.apply(path.getLast())) {
         var longer = ImmutableList.<String>builder().addAll(path).add(next).build();
         if (next.equals(start)) {
-          return Optional.of(new Cycle(longer));
+          return Optional.of(new Cycle(field, longer));
         }
         if (seen.add(next)) {
           paths.add(longer);
@@ -29,6 +30,6 @@ public record Cycle(List<String> names) {
   }
 
   public Problem asProblem() {
-    return new Problem("spec.dependsOn", "makes a cycle: " + String.join(" -> ", names));
+    return new Problem(field, "makes a cycle: " + String.join(" -> ", names));
   }
 }

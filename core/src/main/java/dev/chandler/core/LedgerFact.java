@@ -37,7 +37,13 @@ public enum LedgerFact {
    * For an Account: the cluster claim under which the Ledgers of its retained objects were last
    * updated.
    */
-  RETAINED_CLAIMED;
+  RETAINED_CLAIMED,
+
+  /** The {@link Request}s that the object makes of others, as JSON. */
+  REQUESTS_MADE,
+
+  /** The {@link ReceivedRequest}s that others have made of the object, as JSON. */
+  REQUESTS_RECEIVED;
 
   String key() {
     return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, name());

@@ -17,6 +17,9 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   /** A step's output that describes a change that the cloud has accepted, but will apply later. */
   public static final String PENDING = "pending";
 
+  /** A step's output that is true if the step has done what it could, and is to run again soon. */
+  public static final String RETRY = "retry";
+
   /** A step's output that is true while an older password still works beside the current one. */
   public static final String OVERLAP = "overlap";
 

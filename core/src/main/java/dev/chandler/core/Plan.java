@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A change, and the means to apply exactly that change. Closing a plan frees the resources that it
@@ -84,6 +85,36 @@ public interface Plan extends AutoCloseable {
       public Outputs apply() {
         check.run();
         return plan.apply();
+      }
+
+      @Override
+      public void close() {
+        plan.close();
+      }
+    };
+  }
+
+  /** This plan, with a function that decides what a failure of its apply means. */
+  default Plan failingAs(UnaryOperator<Failure> meaning) {
+    var plan = this;
+    return new Plan() {
+      @Override
+      public Change change() {
+        return plan.change();
+      }
+
+      @Override
+      public Outputs apply() {
+        try {
+          return plan.apply();
+        } catch (Failure failure) {
+          throw meaning.apply(failure);
+        }
+      }
+
+      @Override
+      public void check() {
+        plan.check();
       }
 
       @Override

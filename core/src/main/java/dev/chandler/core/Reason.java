@@ -43,5 +43,6 @@ public enum Reason {
   RollingOut,
   RolloutStopped,
   RolloutHeld,
-  LoginRefused
+  LoginRefused,
+  LinkRefused
 }

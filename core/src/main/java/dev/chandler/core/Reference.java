@@ -5,6 +5,12 @@ package dev.chandler.core;
  * {@code namespace/name} or the kind is cluster-scoped.
  */
 public record Reference(String kind, String name) {
+  /** The inverse of {@link #toString}. */
+  public static Reference parse(String text) {
+    return new Reference(
+        text.substring(0, text.indexOf(' ')), text.substring(text.indexOf(' ') + 1));
+  }
+
   public String namespace(String referrers) {
     return name.contains("/") ? name.substring(0, name.indexOf('/')) : referrers;
   }

@@ -52,6 +52,7 @@ public final class StagePipeline {
   private boolean changed;
   private boolean checkFailed;
   private @Nullable Stalled heldRepair;
+  private @Nullable Progress unfinishedLink;
 
   public StagePipeline(
       Ledger ledger,
@@ -94,6 +95,11 @@ public final class StagePipeline {
    */
   public Optional<Stalled> heldRepair() {
     return Optional.ofNullable(heldRepair);
+  }
+
+  /** What the first {@linkplain Stage#link link} that did not finish is waiting for, if any. */
+  public Optional<Progress> unfinishedLink() {
+    return Optional.ofNullable(unfinishedLink);
   }
 
   /** Whether a drift check failed to run, so that the next reconcile must repeat it. */
@@ -175,6 +181,15 @@ public final class StagePipeline {
     return changes;
   }
 
+  /** How a run would change what the object asks of others. Writes nothing. */
+  public Change previewRequests(Blueprint blueprint) {
+    return identify(new Requests(ledger.entry()).changesTo(requestsOf(steps(blueprint))));
+  }
+
+  private static List<Request> requestsOf(Map<StepContext, Step> steps) {
+    return steps.values().stream().flatMap(it -> it.requests().stream()).toList();
+  }
+
   private SequencedMap<StepContext, Step> steps(Blueprint blueprint) {
     var steps = new LinkedHashMap<StepContext, Step>();
     blueprint
@@ -203,6 +218,10 @@ public final class StagePipeline {
         made = last.outputs().plus(made);
         continue;
       }
+      if (stages.get(i).isLink() && !(progress instanceof Done) && !isStandby(progress)) {
+        unfinishedLink = requireNonNullElse(unfinishedLink, progress);
+        continue;
+      }
       if (!(progress instanceof Done done)) {
         var rest = stages.subList(i, stages.size());
         if (last != null && blocksWithdrawals(progress)) {
@@ -213,7 +232,21 @@ public final class StagePipeline {
       }
       made = made.plus(done.outputs());
     }
-    var outputs = blueprint.known().plus(made);
+    return finish(blueprint, made, earlierSteps);
+  }
+
+  private static boolean isStandby(Progress progress) {
+    return progress instanceof Progress.Waiting waiting && waiting.reason() == Reason.Standby;
+  }
+
+  /** Records that the run has reached its end. */
+  private Progress finish(Blueprint blueprint, Outputs made, Map<StepContext, Step> steps) {
+    // During maintenance, a later spec may be waiting for the answer to a request of its own.
+    if (!maintains || ledger.entry().earlier() == null) {
+      Requests.keepOnly(ledger, requestsOf(steps));
+    }
+    var all = blueprint.known().plus(made);
+    var outputs = unfinishedLink == null ? all : all.without(Answer.SEEN);
     var proven = new LedgerEntry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
     ledger.update(
         entry ->
@@ -269,6 +302,7 @@ public final class StagePipeline {
     try {
       var step = stage.step().apply(earlier);
       steps.put(context, step);
+      Requests.add(ledger, step.requests());
       return run(step, context, earlier, steps);
     } catch (Failure failure) {
       if (ledger.entry().isProven(context.stage()) && !changed) {
@@ -285,7 +319,7 @@ public final class StagePipeline {
     var fingerprint = step.fingerprint();
     var last =
         Optional.ofNullable(ledger.entry().stages().get(context.stage()))
-            .filter(it -> it.fingerprint().equals(fingerprint));
+            .filter(it -> it.fingerprint().equals(fingerprint) && !it.outputs().is(Outputs.RETRY));
     var wasPending = last.filter(it -> isPending(it.outputs())).isPresent();
     var recheck = options.recheck() && (changed || step.isCheckedForDrift());
     if (last.isPresent() && !recheck) {

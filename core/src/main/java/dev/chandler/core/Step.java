@@ -1,5 +1,7 @@
 package dev.chandler.core;
 
+import java.util.List;
+
 /**
  * A piece of desired state in an outside system. Constructing a step does no I/O.
  *
@@ -47,6 +49,11 @@ public interface Step {
    */
   default boolean provesBinding() {
     return false;
+  }
+
+  /** What this step asks of other objects. The requests are made before the step runs. */
+  default List<Request> requests() {
+    return List.of();
   }
 
   /** Plans the change that would reach the desired state. Changes nothing. */

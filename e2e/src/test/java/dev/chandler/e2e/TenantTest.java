@@ -257,7 +257,8 @@ class TenantTest {
             Password.UNCHOSEN,
             null,
             Json.read("{}"),
-            "");
+            "",
+            List.of());
     var blueprint =
         kind.logic()
             .blueprint(Json.convert(Map.of("name", "a", "adopt", true), kind.specType()), context);

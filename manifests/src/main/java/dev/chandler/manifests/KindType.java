@@ -16,6 +16,7 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
+import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasAccessLists;
 import dev.chandler.core.kind.HasPassword;
@@ -70,6 +71,10 @@ public record KindType<S, R extends ChandlerObject<S>>(
     return logic instanceof GrantsAccess;
   }
 
+  public boolean answersRequests() {
+    return logic instanceof AnswersRequests;
+  }
+
   public Set<String> accessFields() {
     return logic instanceof HasAccessLists<S> it ? it.accessFields() : Set.of();
   }
@@ -99,6 +104,12 @@ public record KindType<S, R extends ChandlerObject<S>>(
             ? it.original(spec)
             : Optional.<Reference>empty();
     return Stream.concat(logic.references(spec).stream(), original.stream()).distinct().toList();
+  }
+
+  /** The objects that a written spec refers to. An invalid spec refers to none. */
+  public List<Reference> referencesIfValid(String name, Object spec) {
+    var typed = specType.cast(spec);
+    return logic.problems(name, typed).isEmpty() ? logic.references(typed) : List.of();
   }
 
   public Optional<Reference> template(Object spec) {

@@ -9,8 +9,11 @@ import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.PolicySpec;
 import dev.chandler.api.PresetSpec;
 import dev.chandler.api.SharedSpec;
+import dev.chandler.api.Sharing;
+import dev.chandler.core.Answer;
 import dev.chandler.core.Cycle;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
@@ -172,9 +175,10 @@ public final class ReferenceResolver {
             .map(it -> proposed(key, it, referrers))
             .orElseGet(() -> existing(reference));
     if (!key.kind().equals(ACCOUNT)) {
+      var visible = Answer.visibleTo(namespace, outputs);
       return key.namespace().isEmpty() || key.namespace().equals(namespace)
-          ? outputs
-          : outputs.without(Outputs.PASSWORD);
+          ? visible
+          : visible.without(Outputs.PASSWORD);
     }
     var selected = source.selection().orElse(it -> it != null && it.matches(Map.of()));
     return outputs.plus(tenancy(key, selected).map(Tenancy::grants).orElse(Outputs.NONE));
@@ -208,8 +212,20 @@ public final class ReferenceResolver {
     return source.followed(key, narrowed(reference, proven));
   }
 
-  /** An object's outputs, without the access that its template has dropped since they were made. */
+  /**
+   * An object's outputs, with the present limits on their use: the most that its {@code sharedWith}
+   * gives this namespace, or the access that its template still has.
+   */
   public Outputs narrowed(Reference reference, Outputs outputs) {
+    var key = key(reference);
+    if (!key.namespace().equals(namespace)
+        && PolicySpec.class.isAssignableFrom(kinds.get(key.kind()).specType())) {
+      return source
+          .spec(key)
+          .map(it -> ((PolicySpec) it).sharedWith())
+          .map(it -> outputs.plus(Outputs.of(Map.of(Sharing.OUTPUT, it.extent()))))
+          .orElse(outputs);
+    }
     return !outputs.is(Outputs.WITHDRAWN)
             && kinds.get(reference.kind()).logic() instanceof TemplateInstance<?> instance
         ? instance.narrowed(outputs, it -> source.proven(key(it)))
@@ -242,7 +258,7 @@ public final class ReferenceResolver {
     return source
         .selection()
         .orElseThrow(() -> Failure.waitingForDependency("Waiting to see namespace " + namespace))
-        .test(targetSpec instanceof SharedSpec shared ? shared.sharedWith() : null);
+        .test(targetSpec instanceof SharedSpec shared ? shared.sharedNamespaces() : null);
   }
 
   /**
@@ -251,6 +267,7 @@ public final class ReferenceResolver {
    */
   public <S> Optional<Cycle> cycle(KindType<S, ?> kind, String name, S spec) {
     return Cycle.through(
+        "spec.dependsOn",
         name,
         each ->
             (each.equals(name)
@@ -264,7 +281,15 @@ public final class ReferenceResolver {
   }
 
   public <S> void requireNoCycle(KindType<S, ?> kind, String name, S spec) {
-    var problem = cycle(kind, name, spec).map(Cycle::asProblem);
+    var self = new ObjectKey(kind.name(), namespace, name);
+    var problem =
+        cycle(kind, name, spec)
+            .or(
+                () ->
+                    new LinkCycles(
+                            kinds, it -> it.equals(self) ? Optional.of(spec) : source.spec(it))
+                        .through(self))
+            .map(Cycle::asProblem);
     if (problem.isPresent()) {
       throw Failure.invalid(
           problem.get().field(), problem.get().message(), "Remove one of these references.");

@@ -65,8 +65,10 @@ public record SelectorFields(KindType<?, ?> kind) {
                         .anyMatch(
                             it ->
                                 it.isObject()
-                                    && it.valueStream().allMatch(JsonNode::isEmpty)
-                                    && (!it.isEmpty()
+                                    && it.path("matchLabels").isEmpty()
+                                    && it.path("matchExpressions").isEmpty()
+                                    && (it.has("matchLabels")
+                                        || it.has("matchExpressions")
                                         || Pattern.compile(BLANK_AS_APPLIED)
                                             .matcher(lastApplied)
                                             .find())))

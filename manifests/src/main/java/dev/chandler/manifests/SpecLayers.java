@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
@@ -22,6 +23,7 @@ import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.manifests.document.Merge;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -60,6 +62,9 @@ public record SpecLayers<S>(
           "suspend",
           "secret",
           "serviceAccount",
+          "serviceAccounts",
+          "trust",
+          "subscriptions",
           "access",
           "policies",
           "statements",
@@ -86,7 +91,16 @@ public record SpecLayers<S>(
           "username",
           "recipe",
           "inputs",
+          "inputsFrom",
           "forceDestroy");
+
+  /** Fields that set the same thing. A layer that has one hides the other in the layers below. */
+  private static final Map<String, String> ALTERNATIVES =
+      Map.of(
+          "kmsKey", "kmsKeyArn",
+          "kmsKeyArn", "kmsKey",
+          "serviceAccount", "serviceAccounts",
+          "serviceAccounts", "serviceAccount");
 
   public static <S> SpecLayers<S> withoutPreset(KindType<S, ?> kind, JsonNode written) {
     return new SpecLayers<>(kind, written, "", new PresetSpec(null, List.of("*"), null));
@@ -151,8 +165,13 @@ public record SpecLayers<S>(
   }
 
   public S spec() {
-    var under = written.hasNonNull("preset") ? merge(found, defaults()) : merge(defaults(), found);
-    return Json.convert(merge(under, written), kind.specType());
+    var under = written.hasNonNull("preset") ? cover(found, defaults()) : cover(defaults(), found);
+    return Json.convert(cover(under, written), kind.specType());
+  }
+
+  private static JsonNode cover(JsonNode under, JsonNode over) {
+    var hidden = Maps.filterKeys(ALTERNATIVES, over::hasNonNull).values();
+    return merge(under.deepCopy() instanceof ObjectNode copy ? copy.remove(hidden) : under, over);
   }
 
   public SpecLayers<S> adopting(JsonNode settings) {
@@ -180,7 +199,9 @@ public record SpecLayers<S>(
             it ->
                 !it.getValue().equals(base.get(it.getKey()))
                     && !covers(preset.allow(), it.getKey())
-                    && (given.containsKey(it.getKey()) || !covers(FREE, it.getKey())))
+                    && (given.containsKey(it.getKey())
+                        || given.containsKey(ALTERNATIVES.getOrDefault(it.getKey(), ""))
+                        || !covers(FREE, it.getKey())))
         .map(
             it ->
                 new Problem(

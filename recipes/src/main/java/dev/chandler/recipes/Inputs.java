@@ -9,7 +9,9 @@ import com.google.common.collect.Sets;
 import dev.chandler.api.Network;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.ResourceSpec;
+import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.Placement;
+import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Problem;
 import dev.chandler.manifests.schema.Spelling;
@@ -18,11 +20,13 @@ import dev.chandler.tofu.Data;
 import dev.chandler.tofu.hcl.TypeConstraint;
 import dev.chandler.tofu.source.ModulePackage;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,16 +67,30 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
         .forEach(name -> problems.add(new Problem("spec.inputs." + name, refusal(name))));
     problems.addAll(
         mistyped(Maps.filterKeys(inputs, open::contains), recipeOutputs.module(), "spec.inputs"));
-    open.stream()
+    problems.addAll(new InputsFrom(spec, recipeOutputs.terms()).problems());
+    Sets.union(
+            new LinkedHashSet<>(open), new TreeSet<>(recipeOutputs.terms().inputsFrom().keySet()))
+        .stream()
+        .filter(it -> !spec.inputsFrom().containsKey(it))
         .filter(it -> requireNonNull(recipeOutputs.module().variables().get(it)).required())
         .filter(it -> !inputs.containsKey(it) && !recipeOutputs.values().containsKey(it))
-        .forEach(it -> problems.add(new Problem("spec.inputs." + it, "is required")));
+        .forEach(
+            it ->
+                problems.add(
+                    new Problem(
+                        open.contains(it) ? "spec.inputs." + it : InputsFrom.field(it),
+                        "is required")));
     nameFault().ifPresent(it -> problems.add(new Problem("spec.name", it)));
     return problems;
   }
 
   private String refusal(String name) {
     var open = recipeOutputs.terms().inputs();
+    if (recipeOutputs.terms().inputsFrom().containsKey(name)) {
+      return "Recipe "
+          + spec.recipe()
+          + " takes it only from an object; name one in spec.inputsFrom";
+    }
     if (open.isEmpty()) {
       return "Recipe " + spec.recipe() + " takes no inputs";
     }
@@ -113,9 +131,10 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
    *
    * @throws Failure if the module needs a network, and the Account has none
    */
-  Block arguments(Placement place) {
+  Block arguments(Placement place, Map<String, String> fromObjects, List<Statement> asked) {
     var all = new TreeMap<String, Object>(recipeOutputs.values());
     all.putAll(entries(spec.inputs()));
+    all.putAll(fromObjects);
     recipeOutputs
         .given()
         .forEach(
@@ -123,13 +142,14 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
               var needed =
                   recipeOutputs.terms().given().containsKey(name)
                       || requireNonNull(recipeOutputs.module().variables().get(name)).required();
-              valueOf(fact, place, needed).ifPresent(it -> all.put(name, it));
+              valueOf(fact, place, needed, asked).ifPresent(it -> all.put(name, it));
             });
     return new Block(
         new TreeMap<>(Maps.transformValues(all, it -> new Data(Json.convert(it, Object.class)))));
   }
 
-  private static Optional<?> valueOf(RecipeSpec.Fact fact, Placement place, boolean needed) {
+  private static Optional<?> valueOf(
+      RecipeSpec.Fact fact, Placement place, boolean needed, List<Statement> asked) {
     Supplier<Optional<Network>> network =
         () -> needed ? Optional.of(place.network()) : place.account().networkIn(place.region());
     return switch (fact) {
@@ -140,6 +160,11 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
       case SubnetIds -> network.get().map(Network::subnetIds);
       case ClientSecurityGroupIds -> network.get().map(Network::clientSecurityGroupIds);
       case PermissionsBoundary -> Optional.ofNullable(place.account().permissionsBoundary());
+      case PolicyDocuments ->
+          Optional.of(
+              asked.isEmpty()
+                  ? List.of()
+                  : List.of(KeptStatements.marked(Statement.document(asked), false)));
     };
   }
 }

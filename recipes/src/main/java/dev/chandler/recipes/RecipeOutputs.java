@@ -13,6 +13,7 @@ import dev.chandler.manifests.secret.SecretKeys;
 import dev.chandler.tofu.source.ModulePackage;
 import dev.chandler.tofu.source.ModuleSources;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,9 +84,13 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
   /** The facts that Chandler passes to the module, such as the name and tags, by variable. */
   Map<String, RecipeSpec.Fact> given() {
     var given = new TreeMap<>(terms.given());
-    for (var fact : RecipeSpec.Fact.values()) {
+    // Modules use the name policy_documents for other policies too, such as a role's.
+    for (var fact : EnumSet.complementOf(EnumSet.of(RecipeSpec.Fact.PolicyDocuments))) {
       var usual = CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, fact.name());
-      var isSet = terms.inputs().contains(usual) || values().containsKey(usual);
+      var isSet =
+          terms.inputs().contains(usual)
+              || terms.inputsFrom().containsKey(usual)
+              || values().containsKey(usual);
       // Inputs and values cannot replace the name, tags or region, since ownership depends on them.
       var yields = isSet && !RecipeRules.ALWAYS_GIVEN.contains(fact);
       if (module.variables().containsKey(usual) && !terms.given().containsValue(fact) && !yields) {

@@ -11,6 +11,8 @@ import dev.chandler.api.RecipeSpec;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
 import dev.chandler.aws.Tags;
+import dev.chandler.aws.links.PolicyRules;
+import dev.chandler.aws.links.Service;
 import dev.chandler.core.Json;
 import dev.chandler.core.Problem;
 import dev.chandler.manifests.schema.Spelling;
@@ -21,6 +23,7 @@ import dev.chandler.tofu.source.FileTree;
 import dev.chandler.tofu.source.GitCommit;
 import dev.chandler.tofu.source.ModulePackage;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -79,7 +82,50 @@ public final class RecipeRules {
         "spec.access.write",
         access.write(),
         (field, it) -> checkStatement(rules, field, it, keys(spec)));
+    new TreeMap<>(spec.inputsFrom())
+        .forEach(
+            (variable, it) -> checkInputFrom(rules, InputsFrom.field(variable), it, keys(spec)));
     return rules.problems();
+  }
+
+  private static void checkInputFrom(
+      SpecRules rules, String field, RecipeSpec.InputFrom offer, SecretKeys keys) {
+    rules
+        .requireEach(
+            field + ".kinds",
+            offer.kinds(),
+            InputsFrom.KEYS::containsKey,
+            "must be one of " + String.join(", ", InputsFrom.KEYS.keySet()))
+        .refuseIf(
+            offer.kinds().contains("Resource") == offer.recipes().isEmpty(),
+            field + ".recipes",
+            "is required for the kind Resource, and only for that");
+    offer.kinds().stream()
+        .map(it -> InputsFrom.KEYS.getOrDefault(it, List.of()))
+        .filter(it -> !it.isEmpty())
+        .min(Comparator.comparingInt(List::size))
+        .ifPresent(it -> checkTemplate(rules, field + ".value", offer.value(), it));
+    SpecRules.each(
+        field + ".statements",
+        offer.statements(),
+        (at, statement) -> {
+          offer.kinds().stream()
+              .flatMap(it -> Service.ofKind(it).stream())
+              .filter(it -> statement.actions().stream().anyMatch(it::has))
+              .findFirst()
+              .ifPresentOrElse(
+                  it -> PolicyRules.checkStatement(rules, at, statement, it),
+                  () ->
+                      rules.refuse(
+                          at + ".actions",
+                          "must be actions of one of the kinds: s3 for a Bucket, sqs for a Queue, sns for a Topic, or kms for a Resource"));
+          rules.refuseIf(
+              statement.effect() == IdentitySpec.Effect.Allow
+                  && statement.principals().contains("*"),
+              at + ".principals",
+              "cannot make another object public");
+          checkConditions(rules, at, statement.conditions(), keys);
+        });
   }
 
   private static void checkSource(SpecRules rules, ModuleSource source) {
@@ -133,9 +179,14 @@ public final class RecipeRules {
               at,
               "must be *, an ARN, or a key that holds one: {{ arn }}");
         });
+    checkConditions(rules, field, statement.conditions(), keys);
+  }
+
+  private static void checkConditions(
+      SpecRules rules, String field, List<IdentitySpec.Condition> conditions, SecretKeys keys) {
     SpecRules.each(
         field + ".conditions",
-        statement.conditions(),
+        conditions,
         (at, condition) ->
             SpecRules.each(
                 at + ".values",
@@ -199,6 +250,13 @@ public final class RecipeRules {
               "Chandler gives " + name + " the Resource's " + given.get(name) + "; see spec.given");
         };
     SpecRules.each("spec.inputs", recipeOutputs.terms().inputs(), settable);
+    var fromObjects = new TreeSet<>(recipeOutputs.terms().inputsFrom().keySet());
+    fromObjects.forEach(name -> settable.accept(InputsFrom.field(name), name));
+    rules.refuseAll(
+        Inputs.mistyped(
+            Maps.toMap(fromObjects, _ -> sample(RecipeSpec.Fact.Name)),
+            recipeOutputs.module(),
+            "spec.inputsFrom"));
     values.keySet().forEach(name -> settable.accept("spec.values." + name, name));
     rules.refuseAll(Inputs.mistyped(values, recipeOutputs.module(), "spec.values"));
     rules.refuseAll(
@@ -216,6 +274,7 @@ public final class RecipeRules {
                     variable.required()
                         && !values.containsKey(name)
                         && !given.containsKey(name)
+                        && !fromObjects.contains(name)
                         && !recipeOutputs.terms().inputs().contains(name),
                     "spec.values",
                     "the module's variable \""
@@ -227,7 +286,7 @@ public final class RecipeRules {
     return Json.read(
         switch (fact) {
           case Tags -> "{\"a\": \"b\"}";
-          case SubnetIds, ClientSecurityGroupIds -> "[\"a\"]";
+          case SubnetIds, ClientSecurityGroupIds, PolicyDocuments -> "[\"a\"]";
           case Name, Region, VpcId, PermissionsBoundary -> "\"a\"";
         });
   }

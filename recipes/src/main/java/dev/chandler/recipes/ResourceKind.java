@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.RecipeSpec;
@@ -20,8 +21,12 @@ import dev.chandler.aws.IamRequirement;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.MergedPolicy;
+import dev.chandler.aws.links.Service;
+import dev.chandler.aws.links.Terms;
 import dev.chandler.core.AccessLists;
 import dev.chandler.core.Address;
+import dev.chandler.core.Answer;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
@@ -30,7 +35,9 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
+import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
+import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.secret.Template;
@@ -53,6 +60,7 @@ public record ResourceKind(AwsGateways gateways)
     implements AwsKind<ResourceSpec>,
         PinsObjects<ResourceSpec>,
         TemplateInstance<ResourceSpec>,
+        AnswersRequests<ResourceSpec>,
         AccessTarget {
   private static final String EVER_HELD = "holds/";
 
@@ -80,7 +88,11 @@ public record ResourceKind(AwsGateways gateways)
 
   @Override
   public List<Reference> references(ResourceSpec spec) {
-    return List.of(CloudAccount.of(spec), template(spec));
+    return Stream.concat(
+            Stream.of(CloudAccount.of(spec), template(spec)),
+            InputsFrom.references(spec).values().stream())
+        .distinct()
+        .toList();
   }
 
   @Override
@@ -95,12 +107,15 @@ public record ResourceKind(AwsGateways gateways)
 
   @Override
   public List<Problem> problems(ResourceSpec spec) {
-    return new SpecRules(spec).problems();
+    var rules = new SpecRules(spec);
+    InputsFrom.check(rules, spec);
+    return rules.problems();
   }
 
   @Override
   public List<Problem> problems(String name, ResourceSpec spec) {
-    return new SpecRules(spec)
+    return new SpecRules()
+        .refuseAll(problems(spec))
         .refuseIf(spec.recipe().isEmpty(), "spec.recipe", "is required")
         .problems();
   }
@@ -161,7 +176,7 @@ public record ResourceKind(AwsGateways gateways)
   public DataRisks risks() {
     return CommonRisks.CLOUD
         .and(Risk.DESTROYS, "recipe")
-        .and(Risk.KEEPS_LESS, "inputs")
+        .and(Risk.KEEPS_LESS, "inputs inputsFrom")
         .and(Risk.PERMITS_LOSS, "forceDestroy");
   }
 
@@ -181,12 +196,15 @@ public record ResourceKind(AwsGateways gateways)
         Stream.concat(recipeOutputs.holdsData().stream(), heldBefore(proven, context).stream())
             .collect(toSet());
     var module = recipeOutputs.module();
+    var inputsFrom = new InputsFrom(spec, terms);
+    var policy =
+        MergedPolicy.of(Service.KMS, List.of(), context, it -> objection(it, terms, context));
     var call =
         new ModuleCall(
             module.files(),
             module.path(),
             Set.copyOf(module.types()),
-            inputs.arguments(place),
+            inputs.arguments(place, inputsFrom.values(place, context), policy.statements()),
             precious);
     var stack = stack(terms, place, call, stays);
     var known =
@@ -211,8 +229,12 @@ public record ResourceKind(AwsGateways gateways)
         new ModuleStep(gateways, stack, call, Boolean.TRUE.equals(spec.forceDestroy()), lossy);
     return new Blueprint(
         save,
-        place.outputs().plus(Outputs.of(known)).plus(Outputs.of(Map.of("lossy", terms.lossy()))),
-        List.of(new Stage("module", _ -> step)),
+        place
+            .outputs()
+            .plus(Outputs.of(known))
+            .plus(Outputs.of(Map.of("lossy", terms.lossy())))
+            .plus(policy.answers(context, _ -> true)),
+        stages(step, inputsFrom, place, context),
         outputs ->
             Optional.of(
                 recipeOutputs.keys().bind(spec, outputs.as(ResourceOutputs.class).files())));
@@ -229,6 +251,38 @@ public record ResourceKind(AwsGateways gateways)
             .filter(it -> it.startsWith(EVER_HELD))
             .map(it -> it.substring(EVER_HELD.length()))
             .toList();
+  }
+
+  private static List<Stage> stages(
+      ModuleStep module, InputsFrom inputsFrom, Placement place, BlueprintContext context) {
+    var stages = Lists.newArrayList(new Stage("module", _ -> module));
+    var pins = inputsFrom.pins(context.address());
+    if (!pins.isEmpty()) {
+      stages.addFirst(new Stage("inputs", _ -> RequestStep.of(pins, context)));
+    }
+    if (inputsFrom.asksForStatements()) {
+      stages.add(
+          new Stage(
+              "owners",
+              it -> inputsFrom.asking(it.as(ResourceOutputs.class), place, context),
+              true));
+    }
+    return stages;
+  }
+
+  /** Only the module writes its resources, so statements can reach them only through a variable. */
+  private static Optional<Answer> objection(
+      Terms asked, RecipeSpec terms, BlueprintContext context) {
+    return Optional.of(
+            new Answer(
+                "The Recipe of "
+                    + context.address().describe()
+                    + " takes no statements for its policy",
+                "Ask the Recipe's owner to list PolicyDocuments in its spec.given."))
+        .filter(
+            _ ->
+                !asked.statements().isEmpty()
+                    && !terms.given().containsValue(RecipeSpec.Fact.PolicyDocuments));
   }
 
   private static Stack stack(RecipeSpec terms, Placement place, ModuleCall call, boolean stays) {

@@ -8,6 +8,7 @@ import dev.chandler.api.RecipeSpec;
 import dev.chandler.manifests.secret.Template;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -80,6 +81,11 @@ public record ResourceOutputs(
             .filter(key -> value(key).isEmpty())
             .map(key -> "the key " + key + " of " + name + " is empty, and a Deny rests on it");
     return Stream.concat(wild, undenied).findFirst();
+  }
+
+  /** The Secret's content, with only the keys that it has. */
+  Map<String, String> presentFiles() {
+    return Maps.toMap(Maps.filterValues(files(), Objects::nonNull).keySet(), this::value);
   }
 
   private Stream<IdentitySpec.InlineStatement> written(IdentitySpec.Level level) {

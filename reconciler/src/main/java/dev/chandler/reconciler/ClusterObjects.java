@@ -10,6 +10,7 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PlacedObject;
 import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Address;
 import dev.chandler.core.ClusterClaim;
@@ -36,6 +37,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -153,7 +155,7 @@ final class ClusterObjects implements ObjectSource {
     }
     var target = find(reference).orElse(null);
     if (target == null) {
-      return Optional.of(reference + ", which does not exist");
+      return Optional.of(reference + ", which does not exist" + sharedNamesake(reference));
     }
     if (!target.status().is(Status.AVAILABLE)) {
       return Optional.of(reference + " to be Available");
@@ -175,6 +177,24 @@ final class ClusterObjects implements ObjectSource {
     var status = object.status();
     return !Objects.equals(status.observedGeneration(), object.getMetadata().getGeneration())
         || (status.is(Status.RECONCILING) && !status.hasReason(Reason.RollingOut.name()));
+  }
+
+  /** A hint for a reference that lacks the namespace of an object which is shared with this one. */
+  private String sharedNamesake(Reference reference) {
+    var kind = kinds.get(reference.kind());
+    if (!kind.isCloud() || reference.name().contains("/")) {
+      return "";
+    }
+    return reader.listWithoutSubscribing(kind).stream()
+        .filter(it -> it.getMetadata().getName().equals(reference.name()))
+        .filter(
+            it ->
+                it.getSpec() instanceof SharedSpec shared
+                    && selection().filter(test -> test.test(shared.sharedNamespaces())).isPresent())
+        .map(it -> it.getMetadata().getNamespace() + "/" + reference.name())
+        .min(Comparator.naturalOrder())
+        .map(it -> " (for the shared one, write " + it + ")")
+        .orElse("");
   }
 
   @Override

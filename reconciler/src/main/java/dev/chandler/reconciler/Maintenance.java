@@ -17,6 +17,7 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
+import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasAccessLists;
@@ -35,8 +36,9 @@ import java.util.function.Supplier;
 
 /**
  * Maintains the last applied spec while the current spec cannot be applied, because it is invalid,
- * is waiting for something, or is held for approval. Maintenance withdraws access, repairs drift
- * and replaces a refused password, so that a tenant cannot delay these by editing the spec.
+ * is waiting for something, or is held for approval. Maintenance withdraws access, answers
+ * requests, repairs drift and replaces a refused password, so that a tenant cannot delay these by
+ * editing the spec.
  */
 final class Maintenance<S> {
   /**
@@ -89,6 +91,10 @@ final class Maintenance<S> {
    * the same work until it is done.
    */
   void run(Ledger ledger, BooleanSupplier isStandby, boolean driftCheckDue) {
+    if (ledger.entry().basis() != null) {
+      pipelines.receiveRequests(ledger, () -> !isStandby.getAsBoolean());
+      status.linksFrom(ledger);
+    }
     var entry = ledger.entry();
     var basis = entry.lastAppliedBasis().orElse(null);
     var hasResources =
@@ -109,7 +115,12 @@ final class Maintenance<S> {
             .filter(_ -> mayRepair);
     var keepsLogin =
         rotation.isPresent() || (mayRepair && last.hasReason(Reason.LoginRefused.name()));
-    if ((!narrowed.withdraws() && !checksDrift.get() && !keepsLogin) || isStandby.getAsBoolean()) {
+    var requests = new Requests(entry);
+    var answers =
+        kind.answersRequests()
+            && (mayRepair ? requests.haveChanged() : requests.includeWithdrawal());
+    if ((!narrowed.withdraws() && !checksDrift.get() && !keepsLogin && !answers)
+        || isStandby.getAsBoolean()) {
       return;
     }
 
@@ -228,6 +239,10 @@ final class Maintenance<S> {
     if (pipeline.hasChanged()) {
       // A held plan's id depends on the state that it starts from, so requeue to plan it again.
       memory.requeueBy(environment.clock().instant());
+    }
+    if (pipeline.unfinishedLink().orElse(null) instanceof Progress.Waiting waiting
+        && waiting.retryAt() != null) {
+      memory.requeueBy(waiting.retryAt());
     }
     pipelines.recordDriftCheck(pipeline, checksDrift, started);
     if (keepsLogin && progress instanceof Progress.Done) {

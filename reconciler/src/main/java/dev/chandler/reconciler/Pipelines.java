@@ -10,12 +10,14 @@ import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
 import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * Builds the blueprints and stage pipelines of one reconcile, and records the results of their
@@ -77,6 +79,22 @@ record Pipelines<S>(
                     environment.consumers(),
                     environment.clock(),
                     memory));
+  }
+
+  /** Records what other objects now ask of this one, and lists them in the status. */
+  void receiveRequests(Ledger ledger, BooleanSupplier mayWrite) {
+    if (!stored.kind().isCloud()) {
+      return;
+    }
+    var users = new Users(stored.key(), stored.object().getSpec(), reader, environment);
+    var requests = users.requests(ledger.entry());
+    if (!requests.equals(new Requests(ledger.entry()).received()) && mayWrite.getAsBoolean()) {
+      Requests.receive(ledger, requests);
+    }
+    status.usedBy(users.list(requests));
+    if (users.isIncomplete()) {
+      memory.requeueBy(memory.nextPoll());
+    }
   }
 
   boolean isSuspended() {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
@@ -27,6 +28,7 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Reason;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
+import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
@@ -169,9 +171,10 @@ public final class Preview {
     var pipeline = pipeline(draft.ledger(), draft.adoption());
     var refusals = new ArrayList<String>();
     var changes =
-        Stream.concat(
+        Streams.concat(
                 draft.conditions().stream().map(pipeline::identify),
-                pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream())
+                pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream(),
+                Stream.of(pipeline.previewRequests(draft.blueprint())))
             .toList();
     var notes = Lists.newArrayList(draft.blueprint().known().notes());
     if (((ManagedSpec) spec).suspends()) {
@@ -260,6 +263,10 @@ public final class Preview {
       ownership.record(ledger, storage);
     }
 
+    if (kind.answersRequests()) {
+      var key = new ObjectKey(kind.name(), namespace, name);
+      Requests.receive(ledger, usersOf(key, spec).requests(ledger.entry()));
+    }
     var preparation = new Preparation<>(kind, ledger, references);
     preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE));
     var adopting = preparation.adopt(layers, adoption);
@@ -314,6 +321,10 @@ public final class Preview {
     return new ReferenceResolver.Proposal(
         cluster.references(kind, proposal.name(), layers.spec()),
         references -> draft(kind, proposal.name(), layers, references).blueprint().known());
+  }
+
+  Users usersOf(ObjectKey owner, Object spec) {
+    return new Users(owner, spec, reader, environment);
   }
 
   private Tenancy admittedTenancy(CloudSpec spec) {

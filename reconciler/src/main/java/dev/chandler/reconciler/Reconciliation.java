@@ -17,6 +17,7 @@ import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.core.kind.WatchesObjects;
@@ -66,7 +67,9 @@ final class Reconciliation<S> {
 
   private boolean needsMaintenance = true;
   private boolean hasAllDependencies;
-  private Optional<Progress.Stalled> heldRepair = Optional.empty();
+
+  /** What keeps the object from being Ready, although its stages have run to their end. */
+  private Optional<Progress> unfinished = Optional.empty();
 
   Reconciliation(
       StoredObject<S> stored,
@@ -141,11 +144,12 @@ final class Reconciliation<S> {
       return new Standby<>(pipelines, publishing).follow(layers, dependencies, ledger);
     }
     recordOwnership(ledger, storage);
+    pipelines.receiveRequests(ledger, () -> true);
     hasAllDependencies = dependencies.obstacle().isEmpty();
 
     var progress = advance(layers, dependencies, ledger);
     return progress instanceof Progress.Done done
-        ? heldRepair.<Progress>map(it -> it).orElseGet(() -> finish(done, dependencies))
+        ? unfinished.orElseGet(() -> finish(done, dependencies))
         : progress;
   }
 
@@ -312,16 +316,26 @@ final class Reconciliation<S> {
     var recheck = pipelines.isDriftCheckDue(asked);
     var pipeline = pipelines.pipeline(ledger, adoption, recheck, asked);
     var progress = pipeline.advance(blueprint, basis);
-    heldRepair = pipeline.heldRepair();
+    unfinished = pipeline.heldRepair().<Progress>map(it -> it).or(pipeline::unfinishedLink);
     // A held plan may block a withdrawal of access, even if part of its spec has been applied.
     needsMaintenance =
         !kind.isPrivileged()
-            && progress instanceof Progress.Stalled stalled
-            && (ledger.entry().earlier() != null
-                || (stalled.held() != null && !ledger.entry().inForce()));
+            && switch (progress) {
+              case Progress.Stalled stalled ->
+                  ledger.entry().earlier() != null
+                      || (stalled.held() != null && !ledger.entry().inForce());
+              case Progress.Waiting waiting ->
+                  waiting.reason() == Reason.WaitingForDependency
+                      && kind.answersRequests()
+                      && ledger.entry().earlier() != null;
+              case Progress.Done _ -> false;
+            };
     pipelines.recordDriftCheck(pipeline, recheck, started);
     if (progress instanceof Progress.Done done) {
       afterLastStage(done.outputs(), ledger);
+      if (pipeline.unfinishedLink().isEmpty()) {
+        memory.backoff().reset();
+      }
     }
     return progress;
   }
@@ -338,8 +352,9 @@ final class Reconciliation<S> {
     if (kind.logic() instanceof ProvidesAccount) {
       new StateOwnership(object, ledger, reader, environment, status).maintain(outputs);
     }
-    outputs.text(Outputs.PENDING).ifPresent(_ -> memory.requeueBy(memory.nextPoll()));
-    memory.backoff().reset();
+    if (outputs.text(Outputs.PENDING).isPresent() || outputs.is(Outputs.RETRY)) {
+      memory.requeueBy(memory.nextPoll());
+    }
   }
 
   /**

@@ -18,6 +18,7 @@ import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
+import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
 import dev.chandler.core.StagePipeline;
@@ -31,6 +32,7 @@ import dev.chandler.reconciler.cluster.StoredObject;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -105,6 +107,15 @@ final class Removal<S> {
     if (spec.suspends()) {
       return StatusWriter.SUSPENDED;
     }
+    var pinning = pinningUsers(location);
+    var live = pinning.stream().filter(it -> !it.retained()).findFirst();
+    if (live.isPresent()) {
+      return inUse(live.get().address().describe());
+    }
+    if (!pinning.isEmpty()) {
+      recordRetention(spec, location);
+      return retain(pinning.getFirst().address().describe() + " was retained, and still needs it");
+    }
     try {
       return destroy(location, account.map(it -> Map.of(reference, it)).orElse(Map.of()));
     } catch (Failure failure) {
@@ -113,6 +124,18 @@ final class Removal<S> {
       }
       return retain(ANOTHER_CLUSTERS);
     }
+  }
+
+  /** The objects whose resources need this one's, as a bucket needs the key that encrypts it. */
+  private List<ReceivedRequest.User> pinningUsers(LedgerLocation location) {
+    return kind.isCloud()
+        ? new Users(key, object.getSpec(), reader, environment).pinning(location.open().entry())
+        : List.of();
+  }
+
+  private static Progress inUse(Object user) {
+    return Progress.Waiting.forEvent(
+        Reason.InUse, "It will be deleted once nothing uses it, and " + user + " still does");
   }
 
   private Progress removeFromCluster(ManagedSpec spec) {
@@ -141,11 +164,7 @@ final class Removal<S> {
     return reader.all(user -> cluster.resolver().uses(user, self)).stream()
         .map(ObjectKey::of)
         .min(Comparator.comparing(ObjectKey::toString))
-        .map(
-            first ->
-                Progress.Waiting.forEvent(
-                    Reason.InUse,
-                    "It will be deleted once nothing uses it, and " + first + " still does"));
+        .map(Removal::inUse);
   }
 
   /** Each of the {@code reasonIn} methods says why the resources must be kept, if they must. */

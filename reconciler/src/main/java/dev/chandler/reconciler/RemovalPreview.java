@@ -11,6 +11,7 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
 import dev.chandler.manifests.KindType;
@@ -65,8 +66,20 @@ record RemovalPreview(
     if (kept.isPresent()) {
       return PlanResults.retained(proposal, live.status(), kept.get());
     }
+    var pinning = preview.usersOf(ObjectKey.of(live), spec).pinning(ledger.entry());
+    if (!pinning.isEmpty() && pinning.stream().allMatch(ReceivedRequest.User::retained)) {
+      return PlanResults.retained(
+          proposal,
+          live.status(),
+          pinning.getFirst().address().describe() + " was retained, and still needs it");
+    }
+    var when =
+        pinning.stream()
+            .findFirst()
+            .map(it -> ", once " + it.address().describe() + " no longer needs it")
+            .orElse("");
     return RemovalBlueprint.of(kind, written, ledger, account)
-        .map(it -> destruction(proposal, it, ledger, what))
+        .map(it -> destruction(proposal, it, ledger, what + when))
         .orElse(PlanResults.noting(proposal, what + ": it has nothing in the cloud"));
   }
 

@@ -39,12 +39,17 @@ final class StatusBuilder {
     }
   }
 
+  /** The object's side of its links: what it uses, and the revision of its requests and answers. */
+  record Links(List<String> uses, @Nullable String revision) {}
+
   private final KindType<?, ?> kind;
   private final ChandlerObject<?> object;
   private @Nullable String handledReconcile;
 
   final Map<String, Following> follows = new TreeMap<>();
   @Nullable Work work;
+  Links links;
+  List<String> usedBy;
   @Nullable String templateRevision;
   Status.@Nullable PasswordStatus password;
   boolean available;
@@ -57,6 +62,8 @@ final class StatusBuilder {
     this.handledReconcile = object.status().lastHandledReconcile();
     this.available = object.status().is(Status.AVAILABLE);
     this.password = object.status().password();
+    this.links = new Links(object.status().uses(), object.status().linksRevision());
+    this.usedBy = object.status().usedBy();
   }
 
   /**
@@ -105,6 +112,9 @@ final class StatusBuilder {
         work == null
             ? last.resources()
             : new RecordedResources(kind, work.ledger().entry()).ids(work.stageNames()),
+        links.uses(),
+        usedBy,
+        links.revision(),
         log,
         kindsFields(last, progress, outputs));
   }

@@ -2,6 +2,7 @@ package dev.chandler.reconciler;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Status;
 import dev.chandler.core.Action;
@@ -11,11 +12,13 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.Password;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
+import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -47,6 +50,7 @@ final class StatusWriter implements StagePipeline.Observer {
 
   private Status written;
   private Progress.@Nullable Stalled override;
+  private @Nullable Ledger linked;
 
   StatusWriter(
       StoredObject<?> stored,
@@ -66,6 +70,16 @@ final class StatusWriter implements StagePipeline.Observer {
   /** Makes the names and stages in the status come from this blueprint and Ledger from now on. */
   void describe(Blueprint blueprint, Ledger ledger) {
     next.work = new StatusBuilder.Work(blueprint, ledger);
+    linksFrom(ledger);
+  }
+
+  /** Makes the links in the status come from this Ledger from now on. */
+  void linksFrom(Ledger ledger) {
+    linked = ledger;
+  }
+
+  void usedBy(List<String> users) {
+    next.usedBy = users;
   }
 
   void followingTemplate(String revision) {
@@ -240,6 +254,12 @@ final class StatusWriter implements StagePipeline.Observer {
           ready.reason().equals(Reason.Applying.name())
               ? ready.message().replaceFirst(":.*", "")
               : headline(ready));
+    }
+    if (linked != null) {
+      next.links =
+          new StatusBuilder.Links(
+              Users.usedThrough(linked, environment.kinds()),
+              Strings.emptyToNull(new Requests(linked.entry()).revision()));
     }
     var status = next.build(written, progress, conditions, log.lines());
     if (!status.equals(written)) {

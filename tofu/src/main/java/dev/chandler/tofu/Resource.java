@@ -26,8 +26,21 @@ public record Resource(
     @Nullable Lookup lookup,
     @Nullable Setting setting,
     Lifecycle lifecycle) {
-  /** A setting's import id, and a check of whether the setting exists in the cloud. */
-  public record Setting(String id, BooleanSupplier isSet) {}
+  /**
+   * A setting's import id, and a check of whether the setting exists in the cloud.
+   *
+   * @param comesLater whether the setting may join the stack after its resource has, by when
+   *     someone else may have set it
+   */
+  public record Setting(String id, BooleanSupplier isSet, boolean comesLater) {
+    public Setting(String id, BooleanSupplier isSet) {
+      this(id, isSet, false);
+    }
+
+    public Setting comingLater() {
+      return new Setting(id, isSet, true);
+    }
+  }
 
   /** How the engine treats a resource, apart from its arguments. */
   public record Lifecycle(

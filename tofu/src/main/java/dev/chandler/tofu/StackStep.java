@@ -35,9 +35,15 @@ public interface StackStep extends Step {
    * so waits for no worker.
    */
   private boolean isIdle(StepContext context) {
-    return stack().resources().isEmpty()
-        && stack().module() == null
-        && context.stored(STATE).filter(it -> !Json.read(it).path("resources").isEmpty()).isEmpty();
+    return stack().resources().isEmpty() && stack().module() == null && !hasResources(context);
+  }
+
+  /** Whether the step's state has any resource. */
+  default boolean hasResources(StepContext context) {
+    return context
+        .stored(STATE)
+        .filter(it -> !Json.read(it).path("resources").isEmpty())
+        .isPresent();
   }
 
   @Override

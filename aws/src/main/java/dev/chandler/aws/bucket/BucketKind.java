@@ -7,14 +7,14 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
-import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
-import dev.chandler.aws.AwsKind;
 import dev.chandler.aws.BoundaryShare;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.CommonRisks;
@@ -25,6 +25,11 @@ import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.KeyPermissions;
+import dev.chandler.aws.links.Owner;
+import dev.chandler.aws.links.PolicyKind;
+import dev.chandler.aws.links.Service;
+import dev.chandler.aws.links.TeamKey;
 import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
@@ -52,7 +57,7 @@ import java.util.stream.Stream;
 
 /** An S3 bucket that is private, encrypted, versioned and TLS-only unless its spec says more. */
 public record BucketKind(AwsGateways gateways)
-    implements AwsKind<BucketSpec>, Exercisable<BucketSpec>, AccessTarget {
+    implements PolicyKind<BucketSpec>, Exercisable<BucketSpec> {
   public static final Overrides OVERRIDES =
       new Overrides(
           "aws_s3_bucket",
@@ -73,24 +78,34 @@ public record BucketKind(AwsGateways gateways)
 
   private static final int MAX_NAME_LENGTH = 63;
 
+  /** The saved value that keeps an adopted bucket's policy in the stack, once it has been there. */
+  private static final String HAS_POLICY = "hasPolicy";
+
   @Override
   public List<Reference> references(BucketSpec spec) {
-    return List.of(CloudAccount.of(spec));
+    return Streams.concat(
+            Stream.of(CloudAccount.of(spec)),
+            TeamKey.reference(spec).stream(),
+            AccessLogsStep.reference(spec).stream(),
+            ReplicationStep.reference(spec).stream())
+        .distinct()
+        .toList();
   }
 
   @Override
   public List<IamRequirement> iamRequirements() {
-    return List.of(new BucketPermissions());
+    return List.of(new BucketPermissions(), new LinkPermissions(), new KeyPermissions());
   }
 
   @Override
   public List<BoundaryShare> boundaryShare() {
-    return BucketAccess.BOUNDARY;
+    return Stream.concat(BucketAccess.BOUNDARY.stream(), ReplicationStep.BOUNDARY.stream())
+        .toList();
   }
 
   @Override
   public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
-    return new BucketAccess(outputs.as(BucketOutputs.class), entry.level());
+    return new BucketAccess(outputs.as(BucketOutputs.class), entry.level(), entry.prefix());
   }
 
   @Override
@@ -119,11 +134,13 @@ public record BucketKind(AwsGateways gateways)
 
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
-        .and(Risk.KEEPS_LESS, "lifecycle versioning")
+    return CommonRisks.WITH_POLICY
+        .and(Risk.KEEPS_LESS, "lifecycle versioning objectLock")
         .and(Risk.DESTROYS, "overrides.object_lock_enabled")
         .and(Risk.PERMITS_LOSS, "forceDestroy overrides.force_destroy")
-        .and(Risk.NONE, "kmsKeyArn cors overrides.acceleration_status overrides.request_payer");
+        .and(
+            Risk.NONE,
+            "accessLogs replication cors overrides.acceleration_status overrides.request_payer");
   }
 
   @Override
@@ -163,12 +180,24 @@ public record BucketKind(AwsGateways gateways)
   }
 
   @Override
-  public Blueprint blueprint(BucketSpec spec, BlueprintContext context) {
+  public Blueprint blueprint(BucketSpec written, BlueprintContext context) {
+    var spec = TeamKey.resolve(written, BucketSpec.class, context);
     var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
     var save = new TreeMap<>(context.saved());
     save.putAll(place.save());
     var keys = KeyHistory.record(save, spec.kmsKeyArn());
-    var arn = "arn:" + place.account().partition() + ":s3:::" + place.name();
+    var arn = arn(place);
+    var subject = new Owner.Subject(Service.S3, arn, List.of(), List.of(), false);
+    var owner = Owner.of(spec, subject, place, context, save);
+    var statements = owner.policy().statements();
+    if (place.history().keepsAsFound() && !statements.isEmpty()) {
+      save.put(HAS_POLICY, "");
+    }
+    var policy = new BucketPolicy(statements, true, save.containsKey(HAS_POLICY), owner.isPublic());
+    var links = BucketLinks.of(spec, place, keys, owner.policy().granted(), context, save);
+    var stages =
+        Lists.newArrayList(new Stage("bucket", _ -> new BucketStep(spec, place, "this", policy)));
+    stages.addAll(links.stages());
     return new Blueprint(
         save,
         place
@@ -177,9 +206,20 @@ public record BucketKind(AwsGateways gateways)
                 Outputs.of(
                     new BucketOutputs(
                         place.name(), arn, place.region(), place.account().accountId(), keys)))
-            .plus(place.history().noteStaying("overrides.object_lock_enabled")),
-        List.of(new Stage("bucket", _ -> new BucketStep(spec, place, arn, "this", List.of()))),
+            .plus(Destination.outputsOf(spec))
+            .plus(owner.outputs())
+            .plus(place.history().noteStaying("objectLock overrides.object_lock_enabled")),
+        owner.around(stages, links.refusal()),
         _ -> Optional.of(binding(spec, place)));
+  }
+
+  static String arn(Placement bucket) {
+    return "arn:" + bucket.account().partition() + ":s3:::" + bucket.name();
+  }
+
+  static boolean hasObjectLock(BucketSpec spec) {
+    return spec.objectLock() != null
+        || (spec.overrides() != null && spec.overrides().path("object_lock_enabled").asBoolean());
   }
 
   /** Refuses Object Lock with no versioning, for any kind whose overrides are a bucket's. */
@@ -199,12 +239,7 @@ public record BucketKind(AwsGateways gateways)
       List<Statement> grants) {
     var spec =
         Json.convert(Map.of("versioning", versioning, "overrides", overrides), BucketSpec.class);
-    return new BucketStep(
-            spec,
-            place,
-            "arn:" + place.account().partition() + ":s3:::" + place.name(),
-            label,
-            grants)
+    return new BucketStep(spec, place, label, new BucketPolicy(grants, false, false, false))
         .stack()
         .resources();
   }

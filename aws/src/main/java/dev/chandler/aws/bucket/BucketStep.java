@@ -1,15 +1,14 @@
 package dev.chandler.aws.bucket;
 
-import com.google.common.base.Strings;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.BucketSpec.CorsRule;
-import dev.chandler.api.BucketSpec.LifecycleRule;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
-import dev.chandler.aws.AwsStackStep;
 import dev.chandler.aws.Placement;
-import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.MainStep;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.StepContext;
@@ -20,9 +19,6 @@ import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -30,17 +26,19 @@ import software.amazon.awssdk.services.s3.S3Client;
  * The bucket and its settings, proven by asking S3 for it.
  *
  * @param label the name of each of its resources in the stack
- * @param grants further statements for the bucket's policy
  */
-record BucketStep(
-    BucketSpec spec, Placement place, String arn, String label, List<Statement> grants)
-    implements AwsStackStep {
+record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy policy)
+    implements MainStep {
   @Override
   public Stack stack() {
     var resources = Lists.newArrayList(bucket());
     // Either of these settings could cut off the clients of an adopted bucket.
     if (!place.history().keepsAsFound()) {
-      resources.addAll(List.of(publicAccessBlock(), tlsOnly()));
+      resources.add(publicAccessBlock());
+      resources.add(
+          policy.isPublic() ? ownPolicy().after(List.of(publicAccessBlock())) : ownPolicy());
+    } else if (policy.joinsAdopted()) {
+      resources.add(sharedPolicy());
     }
     if (!place.keeps("kmsKeyArn")) {
       resources.add(encryption());
@@ -49,15 +47,11 @@ record BucketStep(
       resources.add(versioning());
     }
     if (!spec.lifecycle().isEmpty()) {
-      var rules =
-          IntStream.range(0, spec.lifecycle().size())
-              .mapToObj(i -> lifecycleRule(spec.lifecycle().get(i), i))
-              .toList();
       resources.add(
           setting(
               "lifecycle_configuration",
               (s3, name) -> s3.getBucketLifecycleConfiguration(it -> it.bucket(name)),
-              Block.of("rule", rules)));
+              Block.of("rule", LifecycleBlocks.of(spec.lifecycle()))));
     }
     if (!spec.cors().isEmpty()) {
       resources.add(
@@ -65,6 +59,9 @@ record BucketStep(
               "cors_configuration",
               (s3, name) -> s3.getBucketCors(it -> it.bucket(name)),
               Block.of("cors_rule", spec.cors().stream().map(BucketStep::corsRule).toList())));
+    }
+    if (spec.objectLock() != null) {
+      resources.add(objectLock(spec.objectLock()));
     }
     return new Stack(place.account().provider(), resources, Map.of());
   }
@@ -82,7 +79,9 @@ record BucketStep(
           place.history().keepsAsFound()
               ? Outputs.note(
                   "adopted",
-                  "It was adopted, so its policy and its public access block are as they were")
+                  policy.joinsAdopted()
+                      ? "It was adopted, so its public access block is as it was, and its policy keeps the statements that it had"
+                      : "It was adopted, so its policy and its public access block are as they were")
               : Outputs.NONE);
     } catch (SdkException e) {
       if (AwsErrors.status(e) == 404 || (AwsErrors.status(e) == 403 && context.isNew())) {
@@ -108,7 +107,8 @@ record BucketStep(
                 spec,
                 place,
                 Map.of("acceleration_status", "Suspended", "request_payer", "BucketOwner")))
-        .holding(new BucketContents(place, spec.forcesDestroy()))
+        // S3 would refuse to delete a locked version, after the bucket had lost its settings.
+        .holding(new BucketContents(place, spec.forcesDestroy() && spec.objectLock() == null))
         .foundBy(new BucketLookup(place));
   }
 
@@ -117,9 +117,9 @@ record BucketStep(
         "public_access_block",
         (s3, name) -> s3.getPublicAccessBlock(it -> it.bucket(name)),
         Block.of("block_public_acls", true)
-            .and("block_public_policy", true)
+            .and("block_public_policy", !policy.isPublic())
             .and("ignore_public_acls", true)
-            .and("restrict_public_buckets", true));
+            .and("restrict_public_buckets", !policy.isPublic()));
   }
 
   private Resource encryption() {
@@ -149,23 +149,39 @@ record BucketStep(
             Block.of("status", spec.versioning() ? "Enabled" : "Suspended")));
   }
 
-  /**
-   * The policy that denies plain HTTP. AWS services are exempt, since AWS hides the transport of
-   * their calls, such as log delivery.
-   */
-  private Resource tlsOnly() {
-    var plainHttp =
-        Map.<String, Object>of(
-            "aws:SecureTransport", "false", "aws:PrincipalIsAWSService", "false");
-    var deny =
-        new Statement(
-            "Deny", "*", List.of("s3:*"), List.of(arn, arn + "/*"), Map.of("Bool", plainHttp));
+  private Resource ownPolicy() {
     return setting(
         "policy",
         (s3, name) -> s3.getBucketPolicy(it -> it.bucket(name)),
-        Block.of(
+        Block.of("policy", policy.own(BucketKind.arn(place))));
+  }
+
+  private Resource sharedPolicy() {
+    return comingLater(
+        setting(
             "policy",
-            Statement.document(Stream.concat(Stream.of(deny), grants.stream()).toList())));
+            (s3, name) -> s3.getBucketPolicy(it -> it.bucket(name)),
+            Block.of("policy", policy.shared(BucketKind.arn(place), place.account()))));
+  }
+
+  /** The bucket's own argument for Object Lock would replace the bucket, and this does not. */
+  private Resource objectLock(BucketSpec.ObjectLock lock) {
+    var retention =
+        Block.of("days", lock.days())
+            .and(
+                "mode",
+                lock.mode() == BucketSpec.LockMode.Compliance ? "COMPLIANCE" : "GOVERNANCE");
+    return comingLater(
+            setting(
+                "object_lock_configuration",
+                (s3, name) -> s3.getObjectLockConfiguration(it -> it.bucket(name)),
+                Block.of(
+                    "rule", lock.days() == null ? null : Block.of("default_retention", retention))))
+        .after(place.keeps("versioning") ? List.of() : List.of(versioning()));
+  }
+
+  private static Resource comingLater(Resource resource) {
+    return resource.settingFoundBy(requireNonNull(resource.setting()).comingLater());
   }
 
   /**
@@ -178,32 +194,6 @@ record BucketStep(
             label,
             arguments.and("bucket", bucket().attribute("id")).and("region", place.region()))
         .settingFoundBy(new BucketLookup(place).setting(read));
-  }
-
-  private static Block lifecycleRule(LifecycleRule rule, int index) {
-    return Block.of("id", "rule-" + (index + 1))
-        .and("status", "Enabled")
-        .and("filter", Block.of("prefix", Strings.emptyToNull(rule.prefix())))
-        .and(
-            "expiration",
-            Boolean.TRUE.equals(rule.clearDeleteMarkers())
-                ? Block.of("expired_object_delete_marker", true)
-                : days("days", rule.expireAfterDays()))
-        .and(
-            "noncurrent_version_expiration",
-            days("noncurrent_days", rule.expireOldVersionsAfterDays()))
-        .and(
-            "abort_incomplete_multipart_upload",
-            days("days_after_initiation", rule.abortUploadsAfterDays()))
-        .and(
-            "transition",
-            rule.transitions().stream()
-                .map(it -> Block.of("days", it.afterDays()).and("storage_class", it.storageClass()))
-                .toList());
-  }
-
-  private static @Nullable Block days(String name, @Nullable Integer days) {
-    return days == null ? null : Block.of(name, days);
   }
 
   private static Block corsRule(CorsRule rule) {

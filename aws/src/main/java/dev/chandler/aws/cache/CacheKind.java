@@ -16,6 +16,7 @@ import dev.chandler.aws.NetworkPermissions;
 import dev.chandler.aws.Overrides;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.links.TeamKey;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
@@ -42,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Cache kind, which creates a Valkey or Redis replication group and then sets its token. */
@@ -82,7 +84,8 @@ public record CacheKind(AwsGateways gateways)
 
   @Override
   public List<Reference> references(CacheSpec spec) {
-    return List.of(CloudAccount.of(spec));
+    return Stream.concat(Stream.of(CloudAccount.of(spec)), TeamKey.reference(spec).stream())
+        .toList();
   }
 
   @Override
@@ -131,6 +134,7 @@ public record CacheKind(AwsGateways gateways)
             "there is no token to rotate")
         .refuseIf(
             spec.kmsKeyArn() != null && !spec.encrypted(), "spec.kmsKeyArn", "needs spec.encrypted")
+        .refuseIf(spec.kmsKey() != null && !spec.encrypted(), "spec.kmsKey", "needs spec.encrypted")
         .refuseIf(
             spec.parameterGroup() != null && !spec.parameters().isEmpty(),
             "spec.parameterGroup",
@@ -180,7 +184,7 @@ public record CacheKind(AwsGateways gateways)
         .and(Risk.KEEPS_LESS, "backupRetentionDays parameters overrides.snapshot_retention_limit")
         .and(
             Risk.DESTROYS,
-            "engine engineVersion encrypted kmsKeyArn tls overrides.port overrides.network_type overrides.data_tiering_enabled")
+            "engine engineVersion encrypted kmsKey kmsKeyArn tls overrides.port overrides.network_type overrides.data_tiering_enabled")
         .and(Risk.PERMITS_LOSS, "finalSnapshot")
         .and(
             Risk.NONE,
@@ -201,6 +205,10 @@ public record CacheKind(AwsGateways gateways)
 
   @Override
   public Blueprint blueprint(CacheSpec spec, BlueprintContext context) {
+    return TeamKey.forServer(spec, CacheSpec.class, context, it -> withKey(it, context));
+  }
+
+  private Blueprint withKey(CacheSpec spec, BlueprintContext context) {
     var place = Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH);
     var token = spec.auth() ? context.password() : null;
     var stages =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.AwsKind;
@@ -20,6 +21,7 @@ import dev.chandler.aws.Permission;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.RolePermissions;
 import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.links.TeamKey;
 import dev.chandler.aws.sql.SqlLogin;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Address;
@@ -113,7 +115,11 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
 
   @Override
   public List<Reference> references(DatabaseSpec spec) {
-    return Stream.concat(Stream.of(CloudAccount.of(spec)), source(spec).stream()).toList();
+    return Streams.concat(
+            Stream.of(CloudAccount.of(spec)),
+            source(spec).stream(),
+            TeamKey.reference(spec).stream())
+        .toList();
   }
 
   private static Optional<Reference> source(DatabaseSpec spec) {
@@ -206,7 +212,7 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
             """)
         .and(
             Risk.DESTROYS,
-            "engine encrypted kmsKeyArn databaseName username snapshot overrides.availability_zone")
+            "engine encrypted kmsKey kmsKeyArn databaseName username snapshot overrides.availability_zone")
         .and(Risk.PERMITS_LOSS, "deletionProtection")
         .and(
             Risk.NONE,
@@ -231,6 +237,10 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
 
   @Override
   public Blueprint blueprint(DatabaseSpec spec, BlueprintContext context) {
+    return TeamKey.forServer(spec, DatabaseSpec.class, context, it -> withKey(it, context));
+  }
+
+  private Blueprint withKey(DatabaseSpec spec, BlueprintContext context) {
     var place = Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH);
     var source = source(spec).map(it -> checkedSource(it, context, place, spec)).orElse(null);
     var password = source == null ? context.password().value() : source.password();

@@ -45,6 +45,7 @@ final class DatabaseRules {
             "must be at least 10% more than spec.storageGiB")
         .refuseIf(
             spec.kmsKeyArn() != null && !spec.encrypted(), "spec.kmsKeyArn", "needs spec.encrypted")
+        .refuseIf(spec.kmsKey() != null && !spec.encrypted(), "spec.kmsKey", "needs spec.encrypted")
         .refuseIf(
             spec.parameterGroup() != null
                 && !(spec.parameters().isEmpty() && spec.rebootParameters().isEmpty()),

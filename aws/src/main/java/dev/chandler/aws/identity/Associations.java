@@ -10,41 +10,47 @@ import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.services.eks.EksClient;
 
-/** The Pod Identity associations of a role: one in each of the Account's clusters. */
+/** The Pod Identity associations of a role: one for each service account in each cluster. */
 record Associations(TrustPolicy trust, Placement place) {
   /** The associations for a role, whose ARN is a string or an expression. */
   List<Resource> with(Object roleArn) {
     return trust.deliveries().include(Delivery.PodIdentity)
-        ? trust.account().clusters().stream().map(it -> association(it, roleArn)).toList()
+        ? trust.account().clusters().stream()
+            .flatMap(
+                cluster ->
+                    trust.serviceAccounts().stream().map(it -> association(cluster, it, roleArn)))
+            .toList()
         : List.of();
   }
 
-  private Resource association(EksCluster cluster, Object roleArn) {
+  private Resource association(EksCluster cluster, String serviceAccount, Object roleArn) {
     var at =
         place.at(
             trust.regionOf(cluster),
-            String.join("/", cluster.name(), trust.namespace(), trust.serviceAccount()));
+            String.join("/", cluster.name(), trust.namespace(), serviceAccount));
     var arguments =
         at.tagged()
             .and("cluster_name", cluster.name())
             .and("namespace", trust.namespace())
-            .and("service_account", trust.serviceAccount())
+            .and("service_account", serviceAccount)
             .and("role_arn", roleArn);
     return new Resource(
             "aws_eks_pod_identity_association",
             "in_" + Json.digest(List.of(at.region(), at.name())).substring(0, 12),
             arguments)
-        .foundBy(NamedLookup.nameless(at, aws -> find(cluster.name(), aws.eks(at.connection()))));
+        .foundBy(
+            NamedLookup.nameless(
+                at, aws -> find(cluster.name(), serviceAccount, aws.eks(at.connection()))));
   }
 
-  private Optional<NamedLookup.Seen> find(String cluster, EksClient eks) {
+  private Optional<NamedLookup.Seen> find(String cluster, String serviceAccount, EksClient eks) {
     return eks
         .listPodIdentityAssociations(
             request ->
                 request
                     .clusterName(cluster)
                     .namespace(trust.namespace())
-                    .serviceAccount(trust.serviceAccount()))
+                    .serviceAccount(serviceAccount))
         .associations()
         .stream()
         .findFirst()

@@ -18,7 +18,7 @@ record IdentityExercise() implements Exercise {
   public Map<String, Object> spec(String name, Set<String> others) {
     return Map.of(
         "access",
-        Stream.of("Bucket", "Queue")
+        Stream.of("Bucket", "Queue", "Topic")
             .filter(others::contains)
             .map(it -> Map.of(Ascii.toLowerCase(it), name, "level", "ReadWrite"))
             .toList());

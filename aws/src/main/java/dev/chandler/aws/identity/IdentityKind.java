@@ -8,7 +8,6 @@ import com.google.common.collect.Lists;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
-import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
@@ -18,6 +17,7 @@ import dev.chandler.aws.CommonRisks;
 import dev.chandler.aws.IamRequirement;
 import dev.chandler.aws.Overrides;
 import dev.chandler.aws.Placement;
+import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.RolePermissions;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.logical.IamLoginsStep;
@@ -29,7 +29,9 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
+import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
 import dev.chandler.core.TemporaryCredentials;
 import dev.chandler.core.kind.Exercisable;
@@ -87,7 +89,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
   @Override
   public List<Reference> references(IdentitySpec spec) {
     return Stream.concat(
-            Stream.of(CloudAccount.of(spec)), spec.access().stream().map(IdentityKind::target))
+            Stream.of(CloudAccount.of(spec)), spec.access().stream().map(AccessEntries::target))
         .distinct()
         .toList();
   }
@@ -114,7 +116,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
 
   @Override
   public Set<String> accessFields() {
-    return Set.of("access", "policies", "statements");
+    return Set.of("access", "policies", "statements", "trust");
   }
 
   /**
@@ -128,7 +130,8 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
         .and(
             Risk.NONE,
             """
-            serviceAccount access policies statements roleArn delivery sessionSeconds overrides.description
+            serviceAccount serviceAccounts trust access policies statements roleArn delivery sessionSeconds
+            overrides.description
             overrides.max_session_duration overrides.force_detach_policies
             """);
   }
@@ -168,8 +171,32 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
 
   @Override
   public boolean exceeds(IdentitySpec spec, Outputs account) {
-    return account.is(Outputs.WITHDRAWN)
-        || !account.as(AllowedAccess.class).refusals(spec).isEmpty();
+    return account.is(Outputs.WITHDRAWN) || !refusals(spec, account).isEmpty();
+  }
+
+  private static List<Problem> refusals(IdentitySpec spec, Outputs account) {
+    return account.as(AllowedAccess.class).refusals(spec, account.text("accountId").orElse(""));
+  }
+
+  private static Optional<RefusalStep> refusal(
+      IdentitySpec spec, Outputs account, Delivery delivery) {
+    if (account.is(Outputs.WITHDRAWN)) {
+      return Optional.of(
+          new RefusalStep(
+              Reason.NamespaceNotAdmitted,
+              "The Account does not admit this namespace",
+              "Ask the Account's owner."));
+    }
+    var undeliverable =
+        new RefusalStep(
+            Reason.InvalidSpec,
+            "spec.delivery: " + delivery.need(),
+            "Fix the Account, or set it to Secret.");
+    return RefusalStep.notAllowed(refusals(spec, account))
+        .or(
+            () ->
+                Optional.of(undeliverable)
+                    .filter(_ -> !delivery.worksIn(account.as(CloudAccount.class).clusters())));
   }
 
   @Override
@@ -180,7 +207,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     var granted = context.outputsOf(CloudAccount.of(spec));
     var allowance = granted.as(AllowedAccess.class);
     var deliveries = Deliveries.of(spec, context, place.account());
-    var refusal = RefusalStep.of(spec, granted, deliveries.delivery());
+    var refusal = refusal(spec, granted, deliveries.delivery());
     if (refusal.isPresent() && context.saved().isEmpty()) {
       throw refusal.get().failure();
     }
@@ -191,13 +218,14 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
                 : deliveries,
             place.account(),
             address.namespace(),
-            requireNonNullElse(spec.serviceAccount(), address.name()));
-    var access =
-        spec.access().stream()
-            .filter(each -> !context.outputsOf(target(each)).is(Outputs.WITHDRAWN))
-            .map(each -> resolve(each, context, place))
-            .toList();
+            spec.serviceAccountsOf(address.name()),
+            spec.trust().stream()
+                .map(AllowedAccess::asStatement)
+                .filter(it -> allowance.excess(it, place.account().accountId()).isEmpty())
+                .toList());
     var roleArn = requireNonNullElse(spec.roleArn(), ownArn(spec, place));
+    var entries = AccessEntries.of(spec, roleArn, place, context, kinds);
+    var access = entries.access();
     var session =
         new RoleSession(
             place.connection(), roleArn, RoleSession.nameFor(address), spec.sessionSeconds(), null);
@@ -210,9 +238,10 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
       save.put(DATABASES, "");
       stages.add(new Stage(DATABASES, _ -> new IamLoginsStep(sql, access)));
     }
-    refusal
-        .or(() -> RefusalStep.ofTargets(access))
-        .ifPresent(it -> stages.add(new Stage("allowance", _ -> it)));
+    if (!entries.requests().isEmpty()) {
+      stages.add(new Stage("owners", _ -> RequestStep.of(entries.requests(), context)));
+    }
+    refusal.or(entries::refusal).ifPresent(it -> stages.add(new Stage("allowance", _ -> it)));
     // An existing role that pods assume by themselves need not trust Chandler, so Chandler does not
     // try to assume it.
     if (spec.roleArn() == null || trust.delivery() == Delivery.Secret) {
@@ -281,19 +310,6 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
   @Override
   public Set<String> savedStatusFields() {
     return Set.of(Deliveries.KEY, IdentityBinding.SETS_CONFIG);
-  }
-
-  private static Reference target(IdentitySpec.Access entry) {
-    var target = entry.targets().firstEntry();
-    return new Reference(target.getKey(), target.getValue());
-  }
-
-  private Access resolve(IdentitySpec.Access entry, BlueprintContext context, Placement place) {
-    var target = target(entry);
-    var outputs = context.outputsOf(target);
-    place.checkSameAccount("spec.access", target, outputs);
-    return ((AccessTarget) kinds.get(target.kind()).logic())
-        .access(entry, outputs, context.address());
   }
 
   @Override

@@ -1,9 +1,14 @@
 package dev.chandler.aws.identity;
 
+import dev.chandler.api.Api;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.KafkaUserSpec;
+import dev.chandler.aws.Principal;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.PolicyRules;
+import dev.chandler.aws.links.Service;
 import dev.chandler.core.Problem;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +27,26 @@ final class IdentityRules {
 
   private IdentityRules() {}
 
+  private static void checkTrust(SpecRules rules, String field, IdentitySpec.Trust trust) {
+    var type =
+        Principal.parse(trust.principal()).map(Principal::type).orElse(Principal.Type.EVERYONE);
+    var namesSubject =
+        trust.conditions().stream()
+            .filter(it -> it.key().endsWith(":sub") && it.test().matches("String(Equals|Like)"))
+            .anyMatch(
+                it -> it.values().stream().noneMatch(value -> value.matches("(\\w+:)?[*?].*")));
+    rules
+        .refuseIf(
+            type == Principal.Type.EVERYONE,
+            field + ".principal",
+            "is not an account's id, an organization's id, a service such as lambda.amazonaws.com, or the ARN of a role, a user or an identity provider")
+        .refuseIf(
+            type == Principal.Type.OIDC_PROVIDER && !namesSubject,
+            field + ".conditions",
+            "needs a StringEquals or StringLike on the provider's sub that names someone, or anyone with a token from that provider could assume the role")
+        .checkConditions(field, trust.conditions());
+  }
+
   static List<Problem> problems(IdentitySpec spec, SpecRules rules) {
     for (int i = 0; i < spec.access().size(); i++) {
       var access = spec.access().get(i);
@@ -30,7 +55,7 @@ final class IdentityRules {
           .refuseIf(
               access.targets().size() != 1,
               field,
-              "needs exactly one of bucket, queue, database, kafkaCluster and resource")
+              "needs exactly one of bucket, queue, topic, database, kafkaCluster and resource")
           .refuseIf(
               access.database() != null && !access.level().reads(),
               field + ".level",
@@ -42,9 +67,18 @@ final class IdentityRules {
               field + ".database",
               "is listed twice")
           .refuseIf(
-              access.prefix() != null && access.kafkaCluster() == null,
+              access.prefix() != null && access.kafkaCluster() == null && access.bucket() == null,
               field + ".prefix",
-              "is only for a kafkaCluster's topics. Access to a bucket, queue or resource covers all of it, so remove the prefix");
+              "is only for a bucket or a kafkaCluster. Other access covers the whole object, so remove the prefix")
+          .refuseIf(
+              access.kafkaCluster() != null
+                  && access.prefix() != null
+                  && !access.prefix().matches(KafkaUserSpec.PREFIX),
+              field + ".prefix",
+              "for a kafkaCluster, has up to 249 letters, digits and ._-");
+      if (access.bucket() != null) {
+        PolicyRules.checkPrefix(rules, field + ".prefix", access.prefix(), Service.S3);
+      }
     }
     rules.requireEach(
         "spec.policies",
@@ -64,12 +98,19 @@ final class IdentityRules {
           statement.resources(),
           it -> it.matches(RESOURCE),
           "must be * or an ARN, with no policy variable");
-      rules.refuseIf(
-          statement.conditions().stream().map(it -> List.of(it.test(), it.key())).distinct().count()
-              < statement.conditions().size(),
-          field + ".conditions",
-          "IAM takes each test of a key once");
+      rules.checkConditions(field, statement.conditions());
     }
+    SpecRules.each("spec.trust", spec.trust(), (field, it) -> checkTrust(rules, field, it));
+    rules
+        .refuseIf(
+            spec.serviceAccount() != null && !spec.serviceAccounts().isEmpty(),
+            "spec.serviceAccounts",
+            "cannot go with spec.serviceAccount; put that one in this list")
+        .requireEach(
+            "spec.serviceAccounts",
+            spec.serviceAccounts(),
+            it -> it.length() <= 253 && it.matches(Api.OBJECT_NAME),
+            "is not a service account's name");
     var shapesRole =
         Map.of(
             "access",
@@ -78,6 +119,8 @@ final class IdentityRules {
             !spec.policies().isEmpty(),
             "statements",
             !spec.statements().isEmpty(),
+            "trust",
+            !spec.trust().isEmpty(),
             "overrides",
             spec.overrides() != null,
             "adopt",

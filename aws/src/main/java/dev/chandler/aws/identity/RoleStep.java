@@ -104,7 +104,7 @@ record RoleStep(
    * beside them.
    */
   private String shared(String document) {
-    return place.history().keepsAsFound() ? KeptStatements.marked(document) : document;
+    return place.history().keepsAsFound() ? KeptStatements.marked(document, true) : document;
   }
 
   private boolean hasInlinePolicy() {

@@ -2,20 +2,25 @@ package dev.chandler.aws.identity;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.EksCluster;
+import dev.chandler.api.PolicyStatement;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Oidc;
+import dev.chandler.aws.OutsideStatements;
 import dev.chandler.aws.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * A role's trust policy, which admits the pods of one service account in the Account's clusters.
- */
+/** A role's trust policy, which admits its service accounts' pods in the Account's clusters. */
 record TrustPolicy(
-    Deliveries deliveries, CloudAccount account, String namespace, String serviceAccount) {
+    Deliveries deliveries,
+    CloudAccount account,
+    String namespace,
+    List<String> serviceAccounts,
+    List<PolicyStatement> outsiders) {
   Delivery delivery() {
     return deliveries.delivery();
   }
@@ -47,7 +52,15 @@ record TrustPolicy(
                 .filter(
                     _ ->
                         deliveries.include(Delivery.PodIdentity) && !account.clusters().isEmpty()));
-    return Statement.document(Stream.concat(Stream.of(own), pods).toList());
+    var others =
+        outsiders.stream().flatMap(it -> new OutsideStatements(account).of(it, null).stream());
+    return Statement.document(Streams.concat(Stream.of(own), pods, others).toList());
+  }
+
+  /** The service accounts as a condition's value. IAM shows a list of one as that one. */
+  private Object eachServiceAccount(String prefix) {
+    var values = serviceAccounts.stream().map(it -> prefix + it).toList();
+    return values.size() == 1 ? values.getFirst() : values;
   }
 
   private Statement federated(String issuer) {
@@ -61,7 +74,7 @@ record TrustPolicy(
             "StringEquals",
             Map.of(
                 host + ":sub",
-                "system:serviceaccount:" + namespace + ":" + serviceAccount,
+                eachServiceAccount("system:serviceaccount:" + namespace + ":"),
                 host + ":aud",
                 PodToken.WEB_IDENTITY.audience())));
   }
@@ -90,6 +103,6 @@ record TrustPolicy(
             Map.of(
                 "aws:RequestTag/eks-cluster-arn", clusters,
                 "aws:RequestTag/kubernetes-namespace", namespace,
-                "aws:RequestTag/kubernetes-service-account", serviceAccount)));
+                "aws:RequestTag/kubernetes-service-account", eachServiceAccount(""))));
   }
 }

@@ -13,6 +13,7 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.ProofStep;
 import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -28,7 +29,8 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
 
   @Override
   public String fingerprint() {
-    return Json.digest(List.of(session, trust.issuers(), trust.serviceAccount()));
+    return Json.digest(
+        List.of(session, trust.issuers(), String.join(",", trust.serviceAccounts())));
   }
 
   @Override
@@ -38,15 +40,20 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
     if (session.roleArn().contains("::" + trust.account().accountId() + ":")) {
       trust.issuers().forEach(issuer -> checkProvider(issuer, aws));
     }
-    var token = gateways.tokens().forSts(trust.namespace(), trust.serviceAccount());
-    token.ifPresent(it -> exchange(it, aws));
+    var absent = new ArrayList<String>();
+    for (var name : trust.serviceAccounts()) {
+      gateways
+          .tokens()
+          .forSts(trust.namespace(), name)
+          .ifPresentOrElse(it -> exchange(name, it, aws), () -> absent.add(name));
+    }
     return new Progress.Done(
-        token.isPresent()
+        absent.isEmpty()
             ? Outputs.NONE
             : Outputs.note(
                 "token",
                 "No token was tried, since there is no service account "
-                    + trust.serviceAccount()
+                    + String.join(" or ", absent)
                     + " yet"));
   }
 
@@ -75,7 +82,7 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
     }
   }
 
-  private void exchange(String token, Aws aws) {
+  private void exchange(String serviceAccount, String token, Aws aws) {
     var claims = Base64.getUrlDecoder().decode(Splitter.on('.').splitToList(token).get(1));
     var issuer = Json.read(new String(claims, UTF_8)).path("iss").asText();
     if (!trust.issuers().contains(issuer)) {
@@ -96,7 +103,7 @@ record WebIdentityProof(AwsGateways gateways, RoleSession session, TrustPolicy t
                       .durationSeconds(SHORTEST_SESSION)
                       .webIdentityToken(token));
     } catch (SdkException e) {
-      var doing = "assuming " + session.roleArn() + " as service account " + trust.serviceAccount();
+      var doing = "assuming " + session.roleArn() + " as service account " + serviceAccount;
       throw AwsErrors.code(e).matches("AccessDenied|InvalidIdentityToken|IDP.*")
           ? Failure.notYetVisible(AwsErrors.describe(doing, e))
           : AwsErrors.triage(doing, e);

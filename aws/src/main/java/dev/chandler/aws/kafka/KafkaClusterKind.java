@@ -25,6 +25,7 @@ import dev.chandler.aws.Overrides;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.TeamKey;
 import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
@@ -86,7 +87,8 @@ public record KafkaClusterKind(AwsGateways gateways)
 
   @Override
   public List<Reference> references(KafkaClusterSpec spec) {
-    return List.of(CloudAccount.of(spec));
+    return Stream.concat(Stream.of(CloudAccount.of(spec)), TeamKey.reference(spec).stream())
+        .toList();
   }
 
   @Override
@@ -180,7 +182,7 @@ public record KafkaClusterKind(AwsGateways gateways)
   public DataRisks risks() {
     return CommonRisks.CLOUD
         .and(Risk.KEEPS_LESS, "serverProperties logRetentionDays")
-        .and(Risk.DESTROYS, "logs authentication kmsKeyArn overrides.encryption_info")
+        .and(Risk.DESTROYS, "logs authentication kmsKey kmsKeyArn overrides.encryption_info")
         .and(Risk.PERMITS_LOSS, "forceDestroy")
         .and(
             Risk.NONE,
@@ -198,6 +200,10 @@ public record KafkaClusterKind(AwsGateways gateways)
 
   @Override
   public Blueprint blueprint(KafkaClusterSpec spec, BlueprintContext context) {
+    return TeamKey.forServer(spec, KafkaClusterSpec.class, context, it -> withKey(it, context));
+  }
+
+  private Blueprint withKey(KafkaClusterSpec spec, BlueprintContext context) {
     var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
     var last = context.proven().text("arn").map(_ -> context.proven().as(ClusterOutputs.class));
     var known =

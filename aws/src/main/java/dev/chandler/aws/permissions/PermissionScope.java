@@ -40,7 +40,14 @@ public record PermissionScope(String partition, String accountId, AccountSpec sp
         placeholder ->
             switch (placeholder) {
               case "name", "lettered" -> Strings.nullToEmpty(spec.namePrefix()) + "*";
-              case "any", "cluster", "clusterRegion", "issuer", "region", "subdomain" -> "*";
+              case "any",
+                  "anyAccount",
+                  "cluster",
+                  "clusterRegion",
+                  "issuer",
+                  "region",
+                  "subdomain" ->
+                  "*";
               default -> fixed(placeholder);
             });
   }
@@ -59,6 +66,7 @@ public record PermissionScope(String partition, String accountId, AccountSpec sp
               case "lettered" ->
                   CloudNames.deriveLettered(spec.namePrefix(), EXAMPLE, SHORTEST_NAME_LIMIT);
               case "any" -> ANY;
+              case "anyAccount" -> accountId;
               case "cluster" -> cluster.map(EksCluster::name).orElse(ANY);
               case "clusterRegion" -> cluster.map(EksCluster::region).orElse(spec.region());
               case "issuer" -> issuers().stream().findFirst().map(Oidc::hostOf).orElse(ANY);

@@ -23,7 +23,7 @@ record QueueAccess(QueueOutputs queue, IdentitySpec.Level level) implements Acce
               Permission.of(
                   "sqs",
                   "ChangeMessageVisibility DeleteMessage GetQueueAttributes GetQueueUrl ReceiveMessage SendMessage",
-                  CommonPermissions.HERE + "{name}")),
+                  CommonPermissions.IN_ANY_ACCOUNT + "{name}")),
           BoundaryShare.keysThrough("sqs"));
 
   /**

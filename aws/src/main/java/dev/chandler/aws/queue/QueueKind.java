@@ -7,16 +7,16 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.QueueSpec;
+import dev.chandler.api.Sharing;
 import dev.chandler.aws.Access;
-import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
-import dev.chandler.aws.AwsKind;
 import dev.chandler.aws.BoundaryShare;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.CommonRisks;
@@ -27,6 +27,12 @@ import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.KeyPermissions;
+import dev.chandler.aws.links.Owner;
+import dev.chandler.aws.links.PolicyKind;
+import dev.chandler.aws.links.PolicyRules;
+import dev.chandler.aws.links.Service;
+import dev.chandler.aws.links.TeamKey;
 import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
@@ -37,6 +43,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
+import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
@@ -47,13 +54,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An encrypted SQS queue, with a dead-letter queue if its spec asks for one. */
 public record QueueKind(AwsGateways gateways)
-    implements AwsKind<QueueSpec>, Exercisable<QueueSpec>, AccessTarget {
+    implements PolicyKind<QueueSpec>, Exercisable<QueueSpec> {
   public static final Overrides OVERRIDES =
       Overrides.of(
           "aws_sqs_queue",
@@ -71,9 +79,22 @@ public record QueueKind(AwsGateways gateways)
   private static final String DEAD_LETTERS = "-dlq";
   private static final int MAX_NAME_LENGTH = 80;
 
+  /** The saved value that keeps the policy in the stack, once there has been one. */
+  private static final String HAS_POLICY = "hasPolicy";
+
+  /** The stage for subscriptions to topics, and the saved value that keeps it. */
+  private static final String SUBSCRIPTIONS = "subscriptions";
+
   @Override
   public List<Reference> references(QueueSpec spec) {
-    return Stream.concat(Stream.of(CloudAccount.of(spec)), sharedDeadLetters(spec).stream())
+    return Streams.concat(
+            Stream.of(CloudAccount.of(spec)),
+            sharedDeadLetters(spec).stream(),
+            TeamKey.reference(spec).stream(),
+            spec.subscriptions().stream()
+                .filter(it -> it.topic() != null || it.bucket() != null)
+                .map(Subscriptions::reference))
+        .distinct()
         .toList();
   }
 
@@ -89,7 +110,7 @@ public record QueueKind(AwsGateways gateways)
 
   @Override
   public List<IamRequirement> iamRequirements() {
-    return List.of(new QueuePermissions());
+    return List.of(new QueuePermissions(), new KeyPermissions());
   }
 
   @Override
@@ -97,9 +118,14 @@ public record QueueKind(AwsGateways gateways)
     return QueueAccess.BOUNDARY;
   }
 
+  /** The dead-letter queue is not shared, since it has no policy of its own. */
   @Override
   public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
-    return new QueueAccess(outputs.as(QueueOutputs.class), entry.level());
+    var isOwn =
+        outputs.text(Sharing.OUTPUT).isEmpty()
+            && outputs.text("accountId").equals(Optional.of(identity.cloudAccount()));
+    return new QueueAccess(
+        (isOwn ? outputs : outputs.without("deadLetterArn")).as(QueueOutputs.class), entry.level());
   }
 
   @Override
@@ -112,7 +138,10 @@ public record QueueKind(AwsGateways gateways)
   @Override
   public List<Problem> problems(QueueSpec spec) {
     var name = Strings.nullToEmpty(spec.name());
-    return new SpecRules(spec, OVERRIDES, KEYS)
+    var rules = new SpecRules(spec, OVERRIDES, KEYS);
+    PolicyRules.check(rules, spec, Service.SQS);
+    SubscriptionRules.check(rules, spec);
+    return rules
         .refuseIf(
             name.endsWith(FIFO) && !spec.fifo(),
             "spec.name",
@@ -152,14 +181,14 @@ public record QueueKind(AwsGateways gateways)
 
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.WITH_POLICY
         .and(Risk.KEEPS_LESS, "retentionSeconds")
         .and(Risk.DESTROYS, "fifo deadLetter")
         .and(Risk.PERMITS_LOSS, "forceDestroy")
         .and(
             Risk.NONE,
             """
-            contentBasedDeduplication visibilityTimeoutSeconds kmsKeyArn overrides.delay_seconds
+            contentBasedDeduplication visibilityTimeoutSeconds subscriptions overrides.delay_seconds
             overrides.receive_wait_time_seconds overrides.max_message_size overrides.visibility_timeout_seconds
             overrides.kms_data_key_reuse_period_seconds overrides.deduplication_scope overrides.fifo_throughput_limit
             """);
@@ -200,7 +229,8 @@ public record QueueKind(AwsGateways gateways)
   }
 
   @Override
-  public Blueprint blueprint(QueueSpec spec, BlueprintContext context) {
+  public Blueprint blueprint(QueueSpec written, BlueprintContext context) {
+    var spec = TeamKey.resolve(written, QueueSpec.class, context);
     var base = place(spec, context);
     var place = base.at(base.region(), fullName(spec, base.name(), ""));
     var own =
@@ -220,16 +250,52 @@ public record QueueKind(AwsGateways gateways)
             place.region(),
             own == null ? null : arn(own),
             keys);
+    var subscriptions = Subscriptions.of(spec, place, context);
+    var subject =
+        new Owner.Subject(
+            Service.SQS,
+            arn(place),
+            subscriptions.statements(),
+            subscriptions.keyStatements(),
+            false);
+    var owner = Owner.of(spec, subject, place, context, save);
+    if (!owner.policy().statements().isEmpty()) {
+      save.put(HAS_POLICY, "");
+    }
+    var step =
+        new QueueStep(
+            spec,
+            place,
+            own,
+            deadLetters == null ? null : arn(deadLetters),
+            save.containsKey(HAS_POLICY) ? owner.policy().statements() : null);
+    var stages = Lists.newArrayList(new Stage("queue", _ -> step));
+    stages.addAll(links(subscriptions, context, save));
     return new Blueprint(
         save,
-        place.outputs().plus(Outputs.of(outputs)),
-        List.of(
-            new Stage(
-                "queue",
-                _ ->
-                    new QueueStep(
-                        spec, place, own, deadLetters == null ? null : arn(deadLetters)))),
+        place.outputs().plus(Outputs.of(outputs)).plus(owner.outputs()),
+        owner.around(stages, subscriptions.refusal()),
         _ -> Optional.of(binding(spec, outputs, deadLetters == null ? null : url(deadLetters))));
+  }
+
+  /** The stages that connect the queue to its sources, once its policy allows them. */
+  private static List<Stage> links(
+      Subscriptions subscriptions, BlueprintContext context, SortedMap<String, String> save) {
+    var stages = new ArrayList<Stage>();
+    var asking = RequestStep.of(subscriptions.requests(), context);
+    if (!subscriptions.sources().isEmpty()) {
+      stages.add(Stage.link("policies", new DeliveryProof(subscriptions)));
+      stages.add(Stage.link("sources", asking));
+    }
+    var topics =
+        subscriptions.sources().stream()
+            .filter(it -> it.isTopic() && asking.isGranted(subscriptions.ofTopic(it)))
+            .toList();
+    if (!topics.isEmpty() || save.containsKey(SUBSCRIPTIONS)) {
+      save.put(SUBSCRIPTIONS, "");
+      stages.add(Stage.link(SUBSCRIPTIONS, new SubscriptionsStep(subscriptions.queue(), topics)));
+    }
+    return stages;
   }
 
   private static Placement shared(
@@ -247,7 +313,10 @@ public record QueueKind(AwsGateways gateways)
     if (spec.kmsKeyArn() != null && !other.kmsKeyArns().contains(spec.kmsKeyArn())) {
       throw Failure.invalid(
           "spec.deadLetter.queue",
-          reference + " must have the same kmsKeyArn as this Queue",
+          reference
+              + " must have the same "
+              + (spec.kmsKey() == null ? "kmsKeyArn" : "kmsKey")
+              + " as this Queue",
           "Set it there.");
     }
     return place.at(other.region(), other.name());

@@ -3,6 +3,7 @@ package dev.chandler.aws.queue;
 import static dev.chandler.aws.CommonPermissions.HERE;
 
 import dev.chandler.api.AccountSpec;
+import dev.chandler.aws.CommonPermissions;
 import dev.chandler.aws.IamRequirement;
 import dev.chandler.aws.Permission;
 import java.util.List;
@@ -29,6 +30,11 @@ record QueuePermissions() implements IamRequirement {
                 CreateQueue DeleteQueue GetQueueAttributes GetQueueUrl ListQueueTags SetQueueAttributes
                 TagQueue UntagQueue
                 """,
-            HERE + "{name}"));
+            HERE + "{name}"),
+        // IAM checks every call about a subscription against the subscription's topic.
+        Permission.of(
+            "sns",
+            "GetSubscriptionAttributes SetSubscriptionAttributes Subscribe Unsubscribe",
+            CommonPermissions.IN_ANY_ACCOUNT + "{name}"));
   }
 }

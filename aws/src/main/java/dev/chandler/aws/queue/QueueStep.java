@@ -1,11 +1,15 @@
 package dev.chandler.aws.queue;
 
 import dev.chandler.api.QueueSpec;
+import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
-import dev.chandler.aws.AwsStackStep;
+import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.NamedLookup;
 import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
+import dev.chandler.aws.PolicyDocument;
+import dev.chandler.aws.Statement;
+import dev.chandler.aws.links.MainStep;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
@@ -21,14 +25,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** The queue and its own dead-letter queue, proven by asking SQS for them. */
+/**
+ * The queue, its policy and its own dead-letter queue, proven by asking SQS for the queues.
+ *
+ * @param statements null if the queue has never needed a policy
+ */
 record QueueStep(
     QueueSpec spec,
     Placement place,
     @Nullable Placement ownDeadLetters,
-    @Nullable String deadLetterArn)
-    implements AwsStackStep {
+    @Nullable String deadLetterArn,
+    @Nullable List<Statement> statements)
+    implements MainStep {
   private static final String TYPE = "aws_sqs_queue";
   private static final String DEAD_LETTERS = "dead_letters";
   private static final long LONGEST_RETENTION = Duration.ofDays(14).toSeconds();
@@ -67,7 +77,59 @@ record QueueStep(
             Stream.concat(Stream.of(main), others.stream()).toList(),
             Map.of(),
             Set.of(TYPE + "." + DEAD_LETTERS))
-        .plus(redrive(main).map(it -> it.after(others)));
+        .plus(redrive(main).map(it -> it.after(others)))
+        .plus(Optional.ofNullable(statements).map(it -> policy(main, it)));
+  }
+
+  private Resource policy(Resource queue, List<Statement> wanted) {
+    var isAdopted = place.history().keepsAsFound();
+    var placeholder =
+        Statement.placeholder(
+            "sqs:GetQueueAttributes", place.arn("sqs", place.name()), place.account());
+    var document = Statement.document(wanted.isEmpty() ? List.of(placeholder) : wanted);
+    return new Resource(
+            "aws_sqs_queue_policy",
+            "this",
+            Block.of("region", place.region())
+                .and("queue_url", queue.attribute("id"))
+                .and("policy", KeptStatements.marked(document, isAdopted)))
+        .settingFoundBy(
+            new Resource.Setting(canonicalUrl(place) + "@" + place.region(), this::hasPolicyToKeep)
+                .comingLater());
+  }
+
+  /**
+   * Whether the queue has a policy that Chandler's statements can join. If others have allowed
+   * something on a queue that Chandler made, replacing that waits for an approval instead.
+   */
+  private boolean hasPolicyToKeep() {
+    var policy = PolicyDocument.of(attributes(place).getOrDefault(QueueAttributeName.POLICY, ""));
+    return !policy.isEmpty()
+        && (place.history().keepsAsFound()
+            || policy
+                .only(it -> !PolicyDocument.denies(it) && !KeptStatements.isOwn(it))
+                .isEmpty());
+  }
+
+  /** A queue's attributes. Empty if there is no such queue. */
+  static Map<QueueAttributeName, String> attributes(Placement queue) {
+    var sqs = queue.aws().sqs(queue.connection());
+    return AwsErrors.unlessAbsent(
+            "reading queue " + queue.name(),
+            () -> {
+              var url = sqs.getQueueUrl(it -> it.queueName(queue.name())).queueUrl();
+              return Optional.of(
+                  sqs.getQueueAttributes(
+                          it -> it.queueUrl(url).attributeNames(QueueAttributeName.ALL))
+                      .attributes());
+            })
+        .orElse(Map.of());
+  }
+
+  /** The provider imports a queue only by AWS's own form of URL, whatever the endpoint. */
+  private static String canonicalUrl(Placement queue) {
+    return String.join(
+        "/", Partitions.endpoint("sqs", queue.region()), queue.account().accountId(), queue.name());
   }
 
   /**
@@ -128,17 +190,9 @@ record QueueStep(
         aws -> {
           var sqs = aws.sqs(queue.connection());
           var url = sqs.getQueueUrl(request -> request.queueName(queue.name())).queueUrl();
-          // The provider imports a queue only by AWS's own form of URL, whatever the endpoint.
-          var account = queue.account();
-          var canonical =
-              Partitions.endpoint("sqs", queue.region())
-                  + "/"
-                  + account.accountId()
-                  + "/"
-                  + queue.name();
           return Optional.of(
               new NamedLookup.Seen(
-                  canonical, sqs.listQueueTags(request -> request.queueUrl(url)).tags()));
+                  canonicalUrl(queue), sqs.listQueueTags(request -> request.queueUrl(url)).tags()));
         });
   }
 

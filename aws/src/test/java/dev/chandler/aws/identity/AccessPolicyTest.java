@@ -63,7 +63,7 @@ class AccessPolicyTest {
 
   private static Access access(String name, IdentitySpec.Level level, String... keys) {
     return BUCKETS.access(
-        new IdentitySpec.Access(name, null, null, null, null, null, level),
+        new IdentitySpec.Access(name, null, null, null, null, null, null, level),
         Outputs.of(
             new BucketOutputs(
                 name, "arn:aws:s3:::" + name, "eu-west-1", "111122223333", List.of(keys))),

@@ -104,7 +104,9 @@ public record ExercisePlan(
   }
 
   private static @Nullable NamespaceSelector selectorOf(@Nullable ChandlerObject<?> shared) {
-    return shared != null && shared.getSpec() instanceof SharedSpec spec ? spec.sharedWith() : null;
+    return shared != null && shared.getSpec() instanceof SharedSpec spec
+        ? spec.sharedNamespaces()
+        : null;
   }
 
   public void print(PrintWriter out) {

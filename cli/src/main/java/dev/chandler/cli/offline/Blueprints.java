@@ -141,6 +141,7 @@ public final class Blueprints {
             key,
             layers.spec(),
             resolver.resolve(type, key.name(), type.references(layers.spec(), true)));
+    var isFirst = true;
     for (var stage : blueprint.stages()) {
       if (stage.step().apply(blueprint.known()) instanceof StackStep step) {
         stacks.put(
@@ -149,8 +150,10 @@ public final class Blueprints {
                 .join(
                     Strings.emptyToNull(key.namespace()),
                     type.name().toLowerCase(Locale.ROOT),
-                    key.name()),
+                    key.name(),
+                    isFirst ? null : stage.name()),
             new Rendered(step.stack(), layers.origins()));
+        isFirst = false;
       }
     }
   }
@@ -252,7 +255,8 @@ public final class Blueprints {
                 Password.UNCHOSEN,
                 assumed.claim(),
                 null,
-                ""));
+                "",
+                List.of()));
   }
 
   private ObjectKey key(Manifest manifest, KindType<?, ?> type) {

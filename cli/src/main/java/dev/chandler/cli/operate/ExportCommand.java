@@ -135,9 +135,14 @@ public final class ExportCommand implements Callable<Integer> {
                   + name
                   + " is not fully applied, so tofu plan will show the rest");
     }
+    var isFirst = true;
     for (var each : blueprint.steps(ledger.entry()).entrySet()) {
       var stage = each.getKey();
-      if (each.getValue() instanceof StackStep step) {
+      if (each.getValue() instanceof StackStep step
+          && (isFirst || ledger.entry().stored(stage.name(), StackStep.STATE).isPresent())) {
+        // Each stage has a state of its own, and so needs a folder of its own.
+        var folder = Files.createDirectories(isFirst ? out : out.resolve(stage.name()));
+        isFirst = false;
         var state =
             ledger
                 .entry()
@@ -145,10 +150,11 @@ public final class ExportCommand implements Callable<Integer> {
                 .orElseThrow(() -> new CommandFailure(name + " has nothing in the cloud"));
         Rendering.write(
             ignoringPasswordTag(step.rules().refit(step.stack(), Engine.attributesIn(state))),
-            Files.createDirectories(out));
-        writePrivately(STATE_FILE, state);
+            folder);
+        writePrivately(folder.resolve(STATE_FILE), state);
         if (!Rendering.secrets(step.stack()).isEmpty()) {
-          writePrivately(SECRETS_FILE, Json.pretty(Rendering.secrets(step.stack())));
+          writePrivately(
+              folder.resolve(SECRETS_FILE), Json.pretty(Rendering.secrets(step.stack())));
         }
       }
     }
@@ -170,11 +176,11 @@ public final class ExportCommand implements Callable<Integer> {
         stack.module());
   }
 
-  private void writePrivately(String file, String text) throws IOException {
-    Files.deleteIfExists(out.resolve(file));
+  private static void writePrivately(Path file, String text) throws IOException {
+    Files.deleteIfExists(file);
     Files.writeString(
         Files.createFile(
-            out.resolve(file),
+            file,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
         text);
   }

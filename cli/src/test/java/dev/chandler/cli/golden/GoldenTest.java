@@ -117,7 +117,8 @@ class GoldenTest {
                     PASSWORD,
                     new ClusterClaim("cluster", 0),
                     null,
-                    ""));
+                    "",
+                    List.of()));
     var outputs = blueprint.known().plus(made(spec, object));
     PROVEN.put(new Reference(kind.name(), name), outputs);
 

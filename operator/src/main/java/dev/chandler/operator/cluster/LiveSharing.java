@@ -34,7 +34,8 @@ public record LiveSharing(KubernetesClient client, Ledgers ledgers) implements S
     var selector =
         new DirectLookup(client)
             .object(AllKinds.OFFLINE.get(object.kind()), object.namespace(), object.name())
-            .map(it -> it.getSpec() instanceof SharedSpec shared ? shared.sharedWith() : null);
+            .map(
+                it -> it.getSpec() instanceof SharedSpec shared ? shared.sharedNamespaces() : null);
     return selector
             .map(
                 it ->

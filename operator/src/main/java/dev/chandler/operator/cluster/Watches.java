@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Informable;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watches implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
+  private static final String USES = "uses";
 
   private final KubernetesClient client;
   private final Map<String, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
@@ -50,7 +53,10 @@ public final class Watches implements AutoCloseable {
     this.client = client;
     AllKinds.OFFLINE
         .all()
-        .forEach(kind -> watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace()));
+        .forEach(
+            kind ->
+                followLinks(
+                    watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace())));
     watch("Namespace", client.namespaces());
     watch("Secret", client.secrets().inAnyNamespace())
         .itemStore(
@@ -72,6 +78,38 @@ public final class Watches implements AutoCloseable {
     informer.exceptionHandler((started, _) -> started);
     informers.put(kind, informer);
     return informer;
+  }
+
+  /** Indexes objects by what they use, and requeues those owners when a user's links change. */
+  private <T extends ChandlerObject<?>> void followLinks(SharedIndexInformer<T> informer) {
+    informer.addIndexers(Map.of(USES, it -> it.status().uses()));
+    informer.addEventHandler(
+        new ResourceEventHandler<T>() {
+          @Override
+          public void onAdd(T user) {
+            user.status().uses().forEach(it -> changed(usersKey(it)));
+          }
+
+          @Override
+          public void onUpdate(T before, T user) {
+            if (!before.status().uses().equals(user.status().uses())
+                || !Objects.equals(
+                    before.status().linksRevision(), user.status().linksRevision())) {
+              onAdd(before);
+              onAdd(user);
+            }
+          }
+
+          @Override
+          public void onDelete(T user, boolean finalStateUnknown) {
+            onAdd(user);
+          }
+        });
+  }
+
+  /** The key that stands for the links of all that uses an object. */
+  private static ObjectKey usersKey(String used) {
+    return new ObjectKey(USES, "", used);
   }
 
   /** Starts the informers, and returns once they have finished their initial lists. */
@@ -201,6 +239,20 @@ public final class Watches implements AutoCloseable {
         }
       }
       return found;
+    }
+
+    @Override
+    public List<ChandlerObject<?>> usersOf(ObjectKey used) {
+      subscribe(usersKey(used.toString()));
+      return AllKinds.OFFLINE.stream()
+          .<ChandlerObject<?>>flatMap(
+              kind ->
+                  requireNonNull(informers.get(kind.name()))
+                      .getIndexer()
+                      .byIndex(USES, used.toString())
+                      .stream()
+                      .map(kind.objectType()::cast))
+          .toList();
     }
 
     @Override

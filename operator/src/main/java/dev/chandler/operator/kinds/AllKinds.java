@@ -34,6 +34,8 @@ import dev.chandler.api.Recipe;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.Resource;
 import dev.chandler.api.ResourceSpec;
+import dev.chandler.api.Topic;
+import dev.chandler.api.TopicSpec;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.account.AccountKind;
 import dev.chandler.aws.bucket.BucketKind;
@@ -46,6 +48,7 @@ import dev.chandler.aws.logical.DatabaseUserKind;
 import dev.chandler.aws.logical.LogicalDatabaseKind;
 import dev.chandler.aws.queue.QueueKind;
 import dev.chandler.aws.sql.SqlServers;
+import dev.chandler.aws.topic.TopicKind;
 import dev.chandler.databricks.Databricks;
 import dev.chandler.databricks.catalog.CatalogKind;
 import dev.chandler.databricks.lakehouse.LakehouseKind;
@@ -106,6 +109,7 @@ public final class AllKinds {
                 new KindType<>(
                     LogicalDatabase.class, LogicalDatabaseSpec.class, new LogicalDatabaseKind(sql)),
                 new KindType<>(
-                    DatabaseUser.class, DatabaseUserSpec.class, new DatabaseUserKind(sql))));
+                    DatabaseUser.class, DatabaseUserSpec.class, new DatabaseUserKind(sql)),
+                new KindType<>(Topic.class, TopicSpec.class, new TopicKind(aws))));
   }
 }

@@ -100,11 +100,11 @@ public record GateReason(String message, Nature nature) {
           new GateReason(use + " does not exist in namespace " + namespace, Nature.MISSING));
     }
     var runsAs = pod.getSpec().getServiceAccountName();
-    if (object instanceof Identity identity && !identity.serviceAccount().equals(runsAs)) {
+    if (object instanceof Identity identity && !identity.serviceAccounts().contains(runsAs)) {
       return lasting(
           use
               + " is for service account "
-              + identity.serviceAccount()
+              + String.join(" or ", identity.serviceAccounts())
               + ", and this pod runs as "
               + runsAs);
     }

@@ -17,6 +17,12 @@ public interface ClusterReader extends ObjectLookup {
   /** Chandler's objects that pass a test. This subscribes only to the objects that pass. */
   List<ChandlerObject<?>> all(Predicate<ChandlerObject<?>> test);
 
+  /**
+   * The objects whose {@code status.uses} lists this one. This subscribes to the links of those and
+   * of any later ones, and not to their other changes.
+   */
+  List<ChandlerObject<?>> usersOf(ObjectKey used);
+
   /** All the objects of a kind. This subscribes to none of them. */
   List<ChandlerObject<?>> listWithoutSubscribing(KindType<?, ?> kind);
 

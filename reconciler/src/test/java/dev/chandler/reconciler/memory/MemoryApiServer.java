@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Stores objects as an API server does: with UIDs, generations, finalizers and a status of their
@@ -145,6 +146,7 @@ final class MemoryApiServer implements ObjectApi, Publisher {
 
   private void store(
       ObjectKey key, JsonNode written, ObjectMeta metadata, Status status, boolean byUser) {
+    var before = get(key).map(ChandlerObject::status).orElse(Status.NONE);
     if (metadata.getDeletionTimestamp() != null && metadata.getFinalizers().isEmpty()) {
       objects.remove(key);
       setSecret(secretOf(key), null);
@@ -156,6 +158,16 @@ final class MemoryApiServer implements ObjectApi, Publisher {
               typed(world.kinds.get(key.kind()), objects.get(key), written, metadata, status)));
     }
     watch.accept(key, byUser);
+    var after = get(key).map(ChandlerObject::status).orElse(Status.NONE);
+    if (!before.uses().equals(after.uses())
+        || !Objects.equals(before.linksRevision(), after.linksRevision())) {
+      Stream.concat(before.uses().stream(), after.uses().stream())
+          .forEach(it -> watch.accept(usersKey(it), false));
+    }
+  }
+
+  static ObjectKey usersKey(String used) {
+    return new ObjectKey("uses", "", used);
   }
 
   private static <S> ChandlerObject<S> typed(

@@ -122,6 +122,14 @@ final class MemoryOperator {
       }
 
       @Override
+      public List<ChandlerObject<?>> usersOf(ObjectKey used) {
+        subscribe(MemoryApiServer.usersKey(used.toString()));
+        return api.all().stream()
+            .filter(it -> it.status().uses().contains(used.toString()))
+            .toList();
+      }
+
+      @Override
       public List<ChandlerObject<?>> listWithoutSubscribing(KindType<?, ?> kind) {
         return api.all().stream().filter(kind.objectType()::isInstance).toList();
       }

@@ -83,12 +83,12 @@ final class OwnershipResolver {
     named(resource -> isRenamed(resource, state))
         .forEach((resource, lookup) -> claimNewName(resource, lookup, state));
     named(resource -> !state.has(resource.address())).forEach(this::claim);
-    if (!findsOlder) {
-      return;
-    }
     for (var resource : stack.resources()) {
       var setting = resource.setting();
-      if (setting != null && !state.has(resource.address()) && setting.isSet().getAsBoolean()) {
+      if (setting != null
+          && (findsOlder || (setting.comesLater() && state.has(stack.main().address())))
+          && !state.has(resource.address())
+          && setting.isSet().getAsBoolean()) {
         imports.put(resource.address(), setting.id());
       }
     }

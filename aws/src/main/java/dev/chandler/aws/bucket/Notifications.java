@@ -1,0 +1,122 @@
+package dev.chandler.aws.bucket;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.links.Notification;
+import dev.chandler.core.Address;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.FilterRule;
+import software.amazon.awssdk.services.s3.model.FilterRuleName;
+import software.amazon.awssdk.services.s3.model.GetBucketNotificationConfigurationResponse;
+import software.amazon.awssdk.services.s3.model.NotificationConfiguration;
+import software.amazon.awssdk.services.s3.model.NotificationConfigurationFilter;
+import software.amazon.awssdk.services.s3.model.QueueConfiguration;
+
+/** A bucket's notification configuration, as S3 has it. Chandler knows its own entries by id. */
+record Notifications(GetBucketNotificationConfigurationResponse found) {
+  private static final String OWN = "chandler-";
+
+  static Notifications of(Placement bucket) {
+    return new Notifications(
+        AwsErrors.unlessAbsent(
+                "reading the notifications of bucket " + bucket.name(),
+                () ->
+                    Optional.of(
+                        bucket
+                            .aws()
+                            .s3(bucket.connection())
+                            .getBucketNotificationConfiguration(it -> it.bucket(bucket.name()))))
+            .orElse(GetBucketNotificationConfigurationResponse.builder().build()));
+  }
+
+  private static boolean isOwn(QueueConfiguration entry) {
+    return Strings.nullToEmpty(entry.id()).matches(OWN + "[0-9a-f]{12}-\\d+");
+  }
+
+  List<Notification> own() {
+    return found.queueConfigurations().stream()
+        .filter(Notifications::isOwn)
+        .map(Notifications::entry)
+        .toList();
+  }
+
+  List<Notification> of(Address user) {
+    return own().stream().filter(it -> it.label().startsWith(OWN + user.shortDigest())).toList();
+  }
+
+  List<Notification> foreign() {
+    return Streams.concat(
+            found.queueConfigurations().stream().filter(it -> !isOwn(it)).map(Notifications::entry),
+            found.topicConfigurations().stream()
+                .map(it -> entry(it.id(), it.topicArn(), it.eventsAsStrings(), it.filter())),
+            found.lambdaFunctionConfigurations().stream()
+                .map(
+                    it ->
+                        entry(it.id(), it.lambdaFunctionArn(), it.eventsAsStrings(), it.filter())))
+        .toList();
+  }
+
+  private static Notification entry(QueueConfiguration queue) {
+    return entry(queue.id(), queue.queueArn(), queue.eventsAsStrings(), queue.filter());
+  }
+
+  private static Notification entry(
+      String id,
+      String arn,
+      List<String> events,
+      @Nullable NotificationConfigurationFilter filter) {
+    Function<String, String> rule =
+        name ->
+            Stream.ofNullable(filter)
+                .flatMap(it -> Stream.ofNullable(it.key()))
+                .flatMap(it -> it.filterRules().stream())
+                .filter(it -> name.equalsIgnoreCase(it.nameAsString()))
+                .map(it -> Strings.nullToEmpty(it.value()))
+                .findFirst()
+                .orElse("");
+    return new Notification(id, arn, events, rule.apply("prefix"), rule.apply("suffix"));
+  }
+
+  /** This configuration, with these entries in place of Chandler's. */
+  NotificationConfiguration with(Map<Address, List<Notification>> entries) {
+    var queues =
+        Lists.newArrayList(Iterables.filter(found.queueConfigurations(), it -> !isOwn(it)));
+    entries.forEach(
+        (user, own) -> {
+          for (int i = 0; i < own.size(); i++) {
+            queues.add(configuration(OWN + user.shortDigest() + "-" + i, own.get(i)));
+          }
+        });
+    return NotificationConfiguration.builder()
+        .queueConfigurations(queues)
+        .topicConfigurations(found.topicConfigurations())
+        .lambdaFunctionConfigurations(found.lambdaFunctionConfigurations())
+        .eventBridgeConfiguration(found.eventBridgeConfiguration())
+        .build();
+  }
+
+  private static QueueConfiguration configuration(String id, Notification entry) {
+    var rules =
+        Stream.of(
+                FilterRule.builder().name(FilterRuleName.PREFIX).value(entry.prefix()).build(),
+                FilterRule.builder().name(FilterRuleName.SUFFIX).value(entry.suffix()).build())
+            .filter(it -> !it.value().isEmpty())
+            .toList();
+    var builder =
+        QueueConfiguration.builder()
+            .id(id)
+            .queueArn(entry.targetArn())
+            .eventsWithStrings(entry.events());
+    return (rules.isEmpty() ? builder : builder.filter(it -> it.key(key -> key.filterRules(rules))))
+        .build();
+  }
+}

@@ -1,0 +1,199 @@
+package dev.chandler.aws.bucket;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.Placement;
+import dev.chandler.aws.links.Notification;
+import dev.chandler.aws.links.Terms;
+import dev.chandler.core.Action;
+import dev.chandler.core.Address;
+import dev.chandler.core.Answer;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Progress;
+import dev.chandler.core.ReceivedRequest;
+import dev.chandler.core.Step;
+import dev.chandler.core.StepContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/**
+ * Writes the entries that Queues ask for into the bucket's notification configuration, and answers
+ * those Queues.
+ *
+ * <p>This calls S3 itself. The provider's resource would erase what other tools have put in the
+ * same document, and would let one broken queue block every other change to it, even a withdrawal.
+ */
+record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> subscribers)
+    implements Step {
+
+  /** A queue's new policy takes up to a minute to work. Each try sends test events, so they end. */
+  private static final int MOST_TRIES = 20;
+
+  private static final String TRIES = "tries";
+
+  @Override
+  public String fingerprint() {
+    return Json.digest(Lists.transform(subscribers, it -> it.request().id()));
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    var present = Notifications.of(place);
+    var merge = merge(present, Set.of());
+    var actions = actions(present.own(), entriesOf(merge));
+    return Plan.of(
+        actions,
+        () -> actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context));
+  }
+
+  private NotificationMerge merge(Notifications present, Set<Address> frozen) {
+    return NotificationMerge.of(bucket, subscribers, present.foreign(), present::of, frozen);
+  }
+
+  private static List<Notification> entriesOf(NotificationMerge merge) {
+    return merge.entries().values().stream().flatMap(List::stream).toList();
+  }
+
+  private static List<Action> actions(List<Notification> before, List<Notification> after) {
+    return Stream.concat(
+            missingFrom(before, after).map(it -> action(Action.Verb.CREATE, it)),
+            missingFrom(after, before).map(it -> action(Action.Verb.DELETE, it)))
+        .toList();
+  }
+
+  private static Stream<Notification> missingFrom(List<Notification> some, List<Notification> all) {
+    return all.stream().filter(it -> some.stream().noneMatch(it::isLike));
+  }
+
+  private static Action action(Action.Verb verb, Notification entry) {
+    return new Action(
+        verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of());
+  }
+
+  /** S3 tests every destination, old or new. If it refuses one, the rest are written untested. */
+  private Outputs apply(Notifications present, NotificationMerge merge, StepContext context) {
+    var refusal = put(present, merge, false);
+    if (refusal.isEmpty()) {
+      context.store(TRIES, null);
+      return answers(merge, Set.of());
+    }
+    var blamesSome =
+        Stream.concat(entriesOf(merge).stream(), present.foreign().stream())
+            .anyMatch(it -> blames(refusal.get(), it));
+    var failed =
+        Maps.filterValues(
+                merge.entries(),
+                own ->
+                    missingFrom(present.own(), own)
+                        .anyMatch(it -> !blamesSome || blames(refusal.get(), it)))
+            .keySet();
+    var rest = merge(present, failed);
+    if (!actions(present.own(), entriesOf(rest)).isEmpty()) {
+      var _ = put(present, rest, true);
+    }
+    if (failed.isEmpty()) {
+      return answers(rest, failed);
+    }
+    return answers(rest, failed)
+        .plus(countTry(context) < MOST_TRIES ? retry() : untestable(failed));
+  }
+
+  private static boolean blames(String refusal, Notification entry) {
+    return refusal.contains(">" + entry.targetArn() + "<")
+        || refusal.contains(entry.targetArn() + ",");
+  }
+
+  /** Writes the configuration. Returns S3's whole reply if it could not reach a destination. */
+  private Optional<String> put(Notifications present, NotificationMerge merge, boolean untested) {
+    try {
+      place
+          .aws()
+          .s3(place.connection())
+          .putBucketNotificationConfiguration(
+              it ->
+                  it.bucket(place.name())
+                      .notificationConfiguration(present.with(merge.entries()))
+                      .skipDestinationValidation(untested));
+      return Optional.empty();
+    } catch (SdkException e) {
+      if (!untested
+          && e instanceof S3Exception refused
+          && String.valueOf(refused.awsErrorDetails().errorMessage())
+              .startsWith("Unable to validate")) {
+        return Optional.of(
+            Optional.ofNullable(refused.awsErrorDetails().rawResponse())
+                .map(SdkBytes::asUtf8String)
+                .orElse(""));
+      }
+      throw AwsErrors.triage("writing the notifications of bucket " + place.name(), e);
+    }
+  }
+
+  private int countTry(StepContext context) {
+    var prefix = fingerprint() + "/";
+    int tries =
+        1
+            + context
+                .stored(TRIES)
+                .filter(it -> it.startsWith(prefix))
+                .map(it -> Integer.parseInt(it.substring(prefix.length())))
+                .orElse(0);
+    context.store(TRIES, prefix + tries);
+    return tries;
+  }
+
+  private static Outputs retry() {
+    return new Outputs(Map.of(Outputs.RETRY, true));
+  }
+
+  private Outputs untestable(Set<Address> failed) {
+    var answer =
+        new Answer(
+            "S3 could not send its test event from " + bucket.describe() + " to the queue",
+            "Look for a policy that forbids that, on the queue, its key or its organization. Then run chandler reconcile on the Bucket, or wait for its next drift check.");
+    return subscribers.stream()
+        .filter(it -> failed.contains(it.user().address()))
+        .map(it -> answer.to(it.request()))
+        .reduce(Outputs.NONE, Outputs::plus);
+  }
+
+  private Outputs answers(NotificationMerge merge, Set<Address> unanswered) {
+    return subscribers.stream()
+        .filter(it -> !unanswered.contains(it.user().address()))
+        .map(
+            it -> merge.refusals().getOrDefault(it.request().id(), Answer.GRANTED).to(it.request()))
+        .reduce(Outputs.NONE, Outputs::plus);
+  }
+
+  @Override
+  public Plan planRemoval(StepContext context) {
+    return Plan.nothing(Outputs.NONE);
+  }
+
+  /** Reads the configuration back, so that a Queue is told only what S3 shows. */
+  @Override
+  public Progress prove(StepContext context, Outputs outputs) {
+    var present = Notifications.of(place);
+    var shown = Stream.concat(present.own().stream(), present.foreign().stream()).toList();
+    var isShown =
+        subscribers.stream()
+            .filter(it -> Answer.in(outputs, it.request()).filter(Answer::grants).isPresent())
+            .allMatch(it -> missingFrom(shown, Terms.of(it).notifications()).findAny().isEmpty());
+    if (!isShown) {
+      // A failure makes the next run plan again, in case another tool has overwritten the document.
+      throw Failure.notYetVisible(
+          "S3 does not show the notifications of bucket " + place.name() + " yet");
+    }
+    return new Progress.Done(Outputs.NONE);
+  }
+}

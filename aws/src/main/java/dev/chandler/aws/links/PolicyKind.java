@@ -1,0 +1,33 @@
+package dev.chandler.aws.links;
+
+import dev.chandler.api.PolicySpec;
+import dev.chandler.aws.AccessTarget;
+import dev.chandler.aws.AwsKind;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import dev.chandler.core.kind.AnswersRequests;
+import dev.chandler.core.kind.GrantsAccess;
+import java.util.Set;
+
+/**
+ * A kind whose resource has a policy. An edit that names something new waits until that exists, so
+ * that a misspelled name never ends a link that works.
+ */
+public interface PolicyKind<S extends PolicySpec>
+    extends AwsKind<S>, AccessTarget, GrantsAccess<S>, AnswersRequests<S> {
+
+  @Override
+  default Set<String> accessFields() {
+    return Set.of("statements");
+  }
+
+  @Override
+  default boolean isEssential(Reference reference) {
+    return true;
+  }
+
+  @Override
+  default boolean exceeds(S spec, Outputs account) {
+    return Owner.exceeds(spec, account);
+  }
+}
