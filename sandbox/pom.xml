@@ -26,6 +26,18 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <!-- AWS's own matcher for the patterns that SNS's filter policies are written in. -->
+    <dependency>
+      <groupId>software.amazon.event.ruler</groupId>
+      <artifactId>event-ruler</artifactId>
+      <version>1.8.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>jsr305</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only the package inprocess uses it, and its callers bring the SDK themselves. -->
     <dependency>
       <groupId>com.databricks</groupId>
@@ -37,6 +49,18 @@
       <groupId>dev.chandler</groupId>
       <artifactId>chandler-aws</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sns</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.lettuce</groupId>

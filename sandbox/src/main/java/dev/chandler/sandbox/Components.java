@@ -39,16 +39,17 @@ record Components(Path folder, Path tools, Settings settings) {
           "etcd");
 
   /**
-   * The script that starts moto, with two patches. First, moto ignores the conditions in a bucket
-   * policy and would deny everyone, so its check is turned off and the gateway decides instead.
-   * Second, moto would pass a deleted bucket's tags, including the owner tag, on to the next bucket
-   * with the same name.
+   * The script that starts moto, with two patches. First, moto ignores the conditions in a bucket's
+   * or a key's policy and would deny everyone, so its checks are turned off and the gateway
+   * decides. Second, moto would pass a deleted bucket's tags, including the owner tag, on to the
+   * next bucket with the same name.
    */
   private static final String MOTO =
       """
-      import logging, moto.server, moto.s3.models
+      import logging, moto.server, moto.kms.responses, moto.s3.models
       from moto.iam.access_control import PermissionResult
       moto.s3.models.FakeBucket.get_permission = lambda *_: PermissionResult.NEUTRAL
+      moto.kms.responses.validate_policy = lambda *_: None
       delete = moto.s3.models.S3Backend.delete_bucket
       def delete_with_tags(backend, name):
           bucket = delete(backend, name)

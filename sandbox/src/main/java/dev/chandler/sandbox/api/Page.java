@@ -26,6 +26,11 @@ public final class Page {
     return cut(input, "NextToken", size, member, items, "BadRequestException");
   }
 
+  /** A result with the items under {@code member}, paged by NextToken alone. */
+  public static ObjectNode ofSize(int size, JsonNode input, String member, List<?> items) {
+    return cut(input, "NextToken", size, member, items, "InvalidParameterValue");
+  }
+
   private static ObjectNode cut(
       JsonNode input, String token, int size, String member, List<?> items, String errorCode) {
     var given = input.path(token).asText();

@@ -56,9 +56,11 @@ record QueryProtocol(JsonNode model) implements Protocol {
       }
       case "map" -> {
         var map = JsonNodeFactory.instance.objectNode();
-        for (int i = 1; form.containsKey(key + ".entry." + i + ".key"); i++) {
+        var name = "." + shape.part("key").wireName("key");
+        var item = shape.part("value");
+        for (int i = 1; form.containsKey(key + ".entry." + i + name); i++) {
           var entry = key + ".entry." + i;
-          map.set(form.get(entry + ".key"), value(form, entry + ".value", shape.part("value")));
+          map.set(form.get(entry + name), value(form, entry + "." + item.wireName("value"), item));
         }
         yield map;
       }

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Caller;
 import dev.chandler.sandbox.wire.Operation;
-import dev.chandler.sandbox.wire.Refused;
+import dev.chandler.sandbox.wire.Principal;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
+import dev.chandler.sandbox.wire.ServicePrincipal;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,43 +19,64 @@ import java.util.Optional;
 record Authorizer(Directory directory) {
   /** Authorizes a call that goes straight to moto, without an emulated service in between. */
   void authorize(Call call) throws IOException {
-    authorize(call, call.account());
-  }
-
-  /** Authorizes such a call on a resource of the given account. */
-  void authorize(Call call, String owner) throws IOException {
-    var operation = call.operation();
-    var bucket = operation.bucket();
-    var bucketPolicy =
-        bucket.isPresent() ? directory.bucketPolicy(call.account(), bucket.get()) : Policy.NONE;
-    if (!allows(question(call.caller(), operation, call.request()), bucketPolicy, owner)) {
-      throw Refused.denied(call.caller(), operation.permission(), operation.resource());
-    }
+    authorize(call, Requirement.of(call, call.operation().resource()));
   }
 
   void authorize(Call call, Requirement needed) throws IOException {
     var context =
         new HashMap<>(question(call.caller(), call.operation(), call.request()).context());
     context.putAll(needed.context());
-    var question = new Policy.Question(call.caller(), needed.action(), needed.resource(), context);
-    if (!allows(question, Policy.parse(needed.resourcePolicy()), needed.owner())) {
+    if (!allows(call.caller(), needed.given(context))) {
       throw needed.denial();
     }
   }
 
+  boolean allows(Principal principal, Requirement needed) throws IOException {
+    var context = contextOf(principal);
+    context.put("aws:resourceaccount", needed.owner());
+    context.putAll(needed.context());
+    var question = new Policy.Question(principal, needed.action(), needed.resource(), context);
+    var bucket = Operation.bucketIn(needed.resource());
+    var resourcePolicy =
+        bucket.isPresent()
+            ? directory.bucketPolicy(needed.owner(), bucket.get())
+            : Policy.parse(needed.resourcePolicy());
+    return switch (principal) {
+      case ServicePrincipal _ -> resourcePolicy.attached().permits(question);
+      case Caller caller -> allows(caller, question, resourcePolicy.attached(), needed.owner());
+    };
+  }
+
   /**
-   * Combines the caller's policies with the resource's policy. Within one account, an allow in
-   * either is enough. Across accounts, both must allow the call.
+   * Combines the caller's policies with the resource's policy. Across accounts, both must allow the
+   * call. Within one, an allow in either is enough, except that a key's policy must always allow
+   * the caller or its account.
    */
-  private boolean allows(Policy.Question question, Policy resourcePolicy, String owner)
+  private boolean allows(
+      Caller caller, Policy.Question question, Policy resourcePolicy, String owner)
       throws IOException {
-    var own = ownPolicies(question);
+    var own = ownPolicies(caller, question);
     if (own == Verdict.DENIED || resourcePolicy.denies(question)) {
       return false;
     }
-    return owner.equals(question.caller().account())
-        ? own == Verdict.ALLOWED || resourcePolicy.allowsByName(question)
-        : own == Verdict.ALLOWED && resourcePolicy.allows(question);
+    var both = own == Verdict.ALLOWED && resourcePolicy.allows(question);
+    if (both || !owner.equals(caller.account())) {
+      return both;
+    }
+    var isKey = question.resource().matches("arn:aws:kms:.*:key/.*");
+    return (own == Verdict.ALLOWED && !isKey) || grantsDirectly(resourcePolicy, caller, question);
+  }
+
+  /** A grant to a role is limited by the role's boundary. One to its session, or to all, is not. */
+  private boolean grantsDirectly(Policy resourcePolicy, Caller caller, Policy.Question question)
+      throws IOException {
+    return resourcePolicy.allowsByName(question, List.of("*", caller.arn()))
+        || (resourcePolicy.allowsByName(question, List.of(caller.principal()))
+            && directory
+                .role(caller.principal())
+                .map(Directory.Role::boundary)
+                .map(it -> it.allows(question))
+                .orElse(true));
   }
 
   /**
@@ -64,9 +87,9 @@ record Authorizer(Directory directory) {
   boolean mayAssume(Caller caller, Directory.Role role, Operation operation, Request request)
       throws IOException {
     var question = question(caller, operation, request);
-    var own = ownPolicies(question);
+    var own = ownPolicies(caller, question);
     var named =
-        role.trust().allowsByName(question)
+        role.trust().allowsByName(question, List.of("*", caller.principal(), caller.arn()))
             && caller.account().equals(Caller.accountOf(role.arn()));
     return role.trust().permits(question)
         && own != Verdict.DENIED
@@ -80,11 +103,11 @@ record Authorizer(Directory directory) {
     DENIED
   }
 
-  Verdict ownPolicies(Policy.Question question) throws IOException {
-    if (question.caller().isUser()) {
+  Verdict ownPolicies(Caller caller, Policy.Question question) throws IOException {
+    if (caller.isUser()) {
       return Verdict.ALLOWED;
     }
-    var role = directory.role(question.caller().principal()).orElse(null);
+    var role = directory.role(caller.principal()).orElse(null);
     if (role == null) {
       return Verdict.DENIED;
     }
@@ -97,11 +120,29 @@ record Authorizer(Directory directory) {
         : Verdict.SILENT;
   }
 
-  private static Policy.Question question(Caller caller, Operation operation, Request request) {
+  /** Returns the condition keys that depend only on who asks. */
+  static Map<String, String> contextOf(Principal principal) {
     var context = new HashMap<String, String>();
-    context.put("aws:principalarn", caller.principal());
-    context.put("aws:principalaccount", caller.account());
-    context.put("aws:principalisawsservice", "false");
+    context.put("aws:securetransport", "true");
+    context.put(
+        "aws:principalisawsservice", Boolean.toString(principal instanceof ServicePrincipal));
+    switch (principal) {
+      case Caller caller -> {
+        context.put("aws:principalarn", caller.principal());
+        context.put("aws:principalaccount", caller.account());
+        context.put("kms:calleraccount", caller.account());
+      }
+      case ServicePrincipal service -> {
+        context.put("aws:principalservicename", service.name());
+        context.put("aws:sourcearn", service.sourceArn());
+        context.put("aws:sourceaccount", service.sourceAccount());
+      }
+    }
+    return context;
+  }
+
+  private static Policy.Question question(Caller caller, Operation operation, Request request) {
+    var context = contextOf(caller);
     // A loopback request counts as TLS, unless its X-Forwarded-Proto header says "http".
     context.put(
         "aws:securetransport",
@@ -118,6 +159,9 @@ record Authorizer(Directory directory) {
             (parameter, key) ->
                 Optional.ofNullable(parameters.get(parameter))
                     .ifPresent(value -> context.put(key, value)));
+    if (!operation.permission().matches("s3:ListBucket(Versions)?")) {
+      context.remove("s3:prefix");
+    }
     return new Policy.Question(caller, operation.permission(), operation.resource(), context);
   }
 }

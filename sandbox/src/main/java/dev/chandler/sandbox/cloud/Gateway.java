@@ -8,6 +8,7 @@ import dev.chandler.sandbox.api.Api;
 import dev.chandler.sandbox.eks.Eks;
 import dev.chandler.sandbox.iam.Roles;
 import dev.chandler.sandbox.s3.S3;
+import dev.chandler.sandbox.sqs.Sqs;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Caller;
 import dev.chandler.sandbox.wire.Moto;
@@ -68,9 +69,10 @@ public final class Gateway implements AutoCloseable {
     WebIdentity.register(moto);
     var surroundings =
         new ServiceContext(folder, tools, moto, new GatewayIam(sessions, directory), clock);
-    s3 = new S3(surroundings);
+    var sqs = new Sqs(surroundings);
+    s3 = new S3(surroundings, sqs.deliveries());
     var eks = new Eks(surroundings);
-    services = Services.start(surroundings, eks);
+    services = Services.start(surroundings, eks, sqs);
     var tokens = new ClusterTokens(folder, clock);
     exchanges =
         List.of(
@@ -253,7 +255,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   private Reply answerS3(Call call) throws IOException {
-    new Authorizer(directory).authorize(call, s3.owner(call));
+    authorize(call, s3.requirements(call));
     var reply = s3.answer(call);
     if (call.operation().isWrite()) {
       directory.changedBy(call.operation());

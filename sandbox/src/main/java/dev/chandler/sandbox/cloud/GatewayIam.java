@@ -1,15 +1,12 @@
 package dev.chandler.sandbox.cloud;
 
-import com.google.common.io.ByteSource;
-import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Caller;
 import dev.chandler.sandbox.wire.Iam;
-import dev.chandler.sandbox.wire.Operation;
+import dev.chandler.sandbox.wire.Principal;
 import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
 import java.io.IOException;
-import java.util.Map;
 
 /** Gives the emulated services the same IAM checks that the gateway applies to AWS calls. */
 record GatewayIam(Sessions sessions, Directory directory) implements Iam {
@@ -22,15 +19,12 @@ record GatewayIam(Sessions sessions, Directory directory) implements Iam {
 
   @Override
   public boolean allows(Caller caller, String action, String arn) throws IOException {
-    var request = new Request("GET", "/", Map.of(), ByteSource.empty());
-    var call = new Call(caller, "", new Operation("", action, action, arn), request);
-    try {
-      new Authorizer(directory)
-          .authorize(call, Requirement.of(call, arn).ownedBy(Caller.accountOf(arn), ""));
-      return true;
-    } catch (Refused denied) {
-      return false;
-    }
+    return allows(caller, Requirement.on(action, arn, Caller.accountOf(arn), ""));
+  }
+
+  @Override
+  public boolean allows(Principal principal, Requirement needed) throws IOException {
+    return new Authorizer(directory).allows(principal, needed);
   }
 
   @Override

@@ -6,7 +6,10 @@ import static dev.chandler.sandbox.iam.PolicyText.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.chandler.sandbox.iam.PolicyText;
 import dev.chandler.sandbox.wire.Caller;
+import dev.chandler.sandbox.wire.Principal;
+import dev.chandler.sandbox.wire.ServicePrincipal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +30,8 @@ record Policy(List<JsonNode> statements) {
    *
    * @param context condition keys, in lower case
    */
-  record Question(Caller caller, String action, String resource, Map<String, String> context) {}
+  record Question(
+      Principal principal, String action, String resource, Map<String, String> context) {}
 
   /**
    * A principal that assumes a role without an AWS access key: an identity provider or a service.
@@ -58,13 +62,19 @@ record Policy(List<JsonNode> statements) {
   }
 
   /**
-   * Returns whether a statement allows the caller by its ARN or by a wildcard. A statement that
-   * names only the caller's account does not count, as it delegates to that account's policies.
+   * Returns whether a statement allows the request to one of these principals. A statement that
+   * names only the caller's account delegates to that account's policies, and so needs more.
    */
-  boolean allowsByName(Question question) {
-    var names = List.of("*", question.caller().principal(), question.caller().arn());
+  boolean allowsByName(Question question, List<String> names) {
     return matching("Allow", question)
         .anyMatch(statement -> principals(statement).anyMatch(names::contains));
+  }
+
+  /**
+   * Returns this as a resource's policy, in which a statement with no principal is about nobody.
+   */
+  Policy attached() {
+    return new Policy(statements.stream().filter(PolicyText::hasPrincipal).toList());
   }
 
   /** Returns whether this trust policy allows the outsider to perform the action. */
@@ -93,18 +103,23 @@ record Policy(List<JsonNode> statements) {
   }
 
   private Stream<JsonNode> matching(String effect, Question question) {
-    var caller = question.caller();
-    var names =
-        List.of(
-            "*",
-            caller.principal(),
-            caller.arn(),
-            caller.account(),
-            "arn:aws:iam::" + caller.account() + ":root");
     return about(effect, question.action())
-        .filter(it -> !it.has("Principal") || principals(it).anyMatch(names::contains))
+        .filter(it -> !it.has("Principal") || isAbout(it, question.principal()))
         .filter(it -> covers(it, "Resource", pattern -> glob(pattern, question.resource())))
         .filter(it -> conditionsHold(it, question.context()));
+  }
+
+  private static boolean isAbout(JsonNode statement, Principal principal) {
+    return switch (principal) {
+      case Caller caller -> {
+        var root = "arn:aws:iam::" + caller.account() + ":root";
+        var names = List.of("*", caller.principal(), caller.arn(), caller.account(), root);
+        yield principals(statement).anyMatch(names::contains);
+      }
+      case ServicePrincipal service ->
+          principals(statement).anyMatch("*"::equals)
+              || texts(statement.at("/Principal/Service")).anyMatch(service.name()::equals);
+    };
   }
 
   private static boolean conditionsHold(JsonNode statement, Map<String, String> context) {
@@ -128,8 +143,9 @@ record Policy(List<JsonNode> statements) {
   private static boolean holds(
       String operator, JsonNode keys, Map<String, String> context, String effect) {
     BiPredicate<String, String> test =
-        switch (operator.replace("Not", "")) {
-          case "StringEquals", "Bool" -> String::equals;
+        switch (operator.replaceAll("Not|IfExists$", "")) {
+          case "StringEquals", "Bool", "Null" -> String::equals;
+          case "StringEqualsIgnoreCase" -> String::equalsIgnoreCase;
           case "StringLike", "ArnLike", "ArnEquals" -> Policy::glob;
           default -> null;
         };
@@ -139,7 +155,11 @@ record Policy(List<JsonNode> statements) {
     return keys.propertyStream()
         .allMatch(
             key -> {
-              var actual = context.get(lower(key.getKey()));
+              var value = context.get(lower(key.getKey()));
+              if (value == null && operator.endsWith("IfExists")) {
+                return true;
+              }
+              var actual = operator.equals("Null") ? Boolean.toString(value == null) : value;
               var found =
                   actual != null
                       && texts(key.getValue()).anyMatch(wanted -> test.test(wanted, actual));

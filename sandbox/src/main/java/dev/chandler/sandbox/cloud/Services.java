@@ -23,7 +23,9 @@ final class Services {
   private Services() {}
 
   /** Starts the services, and returns them keyed by their Signature Version 4 service name. */
-  static Map<String, Service> start(ServiceContext surroundings, Eks eks) throws IOException {
+  static Map<String, Service> start(ServiceContext surroundings, Eks eks, Sqs sqs)
+      throws IOException {
+    var topics = new Sns(surroundings, sqs.deliveries());
     var caches = new ElastiCache(surroundings);
     var databases = new Rds(surroundings);
     var clusters = new Msk(surroundings);
@@ -31,15 +33,16 @@ final class Services {
         Map.entry("elasticache", caches),
         Map.entry("ec2", new Ec2(surroundings)),
         Map.entry("eks", eks),
-        Map.entry("kms", new Kms(surroundings.moto())),
+        Map.entry("kms", new Kms(surroundings.moto(), surroundings.iam())),
         Map.entry(
-            "tagging", new Tagging(surroundings.moto(), List.of(caches, databases, clusters))),
+            "tagging",
+            new Tagging(surroundings.moto(), List.of(caches, databases, clusters, topics))),
         Map.entry("logs", new Logs(surroundings.moto())),
         Map.entry("secretsmanager", new SecretsManager(surroundings.moto())),
-        Map.entry("sqs", new Sqs(surroundings)),
+        Map.entry("sqs", sqs),
         Map.entry("rds", databases),
         Map.entry("kafka", clusters),
         Map.entry("dynamodb", new DynamoDb(surroundings.moto())),
-        Map.entry("sns", new Sns(surroundings.moto())));
+        Map.entry("sns", topics));
   }
 }

@@ -107,7 +107,7 @@ record Simulation(Api iam, Directory directory) {
     var withinBoundary = true;
     for (var resource : given.isEmpty() ? List.of("*") : given) {
       var question = new Policy.Question(principal, action, resource, context);
-      verdicts.add(new Authorizer(directory).ownPolicies(question));
+      verdicts.add(new Authorizer(directory).ownPolicies(principal, question));
       each.add(
           Map.of("EvalResourceName", resource, "EvalResourceDecision", word(verdicts.getLast())));
       withinBoundary &= boundary == null || boundary.permits(question);

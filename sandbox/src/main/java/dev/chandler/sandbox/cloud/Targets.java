@@ -1,9 +1,6 @@
 package dev.chandler.sandbox.cloud;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.sandbox.api.Scope;
-import dev.chandler.sandbox.api.Trees;
-import dev.chandler.sandbox.kms.KmsKeys;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.MotoQuery;
@@ -30,7 +27,7 @@ record Targets(Moto moto, Call call) {
     return switch (call.operation().service()) {
       case "iam" -> List.of(inIam(plain));
       case "ec2" -> inEc2(plain);
-      case "kms" -> inKms(plain);
+
       case "secretsmanager" -> List.of(inSecretsManager(plain));
       default -> List.of(plain);
     };
@@ -94,26 +91,6 @@ record Targets(Moto moto, Call call) {
     return List.of(need(plain.action(), arn("ec2", "security-group/" + id), tags));
   }
 
-  private List<Requirement> inKms(Requirement plain) throws IOException {
-    var input = call.request().json();
-    var context = tags("aws:RequestTag/", input);
-    if (!plain.resource().equals("*")) {
-      var id = plain.resource().substring(plain.resource().lastIndexOf('/') + 1);
-      new KmsKeys(moto, call.account(), call.region())
-          .api()
-          .find("ListResourceTags", Trees.object().put("KeyId", id))
-          .ifPresent(key -> context.putAll(tags("aws:ResourceTag/", key)));
-    }
-    var needs = new ArrayList<>(List.of(need(plain.action(), plain.resource(), context)));
-    if (input.has("AliasName")) {
-      needs.add(need(plain.action(), arn("kms", input.path("AliasName").asText()), Map.of()));
-    }
-    if (call.operation().action().equals("CreateKey") && input.has("Tags")) {
-      needs.add(need("kms:TagResource", "*", context));
-    }
-    return needs;
-  }
-
   /** Turns a secret's name into an ARN with a placeholder suffix, if the secret does not exist. */
   private Requirement inSecretsManager(Requirement plain) {
     return plain.resource().matches("arn:.*|\\*")
@@ -122,17 +99,6 @@ record Targets(Moto moto, Call call) {
             plain.action(),
             arn("secretsmanager", "secret:" + plain.resource() + "-??????"),
             Map.of());
-  }
-
-  private static Map<String, String> tags(String prefix, JsonNode holder) {
-    var tags = new HashMap<String, String>();
-    holder
-        .path("Tags")
-        .forEach(
-            tag ->
-                tags.put(
-                    lower(prefix + tag.path("TagKey").asText()), tag.path("TagValue").asText()));
-    return tags;
   }
 
   private Requirement need(String action, String resource, Map<String, String> context) {

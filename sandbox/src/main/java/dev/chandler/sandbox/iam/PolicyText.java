@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A policy that names principals: a role's trust policy, or a bucket's or a queue's policy. */
+/** A policy that names principals: a role's trust policy, or a resource's own policy. */
 public record PolicyText(ObjectNode document) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -70,6 +70,14 @@ public record PolicyText(ObjectNode document) {
       }
     }
     return Optional.empty();
+  }
+
+  public boolean alwaysNamesPrincipals() {
+    return statements().stream().allMatch(PolicyText::hasPrincipal);
+  }
+
+  public static boolean hasPrincipal(JsonNode statement) {
+    return statement.has("Principal") || statement.has("NotPrincipal");
   }
 
   /** Returns a statement's AWS principals, which leaves out services and identity providers. */

@@ -3,6 +3,7 @@ package dev.chandler.sandbox.kms;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.wire.Call;
+import dev.chandler.sandbox.wire.Iam;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.Operation;
 import dev.chandler.sandbox.wire.Refused;
@@ -11,12 +12,17 @@ import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Passes KMS calls to moto, and adds the checks that moto lacks. */
-public record Kms(Moto moto) implements Service {
+public record Kms(Moto moto, Iam iam) implements Service {
+  /** moto starts each ciphertext with its key's id, which takes this many bytes. */
+  private static final int KEY_ID_BYTES = 36;
+
   private static final Set<String> NOT_WHILE_PENDING_DELETION =
       Set.of(
           "CreateAlias",
@@ -54,8 +60,11 @@ public record Kms(Moto moto) implements Service {
 
   @Override
   public List<Requirement> requirements(Call call) throws IOException {
-    var key = keys(call).find(reference(call.request().json()));
-    return List.of(Requirement.of(call, key.map(KmsKeys.Key::arn).orElse("*")));
+    return access(call).requirements();
+  }
+
+  private KeyAccess access(Call call) throws IOException {
+    return new KeyAccess(keys(call), call, keys(call).find(reference(call.request().json())));
   }
 
   @Override
@@ -83,10 +92,40 @@ public record Kms(Moto moto) implements Service {
     if (action.equals("UpdateAlias")) {
       return moveAlias(keys, input);
     }
-    var reply = keys.api().forward(call, input);
+    var access = access(call);
+    if (action.matches("(Get|Put)KeyPolicy")) {
+      input.put("KeyId", existing(keys, reference(input)).id());
+      input.put("PolicyName", input.path("PolicyName").asText("default"));
+    }
+    if (action.equals("PutKeyPolicy") || (action.equals("CreateKey") && input.has("Policy"))) {
+      input.put("Policy", checkedPolicy(access, input));
+    }
+    if (action.matches("(En|De)crypt|GenerateDataKey.*")) {
+      access.key().ifPresent(Kms::checkEnabled);
+    }
+    var reply = access.key().map(keys::holding).orElseGet(keys::api).forward(call, input);
     return KmsKeys.isAwsManaged(reference(input))
         ? reply.saying(reply.text().replace("\"CUSTOMER\"", "\"AWS\""))
         : reply;
+  }
+
+  private String checkedPolicy(KeyAccess access, JsonNode input) throws IOException {
+    var caller = access.call().caller();
+    var policy = KeyPolicy.checked(input.path("Policy").asText(), moto, caller.account());
+    if (!input.path("BypassPolicyLockoutSafetyCheck").asBoolean()
+        && !iam.allows(caller, access.toReplace(policy))) {
+      throw KeyPolicy.lockout();
+    }
+    return policy;
+  }
+
+  private static void checkEnabled(KmsKeys.Key key) {
+    switch (key.state()) {
+      case "Enabled" -> {}
+      case "Disabled" -> throw new Refused(400, "DisabledException", key.arn() + " is disabled.");
+      default ->
+          throw new Refused(400, "KMSInvalidStateException", key.arn() + " is pending deletion.");
+    }
   }
 
   /** Deletes and recreates an alias. moto's UpdateAlias deletes it and then fails to find it. */
@@ -102,6 +141,10 @@ public record Kms(Moto moto) implements Service {
   }
 
   private static String reference(JsonNode input) {
+    if (!input.has("KeyId") && input.has("CiphertextBlob")) {
+      var blob = Base64.getMimeDecoder().decode(input.path("CiphertextBlob").asText());
+      return new String(blob, 0, Math.min(blob.length, KEY_ID_BYTES), StandardCharsets.US_ASCII);
+    }
     return input
         .path("KeyId")
         .asText(input.path("TargetKeyId").asText(input.path("AliasName").asText()));

@@ -1,17 +1,27 @@
 package dev.chandler.sandbox.kms;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.chandler.sandbox.api.Trees;
+import dev.chandler.sandbox.wire.Caller;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.MotoJson;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Looks up keys, for KMS itself and for the services that encrypt with them. */
 public record KmsKeys(Moto moto, String account, String region) {
   /** A key, with its state as KMS's API names it. */
-  public record Key(String id, String arn, String description, String state) {}
+  public record Key(String id, String arn, String description, String state) {
+    public String account() {
+      return Caller.accountOf(arn);
+    }
+  }
 
   /** Returns whether the reference is the alias of an AWS managed key. */
   public static boolean isAwsManaged(String reference) {
@@ -52,10 +62,45 @@ public record KmsKeys(Moto moto, String account, String region) {
       var key = api.write("CreateKey", Trees.object()).json().at("/KeyMetadata/KeyId").asText();
       api.write("CreateAlias", Trees.object().put("AliasName", alias).put("TargetKeyId", key));
     }
+    var id = api.read("DescribeKey", input).json().at("/KeyMetadata/KeyId").asText();
+    var policy = KeyPolicy.managedBy(Caller.nameOf(alias), api.account(), api.region());
+    api.moto()
+        .writeOnce(
+            api.account(), api.request("PutKeyPolicy", aboutPolicy(id).put("Policy", policy)));
+  }
+
+  String policy(Key key) throws IOException {
+    return holding(key).read("GetKeyPolicy", aboutPolicy(key.id())).json().path("Policy").asText();
+  }
+
+  private static ObjectNode aboutPolicy(String keyId) {
+    return Trees.object().put("KeyId", keyId).put("PolicyName", "default");
+  }
+
+  /** Returns the condition keys for a key's tags. */
+  Map<String, String> tagContext(Key key) throws IOException {
+    var tags = holding(key).read("ListResourceTags", Trees.object().put("KeyId", key.id()));
+    return asContext("aws:ResourceTag/", tags.json());
+  }
+
+  /** Returns the {@code Tags} of a request or reply as condition keys. */
+  static Map<String, String> asContext(String prefix, JsonNode holder) {
+    var context = new HashMap<String, String>();
+    for (var tag : holder.path("Tags")) {
+      context.put(
+          (prefix + tag.path("TagKey").asText()).toLowerCase(Locale.ROOT),
+          tag.path("TagValue").asText());
+    }
+    return context;
+  }
+
+  /** Returns direct access to moto's KMS in the key's own account. */
+  MotoJson holding(Key key) {
+    return new KmsKeys(moto, key.account(), region).api();
   }
 
   List<String> aliases(Key key) throws IOException {
-    return api()
+    return holding(key)
         .find("ListAliases", Trees.object().put("KeyId", key.id()))
         .map(answer -> answer.findValuesAsText("AliasName"))
         .orElse(List.of());

@@ -1,9 +1,7 @@
 package dev.chandler.sandbox.s3;
 
 import com.google.common.xml.XmlEscapers;
-import dev.chandler.sandbox.kms.KmsKeys;
 import dev.chandler.sandbox.wire.Call;
-import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Xml;
 import java.io.IOException;
@@ -68,22 +66,6 @@ final class Encryption {
           types.contains(CUSTOMER_KEYS) ? CUSTOMER_KEYS : NONE);
     }
     return reply;
-  }
-
-  /** Refuses an upload whose KMS key does not exist in the call's region. */
-  static void checkKey(Bucket bucket, Call call) throws IOException {
-    var request = call.request();
-    var key =
-        request.header(HEADER).isEmpty() && request.header(CUSTOMER_HEADER).isEmpty()
-            ? bucket
-                .find(SETTING)
-                .map(it -> it.text("Rule", BY_DEFAULT, "KMSMasterKeyID"))
-                .orElse("")
-            : request.header(HEADER + "-aws-kms-key-id");
-    if (!key.isEmpty()
-        && new KmsKeys(bucket.moto(), call.account(), call.region()).find(key).isEmpty()) {
-      throw new Refused(400, "KMS.NotFoundException", "Key '" + key + "' does not exist");
-    }
   }
 
   /** Adds the encryption that every object has by default, which moto does not report. */

@@ -2,37 +2,39 @@ package dev.chandler.sandbox.s3;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.api.Store;
+import dev.chandler.sandbox.sqs.Deliveries;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
+import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
+import java.util.List;
 
 /** Answers the calls about a bucket, to S3 or S3 Control, that the gateway has authorized. */
 public final class S3 {
+  private final ServiceContext surroundings;
   private final Moto moto;
+  private final Deliveries deliveries;
   private final Store<ObjectNode> extras;
 
-  public S3(ServiceContext surroundings) {
+  public S3(ServiceContext surroundings, Deliveries deliveries) {
+    this.surroundings = surroundings;
+    this.deliveries = deliveries;
     moto = surroundings.moto();
     extras = new Store<>(surroundings.folder().resolve("s3/buckets"), ObjectNode.class);
   }
 
-  /**
-   * Returns the account that the call's bucket must be authorized against. That is the caller's own
-   * if the bucket does not exist, or is to be created.
-   */
-  public String owner(Call call) {
-    return call.operation().action().equals("CreateBucket")
-        ? call.account()
-        : bucket(call).extra(Bucket.Extra.OWNER).orElse(call.account());
+  /** Returns the permissions that a call needs. The caller must have all of them. */
+  public List<Requirement> requirements(Call call) {
+    return new BucketAccess(bucket(call), call).requirements();
   }
 
   public Reply answer(Call call) throws IOException {
     checkExpectedOwner(call);
     if (call.operation().resource().contains("/")) {
-      return new ObjectCalls(bucket(call), call).answer();
+      return new ObjectCalls(bucket(call), call, deliveries).answer();
     }
     return call.operation().isWrite() ? change(bucket(call), call) : read(bucket(call), call);
   }
@@ -41,6 +43,8 @@ public final class S3 {
     return switch (call.operation().action()) {
       case "GetBucketEncryption" -> Encryption.get(existing(bucket));
       case "GetBucketLifecycleConfiguration" -> Lifecycle.get(bucket);
+      case "GetBucketNotificationConfiguration" ->
+          new Notifications(existing(bucket), deliveries).get();
       case "GetBucketRequestPayment" -> BucketSettings.payer(existing(bucket));
       case "GetBucketTagging" -> BucketTags.get(bucket);
       case "ListTagsForResource" -> BucketTags.list(existingResource(bucket));
@@ -64,6 +68,7 @@ public final class S3 {
       }
       case "PutBucketEncryption" -> Encryption.put(bucket, S3Errors.parse(call));
       case "PutBucketLifecycleConfiguration" -> Lifecycle.put(bucket, call);
+      case "PutBucketNotificationConfiguration" -> new Notifications(bucket, deliveries).put(call);
       case "PutBucketOwnershipControls" -> Acls.putOwnership(bucket, S3Errors.parse(call));
       case "PutBucketPolicy" -> BucketPolicy.put(bucket, call);
       case "PutBucketRequestPayment" -> BucketSettings.putPayer(bucket, call);
@@ -98,13 +103,14 @@ public final class S3 {
               + expected
               + "]");
     }
-    if (!expected.equals(owner(call)) && bucket(call).exists()) {
+    if (!expected.equals(bucket(call).owner()) && bucket(call).exists()) {
       throw new Refused(403, "AccessDenied", "Access Denied");
     }
   }
 
   private Bucket bucket(Call call) {
-    return new Bucket(moto, extras, call.account(), call.operation().bucket().orElseThrow());
+    return new Bucket(
+        surroundings, extras, call.account(), call.operation().bucket().orElseThrow());
   }
 
   /** Removes the elements that moto fills in, and S3 leaves out. */

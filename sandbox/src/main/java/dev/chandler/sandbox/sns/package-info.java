@@ -1,4 +1,4 @@
-/** SNS: the gateway authorizes and checks each call, and moto carries it out. */
+/** SNS: topics, subscriptions and their deliveries to queues, all of which the gateway holds. */
 @NullMarked
 package dev.chandler.sandbox.sns;
 

@@ -7,9 +7,18 @@ import dev.chandler.sandbox.api.Scope;
 import dev.chandler.sandbox.api.Trees;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.MotoJson;
+import java.util.Optional;
 
 /** Identifies a queue, which may or may not exist. */
-record Queue(String account, String region, String name) {
+public record Queue(String account, String region, String name) {
+  /** Returns the queue that an ARN names, or empty if it is not a queue's. */
+  public static Optional<Queue> at(String arn) {
+    var parts = Splitter.on(':').splitToList(arn);
+    return arn.matches("arn:aws:sqs:[a-z\\d-]+:\\d{12}:[^:]+")
+        ? Optional.of(new Queue(parts.get(4), parts.get(3), parts.get(5)))
+        : Optional.empty();
+  }
+
   /**
    * Returns the queue that a call is about. Its URL may have any host, and name another account.
    */
@@ -31,11 +40,11 @@ record Queue(String account, String region, String name) {
     return new Queue(account, region, nameOrArn.substring(nameOrArn.lastIndexOf(':') + 1));
   }
 
-  String arn() {
+  public String arn() {
     return scope().arn("sqs", name);
   }
 
-  boolean isFifo() {
+  public boolean isFifo() {
     return name.endsWith(".fifo");
   }
 

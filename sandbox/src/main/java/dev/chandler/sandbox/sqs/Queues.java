@@ -117,8 +117,10 @@ final class Queues {
   /** Checks the attributes that are being set, and rewrites their policy as SQS does. */
   private void check(Queue queue, ObjectNode changes, JsonNode current) throws IOException {
     QueueRules.checkAttributes(queue, changes, current);
-    PolicyText.parse(changes.path("Policy").asText())
-        .ifPresent(it -> changes.put("Policy", it.normalized()));
+    var policy = PolicyText.parse(changes.path("Policy").asText());
+    if (policy.isPresent()) {
+      changes.put("Policy", QueuePolicy.checked(policy.get(), moto, queue.account()));
+    }
     var redrive = changes.path(REDRIVE_POLICY).asText();
     if (!redrive.isEmpty()) {
       var target = queue.sibling(Request.objectIn(redrive).path("deadLetterTargetArn").asText());

@@ -13,7 +13,6 @@ import dev.chandler.sandbox.wire.Requirement;
 import dev.chandler.sandbox.wire.Service;
 import dev.chandler.sandbox.wire.ServiceContext;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,11 +21,18 @@ import java.util.regex.Pattern;
 public final class Sqs implements Service {
   private static final Pattern MOTO_URL = Pattern.compile("http://[^/\"]+/");
 
+  /** The actions that no policy can allow to another account. */
+  private static final Pattern OWNER_ONLY =
+      Pattern.compile(
+          "(Add|Remove)Permission|(Create|Delete|Tag|Untag)Queue|ListQueues|ListQueueTags|SetQueueAttributes");
+
+  private final ServiceContext surroundings;
   private final Moto moto;
   private final Queues queues;
   private final Messages messages;
 
   public Sqs(ServiceContext surroundings) throws IOException {
+    this.surroundings = surroundings;
     moto = surroundings.moto();
     queues = new Queues(surroundings);
     messages = new Messages(surroundings);
@@ -46,17 +52,22 @@ public final class Sqs implements Service {
             : queue.arn());
   }
 
+  /** Adds the queue's policy. Whoever may ask about a missing queue is told that it is missing. */
   @Override
   public List<Requirement> requirements(Call call) throws IOException {
     var queue = Queue.in(call.request().json(), call.account(), call.region());
-    var attributes = queues.find(queue).orElseGet(Trees::object);
-    var all = new ArrayList<Requirement>();
-    all.add(
-        Requirement.of(call, queue.arn())
-            .ownedBy(queue.account(), attributes.path("Policy").asText()));
-    QueueKey.usedBy(call.operation().action(), queue, attributes, moto)
-        .ifPresent(key -> all.addAll(key.requirements(call.caller())));
-    return all;
+    var own = Requirement.of(call, queue.arn());
+    var policy = queues.find(queue).map(it -> it.path("Policy").asText());
+    if (!queue.account().equals(call.account())
+        && OWNER_ONLY.matcher(call.operation().action()).matches()) {
+      return List.of(own.ownedBy(queue.account(), ""));
+    }
+    return List.of(policy.map(it -> own.ownedBy(queue.account(), it)).orElse(own));
+  }
+
+  /** Returns the way in for the messages of other services. */
+  public Deliveries deliveries() {
+    return new Deliveries(surroundings, queues, messages);
   }
 
   @Override
@@ -83,14 +94,15 @@ public final class Sqs implements Service {
       }
       default ->
           action.contains("Message") || action.equals("PurgeQueue")
-              ? aboutMessages(queue, action, input)
+              ? aboutMessages(call, queue, input)
               : queue.api(moto).forward(call, input);
     };
   }
 
-  private Reply aboutMessages(Queue queue, String action, ObjectNode input) throws IOException {
+  private Reply aboutMessages(Call call, Queue queue, ObjectNode input) throws IOException {
+    var action = call.operation().action();
     var attributes = queues.require(queue);
-    QueueKey.usedBy(action, queue, attributes, moto).ifPresent(QueueKey::checkUsable);
+    new QueueKey(surroundings, queue, attributes).check(call.caller(), action);
     if (action.equals("SendMessage")) {
       QueueRules.checkMessage(input, attributes);
     }

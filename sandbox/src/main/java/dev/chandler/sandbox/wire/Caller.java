@@ -10,7 +10,8 @@ import com.google.common.base.Splitter;
  * @param session empty for a user
  * @param hasTransitiveTags whether the session has tags that pass to every role that it assumes
  */
-public record Caller(String principal, String session, boolean hasTransitiveTags) {
+public record Caller(String principal, String session, boolean hasTransitiveTags)
+    implements Principal {
   public static final String DEFAULT_ACCOUNT = "123456789012";
 
   public Caller(String principal, String session) {
@@ -29,6 +30,7 @@ public record Caller(String principal, String session, boolean hasTransitiveTags
     return nameOf(principal);
   }
 
+  @Override
   public String arn() {
     return isUser()
         ? principal

@@ -17,6 +17,9 @@ public interface Iam {
   /** Whether a caller may do something to a resource that has no policy of its own. */
   boolean allows(Caller caller, String action, String arn) throws IOException;
 
+  /** Whether a principal has a permission, going by its own policies and the resource's. */
+  boolean allows(Principal principal, Requirement needed) throws IOException;
+
   /** Returns whether a role exists and has propagated. A new role may not be visible yet. */
   boolean hasRole(String arn) throws IOException;
 

@@ -79,6 +79,11 @@ public record Operation(String service, String action, String permission, String
 
   /** The bucket that an S3 call is about. */
   public Optional<String> bucket() {
+    return bucketIn(resource);
+  }
+
+  /** Returns the bucket that a resource is, or is in. */
+  public static Optional<String> bucketIn(String resource) {
     return resource.startsWith(S3Operations.ARN)
         ? Optional.of(
             Splitter.on('/').splitToList(resource.substring(S3Operations.ARN.length())).getFirst())

@@ -14,7 +14,7 @@ public final class Refused extends RuntimeException {
     this.code = code;
   }
 
-  public static Refused denied(Caller caller, String action, String resource) {
+  public static Refused denied(Principal caller, String action, String resource) {
     return new Refused(
         403,
         "AccessDenied",

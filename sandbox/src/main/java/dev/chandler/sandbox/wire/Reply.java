@@ -29,6 +29,15 @@ public record Reply(int status, Map<String, List<String>> headers, ByteSource bo
     return status < 300;
   }
 
+  /** Returns a header's first value; empty if there is none. */
+  public String header(String name) {
+    return headers.entrySet().stream()
+        .filter(it -> it.getKey().equalsIgnoreCase(name))
+        .flatMap(it -> it.getValue().stream())
+        .findFirst()
+        .orElse("");
+  }
+
   public String text() throws IOException {
     return body.asCharSource(UTF_8).read();
   }

@@ -45,6 +45,13 @@ public record Request(String method, String target, Map<String, String> headers,
     return headers.getOrDefault(name, "");
   }
 
+  /** Returns a copy with this header, whose name must be in lower case. */
+  public Request with(String header, String value) {
+    var all = new TreeMap<>(headers);
+    all.put(header, value);
+    return new Request(method, target, all, body);
+  }
+
   public String rawPath() {
     return Splitter.on('?').splitToList(target).getFirst();
   }

@@ -6,7 +6,8 @@ import java.util.Map;
  * A permission that a call needs.
  *
  * @param owner the account that the resource is in
- * @param resourcePolicy the resource's own policy document; empty if it has none
+ * @param resourcePolicy the resource's own policy document; empty if it has none, or is in a
+ *     bucket, whose policy the gateway looks up
  * @param context extra condition keys, in lower case
  * @param denial the error for a caller that lacks the permission
  */
@@ -31,6 +32,11 @@ public record Requirement(
         "",
         Map.of(),
         Refused.denied(call.caller(), action, resource));
+  }
+
+  /** Requires a permission that a service checks by itself, outside any one call. */
+  public static Requirement on(String action, String resource, String owner, String policy) {
+    return new Requirement(action, resource, owner, policy, Map.of(), Refused.denied(action));
   }
 
   public Requirement ownedBy(String account, String policy) {

@@ -102,6 +102,10 @@ final class S3Operations {
                 verb.equals("Put") ? "UploadPart" : "CompleteMultipartUpload", "PutObject", arn);
       };
     }
+    if (query.contains("retention") || query.contains("legal-hold")) {
+      var action = verb + (query.contains("retention") ? "ObjectRetention" : "ObjectLegalHold");
+      return operation(action, action, arn);
+    }
     var detail = query.contains("tagging") ? "Tagging" : query.contains("acl") ? "Acl" : "";
     var version = query.contains("versionId") ? "Version" : "";
     return operation(

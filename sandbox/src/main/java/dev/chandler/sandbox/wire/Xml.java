@@ -1,6 +1,7 @@
 package dev.chandler.sandbox.wire;
 
 import com.google.common.io.ByteSource;
+import com.google.common.xml.XmlEscapers;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,6 +26,11 @@ public record Xml(Element element) {
     } catch (ParserConfigurationException | SAXException e) {
       throw new IOException(e);
     }
+  }
+
+  /** Writes an element that holds only text. */
+  public static String leaf(String name, String text) {
+    return "<" + name + ">" + XmlEscapers.xmlContentEscaper().escape(text) + "</" + name + ">";
   }
 
   /** The elements that are reached through children of these names. */

@@ -36,6 +36,7 @@ import software.amazon.awssdk.services.ec2.model.SecurityGroup;
 import software.amazon.awssdk.services.ec2.model.UserIdGroupPair;
 import software.amazon.awssdk.services.elasticache.ElastiCacheClient;
 import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.s3.model.QueueConfiguration;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.KmsAccessDeniedException;
@@ -276,6 +277,53 @@ class MotoServicesTest {
             });
 
     assertThat(after).isEqualTo(before);
+  }
+
+  @Test
+  void linksSurviveARestartAndNothingIsDeliveredAgain(@TempDir Path folder) throws Exception {
+    var topic = "arn:aws:sns:us-east-1:" + ACCOUNT + ":news";
+    var open = policy("{'Effect':'Allow','Principal':'*','Action':'sqs:*','Resource':'*'}");
+    var entry =
+        QueueConfiguration.builder()
+            .queueArn(QUEUES + "inbox")
+            .eventsWithStrings("s3:ObjectCreated:*")
+            .build();
+    Consumer<Cloud> sendTwo =
+        cloud -> {
+          Tenant.sns(cloud).publish(it -> it.topicArn(topic).message("a"));
+          cloud.put("files", "a", "a");
+        };
+    withOwnCloud(
+        folder,
+        cloud -> {
+          cloud.kms().createKey();
+          cloud.secrets().createSecret(it -> it.name("a"));
+          var url = queue(cloud.sqs(), "inbox", Map.of("Policy", open));
+          Tenant.sns(cloud).createTopic(it -> it.name("news"));
+          Tenant.sns(cloud)
+              .subscribe(it -> it.topicArn(topic).protocol("sqs").endpoint(QUEUES + "inbox"));
+          cloud.s3().createBucket(it -> it.bucket("files"));
+          cloud
+              .s3()
+              .putBucketNotificationConfiguration(
+                  it ->
+                      it.bucket("files")
+                          .notificationConfiguration(all -> all.queueConfigurations(entry)));
+          sendTwo.accept(cloud);
+          cloud.sqs().purgeQueue(it -> it.queueUrl(url));
+        });
+
+    withOwnCloud(
+        folder,
+        cloud -> {
+          sendTwo.accept(cloud);
+          assertThat(
+                  cloud
+                      .sqs()
+                      .receiveMessage(it -> it.queueUrl("inbox").maxNumberOfMessages(10))
+                      .messages())
+              .hasSize(2);
+        });
   }
 
   /** Works on a new moto behind a new gateway, and returns the ids that it then holds. */
