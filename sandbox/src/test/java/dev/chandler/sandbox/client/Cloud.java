@@ -1,5 +1,6 @@
 package dev.chandler.sandbox.client;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
@@ -27,6 +28,7 @@ import software.amazon.awssdk.services.rds.RdsClient;
 import software.amazon.awssdk.services.rds.model.DBInstance;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sts.StsClient;
 
@@ -42,6 +44,10 @@ public record Cloud(URI endpoint, AwsCredentials keys) {
 
   public StsClient sts() {
     return build(StsClient.builder());
+  }
+
+  public SnsClient sns() {
+    return build(SnsClient.builder());
   }
 
   public SqsClient sqs() {
