@@ -53,6 +53,11 @@ record Notifications(GetBucketNotificationConfigurationResponse found) {
     return own().stream().filter(it -> it.label().startsWith(OWN + user.shortDigest())).toList();
   }
 
+  boolean lacksTargetOf(Notification entry) {
+    return found.queueConfigurations().stream()
+        .noneMatch(it -> it.queueArn().equals(entry.targetArn()));
+  }
+
   List<Notification> foreign() {
     return Streams.concat(
             found.queueConfigurations().stream().filter(it -> !isOwn(it)).map(Notifications::entry),

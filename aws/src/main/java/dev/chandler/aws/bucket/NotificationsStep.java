@@ -2,6 +2,7 @@ package dev.chandler.aws.bucket;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.links.Notification;
@@ -17,14 +18,12 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
  * Writes the entries that Queues ask for into the bucket's notification configuration, and answers
@@ -80,41 +79,41 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
         verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of());
   }
 
-  /** S3 tests every destination, old or new. If it refuses one, the rest are written untested. */
+  /**
+   * Has S3 test each queue that is new to the bucket. S3 then tests the old destinations too, and
+   * does not tell the SDK which one failed, so a failure is narrowed down by further writes.
+   */
   private Outputs apply(Notifications present, NotificationMerge merge, StepContext context) {
-    var refusal = put(present, merge, false);
-    if (refusal.isEmpty()) {
+    var newcomers =
+        Maps.filterValues(merge.entries(), it -> it.stream().anyMatch(present::lacksTargetOf))
+            .keySet();
+    if (put(present, Set.of(), !newcomers.isEmpty())) {
       context.store(TRIES, null);
       return answers(merge, Set.of());
     }
-    var blamesSome =
-        Stream.concat(entriesOf(merge).stream(), present.foreign().stream())
-            .anyMatch(it -> blames(refusal.get(), it));
-    var failed =
-        Maps.filterValues(
-                merge.entries(),
-                own ->
-                    missingFrom(present.own(), own)
-                        .anyMatch(it -> !blamesSome || blames(refusal.get(), it)))
-            .keySet();
-    var rest = merge(present, failed);
-    if (!actions(present.own(), entriesOf(rest)).isEmpty()) {
-      var _ = put(present, rest, true);
+    int tries = countTry(context);
+    var oldOneFails = !put(present, newcomers, tries == 1 || tries >= MOST_TRIES);
+    if (oldOneFails) {
+      var _ = put(present, Set.of(), false);
+      context.store(TRIES, null);
+      return answers(merge, Set.of());
     }
-    if (failed.isEmpty()) {
-      return answers(rest, failed);
+    var failed = new HashSet<>(newcomers);
+    for (var each : newcomers) {
+      if (newcomers.size() > 1 && put(present, Sets.difference(failed, Set.of(each)), true)) {
+        failed.remove(each);
+      }
     }
-    return answers(rest, failed)
-        .plus(countTry(context) < MOST_TRIES ? retry() : untestable(failed));
+    return answers(merge(present, failed), failed)
+        .plus(tries < MOST_TRIES ? retry() : untestable(failed));
   }
 
-  private static boolean blames(String refusal, Notification entry) {
-    return refusal.contains(">" + entry.targetArn() + "<")
-        || refusal.contains(entry.targetArn() + ",");
-  }
-
-  /** Writes the configuration. Returns S3's whole reply if it could not reach a destination. */
-  private Optional<String> put(Notifications present, NotificationMerge merge, boolean untested) {
+  /**
+   * Writes the configuration. Returns false if it was tested, and S3 could not reach a destination.
+   *
+   * @param frozen the Queues whose entries are not to change
+   */
+  private boolean put(Notifications present, Set<Address> frozen, boolean tested) {
     try {
       place
           .aws()
@@ -122,18 +121,12 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
           .putBucketNotificationConfiguration(
               it ->
                   it.bucket(place.name())
-                      .notificationConfiguration(present.with(merge.entries()))
-                      .skipDestinationValidation(untested));
-      return Optional.empty();
+                      .notificationConfiguration(present.with(merge(present, frozen).entries()))
+                      .skipDestinationValidation(!tested));
+      return true;
     } catch (SdkException e) {
-      if (!untested
-          && e instanceof S3Exception refused
-          && String.valueOf(refused.awsErrorDetails().errorMessage())
-              .startsWith("Unable to validate")) {
-        return Optional.of(
-            Optional.ofNullable(refused.awsErrorDetails().rawResponse())
-                .map(SdkBytes::asUtf8String)
-                .orElse(""));
+      if (tested && AwsErrors.describe("", e).contains("InvalidArgument: Unable to validate")) {
+        return false;
       }
       throw AwsErrors.triage("writing the notifications of bucket " + place.name(), e);
     }

@@ -1,15 +1,14 @@
 package dev.chandler.e2e.links;
 
-import java.util.List;
-import dev.chandler.core.Reason;
-import java.util.function.Supplier;
-import dev.chandler.e2e.rig.Team;
-import org.junit.jupiter.api.Test;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
-
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.client.Cloud;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
 
 /** What real estates have: outside principals, copies, logs and locks. */
 class EstateTest {
@@ -21,16 +20,31 @@ class EstateTest {
     var account = "account: " + team.namespace();
     var allowing = "allowedPrincipals: [{principal: '%s', namespaces: {}}]";
     team.declareAccount(allowing.formatted("*"));
-    team.declare("Bucket", "site", "{%s, statements: [{principals: ['*'], actions: [s3:GetObject]}]}".formatted(account));
-    assertThat(team.await("Bucket", "site", Reason.NotAllowed)).contains("spec.statements[0]", "allowedPrincipals", "public");
+    team.declare(
+        "Bucket",
+        "site",
+        "{%s, statements: [{principals: ['*'], actions: [s3:GetObject]}]}".formatted(account));
+    assertThat(team.await("Bucket", "site", Reason.NotAllowed))
+        .contains("spec.statements[0]", "allowedPrincipals", "public");
     assertThat(team.rig().cloud().buckets(team.prefix())).isEmpty();
 
-    team.declareAccount("allowedPrincipals: [{principal: '" + PARTNER + "', namespaces: {}}, {principal: public, namespaces: {}}]");
+    team.declareAccount(
+        "allowedPrincipals: [{principal: '"
+            + PARTNER
+            + "', namespaces: {}}, {principal: public, namespaces: {}}]");
     app.declareKey(account);
     var reading = "{principals: ['" + PARTNER + "'], actions: [s3:GetObject], prefix: out/}";
     var spec = "{" + account + ", " + Linked.KEYED + ", statements: [%s]}";
-    var bucket = team.provision("Bucket", "drop", spec.formatted(reading + ", {effect: Deny, principals: ['*'], actions: ['s3:*']}"));
-    team.provision("Identity", "job", "{%s, serviceAccounts: [web, hooks], trust: [{principal: '%s'}]}".formatted(account, PARTNER));
+    var bucket =
+        team.provision(
+            "Bucket",
+            "drop",
+            spec.formatted(reading + ", {effect: Deny, principals: ['*'], actions: ['s3:*']}"));
+    team.provision(
+        "Identity",
+        "job",
+        "{%s, serviceAccounts: [web, hooks], trust: [{principal: '%s'}]}"
+            .formatted(account, PARTNER));
     var admin = team.rig().cloud();
     var partner = team.rig().cloud(PARTNER);
     assertThat(Cloud.refusal(() -> admin.put(bucket, "out/a", "rope"))).isEqualTo("AccessDenied");
@@ -40,10 +54,16 @@ class EstateTest {
     assertThat(partner.get(bucket, "out/a")).isEqualTo("rope");
     assertThat(Cloud.refusal(() -> partner.get(bucket, "b"))).isEqualTo("AccessDenied");
     var role = team.status("Identity", "job").field("roleArn").orElseThrow();
-    assertThat(partner.assume(role, 900).sts().getCallerIdentity().account()).isEqualTo("123456789012");
+    assertThat(partner.assume(role, 900).sts().getCallerIdentity().account())
+        .isEqualTo("123456789012");
     var site = team.awaitReady("Bucket", "site").name();
     Supplier<Boolean> blocksPublic =
-        () -> admin.s3().getPublicAccessBlock(it -> it.bucket(site)).publicAccessBlockConfiguration().blockPublicPolicy();
+        () ->
+            admin
+                .s3()
+                .getPublicAccessBlock(it -> it.bucket(site))
+                .publicAccessBlockConfiguration()
+                .blockPublicPolicy();
     assertThat(blocksPublic.get()).isFalse();
 
     team.declareAccount("");
@@ -64,14 +84,24 @@ class EstateTest {
     team.declare("Identity", "agent", "{delivery: PodIdentity, serviceAccounts: [web, hooks]}");
     team.provision("Identity", "token", "{delivery: WebIdentity, serviceAccounts: [web, hooks]}");
     assertThat(team.rig().calls(team.prefix() + "token"))
-        .filteredOn(it -> it.path("action").asText().equals("AssumeRoleWithWebIdentity") && it.path("status").asInt() == 200)
+        .filteredOn(
+            it ->
+                it.path("action").asText().equals("AssumeRoleWithWebIdentity")
+                    && it.path("status").asInt() == 200)
         .hasSize(2);
     assertThat(team.awaitReady("Identity", "agent").resources()).isNotEmpty();
     assertThat(
-            team.rig().cloud().eks().get("/clusters/sandbox/pod-identity-associations?namespace=" + team.namespace())
+            team.rig()
+                .cloud()
+                .eks()
+                .get("/clusters/sandbox/pod-identity-associations?namespace=" + team.namespace())
                 .findValuesAsText("serviceAccount"))
         .containsExactlyInAnyOrder("web", "hooks");
-    team.create(team.podUsing("hook", "identity/token").editSpec().withServiceAccountName("hooks").endSpec());
+    team.create(
+        team.podUsing("hook", "identity/token")
+            .editSpec()
+            .withServiceAccountName("hooks")
+            .endSpec());
     team.awaitRunning("hook");
   }
 
@@ -84,7 +114,10 @@ class EstateTest {
     source.declareKey("");
     backup.declareKey(account);
     vault.declare(
-        "Bucket", "copies", "{%s, %s, objectLock: {}, %s}".formatted(account, Linked.KEYED, backup.sharedWith("level: Write")));
+        "Bucket",
+        "copies",
+        "{%s, %s, objectLock: {}, %s}"
+            .formatted(account, Linked.KEYED, backup.sharedWith("level: Write")));
     shop.declare("Bucket", "logs", "{}");
     var spec =
         """
@@ -100,17 +133,28 @@ class EstateTest {
     admin.put(bucket, "keep/a", "rope");
     admin.put(bucket, "b", "tar");
     var theirs = vault.rig().cloud("555555555555");
-    assertThat(theirs.s3().listObjectsV2(it -> it.bucket(copies)).contents()).map(it -> it.key()).containsExactly("keep/a");
+    assertThat(theirs.s3().listObjectsV2(it -> it.bucket(copies)).contents())
+        .map(it -> it.key())
+        .containsExactly("keep/a");
     assertThat(theirs.get(copies, "keep/a")).isEqualTo("rope");
     var logs = shop.status("Bucket", "logs").name();
-    assertThat(admin.s3().listObjectsV2(it -> it.bucket(logs)).contents()).isNotEmpty().allMatch(it -> it.key().startsWith(bucket + "/"));
+    assertThat(admin.s3().listObjectsV2(it -> it.bucket(logs)).contents())
+        .isNotEmpty()
+        .allMatch(it -> it.key().startsWith(bucket + "/"));
     var version = admin.s3().headObject(it -> it.bucket(bucket).key("b")).versionId();
-    assertThat(Cloud.refusal(() -> admin.s3().deleteObject(it -> it.bucket(bucket).key("b").versionId(version))))
+    assertThat(
+            Cloud.refusal(
+                () -> admin.s3().deleteObject(it -> it.bucket(bucket).key("b").versionId(version))))
         .isEqualTo("AccessDenied");
     shop.assertNoDrift("Bucket", "data");
 
-    assertThat(shop.assertHeld("Bucket", "data", spec.formatted(1))).contains("object_lock_configuration");
+    assertThat(shop.assertHeld("Bucket", "data", spec.formatted(1)))
+        .contains("object_lock_configuration");
     source.befriend(vault, false);
-    eventually().until(() -> shop.rig().cloud().roles(bucket).isEmpty() && !backup.bucketPolicy("copies").contains("Replicate"));
+    eventually()
+        .until(
+            () ->
+                shop.rig().cloud().roles(bucket).isEmpty()
+                    && !backup.bucketPolicy("copies").contains("Replicate"));
   }
 }

@@ -1,44 +1,47 @@
 package dev.chandler.e2e.links;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.chandler.core.Json;
-import java.util.List;
-import java.util.Map;
-import dev.chandler.core.Reason;
-import dev.chandler.core.Reference;
-import com.google.common.base.Splitter;
-import java.util.function.Supplier;
-import dev.chandler.e2e.rig.Team;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
-
-import dev.chandler.api.Status;
+import com.google.common.base.Splitter;
+import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
+import dev.chandler.core.Reference;
+import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.client.Cloud;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
 
 /** {@code examples/events}, applied as it is. */
 class EventsTest {
-  private static final String EXAMPLE = Linked.example("events/events.yaml");
+  private static final String SALES = Linked.example("events/sales.yaml");
+  private static final String WORKER = Linked.example("events/worker.yaml");
 
   @Test
   void theExampleWorksInAnyOrderAndInASecondNamespace(Team first, Team second) {
     var rig = first.rig();
-    assertThat(EXAMPLE.lines()).hasSizeLessThan(50);
-    assertThat(EXAMPLE).doesNotContain("arn:");
+    assertThat((SALES + WORKER).lines()).hasSizeLessThan(50);
+    assertThat(SALES + WORKER).doesNotContain("arn:");
 
-    var documents = new ArrayList<>(Splitter.on("\n---\n").splitToList(EXAMPLE));
-    documents.add(Linked.example("recipes/kms-key.yaml"));
-    first.chandler(String.join("\n---\n", documents.reversed()), "apply", "-f", "-").ok();
+    // Each object arrives before all that it names, and the second namespace follows a shuffle.
+    var sales = new Linked(new Team(rig, "sales"));
+    var documents = new ArrayList<>(Splitter.on("\n---\n").splitToList(WORKER));
+    first.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: worker}}");
+    documents.reversed().forEach(first::apply);
+    Splitter.on("\n---\n").splitToList(SALES).reversed().forEach(sales.team()::apply);
+    first.apply(Linked.example("recipes/kms-key.yaml"));
     Collections.shuffle(documents, new Random(21));
     second.chandler(String.join("\n---\n", documents), "apply", "-f", "-").ok();
-
-    var sales = new Linked(new Team(rig, "sales"));
+    first.awaitReady("Identity", "worker");
+    sales.team().awaitReady("Queue", "audit");
     assertThat(rig.calls(first.prefix()))
         .as("the proofs use no link")
-        .noneMatch(it -> it.path("action").asText().matches("SendMessage|ReceiveMessage|PutObject"));
+        .noneMatch(
+            it -> it.path("action").asText().matches("SendMessage|ReceiveMessage|PutObject"));
     assertThat(rig.writes("sales-orders")).doesNotContain("Publish");
     assertThat(sales.team().status("Topic", "orders").usedBy())
         .containsExactlyInAnyOrder(
@@ -68,9 +71,11 @@ class EventsTest {
 
     checkEveryStatementIsNeededAndRepaired(new Linked(first), sales, till);
     assertThat(first.status("Resource", "main-key").usedBy())
-        .containsExactly("Bucket " + first.namespace() + "/uploads", "Queue " + first.namespace() + "/work");
+        .containsExactly(
+            "Bucket " + first.namespace() + "/uploads", "Queue " + first.namespace() + "/work");
     List.of("Queue work", "Bucket uploads", "Resource main-key")
-        .forEach(it -> second.assertNoDrift(Reference.parse(it).kind(), Reference.parse(it).name()));
+        .forEach(
+            it -> second.assertNoDrift(Reference.parse(it).kind(), Reference.parse(it).name()));
   }
 
   /** Removes each derived statement by hand. One delivery stops, until the drift is repaired. */

@@ -1,16 +1,15 @@
 package dev.chandler.e2e.links;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import dev.chandler.core.Json;
-import java.util.List;
-import java.util.Map;
+import dev.chandler.e2e.rig.Rig;
+import dev.chandler.e2e.rig.Team;
+import dev.chandler.sandbox.client.Cloud;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import dev.chandler.e2e.rig.Team;
-
-import dev.chandler.e2e.rig.Rig;
-import dev.chandler.sandbox.client.Cloud;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import software.amazon.awssdk.services.sns.model.MessageAttributeValue;
 
 /** A team whose objects are linked, and the messages that pass along the links. */
@@ -35,7 +34,9 @@ record Linked(Team team) {
     team.declare("Resource", "key", "{recipe: " + offer("kms-key") + ", " + fields + "}");
   }
 
-  /** Gives the team an Account of its own in another AWS account. Returns the field that names it. */
+  /**
+   * Gives the team an Account of its own in another AWS account. Returns the field that names it.
+   */
   String moveTo(String accountId) {
     var role = team.rig().cloud(accountId).createRole(team.namespace(), OPERATOR);
     team.declareAccount("roleArn: '" + role + "'");
@@ -104,7 +105,9 @@ record Linked(Team team) {
         .cloud()
         .sqs()
         .getQueueAttributes(
-            it -> it.queueUrl(team.secret(queue + "-queue").get("url")).attributeNamesWithStrings("All"))
+            it ->
+                it.queueUrl(team.secret(queue + "-queue").get("url"))
+                    .attributeNamesWithStrings("All"))
         .attributesAsStrings()
         .getOrDefault("Policy", "");
   }
@@ -121,11 +124,19 @@ record Linked(Team team) {
 
   String bucketPolicy(String bucket) {
     var status = team.status("Bucket", bucket);
-    return team.rig().cloud(status.accountId()).s3().getBucketPolicy(it -> it.bucket(status.name())).policy();
+    return team.rig()
+        .cloud(status.accountId())
+        .s3()
+        .getBucketPolicy(it -> it.bucket(status.name()))
+        .policy();
   }
 
   String keyPolicy(String resource) {
     var arn = team.secret(resource + "-resource").get("arn");
-    return team.rig().cloud().kms().getKeyPolicy(it -> it.keyId(arn).policyName("default")).policy();
+    return team.rig()
+        .cloud()
+        .kms()
+        .getKeyPolicy(it -> it.keyId(arn).policyName("default"))
+        .policy();
   }
 }

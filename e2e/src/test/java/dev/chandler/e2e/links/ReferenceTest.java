@@ -1,13 +1,13 @@
 package dev.chandler.e2e.links;
 
-import dev.chandler.core.Json;
-import java.util.Map;
-import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Team;
-import org.junit.jupiter.api.Test;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
+import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Team;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class ReferenceTest {
   private static final String DELETE = "deletionPolicy: Delete, forceDestroy: true";
@@ -22,7 +22,8 @@ class ReferenceTest {
     team.awaitReady("Resource", "cdn");
     var bucket = team.awaitReady("Bucket", "assets").name();
     var key = team.secret("key-resource").get("arn");
-    assertThat(app.bucketPolicy("assets")).contains("cloudfront.amazonaws.com", team.secret("cdn-resource").get("arn"));
+    assertThat(app.bucketPolicy("assets"))
+        .contains("cloudfront.amazonaws.com", team.secret("cdn-resource").get("arn"));
     assertThat(app.keyPolicy("key")).contains("cloudfront.amazonaws.com", bucket);
 
     team.declare("Resource", "cdn", cdn.formatted("resource/key"));
@@ -31,12 +32,20 @@ class ReferenceTest {
 
     team.object("Resource", "key").delete();
     team.object("Bucket", "assets").delete();
-    assertThat(team.await("Resource", "key", Reason.InUse)).contains("Bucket " + team.namespace() + "/assets");
-    assertThat(team.await("Bucket", "assets", Reason.InUse)).contains("Resource " + team.namespace() + "/cdn");
+    assertThat(team.await("Resource", "key", Reason.InUse))
+        .contains("Bucket " + team.namespace() + "/assets");
+    assertThat(team.await("Bucket", "assets", Reason.InUse))
+        .contains("Resource " + team.namespace() + "/cdn");
     team.object("Resource", "cdn").delete();
     eventually().until(() -> team.object("Resource", "key").get() == null);
     assertThat(team.rig().cloud().buckets(team.prefix())).isEmpty();
-    assertThat(team.rig().cloud().kms().describeKey(it -> it.keyId(key)).keyMetadata().keyStateAsString())
+    assertThat(
+            team.rig()
+                .cloud()
+                .kms()
+                .describeKey(it -> it.keyId(key))
+                .keyMetadata()
+                .keyStateAsString())
         .isEqualTo("PendingDeletion");
   }
 
@@ -58,7 +67,8 @@ class ReferenceTest {
         team.namespace(),
         "{namespaces: {}, outputs: {name: name}, inputsFrom: {queue: {kinds: [Queue], value: '{{ name }}'}}, module: {files: %s}}"
             .formatted(Json.write(Map.of("main.tf", module))));
-    team.declare("Resource", "logs", "{recipe: " + team.namespace() + ", inputsFrom: {queue: queue/q}}");
+    team.declare(
+        "Resource", "logs", "{recipe: " + team.namespace() + ", inputsFrom: {queue: queue/q}}");
     var queue = team.provision("Queue", "q", "{}");
     team.awaitReady("Resource", "logs");
     assertThat(team.secret("logs-resource").get("name")).endsWith("/" + queue);

@@ -1,17 +1,16 @@
 package dev.chandler.e2e.links;
 
-import java.util.List;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import dev.chandler.core.Reason;
-import java.util.function.Supplier;
-import dev.chandler.e2e.rig.Team;
-import org.junit.jupiter.api.Test;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
-
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.client.Cloud;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
 
 class SharingTest {
   private static final String DENIED = "AccessDenied";
@@ -22,13 +21,15 @@ class SharingTest {
     var user = new Linked(billing);
     var from = shop.namespace() + "/";
     shop.declare("Topic", "orders", "{" + owner.sharedWith("") + "}");
-    var bucket = shop.provision("Bucket", "reports", "{" + owner.sharedWith("prefix: exports/") + "}");
+    var bucket =
+        shop.provision("Bucket", "reports", "{" + owner.sharedWith("prefix: exports/") + "}");
     var access = "{access: [{bucket: " + from + "reports, prefix: exports/, level: %s}]}";
     billing.declare("Identity", "app", access.formatted("ReadWrite"));
     billing.declare(
         "Queue",
         "work",
-        "{subscriptions: [{topic: %1$sorders, raw: true}, {bucket: %1$sreports, prefix: exports/}]}".formatted(from));
+        "{subscriptions: [{topic: %1$sorders, raw: true}, {bucket: %1$sreports, prefix: exports/}]}"
+            .formatted(from));
     assertThat(billing.await("Queue", "work", Reason.NotShared)).contains("sharedWith");
 
     user.befriend(shop, true);
@@ -37,7 +38,8 @@ class SharingTest {
             () ->
                 assertThat(billing.await("Identity", "app", Reason.NotShared))
                     .contains("spec.access[0]", "is shared for Read under the prefix exports/"));
-    assertThat(shop.rig().cloud().policyOf(billing.status("Identity", "app").name())).doesNotContain("PutObject");
+    assertThat(shop.rig().cloud().policyOf(billing.status("Identity", "app").name()))
+        .doesNotContain("PutObject");
     billing.provision("Identity", "app", access.formatted("Read"));
     billing.awaitReady("Queue", "work");
     var admin = shop.rig().cloud();
@@ -46,16 +48,22 @@ class SharingTest {
     admin.put(bucket, "salaries.csv", "secret");
     assertThat(app.get(bucket, "exports/may.csv")).isEqualTo("sums");
     assertThat(Cloud.refusal(() -> app.get(bucket, "salaries.csv"))).isEqualTo(DENIED);
-    assertThat(Cloud.refusal(() -> app.s3().listObjectsV2(it -> it.bucket(bucket)))).isEqualTo(DENIED);
+    assertThat(Cloud.refusal(() -> app.s3().listObjectsV2(it -> it.bucket(bucket))))
+        .isEqualTo(DENIED);
     assertThat(user.takeKeys("work")).containsExactly("exports/may.csv");
     owner.publish(admin, "orders", "paid", "order 1");
     assertThat(user.take("work")).containsExactly("order 1");
     assertThat(shop.status("Bucket", "reports").usedBy())
-        .containsExactly("Identity " + billing.prefix().replace("-", "/app"), "Queue " + billing.namespace() + "/work");
+        .containsExactly(
+            "Identity " + billing.prefix().replace("-", "/app"),
+            "Queue " + billing.namespace() + "/work");
 
     // Neither a suspended user nor a suspended owner delays the withdrawal.
-    billing.object("Queue", "work").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"suspend\": true}}");
-    shop.object("Bucket", "reports").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"suspend\": true}}");
+    billing
+        .object("Queue", "work")
+        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"suspend\": true}}");
+    shop.object("Bucket", "reports")
+        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"suspend\": true}}");
     billing.await("Queue", "work", Reason.Suspended);
     shop.await("Bucket", "reports", Reason.Suspended);
     user.befriend(shop, false);
@@ -64,8 +72,16 @@ class SharingTest {
     eventually()
         .until(
             () ->
-                admin.sns().listSubscriptionsByTopic(it -> it.topicArn(topic)).subscriptions().isEmpty()
-                    && admin.s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)).queueConfigurations().isEmpty());
+                admin
+                        .sns()
+                        .listSubscriptionsByTopic(it -> it.topicArn(topic))
+                        .subscriptions()
+                        .isEmpty()
+                    && admin
+                        .s3()
+                        .getBucketNotificationConfiguration(it -> it.bucket(bucket))
+                        .queueConfigurations()
+                        .isEmpty());
     assertThat(user.queuePolicy("work")).doesNotContain(topic, bucket);
     assertThat(Cloud.refusal(() -> app.get(bucket, "exports/may.csv"))).isEqualTo(DENIED);
     eventually().until(() -> shop.status("Bucket", "reports").usedBy().isEmpty());
@@ -84,7 +100,8 @@ class SharingTest {
     billing.declare(
         "Queue",
         "work",
-        "{%s, subscriptions: [{topic: %2$sit, raw: true}, {bucket: %2$sit}]}".formatted(account, from));
+        "{%s, subscriptions: [{topic: %2$sit, raw: true}, {bucket: %2$sit}]}"
+            .formatted(account, from));
     var role =
         billing.provision(
             "Identity",
@@ -105,7 +122,10 @@ class SharingTest {
 
     user.befriend(shop, false);
     billing.await("Queue", "work", Reason.NotShared);
-    eventually().until(() -> !owner.bucketPolicy("it").contains(role) && !owner.keyPolicy("key").contains(role));
+    eventually()
+        .until(
+            () ->
+                !owner.bucketPolicy("it").contains(role) && !owner.keyPolicy("key").contains(role));
     eventually().until(() -> !owner.queuePolicy("it").contains(role));
     owner.publish(shop.rig().cloud(), "it", "paid", "order 2");
     assertThat(user.take("work")).isEmpty();
@@ -120,8 +140,14 @@ class SharingTest {
     user.befriend(shop, true);
     shop.declare("Topic", "orders", "{" + owner.sharedWith("") + "}");
     var bucket = shop.provision("Bucket", "reports", "{" + owner.sharedWith("") + "}");
-    billing.declare("Queue", "work", "{subscriptions: [{topic: %1$sorders}, {bucket: %1$sreports}]}".formatted(from));
-    billing.provision("Identity", "app", "{deletionPolicy: Retain, access: [{bucket: " + from + "reports, level: Read}]}");
+    billing.declare(
+        "Queue",
+        "work",
+        "{subscriptions: [{topic: %1$sorders}, {bucket: %1$sreports}]}".formatted(from));
+    billing.provision(
+        "Identity",
+        "app",
+        "{deletionPolicy: Retain, access: [{bucket: " + from + "reports, level: Read}]}");
     billing.awaitReady("Queue", "work");
     var app = billing.cloudAs("app");
     var admin = shop.rig().cloud();
@@ -129,13 +155,19 @@ class SharingTest {
     Supplier<Integer> links =
         () ->
             admin.sns().listSubscriptionsByTopic(it -> it.topicArn(topic)).subscriptions().size()
-                + admin.s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)).queueConfigurations().size();
+                + admin
+                    .s3()
+                    .getBucketNotificationConfiguration(it -> it.bucket(bucket))
+                    .queueConfigurations()
+                    .size();
     admin.put(bucket, "a", "sums");
 
     billing.delete("Queue", "work");
     billing.delete("Identity", "app");
     eventually()
-        .until(() -> shop.status("Bucket", "reports").usedBy(), it -> it.size() == 2 && it.stream().allMatch(each -> each.endsWith("(retained)")));
+        .until(
+            () -> shop.status("Bucket", "reports").usedBy(),
+            it -> it.size() == 2 && it.stream().allMatch(each -> each.endsWith("(retained)")));
     assertThat(links.get()).isEqualTo(2);
     assertThat(app.get(bucket, "a")).isEqualTo("sums");
 

@@ -1,21 +1,18 @@
 package dev.chandler.e2e.links;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-
-import dev.chandler.api.Annotations;
-import java.util.function.Consumer;
-import dev.chandler.core.Json;
-import java.util.List;
-import java.util.Map;
-import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Team;
-import org.junit.jupiter.api.Test;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
-
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.chandler.api.Annotations;
 import dev.chandler.aws.Statement;
-import dev.chandler.sandbox.client.Cloud;
+import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Team;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.s3.model.LambdaFunctionConfiguration;
 
 class SubscriptionTest {
@@ -30,13 +27,18 @@ class SubscriptionTest {
             .id("thumbnails")
             .lambdaFunctionArn("arn:aws:lambda:us-east-1:123456789012:function:thumbnails")
             .eventsWithStrings("s3:ObjectCreated:Put")
-            .filter(it -> it.key(key -> key.filterRules(rule -> rule.name("prefix").value("photos/"))))
+            .filter(
+                it -> it.key(key -> key.filterRules(rule -> rule.name("prefix").value("photos/"))))
             .build();
     admin
         .s3()
         .putBucketNotificationConfiguration(
-            it -> it.bucket(bucket).skipDestinationValidation(true).notificationConfiguration(all -> all.lambdaFunctionConfigurations(theirs)));
-    var spec = "{deletionPolicy: Delete, forceDestroy: true, subscriptions: [{bucket: uploads, prefix: '%s'}]}";
+            it ->
+                it.bucket(bucket)
+                    .skipDestinationValidation(true)
+                    .notificationConfiguration(all -> all.lambdaFunctionConfigurations(theirs)));
+    var spec =
+        "{deletionPolicy: Delete, forceDestroy: true, subscriptions: [{bucket: uploads, prefix: '%s'}]}";
     team.declare("Queue", "a", spec.formatted("day=1 a/"));
     team.provision("Queue", "b", spec.formatted("b/"));
     team.awaitReady("Queue", "a");
@@ -45,25 +47,31 @@ class SubscriptionTest {
     assertThat(team.await("Queue", "b", Reason.LinkRefused))
         .contains("spec.subscriptions[0]: overlaps", "Queue " + team.namespace() + "/a");
     team.declare("Queue", "b", spec.formatted("photos/big/"));
-    eventually().until(() -> team.await("Queue", "b", Reason.LinkRefused), it -> it.contains("thumbnails"));
+    eventually()
+        .until(() -> team.await("Queue", "b", Reason.LinkRefused), it -> it.contains("thumbnails"));
     team.awaitReady("Bucket", "uploads");
     admin.put(bucket, "day=1 a/1", "");
     admin.put(bucket, "b/2", "");
     assertThat(app.takeKeys("a")).containsExactly("day%3D1+a/1");
-    assertThat(app.takeKeys("b")).as("a refused edit keeps the earlier events").containsExactly("b/2");
+    assertThat(app.takeKeys("b"))
+        .as("a refused edit keeps the earlier events")
+        .containsExactly("b/2");
 
     // S3 refuses a document with a queue that it cannot reach, whoever is changing it.
     admin.sqs().deleteQueue(it -> it.queueUrl(team.secret("a-queue").get("url")));
-    team.provision("Queue", "b", spec.formatted("c/"));
+    team.provision("Queue", "c", spec.formatted("c/"));
     admin.put(bucket, "c/3", "");
-    assertThat(app.takeKeys("b")).containsExactly("c/3");
+    assertThat(app.takeKeys("c")).containsExactly("c/3");
 
-    team.delete("Queue", "a");
-    team.delete("Queue", "b");
+    List.of("a", "b", "c").forEach(it -> team.delete("Queue", it));
     var left =
         eventually()
-            .until(() -> admin.s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)), it -> it.queueConfigurations().isEmpty());
-    assertThat(left.lambdaFunctionConfigurations()).map(it -> it.id()).containsExactly("thumbnails");
+            .until(
+                () -> admin.s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)),
+                it -> it.queueConfigurations().isEmpty());
+    assertThat(left.lambdaFunctionConfigurations())
+        .map(it -> it.id())
+        .containsExactly("thumbnails");
   }
 
   @Test
@@ -72,15 +80,26 @@ class SubscriptionTest {
     var sns = team.rig().cloud().sns();
     team.declare("Topic", "orders", "{fifo: true, contentBasedDeduplication: true}");
     var spec = "{fifo: true, deletionPolicy: Delete, subscriptions: [{topic: %s, raw: true, %s}]}";
-    team.provision("Queue", "q", spec.formatted("orders", "filterOn: Body, filter: {order: {sum: [{numeric: ['>', 10]}]}}"));
+    team.provision(
+        "Queue",
+        "q",
+        spec.formatted("orders", "filterOn: Body, filter: {order: {sum: [{numeric: ['>', 10]}]}}"));
     var arn = team.secret("orders-topic").get("arn");
     Consumer<Integer> publish =
-        sum -> sns.publish(it -> it.topicArn(arn).messageGroupId("g").message("{\"order\":{\"sum\":" + sum + "}}"));
+        sum ->
+            sns.publish(
+                it ->
+                    it.topicArn(arn)
+                        .messageGroupId("g")
+                        .message("{\"order\":{\"sum\":" + sum + "}}"));
     List.of(30, 5, 20).forEach(publish);
-    assertThat(app.take("q")).map(it -> Json.read(it).at("/order/sum").asInt()).containsExactly(30, 20);
+    assertThat(app.take("q"))
+        .map(it -> Json.read(it).at("/order/sum").asInt())
+        .containsExactly(30, 20);
 
     team.declare("Queue", "q", spec.formatted("ordrs", ""));
-    assertThat(team.await("Queue", "q", Reason.WaitingForDependency)).contains("Topic ordrs, which does not exist");
+    assertThat(team.await("Queue", "q", Reason.WaitingForDependency))
+        .contains("Topic ordrs, which does not exist");
     publish.accept(40);
     assertThat(app.take("q")).as("a misspelled name ends no link").hasSize(1);
 
@@ -89,7 +108,9 @@ class SubscriptionTest {
     team.reconcile("Topic", "orders");
     team.await("Topic", "orders", Reason.Vanished);
     team.approve("Topic", "orders");
-    eventually().until(() -> sns.listSubscriptionsByTopic(it -> it.topicArn(arn)).subscriptions().size() == 1);
+    eventually()
+        .until(
+            () -> sns.listSubscriptionsByTopic(it -> it.topicArn(arn)).subscriptions().size() == 1);
     team.awaitReady("Queue", "q");
     publish.accept(1);
 
@@ -117,7 +138,8 @@ class SubscriptionTest {
     assertThat(app.take("q")).as("it has not moved to a key that would lose messages").hasSize(1);
 
     var asked = said.substring(said.indexOf('{'), said.lastIndexOf('}') + 1);
-    var policy = Json.read(admin.kms().getKeyPolicy(it -> it.keyId(key).policyName("default")).policy());
+    var policy =
+        Json.read(admin.kms().getKeyPolicy(it -> it.keyId(key).policyName("default")).policy());
     ((ArrayNode) policy.get("Statement")).add(Json.read(asked));
     admin.kms().putKeyPolicy(it -> it.keyId(key).policyName("default").policy(policy.toString()));
     team.reconcile("Queue", "q");
@@ -132,7 +154,8 @@ class SubscriptionTest {
     var admin = team.rig().cloud();
     var name = team.prefix() + "old";
     var theirs =
-        Statement.allow(List.of("sqs:SendMessage"), List.of("arn:aws:sqs:us-east-1:123456789012:" + name))
+        Statement.allow(
+                List.of("sqs:SendMessage"), List.of("arn:aws:sqs:us-east-1:123456789012:" + name))
             .to("Service", List.of("events.amazonaws.com"));
     var url =
         admin
@@ -141,7 +164,11 @@ class SubscriptionTest {
                 it ->
                     it.queueName(name)
                         .attributesWithStrings(
-                            Map.of("KmsMasterKeyId", "alias/aws/sqs", "Policy", Statement.document(List.of(theirs)))))
+                            Map.of(
+                                "KmsMasterKeyId",
+                                "alias/aws/sqs",
+                                "Policy",
+                                Statement.document(List.of(theirs)))))
             .queueUrl();
     team.declare("Topic", "orders", "{}");
     var spec = "{name: " + name + ", adopt: true, subscriptions: [%s]}";
@@ -150,8 +177,12 @@ class SubscriptionTest {
     team.approve("Queue", "q");
 
     team.declare("Queue", "q", spec.formatted("{topic: orders, raw: true}"));
-    assertThat(team.await("Queue", "q", Reason.LinkRefused)).contains("a key that AWS manages", "spec.kmsKey");
-    admin.sqs().setQueueAttributes(it -> it.queueUrl(url).attributesWithStrings(Map.of("KmsMasterKeyId", "")));
+    assertThat(team.await("Queue", "q", Reason.LinkRefused))
+        .contains("a key that AWS manages", "spec.kmsKey");
+    admin
+        .sqs()
+        .setQueueAttributes(
+            it -> it.queueUrl(url).attributesWithStrings(Map.of("KmsMasterKeyId", "")));
     team.reconcile("Queue", "q");
     team.awaitReady("Queue", "q");
     app.publish(admin, "orders", "paid", "order 1");
@@ -159,6 +190,8 @@ class SubscriptionTest {
     assertThat(app.queuePolicy("q")).contains("events.amazonaws.com");
 
     team.provision("Queue", "q", spec.formatted(""));
-    assertThat(app.queuePolicy("q")).contains("events.amazonaws.com").doesNotContain("sns.amazonaws.com");
+    assertThat(app.queuePolicy("q"))
+        .contains("events.amazonaws.com")
+        .doesNotContain("sns.amazonaws.com");
   }
 }

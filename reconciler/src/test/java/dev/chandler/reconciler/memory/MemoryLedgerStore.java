@@ -18,6 +18,7 @@ public final class MemoryLedgerStore implements ClusterLedgerStore {
   private final Map<Address, Found> records = new LinkedHashMap<>();
   private final Faults faults;
   private int version;
+  private Predicate<Address> unreadable = _ -> false;
 
   MemoryLedgerStore(Faults faults) {
     this.faults = faults;
@@ -37,9 +38,17 @@ public final class MemoryLedgerStore implements ClusterLedgerStore {
         .forEach((address, it) -> put(address, it.remote(), it.stored().sealed()));
   }
 
+  /** Makes reads of the chosen records fail from now on. */
+  public void breakReads(Predicate<Address> which) {
+    unreadable = which;
+  }
+
   @Override
   public Optional<Found> find(Address address) {
     faults.read();
+    if (unreadable.test(address)) {
+      throw Failure.temporary("The Ledger could not be read");
+    }
     return Optional.ofNullable(records.get(address));
   }
 

@@ -21,11 +21,15 @@ import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.api.Preset;
 import dev.chandler.api.PresetSpec;
+import dev.chandler.api.Queue;
+import dev.chandler.api.QueueSpec;
 import dev.chandler.api.Recipe;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.Resource;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.api.Status;
+import dev.chandler.api.Topic;
+import dev.chandler.api.TopicSpec;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
@@ -78,6 +82,8 @@ final class ScriptedKinds {
                 new KindType<>(Database.class, DatabaseSpec.class, new Databases(cloud)),
                 new KindType<>(Cache.class, CacheSpec.class, new Caches(cloud)),
                 new KindType<>(Identity.class, IdentitySpec.class, new Identities(cloud)),
+                new KindType<>(Topic.class, TopicSpec.class, new LinkedKinds.Topics(cloud)),
+                new KindType<>(Queue.class, QueueSpec.class, new LinkedKinds.Queues(cloud)),
                 new KindType<>(Recipe.class, RecipeSpec.class, new Recipes()),
                 new KindType<>(Resource.class, ResourceSpec.class, new Resources(cloud))));
   }
@@ -137,7 +143,7 @@ final class ScriptedKinds {
   }
 
   /** What the kinds in the cloud share. A spec with the tag {@code invalid} has a problem. */
-  private interface InCloud<S extends CloudSpec> extends CloudKind<S> {
+  interface InCloud<S extends CloudSpec> extends CloudKind<S> {
     ScriptedCloud cloud();
 
     Map<String, String> settings(S spec, BlueprintContext context);
@@ -378,7 +384,9 @@ final class ScriptedKinds {
 
     @Override
     public List<Reference> references(ResourceSpec spec) {
-      return List.of(ReferenceResolver.accountOf(spec), template(spec));
+      var queues = spec.inputsFrom().values().stream().map(it -> new Reference("Queue", it));
+      return Stream.concat(Stream.of(ReferenceResolver.accountOf(spec), template(spec)), queues)
+          .toList();
     }
 
     @Override

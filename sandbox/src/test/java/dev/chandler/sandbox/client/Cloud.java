@@ -1,6 +1,5 @@
 package dev.chandler.sandbox.client;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 

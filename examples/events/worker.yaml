@@ -1,23 +1,4 @@
-# Uploads and another team's orders reach a worker. Apply it with ../recipes/kms-key.yaml, in any namespace.
-apiVersion: v1
-kind: Namespace
-metadata: {name: sales}
----
-apiVersion: chandler.dev/v1
-kind: Resource
-metadata: {name: sales-key, namespace: sales}
-spec: {recipe: kms-key}
----
-apiVersion: chandler.dev/v1
-kind: Topic
-metadata: {name: orders, namespace: sales}
-spec: {kmsKey: resource/sales-key, sharedWith: {}}
----
-apiVersion: chandler.dev/v1
-kind: Queue
-metadata: {name: audit, namespace: sales}
-spec: {kmsKey: resource/sales-key, subscriptions: [{topic: orders}]}
----
+# Uploads and the paid orders reach a worker, in whichever namespace this is applied.
 apiVersion: chandler.dev/v1
 kind: Resource
 metadata: {name: main-key}
