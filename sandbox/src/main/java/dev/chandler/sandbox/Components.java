@@ -39,10 +39,10 @@ record Components(Path folder, Path tools, Settings settings) {
           "etcd");
 
   /**
-   * The script that starts moto, with two patches. First, moto ignores the conditions in a bucket's
-   * or a key's policy and would deny everyone, so its checks are turned off and the gateway
-   * decides. Second, moto would pass a deleted bucket's tags, including the owner tag, on to the
-   * next bucket with the same name.
+   * The script that starts moto, with three patches. First, moto ignores the conditions in a
+   * bucket's or a key's policy and would deny everyone, so its checks are turned off and the
+   * gateway decides. Second, moto would pass a deleted bucket's tags, including the owner tag, on
+   * to the next bucket with the same name. Third, it would set Object Lock only on an empty bucket.
    */
   private static final String MOTO =
       """
@@ -57,6 +57,13 @@ record Components(Path folder, Path tools, Settings settings) {
               backend.tagger.delete_all_tags_for_resource(bucket.arn)
           return bucket
       moto.s3.models.S3Backend.delete_bucket = delete_with_tags
+      def lock(backend, name, _enabled, mode, days, years):
+          bucket = backend.get_bucket(name)
+          bucket.object_lock_enabled = True
+          bucket.default_lock_mode = mode
+          bucket.default_lock_days = days
+          bucket.default_lock_years = years
+      moto.s3.models.S3Backend.put_object_lock_configuration = lock
       logging.getLogger("werkzeug").setLevel(logging.WARNING)
       moto.server.main()
       """;

@@ -6,6 +6,7 @@ import dev.chandler.sandbox.wire.Principal;
 import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Request;
 import dev.chandler.sandbox.wire.Requirement;
+import dev.chandler.sandbox.wire.ServicePrincipal;
 import java.io.IOException;
 
 /** Gives the emulated services the same IAM checks that the gateway applies to AWS calls. */
@@ -30,6 +31,15 @@ record GatewayIam(Sessions sessions, Directory directory) implements Iam {
   @Override
   public boolean hasRole(String arn) throws IOException {
     return directory.role(arn).isPresent();
+  }
+
+  @Override
+  public boolean mayAssume(ServicePrincipal service, String roleArn) throws IOException {
+    var outsider = new Policy.Outsider("Service", service.name());
+    return directory
+        .role(roleArn)
+        .filter(it -> it.trust().admits(outsider, "sts:AssumeRole", Authorizer.contextOf(service)))
+        .isPresent();
   }
 
   @Override

@@ -28,7 +28,9 @@ record Bucket(ServiceContext surroundings, Store<ObjectNode> extras, String acco
     LIFECYCLE,
     MINIMUM_TRANSITION_SIZE,
     KEYS_OF_EMPTY_TAGS,
-    NOTIFICATIONS
+    NOTIFICATIONS,
+    LOGGING,
+    REPLICATION
   }
 
   /** Buckets' names are unique across accounts and regions. */
@@ -71,6 +73,10 @@ record Bucket(ServiceContext surroundings, Store<ObjectNode> extras, String acco
 
   boolean exists() throws IOException {
     return moto().read(account, Moto.request("s3", "HEAD", "/" + name, "")).succeeded();
+  }
+
+  boolean isVersioned() throws IOException {
+    return has("versioning", "Status", "Enabled");
   }
 
   /** Returns a setting, or empty if it is not set or the bucket does not exist. */

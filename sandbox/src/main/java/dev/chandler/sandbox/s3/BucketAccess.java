@@ -1,9 +1,11 @@
 package dev.chandler.sandbox.s3;
 
 import dev.chandler.sandbox.wire.Call;
+import dev.chandler.sandbox.wire.Caller;
 import dev.chandler.sandbox.wire.Requirement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The permissions that a call about a bucket needs. The gateway adds each bucket's policy. */
 record BucketAccess(Bucket bucket, Call call) {
@@ -12,6 +14,19 @@ record BucketAccess(Bucket bucket, Call call) {
     var needs = new ArrayList<Requirement>();
     switch (operation.action()) {
       case "CreateBucket" -> needs.add(Requirement.of(call, operation.resource()));
+      case "PutBucketReplication" -> {
+        needs.add(on(bucket, operation.permission(), operation.resource()));
+        var role = Replication.roleIn(call);
+        needs.add(
+            Requirement.of(call, "iam:PassRole", role)
+                .ownedBy(Caller.accountOf(role), "")
+                .given(
+                    Map.of(
+                        "iam:passedtoservice",
+                        "s3.amazonaws.com",
+                        "iam:associatedresourcearn",
+                        bucket.arn())));
+      }
       case "DeleteObjects" -> {
         for (var named : S3Errors.parse(call).all("Object")) {
           var object = new ObjectVersion(bucket, named.text("Key"), named.text("VersionId"));
@@ -22,6 +37,10 @@ record BucketAccess(Bucket bucket, Call call) {
         }
       }
       default -> needs.add(on(bucket, operation.permission(), operation.resource()));
+    }
+    if (Boolean.parseBoolean(call.request().header(ObjectLock.BYPASS))) {
+      List.copyOf(needs)
+          .forEach(it -> needs.add(on(bucket, "s3:BypassGovernanceRetention", it.resource())));
     }
     ObjectVersion.copiedBy(bucket, call)
         .ifPresent(it -> needs.add(on(it.bucket(), it.permission("Get"), it.arn())));

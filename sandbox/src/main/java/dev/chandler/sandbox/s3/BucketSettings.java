@@ -3,10 +3,9 @@ package dev.chandler.sandbox.s3;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Reply;
-import dev.chandler.sandbox.wire.Xml;
 import java.io.IOException;
 
-/** A bucket's versioning, its Object Lock, which depends on that, and its payer. */
+/** A bucket's versioning and its payer. */
 final class BucketSettings {
   private static final String ENABLED = "Enabled";
 
@@ -23,20 +22,13 @@ final class BucketSettings {
     if (!status.matches("Enabled|Suspended")) {
       throw S3Errors.malformed();
     }
-    if (!status.equals(ENABLED) && bucket.has("object-lock", "ObjectLockEnabled", ENABLED)) {
-      throw invalidState(
+    if (!status.equals(ENABLED) && new ObjectLock(bucket).isEnabled()) {
+      throw S3Errors.invalidState(
           "An Object Lock configuration is present on this bucket, so the versioning state cannot be changed.");
     }
-    return bucket.moto().forward(call);
-  }
-
-  static Reply putObjectLock(Bucket bucket, Call call) throws IOException {
-    if (!S3Errors.parse(call).all("Rule").stream().allMatch(BucketSettings::isRetention)) {
-      throw S3Errors.malformed();
-    }
-    if (!bucket.has("versioning", "Status", ENABLED)) {
-      throw invalidState(
-          "Versioning must be 'Enabled' on the bucket to apply a Object Lock configuration");
+    if (!status.equals(ENABLED) && new Replication(bucket).find().isPresent()) {
+      throw S3Errors.invalidState(
+          "A replication configuration is present on this bucket, so you cannot change the versioning state.");
     }
     return bucket.moto().forward(call);
   }
@@ -56,14 +48,5 @@ final class BucketSettings {
     }
     bucket.keep(Bucket.Extra.PAYER, payer);
     return Reply.of(200, "application/xml", "");
-  }
-
-  private static boolean isRetention(Xml rule) {
-    return rule.text("DefaultRetention", "Mode").matches("GOVERNANCE|COMPLIANCE")
-        && rule.texts("Days").size() + rule.texts("Years").size() == 1;
-  }
-
-  private static Refused invalidState(String message) {
-    return new Refused(409, "InvalidBucketState", message);
   }
 }

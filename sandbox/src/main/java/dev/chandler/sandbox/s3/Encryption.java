@@ -68,6 +68,13 @@ final class Encryption {
     return reply;
   }
 
+  static boolean defaultsToKms(Bucket bucket) throws IOException {
+    return bucket
+        .find(SETTING)
+        .filter(it -> KMS.contains(it.text("Rule", BY_DEFAULT, "SSEAlgorithm")))
+        .isPresent();
+  }
+
   /** Adds the encryption that every object has by default, which moto does not report. */
   static Reply reported(Reply reply, Call call) {
     var named =

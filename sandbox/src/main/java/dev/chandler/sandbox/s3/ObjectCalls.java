@@ -13,12 +13,28 @@ record ObjectCalls(Bucket bucket, Call call, Deliveries deliveries) {
   Reply answer() throws IOException {
     var reply = carryOut();
     for (var change : ObjectChange.by(bucket, call, reply)) {
-      new Notifications(bucket, deliveries).announce(change, call.caller());
+      follow(change);
     }
+    new AccessLogs(bucket).write(call, reply);
     var quiet =
         call.operation().action().equals("DeleteObjects")
             && call.request().text().contains("<Quiet>true</Quiet>");
     return quiet ? reply.saying(reply.text().replaceAll("(?s)<Deleted>.*?</Deleted>", "")) : reply;
+  }
+
+  /** Does what a change leads to. A replica is announced too, but never replicated in turn. */
+  private void follow(ObjectChange change) throws IOException {
+    if (change.event().equals(ObjectChange.COMPLETED)) {
+      new ObjectLock(bucket).retain(change.object());
+    }
+    new Notifications(bucket, deliveries).announce(change, call.caller());
+    var replicator = Replicator.of(bucket);
+    if (replicator.isPresent()) {
+      for (var replica : replicator.get().replicate(change)) {
+        new Notifications(replica.object().bucket(), deliveries)
+            .announce(replica, replicator.get().role());
+      }
+    }
   }
 
   private Reply carryOut() throws IOException {
@@ -43,6 +59,11 @@ record ObjectCalls(Bucket bucket, Call call, Deliveries deliveries) {
         keysOf(ObjectVersion.of(bucket, call)).checkDecrypting(reply);
         yield Encryption.reported(reply, call);
       }
+      case "DeleteObject" -> {
+        // moto takes any value of this header for true.
+        var bypass = Boolean.parseBoolean(request.header(ObjectLock.BYPASS));
+        yield forward(request.with(ObjectLock.BYPASS, bypass ? "true" : ""));
+      }
       case "HeadObject" -> Encryption.reported(forward(request), call);
       default -> forward(request);
     };
@@ -52,7 +73,8 @@ record ObjectCalls(Bucket bucket, Call call, Deliveries deliveries) {
     Acls.checkUpload(bucket, call);
     Encryption.checkNotBlocked(bucket, call);
     var request = keysOf(ObjectVersion.of(bucket, call)).encrypting(call.request(), keyActions);
-    return Encryption.reported(forward(request), call);
+    var isCopy = ObjectVersion.copiedBy(bucket, call).isPresent();
+    return Encryption.reported(forward(isCopy ? ObjectLock.withChecksum(request) : request), call);
   }
 
   private ObjectKeys keysOf(ObjectVersion object) {

@@ -13,6 +13,7 @@ import java.util.List;
  */
 record ObjectChange(String event, ObjectVersion object) {
   static final String PUT = "ObjectCreated:Put";
+  static final String COMPLETED = "ObjectCreated:CompleteMultipartUpload";
   static final String MARKED = "ObjectRemoved:DeleteMarkerCreated";
   private static final String DELETED = "ObjectRemoved:Delete";
 
@@ -38,8 +39,7 @@ record ObjectChange(String event, ObjectVersion object) {
         var copied = ObjectVersion.copiedBy(bucket, call).isPresent();
         yield List.of(new ObjectChange(copied ? "ObjectCreated:Copy" : PUT, made));
       }
-      case "CompleteMultipartUpload" ->
-          List.of(new ObjectChange("ObjectCreated:CompleteMultipartUpload", made));
+      case "CompleteMultipartUpload" -> List.of(new ObjectChange(COMPLETED, made));
       case "DeleteObject" -> List.of(removal(named, made.id()));
       case "PutObjectTagging" -> List.of(new ObjectChange("ObjectTagging:Put", named));
       case "DeleteObjectTagging" -> List.of(new ObjectChange("ObjectTagging:Delete", named));

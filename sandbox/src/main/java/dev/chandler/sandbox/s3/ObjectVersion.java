@@ -9,9 +9,13 @@ import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Moto;
 import dev.chandler.sandbox.wire.Reply;
 import dev.chandler.sandbox.wire.Request;
+import dev.chandler.sandbox.wire.Xml;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * An object, which may or may not exist.
@@ -61,9 +65,26 @@ record ObjectVersion(Bucket bucket, String key, String id) {
     return bucket.moto().read(bucket.owner(), request("HEAD"));
   }
 
+  Map<String, String> tags() throws IOException {
+    var tags = new TreeMap<String, String>();
+    var reply = bucket.moto().read(bucket.owner(), request("GET", "tagging", ""));
+    Xml.of(reply).all("TagSet", "Tag").forEach(it -> tags.put(it.text("Key"), it.text("Value")));
+    return tags;
+  }
+
   /** Builds the gateway's own request to moto about this object. */
   Request request(String method) {
-    var version = id.isEmpty() ? "" : "?versionId=" + PATH.escape(id);
-    return Moto.request("s3", method, "/" + bucket.name() + "/" + PATH.escape(key) + version, "");
+    return request(method, "", "");
+  }
+
+  /** Builds such a request about a part of the object, such as {@code tagging}, or about none. */
+  Request request(String method, String part, String body) {
+    var query =
+        Stream.of(part, id.isEmpty() ? "" : "versionId=" + PATH.escape(id))
+            .filter(it -> !it.isEmpty())
+            .toList();
+    var path = "/" + bucket.name() + "/" + PATH.escape(key);
+    return Moto.request(
+        "s3", method, query.isEmpty() ? path : path + "?" + String.join("&", query), body);
   }
 }

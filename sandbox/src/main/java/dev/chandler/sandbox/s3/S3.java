@@ -45,6 +45,8 @@ public final class S3 {
       case "GetBucketLifecycleConfiguration" -> Lifecycle.get(bucket);
       case "GetBucketNotificationConfiguration" ->
           new Notifications(existing(bucket), deliveries).get();
+      case "GetBucketLogging" -> new AccessLogs(existing(bucket)).get();
+      case "GetBucketReplication" -> new Replication(existing(bucket)).get();
       case "GetBucketRequestPayment" -> BucketSettings.payer(existing(bucket));
       case "GetBucketTagging" -> BucketTags.get(bucket);
       case "ListTagsForResource" -> BucketTags.list(existingResource(bucket));
@@ -71,11 +73,14 @@ public final class S3 {
       case "PutBucketNotificationConfiguration" -> new Notifications(bucket, deliveries).put(call);
       case "PutBucketOwnershipControls" -> Acls.putOwnership(bucket, S3Errors.parse(call));
       case "PutBucketPolicy" -> BucketPolicy.put(bucket, call);
+      case "PutBucketLogging" -> new AccessLogs(bucket).put(call);
+      case "PutBucketReplication" -> new Replication(bucket).put(call);
+      case "DeleteBucketReplication" -> new Replication(existing(bucket)).delete();
       case "PutBucketRequestPayment" -> BucketSettings.putPayer(bucket, call);
       case "PutBucketTagging" ->
           BucketTags.replace(bucket, BucketTags.in(S3Errors.parse(call), "TagSet"));
       case "PutBucketVersioning" -> BucketSettings.putVersioning(bucket, call);
-      case "PutObjectLockConfiguration" -> BucketSettings.putObjectLock(bucket, call);
+      case "PutObjectLockConfiguration" -> new ObjectLock(bucket).put(call);
       case "TagResource" -> BucketTags.add(existingResource(bucket), S3Errors.parse(call));
       case "UntagResource" -> BucketTags.remove(existingResource(bucket), call.request());
       default -> moto.forward(call);

@@ -29,6 +29,14 @@ final class S3Errors {
         "The XML you provided was not well-formed or did not validate against our published schema");
   }
 
+  static Refused invalidRequest(String message) {
+    return new Refused(400, "InvalidRequest", message);
+  }
+
+  static Refused invalidState(String message) {
+    return new Refused(409, "InvalidBucketState", message);
+  }
+
   static Refused invalidArgument(String message) {
     return new Refused(400, "InvalidArgument", message);
   }

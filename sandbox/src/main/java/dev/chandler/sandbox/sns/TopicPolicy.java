@@ -32,8 +32,9 @@ final class TopicPolicy {
                      "SNS:RemovePermission", "SNS:DeleteTopic", "SNS:Subscribe",
                      "SNS:ListSubscriptionsByTopic", "SNS:Publish"],
           "Resource": "%s", "Condition": {"StringEquals": {"AWS:SourceOwner": "%s"}}}]}
-        """;
-    return Request.objectIn(text.formatted(topic.text(), topic.account())).toString();
+        """
+            .formatted(topic.text(), topic.account());
+    return Request.objectIn(text).toString();
   }
 
   /** Returns the policy as SNS would store it, or throws if SNS would refuse it. */

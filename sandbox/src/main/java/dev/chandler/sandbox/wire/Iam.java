@@ -23,6 +23,9 @@ public interface Iam {
   /** Returns whether a role exists and has propagated. A new role may not be visible yet. */
   boolean hasRole(String arn) throws IOException;
 
+  /** Returns whether a role exists, and its trust policy lets the service assume it. */
+  boolean mayAssume(ServicePrincipal service, String roleArn) throws IOException;
+
   /** Returns whether a role's trust policy allows a service the action, ignoring conditions. */
   boolean trustNames(String roleArn, String service, String action) throws IOException;
 }

@@ -39,11 +39,15 @@ public record Xml(Element element) {
     for (var name : path) {
       found =
           found.stream()
-              .flatMap(parent -> elements(parent.element.getChildNodes()).stream())
+              .flatMap(parent -> parent.children().stream())
               .filter(child -> child.element.getTagName().equals(name))
               .toList();
     }
     return found;
+  }
+
+  public List<Xml> children() {
+    return elements(element.getChildNodes());
   }
 
   /** The text at a path; empty if there is none. */

@@ -13,9 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.Subscription;
 
 /** The policies of queues, topics and buckets, within an account and across two. */
@@ -110,18 +110,13 @@ class SharingTest {
     partner.admit(queue, topic);
     var guest = sns(partner.role("app", allow("sns:*", topic)));
     var owner = sns(home.admin());
-    Function<String, String> subscribe =
-        to ->
-            guest
-                .subscribe(it -> it.topicArn(topic).protocol("sqs").endpoint(to))
-                .subscriptionArn();
 
-    assertThat(refusal(() -> subscribe.apply(queue))).isEqualTo(UNAUTHORIZED);
+    assertThat(refusal(() -> subscribe(guest, topic, queue))).isEqualTo(UNAUTHORIZED);
     var only =
         when(grant(partner.root(), "sns:Subscribe", topic), "StringEquals", "sns:Endpoint", queue);
     home.setTopic(topic, "Policy", policy(only));
-    assertThat(refusal(() -> subscribe.apply(queue + "2"))).isEqualTo(UNAUTHORIZED);
-    var arn = subscribe.apply(queue);
+    assertThat(refusal(() -> subscribe(guest, topic, queue + "2"))).isEqualTo(UNAUTHORIZED);
+    var arn = subscribe(guest, topic, queue);
     owner.publish(it -> it.topicArn(topic).message("a"));
     assertThat(partner.take(queue)).hasSize(1);
 
@@ -138,7 +133,7 @@ class SharingTest {
     owner.unsubscribe(it -> it.subscriptionArn(arn));
     assertThat(refusal(() -> guest.getSubscriptionAttributes(it -> it.subscriptionArn(arn))))
         .isEqualTo("NotFound");
-    var again = subscribe.apply(queue);
+    var again = subscribe(guest, topic, queue);
     guest.unsubscribe(it -> it.subscriptionArn(again));
   }
 
@@ -149,10 +144,7 @@ class SharingTest {
     partner.admit(queue, topic);
     var sns = sns(home.admin());
 
-    assertThat(
-            sns.subscribe(it -> it.topicArn(topic).protocol("sqs").endpoint(queue))
-                .subscriptionArn())
-        .isEqualTo("pending confirmation");
+    assertThat(subscribe(sns, topic, queue)).isEqualTo("pending confirmation");
     sns.publish(it -> it.topicArn(topic).message("a"));
     assertThat(partner.take(queue)).isEmpty();
   }
@@ -191,5 +183,10 @@ class SharingTest {
                                 .destinationBucket(bucket)
                                 .destinationKey("mine/a"))))
         .allSatisfy(it -> assertThat(refusal(it)).isEqualTo("AccessDenied"));
+  }
+
+  private static String subscribe(SnsClient sns, String topic, String queue) {
+    return sns.subscribe(it -> it.topicArn(topic).protocol("sqs").endpoint(queue))
+        .subscriptionArn();
   }
 }
