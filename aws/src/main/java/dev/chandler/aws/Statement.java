@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.core.Json;
@@ -84,6 +85,18 @@ public record Statement(
   /** This statement, for principals of a type such as {@code AWS} or {@code Service}. */
   public Statement to(String type, List<String> names) {
     return new Statement(effect, Map.of(type, List.copyOf(names)), action, resource, condition);
+  }
+
+  /** The roles to which a condition limits this statement. */
+  public List<String> roles() {
+    var value =
+        condition == null ? null : condition.getOrDefault("ArnEquals", Map.of()).get(PRINCIPAL_ARN);
+    return value instanceof List<?> arns ? Lists.transform(arns, String::valueOf) : List.of();
+  }
+
+  /** This statement, limited to these roles in place of any others. */
+  public Statement forRoles(List<String> arns) {
+    return onlyAmong("ArnEquals", PRINCIPAL_ARN, arns);
   }
 
   /** This statement with a further condition. Values that it has for the same test and key stay. */

@@ -28,6 +28,7 @@ record StoredData(Aws aws, Connection connection) {
                   "glue_catalog_(database|table)",
                   "keyspaces_table",
                   "kinesis_(video_)?stream",
+                  "kms_key",
                   "mq_broker",
                   "msk_(serverless_)?cluster",
                   "opensearch_domain",

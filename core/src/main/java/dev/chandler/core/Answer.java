@@ -38,7 +38,7 @@ public record Answer(String refusal, String fix) {
   public static Outputs having(List<ReceivedRequest> seen) {
     var essence =
         seen.stream()
-            .map(it -> List.of(it.request().id(), it.permitted(), it.mustBeRevoked()))
+            .map(it -> List.of(it.request().id(), it.standing(), it.limits(), it.user().isLive()))
             .toList();
     return seen.isEmpty() ? Outputs.NONE : new Outputs(Map.of(SEEN, Json.digest(essence)));
   }

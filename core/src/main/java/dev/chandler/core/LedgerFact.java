@@ -39,8 +39,11 @@ public enum LedgerFact {
    */
   RETAINED_CLAIMED,
 
-  /** The {@link Request}s that the object makes of others, as JSON. */
-  REQUESTS_MADE,
+  /**
+   * The outputs, as JSON, that maintenance has used in place of the basis's for the objects of
+   * other namespaces that have withdrawn access.
+   */
+  WITHDRAWALS,
 
   /** The {@link ReceivedRequest}s that others have made of the object, as JSON. */
   REQUESTS_RECEIVED;

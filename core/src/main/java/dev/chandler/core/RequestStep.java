@@ -25,21 +25,6 @@ public record RequestStep(List<Request> requests, Map<String, Answer> answers)
     return new RequestStep(requests, answers);
   }
 
-  /**
-   * A plan that is shown as it is, but is not applied until this request has been granted. What it
-   * would replace keeps working meanwhile.
-   */
-  public static Plan onceGranted(Optional<Request> request, BlueprintContext context, Plan plan) {
-    return plan.precededBy(
-        _ ->
-            request
-                .filter(it -> !of(List.of(it), context).isGranted(it))
-                .ifPresent(
-                    it -> {
-                      throw Failure.waitingForDependency(waitFor(it));
-                    }));
-  }
-
   private static String waitFor(Request request) {
     return "Waiting for " + request.owner() + " to " + request.purpose();
   }
@@ -60,12 +45,16 @@ public record RequestStep(List<Request> requests, Map<String, Answer> answers)
 
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
+    return missingGrant().orElse(new Progress.Done(Outputs.NONE));
+  }
+
+  /** The stall for a refusal, or the wait for an answer. Empty if all has been granted. */
+  public Optional<Progress> missingGrant() {
     return answers.values().stream()
         .filter(it -> !it.grants())
         .findFirst()
         .<Progress>map(it -> new Progress.Stalled(Reason.LinkRefused, it.refusal(), it.fix()))
-        .or(this::awaitedAnswer)
-        .orElse(new Progress.Done(Outputs.NONE));
+        .or(this::awaitedAnswer);
   }
 
   /** The wait for the first answer that has not arrived. The owner's next status ends it. */

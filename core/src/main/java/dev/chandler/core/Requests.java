@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.LinkedHashMultimap;
@@ -7,22 +8,25 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The {@link Request}s in a Ledger: those that its object has made, and those that it has had. */
 public record Requests(LedgerEntry entry) {
 
+  /** The name under which each stage stores the requests that it makes. */
+  private static final String MADE = "requests";
+
   public List<Request> made() {
-    return read(LedgerFact.REQUESTS_MADE, Request[].class);
+    return byId(parse(entry.storedAnywhere(MADE).stream()));
   }
 
   public List<ReceivedRequest> received() {
-    return read(LedgerFact.REQUESTS_RECEIVED, ReceivedRequest[].class);
-  }
-
-  private <T> List<T> read(LedgerFact fact, Class<T[]> type) {
-    return entry.recorded(fact).map(it -> List.of(Json.read(it, type))).orElse(List.of());
+    return entry
+        .recorded(LedgerFact.REQUESTS_RECEIVED)
+        .map(it -> List.of(Json.read(it, ReceivedRequest[].class)))
+        .orElse(List.of());
   }
 
   /** A value that changes when the object's requests or answers do. Empty if it has neither. */
@@ -46,7 +50,9 @@ public record Requests(LedgerEntry entry) {
             .filter(ReceivedRequest::permitted)
             .map(it -> it.request().id())
             .collect(toSet());
-    return haveChanged() && !permitted.containsAll(Answer.all(proven()).keySet());
+    return haveChanged()
+        && (!permitted.containsAll(Answer.all(proven()).keySet())
+            || received().stream().anyMatch(ReceivedRequest::mustBeRevoked));
   }
 
   private Outputs proven() {
@@ -54,25 +60,47 @@ public record Requests(LedgerEntry entry) {
   }
 
   public static void receive(Ledger ledger, List<ReceivedRequest> requests) {
-    write(ledger, LedgerFact.REQUESTS_RECEIVED, requests);
+    ledger.record(LedgerFact.REQUESTS_RECEIVED, requests.isEmpty() ? null : Json.write(requests));
   }
 
   /**
-   * Adds requests, in place of earlier ones to the same owners. An earlier one that pins its owner
-   * stays, since the resource may need what it asks for until the whole spec has been applied.
+   * Makes a step's requests. The stage's earlier requests stay for as long as its resources may
+   * rest on them: until the step is done, or, if they pin their owner, until the whole run is.
    */
-  static void add(Ledger ledger, List<Request> requests) {
-    var owners = requests.stream().map(Request::owner).collect(toSet());
-    var earlier =
-        new Requests(ledger.entry())
-            .made().stream().filter(it -> it.pins() || !owners.contains(it.owner()));
-    keepOnly(ledger, Stream.concat(earlier, requests.stream()).toList());
+  static void make(StepContext context, Step step, boolean isDone) {
+    var keepsAll = !isDone && !(step instanceof ProofStep);
+    var earlier = parse(context.stored(MADE).stream()).filter(it -> keepsAll || it.pins());
+    store(context, Stream.concat(earlier, step.requests().stream()).toList());
   }
 
-  static void keepOnly(Ledger ledger, List<Request> requests) {
-    var byId = new TreeMap<String, Request>();
-    requests.forEach(it -> byId.put(it.id(), it));
-    write(ledger, LedgerFact.REQUESTS_MADE, List.copyOf(byId.values()));
+  /**
+   * Drops the requests that a run which has reached its end no longer needs.
+   *
+   * @param steps all the steps of that run
+   */
+  static void trim(Ledger ledger, Map<StepContext, Step> steps) {
+    var stages = steps.keySet().stream().map(StepContext::stage).collect(toSet());
+    ledger.entry().stagesWithStoredValues().stream()
+        .filter(it -> !stages.contains(it))
+        .forEach(stage -> ledger.update(entry -> entry.withStored(stage, MADE, null)));
+    steps.forEach(
+        (context, step) -> {
+          var earlier = parse(context.stored(MADE).stream()).filter(it -> !it.pins());
+          store(context, Stream.concat(earlier, step.requests().stream()).toList());
+        });
+  }
+
+  private static Stream<Request> parse(Stream<String> lists) {
+    return lists.flatMap(it -> Stream.of(Json.read(it, Request[].class)));
+  }
+
+  private static void store(StepContext context, List<Request> requests) {
+    context.store(MADE, requests.isEmpty() ? null : Json.write(byId(requests.stream())));
+  }
+
+  private static List<Request> byId(Stream<Request> requests) {
+    return List.copyOf(
+        requests.collect(toMap(Request::id, it -> it, (first, _) -> first, TreeMap::new)).values());
   }
 
   /** The actions that show, in a plan, how these requests differ from those that have been made. */
@@ -100,9 +128,5 @@ public record Requests(LedgerEntry entry) {
         .filter(it -> it.bond() != Request.Bond.TOLD)
         .forEach(it -> ids.put("request that " + it.owner() + " " + it.purpose(), it.id()));
     return ids;
-  }
-
-  private static void write(Ledger ledger, LedgerFact fact, List<?> items) {
-    ledger.record(fact, items.isEmpty() ? null : Json.write(items));
   }
 }

@@ -48,6 +48,7 @@ public final class StagePipeline {
   private final ReconcileOptions options;
   private final Observer observer;
   private final OwnerCheck ownerCheck = new OwnerCheck();
+  private List<String> links = List.of();
   private boolean maintains;
   private boolean changed;
   private boolean checkFailed;
@@ -81,6 +82,7 @@ public final class StagePipeline {
    */
   public Progress maintain(Blueprint blueprint) {
     maintains = true;
+    ledger.save(blueprint.save());
     return run(blueprint);
   }
 
@@ -205,6 +207,7 @@ public final class StagePipeline {
   private Progress run(Blueprint blueprint) {
     var made = Outputs.NONE;
     var stages = blueprint.stages();
+    links = stages.stream().filter(Stage::isLink).map(Stage::name).toList();
     var earlierSteps = new LinkedHashMap<StepContext, Step>();
     for (int i = 0; i < stages.size(); i++) {
       var earlier = blueprint.known().plus(made);
@@ -243,10 +246,10 @@ public final class StagePipeline {
   private Progress finish(Blueprint blueprint, Outputs made, Map<StepContext, Step> steps) {
     // During maintenance, a later spec may be waiting for the answer to a request of its own.
     if (!maintains || ledger.entry().earlier() == null) {
-      Requests.keepOnly(ledger, requestsOf(steps));
+      Requests.trim(ledger, steps);
     }
     var all = blueprint.known().plus(made);
-    var outputs = unfinishedLink == null ? all : all.without(Answer.SEEN);
+    var outputs = unfinishedLink == null && !all.is(Outputs.RETRY) ? all : all.without(Answer.SEEN);
     var proven = new LedgerEntry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
     ledger.update(
         entry ->
@@ -302,8 +305,10 @@ public final class StagePipeline {
     try {
       var step = stage.step().apply(earlier);
       steps.put(context, step);
-      Requests.add(ledger, step.requests());
-      return run(step, context, earlier, steps);
+      Requests.make(context, step, false);
+      var progress = step.obstacle().orElseGet(() -> run(step, context, earlier, steps));
+      Requests.make(context, step, progress instanceof Done);
+      return progress;
     } catch (Failure failure) {
       if (ledger.entry().isProven(context.stage()) && !changed) {
         checkFailed = options.recheck();
@@ -371,6 +376,11 @@ public final class StagePipeline {
   private void begin(StepContext context, Change change, boolean drifted) {
     ledger.update(
         entry -> (maintains ? entry : entry.withoutEarlier()).withStage(context.stage(), null));
+    // A resource that is made again has none of its links, although it may have the same name.
+    if (change.actions().stream()
+        .anyMatch(it -> it.verb() == Action.Verb.REPLACE || it.verb() == Action.Verb.RECREATE)) {
+      links.stream().forEach(it -> record(context(it), null));
+    }
     if (drifted) {
       observer.drifted(context.stage(), change);
     }

@@ -1,6 +1,7 @@
 package dev.chandler.core;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A piece of desired state in an outside system. Constructing a step does no I/O.
@@ -54,6 +55,14 @@ public interface Step {
   /** What this step asks of other objects. The requests are made before the step runs. */
   default List<Request> requests() {
     return List.of();
+  }
+
+  /**
+   * What keeps this step from running, such as a request that has not been granted. What the step
+   * made earlier is left as it is meanwhile. A preview still plans the step.
+   */
+  default Optional<Progress> obstacle() {
+    return Optional.empty();
   }
 
   /** Plans the change that would reach the desired state. Changes nothing. */

@@ -164,7 +164,7 @@ final class ClusterObjects implements ObjectSource {
       return Optional.of(reference + ", which is being deleted");
     }
     // A new object waits for an edit that was applied together with it, such as a new name prefix.
-    return referrerIsNew && isBusy(target)
+    return referrerIsNew && isBusy(target) && !waitsForALink(target)
         ? Optional.of(reference + " to finish its change")
         : Optional.empty();
   }
@@ -177,6 +177,13 @@ final class ClusterObjects implements ObjectSource {
     var status = object.status();
     return !Objects.equals(status.observedGeneration(), object.getMetadata().getGeneration())
         || (status.is(Status.RECONCILING) && !status.hasReason(Reason.RollingOut.name()));
+  }
+
+  /** Such a wait may last as long as another team likes, and changes no output. */
+  private boolean waitsForALink(ChandlerObject<?> object) {
+    return kinds.get(object.getKind()).answersRequests()
+        && object.currently(Status.RECONCILING)
+        && object.status().hasReason(Reason.WaitingForDependency.name());
   }
 
   /** A hint for a reference that lacks the namespace of an object which is shared with this one. */

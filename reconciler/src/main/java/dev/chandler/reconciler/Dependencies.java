@@ -75,7 +75,12 @@ record Dependencies(Map<Reference, Outputs> outputs, Optional<Failure> obstacle)
     }
     return new Dependencies(
         Maps.toMap(
-            all, it -> lacking.contains(it) ? lastKnown(it, basis, cluster) : resolver.outputs(it)),
+            all,
+            it ->
+                lacking.contains(it)
+                    ? Withdrawals.byDeleted(it, entry, cluster)
+                        .orElseGet(() -> lastKnown(it, basis, cluster))
+                    : resolver.outputs(it)),
         Optional.of(obstacle(lacking, cluster, ". The rest of this spec is in force")));
   }
 

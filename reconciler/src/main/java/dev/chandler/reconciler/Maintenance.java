@@ -124,6 +124,7 @@ final class Maintenance<S> {
       return;
     }
 
+    Withdrawals.record(ledger, narrowed.references());
     Supplier<Progress> stages =
         () ->
             runPipeline(
@@ -151,7 +152,7 @@ final class Maintenance<S> {
             ? lists.narrowed(applied, wanted, trustedFields, ledger.entry())
             : applied;
     var spec = Json.convert(tree, kind.specType());
-    var references = withdrawnReferences(spec, basis);
+    var references = withdrawnReferences(spec, basis, ledger.entry());
     var withdraws = !tree.equals(applied) || !references.isEmpty();
     if (!(spec instanceof PlacedSpec placed)) {
       return Optional.of(new Narrowed(tree, references, withdraws));
@@ -184,7 +185,8 @@ final class Maintenance<S> {
    * New outputs for the references that are no longer shared, that now grant less, or that only an
    * unapplied spec names.
    */
-  private Map<Reference, Outputs> withdrawnReferences(S spec, LedgerEntry.Basis basis) {
+  private Map<Reference, Outputs> withdrawnReferences(
+      S spec, LedgerEntry.Basis basis, LedgerEntry entry) {
     var resolver = cluster.resolver();
     var withdrawn = new HashMap<Reference, Outputs>();
     for (var reference :
@@ -195,6 +197,9 @@ final class Maintenance<S> {
             reference, requireNonNullElse(last, Outputs.NONE).plus(Dependencies.WITHDRAWN));
       } else if (!resolver.narrowed(reference, last).equals(last)) {
         withdrawn.put(reference, resolver.narrowed(reference, last));
+      } else {
+        Withdrawals.byDeleted(reference, entry, cluster)
+            .ifPresent(it -> withdrawn.put(reference, it));
       }
     }
     return withdrawn;
@@ -239,6 +244,9 @@ final class Maintenance<S> {
     if (pipeline.hasChanged()) {
       // A held plan's id depends on the state that it starts from, so requeue to plan it again.
       memory.requeueBy(environment.clock().instant());
+    }
+    if (progress instanceof Progress.Done done && done.outputs().is(Outputs.RETRY)) {
+      memory.requeueBy(memory.nextPoll());
     }
     if (pipeline.unfinishedLink().orElse(null) instanceof Progress.Waiting waiting
         && waiting.retryAt() != null) {

@@ -342,6 +342,7 @@ final class Reconciliation<S> {
 
   private void afterLastStage(Outputs outputs, Ledger ledger) {
     status.reachedEnd();
+    ledger.record(LedgerFact.WITHDRAWALS, null);
     pipelines.publishProven(ledger, publishing);
     // A rotation waits for new pods, which can start only if the object is Available. An object
     // that grants access also reaches the end while it lacks a dependency.

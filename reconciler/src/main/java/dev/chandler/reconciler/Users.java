@@ -1,9 +1,8 @@
 package dev.chandler.reconciler;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Sharing;
@@ -14,6 +13,7 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.ReceivedRequest;
+import dev.chandler.core.ReceivedRequest.Standing;
 import dev.chandler.core.ReceivedRequest.User;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
@@ -22,6 +22,7 @@ import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ final class Users {
   private final Object spec;
   private final ClusterReader reader;
   private final Environment environment;
-  private boolean isIncomplete;
+  private final List<Address> unread = new ArrayList<>();
 
   /** Creates the view of an owner. Its spec is the newest, so that a withdrawal never waits. */
   Users(ObjectKey owner, Object spec, ClusterReader reader, Environment environment) {
@@ -60,18 +61,16 @@ final class Users {
   /** The requests that the owner has now, given those that its Ledger remembers. */
   List<ReceivedRequest> requests(LedgerEntry entry) {
     var known = Multimaps.index(new Requests(entry).received(), it -> it.user().address());
-    var revisions = new HashMap<Address, String>();
+    var announcing = new HashMap<Address, ChandlerObject<?>>();
     for (var user : reader.usersOf(owner)) {
       var status = user.status();
       if (status.linksRevision() != null && status.accountId() != null) {
-        revisions.put(
-            environment.ledgers().address(ObjectKey.of(user), status.accountId()),
-            status.linksRevision());
+        announcing.put(environment.ledgers().address(ObjectKey.of(user), status.accountId()), user);
       }
     }
-    return Sets.union(known.keySet(), revisions.keySet()).stream()
+    return Sets.union(known.keySet(), announcing.keySet()).stream()
         .sorted(Comparator.comparing(Address::path))
-        .flatMap(it -> requestsOf(it, revisions.get(it), known.get(it)).stream())
+        .flatMap(it -> requestsOf(it, announcing.get(it), known.get(it)).stream())
         .toList();
   }
 
@@ -82,7 +81,7 @@ final class Users {
    */
   List<User> pinning(LedgerEntry entry) {
     var requests = requests(entry);
-    if (isIncomplete) {
+    if (unread.stream().anyMatch(it -> it.namespace().equals(owner.namespace()))) {
       throw Failure.temporary("The state of an object that uses it cannot be read");
     }
     return requests.stream()
@@ -93,40 +92,47 @@ final class Users {
 
   /** Whether a user's Ledger could not be read, so that the owner must look again later. */
   boolean isIncomplete() {
-    return isIncomplete;
+    return !unread.isEmpty();
   }
 
   /**
    * One user's requests. Its Ledger is read only if it may have changed.
    *
-   * @param announced the revision in the user's status; null if no status names the owner
+   * @param announcing the user, if its status says that it may have requests for the owner
    */
   private List<ReceivedRequest> requestsOf(
-      Address address, @Nullable String announced, List<ReceivedRequest> known) {
+      Address address, @Nullable ChandlerObject<?> announcing, List<ReceivedRequest> known) {
     var last = known.stream().findFirst().map(ReceivedRequest::user);
     var labels = labelsOf(address.namespace()).or(() -> last.map(User::labels)).orElse(Map.of());
+    var state = stateOf(address, announcing);
     var revision = last.map(User::revision).orElse("");
     var requests = known.stream().map(ReceivedRequest::request).toList();
-    if (!revision.equals(announced)) {
+    if (announcing == null || !revision.equals(announcing.status().linksRevision())) {
       try {
         var theirs = new Requests(environment.ledgers().open(address).entry());
-        revision = theirs.revision();
-        requests = theirs.made().stream().filter(it -> isForOwner(it, address)).toList();
+        var made = theirs.made().stream().filter(it -> isForOwner(it, address)).toList();
+        // A user whose Ledger has been lost keeps its links while it finds its resources again.
+        var isRecovering = made.isEmpty() && state == User.State.LIVE && !theirs.entry().served();
+        revision = isRecovering ? "" : theirs.revision();
+        requests = isRecovering ? requests : made;
       } catch (Failure unreadable) {
         LOG.info("Could not read what {} asks: {}", address.describe(), unreadable.message());
-        isIncomplete = true;
+        unread.add(address);
       }
     }
-    var user = new User(address, revision, labels, announced == null && isGone(address));
-    return requests.stream().map(it -> new ReceivedRequest(user, it, permits(user, it))).toList();
+    var user = new User(address, revision, labels, state);
+    return requests.stream().map(it -> judged(user, it)).toList();
   }
 
   /** A new object with a retained user's name does not count until it has taken over the Ledger. */
-  private boolean isGone(Address user) {
-    return reader
-        .object(environment.kinds().get(user.kind()), user.namespace(), user.name())
+  private User.State stateOf(Address user, @Nullable ChandlerObject<?> announcing) {
+    return Optional.<ChandlerObject<?>>ofNullable(announcing)
+        .or(
+            () ->
+                reader.object(environment.kinds().get(user.kind()), user.namespace(), user.name()))
         .filter(it -> user.cloudAccount().equals(it.status().accountId()))
-        .isEmpty();
+        .map(it -> it.isMarkedForDeletion() ? User.State.BEING_DELETED : User.State.LIVE)
+        .orElse(User.State.RETAINED);
   }
 
   private boolean isForOwner(Request request, Address user) {
@@ -140,13 +146,21 @@ final class Users {
         : reader.namespace(namespace).map(it -> it.getMetadata().getLabels());
   }
 
-  private boolean permits(User user, Request request) {
+  private ReceivedRequest judged(User user, Request request) {
+    if (user.address().namespace().equals(owner.namespace())) {
+      return new ReceivedRequest(user, request, Standing.PERMITTED, Outputs.NONE);
+    }
     var wanted = request.terms().as(Terms.class).extent();
-    return user.address().namespace().equals(owner.namespace())
-        || (selects(user.labels())
-            && wanted != null
-            && spec instanceof PolicySpec policy
-            && requireNonNull(policy.sharedWith()).extent().covers(wanted));
+    var sharing =
+        spec instanceof PolicySpec policy && selects(user.labels()) ? policy.sharedWith() : null;
+    if (sharing == null || wanted == null || sharing.extent().within(wanted).isEmpty()) {
+      return new ReceivedRequest(user, request, Standing.BARRED, Outputs.NONE);
+    }
+    return new ReceivedRequest(
+        user,
+        request,
+        sharing.extent().covers(wanted) ? Standing.PERMITTED : Standing.EXCESSIVE,
+        Outputs.of(sharing.extent()));
   }
 
   private record Terms(Sharing.@Nullable Extent extent) {}

@@ -1,8 +1,5 @@
 package dev.chandler.aws.bucket;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.Sharing.Extent;
@@ -20,7 +17,6 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
-import dev.chandler.core.RequestStep;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.Resource;
@@ -43,45 +39,36 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
   }
 
   static Optional<SharedUse> use(BucketSpec spec, Placement place, BlueprintContext context) {
+    var prefix = Optional.ofNullable(spec.accessLogs()).map(BucketSpec.AccessLogs::prefix);
+    var wanted = new Extent(IdentitySpec.Level.Write, prefix.orElse(place.name() + "/"));
     return reference(spec)
         .map(
-            it -> {
-              var prefix =
-                  requireNonNullElse(
-                      requireNonNull(spec.accessLogs()).prefix(), place.name() + "/");
-              return SharedUse.of(FIELD, it, new Extent(IdentitySpec.Level.Write, prefix), context);
-            });
+            it ->
+                SharedUse.of(FIELD, it, wanted, context).needing("", use -> unfitness(place, use)));
   }
 
-  /**
-   * Creates the step.
-   *
-   * @throws Failure if S3 could not write logs to the target. It would not say so.
-   */
-  static AccessLogsStep of(Placement place, Optional<SharedUse> wanted, BlueprintContext context) {
-    var target = wanted.filter(SharedUse::isWhollyPermitted);
-    target.ifPresent(it -> check(place, it));
-    return new AccessLogsStep(place, target, context);
-  }
-
-  private static void check(Placement place, SharedUse use) {
+  /** Why S3 could not write logs to the target. S3 itself would not say. */
+  private static Optional<String> unfitness(Placement place, SharedUse use) {
     var to = use.outputs().as(Destination.class);
     if (use.crossesAccounts() || !to.region().equals(place.region())) {
-      throw Failure.invalid(
-          FIELD,
-          use.owner() + " must be in the same AWS account and region as this bucket",
-          "Name another.");
+      return Optional.of("must be in the same AWS account and region as this bucket");
     }
-    if (to.kmsKeyArn() != null || to.locksNewObjects()) {
-      throw Failure.invalid(
-          FIELD,
-          use.owner() + " has a KMS key or objectLock.days, and S3 writes no logs to such a bucket",
-          "Name another.");
-    }
+    return Optional.of("has a KMS key or objectLock.days, and S3 writes no logs to such a bucket")
+        .filter(_ -> to.kmsKeyArn() != null || to.locksNewObjects());
+  }
+
+  @Override
+  public List<Request> requests() {
+    return request().filter(_ -> target.flatMap(SharedUse::unfit).isEmpty()).stream().toList();
+  }
+
+  @Override
+  public Optional<Progress> obstacle() {
+    return target.flatMap(it -> it.obstacle(request(), known));
   }
 
   /** What the target must allow. */
-  Optional<Request> request() {
+  private Optional<Request> request() {
     return target.map(
         use -> {
           var writing =
@@ -144,12 +131,16 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
                     "That has not been changed. Turn it off in AWS, and run chandler reconcile.");
               });
     }
-    return RequestStep.onceGranted(request(), known, AwsStackStep.super.plan(context));
+    return AwsStackStep.super.plan(context);
   }
 
   /** The provider has read the setting back, and the target has proven its own policy. */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    return new Progress.Done(Outputs.NONE);
+    return new Progress.Done(
+        target.isEmpty()
+            ? Outputs.NONE
+            : Outputs.note(
+                "logs", "Chandler has not waited for an access log, which can take hours"));
   }
 }

@@ -187,17 +187,18 @@ public record BucketKind(AwsGateways gateways)
     save.putAll(place.save());
     var keys = KeyHistory.record(save, spec.kmsKeyArn());
     var arn = arn(place);
-    var subject = new Owner.Subject(Service.S3, arn, List.of(), List.of(), false);
+    var links = BucketLinks.of(spec, place, keys, context);
+    var subject = new Owner.Subject(Service.S3, arn, List.of(), List.of(), links.uses(), false);
     var owner = Owner.of(spec, subject, place, context, save);
     var statements = owner.policy().statements();
     if (place.history().keepsAsFound() && !statements.isEmpty()) {
       save.put(HAS_POLICY, "");
     }
     var policy = new BucketPolicy(statements, true, save.containsKey(HAS_POLICY), owner.isPublic());
-    var links = BucketLinks.of(spec, place, keys, owner.policy().granted(), context, save);
+
     var stages =
         Lists.newArrayList(new Stage("bucket", _ -> new BucketStep(spec, place, "this", policy)));
-    stages.addAll(links.stages());
+    stages.addAll(links.stages(owner.policy().granted(), save));
     return new Blueprint(
         save,
         place
@@ -209,7 +210,7 @@ public record BucketKind(AwsGateways gateways)
             .plus(Destination.outputsOf(spec))
             .plus(owner.outputs())
             .plus(place.history().noteStaying("objectLock overrides.object_lock_enabled")),
-        owner.around(stages, links.refusal()),
+        owner.around(stages),
         _ -> Optional.of(binding(spec, place)));
   }
 

@@ -46,11 +46,14 @@ record NotificationMerge(
     var wanted = new LinkedHashMap<Address, List<Notification>>();
     for (var request : requests) {
       var user = request.user().address();
-      entries.put(user, present.apply(user));
+      // What is kept must still be within the prefix that is shared.
+      var shared = Notification.encoded(request.limits().text("prefix").orElse(""));
+      var kept = present.apply(user).stream().filter(it -> it.prefix().startsWith(shared)).toList();
+      entries.put(user, kept);
       wanted.put(
           user,
           frozen.contains(user)
-              ? present.apply(user)
+              ? kept
               : Terms.of(request).notifications().stream()
                   .filter(it -> foreign.stream().noneMatch(it::isLike))
                   .toList());

@@ -11,6 +11,7 @@ import dev.chandler.core.Address;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,17 @@ import software.amazon.awssdk.services.s3.model.NotificationConfiguration;
 import software.amazon.awssdk.services.s3.model.NotificationConfigurationFilter;
 import software.amazon.awssdk.services.s3.model.QueueConfiguration;
 
-/** A bucket's notification configuration, as S3 has it. Chandler knows its own entries by id. */
-record Notifications(GetBucketNotificationConfigurationResponse found) {
+/**
+ * A bucket's notification configuration, as S3 has it. The id of an entry of Chandler's has the
+ * short digest of its Queue's address.
+ *
+ * @param known those digests, for the Queues that the Bucket knows of. Another Queue's entries
+ *     count as foreign, so that they outlast a lost Ledger until that Queue asks again.
+ */
+record Notifications(GetBucketNotificationConfigurationResponse found, Set<String> known) {
   private static final String OWN = "chandler-";
 
-  static Notifications of(Placement bucket) {
+  static Notifications of(Placement bucket, Set<String> known) {
     return new Notifications(
         AwsErrors.unlessAbsent(
                 "reading the notifications of bucket " + bucket.name(),
@@ -35,16 +42,18 @@ record Notifications(GetBucketNotificationConfigurationResponse found) {
                             .aws()
                             .s3(bucket.connection())
                             .getBucketNotificationConfiguration(it -> it.bucket(bucket.name()))))
-            .orElse(GetBucketNotificationConfigurationResponse.builder().build()));
+            .orElse(GetBucketNotificationConfigurationResponse.builder().build()),
+        known);
   }
 
-  private static boolean isOwn(QueueConfiguration entry) {
-    return Strings.nullToEmpty(entry.id()).matches(OWN + "[0-9a-f]{12}-\\d+");
+  private boolean isOwn(QueueConfiguration entry) {
+    return known.stream()
+        .anyMatch(it -> Strings.nullToEmpty(entry.id()).startsWith(OWN + it + "-"));
   }
 
   List<Notification> own() {
     return found.queueConfigurations().stream()
-        .filter(Notifications::isOwn)
+        .filter(this::isOwn)
         .map(Notifications::entry)
         .toList();
   }

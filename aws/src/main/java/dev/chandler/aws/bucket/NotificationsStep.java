@@ -1,5 +1,7 @@
 package dev.chandler.aws.bucket;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -22,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -40,19 +43,33 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private static final String TRIES = "tries";
 
+  /** The name under which the step stores the Queues that may have entries. */
+  private static final String QUEUES = "queues";
+
   @Override
   public String fingerprint() {
-    return Json.digest(Lists.transform(subscribers, it -> it.request().id()));
+    return Json.digest(Lists.transform(subscribers, it -> List.of(it.request().id(), it.limits())));
   }
 
   @Override
   public Plan plan(StepContext context) {
-    var present = Notifications.of(place);
+    var asking = subscribers.stream().map(it -> it.user().address().shortDigest()).collect(toSet());
+    var present = Notifications.of(place, Sets.union(asking, knownQueues(context)));
     var merge = merge(present, Set.of());
     var actions = actions(present.own(), entriesOf(merge));
     return Plan.of(
         actions,
-        () -> actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context));
+        () -> {
+          context.store(QUEUES, Json.write(new TreeSet<>(present.known())));
+          var outputs =
+              actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context);
+          context.store(QUEUES, Json.write(new TreeSet<>(asking)));
+          return outputs;
+        });
+  }
+
+  private static Set<String> knownQueues(StepContext context) {
+    return Set.of(Json.read(context.stored(QUEUES).orElse("[]"), String[].class));
   }
 
   private NotificationMerge merge(Notifications present, Set<Address> frozen) {
@@ -176,8 +193,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
   /** Reads the configuration back, so that a Queue is told only what S3 shows. */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    var present = Notifications.of(place);
-    var shown = Stream.concat(present.own().stream(), present.foreign().stream()).toList();
+    var shown = Notifications.of(place, Set.of()).foreign();
     var isShown =
         subscribers.stream()
             .filter(it -> Answer.in(outputs, it.request()).filter(Answer::grants).isPresent())

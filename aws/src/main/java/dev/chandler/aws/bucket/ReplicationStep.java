@@ -2,7 +2,6 @@ package dev.chandler.aws.bucket;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.Sharing.Extent;
@@ -23,7 +22,6 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
-import dev.chandler.core.RequestStep;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.Resource;
@@ -65,43 +63,26 @@ record ReplicationStep(
   }
 
   static Optional<SharedUse> use(BucketSpec spec, BlueprintContext context) {
+    var prefix = Optional.ofNullable(spec.replication()).map(BucketSpec.Replication::prefix);
+    var wanted = new Extent(IdentitySpec.Level.Write, prefix.orElse(""));
+    var needs = List.of(BucketKind.hasObjectLock(spec), spec.kmsKeyArn() != null).toString();
     return reference(spec)
         .map(
-            it -> {
-              var prefix = Strings.nullToEmpty(requireNonNull(spec.replication()).prefix());
-              return SharedUse.of(FIELD, it, new Extent(IdentitySpec.Level.Write, prefix), context);
-            });
+            it ->
+                SharedUse.of(FIELD, it, wanted, context)
+                    .needing(needs, use -> unfitness(spec, use)));
   }
 
-  /**
-   * Creates the step.
-   *
-   * @throws Failure if S3 could not copy to the destination
-   */
-  static ReplicationStep of(
-      BucketSpec spec,
-      Placement place,
-      List<String> keys,
-      Optional<SharedUse> wanted,
-      BlueprintContext context) {
-    var destination = wanted.filter(SharedUse::isWhollyPermitted);
-    destination.ifPresent(it -> check(spec, it));
-    return new ReplicationStep(spec, place, keys, destination, context);
-  }
-
-  private static void check(BucketSpec spec, SharedUse use) {
+  private static Optional<String> unfitness(BucketSpec spec, SharedUse use) {
     var to = use.outputs().as(Destination.class);
-    var lacking =
-        !to.versioned()
-            ? "spec.versioning"
-            : BucketKind.hasObjectLock(spec) && !to.hasObjectLock()
-                ? "spec.objectLock, as this bucket has"
-                : spec.kmsKeyArn() != null && to.kmsKeyArn() == null
-                    ? "a KMS key, as this bucket has"
-                    : null;
-    if (lacking != null) {
-      throw Failure.invalid(FIELD, use.owner() + " needs " + lacking, "Set that there.");
+    if (!to.versioned()) {
+      return Optional.of("needs spec.versioning");
     }
+    if (BucketKind.hasObjectLock(spec) && !to.hasObjectLock()) {
+      return Optional.of("needs spec.objectLock, as this bucket has");
+    }
+    return Optional.of("needs a KMS key, as this bucket has")
+        .filter(_ -> spec.kmsKeyArn() != null && to.kmsKeyArn() == null);
   }
 
   private Placement role() {
@@ -113,7 +94,17 @@ record ReplicationStep(
     return "arn:" + account.partition() + ":iam::" + account.accountId() + ":role/" + role().name();
   }
 
-  Optional<Request> request() {
+  @Override
+  public List<Request> requests() {
+    return request().filter(_ -> destination.flatMap(SharedUse::unfit).isEmpty()).stream().toList();
+  }
+
+  @Override
+  public Optional<Progress> obstacle() {
+    return destination.flatMap(it -> it.obstacle(request(), known));
+  }
+
+  private Optional<Request> request() {
     return destination.flatMap(it -> it.requestFor(roleArn(), onDestination(it)));
   }
 
@@ -220,8 +211,7 @@ record ReplicationStep(
                     "That has not been changed. Remove it in AWS, and run chandler reconcile.");
               });
     }
-    return RequestStep.onceGranted(
-        request(), known, AwsStackStep.super.plan(context.withoutAdoption()));
+    return AwsStackStep.super.plan(context.withoutAdoption());
   }
 
   @Override

@@ -31,6 +31,7 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
+import dev.chandler.core.Request;
 import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
 import dev.chandler.core.TemporaryCredentials;
@@ -229,7 +230,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     var session =
         new RoleSession(
             place.connection(), roleArn, RoleSession.nameFor(address), spec.sessionSeconds(), null);
-    var role = new RoleStep(spec, place, trust, access, allowance, kinds);
+    var role = new RoleStep(spec, place, trust, access, allowance, kinds, entries.requests());
 
     var stages = Lists.newArrayList(new Stage("role", _ -> role));
     var save = new TreeMap<>(place.save());
@@ -238,7 +239,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
       save.put(DATABASES, "");
       stages.add(new Stage(DATABASES, _ -> new IamLoginsStep(sql, access)));
     }
-    if (!entries.requests().isEmpty()) {
+    if (entries.requests().stream().anyMatch(Request::awaits)) {
       stages.add(new Stage("owners", _ -> RequestStep.of(entries.requests(), context)));
     }
     refusal.or(entries::refusal).ifPresent(it -> stages.add(new Stage("allowance", _ -> it)));

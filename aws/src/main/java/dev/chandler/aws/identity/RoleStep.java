@@ -12,6 +12,7 @@ import dev.chandler.aws.RoleLookup;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Request;
 import dev.chandler.core.StepContext;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.tofu.Block;
@@ -33,7 +34,8 @@ record RoleStep(
     TrustPolicy trust,
     List<Access> access,
     AllowedAccess allowance,
-    Kinds kinds)
+    Kinds kinds,
+    List<Request> requests)
     implements AwsStackStep {
   private static final String ROLE = "aws_iam_role";
 

@@ -1,5 +1,7 @@
 package dev.chandler.aws.links;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Answer;
 import dev.chandler.core.BlueprintContext;
@@ -9,10 +11,9 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.ReceivedRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -41,46 +42,82 @@ public record MergedPolicy(
     if (!service.hasRoomFor(own)) {
       throw Failure.invalid("spec.statements", "are too long: " + service.limit(), "Remove some.");
     }
-    var statements = new LinkedHashSet<>(own);
+    var fixed = Stream.concat(own.stream().distinct(), revocation(context).stream()).toList();
+    var asked = List.<Statement>of();
     var granted = new ArrayList<ReceivedRequest>();
     var refusals = Outputs.NONE;
     for (var received : inOrder(context)) {
       var terms = Terms.of(received);
-      var more = new LinkedHashSet<>(statements);
-      more.addAll(received.permitted() ? terms.statements() : terms.revocation());
+      var more = compact(Stream.concat(asked.stream(), terms.statements().stream()));
       var refusal =
-          service.hasRoomFor(List.copyOf(more))
-              ? objection.apply(terms).filter(_ -> received.permitted())
+          more.equals(asked) || service.hasRoomFor(joined(fixed, more))
+              ? objection.apply(terms)
               : Optional.of(full(service, context));
       if (refusal.isPresent()) {
         refusals = refusals.plus(refusal.get().to(received.request()));
-        continue;
-      }
-      statements = more;
-      if (received.permitted()) {
+      } else {
+        asked = more;
         granted.add(received);
       }
     }
-    return new MergedPolicy(stable(own, statements), granted, refusals);
+    granted.sort(Comparator.comparing(context.requests()::indexOf));
+    return new MergedPolicy(joined(fixed, asked), granted, refusals);
+  }
+
+  private static List<Statement> joined(List<Statement> fixed, List<Statement> asked) {
+    return Stream.concat(fixed.stream(), asked.stream()).distinct().toList();
   }
 
   private static List<ReceivedRequest> inOrder(BlueprintContext context) {
     return context.requests().stream()
-        .filter(it -> it.permitted() || it.mustBeRevoked())
+        .filter(ReceivedRequest::permitted)
         .sorted(
-            Comparator.comparing(ReceivedRequest::permitted)
-                .thenComparing(
-                    it ->
-                        Answer.in(context.proven(), it.request()).filter(Answer::grants).isEmpty()))
+            Comparator.comparing(
+                it -> Answer.in(context.proven(), it.request()).filter(Answer::grants).isEmpty()))
         .toList();
   }
 
-  /** Sorts the requested statements, so that their order of arrival is no reason for a plan. */
-  private static List<Statement> stable(List<Statement> own, Set<Statement> all) {
-    return Stream.concat(
-            own.stream().distinct(),
-            all.stream().filter(it -> !own.contains(it)).sorted(Comparator.comparing(Json::write)))
-        .toList();
+  /** One Deny for all the roles that still have what they may not, however many they are. */
+  private static Optional<Statement> revocation(BlueprintContext context) {
+    var all =
+        context.requests().stream()
+            .filter(ReceivedRequest::mustBeRevoked)
+            .flatMap(it -> Terms.of(it).revocation().stream())
+            .toList();
+    Function<Function<Statement, List<String>>, List<String>> union =
+        part -> all.stream().flatMap(it -> part.apply(it).stream()).distinct().sorted().toList();
+    return Optional.of(
+            new Statement(
+                    "Deny",
+                    null,
+                    union.apply(Statement::action),
+                    union.apply(it -> requireNonNull(it.resource())),
+                    null)
+                .to("AWS", List.of("*"))
+                .forRoles(union.apply(Statement::roles)))
+        .filter(_ -> !all.isEmpty());
+  }
+
+  /**
+   * Joins the statements that differ only in their roles, and sorts them, so that their order of
+   * arrival is no reason for a plan.
+   */
+  private static List<Statement> compact(Stream<Statement> statements) {
+    var alike = new TreeMap<String, Statement>();
+    statements.forEach(
+        it ->
+            alike.merge(
+                Json.write(it.roles().isEmpty() ? it : it.forRoles(List.of())),
+                it,
+                (first, next) ->
+                    first.roles().isEmpty()
+                        ? first
+                        : first.forRoles(
+                            Stream.concat(first.roles().stream(), next.roles().stream())
+                                .distinct()
+                                .sorted()
+                                .toList())));
+    return List.copyOf(alike.values());
   }
 
   private static Answer full(Service service, BlueprintContext context) {

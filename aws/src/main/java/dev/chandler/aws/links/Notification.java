@@ -25,8 +25,12 @@ public record Notification(
         field,
         queueArn,
         events.stream().map(Notification::nameOf).distinct().sorted().toList(),
-        AS_IN_EVENTS.escape(Strings.nullToEmpty(written.prefix())),
-        AS_IN_EVENTS.escape(Strings.nullToEmpty(written.suffix())));
+        encoded(Strings.nullToEmpty(written.prefix())),
+        encoded(Strings.nullToEmpty(written.suffix())));
+  }
+
+  public static String encoded(String partOfKey) {
+    return AS_IN_EVENTS.escape(partOfKey);
   }
 
   private static String nameOf(Subscription.Event event) {

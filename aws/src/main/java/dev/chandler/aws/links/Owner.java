@@ -1,5 +1,7 @@
 package dev.chandler.aws.links;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.aws.AllowedAccess;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The part of a blueprint that Buckets, Queues and Topics share: the resource's policy, and what
@@ -26,7 +29,7 @@ import java.util.stream.IntStream;
  *
  * @param stages those that must run before the resource is written
  * @param outputs the answers that hold as soon as the resource has been written
- * @param refusal for the spec's statements that are left out of the policy
+ * @param refusal for the statements and links that are left out
  */
 public record Owner(
     MergedPolicy policy,
@@ -40,6 +43,7 @@ public record Owner(
    *
    * @param derived the statements that the owner's own links need
    * @param derivedForKey what those links need of the key
+   * @param uses the other objects that those links lead to
    * @param hasManagedKey whether a key of AWS's encrypts it, whose policy nobody can change
    */
   public record Subject(
@@ -47,6 +51,7 @@ public record Owner(
       String arn,
       List<Statement> derived,
       List<Statement> derivedForKey,
+      List<SharedUse> uses,
       boolean hasManagedKey) {}
 
   /**
@@ -90,16 +95,50 @@ public record Owner(
                 Optional.of(KeyPolicy.managed(context.address().describe()))
                     .filter(_ -> subject.hasManagedKey() && !terms.keyStatements().isEmpty()));
     var hasKey = spec.kmsKeyArn() != null;
+    var stages =
+        Stream.concat(
+            harmfulEdit(spec, subject, account, context)
+                .map(it -> new Stage("edit", _ -> it))
+                .stream(),
+            KeyStep.stage(spec, place, forKey, policy.granted(), context, save).stream());
     return new Owner(
         policy,
         allowed.stream().anyMatch(PolicyRules::isPublic),
-        KeyStep.stage(spec, place, forKey, policy.granted(), context, save).stream().toList(),
+        stages.toList(),
         policy
             .answers(
                 context,
                 it -> it.notifications().isEmpty() && (!hasKey || it.keyStatements().isEmpty()))
-            .plus(hasKey ? new Outputs(Map.of(KeyStep.KEY, spec.kmsKeyArn())) : Outputs.NONE),
-        refusal);
+            .plus(hasKey ? new Outputs(Map.of(KeyStep.KEY, spec.kmsKeyArn())) : Outputs.NONE)
+            .plus(
+                new Outputs(
+                    Maps.toMap(Lists.transform(subject.uses(), SharedUse::output), _ -> true))),
+        refusal.or(() -> subject.uses().stream().flatMap(it -> it.refusal().stream()).findFirst()));
+  }
+
+  /**
+   * Refuses an edit that would end a link which works, before any of the edit is applied. A link
+   * that its other end has broken stops nothing else.
+   */
+  private static Optional<RefusalStep> harmfulEdit(
+      PolicySpec spec, Subject subject, CloudAccount account, BlueprintContext context) {
+    var dropsKey = subject.hasManagedKey() && context.proven().text(KeyStep.KEY).isPresent();
+    var needingKey =
+        context.requests().stream()
+            .filter(it -> it.permitted() && !Terms.of(it).keyStatements().isEmpty())
+            .map(
+                it ->
+                    new RefusalStep(
+                        Reason.LinkRefused,
+                        it.user().address().describe() + " cannot use the key that AWS manages",
+                        "Nothing has been changed. Keep the key, or first stop sharing with that object."));
+    return Stream.concat(
+            subject.uses().stream()
+                .filter(it -> !context.proven().is(it.output()))
+                .flatMap(it -> it.refusal().stream()),
+            Stream.concat(underManagedKey(spec, subject, account).stream(), needingKey)
+                .filter(_ -> dropsKey))
+        .findFirst();
   }
 
   /** Under a key of AWS's, only the roles and users of the same account can write or read. */
@@ -133,11 +172,9 @@ public record Owner(
   }
 
   /** All the stages: those before the resource, the given ones, and any refusal. */
-  public List<Stage> around(List<Stage> own, Optional<RefusalStep> otherRefusal) {
+  public List<Stage> around(List<Stage> own) {
     return Streams.concat(
-            stages.stream(),
-            own.stream(),
-            refusal.or(() -> otherRefusal).map(it -> Stage.link("allowance", it)).stream())
+            stages.stream(), own.stream(), refusal.map(it -> Stage.link("allowance", it)).stream())
         .toList();
   }
 }

@@ -10,12 +10,16 @@ import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Address;
 import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
+import dev.chandler.core.RequestStep;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.arns.Arn;
@@ -25,15 +29,24 @@ import software.amazon.awssdk.arns.Arn;
  * account.
  *
  * @param field the field of the user's spec that names the owner
+ * @param needs what else in that spec decides whether the owner is fit for the use
+ * @param unfit why AWS cannot link the two resources, if it cannot
  */
 public record SharedUse(
-    String field, Reference owner, Extent wanted, Outputs outputs, Address user) {
+    String field,
+    Reference owner,
+    Extent wanted,
+    Outputs outputs,
+    Address user,
+    String needs,
+    Optional<RefusalStep> unfit) {
 
   private record Limit(@JsonProperty(Sharing.OUTPUT) @Nullable Extent most) {}
 
   public static SharedUse of(
       String field, Reference owner, Extent wanted, BlueprintContext context) {
-    return new SharedUse(field, owner, wanted, context.outputsOf(owner), context.address());
+    return new SharedUse(
+        field, owner, wanted, context.outputsOf(owner), context.address(), "", Optional.empty());
   }
 
   /** As much of what is wanted as the owner gives. Empty if it gives none of it. */
@@ -48,7 +61,29 @@ public record SharedUse(
     return permitted().equals(Optional.of(wanted));
   }
 
-  /** The stall for wanting more than the owner's {@code sharedWith} gives. */
+  /**
+   * This use, with a test of whether AWS can link the two resources.
+   *
+   * @param what all that the test depends on in the user's spec
+   * @param unfitness gives the rest of a sentence about the owner, if it cannot
+   */
+  public SharedUse needing(String what, Function<SharedUse, Optional<String>> unfitness) {
+    var fault =
+        Optional.of(this)
+            .filter(SharedUse::isWhollyPermitted)
+            .flatMap(unfitness)
+            .map(
+                it ->
+                    new RefusalStep(
+                        Reason.LinkRefused,
+                        field + ": " + owner + " " + it,
+                        "Change that, or name another."));
+    return new SharedUse(field, owner, wanted, outputs, user, what, fault);
+  }
+
+  /**
+   * The stall for wanting more than the owner's {@code sharedWith} gives, or what AWS cannot do.
+   */
   public Optional<RefusalStep> refusal() {
     return Optional.ofNullable(outputs.as(Limit.class).most())
         .filter(it -> !outputs.is(Outputs.WITHDRAWN) && !it.covers(wanted))
@@ -57,7 +92,22 @@ public record SharedUse(
                 new RefusalStep(
                     Reason.NotShared,
                     field + ": needs " + wanted + ", and " + owner + " is shared for " + most,
-                    "Ask for less, or ask its owner to change spec.sharedWith."));
+                    "Ask for less, or ask its owner to change spec.sharedWith."))
+        .or(this::unfit);
+  }
+
+  /**
+   * The name of an output of the user, which says that its spec had this use when it was proven.
+   */
+  String output() {
+    return "uses/" + Json.digest(List.of(owner, wanted, needs)).substring(0, 12);
+  }
+
+  /** What a step that makes this link must wait for, given the request that it makes. */
+  public Optional<Progress> obstacle(Optional<Request> request, BlueprintContext context) {
+    return unfit
+        .<Progress>map(it -> new Progress.Stalled(it.reason(), it.cause(), it.fix()))
+        .or(() -> RequestStep.of(request.stream().toList(), context).missingGrant());
   }
 
   public boolean crossesAccounts() {
@@ -79,8 +129,7 @@ public record SharedUse(
     var root = List.of(Principal.rootOf(partition, user.cloudAccount()));
     var ofResource =
         ofRole.stream().filter(it -> !Service.KMS.has(it.action().getFirst())).toList();
-    UnaryOperator<Statement> forRole =
-        it -> it.and("ArnEquals", Statement.PRINCIPAL_ARN, List.of(roleArn));
+    UnaryOperator<Statement> forRole = it -> it.forRoles(List.of(roleArn));
     if (crossesAccounts()) {
       var ofKey =
           ofRole.stream()

@@ -257,6 +257,7 @@ public record QueueKind(AwsGateways gateways)
             arn(place),
             subscriptions.statements(),
             subscriptions.keyStatements(),
+            subscriptions.uses(),
             false);
     var owner = Owner.of(spec, subject, place, context, save);
     if (!owner.policy().statements().isEmpty()) {
@@ -274,7 +275,7 @@ public record QueueKind(AwsGateways gateways)
     return new Blueprint(
         save,
         place.outputs().plus(Outputs.of(outputs)).plus(owner.outputs()),
-        owner.around(stages, subscriptions.refusal()),
+        owner.around(stages),
         _ -> Optional.of(binding(spec, outputs, deadLetters == null ? null : url(deadLetters))));
   }
 

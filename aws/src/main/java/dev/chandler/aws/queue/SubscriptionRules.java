@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 final class SubscriptionRules {
   private static final int MOST_FILTER_KEYS = 5;
   private static final int MOST_COMBINATIONS = 150;
+  private static final int MOST_KEY_LENGTH = 1024;
   private static final List<String> OPERATORS =
       List.of(
           "anything-but",
@@ -138,6 +139,11 @@ final class SubscriptionRules {
   }
 
   private static void checkBucket(SpecRules rules, String field, Subscription entry) {
+    var encoded = Notification.of(field, entry, "");
+    var tooLong =
+        "once it is URL-encoded, has more than the "
+            + MOST_KEY_LENGTH
+            + " characters that S3 allows";
     var plain =
         "is plain text, and takes no *. For the keys in/*.jpg, write prefix: in/ and suffix: .jpg";
     rules
@@ -145,6 +151,8 @@ final class SubscriptionRules {
             entry.filter() != null || entry.filterOn() != null,
             field + (entry.filter() != null ? ".filter" : ".filterOn"),
             "is only for a topic; a bucket takes events, prefix and suffix")
+        .refuseIf(encoded.prefix().length() > MOST_KEY_LENGTH, field + ".prefix", tooLong)
+        .refuseIf(encoded.suffix().length() > MOST_KEY_LENGTH, field + ".suffix", tooLong)
         .refuseIf(entry.raw() != null, field + ".raw", "is only for a topic")
         .refuseIf(Strings.nullToEmpty(entry.prefix()).contains("*"), field + ".prefix", plain)
         .refuseIf(Strings.nullToEmpty(entry.suffix()).contains("*"), field + ".suffix", plain);

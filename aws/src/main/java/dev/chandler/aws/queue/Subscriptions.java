@@ -3,6 +3,7 @@ package dev.chandler.aws.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.QueueSpec;
@@ -11,7 +12,6 @@ import dev.chandler.api.Subscription;
 import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.Principal;
-import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.Statement;
 import dev.chandler.aws.links.Notification;
 import dev.chandler.aws.links.SharedUse;
@@ -30,8 +30,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A Queue's subscriptions with their sources looked up, and all that follows from them. */
-record Subscriptions(Placement queue, List<Source> sources, Optional<RefusalStep> refusal) {
+/**
+ * A Queue's subscriptions with their sources looked up, and all that follows from them.
+ *
+ * @param uses one for each entry of the spec, including those that cannot be among the sources
+ */
+record Subscriptions(Placement queue, List<Source> sources, List<SharedUse> uses) {
 
   /** The regions that every account has. SNS has a principal of its own in each of the others. */
   private static final String DEFAULT_REGIONS =
@@ -69,36 +73,38 @@ record Subscriptions(Placement queue, List<Source> sources, Optional<RefusalStep
   /**
    * Looks up the sources.
    *
-   * @throws Failure if one of them cannot deliver to this queue
+   * @throws Failure if the spec names one source in two ways
    */
   static Subscriptions of(QueueSpec spec, Placement queue, BlueprintContext context) {
     var all = new ArrayList<Source>();
     for (var written : spec.subscriptions()) {
       var wanted = new Extent(IdentitySpec.Level.Read, Strings.nullToEmpty(written.prefix()));
+      var use = SharedUse.of(field(all.size()), reference(written), wanted, context);
       all.add(
           new Source(
-              written, SharedUse.of(field(all.size()), reference(written), wanted, context)));
+              written, use.needing(spec.fifo().toString(), it -> unfitness(it, spec, queue))));
     }
-    var permitted = all.stream().filter(it -> it.use().isWhollyPermitted()).toList();
-    permitted.forEach(it -> check(it, permitted, spec, queue));
-    return new Subscriptions(
-        queue, permitted, all.stream().flatMap(it -> it.use().refusal().stream()).findFirst());
+    var usable =
+        all.stream()
+            .filter(it -> it.use().isWhollyPermitted() && it.use().unfit().isEmpty())
+            .toList();
+    usable.forEach(it -> requireOneName(it, usable));
+    return new Subscriptions(queue, usable, Lists.transform(all, Source::use));
   }
 
-  private static void check(Source source, List<Source> all, QueueSpec spec, Placement queue) {
+  private static Optional<String> unfitness(SharedUse use, QueueSpec spec, Placement queue) {
+    if (use.owner().kind().equals("Topic")) {
+      return Optional.of("is not FIFO, so SNS cannot deliver it to a FIFO queue")
+          .filter(_ -> spec.fifo() && !use.outputs().as(TopicOutputs.class).hasOrder());
+    }
+    return use.outputs()
+        .text("region")
+        .filter(it -> !it.equals(queue.region()))
+        .map(it -> "is in " + it + ", and S3 sends events only to a queue in the same region");
+  }
+
+  private static void requireOneName(Source source, List<Source> all) {
     var use = source.use();
-    if (!source.isTopic() && !source.region().equals(queue.region())) {
-      throw Failure.invalid(
-          use.field() + ".bucket",
-          use.owner() + " is in " + source.region() + ", and S3 sends events only within a region",
-          "Subscribe a Queue in that region.");
-    }
-    if (source.isTopic() && spec.fifo() && !use.outputs().as(TopicOutputs.class).hasOrder()) {
-      throw Failure.invalid(
-          use.field() + ".topic",
-          use.owner() + " is not FIFO, so SNS cannot deliver it to a FIFO queue",
-          "Subscribe a standard Queue.");
-    }
     if (all.stream()
         .anyMatch(it -> it.arn().equals(source.arn()) && !it.use().owner().equals(use.owner()))) {
       throw Failure.invalid(

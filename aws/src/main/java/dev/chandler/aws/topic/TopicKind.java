@@ -198,7 +198,8 @@ public record TopicKind(AwsGateways gateways)
             spec.kmsKeyArn() == null && !place.keeps("kmsKeyArn"),
             null);
     var subject =
-        new Owner.Subject(Service.SNS, topic.arn(), List.of(), List.of(), topic.hasManagedKey());
+        new Owner.Subject(
+            Service.SNS, topic.arn(), List.of(), List.of(), List.of(), topic.hasManagedKey());
     var owner = Owner.of(spec, subject, place, context, save);
     if (!place.history().keepsAsFound() || !owner.policy().statements().isEmpty()) {
       save.put(HAS_POLICY, "");
@@ -211,14 +212,14 @@ public record TopicKind(AwsGateways gateways)
             save.containsKey(HAS_POLICY),
             Set.copyOf(queuesOf(context, _ -> true)));
     var stages = Lists.newArrayList(new Stage("topic", _ -> step));
-    var revoked = queuesOf(context, ReceivedRequest::mustBeRevoked);
+    var revoked = queuesOf(context, it -> it.mustBeRevoked() && !it.user().isLive());
     if (!revoked.isEmpty()) {
       stages.add(Stage.link("subscribers", new UnsubscribeStep(place, revoked)));
     }
     return new Blueprint(
         save,
         place.outputs().plus(Outputs.of(topic)).plus(owner.outputs()),
-        owner.around(stages, Optional.empty()),
+        owner.around(stages),
         _ -> Optional.of(binding(spec, topic)));
   }
 

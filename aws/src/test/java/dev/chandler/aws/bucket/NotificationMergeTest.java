@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.chandler.aws.links.Notification;
 import dev.chandler.aws.links.Terms;
 import dev.chandler.core.Address;
+import dev.chandler.core.Outputs;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
@@ -32,12 +33,17 @@ class NotificationMergeTest {
   }
 
   private static ReceivedRequest request(String name, String prefix) {
+    return request(name, prefix, Outputs.NONE);
+  }
+
+  private static ReceivedRequest request(String name, String prefix, Outputs limits) {
     var terms = new Terms(null, null, null, null, entries(name, prefix), null);
     return new ReceivedRequest(
-        new ReceivedRequest.User(queue(name), "", Map.of(), false),
+        new ReceivedRequest.User(queue(name), "", Map.of(), ReceivedRequest.User.State.LIVE),
         Request.of(
             queue(name), new Reference("Bucket", "shop/uploads"), "", Request.Bond.AWAITED, terms),
-        true);
+        ReceivedRequest.Standing.PERMITTED,
+        limits);
   }
 
   private static NotificationMerge merge(
@@ -77,6 +83,15 @@ class NotificationMergeTest {
       present = merge.entries();
     }
     assertThat(refused).isPositive();
+  }
+
+  @Test
+  void aRefusedEditKeepsNothingThatIsNoLongerShared() {
+    var present = Map.of(queue("x"), entries("x", "a"), queue("y"), entries("y", "secret"));
+    var narrowed = request("y", "a/b", new Outputs(Map.of("prefix", "a")));
+
+    assertThat(merge(present, List.of(request("x", "a"), narrowed)).entries().get(queue("y")))
+        .isEmpty();
   }
 
   @Test

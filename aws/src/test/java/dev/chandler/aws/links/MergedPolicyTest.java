@@ -21,7 +21,7 @@ class MergedPolicyTest {
   private static final Address OWNER = new Address("i", "1", "shop", "Queue", "q");
 
   private static ReceivedRequest request(int number) {
-    var user = new Address("i", "2", "billing", "Identity", "app%02d".formatted(number));
+    var user = new Address("i", "2", "billing", "Identity", "app%03d".formatted(number));
     var statement =
         Statement.allow(List.of("sqs:SendMessage"), List.of("arn:aws:sqs:r:1:q"))
             .to("AWS", List.of("arn:aws:iam::2:root"))
@@ -30,27 +30,29 @@ class MergedPolicyTest {
                 Statement.PRINCIPAL_ARN,
                 List.of("arn:aws:iam::2:role/" + user.name()));
     return new ReceivedRequest(
-        new ReceivedRequest.User(user, "", Map.of(), false),
+        new ReceivedRequest.User(user, "", Map.of(), ReceivedRequest.User.State.LIVE),
         Request.of(
             user,
             new Reference("Queue", "shop/q"),
             "",
             Request.Bond.AWAITED,
             Terms.forPolicy(null, List.of(statement), List.of())),
-        true);
+        ReceivedRequest.Standing.PERMITTED,
+        Outputs.NONE);
   }
 
   private static BlueprintContext context(int first, Outputs proven) {
-    var requests = IntStream.range(first, 40).mapToObj(MergedPolicyTest::request).toList();
+    var requests = IntStream.range(first, 400).mapToObj(MergedPolicyTest::request).toList();
     return new BlueprintContext(
         OWNER, 1, Map.of(), Map.of(), proven, Password.UNCHOSEN, null, null, "", requests);
   }
 
   @Test
   void aFullPolicyRefusesTheNewcomersAndNeverTheOwnerOrAnEarlierUser() {
-    var before = context(22, Outputs.NONE);
+    var before = context(100, Outputs.NONE);
     var full = MergedPolicy.of(Service.SQS, List.of(), before, _ -> Optional.empty());
-    assertThat(full.granted()).hasSize(18);
+    assertThat(full.granted()).hasSizeBetween(200, 299);
+    assertThat(full.statements()).hasSize(1);
 
     var after = context(0, full.answers(before, _ -> true));
     var later = MergedPolicy.of(Service.SQS, List.of(), after, _ -> Optional.empty());

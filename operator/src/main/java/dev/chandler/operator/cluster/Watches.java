@@ -93,6 +93,7 @@ public final class Watches implements AutoCloseable {
           @Override
           public void onUpdate(T before, T user) {
             if (!before.status().uses().equals(user.status().uses())
+                || before.isMarkedForDeletion() != user.isMarkedForDeletion()
                 || !Objects.equals(
                     before.status().linksRevision(), user.status().linksRevision())) {
               onAdd(before);

@@ -160,6 +160,7 @@ final class MemoryApiServer implements ObjectApi, Publisher {
     watch.accept(key, byUser);
     var after = get(key).map(ChandlerObject::status).orElse(Status.NONE);
     if (!before.uses().equals(after.uses())
+        || (byUser && metadata.getDeletionTimestamp() != null)
         || !Objects.equals(before.linksRevision(), after.linksRevision())) {
       Stream.concat(before.uses().stream(), after.uses().stream())
           .forEach(it -> watch.accept(usersKey(it), false));
