@@ -1,6 +1,7 @@
 package dev.chandler.cli.input;
 
 import com.google.common.base.Joiner;
+import dev.chandler.cli.links.LinkRule;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.FluxSubstitution;
@@ -16,9 +17,7 @@ import picocli.CommandLine.Option;
 /** The {@code -f} flag. */
 public final class FileOptions {
   /** Reads manifests with every check that the CLI has. */
-  public static final ManifestReader READER =
-      new ManifestReader(
-          AllKinds.OFFLINE, List.of(new WiringRule(), RecipeManifests.RULE, FluxSubstitution.RULE));
+  public static final ManifestReader READER = readerFor("");
 
   @Option(
       names = {"-f", "--filename"},
@@ -32,6 +31,17 @@ public final class FileOptions {
       names = {"-R", "--recursive"},
       description = "Reads the folders inside folders too.")
   boolean recursive;
+
+  /** A reader that takes objects which name no namespace to be in this one. */
+  static ManifestReader readerFor(String namespace) {
+    return new ManifestReader(
+        AllKinds.OFFLINE,
+        List.of(
+            new WiringRule(),
+            RecipeManifests.RULE,
+            FluxSubstitution.RULE,
+            new LinkRule(AllKinds.OFFLINE, namespace)));
+  }
 
   public ManifestSet read(NamespaceOption namespace) {
     return requireSome(readAllowingNone(namespace));
@@ -52,7 +62,7 @@ public final class FileOptions {
   }
 
   public ManifestSet readAllowingNone(NamespaceOption namespace) {
-    return READER.read(paths, recursive, namespace.given());
+    return readerFor(namespace.given().orElse("")).read(paths, recursive, namespace.given());
   }
 
   /** Reads another path in the same way. */
