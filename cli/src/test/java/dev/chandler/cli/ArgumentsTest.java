@@ -26,6 +26,16 @@ class ArgumentsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"status --retained, not a graph", "validate -f none, Invalid value"})
+  void onlyTheGraphCanBeDrawn(String command, String error) {
+    var err = new StringWriter();
+    var arguments = Splitter.on(' ').splitToList(command + " -o mermaid").toArray(String[]::new);
+
+    assertThat(Main.commandLine().setErr(new PrintWriter(err)).execute(arguments)).isEqualTo(2);
+    assertThat(err.toString()).contains(error);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"install", "uninstall"})
   void noTimeToWaitIsRefusedBeforeTheClusterIsAsked(String command) {
     var err = new StringWriter();

@@ -68,8 +68,8 @@ class TenantTest {
                             team.declare(kind, "a", spec.formatted(other.namespace() + "/theirs")))
                     .hasMessageContaining("should match"));
     assertThatThrownBy(
-            () -> team.create(team.podUsing("p", "bucket/" + other.namespace() + "/theirs")))
-        .hasMessageContaining("is not kind/name");
+            () -> team.create(team.podUsing("p", "secret/" + other.namespace() + "/theirs")))
+        .hasMessageContaining("names a namespace");
     team.declare("Identity", "a", "{access: [{bucket: theirs, level: Read}]}");
     assertThat(team.await("Identity", "a", Reason.WaitingForDependency)).contains("does not exist");
   }

@@ -37,6 +37,7 @@ import dev.chandler.operator.secrets.Checksum;
 import dev.chandler.operator.secrets.SecretsPublisher;
 import dev.chandler.operator.shard.KubernetesShardApi;
 import dev.chandler.operator.shard.Shard;
+import dev.chandler.operator.sharing.SharedCopies;
 import dev.chandler.operator.wiring.SchedulingGateController;
 import dev.chandler.operator.wiring.SecretVariables;
 import dev.chandler.reconciler.Environment;
@@ -210,20 +211,27 @@ final class ControllerManager {
     starts.add(secretVariables::start);
     timed.add(secretVariables::requeueDue);
     watches.listen(secretVariables::changed);
-    controllers.add(new SchedulingGateController(client, secretVariables, events, term.meters()));
+    var copies = new SharedCopies(client, watches, ownership, clock);
+    term.parts().register(copies::close);
+    starts.add(copies::start);
+    timed.add(copies::requeueDue);
+    watches.listen(copies::changed);
+    controllers.add(
+        new SchedulingGateController(client, secretVariables, copies, events, term.meters()));
     Workload.TYPES.forEach(
-        type -> controllers.add(new Rollouts<>(type, client, checksum, events, clock)));
-    rollArgoRollouts(ownership);
+        type -> controllers.add(new Rollouts<>(type, client, checksum, copies, events, clock)));
+    rollArgoRollouts(ownership, copies);
   }
 
-  private void rollArgoRollouts(NamespaceOwnership ownership) {
+  private void rollArgoRollouts(NamespaceOwnership ownership, SharedCopies copies) {
     var argo =
         new OptionalCrdController(
             client,
             ArgoRollout.class,
             () -> {
               var controllers = new Controllers(client, watches, ownership);
-              controllers.add(new Rollouts<>(ArgoRollout.class, client, checksum, events, clock));
+              controllers.add(
+                  new Rollouts<>(ArgoRollout.class, client, checksum, copies, events, clock));
               return controllers;
             },
             clock);

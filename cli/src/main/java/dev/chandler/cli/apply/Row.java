@@ -35,6 +35,10 @@ record Row(
     this(namespace, kind, name, state, message, stages, Links.NONE);
   }
 
+  ObjectKey key() {
+    return new ObjectKey(kind, namespace, name);
+  }
+
   Row with(Links found) {
     return new Row(namespace, kind, name, state, message, stages, found);
   }
@@ -136,6 +140,6 @@ record Row(
   String titleAmong(List<Row> rows) {
     var isAmbiguous =
         rows.stream().anyMatch(it -> !it.namespace.isEmpty() && !it.namespace.equals(namespace));
-    return isAmbiguous ? new ObjectKey(kind, namespace, name).toString() : title();
+    return isAmbiguous ? key().toString() : title();
   }
 }

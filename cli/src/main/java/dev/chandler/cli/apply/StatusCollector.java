@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ArrayListMultimap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
@@ -74,7 +75,21 @@ record StatusCollector(ObjectLookup lookup) {
     var indirect =
         ReplicaSetOwner.among(objects).stream()
             .flatMap(it -> linked(it.key(), it.whole(), it.sets(), pods));
-    return sorted(Stream.concat(direct, indirect));
+    return withUsers(sorted(Stream.concat(direct, indirect)));
+  }
+
+  /** Shows each link of a row at its other end too. */
+  private static List<Row> withUsers(List<Row> rows) {
+    var users = ArrayListMultimap.<ObjectKey, Link>create();
+    for (var row : rows) {
+      for (var link : row.links().uses()) {
+        if (!Links.isSetting(link.other())) {
+          users.put(
+              link.other(), new Link(row.key(), link.other().namespace(), link.meanings(), false));
+        }
+      }
+    }
+    return rows.stream().map(it -> it.with(it.links().alsoUsedBy(users.get(it.key())))).toList();
   }
 
   private Stream<Row> linked(
@@ -90,6 +105,7 @@ record StatusCollector(ObjectLookup lookup) {
                     it ->
                         it.with(
                             Links.of(
+                                key,
                                 object,
                                 podOwners,
                                 pods.getOrDefault(key.namespace(), List.of())))));
@@ -172,18 +188,22 @@ record StatusCollector(ObjectLookup lookup) {
         count,
         Stream.concat(
                 obstacles(template, key.namespace(), GateReason::of).stream(),
-                absentContainer(template).stream())
+                absentContainer(template, key.namespace()).stream())
             .toList(),
         workload);
   }
 
   /**
    * Returns a CronJob's row, which is Ready if its next pod would start. Its running pods have rows
-   * of their own.
+   * of their own. A shared object is not judged, since its copy is made only for the first pod.
    */
   private Row scheduled(ObjectKey key, JsonNode cronJob, PodTemplate template) {
     var schedule = "runs at " + cronJob.at("/spec/schedule").asText();
-    var obstacles = obstacles(template, key.namespace(), GateReason::of);
+    var obstacles =
+        obstacles(
+            template,
+            key.namespace(),
+            (pod, request, objects) -> GateReason.of(pod, request.withoutShared(), objects));
     return obstacles.isEmpty()
         ? new Row(key.namespace(), key.kind(), key.name(), Row.State.Ready, schedule, List.of())
         : unready(key, schedule, obstacles, cronJob);
@@ -211,7 +231,8 @@ record StatusCollector(ObjectLookup lookup) {
 
   private List<GateReason> obstacles(PodTemplate template, String namespace, Check check) {
     try {
-      return check.of(template.toPod(namespace), PodBindingRequest.of(template.pod()), lookup);
+      return check.of(
+          template.toPod(namespace), PodBindingRequest.of(template.pod(), namespace), lookup);
     } catch (PodBindingRequest.Invalid e) {
       return List.of(
           new GateReason(e.annotation() + ": " + e.getMessage(), GateReason.Nature.WRONG));
@@ -224,9 +245,9 @@ record StatusCollector(ObjectLookup lookup) {
    * Reports a container that the annotation names but the template lacks. A webhook may inject it,
    * which only the pods would show, so this does not count as a stall.
    */
-  private static Optional<GateReason> absentContainer(PodTemplate template) {
+  private static Optional<GateReason> absentContainer(PodTemplate template, String namespace) {
     try {
-      return PodBindingRequest.of(template.pod())
+      return PodBindingRequest.of(template.pod(), namespace)
           .absentContainer(template.pod())
           .map(
               it ->

@@ -3,7 +3,6 @@ package dev.chandler.cli.apply;
 import com.google.common.base.Joiner;
 import dev.chandler.api.CloudObject;
 import dev.chandler.cli.options.NamespaceOption;
-import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.operator.cluster.DirectLookup;
@@ -18,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code chandler status}. */
@@ -29,7 +29,18 @@ public final class StatusCommand implements Runnable {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
-  @Mixin OutputOption output = new OutputOption();
+
+  enum Format {
+    TEXT,
+    JSON,
+    MERMAID
+  }
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), json, or mermaid for a flowchart of the links.")
+  Format format = Format.TEXT;
 
   @Option(
       names = {"-A", "--all-namespaces"},
@@ -44,6 +55,10 @@ public final class StatusCommand implements Runnable {
 
   @Override
   public void run() {
+    if (retained && format == Format.MERMAID) {
+      throw new ParameterException(
+          spec.commandLine(), "--retained gives a list, not a graph; use -o text or -o json");
+    }
     var out = spec.commandLine().getOut();
     try (var client = cluster.connect(namespace.given())) {
       if (retained) {
@@ -56,8 +71,8 @@ public final class StatusCommand implements Runnable {
               .toList();
       var rows =
           new StatusCollector(new ListedLookup(objects, new DirectLookup(client))).graph(objects);
-      if (output.isJson()) {
-        out.println(Row.json(rows));
+      if (format != Format.TEXT) {
+        out.println(format == Format.JSON ? Row.json(rows) : Mermaid.of(rows));
         return;
       }
       if (!rows.isEmpty()) {
@@ -73,7 +88,7 @@ public final class StatusCommand implements Runnable {
   }
 
   private void showRetained(List<Retained> kept, PrintWriter out) {
-    if (output.isJson()) {
+    if (format == Format.JSON) {
       out.println(Json.pretty(Map.of("items", kept)).strip());
     } else {
       out.println(

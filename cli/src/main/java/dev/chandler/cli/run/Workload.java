@@ -97,7 +97,10 @@ record Workload(Class<? extends HasMetadata> type, String name) {
             ? existing
             : client.resource(trial(template, client.getNamespace())).dryRun().create();
     var obstacles =
-        GateReason.of(pod, PodBindingRequest.of(template.pod()), new DirectLookup(client));
+        GateReason.of(
+            pod,
+            PodBindingRequest.of(template.pod(), client.getNamespace()),
+            new DirectLookup(client));
     if (!obstacles.isEmpty()) {
       throw new CommandFailure(
           "the pods of " + title + " are held back: " + GateReason.describe(obstacles));
@@ -123,7 +126,7 @@ record Workload(Class<? extends HasMetadata> type, String name) {
 
   static Container container(Pod pod, @Nullable String name) {
     var json = Json.convert(pod, JsonNode.class);
-    var wired = PodBindingRequest.of(json).wiredIn(json);
+    var wired = PodBindingRequest.of(json, pod.getMetadata().getNamespace()).wiredIn(json);
     return containers(pod)
         .filter(it -> name == null ? wired.contains(it.getName()) : it.getName().equals(name))
         .findFirst()

@@ -1,5 +1,6 @@
 package dev.chandler.operator.kinds;
 
+import com.google.common.collect.ImmutableMap;
 import dev.chandler.addons.AddonKind;
 import dev.chandler.addons.helm.AddonGateways;
 import dev.chandler.api.Account;
@@ -55,6 +56,7 @@ import dev.chandler.databricks.lakehouse.LakehouseKind;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.PresetKind;
+import dev.chandler.manifests.secret.SecretKeys;
 import dev.chandler.recipes.RecipeKind;
 import dev.chandler.recipes.RecipeManifests;
 import dev.chandler.recipes.ResourceKind;
@@ -66,6 +68,10 @@ import java.util.Optional;
 public final class AllKinds {
   /** For code that reads, checks and renders objects, but runs no step in a cloud or a cluster. */
   public static final Kinds OFFLINE = forAddons(AddonGateways.NONE);
+
+  /** The kinds that a pod may bind from another namespace, and the keys that it then gets. */
+  public static final ImmutableMap<String, SecretKeys> SHARED_KEYS =
+      ImmutableMap.of("Bucket", BucketKind.KEYS, "Queue", QueueKind.KEYS, "Topic", TopicKind.KEYS);
 
   private AllKinds() {}
 

@@ -12,6 +12,7 @@ import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.operator.sharing.SharedCopies;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -45,6 +46,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
   private final Class<R> type;
   private final KubernetesClient client;
   private final Checksum checksum;
+  private final SharedCopies sharedCopies;
   private final KubernetesEvents events;
   private final InstantSource clock;
   private final Map<ObjectKey, Seen> changing = new ConcurrentHashMap<>();
@@ -53,11 +55,13 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
       Class<R> type,
       KubernetesClient client,
       Checksum checksum,
+      SharedCopies sharedCopies,
       KubernetesEvents events,
       InstantSource clock) {
     this.type = type;
     this.client = client;
     this.checksum = checksum;
+    this.sharedCopies = sharedCopies;
     this.events = events;
     this.clock = clock;
   }
@@ -72,6 +76,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
   @Override
   public Optional<Duration> reconcile(R object, ClusterReader reader) {
     var workload = Workload.of(object, client);
+    workload.copies().forEach(it -> sharedCopies.prepare(it, reader));
     var now = workload.checksums(reader, checksum);
     // A Secret that is missing for a moment keeps its last checksum.
     var record =

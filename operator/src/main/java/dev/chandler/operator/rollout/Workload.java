@@ -12,6 +12,7 @@ import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.operator.sharing.SharedCopy;
 import dev.chandler.operator.wiring.PodBindingRequest;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import dev.chandler.reconciler.cluster.Secrets;
@@ -104,12 +105,19 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   private Set<String> wired() {
+    return request().uses().stream().flatMap(use -> use.sources().stream()).collect(toSet());
+  }
+
+  /** The copies of other namespaces' Secrets that its pods need. */
+  List<SharedCopy> copies() {
+    return request().copiesIn(key.namespace());
+  }
+
+  private PodBindingRequest request() {
     try {
-      return PodBindingRequest.of(json.at("/spec/template")).uses().stream()
-          .flatMap(use -> use.sources().stream())
-          .collect(toSet());
+      return PodBindingRequest.of(json.at("/spec/template"), key.namespace());
     } catch (PodBindingRequest.Invalid refusedAtAdmission) {
-      return Set.of();
+      return new PodBindingRequest(List.of(), List.of(), List.of());
     }
   }
 

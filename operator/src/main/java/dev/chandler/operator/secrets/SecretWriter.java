@@ -102,6 +102,14 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
     return next.equals(existing) ? Optional.empty() : Optional.of(client.resource(next).update());
   }
 
+  /** Deletes a Secret that was created for an object, and leaves any other as it is. */
+  public void deleteIfMadeFor(ObjectKey object, String name) {
+    var existing = client.secrets().inNamespace(object.namespace()).withName(name).get();
+    if (existing != null && Secrets.isMadeFor(existing, object)) {
+      delete(existing);
+    }
+  }
+
   private void update(Secret existing, Secret next) {
     if (!next.equals(existing)) {
       overwrite(existing, LastChange.noted(existing, next, clock.instant()));

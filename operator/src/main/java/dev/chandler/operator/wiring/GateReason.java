@@ -3,13 +3,17 @@ package dev.chandler.operator.wiring;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Identity;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.sharing.SharedCopy;
+import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +32,24 @@ public record GateReason(String message, Nature nature) {
     WRONG
   }
 
-  /** Returns every reason why a pod must stay gated. */
+  /**
+   * Returns every reason why a pod must stay gated, for a caller that may read only the pod's
+   * namespace. An object of another namespace is judged by its copy.
+   */
   public static List<GateReason> of(Pod pod, PodBindingRequest podRequest, ObjectLookup lookups) {
+    return all(pod, podRequest, lookups, copy -> inCopy(copy, lookups));
+  }
+
+  /** Returns every reason why a pod must stay gated, for the operator, which sees the owners. */
+  static List<GateReason> forGate(Pod pod, PodBindingRequest podRequest, ClusterReader reader) {
+    return all(pod, podRequest, reader, copy -> inOwner(copy, reader));
+  }
+
+  private static List<GateReason> all(
+      Pod pod,
+      PodBindingRequest podRequest,
+      ObjectLookup lookups,
+      Function<SharedCopy, Optional<GateReason>> inShared) {
     var namespace = pod.getMetadata().getNamespace();
     var read = new HashMap<String, Optional<Secret>>();
     Function<String, Optional<Secret>> secrets =
@@ -38,7 +58,7 @@ public record GateReason(String message, Nature nature) {
         podRequest.uses().stream()
             .flatMap(
                 use ->
-                    inObject(pod, use, lookups)
+                    inObject(pod, use, lookups, inShared)
                         .or(() -> inSecrets(pod, use, podRequest, secrets))
                         .stream())
             .toList();
@@ -57,7 +77,9 @@ public record GateReason(String message, Nature nature) {
   /** Returns only the reasons that lie in Chandler's objects, and so also harm a running pod. */
   public static List<GateReason> inObjects(
       Pod pod, PodBindingRequest podRequest, ObjectLookup lookups) {
-    return podRequest.uses().stream().flatMap(use -> inObject(pod, use, lookups).stream()).toList();
+    return podRequest.uses().stream()
+        .flatMap(use -> inObject(pod, use, lookups, copy -> inReadableCopy(copy, lookups)).stream())
+        .toList();
   }
 
   /**
@@ -88,11 +110,18 @@ public record GateReason(String message, Nature nature) {
     return obstacles.stream().map(GateReason::message).collect(joining("; "));
   }
 
-  private static Optional<GateReason> inObject(Pod pod, PodBinding use, ObjectLookup lookups) {
+  private static Optional<GateReason> inObject(
+      Pod pod,
+      PodBinding use,
+      ObjectLookup lookups,
+      Function<SharedCopy, Optional<GateReason>> inShared) {
     if (use.isPlainSecret()) {
       return Optional.empty();
     }
     var namespace = pod.getMetadata().getNamespace();
+    if (use.shared().isPresent()) {
+      return inShared.apply(new SharedCopy(use.shared().orElseThrow(), namespace));
+    }
     var object =
         lookups.object(AllKinds.OFFLINE.get(use.kind()), namespace, use.name()).orElse(null);
     if (object == null || object.isMarkedForDeletion()) {
@@ -108,12 +137,49 @@ public record GateReason(String message, Nature nature) {
               + ", and this pod runs as "
               + runsAs);
     }
+    return inStatus(use.toString(), object);
+  }
+
+  private static Optional<GateReason> inStatus(String title, ChandlerObject<?> object) {
     if (object.status().is(Status.AVAILABLE)) {
       return Optional.empty();
     }
     return object.currently(Status.STALLED)
-        ? lasting(use + " is stalled; its status says why")
-        : passing(use + " is not Available yet");
+        ? lasting(title + " is stalled; its status says why")
+        : passing(title + " is not Available yet");
+  }
+
+  /** Says the same of every object that is not shared, so as not to tell whether it exists. */
+  private static Optional<GateReason> inOwner(SharedCopy copy, ClusterReader reader) {
+    var owner = copy.sharedOwner(reader).filter(it -> !it.isMarkedForDeletion()).orElse(null);
+    return owner == null
+        ? notShared(copy, "does not exist")
+        : inStatus(copy.owner().toString(), owner);
+  }
+
+  private static Optional<GateReason> inCopy(SharedCopy copy, ObjectLookup lookups) {
+    var found =
+        lookups
+            .secret(copy.namespace(), SharedCopy.filesSecret(copy.owner()))
+            .flatMap(SharedCopy::of);
+    return found.isPresent() ? Optional.empty() : notShared(copy, "is not Available");
+  }
+
+  /** A caller that may not read Secrets still gets the reasons in the pod's other objects. */
+  private static Optional<GateReason> inReadableCopy(SharedCopy copy, ObjectLookup lookups) {
+    try {
+      return inCopy(copy, lookups);
+    } catch (KubernetesClientException mayNotReadSecrets) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<GateReason> notShared(SharedCopy copy, String orElse) {
+    return Optional.of(
+        new GateReason(
+            "%s is not shared with namespace %s, or %s; its spec.sharedWith must select this namespace's labels"
+                .formatted(copy.owner(), copy.namespace(), orElse),
+            Nature.MISSING));
   }
 
   private static Optional<GateReason> inSecrets(

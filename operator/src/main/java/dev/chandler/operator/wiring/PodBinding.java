@@ -6,23 +6,28 @@ import dev.chandler.core.Json;
 import dev.chandler.core.PodKeys;
 import dev.chandler.core.kind.HasPodKeys;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.sharing.SharedCopy;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One object or Secret that a pod's annotation says the pod uses.
  *
  * @param binding the name of the binding's folder, and the prefix of its variables
  * @param kind a Chandler kind, or {@code Secret}
+ * @param namespace the object's namespace; empty if that is the pod's own
  * @param volume the name of the pod's volume for this binding
  */
-public record PodBinding(String binding, String kind, String name, String volume) {
+public record PodBinding(
+    String binding, String kind, String namespace, String name, String volume) {
   public static final String VOLUME_PREFIX = "chandler-";
 
   static final String SECRET = "Secret";
 
-  PodBinding(String binding, String kind, String name) {
-    this(binding, kind, name, volumeFor(binding));
+  PodBinding(String binding, String kind, String namespace, String name) {
+    this(binding, kind, namespace, name, volumeFor(binding));
   }
 
   /**
@@ -40,6 +45,13 @@ public record PodBinding(String binding, String kind, String name, String volume
     return kind.equals("Identity");
   }
 
+  /** The bound object, if it is in another namespace than the pod. */
+  public Optional<ObjectKey> shared() {
+    return namespace.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ObjectKey(kind, namespace, name));
+  }
+
   boolean isPlainSecret() {
     return kind.equals(SECRET);
   }
@@ -53,11 +65,15 @@ public record PodBinding(String binding, String kind, String name, String volume
   }
 
   String filesSecret() {
-    return isPlainSecret() ? name : Api.filesSecret(kind, name);
+    return isPlainSecret()
+        ? name
+        : shared().map(SharedCopy::filesSecret).orElseGet(() -> Api.filesSecret(kind, name));
   }
 
   String variablesSecret() {
-    return Api.variablesSecret(kind, name);
+    return shared()
+        .map(SharedCopy::variablesSecret)
+        .orElseGet(() -> Api.variablesSecret(kind, name));
   }
 
   /**
@@ -91,6 +107,6 @@ public record PodBinding(String binding, String kind, String name, String volume
 
   @Override
   public String toString() {
-    return kind + " " + name;
+    return new ObjectKey(kind, namespace, name).toString();
   }
 }

@@ -10,6 +10,7 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.manifests.KindType;
 import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.sharing.SharedCopy;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -40,8 +41,10 @@ public record PodBindingRequest(
 
   private static final String NAME =
       "[a-z0-9](?:[a-z0-9.-]{0," + (Api.MAX_NAME_LENGTH - 2) + "}[a-z0-9])?";
+  private static final String NAMESPACE = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
   private static final Pattern USE =
-      Pattern.compile("(?:(" + NAME + ") *= *)?([A-Za-z]+)/(" + NAME + ")");
+      Pattern.compile(
+          "(?:(" + NAME + ") *= *)?([A-Za-z]+)/(?:(" + NAMESPACE + ")/)?(" + NAME + ")");
   private static final Pattern VARIABLE =
       Pattern.compile("([A-Za-z_][A-Za-z0-9_.-]*) *= *([A-Za-z0-9_.-]+)");
   private static final Splitter ENTRIES =
@@ -72,12 +75,16 @@ public record PodBindingRequest(
   /**
    * Reads the annotations of a pod or a pod template.
    *
+   * @param namespace the pod's, which a template does not say; empty if it is not known
    * @throws Invalid if an annotation is invalid
    */
-  public static PodBindingRequest of(JsonNode pod) {
+  public static PodBindingRequest of(JsonNode pod, String namespace) {
     var annotations = pod.path("metadata").path("annotations");
     var uses =
-        ENTRIES.splitToStream(annotations.path(USES).asText()).map(PodBindingRequest::use).toList();
+        ENTRIES
+            .splitToStream(annotations.path(USES).asText())
+            .map(it -> use(it, namespace))
+            .toList();
     checkDistinct(uses);
     var variables =
         ENTRIES
@@ -138,6 +145,23 @@ public record PodBindingRequest(
                                 >= 0));
   }
 
+  /** This request without the objects of other namespaces. */
+  public PodBindingRequest withoutShared() {
+    return new PodBindingRequest(
+        uses.stream().filter(it -> it.shared().isEmpty()).toList(),
+        variables.stream().filter(it -> it.use().shared().isEmpty()).toList(),
+        containers);
+  }
+
+  /** The copies that a pod in this namespace needs of other namespaces' Secrets. */
+  public List<SharedCopy> copiesIn(String namespace) {
+    return uses.stream()
+        .flatMap(it -> it.shared().stream())
+        .distinct()
+        .map(it -> new SharedCopy(it, namespace))
+        .toList();
+  }
+
   /** The names of the containers to wire. */
   public List<String> wiredIn(JsonNode pod) {
     return PodJson.names(chosenIn(pod));
@@ -165,11 +189,14 @@ public record PodBindingRequest(
         .toList();
   }
 
-  private static PodBinding use(String entry) {
+  private static PodBinding use(String entry, String ownNamespace) {
     var parts = USE.matcher(entry);
     if (!parts.matches()) {
       throw new Invalid(
-          USES, "\"" + entry + "\" is not kind/name or alias=kind/name, with names in lower case");
+          USES,
+          "\""
+              + entry
+              + "\" is not kind/name or kind/namespace/name, with names in lower case and perhaps alias= before it");
     }
     var kind =
         KINDS.stream()
@@ -183,7 +210,24 @@ public record PodBindingRequest(
                             + parts.group(2)
                             + "\"; it can use: "
                             + String.join(", ", KINDS).toLowerCase(Locale.ROOT)));
-    return new PodBinding(requireNonNullElse(parts.group(1), parts.group(3)), kind, parts.group(3));
+    var namespace = requireNonNullElse(parts.group(3), "");
+    var name = parts.group(4);
+    if (!namespace.isEmpty() && !AllKinds.SHARED_KEYS.containsKey(kind)) {
+      throw new Invalid(
+          USES,
+          "\"%s\" names a namespace, which only these kinds may: %s. Declare the %s in the pod's namespace, and write %s/%s"
+              .formatted(
+                  entry,
+                  String.join(", ", AllKinds.SHARED_KEYS.keySet()).toLowerCase(Locale.ROOT),
+                  kind,
+                  parts.group(2),
+                  name));
+    }
+    return new PodBinding(
+        requireNonNullElse(parts.group(1), name),
+        kind,
+        namespace.equals(ownNamespace) ? "" : namespace,
+        name);
   }
 
   private static void checkDistinct(List<PodBinding> uses) {

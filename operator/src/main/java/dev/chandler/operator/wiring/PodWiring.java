@@ -33,22 +33,22 @@ public final class PodWiring extends Capability {
     when(Pod.class)
         .isCreated()
         .withAnnotation(PodBindingRequest.USES)
-        .mutate(pod -> wire(pod.json()));
+        .mutate(pod -> wire(pod.json(), pod.namespace()));
     // Debugging needs a separate annotation, so that pods without it can still be debugged while
     // the operator is down.
     when(Pod.class)
         .isDebugged()
         .withAnnotation(PodBindingRequest.USES)
         .withAnnotation(PodBindingRequest.DEBUG)
-        .mutate(pod -> wireDebuggers(pod.json()));
+        .mutate(pod -> wireDebuggers(pod.json(), pod.namespace()));
   }
 
   /**
    * Returns why the webhook would refuse pods of this template, or empty if it would accept them.
    */
-  public static Optional<String> refusal(JsonNode template) {
+  public static Optional<String> refusal(JsonNode template, String namespace) {
     try {
-      new PodWiring(VariableNames.RELAXED).wire(template.<ObjectNode>deepCopy());
+      new PodWiring(VariableNames.RELAXED).wire(template.<ObjectNode>deepCopy(), namespace);
       return Optional.empty();
     } catch (Refusal refusal) {
       return Optional.of(String.valueOf(refusal.getMessage()));
@@ -62,8 +62,8 @@ public final class PodWiring extends Capability {
    * Wires ephemeral containers. A pod's volumes cannot change, so they can get only the bindings
    * that the pod was created with.
    */
-  private void wireDebuggers(ObjectNode pod) {
-    var podRequest = read(pod);
+  private void wireDebuggers(ObjectNode pod, String namespace) {
+    var podRequest = read(pod, namespace);
     var volumes = Volumes.of(pod);
     for (var use : podRequest.uses()) {
       if (!volumes.has(use.volume())) {
@@ -73,8 +73,8 @@ public final class PodWiring extends Capability {
     PodBindingRequest.debuggersIn(pod).forEach(container -> wire(container, podRequest, volumes));
   }
 
-  private void wire(ObjectNode pod) {
-    var podRequest = read(pod);
+  private void wire(ObjectNode pod, String namespace) {
+    var podRequest = read(pod, namespace);
     if (podRequest.uses().isEmpty()) {
       return;
     }
@@ -171,9 +171,9 @@ public final class PodWiring extends Capability {
     }
   }
 
-  private static PodBindingRequest read(ObjectNode pod) {
+  private static PodBindingRequest read(ObjectNode pod, String namespace) {
     try {
-      return PodBindingRequest.of(pod);
+      return PodBindingRequest.of(pod, namespace);
     } catch (PodBindingRequest.Invalid e) {
       throw new Refusal(e.annotation() + ": " + e.getMessage());
     }

@@ -8,6 +8,7 @@ import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.FilteredItemStore;
 import dev.chandler.operator.cluster.KubernetesEvents;
+import dev.chandler.operator.sharing.SharedCopies;
 import dev.chandler.reconciler.cluster.ApiErrors;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -35,12 +36,14 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
 
   private final KubernetesClient client;
   private final SecretVariables secretVariables;
+  private final SharedCopies sharedCopies;
   private final KubernetesEvents events;
   private final Map<ObjectKey, String> lastSaid = new ConcurrentHashMap<>();
 
   public SchedulingGateController(
       KubernetesClient client,
       SecretVariables secretVariables,
+      SharedCopies sharedCopies,
       KubernetesEvents events,
       MeterRegistry meters) {
     Gauge.builder("chandler.pods.gated", lastSaid::size)
@@ -48,6 +51,7 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
         .register(meters);
     this.client = client;
     this.secretVariables = secretVariables;
+    this.sharedCopies = sharedCopies;
     this.events = events;
   }
 
@@ -94,8 +98,9 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
   private List<GateReason> obstacles(Pod pod, ClusterReader reader) {
     try {
       var json = Json.convert(pod, JsonNode.class);
-      var podRequest = PodBindingRequest.of(json);
       var namespace = pod.getMetadata().getNamespace();
+      var podRequest = PodBindingRequest.of(json, namespace);
+      podRequest.copiesIn(namespace).forEach(it -> sharedCopies.provide(it, reader));
       for (var use : podRequest.uses()) {
         if (use.isPlainSecret()) {
           reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
@@ -105,7 +110,7 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
       }
       return GateReason.inContainers(json, podRequest)
           .map(List::of)
-          .orElseGet(() -> GateReason.of(pod, podRequest, reader));
+          .orElseGet(() -> GateReason.forGate(pod, podRequest, reader));
     } catch (PodBindingRequest.Invalid editedSinceAdmission) {
       return List.of(
           new GateReason(

@@ -59,8 +59,9 @@ public final class WiringRule implements ManifestRule {
           "has no effect here; move it to " + path);
     }
     try {
-      PodBindingRequest.of(template.pod());
-      PodWiring.refusal(template.pod())
+      var namespace = manifest.namespace().orElse("");
+      PodBindingRequest.of(template.pod(), namespace);
+      PodWiring.refusal(template.pod(), namespace)
           .ifPresent(why -> fail.accept(Problem.child(template.path(), "spec"), why));
     } catch (PodBindingRequest.Invalid e) {
       fail.accept(Problem.child(path, e.annotation()), String.valueOf(e.getMessage()));

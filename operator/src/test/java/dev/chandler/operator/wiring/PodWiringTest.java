@@ -84,6 +84,24 @@ class PodWiringTest {
   }
 
   @Test
+  void anObjectOfAnotherNamespaceComesFromItsCopy() {
+    var pod = wire(pod("topic/billing/paid", "ARN=paid.arn", "")).get("spec");
+
+    assertThat(pod.at("/volumes/0/secret/secretName").asText())
+        .isEqualTo("billing.paid-topic-shared");
+    assertThat(pod.at("/containers/0").toString())
+        .contains("\"PAID_\"", "billing.paid-topic-shared-env", "/bindings/paid");
+    assertThat(pod.at("/containers/0").findValue("secretKeyRef").path("name").asText())
+        .isEqualTo("billing.paid-topic-shared");
+  }
+
+  @Test
+  void namingThePodsOwnNamespaceChangesNothing() {
+    assertThat(wire(pod("bucket/shop/a", "", "")).get("spec"))
+        .isEqualTo(wire(pod("bucket/a", "", "")).get("spec"));
+  }
+
+  @Test
   void wiresOnlyTheContainersNamed() {
     var pod = wire(pod("bucket/uploads", "", "migrate"));
 
@@ -184,6 +202,10 @@ class PodWiringTest {
         "uploads | '' | '' | is not kind/name",
         "buckets/uploads | '' | '' | cannot use the kind \"buckets\"",
         "account/default | '' | '' | cannot use the kind",
+        "bucket/a/b/c | '' | '' | is not kind/name",
+        "secret/other/db | '' | '' | in the pod's namespace, and write secret/db",
+        "database/shop/db | '' | '' | only these kinds may: bucket, queue, topic",
+        "bucket/a, bucket/other/a | '' | '' | Bucket a and Bucket other/a are both bound",
         "bucket/a, identity/a | '' | '' | both bound as \"a\"",
         "bucket/a-b, bucket/a.b | '' | '' | both bound",
         "identity/a, identity/b | '' | '' | one Identity",
