@@ -120,6 +120,7 @@ class TranslationTest {
         lifecycle_rules:
         - {enabled: true, tags: {scratch: yes}, expiration: {days: 1}}
         - {enabled: false, expiration: {days: 2}}
+        - {enabled: true, tags: {scratch: yes}, filter: {a: b}, expiration: {days: 3}}
         """);
     var run =
         tree.importing(
@@ -129,7 +130,8 @@ class TranslationTest {
         "{versioning: false, lifecycle: [{transitions: [{afterDays: 30, storageClass: STANDARD_IA}]}]}");
     assertThat(run.err())
         .contains(
-            "b.yml:3: lifecycle_rules[0]: Chandler's rules have no tags",
+            "b.yml:3: lifecycle_rules[0]: filters by tags, so the whole rule is left out; to keep it, add it to spec.lifecycle",
+            "b.yml:5: lifecycle_rules[2]: Chandler's rules have no filter, so the whole rule is left out",
             "b.yml:4: lifecycle_rules[1]: is not enabled");
   }
 

@@ -88,7 +88,7 @@ final class BucketEntry {
     values.get("website").leaveUnmanaged();
     if (values.get("bucket_policy").isPresent()) {
       move.inState("aws_s3_bucket_policy", entry.identifier());
-      values.get("bucket_policy").leaveUnmanaged();
+      values.get("bucket_policy").leaveUnmanaged("the Bucket's spec.statements");
     }
     if (values.get("allow_object_tagging").isTrue()) {
       values
@@ -106,7 +106,7 @@ final class BucketEntry {
       move.inState("aws_s3_bucket_notification", entry.identifier() + "-event-notifications");
     }
     List.of("sqs_identifier", "s3_events", "event_notifications")
-        .forEach(key -> values.get(key).leaveUnmanaged());
+        .forEach(key -> values.get(key).leaveUnmanaged("a Queue's spec.subscriptions"));
   }
 
   private void otherBuckets(Inventory inventory) {
@@ -114,14 +114,14 @@ final class BucketEntry {
     if (!logging.members().isEmpty()) {
       move.inState("aws_s3_bucket_logging", entry.identifier() + "-logging");
       pin(logging.get("target_bucket_name"), inventory);
-      logging.leaveUnmanaged();
+      logging.leaveUnmanaged("the Bucket's spec.accessLogs");
     }
     for (var rule : values.get("replication_configurations").items()) {
       var label = entry.identifier() + "_" + rule.get("rule_name").requiredText();
       List.of("aws_iam_role", "aws_iam_policy", "aws_iam_role_policy_attachment")
           .forEach(type -> move.inState(type, label));
       pin(rule.get("destination_bucket_identifier"), inventory);
-      rule.leaveUnmanaged();
+      rule.leaveUnmanaged("the Bucket's spec.replication");
     }
   }
 

@@ -115,7 +115,11 @@ record Entry(
           .remark(Remark.Kind.STAYS, "belongs to " + cloud + ", and only aws is imported");
     } else if (!PROVIDERS.contains(provider)) {
       own.get("provider")
-          .remark(Remark.Kind.STAYS, provider + " is not one of elasticache, msk, rds, s3 and sqs");
+          .remark(
+              Remark.Kind.STAYS,
+              provider
+                  + " is not one of elasticache, msk, rds, s3 and sqs"
+                  + (provider.equals("sns") ? "; a Topic with spec.adopt can take it over" : ""));
     }
     var newer = own.get("managed_by_erv2").isTrue();
     if (newer) {

@@ -221,6 +221,11 @@ final class Field {
     omit("stays in AWS as it is, and Chandler does not manage it");
   }
 
+  /** Like {@link #leaveUnmanaged()}, for a setting that the user can write in a manifest. */
+  void leaveUnmanaged(String counterpart) {
+    omit("stays in AWS as it is; to have Chandler manage it, use " + counterpart);
+  }
+
   /** Adds a remark for each value under this field that has not been read. */
   void listUnread() {
     if (read) {

@@ -1,5 +1,8 @@
 package dev.chandler.importers.qontract;
 
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
@@ -58,7 +61,7 @@ final class Lifecycle {
               rules.add(rule);
               storage.remark(
                   Remark.Kind.CHANGE,
-                  "current objects still move to this class, but old versions no longer do");
+                  "current objects still move to this class, but old versions no longer do unless you add oldVersionTransitions to the rule");
             });
     return rules;
   }
@@ -68,10 +71,15 @@ final class Lifecycle {
         field.members().keySet().stream()
             .filter(key -> !UNDERSTOOD.contains(key) && field.get(key).isPresent())
             .toList();
+    if (unknown.equals(List.of("tags"))) {
+      field.omit(
+          "filters by tags, so the whole rule is left out; to keep it, add it to spec.lifecycle with its tags");
+      return Optional.empty();
+    }
     if (!unknown.isEmpty()) {
       field.omit(
           "Chandler's rules have no "
-              + String.join(" or ", unknown)
+              + unknown.stream().filter(not("tags"::equals)).collect(joining(" or "))
               + ", so the whole rule is left out");
       return Optional.empty();
     }
@@ -96,7 +104,9 @@ final class Lifecycle {
     }
     days(field.get("abort_incomplete_multipart_upload_days"))
         .ifPresent(it -> rule.put("abortUploadsAfterDays", it));
-    field.get("noncurrent_version_transition").omit(NO_COUNTERPART);
+    field
+        .get("noncurrent_version_transition")
+        .omit("ends, unless you add oldVersionTransitions to the rule in spec.lifecycle");
     for (var transition : field.get("transition").items()) {
       if (transition.get("date").isPresent()) {
         transition.omit(NO_COUNTERPART);

@@ -73,11 +73,7 @@ final class QueueEntry {
     deadLetters(queue, values, inventory);
     encryption(queue, values);
     List.of("sqs_policy", "policy")
-        .forEach(
-            key ->
-                values
-                    .get(key)
-                    .omit("the queue keeps its policy, and Chandler does not manage it"));
+        .forEach(key -> values.get(key).leaveUnmanaged("the Queue's spec.statements"));
     queue.override(values, QueueKind.OVERRIDES);
     values.listUnread();
     secret.offer(queue, QueueKind.KEYS, outputs(item.get("key")));
