@@ -28,6 +28,8 @@ public final class AwsErrors {
               "RequestTimeout.*",
               "OperationAborted.*",
               "ConcurrentModification.*",
+              "ConcurrentAccess",
+              "StaleTag",
               "ExpiredToken.*",
               "DependencyViolation",
               "ConflictException",
@@ -80,7 +82,7 @@ public final class AwsErrors {
    */
   private static final Pattern ABSENT =
       Pattern.compile(
-          "(?!ServiceLinkedRole|Kms).*(NotFound|NoSuch|NonExistentQueue|QueueDoesNotExist).*");
+          "(?!ServiceLinkedRole|Kms|KMS).*(NotFound|NoSuch|NonExistentQueue|QueueDoesNotExist).*");
 
   /** How the provider's SDK prints a reply. */
   private static final Pattern REPLY =
@@ -127,11 +129,13 @@ public final class AwsErrors {
           || (justMade && isDenial() && operation.matches("(Get|Head|List|Describe)\\w+"));
     }
 
+    /** Some codes come with a 403 although no policy is at fault, such as those of SNS's quotas. */
     boolean isDenial() {
       return (status == 403
-              && !code.matches("RegionDisabled.*|IDPRejectedClaim|InvalidObjectState"))
+              && !code.matches(
+                  "RegionDisabled.*|IDPRejectedClaim|InvalidObjectState|InvalidSecurity|\\w+LimitExceeded"))
           || code.matches(
-              "(Kms)?AccessDenied.*|Unauthorized(Operation|Exception)|AuthorizationError");
+              "(Kms|KMS)?AccessDenied.*|Unauthorized(Operation|Exception)|AuthorizationError");
     }
   }
 

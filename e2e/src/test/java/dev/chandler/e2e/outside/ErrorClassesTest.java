@@ -31,19 +31,20 @@ class ErrorClassesTest {
   /** Retried for as long as it takes. */
   private static final String TEMPORARY =
       """
-      APICallRateForCustomerExceeded CacheSubnetGroupInUse ConcurrentModification ConflictException
-      DependencyTimeoutException DependencyViolation EntityTemporarilyUnmodifiable ExpiredTokenException
-      IDPCommunicationError InsufficientCacheClusterCapacity InsufficientDBClusterCapacityFault
-      InsufficientDBInstanceCapacity InsufficientStorageClusterCapacity InternalServerErrorException
-      InternalServiceError InternalServiceException InvalidCacheClusterState InvalidCacheParameterGroupState
-      InvalidCacheSecurityGroupState InvalidDBClusterEndpointStateFault InvalidDBClusterStateFault
-      InvalidDBInstanceState InvalidDBParameterGroupState InvalidDBSecurityGroupState InvalidDBSnapshotState
+      APICallRateForCustomerExceeded CacheSubnetGroupInUse ConcurrentAccess ConcurrentModification
+      ConflictException DependencyTimeoutException DependencyViolation EntityTemporarilyUnmodifiable
+      ExpiredTokenException IDPCommunicationError InsufficientCacheClusterCapacity
+      InsufficientDBClusterCapacityFault InsufficientDBInstanceCapacity InsufficientStorageClusterCapacity
+      InternalError InternalServerErrorException InternalServiceError InternalServiceException
+      InvalidCacheClusterState InvalidCacheParameterGroupState InvalidCacheSecurityGroupState
+      InvalidDBClusterEndpointStateFault InvalidDBClusterStateFault InvalidDBInstanceState
+      InvalidDBParameterGroupState InvalidDBSecurityGroupState InvalidDBSnapshotState
       InvalidDBSubnetGroupStateFault InvalidDBSubnetStateFault InvalidGlobalReplicationGroupState
       InvalidReplicationGroupState InvalidServerlessCacheSnapshotStateFault InvalidServerlessCacheStateFault
-      InvalidUserGroupState KMSInternalException KeyUnavailableException KmsThrottled OperationAborted
-      OperationAbortedException PaginationTokenExpiredException QueueDeletedRecently
+      InvalidUserGroupState KMSInternalException KMSThrottling KeyUnavailableException KmsThrottled
+      OperationAborted OperationAbortedException PaginationTokenExpiredException QueueDeletedRecently
       RequestExpired RequestLimitExceeded RequestThrottled ServerException ServiceFailure
-      ServiceUnavailableException SlowDown ThrottledException TooManyRequestsException
+      ServiceUnavailableException SlowDown StaleTag Throttled ThrottledException TooManyRequestsException
       """;
 
   /**
@@ -64,16 +65,16 @@ class ErrorClassesTest {
       """
       CacheParameterGroupQuotaExceeded CacheSubnetGroupQuotaExceeded CacheSubnetQuotaExceededFault
       ClusterQuotaForCustomerExceeded DBInstanceAutomatedBackupQuotaExceeded DBParameterGroupQuotaExceeded
-      DBSubnetGroupQuotaExceeded DBSubnetQuotaExceededFault InstanceQuotaExceeded LimitExceeded
-      LimitExceededException NodeGroupsPerReplicationGroupQuotaExceeded NodeQuotaForClusterExceeded
-      NodeQuotaForCustomerExceeded OverLimit ResourceLimitExceededException SnapshotQuotaExceeded
-      SnapshotQuotaExceededFault StorageQuotaExceeded TagQuotaPerResourceExceeded TenantDatabaseQuotaExceeded
-      TooManyBuckets
+      DBSubnetGroupQuotaExceeded DBSubnetQuotaExceededFault FilterPolicyLimitExceeded InstanceQuotaExceeded
+      LimitExceeded LimitExceededException NodeGroupsPerReplicationGroupQuotaExceeded NodeQuotaForClusterExceeded
+      NodeQuotaForCustomerExceeded OverLimit ReplayLimitExceeded ResourceLimitExceededException
+      SnapshotQuotaExceeded SnapshotQuotaExceededFault StorageQuotaExceeded SubscriptionLimitExceeded
+      TagLimitExceeded TagQuotaPerResourceExceeded TenantDatabaseQuotaExceeded TooManyBuckets TopicLimitExceeded
       """;
 
   /** Stalls, with the advice to allow the call. */
   private static final String DENIAL =
-      "AccessDenied ForbiddenException KmsAccessDenied UnauthorizedException UnauthorizedOperation";
+      "AccessDenied AuthorizationError ForbiddenException KMSAccessDenied KmsAccessDenied UnauthorizedException UnauthorizedOperation";
 
   /**
    * Stalls, with AWS's own words. A lookup takes the codes that end in NotFound as absence instead.
@@ -84,7 +85,7 @@ class ErrorClassesTest {
       CacheClusterNotFound CacheParameterGroupNotFound CacheSecurityGroupNotFound CacheSubnetGroupNotFoundFault
       CertificateNotFound CloudHsmClusterInvalidConfigurationException CustomKeyStoreInvalidStateException
       CustomKeyStoreNotFoundException DBClusterNotFoundFault DBClusterSnapshotNotFoundFault DBInstanceNotFound
-      DBInstanceAutomatedBackupNotFound PointInTimeRestoreNotEnabled
+      DBInstanceAutomatedBackupNotFound InvalidParameter InvalidState NotFound PointInTimeRestoreNotEnabled
       DBParameterGroupNotFound DBProxyEndpointNotFoundFault DBProxyNotFoundFault DBProxyTargetGroupNotFoundFault
       DBSecurityGroupNotFound DBShardGroupNotFound DBSnapshotNotFound DBSnapshotTenantDatabaseNotFoundFault
       DBSubnetGroupDoesNotCoverEnoughAZs DBSubnetGroupNotAllowedFault DBSubnetGroupNotFoundFault
@@ -97,16 +98,16 @@ class ErrorClassesTest {
       InvalidObjectState InvalidParameterCombination InvalidParameterException InvalidParameterValue
       InvalidRequest InvalidRequestException InvalidRestoreFault InvalidSecurity InvalidSubnet
       InvalidVPCNetworkStateFault InvalidWriteOffset KMSInvalidStateException KMSKeyNotAccessibleFault
-      MalformedPolicyDocument MalformedPolicyDocumentException NetworkTypeNotSupported NoOperationFault
-      NoSuchKey NoSuchUpload NotFoundException OptionGroupNotFoundFault PackedPolicyTooLarge PolicyNotAttachable
+      MalformedPolicyDocument MalformedPolicyDocumentException NetworkTypeNotSupported NoOperationFault NoSuchKey
+      NoSuchUpload NotFoundException OptionGroupNotFoundFault PackedPolicyTooLarge PolicyNotAttachable
       PreconditionNotMetException ProvisionedIopsNotAvailableInAZFault PublicPolicyException QueueDoesNotExist
-      RegionDisabledException ReplicationGroupNotFoundFault ReservedCacheNodeNotFound ResourceNotFoundException
-      ServerlessCacheNotFoundFault ServerlessCacheSnapshotNotFoundFault SnapshotFeatureNotSupportedFault
-      SnapshotNotFoundFault StorageTypeNotSupported SubnetAlreadyInUse SubnetInUse SubnetNotAllowedFault
-      TagException TagNotFound TenantDatabaseNotFound TooManyParts TooManyTagsException UnmodifiableEntity
-      UnsupportedOperation UnsupportedOperationException UserGroupNotFound UserNotFound ValidationException
-      VpcEncryptionControlViolationException XksKeyAlreadyInUseException XksKeyInvalidConfigurationException
-      XksKeyNotFoundException
+      RegionDisabledException ReplicationGroupNotFoundFault ReservedCacheNodeNotFound ResourceNotFound
+      ResourceNotFoundException ServerlessCacheNotFoundFault ServerlessCacheSnapshotNotFoundFault
+      SnapshotFeatureNotSupportedFault SnapshotNotFoundFault StorageTypeNotSupported SubnetAlreadyInUse
+      SubnetInUse SubnetNotAllowedFault TagException TagNotFound TagPolicy TenantDatabaseNotFound TooManyParts
+      TooManyTagsException UnmodifiableEntity UnsupportedOperation UnsupportedOperationException UserGroupNotFound
+      UserNotFound ValidationException VpcEncryptionControlViolationException XksKeyAlreadyInUseException
+      XksKeyInvalidConfigurationException XksKeyNotFoundException
       """;
 
   /**
