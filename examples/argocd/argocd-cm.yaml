@@ -61,3 +61,4 @@ data:
   resource.customizations.health.chandler.dev_Queue: *health
   resource.customizations.health.chandler.dev_Recipe: *health
   resource.customizations.health.chandler.dev_Resource: *health
+  resource.customizations.health.chandler.dev_Topic: *health

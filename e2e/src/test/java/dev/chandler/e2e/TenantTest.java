@@ -12,6 +12,7 @@ import dev.chandler.aws.identity.IdentityKind;
 import dev.chandler.aws.kafka.KafkaClusterKind;
 import dev.chandler.aws.kafka.KafkaUserKind;
 import dev.chandler.aws.queue.QueueKind;
+import dev.chandler.aws.topic.TopicKind;
 import dev.chandler.core.Address;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
@@ -39,22 +40,27 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TenantTest {
   @Test
-  void aReferenceNeverLeavesItsNamespace(Team team, Team other) {
+  void aReferenceLeavesItsNamespaceOnlyForWhatIsShared(Team team, Team other) {
     other.provision("Bucket", "theirs", "{}");
+    other.provision("Queue", "theirs", "{}");
+    other.provision("Topic", "theirs", "{}");
 
-    assertThatThrownBy(
-            () ->
-                team.declare(
-                    "Identity",
-                    "a",
-                    "{access: [{bucket: " + other.namespace() + "/theirs, level: Read}]}"))
-        .hasMessageContaining("spec.access[0].bucket");
+    for (var kind : List.of("bucket", "queue", "topic")) {
+      team.declare(
+          "Identity",
+          kind,
+          "{access: [{%s: %s/theirs, level: Read}]}".formatted(kind, other.namespace()));
+      team.await("Identity", kind, Reason.NotShared);
+    }
+    assertThat(team.rig().writes(team.prefix())).isEmpty();
     assertThatThrownBy(
             () -> team.declare("Identity", "a", "{access: [{bucket: '*', level: Read}]}"))
         .hasMessageContaining("spec.access[0].bucket");
     Map.of(
             "Identity",
-            "{access: [{queue: %s, level: Read}]}",
+            "{access: [{resource: %s, level: Read}]}",
+            "Topic",
+            "{kmsKey: resource/%s}",
             "Queue",
             "{deadLetter: {queue: %s}}",
             "Database",
@@ -186,6 +192,7 @@ class TenantTest {
             BucketKind.OVERRIDES,
             IdentityKind.OVERRIDES,
             QueueKind.OVERRIDES,
+            TopicKind.OVERRIDES,
             CacheKind.OVERRIDES,
             DatabaseKind.OVERRIDES,
             KafkaClusterKind.OVERRIDES,
@@ -222,7 +229,7 @@ class TenantTest {
                 "us-east-1",
                 "tags",
                 Map.of()));
-    for (var name : List.of("Queue", "Cache", "Database", "KafkaCluster", "Identity")) {
+    for (var name : List.of("Queue", "Topic", "Cache", "Database", "KafkaCluster", "Identity")) {
       var main = adopting(AllKinds.OFFLINE.get(name), account);
       var block = resources.at("/" + main.type() + "/block");
       var optional =

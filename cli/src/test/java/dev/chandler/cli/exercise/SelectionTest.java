@@ -31,7 +31,7 @@ class SelectionTest {
         Selection.of(
             List.of(), it -> Optional.of("no Lakehouse").filter(_ -> it.kind().equals("Catalog")));
 
-    assertThat(selection.kinds()).containsExactlyInAnyOrder("Bucket", "Queue", "Identity");
+    assertThat(selection.kinds()).containsExactlyInAnyOrder("Bucket", "Queue", "Topic", "Identity");
     assertThat(selection.leftOut())
         .containsOnlyKeys(
             "Cache",

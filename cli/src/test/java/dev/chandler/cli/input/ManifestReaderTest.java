@@ -190,6 +190,8 @@ class ManifestReaderTest {
           Account      | {region: us-east-1, adoptable: [{name: a, namespaces: {matchExpressions: []}}]} | spec.adoptable[0].namespaces.matchExpressions: is empty
           KafkaCluster | {sharedWith: {matchLabels: {a: b}, matchExpressions: }}                | spec.sharedWith.matchExpressions: is empty
           KafkaCluster | {sharedWith: {matchExpressions: [{key: a, operator: NotIn, values: }]}} | spec.sharedWith.matchExpressions[0].values: is empty
+          Topic        | {sharedWith: {matchLabels: , level: Read}}                             | spec.sharedWith.matchLabels: is empty
+          Bucket       | {sharedWith: }                                                         | spec.sharedWith: is blank
           KafkaCluster | {sharedWith: {}}                                                       |
           KafkaCluster | {sharedWith: {matchExpressions: [{key: a, operator: Exists}]}}         |
           Bucket       | {lifecycle: [{expireAfterDays: 030}]}                                  | spec.lifecycle[0].expireAfterDays: 030 has a leading zero
@@ -198,8 +200,9 @@ class ManifestReaderTest {
           Resource     | {recipe: r, inputs: {a: [09]}}                                         | spec.inputs.a[0]: 09 has a leading zero
           Resource     | {recipe: r, inputs: {a: -01.5}}                                        | -01.5 has a leading zero
           Resource     | {recipe: r, inputs: {a: 0, b: 0.5, c: 0x1F, d: 0o17, e: 01-02, defaultMode: 0644}} |
-          Identity     | {access: [{bucket: a, prefix: exports/, level: Read}]}                 | spec.access[0].prefix: is only for a kafkaCluster's topics
-          Identity     | {access: [{kafkaCluster: a, prefix: a/, level: Read}]}                 | spec.access[0].prefix: "a/" is not valid
+          Identity     | {access: [{bucket: a, prefix: exports/, level: Read}]}                 |
+          Identity     | {access: [{queue: a, prefix: exports/, level: Read}]}                  | spec.access[0].prefix: is only for a bucket or a kafkaCluster
+          Identity     | {access: [{kafkaCluster: a, prefix: a/, level: Read}]}                 | spec.access[0].prefix: for a kafkaCluster, has up to 249 letters, digits and ._-
           """)
   void refusesWhatWouldMeanSomethingElse(String kind, String spec, String error)
       throws IOException {

@@ -18,6 +18,12 @@ record EveryKind(Team team) {
       List.of(
           new Declared("Bucket", "files", "lifecycle: [{expireOldVersionsAfterDays: 30}]"),
           new Declared("Queue", "jobs", "deadLetter: {maxReceiveCount: 5}"),
+          new Declared("Topic", "news", ""),
+          new Declared("Bucket", "copies", "objectLock: {}"),
+          new Declared(
+              "Bucket", "linked", "accessLogs: {bucket: copies}, replication: {bucket: copies}"),
+          new Declared(
+              "Queue", "inbox", "subscriptions: [{topic: news, raw: true}, {bucket: linked}]"),
           new Declared("Cache", "carts", "parameters: {maxmemory-policy: allkeys-lru}"),
           new Declared(
               "Database",
@@ -35,7 +41,7 @@ record EveryKind(Team team) {
           new Declared(
               "Identity",
               "app",
-              "delivery: Secret, access: [{bucket: files, level: ReadWrite}, {queue: jobs, level: Write}, {database: invoices, level: Read}]"));
+              "delivery: Secret, access: [{bucket: files, level: ReadWrite}, {queue: jobs, level: Write}, {topic: news, level: Write}, {database: invoices, level: Read}]"));
 
   static int count() {
     return ALL.size();

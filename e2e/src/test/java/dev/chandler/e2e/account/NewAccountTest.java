@@ -147,11 +147,13 @@ class NewAccountTest {
     app.put(bucket, "note", "within the boundary");
     assertThat(app.get(bucket, "note")).isEqualTo("within the boundary");
     app.sqs().sendMessage(it -> it.queueUrl(shop.secret("jobs-queue").get("url")).messageBody("a"));
+    app.sns().publish(it -> it.topicArn(shop.secret("news-topic").get("arn")).message("a"));
     assertThat(admin.s3().listObjectsV2(it -> it.bucket(state.bucket())).contents())
         .hasSizeGreaterThanOrEqualTo(EveryKind.count());
 
     patch("Bucket", "files", Map.of("overrides", Map.of("force_destroy", true)));
     patch("Queue", "jobs", Map.of("forceDestroy", true));
+    patch("Queue", "inbox", Map.of("forceDestroy", true));
     shop.awaitReady("Bucket", "files");
     objects.delete();
     assertThat(admin.buckets("")).containsExactly(state.bucket());

@@ -37,14 +37,14 @@ class ExerciseTest {
 
     var printed = doctor(team, "y\n", "--report=" + report).ok();
 
-    assertThat(Stream.of("Bucket", "Queue", "Identity"))
+    assertThat(Stream.of("Bucket", "Queue", "Topic", "Identity"))
         .allSatisfy(
             kind ->
                 assertThat(printed).containsPattern(kind + "( +ok \\d+s){3} +-( +ok \\d+s){2}\n"));
     assertThat(team.rig().calls(team.prefix()))
         .filteredOn(it -> it.path("caller").asText().contains("assumed-role/" + team.prefix()))
         .map(it -> it.path("action").asText())
-        .contains("PutObject", "GetObject", "SendMessage", "ReceiveMessage");
+        .contains("PutObject", "GetObject", "SendMessage", "ReceiveMessage", "Publish");
     assertThat(Json.read(Files.readString(report)).at("/objects/Bucket/status/name").asText())
         .startsWith(team.prefix());
     assertThat(report).content().doesNotContain(Keys.DEFAULT_ACCOUNT);
@@ -181,7 +181,7 @@ class ExerciseTest {
 
   private static void assertNothingIsLeft(Team team) {
     assertThat(
-            Stream.of(Specimen.BUCKET, Specimen.QUEUE, Specimen.IDENTITY)
+            Stream.of(Specimen.BUCKET, Specimen.QUEUE, Specimen.TOPIC, Specimen.IDENTITY)
                 .flatMap(it -> it.list(team.rig().cloud(), team.prefix()).stream()))
         .isEmpty();
     assertThat(team.rig().kube().namespaces().withLabel("tier", team.namespace()).list().getItems())

@@ -334,6 +334,33 @@ public enum Specimen {
                       "arn:aws:logs:us-east-1:" + Keys.DEFAULT_ACCOUNT + ":log-group:" + name))
           .tags();
     }
+  },
+  TOPIC(
+      "Topic",
+      new Calls(
+          "CreateTopic", "GetTopicAttributes", "SetTopicAttributes", "ListTagsForResource", 2)) {
+    @Override
+    public List<String> list(Cloud cloud, String containing) {
+      return only(
+          containing,
+          cloud.sns().listTopicsPaginator().topics().stream()
+              .map(it -> it.topicArn().replaceAll(".*:", "")));
+    }
+
+    @Override
+    public void createByHand(Team team, String name) {
+      team.rig().cloud().sns().createTopic(it -> it.name(name));
+    }
+
+    @Override
+    public Map<String, String> tags(Cloud cloud, String name) {
+      return cloud
+          .sns()
+          .listTagsForResource(it -> it.resourceArn(cloud.topicArn(name)))
+          .tags()
+          .stream()
+          .collect(toMap(it -> it.key(), it -> it.value()));
+    }
   };
 
   /** The password of whatever is made by hand. */

@@ -13,6 +13,7 @@ import dev.chandler.aws.identity.IdentityKind;
 import dev.chandler.aws.kafka.KafkaClusterKind;
 import dev.chandler.aws.kafka.KafkaUserKind;
 import dev.chandler.aws.queue.QueueKind;
+import dev.chandler.aws.topic.TopicKind;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
@@ -64,6 +65,13 @@ class LeavingTheSpecTest {
             "fifo: true,",
             "tags: {a: b}, contentBasedDeduplication: true, visibilityTimeoutSeconds: 5, kmsKeyArn: '%s'",
             "delay_seconds: 1, receive_wait_time_seconds: 2, max_message_size: 2048, visibility_timeout_seconds: 7, kms_data_key_reuse_period_seconds: 600, deduplication_scope: messageGroup, fifo_throughput_limit: perMessageGroupId",
+            ""),
+        new Case(
+            "Topic",
+            TopicKind.OVERRIDES,
+            "fifo: true,",
+            "tags: {a: b}, contentBasedDeduplication: true, kmsKeyArn: '%s'",
+            "display_name: mine, signature_version: 2, tracing_config: Active, fifo_throughput_scope: MessageGroup",
             ""),
         new Case(
             "Identity",

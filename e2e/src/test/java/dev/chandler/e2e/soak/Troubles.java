@@ -77,7 +77,8 @@ final class Troubles {
       case KILL -> resident.specimen().isPresent() || victims.contains("operator");
       case REMAKE -> resident.specimen().isPresent();
       case DRIFT ->
-          List.of("Bucket", "Queue", "Identity", "Resource", "Addon").contains(resident.kind());
+          List.of("Bucket", "Queue", "Topic", "Identity", "Resource", "Addon")
+              .contains(resident.kind());
       case LOST_SECRET -> resident.hasSecret();
       case ROTATION -> team.status(resident.kind(), resident.name()).password() != null;
     };
@@ -125,6 +126,14 @@ final class Troubles {
                       it.queueUrl(
                               cloud.sqs().getQueueUrl(queue -> queue.queueName(name)).queueUrl())
                           .attributes(Map.of(QueueAttributeName.VISIBILITY_TIMEOUT, "1")));
+      case "Topic" ->
+          cloud
+              .sns()
+              .setTopicAttributes(
+                  it ->
+                      it.topicArn(cloud.topicArn(name))
+                          .attributeName("SignatureVersion")
+                          .attributeValue("2"));
       case "Identity" ->
           cloud
               .iam()

@@ -118,6 +118,11 @@ class UpgradeCheck {
       estate.provision(estate.far(), kind, "new", "deletionPolicy: Delete");
       estate.far().delete(kind, "new");
     }
+    // A Topic needs permissions that the release did not print, and the sandbox's own Account has.
+    estate.declare(estate.far(), "Topic", "new", "");
+    assertThat(estate.far().await("Topic", "new", Reason.CloudRefused)).contains("Allow this call");
+    shop.provision("Topic", "new", "{deletionPolicy: Delete}");
+    shop.delete("Topic", "new");
     shop.chandler("", "rotate", "database/orders").ok();
   }
 

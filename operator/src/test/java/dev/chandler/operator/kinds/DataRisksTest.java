@@ -10,6 +10,7 @@ import dev.chandler.aws.identity.IdentityKind;
 import dev.chandler.aws.kafka.KafkaClusterKind;
 import dev.chandler.aws.kafka.KafkaUserKind;
 import dev.chandler.aws.queue.QueueKind;
+import dev.chandler.aws.topic.TopicKind;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.Json;
 import dev.chandler.core.kind.ManagedKind;
@@ -28,6 +29,8 @@ class DataRisksTest {
           BucketKind.OVERRIDES,
           "Queue",
           QueueKind.OVERRIDES,
+          "Topic",
+          TopicKind.OVERRIDES,
           "Cache",
           CacheKind.OVERRIDES,
           "Database",

@@ -79,6 +79,9 @@ class SpecRulesTest {
       Queue        | contentBasedDeduplication: true                          | contentBasedDeduplication
       Queue        | name: q.fifo, fifo: false                                | name
       Queue        | deadLetter: {queue: a}                                   | deadLetter.queue
+      Topic        | contentBasedDeduplication: true                          | contentBasedDeduplication
+      Topic        | name: t.fifo, fifo: false                                | name
+      Topic        | overrides: {fifo_throughput_scope: Topic}                | overrides.fifo_throughput_scope
       Identity     | access: [{bucket: b, queue: q, level: Read}]             | access[0]
       Identity     | access: [{queue: q, prefix: p, level: Read}]             | access[0].prefix
       """)

@@ -96,6 +96,14 @@ public record Cloud(URI endpoint, AwsCredentials keys) {
         .getFirst();
   }
 
+  public String topicArn(String name) {
+    return sns().listTopicsPaginator().topics().stream()
+        .map(it -> it.topicArn())
+        .filter(it -> it.endsWith(":" + name))
+        .findFirst()
+        .orElseThrow();
+  }
+
   public DBInstance database(String name) {
     return rds().describeDBInstances(it -> it.dbInstanceIdentifier(name)).dbInstances().getFirst();
   }
