@@ -17,6 +17,7 @@ made:
   policies: ["*"]
   roles: ["*"]
   statements: [{actions: ["*"], resources: ["*"]}]
+  principals: ["*", public]
 ---
 kind: Preset
 name: cache.small
@@ -178,3 +179,89 @@ spec: {database: orders}
 kind: Identity
 name: reader
 spec: {delivery: Secret, access: [{database: orders, level: Read}]}
+---
+kind: Recipe
+name: key
+spec:
+  namespaces: {}
+  outputs: {arn: arn}
+  given: {policy_documents: PolicyDocuments}
+  module:
+    files:
+      main.tf: |
+        variable "tags" { type = map(string) }
+        variable "policy_documents" { type = list(string) }
+        resource "aws_kms_key" "this" {
+          tags   = var.tags
+          policy = one(var.policy_documents)
+        }
+        output "arn" { value = aws_kms_key.this.arn }
+---
+kind: Resource
+name: key
+spec: {recipe: key}
+made:
+  made: {arn: "arn:aws:kms:eu-west-1:111122223333:key/team"}
+---
+kind: Topic
+name: plain
+spec: {}
+---
+kind: Topic
+name: full
+spec:
+  fifo: true
+  contentBasedDeduplication: true
+  kmsKey: resource/key
+  sharedWith: {matchLabels: {team: billing}}
+  statements:
+    - {principals: [events.amazonaws.com, "444455556666"], actions: ["sns:Publish"]}
+  overrides: {display_name: Orders}
+---
+kind: Queue
+name: subscribed
+spec:
+  kmsKey: resource/key
+  subscriptions:
+    - {topic: plain}
+    - {topic: full, raw: true, filter: {type: [paid]}, filterOn: Body}
+    - {bucket: plain, events: [Created, Removed], prefix: in/, suffix: .csv}
+---
+kind: Bucket
+name: copies
+spec: {region: eu-central-1, objectLock: {}, kmsKeyArn: "arn:aws:kms:eu-central-1:111122223333:key/copies"}
+---
+kind: Bucket
+name: linked
+spec:
+  kmsKey: resource/key
+  statements:
+    - {principals: [o-abcdefghij], actions: ["s3:GetObject"], prefix: reports/}
+    - {effect: Deny, principals: ["*"], actions: ["s3:DeleteBucket", "s3:DeleteObjectVersion"]}
+  lifecycle:
+    - {prefix: tmp/, expireAfterDays: 1}
+    - {tags: {scratch: "yes"}, expireAfterDays: 7}
+    - {largerThanBytes: 1048576, oldVersionTransitions: [{afterDays: 30, storageClass: GLACIER}]}
+    - {prefix: raw/, tags: {a: b, c: d}, smallerThanBytes: 1024, expireAfterDays: 90}
+  objectLock: {days: 30}
+  accessLogs: {bucket: plain}
+  replication: {bucket: copies, prefix: reports/, storageClass: STANDARD_IA, deleteMarkers: true}
+---
+kind: Bucket
+name: public
+spec:
+  statements: [{principals: ["*"], actions: ["s3:GetObject", "s3:ListBucket"]}]
+---
+kind: Identity
+name: trusting
+spec:
+  serviceAccounts: [app, hooks]
+  trust:
+    - {principal: "444455556666", conditions: [{test: StringEquals, key: "sts:ExternalId", values: [shop]}]}
+    - {principal: lambda.amazonaws.com}
+    - principal: arn:aws:iam::111122223333:oidc-provider/ci.example.com
+      conditions: [{test: StringLike, key: "ci.example.com:sub", values: ["repo:acme/shop:*"]}]
+  access:
+    - {bucket: linked, prefix: reports/, level: ReadWrite}
+    - {topic: full, level: ReadWrite}
+    - {topic: plain, level: Write}

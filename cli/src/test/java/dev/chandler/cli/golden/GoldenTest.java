@@ -44,9 +44,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Pins what each kind makes: its stacks, its Secret, its IAM policies, and the fingerprints and
- * outputs that Ledgers store. A difference here is a change to users' clouds or pods at the next
- * upgrade. If it is meant, run {@code ./dev golden} and review the diff.
+ * Pins what each kind makes: its stacks, its Secret, its IAM policies, and the fingerprints,
+ * requests and outputs that Ledgers store. A difference here is a change to users' clouds or pods
+ * at the next upgrade. If it is meant, run {@code ./dev golden} and review the diff.
  */
 class GoldenTest {
   private static final Path FOLDER = Path.of("src/test/resources/golden");
@@ -150,6 +150,9 @@ class GoldenTest {
     if (step instanceof StackStep stack) {
       new TreeMap<>(Rendering.of(stack.stack()))
           .forEach((file, text) -> stage.set(file, Json.read(text)));
+    }
+    if (!step.requests().isEmpty()) {
+      stage.set("requests", tree(step.requests()));
     }
     return stage;
   }

@@ -25,7 +25,7 @@ final class IamReference {
   /** The keys that every request may have, and that the reference therefore lists for no action. */
   private static final Pattern GLOBAL =
       Pattern.compile(
-          "aws:(SecureTransport|PrincipalArn|PrincipalIsAWSService|PrincipalTag/.+|SourceArn|SourceAccount|RequestedRegion)");
+          "aws:(SecureTransport|PrincipalArn|PrincipalIsAWSService|PrincipalOrgID|PrincipalTag/.+|SourceArn|SourceAccount|RequestedRegion)");
 
   private final Map<String, JsonNode> files = new HashMap<>();
 
@@ -95,7 +95,7 @@ final class IamReference {
 
   /**
    * The service and resource type of an ARN. S3's two types differ only by a slash, and a queue's
-   * ARN names no type.
+   * or a topic's ARN names no type.
    */
   private static String typeOf(String arn) {
     var parts = Splitter.on(':').limit(6).splitToList(arn.replaceAll("\\$\\{\\w+}", "X"));
@@ -106,6 +106,7 @@ final class IamReference {
                   ? (parts.getLast().contains("/") ? "object" : "bucket")
                   : parts.getLast();
           case "sqs" -> "queue";
+          case "sns" -> "topic";
           default -> parts.getLast().replaceAll("[:/].*", "");
         };
     return parts.get(2)

@@ -45,8 +45,8 @@ final class PrintedPolicies {
   }
 
   /**
-   * Those of {@code account bootstrap}, of every kind's golden stacks, and of the built-in Addon
-   * presets, each as IAM's JSON.
+   * Those of {@code account bootstrap}, of every kind's golden stacks and requests, and of the
+   * built-in Addon presets, each as IAM's JSON.
    */
   static List<JsonNode> all() throws IOException {
     var plan =
@@ -70,7 +70,14 @@ final class PrintedPolicies {
                 .toList());
     try (var files = Files.newDirectoryStream(GOLDEN, "*.json")) {
       for (var file : files) {
-        texts(Json.read(Files.readString(file)))
+        var pinned = Json.read(Files.readString(file));
+        pinned
+            .findValues("terms")
+            .forEach(
+                terms ->
+                    Stream.of("statements", "keyStatements")
+                        .forEach(it -> terms.path(it).forEach(statements::add)));
+        texts(pinned)
             .filter(it -> it.startsWith("{") && it.contains("\"Statement\""))
             .forEach(it -> Json.read(it).path("Statement").forEach(statements::add));
       }
