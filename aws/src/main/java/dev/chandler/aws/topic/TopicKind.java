@@ -218,7 +218,11 @@ public record TopicKind(AwsGateways gateways)
     }
     return new Blueprint(
         save,
-        place.outputs().plus(Outputs.of(topic)).plus(owner.outputs()),
+        place
+            .outputs()
+            .plus(Outputs.of(topic))
+            .plus(owner.outputs())
+            .plus(place.history().noteStaying("overrides.fifo_throughput_scope")),
         owner.around(stages),
         _ -> Optional.of(binding(spec, topic)));
   }

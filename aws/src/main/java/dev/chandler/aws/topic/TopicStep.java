@@ -58,10 +58,7 @@ record TopicStep(
                 spec.kmsKeyArn() != null || place.keeps("kmsKeyArn")
                     ? spec.kmsKeyArn()
                     : "alias/aws/sns");
-    var defaults =
-        Block.of("signature_version", 1)
-            .and("tracing_config", "PassThrough")
-            .and("fifo_throughput_scope", spec.fifo() ? "Topic" : null);
+    var defaults = Block.of("signature_version", 1).and("tracing_config", "PassThrough");
     var topic =
         place
             .keepingUnset(

@@ -188,6 +188,8 @@ class LeavingTheSpecTest {
             "server_side_encryption_configuration",
             "final_snapshot_identifier",
             "monitoring_role_arn");
+    // SNS reports these defaults only once they have been set.
+    var unreported = Map.of("signature_version", "1", "tracing_config", "PassThrough");
     return found
         .propertyStream()
         .filter(it -> !ofTheInstance.contains(it.getKey()))
@@ -195,8 +197,10 @@ class LeavingTheSpecTest {
             toMap(
                 Map.Entry::getKey,
                 it ->
-                    it.getValue()
-                        .toString()
-                        .replaceAll("\"\\w+\":|null|false|Suspended|^0$|[\\[\\]{}\",]", "")));
+                    it.getValue().asText().equals(unreported.get(it.getKey()))
+                        ? ""
+                        : it.getValue()
+                            .toString()
+                            .replaceAll("\"\\w+\":|null|false|Suspended|^0$|[\\[\\]{}\",]", "")));
   }
 }
