@@ -3,11 +3,14 @@ package dev.chandler.reconciler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What one object asks of another, and how the owner answers. */
@@ -134,6 +137,54 @@ class LinksTest {
     cluster.provision(QUEUE, "");
     assertThat(subscribers(cluster)).isEmpty();
     assertThat(cluster.status(TOPIC).usedBy()).isEmpty();
+  }
+
+  @Test
+  void aUserWhoseLedgerIsLostKeepsItsLinkMeanwhile() {
+    cluster.provision(QUEUE, SUBSCRIBED);
+    var seen = new HashSet<String>();
+    cluster.ledgerStore.restore(Map.of(), cluster.ledgerOf(QUEUE));
+    cluster.world.faults.onWrite(() -> seen.add(subscribers(cluster)));
+    cluster.setStatus(
+        QUEUE,
+        Json.convert(
+            Json.convert(cluster.status(QUEUE), ObjectNode.class).without("linksRevision"),
+            Status.class));
+    cluster.reconcile(cluster.key(TOPIC));
+    cluster.check(QUEUE);
+
+    assertThat(seen).containsOnly("work");
+    assertThat(cluster.summary(QUEUE)).startsWith("Proven");
+  }
+
+  @Test
+  void accessThatWasWithdrawnDoesNotComeBackWhenTheOwnerIsDeleted() {
+    var identity = "Identity/billing/app";
+    var access = "access: [{bucket: shop/reports, level: Read}]";
+    cluster.provision("Bucket/reports", "sharedWith: {}");
+    var role = cluster.provision(identity, access);
+    cluster.apply(identity, access + ", suspend: true");
+    cluster.provision("Bucket/reports", "");
+    assertThat(role.settings).containsEntry("access", "");
+
+    cluster.delete("Bucket/reports");
+    cluster.settle();
+    cluster.apply(identity, access);
+    cluster.settle();
+
+    assertThat(role.settings).containsEntry("access", "");
+  }
+
+  @Test
+  void aLinkThatWaitsDoesNotHoldUpANewUser() {
+    cluster.provision(QUEUE, "");
+    cluster.apply(TOPIC, SHARED + ", suspend: true");
+    cluster.apply(QUEUE, SUBSCRIBED);
+    cluster.apply("Recipe/any", "type: a, namespaces: {}");
+    cluster.settle();
+
+    cluster.provision("Resource/billing/alarm", "recipe: any, inputsFrom: {queue: work}");
+    assertThat(cluster.summary(QUEUE)).startsWith("WaitingForDependency");
   }
 
   @Test

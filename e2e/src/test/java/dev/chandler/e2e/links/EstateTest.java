@@ -113,11 +113,10 @@ class EstateTest {
     source.befriend(vault, true);
     source.declareKey("");
     backup.declareKey(account);
-    vault.declare(
-        "Bucket",
-        "copies",
+    var destination =
         "{%s, %s, objectLock: {}, %s}"
-            .formatted(account, Linked.KEYED, backup.sharedWith("level: Write")));
+            .formatted(account, Linked.KEYED, backup.sharedWith("level: Write"));
+    vault.declare("Bucket", "copies", destination);
     shop.declare("Bucket", "logs", "{}");
     var spec =
         """
@@ -147,6 +146,19 @@ class EstateTest {
                 () -> admin.s3().deleteObject(it -> it.bucket(bucket).key("b").versionId(version))))
         .isEqualTo("AccessDenied");
     shop.assertNoDrift("Bucket", "data");
+
+    vault.provision("Bucket", "next", destination);
+    vault.declare("Bucket", "next", destination.replaceFirst("\\{", "{suspend: true, "));
+    vault.await("Bucket", "next", Reason.Suspended);
+    shop.declare("Bucket", "data", spec.formatted(7).replace("/copies", "/next"));
+    assertThat(shop.await("Bucket", "data", Reason.WaitingForDependency))
+        .contains("/next to allow");
+    vault.reconcile("Bucket", "copies");
+    admin.put(bucket, "keep/c", "oakum");
+    assertThat(theirs.get(copies, "keep/c"))
+        .as("the old destination serves meanwhile")
+        .isEqualTo("oakum");
+    shop.provision("Bucket", "data", spec.formatted(7));
 
     assertThat(shop.assertHeld("Bucket", "data", spec.formatted(1)))
         .contains("object_lock_configuration");

@@ -18,7 +18,7 @@ class ReferenceTest {
     var cdn = "{recipe: " + app.offer("cloudfront") + ", " + DELETE + ", inputsFrom: {origin: %s}}";
     team.declare("Resource", "cdn", cdn.formatted("bucket/assets"));
     team.declare("Bucket", "assets", "{" + Linked.KEYED + ", " + DELETE + "}");
-    app.declareKey(DELETE);
+    app.declareKey("deletionPolicy: Delete");
     team.awaitReady("Resource", "cdn");
     var bucket = team.awaitReady("Bucket", "assets").name();
     var key = team.secret("key-resource").get("arn");
@@ -37,6 +37,10 @@ class ReferenceTest {
     assertThat(team.await("Bucket", "assets", Reason.InUse))
         .contains("Resource " + team.namespace() + "/cdn");
     team.object("Resource", "cdn").delete();
+    assertThat(team.await("Resource", "key", Reason.NotEmpty))
+        .as("a snapshot may need it")
+        .contains("aws_kms_key");
+    app.declareKey(DELETE);
     eventually().until(() -> team.object("Resource", "key").get() == null);
     assertThat(team.rig().cloud().buckets(team.prefix())).isEmpty();
     assertThat(

@@ -25,11 +25,9 @@ class SharingTest {
         shop.provision("Bucket", "reports", "{" + owner.sharedWith("prefix: exports/") + "}");
     var access = "{access: [{bucket: " + from + "reports, prefix: exports/, level: %s}]}";
     billing.declare("Identity", "app", access.formatted("ReadWrite"));
-    billing.declare(
-        "Queue",
-        "work",
-        "{subscriptions: [{topic: %1$sorders, raw: true}, {bucket: %1$sreports, prefix: exports/}]}"
-            .formatted(from));
+    var subscribed =
+        "{subscriptions: [{topic: %1$sorders, raw: true}, {bucket: %1$sreports, prefix: %2$s}]}";
+    billing.declare("Queue", "work", subscribed.formatted(from, "exports/"));
     assertThat(billing.await("Queue", "work", Reason.NotShared)).contains("sharedWith");
 
     user.befriend(shop, true);
@@ -55,8 +53,14 @@ class SharingTest {
     assertThat(user.take("work")).containsExactly("order 1");
     assertThat(shop.status("Bucket", "reports").usedBy())
         .containsExactly(
-            "Identity " + billing.prefix().replace("-", "/app"),
-            "Queue " + billing.namespace() + "/work");
+            "Identity " + billing.namespace() + "/app", "Queue " + billing.namespace() + "/work");
+
+    billing.declare("Queue", "work", subscribed.formatted(from, "export/"));
+    assertThat(billing.await("Queue", "work", Reason.NotShared)).contains("spec.subscriptions[1]");
+    admin.put(bucket, "exports/june.csv", "sums");
+    assertThat(user.takeKeys("work"))
+        .as("a misspelled prefix ends no link")
+        .containsExactly("exports/june.csv");
 
     // Neither a suspended user nor a suspended owner delays the withdrawal.
     billing
@@ -120,6 +124,13 @@ class SharingTest {
     assertThat(owner.take(app, "it")).containsExactly("tar");
     List.of("Bucket", "Queue", "Topic").forEach(it -> shop.assertNoDrift(it, "it"));
 
+    shop.declare("Topic", "it", "{" + owner.sharedWith("level: ReadWrite") + "}");
+    assertThat(shop.await("Topic", "it", Reason.LinkRefused))
+        .contains("Identity " + billing.namespace() + "/app");
+    owner.publish(app, "it", "paid", "still");
+    assertThat(user.take("work")).as("the topic has kept its key").containsExactly("still");
+    shop.provision("Topic", "it", shared);
+
     user.befriend(shop, false);
     billing.await("Queue", "work", Reason.NotShared);
     eventually()
@@ -133,7 +144,8 @@ class SharingTest {
   }
 
   @Test
-  void aRetainedUserKeepsItsLinksUntilTheOwnerWithdraws(Team shop, Team billing) {
+  void aUserThatIsRetainedOrStuckInDeletionKeepsItsLinksUntilTheOwnerWithdraws(
+      Team shop, Team billing) {
     var owner = new Linked(shop);
     var user = new Linked(billing);
     var from = shop.namespace() + "/";
@@ -148,6 +160,8 @@ class SharingTest {
         "Identity",
         "app",
         "{deletionPolicy: Retain, access: [{bucket: " + from + "reports, level: Read}]}");
+    billing.provision(
+        "Queue", "full", "{deletionPolicy: Delete, subscriptions: [{topic: " + from + "orders}]}");
     billing.awaitReady("Queue", "work");
     var app = billing.cloudAs("app");
     var admin = shop.rig().cloud();
@@ -162,17 +176,23 @@ class SharingTest {
                     .size();
     admin.put(bucket, "a", "sums");
 
+    owner.publish(admin, "orders", "paid", "order 1");
+    billing.object("Queue", "full").delete();
+    billing.await("Queue", "full", Reason.NotEmpty);
     billing.delete("Queue", "work");
     billing.delete("Identity", "app");
     eventually()
         .until(
             () -> shop.status("Bucket", "reports").usedBy(),
             it -> it.size() == 2 && it.stream().allMatch(each -> each.endsWith("(retained)")));
-    assertThat(links.get()).isEqualTo(2);
+    assertThat(links.get()).isEqualTo(3);
     assertThat(app.get(bucket, "a")).isEqualTo("sums");
 
     user.befriend(shop, false);
     eventually().until(links::get, it -> it == 0);
     assertThat(Cloud.refusal(() -> app.get(bucket, "a"))).isEqualTo(DENIED);
+
+    user.befriend(shop, true);
+    eventually().until(() -> !owner.bucketPolicy("reports").contains(billing.prefix()));
   }
 }

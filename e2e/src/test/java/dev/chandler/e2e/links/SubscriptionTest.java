@@ -75,6 +75,63 @@ class SubscriptionTest {
   }
 
   @Test
+  void aBucketThatIsReplacedOrLosesItsLedgerKeepsItsEvents(Team team) {
+    var app = new Linked(team);
+    team.declare("Queue", "a", "{subscriptions: [{bucket: uploads, prefix: a/}]}");
+    team.declare("Queue", "b", "{subscriptions: [{bucket: uploads, prefix: b/}]}");
+    var bucket = team.provision("Bucket", "uploads", "{}");
+    List.of("a", "b").forEach(it -> team.awaitReady("Queue", it));
+
+    team.declare("Bucket", "uploads", "{overrides: {object_lock_enabled: true}}");
+    team.await("Bucket", "uploads", Reason.AwaitingApproval);
+    team.approve("Bucket", "uploads");
+    team.rig().cloud().put(bucket, "a/1", "");
+    assertThat(app.takeKeys("a")).containsExactly("a/1");
+
+    // With its Ledger, the Bucket loses all that it knew of the retained Queue.
+    var url = team.secret("b-queue").get("url");
+    team.delete("Queue", "b");
+    eventually()
+        .until(() -> team.status("Bucket", "uploads").usedBy().getLast().endsWith("(retained)"));
+    team.rig().kube().resource(team.ledger("Bucket", "uploads")).delete();
+    team.reconcile("Bucket", "uploads");
+    team.awaitReady("Bucket", "uploads");
+    team.rig().cloud().put(bucket, "b/2", "");
+    assertThat(
+            team.rig()
+                .cloud()
+                .sqs()
+                .receiveMessage(it -> it.queueUrl(url).maxNumberOfMessages(10))
+                .messages())
+        .anyMatch(it -> it.body().contains("b/2"));
+  }
+
+  @Test
+  void anAdoptedBucketKeepsItsPolicyThroughLinksThatComeAndGoDuringABadEdit(Team team) {
+    var admin = team.rig().cloud();
+    var name = team.prefix() + "old";
+    var theirs =
+        Statement.allow(List.of("s3:GetObject"), List.of("arn:aws:s3:::" + name + "/*"))
+            .to("AWS", List.of("arn:aws:iam::210987654321:root"));
+    admin.s3().createBucket(it -> it.bucket(name));
+    admin.s3().putBucketPolicy(it -> it.bucket(name).policy(Statement.document(List.of(theirs))));
+    team.declare("Bucket", "logs", "{name: " + name + ", adopt: true}");
+    team.await("Bucket", "logs", Reason.AwaitingApproval);
+    team.approve("Bucket", "logs");
+    team.declare("Bucket", "logs", "{name: " + name + ", adopt: true, lifecycle: [{}]}");
+    team.await("Bucket", "logs", Reason.InvalidSpec);
+
+    team.provision("Bucket", "data", "{accessLogs: {bucket: logs}}");
+    team.provision("Bucket", "data", "{}");
+
+    assertThat(
+            eventually()
+                .until(
+                    () -> new Linked(team).bucketPolicy("logs"), it -> !it.contains("logging.s3")))
+        .contains("210987654321");
+  }
+
+  @Test
   void aFifoQueueFollowsEditsAndATopicThatIsMadeAgain(Team team) {
     var app = new Linked(team);
     var sns = team.rig().cloud().sns();

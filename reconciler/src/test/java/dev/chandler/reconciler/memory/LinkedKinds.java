@@ -60,7 +60,9 @@ final class LinkedKinds {
 
   /** It asks each of its topics, and pins its key. */
   record Queues(ScriptedCloud cloud)
-      implements ScriptedKinds.InCloud<QueueSpec>, GrantsAccess<QueueSpec> {
+      implements ScriptedKinds.InCloud<QueueSpec>,
+          GrantsAccess<QueueSpec>,
+          AnswersRequests<QueueSpec> {
     @Override
     public List<Reference> references(QueueSpec spec) {
       return Streams.concat(Stream.of(ReferenceResolver.accountOf(spec)), topics(spec), key(spec))
