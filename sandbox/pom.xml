@@ -26,18 +26,6 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
-    <!-- AWS's own matcher for the patterns that SNS's filter policies are written in. -->
-    <dependency>
-      <groupId>software.amazon.event.ruler</groupId>
-      <artifactId>event-ruler</artifactId>
-      <version>1.8.1</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.google.code.findbugs</groupId>
-          <artifactId>jsr305</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- Only the package inprocess uses it, and its callers bring the SDK themselves. -->
     <dependency>
       <groupId>com.databricks</groupId>

@@ -1,17 +1,18 @@
 package dev.chandler.sandbox.sns;
 
+import static dev.chandler.sandbox.sns.FilterCondition.invalid;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.sandbox.api.Trees;
-import dev.chandler.sandbox.wire.Refused;
 import dev.chandler.sandbox.wire.Request;
-import java.io.IOException;
 import java.math.BigDecimal;
-import software.amazon.event.ruler.JsonRuleCompiler;
-import software.amazon.event.ruler.Ruler;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * A subscription's filter. AWS's own library knows the operators, and this adds SNS's limits.
+ * A subscription's filter.
  *
  * @param rule empty to let every message pass
  * @param ofBody whether it tests the message's body, instead of its attributes
@@ -44,10 +45,7 @@ record FilterPolicy(ObjectNode rule, boolean ofBody) {
     if (size.combinations() > MAX_COMBINATIONS) {
       throw invalid("Filter policy is too complex");
     }
-    var problem = JsonRuleCompiler.check(rule.toString());
-    if (problem != null) {
-      throw invalid(problem);
-    }
+    compiled(rule);
   }
 
   /** Measures an object. Only leaves count as keys, and their values count once for each level. */
@@ -72,16 +70,43 @@ record FilterPolicy(ObjectNode rule, boolean ofBody) {
   }
 
   /** Returns whether a message passes. One with nothing to test passes no filter. */
-  boolean matches(Message message) throws IOException {
-    if (rule.isEmpty()) {
-      return true;
-    }
+  boolean matches(Message message) {
     var event = ofBody ? Request.objectIn(message.body()) : values(message.attributes());
-    try {
-      return !event.isEmpty() && Ruler.matchesRule(event.toString(), rule.toString());
-    } catch (Exception e) {
-      throw new IOException("Could not apply the filter " + rule, e);
+    return rule.isEmpty() || (!event.isEmpty() && compiled(rule).test(event));
+  }
+
+  /** Returns the test of an object, all of whose keys must match. Throws if it is malformed. */
+  private static Predicate<JsonNode> compiled(JsonNode object) {
+    if (!object.isObject() || object.isEmpty()) {
+      throw invalid("Empty objects are not allowed");
     }
+    Predicate<JsonNode> all = _ -> true;
+    for (var member : object.properties()) {
+      var key = member.getKey();
+      var value = member.getValue();
+      if (key.equals(OR)) {
+        all = all.and(anyOf(value, 2, FilterPolicy::compiled));
+      } else {
+        var test = value.isObject() ? compiled(value) : anyOf(value, 1, FilterCondition::of);
+        all = all.and(event -> items(event.path(key)).anyMatch(test));
+      }
+    }
+    return all;
+  }
+
+  private static Predicate<JsonNode> anyOf(
+      JsonNode list, int fewest, Function<JsonNode, Predicate<JsonNode>> reader) {
+    if (!list.isArray() || list.size() < fewest) {
+      throw invalid(list + " must be an array of at least " + fewest);
+    }
+    return list.valueStream().map(reader).reduce(_ -> false, Predicate::or);
+  }
+
+  /** A list in a message matches if any of its items does. */
+  private static Stream<JsonNode> items(JsonNode value) {
+    return value.isArray() && !value.isEmpty()
+        ? value.valueStream().flatMap(FilterPolicy::items)
+        : Stream.of(value);
   }
 
   /** Returns the attributes as a document. Filters do not see binary ones. */
@@ -99,9 +124,5 @@ record FilterPolicy(ObjectNode rule, boolean ofBody) {
       }
     }
     return values;
-  }
-
-  private static Refused invalid(String reason) {
-    return SnsErrors.invalid("FilterPolicy: " + reason);
   }
 }

@@ -187,7 +187,10 @@ class SnsTest {
         List.of(
             "{'kind':['order.paid']}",
             "{'total':[{'numeric':['<',10]}]}",
-            "{'a':[{'exists':true}]}");
+            "{'a':[{'exists':true}]}",
+            "{'a':[{'anything-but':'b'}]}",
+            "{'kind':[{'anything-but':{'prefix':'Order'}}]}",
+            "{'total':['12.5']}");
     for (var filter : Iterables.concat(passing, failing)) {
       set(arn, "FilterPolicy", filter);
       sns.publish(it -> it.topicArn(topic).message(filter).messageAttributes(attributes));
@@ -206,6 +209,8 @@ class SnsTest {
                 "{'a':[1],'b':[1],'c':[1],'d':[1],'e':[1],'f':[1]}",
                 "{'a':%1$s,'b':%1$s,'c':%1$s}".formatted(six),
                 "{'a':'b'}",
+                "{'a':[]}",
+                "{'a':[{'numeric':['>',2,'<',1]}]}",
                 "{'a':[{'near':1}]}"))
         .allSatisfy(
             it -> assertThat(refusal(() -> set(arn, "FilterPolicy", it))).isEqualTo(INVALID));
