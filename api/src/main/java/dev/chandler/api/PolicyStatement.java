@@ -27,7 +27,7 @@ public record PolicyStatement(
         List<String> actions,
     @Size(min = 1, max = 1024)
         @JsonPropertyDescription(
-            "For a bucket only: limits the statement to the objects under this prefix. Default: the bucket and all its objects.")
+            "For a bucket only: limits the statement, and any listing in it, to the objects under this prefix. Default: the bucket and all its objects.")
         @Nullable String prefix,
     @Size(max = 8) @JsonPropertyDescription("Conditions that must all be true. Default: none.")
         List<Condition> conditions) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the mistakes in the fields that Buckets, Queues and Topics share, without calling AWS. */
 public final class PolicyRules {
   private static final int MOST_QUEUE_ACTIONS = 7;
+  private static final String OF_WHOLE_BUCKET = "(?i).*(Bucket|Configuration).*";
   private static final List<String> TOPIC_ACTIONS =
       Statement.actions(
           "sns",
@@ -72,6 +73,15 @@ public final class PolicyRules {
             service == Service.SQS && statement.actions().size() > MOST_QUEUE_ACTIONS,
             field + ".actions",
             "SQS allows a statement " + MOST_QUEUE_ACTIONS + " actions; split it")
+        .requireEach(
+            field + ".actions",
+            statement.actions(),
+            it ->
+                statement.prefix() == null
+                    || service != Service.S3
+                    || Service.isListing(it)
+                    || !it.matches(OF_WHOLE_BUCKET),
+            "is about the whole bucket, and so cannot go with a prefix")
         .checkConditions(field, statement.conditions());
     checkPrefix(rules, field + ".prefix", statement.prefix(), service);
   }

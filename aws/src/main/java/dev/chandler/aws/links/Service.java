@@ -3,6 +3,7 @@ package dev.chandler.aws.links;
 import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.PolicyStatement;
 import dev.chandler.api.Wildcards;
@@ -13,6 +14,8 @@ import dev.chandler.aws.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The services whose resources have a policy that Chandler merges, and what differs among them. */
 public enum Service {
@@ -78,16 +81,40 @@ public enum Service {
 
   /** A statement of a spec or a Recipe, for the policy of the resource with this ARN. */
   public List<Statement> render(PolicyStatement written, String arn, CloudAccount account) {
+    if (written.prefix() != null) {
+      return underPrefix(written, arn, account);
+    }
     var resources =
         switch (this) {
-          case S3 ->
-              written.prefix() == null
-                  ? List.of(arn, arn + "/*")
-                  : List.of(arn + "/" + written.prefix() + "*");
+          case S3 -> List.of(arn, arn + "/*");
           case SQS, SNS -> List.of(arn);
           case KMS -> List.of("*");
         };
     return new OutsideStatements(account).of(written, resources);
+  }
+
+  /** Listing is an action on the bucket, so a condition limits it to the prefix. */
+  private static List<Statement> underPrefix(
+      PolicyStatement written, String arn, CloudAccount account) {
+    var keys = written.prefix() + "*";
+    var byListing = Multimaps.index(written.actions(), Service::isListing);
+    BiFunction<Boolean, String, Stream<Statement>> part =
+        (lists, resource) ->
+            Stream.of(byListing.get(lists))
+                .filter(it -> !it.isEmpty())
+                .map(
+                    it ->
+                        new PolicyStatement(
+                            written.effect(), written.principals(), it, null, written.conditions()))
+                .flatMap(it -> new OutsideStatements(account).of(it, List.of(resource)).stream());
+    return Stream.concat(
+            part.apply(false, arn + "/" + keys),
+            part.apply(true, arn).map(it -> it.and("StringLike", "s3:prefix", List.of(keys))))
+        .toList();
+  }
+
+  static boolean isListing(String action) {
+    return action.matches("(?i)s3:ListBucket(Versions)?");
   }
 
   /**

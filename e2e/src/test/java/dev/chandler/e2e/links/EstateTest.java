@@ -33,7 +33,8 @@ class EstateTest {
             + PARTNER
             + "', namespaces: {}}, {principal: public, namespaces: {}}]");
     app.declareKey(account);
-    var reading = "{principals: ['" + PARTNER + "'], actions: [s3:GetObject], prefix: out/}";
+    var reading =
+        "{principals: ['" + PARTNER + "'], actions: [s3:GetObject, s3:ListBucket], prefix: out/}";
     var spec = "{" + account + ", " + Linked.KEYED + ", statements: [%s]}";
     var bucket =
         team.provision(
@@ -53,6 +54,10 @@ class EstateTest {
     admin.put(bucket, "b", "tar");
     assertThat(partner.get(bucket, "out/a")).isEqualTo("rope");
     assertThat(Cloud.refusal(() -> partner.get(bucket, "b"))).isEqualTo("AccessDenied");
+    assertThat(partner.s3().listObjectsV2(it -> it.bucket(bucket).prefix("out/")).contents())
+        .hasSize(1);
+    assertThat(Cloud.refusal(() -> partner.s3().listObjectsV2(it -> it.bucket(bucket))))
+        .isEqualTo("AccessDenied");
     var role = team.status("Identity", "job").field("roleArn").orElseThrow();
     assertThat(partner.assume(role, 900).sts().getCallerIdentity().account())
         .isEqualTo("123456789012");

@@ -48,6 +48,7 @@ class LinkRulesTest {
           Cache    | kmsKey: resource/a, encrypted: false                          | spec.kmsKey: needs spec.encrypted
           Bucket   | statements: [{principals: ['*'], actions: ['sqs:*']}]         | spec.statements[0].actions[0]: is not an action that starts with s3:
           Bucket   | kmsKey: resource/a, statements: [{principals: ['*'], actions: [s3:GetObject]}] | spec.statements[0].principals: the public cannot
+          Bucket   | statements: [{principals: ['*'], actions: [s3:GetBucketAcl], prefix: a}] | spec.statements[0].actions[0]: is about the whole bucket
           Bucket   | versioning: false, replication: {bucket: a}                   | spec.replication: needs spec.versioning
           Bucket   | objectLock: {mode: Compliance}                                | spec.objectLock.mode: needs days
           Bucket   | lifecycle: [{tags: {a: b}, abortUploadsAfterDays: 1}]         | spec.lifecycle[0].abortUploadsAfterDays: S3 refuses
