@@ -1,9 +1,7 @@
 package dev.chandler.core;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
-import dev.chandler.core.LedgerEntry.StageRecord;
 import dev.chandler.core.Progress.Done;
 import dev.chandler.core.Progress.Stalled;
 import java.util.ArrayList;
@@ -22,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * proven.
  *
  * <p>A run goes as far as it can without waiting. The Ledger says where the next run starts, so a
- * run may be interrupted at any point. A proven stage stays proven if an edit of its spec is held,
- * or if its plan fails before the run has changed anything.
+ * run may be interrupted at any point.
  */
 public final class StagePipeline {
   /** Receives progress reports, such as before slow work starts. */
@@ -47,11 +44,8 @@ public final class StagePipeline {
   private final Backoff backoff;
   private final ReconcileOptions options;
   private final Observer observer;
-  private final OwnerCheck ownerCheck = new OwnerCheck();
-  private List<String> links = List.of();
   private boolean maintains;
-  private boolean changed;
-  private boolean checkFailed;
+  private @Nullable StageRunner runner;
   private @Nullable Stalled heldRepair;
   private @Nullable Progress unfinishedLink;
 
@@ -88,7 +82,7 @@ public final class StagePipeline {
 
   /** Whether this run has changed anything in the cloud. */
   public boolean hasChanged() {
-    return changed;
+    return runner != null && runner.hasChanged();
   }
 
   /**
@@ -106,7 +100,7 @@ public final class StagePipeline {
 
   /** Whether a drift check failed to run, so that the next reconcile must repeat it. */
   public boolean hasFailedCheck() {
-    return checkFailed;
+    return runner != null && runner.hasFailedCheck();
   }
 
   /**
@@ -207,14 +201,14 @@ public final class StagePipeline {
   private Progress run(Blueprint blueprint) {
     var made = Outputs.NONE;
     var stages = blueprint.stages();
-    links = stages.stream().filter(Stage::isLink).map(Stage::name).toList();
-    var earlierSteps = new LinkedHashMap<StepContext, Step>();
+    var each = new StageRunner(ledger, backoff, options, observer, blueprint, maintains);
+    runner = each;
     for (int i = 0; i < stages.size(); i++) {
       var earlier = blueprint.known().plus(made);
-      var progress = attempt(stages.get(i), earlier, earlierSteps);
+      var progress = each.attempt(stages.get(i), context(stages.get(i).name()), earlier);
       var last = ledger.entry().proven();
       if (progress instanceof Stalled stalled
-          && isRepair(stalled)
+          && each.isRepair(stalled)
           && isOfSettings(stalled)
           && last != null) {
         heldRepair = requireNonNullElse(heldRepair, stalled);
@@ -228,14 +222,14 @@ public final class StagePipeline {
       if (!(progress instanceof Done done)) {
         var rest = stages.subList(i, stages.size());
         if (last != null && blocksWithdrawals(progress)) {
-          rest.forEach(it -> withdraw(it, last.outputs().plus(earlier), earlierSteps));
+          rest.forEach(it -> each.withdraw(it, context(it.name()), last.outputs().plus(earlier)));
         }
         stopShort(rest, progress);
         return earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
       }
       made = made.plus(done.outputs());
     }
-    return finish(blueprint, made, earlierSteps);
+    return finish(blueprint, made, each.steps());
   }
 
   private static boolean isStandby(Progress progress) {
@@ -247,6 +241,11 @@ public final class StagePipeline {
     // During maintenance, a later spec may be waiting for the answer to a request of its own.
     if (!maintains || ledger.entry().earlier() == null) {
       Requests.trim(ledger, steps);
+      // A stage that is needed again later must run again, even with the same fingerprint.
+      var names = blueprint.stages().stream().map(Stage::name).toList();
+      ledger.entry().stages().keySet().stream()
+          .filter(it -> !names.contains(it))
+          .forEach(this::forget);
     }
     var all = blueprint.known().plus(made);
     var outputs = unfinishedLink == null && !all.is(Outputs.RETRY) ? all : all.without(Answer.SEEN);
@@ -267,20 +266,6 @@ public final class StagePipeline {
         && (maintains || ledger.entry().basisInForce().isEmpty());
   }
 
-  /** A failure must not hide the stall, so it only asks the next reconcile to check again. */
-  private void withdraw(Stage stage, Outputs known, Map<StepContext, Step> steps) {
-    var context = context(stage.name());
-    try (var plan = stage.step().apply(known).planWithdrawal(context)) {
-      if (!plan.change().isEmpty()) {
-        ownerCheck.beforeWrite(steps);
-        begin(context, plan.change(), false);
-        plan.apply();
-      }
-    } catch (Failure _) {
-      checkFailed = true;
-    }
-  }
-
   /**
    * Whether the held actions only change settings. Later stages do not depend on a setting, but
    * they do depend on an adoption or a replacement.
@@ -295,168 +280,20 @@ public final class StagePipeline {
                     .contains(it.verb()));
   }
 
-  private boolean isRepair(Stalled objection) {
-    return (maintains || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
-  }
-
-  private Progress attempt(Stage stage, Outputs earlier, Map<StepContext, Step> steps) {
-    var context = context(stage.name());
-    backoff.enter(stage.name());
-    try {
-      var step = stage.step().apply(earlier);
-      steps.put(context, step);
-      Requests.make(context, step, false);
-      var progress = step.obstacle().orElseGet(() -> run(step, context, earlier, steps));
-      Requests.make(context, step, progress instanceof Done);
-      return progress;
-    } catch (Failure failure) {
-      if (ledger.entry().isProven(context.stage()) && !changed) {
-        checkFailed = options.recheck();
-      } else {
-        record(context, null);
-      }
-      return failure.progress(backoff);
-    }
-  }
-
-  private Progress run(
-      Step step, StepContext context, Outputs earlier, Map<StepContext, Step> steps) {
-    var fingerprint = step.fingerprint();
-    var last =
-        Optional.ofNullable(ledger.entry().stages().get(context.stage()))
-            .filter(it -> it.fingerprint().equals(fingerprint) && !it.outputs().is(Outputs.RETRY));
-    var wasPending = last.filter(it -> isPending(it.outputs())).isPresent();
-    var recheck = options.recheck() && (changed || step.isCheckedForDrift());
-    if (last.isPresent() && !recheck) {
-      if (last.get().proven() && !wasPending) {
-        return new Done(last.get().outputs());
-      }
-      var progress =
-          prove(step, fingerprint, context, earlier, last.get().outputs().without(Outputs.PENDING));
-      // Once the cloud has applied a pending change, plan again to remove what is no longer needed.
-      if (!wasPending || !(progress instanceof Done done) || isPending(done.outputs())) {
-        return progress;
-      }
-    }
-    observer.planning(context.stage());
-    var unchanged = last.filter(_ -> !wasPending);
-    var routine = !changed && unchanged.filter(StageRecord::proven).isPresent();
-    Outputs made;
-    try (var plan = step.plan(routine ? context.asRoutine() : context)) {
-      ownerCheck.planned(step);
-      var repairs = new DriftRepairs(context);
-      if (unchanged.isPresent() && repairs.isKnownFutile(plan.change())) {
-        return prove(step, fingerprint, context, earlier, unchanged.get().outputs());
-      }
-      var guard = new Guard(context, fingerprint);
-      var change = guard.identify(plan.change());
-      var objection =
-          change.isEmpty() ? Optional.<Stalled>empty() : guard.admit(change, options.approval());
-      if (objection.isPresent()) {
-        return hold(step, context, plan, objection.get(), unchanged.isPresent());
-      }
-      repairs.forget();
-      // A change that needed an approval was requested by a person, so it is not reported as drift.
-      var drifted = !change.isEmpty() && unchanged.isPresent() && !change.needsApproval();
-      if (!change.isEmpty()) {
-        ownerCheck.beforeWrite(steps);
-        begin(context, change, drifted);
-      }
-      made = plan.apply();
-      guard.finished();
-      if (drifted) {
-        var left = repairs.verify(step, change);
-        left.ifPresent(it -> observer.unrepaired(context.stage(), it));
-        made = made.plus(left.map(it -> DriftRepairs.note(context, it)).orElse(Outputs.NONE));
-      }
-    }
-    return prove(step, fingerprint, context, earlier, made);
-  }
-
-  private void begin(StepContext context, Change change, boolean drifted) {
-    ledger.update(
-        entry -> (maintains ? entry : entry.withoutEarlier()).withStage(context.stage(), null));
-    // A resource that is made again has none of its links, although it may have the same name.
-    if (change.actions().stream()
-        .anyMatch(it -> it.verb() == Action.Verb.REPLACE || it.verb() == Action.Verb.RECREATE)) {
-      links.stream().forEach(it -> record(context(it), null));
-    }
-    if (drifted) {
-      observer.drifted(context.stage(), change);
-    }
-    observer.applying(context.stage(), change);
-    changed = true;
-  }
-
-  /**
-   * Handles a plan that needs approval. No part of a held spec edit is applied. But if the plan
-   * repairs drift, the repairs that need no approval are applied now, because one of them may be
-   * what keeps the data private.
-   */
-  private Progress hold(
-      Step step, StepContext context, Plan plan, Stalled objection, boolean drifted) {
-    if (drifted) {
-      record(context, null);
-    }
-    var held =
-        plan.change().actions().stream()
-            .filter(Action::needsApproval)
-            .map(Action::resource)
-            .collect(toSet());
-    var hasRest = plan.change().actions().stream().anyMatch(it -> !held.contains(it.resource()));
-    if (!isRepair(objection) || !hasRest) {
-      return objection;
-    }
-    try (var rest = plan.without(held).orElse(Plan.nothing(Outputs.NONE))) {
-      if (rest.change().isEmpty() || rest.change().needsApproval()) {
-        return objection;
-      }
-      begin(context, rest.change(), true);
-      rest.apply();
-    }
-    // A plan's id depends on the state that it starts from, which has just changed. So plan again.
-    var guard = new Guard(context, step.fingerprint());
-    try (var again = step.plan(context)) {
-      return guard
-          .admit(guard.identify(again.change()), "")
-          .<Progress>map(it -> it)
-          .orElseGet(() -> backoff.retry("The cloud has changed while a plan was held"));
-    }
-  }
-
-  private static boolean isPending(Outputs outputs) {
-    return outputs.text(Outputs.PENDING).isPresent();
-  }
-
-  private Progress prove(
-      Step step, String fingerprint, StepContext context, Outputs earlier, Outputs made) {
-    var progress = step.prove(context, earlier.plus(made));
-    switch (progress) {
-      case Done done -> {
-        var outputs = made.plus(done.outputs());
-        record(context, new StageRecord(fingerprint, outputs, true));
-        return new Done(outputs);
-      }
-      case Progress.Waiting _ -> record(context, new StageRecord(fingerprint, made, false));
-      case Stalled _ -> record(context, null);
-    }
-    return progress;
-  }
-
   /**
    * Records that the run stopped at the first of these stages. The later stages depend on that
    * stage, so their proofs are dropped unless it is still proven.
    */
   private void stopShort(List<Stage> rest, Progress progress) {
     if (!ledger.entry().isProven(rest.getFirst().name())) {
-      rest.stream().skip(1).forEach(stage -> record(context(stage.name()), null));
+      rest.stream().skip(1).forEach(stage -> forget(stage.name()));
     }
     if (progress instanceof Stalled stalled && stalled.reason() == Reason.Vanished) {
       ledger.update(LedgerEntry::unproven);
     }
   }
 
-  private void record(StepContext context, @Nullable StageRecord record) {
-    ledger.update(entry -> entry.withStage(context.stage(), record));
+  private void forget(String stage) {
+    ledger.update(entry -> entry.withStage(stage, null));
   }
 }

@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.PolicyStatement;
@@ -131,20 +130,22 @@ record InputsFrom(ResourceSpec spec, RecipeSpec terms) {
    * @throws Failure if an object is not one that the Recipe takes
    */
   Map<String, String> values(Placement place, BlueprintContext context) {
-    return Maps.transformEntries(
-        references(spec),
-        (variable, target) -> {
-          var outputs = context.outputsOf(target);
-          place.checkSameAccount(field(variable), target, outputs);
-          var keys = keysOf(variable, target, outputs);
-          Template.fault(offer(variable).value(), keys.keySet())
-              .ifPresent(
-                  why -> {
-                    throw Failure.invalid(
-                        field(variable), "in " + target + ", " + why, "Name another.");
-                  });
-          return Template.fill(offer(variable).value(), keys);
-        });
+    var values = new TreeMap<String, String>();
+    references(spec)
+        .forEach(
+            (variable, target) -> {
+              var outputs = context.outputsOf(target);
+              place.checkSameAccount(field(variable), target, outputs);
+              var keys = keysOf(variable, target, outputs);
+              Template.fault(offer(variable).value(), keys.keySet())
+                  .ifPresent(
+                      why -> {
+                        throw Failure.invalid(
+                            field(variable), "in " + target + ", " + why, "Name another.");
+                      });
+              values.put(variable, Template.fill(offer(variable).value(), keys));
+            });
+    return values;
   }
 
   private Map<String, String> keysOf(String variable, Reference target, Outputs outputs) {
@@ -234,7 +235,7 @@ record InputsFrom(ResourceSpec spec, RecipeSpec terms) {
         .filter(
             it ->
                 keys.getOrDefault(it, "").isEmpty()
-                    || CharMatcher.anyOf("*?$").matchesAnyOf(keys.get(it)))
+                    || CharMatcher.anyOf("*?$").matchesAnyOf(keys.getOrDefault(it, "")))
         .findFirst();
   }
 

@@ -60,7 +60,7 @@ public record MergedPolicy(
         granted.add(received);
       }
     }
-    granted.sort(Comparator.comparing(context.requests()::indexOf));
+    granted.sort(Comparator.comparingInt(context.requests()::indexOf));
     return new MergedPolicy(joined(fixed, asked), granted, refusals);
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.s3.model.FilterRule;
 import software.amazon.awssdk.services.s3.model.LambdaFunctionConfiguration;
 
 class SubscriptionTest {
@@ -28,7 +29,11 @@ class SubscriptionTest {
             .lambdaFunctionArn("arn:aws:lambda:us-east-1:123456789012:function:thumbnails")
             .eventsWithStrings("s3:ObjectCreated:Put")
             .filter(
-                it -> it.key(key -> key.filterRules(rule -> rule.name("prefix").value("photos/"))))
+                it ->
+                    it.key(
+                        key ->
+                            key.filterRules(
+                                FilterRule.builder().name("prefix").value("photos/").build())))
             .build();
     admin
         .s3()
