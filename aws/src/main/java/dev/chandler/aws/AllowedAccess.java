@@ -103,7 +103,7 @@ public record AllowedAccess(
     return Stream.concat(statement.principals().stream(), actedFor)
         .filter(_ -> statement.effect() == IdentitySpec.Effect.Allow)
         .filter(it -> Principal.parse(it).filter(found -> found.isAmong(principals)).isEmpty())
-        .map(it -> it.equals("*") ? Principal.PUBLIC : it)
+        .map(it -> it.equals("*") ? "the principal " + Principal.PUBLIC + ", which * needs" : it)
         .findFirst();
   }
 

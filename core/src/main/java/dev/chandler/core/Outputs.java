@@ -36,6 +36,9 @@ public record Outputs(@JsonValue Map<String, Object> values) {
    */
   public static final String WITHDRAWN = "withdrawn";
 
+  /** An output of a reference. It is true if a plan has only assumed that the object exists. */
+  public static final String ASSUMED = "assumed";
+
   /** An output that the objects of other namespaces never get. */
   public static final String PASSWORD = "password";
 

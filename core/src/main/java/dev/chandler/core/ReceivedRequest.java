@@ -23,9 +23,11 @@ public record ReceivedRequest(User user, Request request, Standing standing, Out
    * The object that made a request.
    *
    * @param revision the {@link Requests#revision} of its Ledger when the request was read
+   * @param doubts how often it has {@linkplain Requests#doubt doubted} its owners
    * @param labels those of its namespace, which stand in for the namespace once that is deleted
    */
-  public record User(Address address, String revision, Map<String, String> labels, State state) {
+  public record User(
+      Address address, String revision, int doubts, Map<String, String> labels, State state) {
 
     /** Only a live user is reconciled, and so gives up access by itself. */
     public enum State {

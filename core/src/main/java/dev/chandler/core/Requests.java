@@ -18,6 +18,24 @@ public record Requests(LedgerEntry entry) {
   /** The name under which each stage stores the requests that it makes. */
   private static final String MADE = "requests";
 
+  /** The name under which a stage counts its {@linkplain #doubt doubts}. */
+  private static final String DOUBTS = "doubts";
+
+  /**
+   * Says that something which an owner has granted is not in effect, so that the object's owners
+   * check for drift. It counts once for each of the object's own drift checks.
+   */
+  public static void doubt(StepContext context) {
+    if (context.options().recheck()) {
+      context.store(
+          DOUBTS, Integer.toString(context.stored(DOUBTS).map(Integer::parseInt).orElse(0) + 1));
+    }
+  }
+
+  public int doubts() {
+    return entry.storedAnywhere(DOUBTS).stream().mapToInt(Integer::parseInt).sum();
+  }
+
   public List<Request> made() {
     return byId(parse(entry.storedAnywhere(MADE).stream()));
   }
@@ -35,7 +53,7 @@ public record Requests(LedgerEntry entry) {
     var answers = Answer.all(proven());
     return ids.isEmpty() && answers.isEmpty()
         ? ""
-        : Json.digest(List.of(ids, answers)).substring(0, 12);
+        : Json.digest(List.of(ids, answers, doubts())).substring(0, 12);
   }
 
   /** Whether the received requests have changed since the last complete run. */

@@ -3,6 +3,7 @@ package dev.chandler.manifests;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.core.ObjectSnapshot;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ public interface ObjectSource {
    * unknown.
    */
   Optional<Predicate<@Nullable NamespaceSelector>> selection();
+
+  /** What a reference to an object that does not exist may have meant, to end a message with. */
+  default String hintFor(Reference reference) {
+    return "";
+  }
 
   /** The outputs of an object as they were last proven. */
   Optional<Outputs> proven(ObjectKey key);

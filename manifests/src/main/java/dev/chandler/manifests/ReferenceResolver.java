@@ -208,7 +208,11 @@ public final class ReferenceResolver {
         source
             .proven(key)
             .orElseThrow(
-                () -> Failure.temporary(reference + " is missing, or has not been proven yet"));
+                () ->
+                    Failure.temporary(
+                        reference
+                            + " is missing, or has not been proven yet"
+                            + (source.spec(key).isEmpty() ? source.hintFor(reference) : "")));
     return source.followed(key, narrowed(reference, proven));
   }
 
@@ -246,12 +250,15 @@ public final class ReferenceResolver {
       return Optional.empty();
     }
     return Optional.of(
-        Failure.permanent(
-            Reason.NotShared,
-            reference + " is not shared with namespace " + namespace,
-            "Its spec."
-                + (target instanceof CloudSpec ? "sharedWith" : "namespaces")
-                + " must select this namespace's labels."));
+        notShared(reference, target instanceof CloudSpec ? "sharedWith" : "namespaces"));
+  }
+
+  /** The failure for an object whose selector in this field does not select this namespace. */
+  public Failure notShared(Reference reference, String field) {
+    return Failure.permanent(
+        Reason.NotShared,
+        reference + " is not shared with namespace " + namespace,
+        "Its spec." + field + " must select this namespace's labels.");
   }
 
   private boolean isShared(Object targetSpec) {

@@ -155,7 +155,7 @@ final class ClusterObjects implements ObjectSource {
     }
     var target = find(reference).orElse(null);
     if (target == null) {
-      return Optional.of(reference + ", which does not exist" + sharedNamesake(reference));
+      return Optional.of(reference + ", which does not exist" + hintFor(reference));
     }
     if (!target.status().is(Status.AVAILABLE)) {
       return Optional.of(reference + " to be Available");
@@ -186,9 +186,12 @@ final class ClusterObjects implements ObjectSource {
         && object.status().hasReason(Reason.WaitingForDependency.name());
   }
 
-  /** A hint for a reference that lacks the namespace of an object which is shared with this one. */
-  private String sharedNamesake(Reference reference) {
+  @Override
+  public String hintFor(Reference reference) {
     var kind = kinds.get(reference.kind());
+    if (reference.namespace("").equalsIgnoreCase(reference.kind())) {
+      return " (what comes before the slash is a namespace, and not a kind)";
+    }
     if (!kind.isCloud() || reference.name().contains("/")) {
       return "";
     }

@@ -9,6 +9,7 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
+import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
@@ -16,6 +17,7 @@ import dev.chandler.core.kind.HasPassword;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -88,13 +90,24 @@ record Pipelines<S>(
     }
     var users = new Users(stored.key(), stored.object().getSpec(), reader, environment);
     var requests = users.requests(ledger.entry());
-    if (!requests.equals(new Requests(ledger.entry()).received()) && mayWrite.getAsBoolean()) {
+    var earlier = new Requests(ledger.entry()).received();
+    if (!requests.equals(earlier) && mayWrite.getAsBoolean()) {
+      if (requests.stream().anyMatch(it -> it.permitted() && hasNewDoubt(it.user(), earlier))) {
+        memory.forceDriftCheck();
+        memory.requeueBy(environment.clock().instant());
+      }
       Requests.receive(ledger, requests);
     }
     status.usedBy(users.list(requests));
     if (users.isIncomplete()) {
       memory.requeueBy(memory.nextPoll());
     }
+  }
+
+  private static boolean hasNewDoubt(ReceivedRequest.User user, List<ReceivedRequest> earlier) {
+    return earlier.stream()
+        .map(ReceivedRequest::user)
+        .anyMatch(it -> it.address().equals(user.address()) && it.doubts() < user.doubts());
   }
 
   boolean isSuspended() {

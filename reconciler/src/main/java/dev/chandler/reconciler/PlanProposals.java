@@ -75,6 +75,13 @@ record PlanProposals(
    * API server does not validate a spec inside a request.
    */
   <S> SpecLayers<S> layersOf(KindType<S, ?> kind, Proposal proposal) {
+    var layers = resolver.layers(kind, treeOf(kind, proposal));
+    kind.checkSpec(proposal.name(), layers);
+    return layers;
+  }
+
+  /** A proposal's spec, checked against the schema. */
+  JsonNode treeOf(KindType<?, ?> kind, Proposal proposal) {
     JsonNode tree;
     try {
       tree = Json.read(requireNonNull(proposal.spec()));
@@ -85,9 +92,7 @@ record PlanProposals(
     if (!problems.isEmpty()) {
       throw invalid(Joiner.on("; ").join(problems));
     }
-    var layers = resolver.layers(kind, tree);
-    kind.checkSpec(proposal.name(), layers);
-    return layers;
+    return tree;
   }
 
   static Failure invalid(String why) {

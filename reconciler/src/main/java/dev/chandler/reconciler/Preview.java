@@ -132,6 +132,7 @@ public final class Preview {
                   + source.error());
         }
       }
+
       var kind = proposals.kindOf(proposal);
       var isGoing =
           proposal.spec() == null
@@ -304,6 +305,11 @@ public final class Preview {
    */
   private Optional<ReferenceResolver.Proposal> proposal(ObjectKey key) {
     var kind = environment.kinds().get(key.kind());
+    if (kind.isCloud() && !key.namespace().equals(namespace)) {
+      return new SharedProposals(proposals, cluster, resolver, environment)
+          .outputs(key)
+          .map(ReferenceResolver.Proposal::of);
+    }
     var proposed = proposals.withSpec(key.kind(), key.name());
     if (kind.logic() instanceof HasPlaceholderOutputs<?> logic) {
       // A placeholder gives access to nothing, so it need not be shared with the namespace.

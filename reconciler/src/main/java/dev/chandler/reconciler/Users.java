@@ -106,6 +106,7 @@ final class Users {
     var labels = labelsOf(address.namespace()).or(() -> last.map(User::labels)).orElse(Map.of());
     var state = stateOf(address, announcing);
     var revision = last.map(User::revision).orElse("");
+    int doubts = last.map(User::doubts).orElse(0);
     var requests = known.stream().map(ReceivedRequest::request).toList();
     if (announcing == null || !revision.equals(announcing.status().linksRevision())) {
       try {
@@ -114,13 +115,14 @@ final class Users {
         // A user whose Ledger has been lost keeps its links while it finds its resources again.
         var isRecovering = made.isEmpty() && state == User.State.LIVE && !theirs.entry().served();
         revision = isRecovering ? "" : theirs.revision();
+        doubts = theirs.doubts();
         requests = isRecovering ? requests : made;
       } catch (Failure unreadable) {
         LOG.info("Could not read what {} asks: {}", address.describe(), unreadable.message());
         unread.add(address);
       }
     }
-    var user = new User(address, revision, labels, state);
+    var user = new User(address, revision, doubts, labels, state);
     return requests.stream().map(it -> judged(user, it)).toList();
   }
 

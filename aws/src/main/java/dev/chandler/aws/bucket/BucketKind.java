@@ -209,7 +209,13 @@ public record BucketKind(AwsGateways gateways)
                         place.name(), arn, place.region(), place.account().accountId(), keys)))
             .plus(Destination.outputsOf(spec))
             .plus(owner.outputs())
-            .plus(place.history().noteStaying("objectLock overrides.object_lock_enabled")),
+            .plus(
+                place.history().dropped().contains("objectLock")
+                    ? Outputs.note(
+                        "lock",
+                        "AWS cannot turn Object Lock off, so old locks stay, and new objects get none by default")
+                    : Outputs.NONE)
+            .plus(place.history().noteStaying("overrides.object_lock_enabled")),
         owner.around(stages),
         _ -> Optional.of(binding(spec, place)));
   }

@@ -1,6 +1,7 @@
 package dev.chandler.aws.bucket;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.chandler.api.BucketSpec;
@@ -60,8 +61,9 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
               (s3, name) -> s3.getBucketCors(it -> it.bucket(name)),
               Block.of("cors_rule", spec.cors().stream().map(BucketStep::corsRule).toList())));
     }
-    if (spec.objectLock() != null) {
-      resources.add(objectLock(spec.objectLock()));
+    if (spec.objectLock() != null || place.history().dropped().contains("objectLock")) {
+      resources.add(
+          objectLock(requireNonNullElse(spec.objectLock(), new BucketSpec.ObjectLock(null, null))));
     }
     return new Stack(place.account().provider(), resources, Map.of());
   }
@@ -107,8 +109,7 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
                 spec,
                 place,
                 Map.of("acceleration_status", "Suspended", "request_payer", "BucketOwner")))
-        // S3 would refuse to delete a locked version, after the bucket had lost its settings.
-        .holding(new BucketContents(place, spec.forcesDestroy() && spec.objectLock() == null))
+        .holding(new BucketContents(place, spec.forcesDestroy()))
         .foundBy(new BucketLookup(place));
   }
 

@@ -1,6 +1,7 @@
 package dev.chandler.aws.bucket;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
 import dev.chandler.aws.links.Notification;
@@ -28,13 +29,15 @@ import java.util.function.Function;
 record NotificationMerge(
     SequencedMap<Address, List<Notification>> entries, Map<String, Answer> refusals) {
   private static final int MOST_ENTRIES = 100;
+  private static final String RETAINED =
+      " (deleted, but retained; to release its events, declare it again with no subscriptions)";
 
   /**
    * Merges the requests.
    *
    * @param foreign the entries that Chandler did not make, which always stay
    * @param present gives the entries that a Queue has now
-   * @param frozen the Queues that must keep just those
+   * @param frozen the Queues that must keep just those, as must those that have been deleted
    */
   static NotificationMerge of(
       Address bucket,
@@ -48,17 +51,27 @@ record NotificationMerge(
       var user = request.user().address();
       // What is kept must still be within the prefix that is shared.
       var shared = Notification.encoded(request.limits().text("prefix").orElse(""));
-      var kept = present.apply(user).stream().filter(it -> it.prefix().startsWith(shared)).toList();
+      var kept =
+          present.apply(user).stream()
+              .filter(
+                  it -> it.prefix().startsWith(shared) && foreign.stream().noneMatch(it::overlaps))
+              .toList();
       entries.put(user, kept);
       wanted.put(
           user,
-          frozen.contains(user)
+          frozen.contains(user) || !request.user().isLive()
               ? kept
               : Terms.of(request).notifications().stream()
                   .filter(it -> foreign.stream().noneMatch(it::isLike))
                   .toList());
     }
-    var objections = new Objections(bucket, foreign);
+    var retained =
+        requests.stream()
+            .map(ReceivedRequest::user)
+            .filter(ReceivedRequest.User::retained)
+            .map(ReceivedRequest.User::address)
+            .collect(toSet());
+    var objections = new Objections(bucket, foreign, retained);
     // Taking all at once lets two Queues swap their prefixes.
     if (wanted.keySet().stream()
         .allMatch(it -> objections.to(it, requireNonNull(wanted.get(it)), wanted).isEmpty())) {
@@ -81,7 +94,7 @@ record NotificationMerge(
     return new NotificationMerge(entries, refusals);
   }
 
-  private record Objections(Address bucket, List<Notification> foreign) {
+  private record Objections(Address bucket, List<Notification> foreign, Set<Address> retained) {
 
     Optional<Answer> to(
         Address user, List<Notification> own, Map<Address, List<Notification>> all) {
@@ -116,7 +129,7 @@ record NotificationMerge(
     private String nameOf(Address other, Address reader) {
       return other.namespace().equals(reader.namespace())
               || reader.namespace().equals(bucket.namespace())
-          ? "a subscription of " + other.describe()
+          ? "a subscription of " + other.describe() + (retained.contains(other) ? RETAINED : "")
           : "a subscription from another namespace";
     }
 

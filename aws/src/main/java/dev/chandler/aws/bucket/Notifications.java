@@ -8,10 +8,10 @@ import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.links.Notification;
 import dev.chandler.core.Address;
+import dev.chandler.tofu.Lookup;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +26,27 @@ import software.amazon.awssdk.services.s3.model.QueueConfiguration;
  * A bucket's notification configuration, as S3 has it. The id of an entry of Chandler's has the
  * short digest of its Queue's address.
  *
- * @param known those digests, for the Queues that the Bucket knows of. Another Queue's entries
- *     count as foreign, so that they outlast a lost Ledger until that Queue asks again.
+ * @param known the entries that each Queue which the Bucket knows of last had, by that digest.
+ *     Another Queue's entries count as foreign, so that they outlast a lost Ledger until that Queue
+ *     asks again.
  */
-record Notifications(GetBucketNotificationConfigurationResponse found, Set<String> known) {
+public record Notifications(
+    GetBucketNotificationConfigurationResponse found, Map<String, List<Notification>> known) {
   private static final String OWN = "chandler-";
 
-  static Notifications of(Placement bucket, Set<String> known) {
+  /** Every entry of a bucket that is this object's. A plan may give an object any bucket's name. */
+  public static List<Notification> shownBy(Placement bucket, Address owner) {
+    return new BucketLookup(bucket).find().equals(new Lookup.Owned(owner.mark()))
+        ? shownBy(bucket)
+        : List.of();
+  }
+
+  /** Every entry, whoever made it. */
+  public static List<Notification> shownBy(Placement bucket) {
+    return of(bucket, Map.of()).foreign();
+  }
+
+  static Notifications of(Placement bucket, Map<String, List<Notification>> known) {
     return new Notifications(
         AwsErrors.unlessAbsent(
                 "reading the notifications of bucket " + bucket.name(),
@@ -47,7 +61,7 @@ record Notifications(GetBucketNotificationConfigurationResponse found, Set<Strin
   }
 
   private boolean isOwn(QueueConfiguration entry) {
-    return known.stream()
+    return known.keySet().stream()
         .anyMatch(it -> Strings.nullToEmpty(entry.id()).startsWith(OWN + it + "-"));
   }
 
@@ -58,8 +72,11 @@ record Notifications(GetBucketNotificationConfigurationResponse found, Set<Strin
         .toList();
   }
 
-  List<Notification> of(Address user) {
-    return own().stream().filter(it -> it.label().startsWith(OWN + user.shortDigest())).toList();
+  /** A Queue's entries or, if they have been removed from S3, those that it last had. */
+  List<Notification> of(String digest) {
+    var shown = own().stream().filter(it -> it.label().startsWith(OWN + digest)).toList();
+    var last = known.getOrDefault(digest, List.of());
+    return shown.stream().allMatch(it -> last.stream().anyMatch(it::isLike)) ? last : shown;
   }
 
   boolean lacksTargetOf(Notification entry) {

@@ -24,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -43,37 +42,55 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private static final String TRIES = "tries";
 
-  /** The name under which the step stores the Queues that may have entries. */
-  private static final String QUEUES = "queues";
+  /** The name under which the step stores what it has {@link Written}. */
+  private static final String WRITTEN = "written";
+
+  /**
+   * The entries of each Queue that may have any, by the short digest of its address. They decide
+   * who came first if someone has removed them from S3.
+   */
+  private record Written(Map<String, List<Notification>> entries) {
+    static Written in(StepContext context) {
+      return context
+          .stored(WRITTEN)
+          .map(it -> Json.read(it, Written.class))
+          .orElse(new Written(Map.of()));
+    }
+  }
 
   @Override
   public String fingerprint() {
-    return Json.digest(Lists.transform(subscribers, it -> List.of(it.request().id(), it.limits())));
+    return Json.digest(
+        Lists.transform(
+            subscribers, it -> List.of(it.request().id(), it.limits(), it.user().isLive())));
   }
 
   @Override
   public Plan plan(StepContext context) {
     var asking = subscribers.stream().map(it -> it.user().address().shortDigest()).collect(toSet());
-    var present = Notifications.of(place, Sets.union(asking, knownQueues(context)));
+    var earlier = Written.in(context).entries();
+    var present =
+        Notifications.of(
+            place,
+            Maps.toMap(
+                Sets.union(asking, earlier.keySet()), it -> earlier.getOrDefault(it, List.of())));
     var merge = merge(present, Set.of());
     var actions = actions(present.own(), entriesOf(merge));
     return Plan.of(
         actions,
         () -> {
-          context.store(QUEUES, Json.write(new TreeSet<>(present.known())));
+          context.store(WRITTEN, Json.write(new Written(present.known())));
           var outputs =
               actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context);
-          context.store(QUEUES, Json.write(new TreeSet<>(asking)));
+          var now = actions.isEmpty() ? present : Notifications.of(place, present.known());
+          context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::of))));
           return outputs;
         });
   }
 
-  private static Set<String> knownQueues(StepContext context) {
-    return Set.of(Json.read(context.stored(QUEUES).orElse("[]"), String[].class));
-  }
-
   private NotificationMerge merge(Notifications present, Set<Address> frozen) {
-    return NotificationMerge.of(bucket, subscribers, present.foreign(), present::of, frozen);
+    return NotificationMerge.of(
+        bucket, subscribers, present.foreign(), it -> present.of(it.shortDigest()), frozen);
   }
 
   private static List<Notification> entriesOf(NotificationMerge merge) {
@@ -179,7 +196,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private Outputs answers(NotificationMerge merge, Set<Address> unanswered) {
     return subscribers.stream()
-        .filter(it -> !unanswered.contains(it.user().address()))
+        .filter(it -> it.user().isLive() && !unanswered.contains(it.user().address()))
         .map(
             it -> merge.refusals().getOrDefault(it.request().id(), Answer.GRANTED).to(it.request()))
         .reduce(Outputs.NONE, Outputs::plus);
@@ -193,7 +210,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
   /** Reads the configuration back, so that a Queue is told only what S3 shows. */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    var shown = Notifications.of(place, Set.of()).foreign();
+    var shown = Notifications.shownBy(place);
     var isShown =
         subscribers.stream()
             .filter(it -> Answer.in(outputs, it.request()).filter(Answer::grants).isPresent())

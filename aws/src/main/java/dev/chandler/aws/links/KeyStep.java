@@ -14,6 +14,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Request;
 import dev.chandler.core.RequestStep;
+import dev.chandler.core.Requests;
 import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
 import java.util.ArrayList;
@@ -95,7 +96,12 @@ record KeyStep(
         return wait.get();
       }
       if (objection.isPresent() && asking.answers().containsValue(Answer.GRANTED)) {
-        return context.backoff().waitUntilDeadline(objection.get().refusal());
+        Requests.doubt(context);
+        return context
+            .backoff()
+            .waitUntilDeadline(
+                objection.get().refusal()
+                    + ". The Resource in spec.kmsKey has been asked to add it");
       }
     }
     var refusal = key.objection(own).orElse(null);

@@ -1,5 +1,6 @@
 package dev.chandler.aws.links;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.AwsKind;
@@ -7,6 +8,8 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.GrantsAccess;
+import dev.chandler.core.kind.Shareable;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -14,7 +17,18 @@ import java.util.Set;
  * that a misspelled name never ends a link that works.
  */
 public interface PolicyKind<S extends PolicySpec>
-    extends AwsKind<S>, AccessTarget, GrantsAccess<S>, AnswersRequests<S> {
+    extends AwsKind<S>, AccessTarget, GrantsAccess<S>, AnswersRequests<S>, Shareable<S> {
+
+  @Override
+  default ObjectNode withoutLinks(ObjectNode written) {
+    var alone = written.deepCopy();
+    if (alone.hasNonNull("kmsKey")) {
+      alone.put("kmsKeyArn", TeamKey.placeholder("us-east-1", "000000000000"));
+    }
+    return alone.remove(
+        List.of(
+            "kmsKey", "statements", "subscriptions", "deadLetter", "accessLogs", "replication"));
+  }
 
   @Override
   default Set<String> accessFields() {

@@ -92,7 +92,10 @@ public record SharedUse(
                 new RefusalStep(
                     Reason.NotShared,
                     field + ": needs " + wanted + ", and " + owner + " is shared for " + most,
-                    "Ask for less, or ask its owner to change spec.sharedWith."))
+                    (wanted.prefix().startsWith(most.prefix())
+                            ? "Ask for less"
+                            : "Write a prefix that starts with " + most.prefix())
+                        + ", or ask its owner to change spec.sharedWith."))
         .or(this::unfit);
   }
 
@@ -112,6 +115,15 @@ public record SharedUse(
 
   public boolean crossesAccounts() {
     return !outputs.text("accountId").equals(Optional.of(user.cloudAccount()));
+  }
+
+  public Address ownersAddress() {
+    return new Address(
+        user.installation(),
+        outputs.text("accountId").orElseThrow(),
+        owner.namespace(user.namespace()),
+        owner.kind(),
+        owner.localName());
   }
 
   public boolean crossesNamespaces() {

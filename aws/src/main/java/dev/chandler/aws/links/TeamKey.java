@@ -56,8 +56,7 @@ public final class TeamKey {
     // A plan or a rendering may come before the key has been made.
     var arn =
         resource.made() == null
-            ? "arn:%s:kms:%s:%s:key/known-after-apply"
-                .formatted(Partitions.idOf(region), region, outputs.text("accountId").orElseThrow())
+            ? placeholder(region, outputs.text("accountId").orElseThrow())
             : output == null ? null : resource.made().get(output);
     if (output == null || arn == null || !arn.matches(CloudSpec.KMS_KEY)) {
       throw Failure.invalid(
@@ -66,6 +65,11 @@ public final class TeamKey {
           "Name a Resource whose Recipe makes a key.");
     }
     return arn;
+  }
+
+  static String placeholder(String region, String accountId) {
+    return "arn:%s:kms:%s:%s:key/known-after-apply"
+        .formatted(Partitions.idOf(region), region, accountId);
   }
 
   /** Refuses a resolved key in another region, which no service can use. */

@@ -288,6 +288,9 @@ public record QueueKind(AwsGateways gateways)
       stages.add(Stage.link("policies", new DeliveryProof(subscriptions)));
       stages.add(Stage.link("sources", asking));
     }
+    if (subscriptions.sources().stream().anyMatch(it -> !it.isTopic())) {
+      stages.add(Stage.link("events", new EventsProof(subscriptions, asking)));
+    }
     var topics =
         subscriptions.sources().stream()
             .filter(it -> it.isTopic() && asking.isGranted(subscriptions.ofTopic(it)))

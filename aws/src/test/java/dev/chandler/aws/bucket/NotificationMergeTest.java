@@ -39,7 +39,7 @@ class NotificationMergeTest {
   private static ReceivedRequest request(String name, String prefix, Outputs limits) {
     var terms = new Terms(null, null, null, null, entries(name, prefix), null);
     return new ReceivedRequest(
-        new ReceivedRequest.User(queue(name), "", Map.of(), ReceivedRequest.User.State.LIVE),
+        new ReceivedRequest.User(queue(name), "", 0, Map.of(), ReceivedRequest.User.State.LIVE),
         Request.of(
             queue(name), new Reference("Bucket", "shop/uploads"), "", Request.Bond.AWAITED, terms),
         ReceivedRequest.Standing.PERMITTED,

@@ -30,7 +30,7 @@ class MergedPolicyTest {
                 Statement.PRINCIPAL_ARN,
                 List.of("arn:aws:iam::2:role/" + user.name()));
     return new ReceivedRequest(
-        new ReceivedRequest.User(user, "", Map.of(), ReceivedRequest.User.State.LIVE),
+        new ReceivedRequest.User(user, "", 0, Map.of(), ReceivedRequest.User.State.LIVE),
         Request.of(
             user,
             new Reference("Queue", "shop/q"),

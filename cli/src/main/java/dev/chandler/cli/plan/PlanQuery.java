@@ -10,7 +10,7 @@ import java.util.List;
  *
  * @param namespace the objects' namespace; for cluster-scoped objects, the namespace of their
  *     operator
- * @param beside proposed cluster-scoped objects that {@code objects} are planned against
+ * @param beside proposed cluster-scoped or shared objects that {@code objects} are planned against
  */
 record PlanQuery(String namespace, List<Proposal> objects, List<Proposal> beside) {
   /**

@@ -1,11 +1,13 @@
 package dev.chandler.cli.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.Recipe;
@@ -13,6 +15,7 @@ import dev.chandler.api.Resource;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.HasPlaceholderOutputs;
+import dev.chandler.core.kind.Shareable;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.SpecLayers;
@@ -144,10 +147,41 @@ final class Proposals {
     var followed =
         Stream.concat(recipesOf(objects).stream(), objects.stream().flatMap(sources::of).distinct())
             .toList();
-    var beside = Stream.concat(followed.stream(), foundationsOf(objects)).toList();
-    return Lists.partition(objects, followed.isEmpty() ? objects.size() : MAX_USERS_AT_ONCE)
+    var beside =
+        Streams.concat(followed.stream(), foundationsOf(objects), sharedWith(namespace, objects))
+            .toList();
+    return Lists.partition(
+            objects,
+            beside.stream().noneMatch(it -> followed.contains(it) || it.name().contains("/"))
+                ? objects.size()
+                : MAX_USERS_AT_ONCE)
         .stream()
         .map(it -> new PlanQuery(namespace, it, beside));
+  }
+
+  /**
+   * Returns the proposed objects of other namespaces that these objects name, as namespace/name.
+   */
+  private Stream<Proposal> sharedWith(String namespace, List<Proposal> objects) {
+    return objects.stream()
+        .filter(it -> it.spec() != null)
+        .flatMap(Proposals::referencesOf)
+        .distinct()
+        .filter(
+            it ->
+                AllKinds.OFFLINE.named(it.kind()).map(KindType::logic).orElse(null)
+                    instanceof Shareable)
+        .filter(it -> !it.namespace(namespace).equals(namespace))
+        .flatMap(
+            it ->
+                Stream.ofNullable(all.get(AllKinds.OFFLINE.key(it, namespace)))
+                    .map(found -> new Proposal(it.kind(), it.name(), found.spec())));
+  }
+
+  private static Stream<Reference> referencesOf(Proposal proposal) {
+    var kind = AllKinds.OFFLINE.get(proposal.kind());
+    var spec = SpecLayers.withoutPreset(kind, Json.read(requireNonNull(proposal.spec()))).spec();
+    return kind.isCloud() ? kind.referencesIfValid(proposal.name(), spec).stream() : Stream.empty();
   }
 
   private List<Proposal> recipesOf(List<Proposal> objects) {

@@ -18,8 +18,7 @@ class EstateTest {
   void outsidePrincipalsGetWhatTheAccountAllowsAndLoseItWithThat(Team team) {
     var app = new Linked(team);
     var account = "account: " + team.namespace();
-    var allowing = "allowedPrincipals: [{principal: '%s', namespaces: {}}]";
-    team.declareAccount(allowing.formatted("*"));
+    team.declareAccount("allowedPrincipals: [{principal: '*', namespaces: {}}]");
     team.declare(
         "Bucket",
         "site",
@@ -79,6 +78,21 @@ class EstateTest {
     assertThat(Cloud.refusal(() -> partner.assume(role, 900))).isEqualTo("AccessDenied");
     assertThat(blocksPublic.get()).isTrue();
     assertThat(app.bucketPolicy("site")).doesNotContain("GetObject");
+  }
+
+  @Test
+  void aLockedObjectOutlivesItsSpecAndForceDestroy(Team team) {
+    var spec = "{deletionPolicy: Delete, forceDestroy: true, %s}";
+    var bucket = team.provision("Bucket", "b", spec.formatted("objectLock: {days: 30}"));
+    team.rig().cloud().put(bucket, "a", "rope");
+
+    assertThat(team.assertHeld("Bucket", "b", spec.formatted(""))).contains("keep less");
+    team.approve("Bucket", "b");
+    team.object("Bucket", "b").delete();
+
+    assertThat(team.await("Bucket", "b", Reason.NotEmpty)).contains("Object Lock");
+    assertThat(team.rig().cloud().get(bucket, "a")).isEqualTo("rope");
+    assertThat(new Linked(team).bucketPolicy("b")).contains("SecureTransport");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import dev.chandler.core.Json;
-import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.client.Cloud;
@@ -99,9 +98,15 @@ class EventsTest {
       kms.putKeyPolicy(it -> it.keyId(key).policyName("default").policy(policy));
       assertThat(delivered.get()).as(policy).isEqualTo(1);
     }
+    // The Queue finds what its key and its bucket lack, and has their owners put it back.
+    var bucket = team.secret("uploads-bucket").get("bucket");
+    team.rig()
+        .cloud()
+        .s3()
+        .putBucketNotificationConfiguration(
+            it -> it.bucket(bucket).notificationConfiguration(_ -> {}));
+    assertThat(delivered.get()).isLessThan(2);
     team.reconcile("Queue", "work");
-    assertThat(team.await("Queue", "work", Reason.WaitingForCloud)).contains(key, "does not allow");
-    team.reconcile("Resource", "main-key");
     team.awaitReady("Queue", "work");
     assertThat(delivered.get()).isEqualTo(2);
   }

@@ -4,11 +4,13 @@ import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.sandbox.client.Cloud;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -89,6 +91,33 @@ class SharingTest {
     assertThat(user.queuePolicy("work")).doesNotContain(topic, bucket);
     assertThat(Cloud.refusal(() -> app.get(bucket, "exports/may.csv"))).isEqualTo(DENIED);
     eventually().until(() -> shop.status("Bucket", "reports").usedBy().isEmpty());
+  }
+
+  @Test
+  void bothEndsOfANewLinkArePlannedTogether(Team shop, Team billing) {
+    new Linked(billing).befriend(shop, true);
+    var files =
+        """
+        ---
+        {apiVersion: chandler.dev/v1, kind: Topic, metadata: {name: orders, namespace: %1$s}, spec: {%3$s}}
+        ---
+        {apiVersion: chandler.dev/v1, kind: Queue, metadata: {name: work, namespace: %2$s}, spec: {subscriptions: [{topic: %1$s/orders}]}}
+        """;
+    Function<String, Outcome> plan =
+        fields ->
+            shop.rig()
+                .run(
+                    files.formatted(shop.namespace(), billing.namespace(), fields),
+                    List.of(shop.rig().cli().toString(), "plan", "-f", "-"));
+
+    assertThat(plan.apply(new Linked(shop).sharedWith("")).out())
+        .contains(
+            "create aws_sns_topic_subscription",
+            "create aws_sqs_queue_policy",
+            "create aws_sns_topic.this")
+        .contains("0 with errors");
+    assertThat(plan.apply("").out())
+        .contains("orders is not shared with namespace " + billing.namespace());
   }
 
   @Test

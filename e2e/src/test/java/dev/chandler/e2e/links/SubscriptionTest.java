@@ -51,6 +51,19 @@ class SubscriptionTest {
     team.declare("Queue", "b", spec.formatted("day=1 a/x/"));
     assertThat(team.await("Queue", "b", Reason.LinkRefused))
         .contains("spec.subscriptions[0]: overlaps", "Queue " + team.namespace() + "/a");
+    admin
+        .s3()
+        .putBucketNotificationConfiguration(
+            it ->
+                it.bucket(bucket)
+                    .skipDestinationValidation(true)
+                    .notificationConfiguration(all -> all.lambdaFunctionConfigurations(theirs)));
+    team.reconcile("Bucket", "uploads");
+    team.awaitReady("Queue", "a");
+    var planned =
+        team.chandler(Team.manifest("Queue", "d", spec.formatted("b/x/")), "plan", "-f", "-");
+    assertThat(planned.exitCode()).isEqualTo(1);
+    assertThat(planned.out()).contains("spec.subscriptions[0]: overlaps");
     team.declare("Queue", "b", spec.formatted("photos/big/"));
     eventually()
         .until(() -> team.await("Queue", "b", Reason.LinkRefused), it -> it.contains("thumbnails"));
