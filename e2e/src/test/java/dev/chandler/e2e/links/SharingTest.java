@@ -99,15 +99,16 @@ class SharingTest {
     var files =
         """
         ---
-        {apiVersion: chandler.dev/v1, kind: Topic, metadata: {name: orders, namespace: %1$s}, spec: {%3$s}}
+        {apiVersion: chandler.dev/v1, kind: Topic, metadata: {name: orders, namespace: %1$s}, spec: {%%s}}
         ---
         {apiVersion: chandler.dev/v1, kind: Queue, metadata: {name: work, namespace: %2$s}, spec: {subscriptions: [{topic: %1$s/orders}]}}
-        """;
+        """
+            .formatted(shop.namespace(), billing.namespace());
     Function<String, Outcome> plan =
         fields ->
             shop.rig()
                 .run(
-                    files.formatted(shop.namespace(), billing.namespace(), fields),
+                    files.formatted(fields),
                     List.of(shop.rig().cli().toString(), "plan", "-f", "-"));
 
     assertThat(plan.apply(new Linked(shop).sharedWith("")).out())
