@@ -18,8 +18,9 @@ import org.junit.jupiter.api.Test;
 class SharedBindingTest {
   @Test
   void aCopyFollowsItsOwnerForAsLongAsThatIsShared(Team owner, Team team) {
-    var spec = "{secret: {template: {token: private}}, sharedWith: {matchLabels: {reads: %s}}}";
-    var selected = spec.formatted(owner.namespace());
+    var selected =
+        "{secret: {template: {token: private}}, sharedWith: {matchLabels: {reads: %s}}}"
+            .formatted(owner.namespace());
     var uses = "jobs=queue/" + owner.namespace() + "/work";
     var files = owner.namespace() + ".work-queue-shared";
     owner.declare("Queue", "work", selected);
