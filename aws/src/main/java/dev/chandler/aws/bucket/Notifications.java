@@ -72,9 +72,13 @@ public record Notifications(
         .toList();
   }
 
-  /** A Queue's entries or, if they have been removed from S3, those that it last had. */
+  List<Notification> shownFor(String digest) {
+    return own().stream().filter(it -> it.label().startsWith(OWN + digest)).toList();
+  }
+
+  /** A Queue's entries or, if any have been removed from S3, those that it last had. */
   List<Notification> of(String digest) {
-    var shown = own().stream().filter(it -> it.label().startsWith(OWN + digest)).toList();
+    var shown = shownFor(digest);
     var last = known.getOrDefault(digest, List.of());
     return shown.stream().allMatch(it -> last.stream().anyMatch(it::isLike)) ? last : shown;
   }

@@ -83,7 +83,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
           var outputs =
               actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context);
           var now = actions.isEmpty() ? present : Notifications.of(place, present.known());
-          context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::of))));
+          context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::shownFor))));
           return outputs;
         });
   }

@@ -96,7 +96,7 @@ class SubscriptionTest {
   void aBucketThatIsReplacedOrLosesItsLedgerKeepsItsEvents(Team team) {
     var app = new Linked(team);
     team.declare("Queue", "a", "{subscriptions: [{bucket: uploads, prefix: a/}]}");
-    team.declare("Queue", "b", "{subscriptions: [{bucket: uploads, prefix: b/}]}");
+    team.declare("Queue", "b", "{subscriptions: [{bucket: uploads, prefix: b/}, {bucket: uploads, prefix: old/}]}");
     var bucket = team.provision("Bucket", "uploads", "{}");
     List.of("a", "b").forEach(it -> team.awaitReady("Queue", it));
 
@@ -108,9 +108,14 @@ class SubscriptionTest {
 
     // With its Ledger, the Bucket loses all that it knew of the retained Queue.
     var url = team.secret("b-queue").get("url");
+    team.provision("Queue", "b", "{subscriptions: [{bucket: uploads, prefix: b/}]}");
     team.delete("Queue", "b");
     eventually()
         .until(() -> team.status("Bucket", "uploads").usedBy().getLast().endsWith("(retained)"));
+    team.awaitReady("Bucket", "uploads");
+    assertThat(team.rig().cloud().s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)).queueConfigurations())
+        .as("an entry that was removed has not come back")
+        .hasSize(2);
     team.rig().kube().resource(team.ledger("Bucket", "uploads")).delete();
     team.reconcile("Bucket", "uploads");
     team.awaitReady("Bucket", "uploads");
