@@ -145,7 +145,12 @@ interface Target {
       return List.of(
           Team.manifest(label(), team.prefix() + name, Json.write(recipe)),
           Team.manifest(
-              kind(), name, "{deletionPolicy: Delete, recipe: " + team.prefix() + name + "}"));
+              kind(),
+              name,
+              "{deletionPolicy: Delete, forceDestroy: true, recipe: "
+                  + team.prefix()
+                  + name
+                  + "}"));
     }
 
     @Override

@@ -96,7 +96,10 @@ class SubscriptionTest {
   void aBucketThatIsReplacedOrLosesItsLedgerKeepsItsEvents(Team team) {
     var app = new Linked(team);
     team.declare("Queue", "a", "{subscriptions: [{bucket: uploads, prefix: a/}]}");
-    team.declare("Queue", "b", "{subscriptions: [{bucket: uploads, prefix: b/}, {bucket: uploads, prefix: old/}]}");
+    team.declare(
+        "Queue",
+        "b",
+        "{subscriptions: [{bucket: uploads, prefix: b/}, {bucket: uploads, prefix: old/}]}");
     var bucket = team.provision("Bucket", "uploads", "{}");
     List.of("a", "b").forEach(it -> team.awaitReady("Queue", it));
 
@@ -113,7 +116,12 @@ class SubscriptionTest {
     eventually()
         .until(() -> team.status("Bucket", "uploads").usedBy().getLast().endsWith("(retained)"));
     team.awaitReady("Bucket", "uploads");
-    assertThat(team.rig().cloud().s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)).queueConfigurations())
+    assertThat(
+            team.rig()
+                .cloud()
+                .s3()
+                .getBucketNotificationConfiguration(it -> it.bucket(bucket))
+                .queueConfigurations())
         .as("an entry that was removed has not come back")
         .hasSize(2);
     team.rig().kube().resource(team.ledger("Bucket", "uploads")).delete();

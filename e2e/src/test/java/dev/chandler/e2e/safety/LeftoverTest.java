@@ -50,7 +50,10 @@ class LeftoverTest {
 
     try (var held =
         team.rig().inject(Fault.of(Fault.Effect.STALL_REPLY, "CreateKey", "").limitedTo(1))) {
-      team.declare("Resource", "key", "{recipe: " + team.namespace() + ", deletionPolicy: Delete}");
+      team.declare(
+          "Resource",
+          "key",
+          "{recipe: " + team.namespace() + ", deletionPolicy: Delete, forceDestroy: true}");
       eventually().until(() -> held.hits() == 1 && states.get().size() == 1);
       team.rig().children("tofu apply").forEach(Rig::kill);
     }
