@@ -25,10 +25,6 @@ public record RequestStep(List<Request> requests, Map<String, Answer> answers)
     return new RequestStep(requests, answers);
   }
 
-  private static String waitFor(Request request) {
-    return "Waiting for " + request.owner() + " to " + request.purpose();
-  }
-
   public boolean isGranted(Request request) {
     return !request.awaits() || Answer.GRANTED.equals(answers.get(request.id()));
   }
@@ -62,6 +58,10 @@ public record RequestStep(List<Request> requests, Map<String, Answer> answers)
     return requests.stream()
         .filter(it -> it.awaits() && !answers.containsKey(it.id()))
         .findFirst()
-        .map(it -> Progress.Waiting.forEvent(Reason.WaitingForDependency, waitFor(it)));
+        .map(
+            it ->
+                Progress.Waiting.forEvent(
+                    Reason.WaitingForDependency,
+                    "Waiting for " + it.owner() + " to " + it.purpose()));
   }
 }

@@ -49,7 +49,7 @@ public record Requests(LedgerEntry entry) {
 
   /** A value that changes when the object's requests or answers do. Empty if it has neither. */
   public String revision() {
-    var ids = made().stream().map(Request::id).sorted().toList();
+    var ids = made().stream().map(Request::id).toList();
     var answers = Answer.all(proven());
     return ids.isEmpty() && answers.isEmpty()
         ? ""

@@ -112,9 +112,10 @@ final class Removal<S> {
     if (live.isPresent()) {
       return inUse(live.get().address().describe());
     }
-    if (!pinning.isEmpty()) {
+    var needed = Users.reasonToKeep(pinning);
+    if (needed.isPresent()) {
       recordRetention(spec, location);
-      return retain(pinning.getFirst().address().describe() + " was retained, and still needs it");
+      return retain(needed.get());
     }
     try {
       return destroy(location, account.map(it -> Map.of(reference, it)).orElse(Map.of()));

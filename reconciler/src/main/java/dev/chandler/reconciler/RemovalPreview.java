@@ -11,7 +11,6 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
-import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
 import dev.chandler.manifests.KindType;
@@ -67,11 +66,9 @@ record RemovalPreview(
       return PlanResults.retained(proposal, live.status(), kept.get());
     }
     var pinning = preview.usersOf(ObjectKey.of(live), spec).pinning(ledger.entry());
-    if (!pinning.isEmpty() && pinning.stream().allMatch(ReceivedRequest.User::retained)) {
-      return PlanResults.retained(
-          proposal,
-          live.status(),
-          pinning.getFirst().address().describe() + " was retained, and still needs it");
+    var needed = Users.reasonToKeep(pinning);
+    if (needed.isPresent()) {
+      return PlanResults.retained(proposal, live.status(), needed.get());
     }
     var when =
         pinning.stream()

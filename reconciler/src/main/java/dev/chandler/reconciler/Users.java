@@ -90,6 +90,14 @@ final class Users {
         .toList();
   }
 
+  /** Why the owner's resources must be kept, if all that still pins them has been retained. */
+  static Optional<String> reasonToKeep(List<User> pinning) {
+    return pinning.stream()
+        .findFirst()
+        .filter(_ -> pinning.stream().allMatch(User::retained))
+        .map(it -> it.address().describe() + " was retained, and still needs it");
+  }
+
   /** Whether a user's Ledger could not be read, so that the owner must look again later. */
   boolean isIncomplete() {
     return !unread.isEmpty();

@@ -225,16 +225,19 @@ public record BucketKind(AwsGateways gateways)
   }
 
   static boolean hasObjectLock(BucketSpec spec) {
-    return spec.objectLock() != null
-        || (spec.overrides() != null && spec.overrides().path("object_lock_enabled").asBoolean());
+    return spec.objectLock() != null || isLockedByOverride(spec);
+  }
+
+  private static boolean isLockedByOverride(CloudSpec spec) {
+    return spec.overrides() != null && spec.overrides().path("object_lock_enabled").asBoolean();
   }
 
   /** Refuses Object Lock with no versioning, for any kind whose overrides are a bucket's. */
   public static void checkObjectLock(SpecRules rules, CloudSpec spec, boolean versioning) {
-    var locked =
-        spec.overrides() != null && spec.overrides().path("object_lock_enabled").asBoolean();
     rules.refuseIf(
-        locked && !versioning, "spec.overrides.object_lock_enabled", "needs spec.versioning: true");
+        isLockedByOverride(spec) && !versioning,
+        "spec.overrides.object_lock_enabled",
+        "needs spec.versioning: true");
   }
 
   /** The resources of a bucket with the default settings, for the stack of another kind. */

@@ -15,7 +15,6 @@ import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.QueueSpec;
 import dev.chandler.api.Sharing;
 import dev.chandler.aws.Access;
-import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.BoundaryShare;
 import dev.chandler.aws.CloudAccount;
@@ -58,6 +57,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** An encrypted SQS queue, with a dead-letter queue if its spec asks for one. */
 public record QueueKind(AwsGateways gateways)
@@ -197,30 +197,24 @@ public record QueueKind(AwsGateways gateways)
   @Override
   public Optional<JsonNode> observe(QueueSpec spec, BlueprintContext context) {
     var place = place(spec, context);
-    var sqs = place.aws().sqs(place.connection());
-    var name = fullName(spec, place.name(), "");
-    return AwsErrors.unlessAbsent(
-        "reading queue " + name,
-        () -> {
-          var url = sqs.getQueueUrl(it -> it.queueName(name)).queueUrl();
-          var found =
-              sqs.getQueueAttributes(it -> it.queueUrl(url).attributeNamesWithStrings("All"))
-                  .attributesAsStrings();
-          var key = found.getOrDefault("KmsMasterKeyId", "");
-          return Optional.of(
-              JsonNodeFactory.instance
-                  .objectNode()
-                  .put(
-                      "contentBasedDeduplication",
-                      "true".equals(found.get("ContentBasedDeduplication")))
-                  .put(
-                      "visibilityTimeoutSeconds",
-                      Ints.tryParse(found.getOrDefault("VisibilityTimeout", "")))
-                  .put(
-                      "retentionSeconds",
-                      Ints.tryParse(found.getOrDefault("MessageRetentionPeriod", "")))
-                  .put("kmsKeyArn", key.matches(CloudSpec.KMS_KEY) ? key : null));
-        });
+    var found = QueueStep.attributes(place.at(place.region(), fullName(spec, place.name(), "")));
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    var key = found.getOrDefault(QueueAttributeName.KMS_MASTER_KEY_ID, "");
+    return Optional.of(
+        JsonNodeFactory.instance
+            .objectNode()
+            .put(
+                "contentBasedDeduplication",
+                "true".equals(found.get(QueueAttributeName.CONTENT_BASED_DEDUPLICATION)))
+            .put(
+                "visibilityTimeoutSeconds",
+                Ints.tryParse(found.getOrDefault(QueueAttributeName.VISIBILITY_TIMEOUT, "")))
+            .put(
+                "retentionSeconds",
+                Ints.tryParse(found.getOrDefault(QueueAttributeName.MESSAGE_RETENTION_PERIOD, "")))
+            .put("kmsKeyArn", key.matches(CloudSpec.KMS_KEY) ? key : null));
   }
 
   private Placement place(QueueSpec spec, BlueprintContext context) {
