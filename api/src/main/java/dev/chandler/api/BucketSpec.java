@@ -33,6 +33,7 @@ public record BucketSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_s3_bucket: force_destroy, object_lock_enabled, acceleration_status, request_payer. They belong to the AWS provider, and may change when it is upgraded.")
@@ -67,7 +68,7 @@ public record BucketSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a bucket that has objects. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements PolicySpec {
+    implements PolicySpec, ReportableSpec {
   public BucketSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);
     tags = requireNonNullElse(tags, Map.of());

@@ -34,6 +34,7 @@ public record CacheSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_elasticache_replication_group. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
@@ -106,7 +107,7 @@ public record CacheSpec(
     @JsonPropertyDescription(
             "Whether pods get the Secret's key ssl as a file. Spring Boot does not start if they do. Variables, templates and copies of the Secret always have the key. Default: false, unless the Cache's pods had that file before.")
         @Nullable Boolean sslFile)
-    implements PasswordSpec, KeyedSpec {
+    implements PasswordSpec, KeyedSpec, ReportableSpec {
 
   public CacheSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

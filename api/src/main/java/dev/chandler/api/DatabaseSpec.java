@@ -36,6 +36,7 @@ public record DatabaseSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_db_instance. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
@@ -155,7 +156,7 @@ public record DatabaseSpec(
     @JsonPropertyDescription(
             "Lets Identities log in to its LogicalDatabases with IAM, and no password. On an existing server the change waits for the maintenance window, unless applyImmediately is set. Default: false.")
         @Nullable Boolean iamAuthentication)
-    implements PasswordSpec, KeyedSpec, SharedSpec {
+    implements PasswordSpec, KeyedSpec, SharedSpec, ReportableSpec {
 
   public DatabaseSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

@@ -35,6 +35,7 @@ public record IdentitySpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_iam_role: description, path, max_session_duration, force_detach_policies. They belong to the AWS provider, and may change when it is upgraded.")
@@ -76,7 +77,7 @@ public record IdentitySpec(
         @JsonPropertyDescription(
             "How long each set of credentials lasts, for the delivery Secret. It must be at least 2400, so that the kubelet and SDKs have time to pick up the next set. If STS allows only an hour, an hour is used. Default: 3600.")
         @Nullable Integer sessionSeconds)
-    implements CloudSpec {
+    implements ReportableSpec {
 
   public IdentitySpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

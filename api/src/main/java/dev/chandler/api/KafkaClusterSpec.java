@@ -35,6 +35,7 @@ public record KafkaClusterSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_msk_cluster. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
@@ -87,7 +88,7 @@ public record KafkaClusterSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a cluster that has records, or whose topics Chandler cannot check. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements PasswordSpec, KeyedSpec, SharedSpec {
+    implements PasswordSpec, KeyedSpec, SharedSpec, ReportableSpec {
 
   public KafkaClusterSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

@@ -35,6 +35,7 @@ public record QueueSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_sqs_queue. docs/guides/presets.md lists those that may be set. They belong to the AWS provider, and may change when it is upgraded.")
@@ -73,7 +74,7 @@ public record QueueSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a queue that has messages. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements PolicySpec {
+    implements PolicySpec, ReportableSpec {
 
   public QueueSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

@@ -30,6 +30,7 @@ public record ResourceSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @Pattern(Api.OBJECT_NAME)
         @Size(max = Api.MAX_NAME_LENGTH)
@@ -54,7 +55,7 @@ public record ResourceSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy resources that hold data, even if they leave no snapshot. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements CloudSpec {
+    implements ReportableSpec {
 
   public ResourceSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

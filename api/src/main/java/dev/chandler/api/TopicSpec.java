@@ -30,6 +30,7 @@ public record TopicSpec(
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,
+    @Nullable Drift drift,
     @Nullable SecretOptions secret,
     @JsonPropertyDescription(
             "Arguments of aws_sns_topic: display_name, signature_version, tracing_config, fifo_throughput_scope. They belong to the AWS provider, and may change when it is upgraded.")
@@ -52,7 +53,7 @@ public record TopicSpec(
     @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy a topic that has subscriptions which Chandler did not make. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
-    implements PolicySpec {
+    implements PolicySpec, ReportableSpec {
 
   public TopicSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

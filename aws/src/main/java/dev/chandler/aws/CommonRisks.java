@@ -15,9 +15,12 @@ public final class CommonRisks {
 
   public static final DataRisks CLOUD = PLACED.and(DataRisks.Risk.NONE, "secret");
 
+  /** For a kind that has {@code spec.drift}. */
+  public static final DataRisks REPORTABLE = CLOUD.and(DataRisks.Risk.NONE, "drift");
+
   /** For a Bucket, a Queue or a Topic. Old data stays readable under the key that it had. */
   public static final DataRisks WITH_POLICY =
-      CLOUD.and(DataRisks.Risk.NONE, "kmsKey kmsKeyArn sharedWith statements");
+      REPORTABLE.and(DataRisks.Risk.NONE, "kmsKey kmsKeyArn sharedWith statements");
 
   private CommonRisks() {}
 }

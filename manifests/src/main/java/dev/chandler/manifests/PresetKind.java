@@ -40,6 +40,7 @@ public record PresetKind(Kinds kinds) implements RolledOutSettings<PresetSpec> {
           "preset",
           "adopt",
           "suspend",
+          "drift",
           "sharedWith",
           "kafkaCluster",
           "database",

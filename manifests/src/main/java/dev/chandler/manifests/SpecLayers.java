@@ -60,6 +60,7 @@ public record SpecLayers<S>(
           "deletionPolicy",
           "adopt",
           "suspend",
+          "drift",
           "secret",
           "serviceAccount",
           "serviceAccounts",

@@ -203,7 +203,7 @@ public record ResourceKind(AwsGateways gateways)
   /** Only the module knows what an input does, so the Guard judges the plan. */
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.REPORTABLE
         .and(Risk.DESTROYS, "recipe")
         .and(Risk.KEEPS_LESS, "inputs inputsFrom secretInputs nulls")
         .and(Risk.PERMITS_LOSS, "forceDestroy");

@@ -180,7 +180,7 @@ public record CacheKind(AwsGateways gateways)
 
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.REPORTABLE
         .and(Risk.KEEPS_LESS, "backupRetentionDays parameters overrides.snapshot_retention_limit")
         .and(
             Risk.DESTROYS,

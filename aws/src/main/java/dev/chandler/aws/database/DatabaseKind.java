@@ -203,7 +203,7 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
 
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.REPORTABLE
         .and(
             Risk.KEEPS_LESS,
             """

@@ -126,7 +126,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
    */
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.REPORTABLE
         .and(Risk.DESTROYS, "overrides.path")
         .and(
             Risk.NONE,

@@ -180,7 +180,7 @@ public record KafkaClusterKind(AwsGateways gateways)
 
   @Override
   public DataRisks risks() {
-    return CommonRisks.CLOUD
+    return CommonRisks.REPORTABLE
         .and(Risk.KEEPS_LESS, "serverProperties logRetentionDays")
         .and(Risk.DESTROYS, "logs authentication kmsKey kmsKeyArn overrides.encryption_info")
         .and(Risk.PERMITS_LOSS, "forceDestroy")
