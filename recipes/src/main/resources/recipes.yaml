@@ -16,7 +16,7 @@ description: An Aurora Serverless v2 cluster for PostgreSQL or MySQL, in the Acc
 spec:
   type: aurora
   maxNameLength: 48
-  inputs: [engine, engine_version, database, instances, min_capacity, max_capacity, backup_retention_days]
+  inputs: [engine, engine_version, database, instances, min_capacity, max_capacity, backup_retention_days, tighten]
   inputsFrom:
     kms_key: {kinds: [Resource], recipes: [kms-key]}
   outputs:
@@ -35,6 +35,41 @@ spec:
     - {to: aws_rds_cluster.this, id: "{{ name }}", unprotect: true}
     - {to: aws_db_subnet_group.this, id: "{{ name }}"}
     - {to: "aws_rds_cluster_instance.this[0]", id: "{{ name }}-1"}
+  adoption:
+    imports:
+      - {to: aws_rds_cluster.this, id: "{{ name }}", unprotect: true}
+    omits:
+      [aws_db_subnet_group.this, aws_rds_cluster_instance.this, aws_rds_cluster_parameter_group.this,
+       aws_security_group.this, terraform_data.incarnation]
+    values: {instances: 1}
+    # A change of apply_immediately alone would have RDS make the cluster's pending changes at once.
+    keeps:
+      - resource: aws_rds_cluster.this
+        arguments:
+          [allocated_storage, apply_immediately, backtrack_window, copy_tags_to_snapshot, db_cluster_instance_class,
+           db_cluster_parameter_group_name, db_instance_parameter_group_name, db_subnet_group_name, domain,
+           domain_iam_role_name, enable_global_write_forwarding, enable_http_endpoint, enable_local_write_forwarding,
+           enabled_cloudwatch_logs_exports, engine_mode, global_cluster_identifier, iops, manage_master_user_password,
+           master_username, performance_insights_enabled, port, replication_source_identifier, scaling_configuration,
+           "serverlessv2_scaling_configuration[0].seconds_until_auto_pause", storage_encrypted, vpc_security_group_ids]
+      - {resource: aws_rds_cluster.this, arguments: [engine], unless: [engine]}
+      - resource: aws_rds_cluster.this
+        arguments: [allow_major_version_upgrade, engine_version]
+        unless: [engine_version]
+      - {resource: aws_rds_cluster.this, arguments: [database_name], unless: [database]}
+      - {resource: aws_rds_cluster.this, arguments: [backup_retention_period], unless: [backup_retention_days]}
+      - resource: aws_rds_cluster.this
+        arguments: [serverlessv2_scaling_configuration]
+        unless: [min_capacity, max_capacity]
+      - resource: aws_rds_cluster.this
+        arguments: ["serverlessv2_scaling_configuration[0].min_capacity"]
+        unless: [min_capacity]
+      - resource: aws_rds_cluster.this
+        arguments: ["serverlessv2_scaling_configuration[0].max_capacity"]
+        unless: [max_capacity]
+      - resource: aws_rds_cluster.this
+        arguments: [deletion_protection, iam_database_authentication_enabled]
+        unless: [tighten]
   access:
     read:
       - {actions: [rds-db:connect], resources: ["{{ login_arn_prefix }}/reader"]}
@@ -87,6 +122,21 @@ spec:
   outputs: {arn: arn, host: host, id: id}
   # A new distribution has another host name, which breaks every link to the old one.
   holdsData: [aws_cloudfront_distribution]
+  adoption:
+    # A distribution has no name, so its id stands for one.
+    imports:
+      - {to: aws_cloudfront_distribution.this, id: "{{ name }}"}
+    omits: [aws_cloudfront_origin_access_control.this, terraform_data.incarnation]
+    values: {origin: kept.invalid}
+    keeps:
+      - resource: aws_cloudfront_distribution.this
+        arguments:
+          [aliases, anycast_ip_list_id, cache_tag_config, comment, connection_function_association,
+           custom_error_response, default_cache_behavior, http_version, is_ipv6_enabled, logging_config,
+           ordered_cache_behavior, origin, origin_group, restrictions, staging, viewer_certificate, viewer_mtls_config,
+           web_acl_id]
+      - {resource: aws_cloudfront_distribution.this, arguments: [default_root_object], unless: [default_root_object]}
+      - {resource: aws_cloudfront_distribution.this, arguments: [price_class], unless: [price_class]}
   access:
     read:
       - actions: [cloudfront:GetDistribution, cloudfront:GetInvalidation, cloudfront:ListInvalidations]
@@ -117,7 +167,7 @@ name: dynamodb-table
 description: An on-demand DynamoDB table with point-in-time recovery
 spec:
   type: dynamodb
-  inputs: [hash_key, range_key, attribute_types, indexes, ttl_attribute, ttl_enabled]
+  inputs: [hash_key, range_key, attribute_types, indexes, ttl_attribute, ttl_enabled, tighten]
   inputsFrom:
     kms_key: {kinds: [Resource], recipes: [kms-key]}
   outputs: {table: name, arn: arn, kms_key_arn: kms_key_arn}
@@ -126,6 +176,18 @@ spec:
     - {resource: aws_dynamodb_table, attribute: ttl.enabled, when: TurnsOn}
   imports:
     - {to: aws_dynamodb_table.this, id: "{{ name }}", unprotect: true}
+  adoption:
+    keeps:
+      - resource: aws_dynamodb_table.this
+        arguments:
+          [billing_mode, global_table_witness, local_secondary_index, on_demand_throughput,
+           "point_in_time_recovery[0].recovery_period_in_days", replica, stream_enabled, table_class, warm_throughput]
+      - {resource: aws_dynamodb_table.this, arguments: [range_key], unless: [range_key]}
+      - {resource: aws_dynamodb_table.this, arguments: [attribute, global_secondary_index], unless: [indexes]}
+      - {resource: aws_dynamodb_table.this, arguments: [server_side_encryption], unless: [kms_key]}
+      - resource: aws_dynamodb_table.this
+        arguments: [deletion_protection_enabled, point_in_time_recovery]
+        unless: [tighten]
   access:
     read:
       - actions: [dynamodb:DescribeTable, dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan]
@@ -163,7 +225,7 @@ name: ecr-repository
 description: A private ECR repository whose tags cannot be moved, and whose images are scanned
 spec:
   type: ecr
-  inputs: [mutable_tags, expire_untagged_days]
+  inputs: [mutable_tags, expire_untagged_days, tighten]
   inputsFrom:
     kms_key: {kinds: [Resource], recipes: [kms-key]}
   outputs: {name: name, arn: arn, url: url}
@@ -173,6 +235,15 @@ spec:
     - {resource: aws_ecr_repository, attribute: image_tag_mutability, when: Changes}
   imports:
     - {to: aws_ecr_repository.this, id: "{{ name }}"}
+  adoption:
+    settings:
+      - {input: expire_untagged_days, found: {to: "aws_ecr_lifecycle_policy.this[0]", id: "{{ name }}"}}
+    keeps:
+      - {resource: aws_ecr_repository.this, arguments: [encryption_configuration], unless: [kms_key]}
+      - resource: aws_ecr_repository.this
+        arguments: [image_tag_mutability, image_tag_mutability_exclusion_filter]
+        unless: [mutable_tags, tighten]
+      - {resource: aws_ecr_repository.this, arguments: [image_scanning_configuration], unless: [tighten]}
   access:
     read:
       - {actions: [ecr:GetAuthorizationToken], resources: ["*"]}
@@ -234,7 +305,7 @@ name: kinesis-stream
 description: An encrypted Kinesis data stream, on demand unless it is given shards
 spec:
   type: kinesis
-  inputs: [retention_hours, shards]
+  inputs: [retention_hours, shards, tighten]
   inputsFrom:
     kms_key: {kinds: [Resource], recipes: [kms-key]}
   outputs: {stream: name, arn: arn, kms_key_arn: kms_key_arn}
@@ -245,6 +316,12 @@ spec:
     - {resource: aws_kinesis_stream, attribute: kms_key_id, when: Changes}
   imports:
     - {to: aws_kinesis_stream.this, id: "{{ name }}"}
+  adoption:
+    keeps:
+      - {resource: aws_kinesis_stream.this, arguments: [enforce_consumer_deletion, shard_level_metrics]}
+      - {resource: aws_kinesis_stream.this, arguments: [retention_period], unless: [retention_hours]}
+      - {resource: aws_kinesis_stream.this, arguments: [shard_count, stream_mode_details], unless: [shards]}
+      - {resource: aws_kinesis_stream.this, arguments: [encryption_type, kms_key_id], unless: [kms_key, tighten]}
   access:
     read:
       - actions:
@@ -282,6 +359,7 @@ name: kms-key
 description: A KMS key that rotates each year, which other objects can name as their key
 spec:
   type: kms
+  inputs: [tighten, replace_policy]
   given: {policy_documents: PolicyDocuments}
   outputs: {arn: arn}
   holdsData: [aws_kms_key]
@@ -290,6 +368,14 @@ spec:
   imports:
     - {to: aws_kms_key.this, id: "alias/{{ name }}"}
     - {to: aws_kms_alias.this, id: "alias/{{ name }}"}
+  adoption:
+    keeps:
+      - resource: aws_kms_key.this
+        arguments:
+          [bypass_policy_lockout_safety_check, custom_key_store_id, customer_master_key_spec, deletion_window_in_days,
+           description, key_usage, xks_key_id]
+      - {resource: aws_kms_key.this, arguments: [policy], unless: [replace_policy]}
+      - {resource: aws_kms_key.this, arguments: [enable_key_rotation], unless: [tighten]}
   access:
     read:
       - {actions: [kms:Decrypt], resources: ["{{ arn }}"]}
@@ -327,6 +413,10 @@ spec:
     - {resource: aws_cloudwatch_log_group, attribute: retention_in_days, when: Shortens}
   imports:
     - {to: aws_cloudwatch_log_group.this, id: "{{ name }}"}
+  adoption:
+    keeps:
+      - {resource: aws_cloudwatch_log_group.this, arguments: [kms_key_id, skip_destroy]}
+      - {resource: aws_cloudwatch_log_group.this, arguments: [retention_in_days], unless: [days]}
   access:
     read:
       - {actions: [logs:DescribeLogStreams, logs:FilterLogEvents, logs:GetLogEvents], resources: ["{{ arn }}:*"]}
@@ -348,7 +438,7 @@ description: An encrypted OpenSearch domain in the Account's network, which take
 spec:
   type: opensearch
   maxNameLength: 28
-  inputs: [engine_version, instance_type, instances, volume_gib]
+  inputs: [engine_version, instance_type, instances, volume_gib, tighten]
   inputsFrom:
     kms_key: {kinds: [Resource], recipes: [kms-key]}
   outputs: {name: name, arn: arn, host: host, port: port, uri: uri}
@@ -358,6 +448,29 @@ spec:
     - {resource: aws_opensearch_domain, attribute: ebs_options.volume_size, when: Decreases}
   imports:
     - {to: aws_opensearch_domain.this, id: "{{ name }}"}
+  adoption:
+    omits: [aws_security_group.this]
+    keeps:
+      - resource: aws_opensearch_domain.this
+        arguments:
+          [advanced_security_options, aiml_options, auto_tune_options, "cluster_config[0].cold_storage_options",
+           "cluster_config[0].dedicated_master_count", "cluster_config[0].dedicated_master_enabled",
+           "cluster_config[0].dedicated_master_type", "cluster_config[0].multi_az_with_standby_enabled",
+           "cluster_config[0].node_options", "cluster_config[0].warm_count", "cluster_config[0].warm_enabled",
+           "cluster_config[0].warm_type", "cluster_config[0].zone_awareness_config",
+           "cluster_config[0].zone_awareness_enabled", cognito_options, deployment_strategy_options,
+           "domain_endpoint_options[0].custom_endpoint", "domain_endpoint_options[0].custom_endpoint_certificate_arn",
+           "domain_endpoint_options[0].custom_endpoint_enabled", "ebs_options[0].ebs_enabled",
+           "ebs_options[0].volume_type", identity_center_options, log_publishing_options, off_peak_window_options,
+           snapshot_options, software_update_options, vpc_options]
+      - {resource: aws_opensearch_domain.this, arguments: [engine_version], unless: [engine_version]}
+      - {resource: aws_opensearch_domain.this, arguments: ["cluster_config[0].instance_type"], unless: [instance_type]}
+      - {resource: aws_opensearch_domain.this, arguments: ["cluster_config[0].instance_count"], unless: [instances]}
+      - {resource: aws_opensearch_domain.this, arguments: [ebs_options], unless: [volume_gib]}
+      - {resource: aws_opensearch_domain.this, arguments: [encrypt_at_rest], unless: [kms_key, tighten]}
+      - resource: aws_opensearch_domain.this
+        arguments: [domain_endpoint_options, node_to_node_encryption]
+        unless: [tighten]
   access:
     read:
       - {actions: [es:ESHttpGet, es:ESHttpHead], resources: ["{{ arn }}/*"]}
@@ -403,6 +516,11 @@ spec:
     - {resource: aws_secretsmanager_secret, attribute: kms_key_id, when: Changes}
   imports:
     - {to: aws_secretsmanager_secret.this, id: "{{ name }}"}
+  adoption:
+    # recovery_window_in_days is not kept: an import leaves it unset, and a deletion could then not be undone.
+    keeps:
+      - {resource: aws_secretsmanager_secret.this, arguments: [description, force_overwrite_replica_secret, replica]}
+      - {resource: aws_secretsmanager_secret.this, arguments: [kms_key_id], unless: [kms_key]}
   access:
     read:
       - {actions: [secretsmanager:DescribeSecret, secretsmanager:GetSecretValue], resources: ["{{ arn }}"]}

@@ -84,6 +84,17 @@ variable "backup_retention_days" {
   }
 }
 
+variable "tighten" {
+  description = "Gives an adopted cluster deletion protection and IAM logins. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 locals {
   is_mysql = var.engine == "mysql"
   major    = coalesce(var.engine_version, local.is_mysql ? "8.0" : "17")
@@ -141,6 +152,7 @@ resource "terraform_data" "incarnation" {
   triggers_replace = [var.engine, var.database, var.kms_key]
 }
 
+# An adopted cluster has none of the resources above, hence each [*].
 resource "aws_rds_cluster" "this" {
   cluster_identifier              = var.name
   engine                          = "aurora-${var.engine}"
@@ -149,9 +161,9 @@ resource "aws_rds_cluster" "this" {
   apply_immediately               = true
   database_name                   = var.database
   port                            = local.port
-  db_subnet_group_name            = aws_db_subnet_group.this.id
-  db_cluster_parameter_group_name = aws_rds_cluster_parameter_group.this.id
-  vpc_security_group_ids          = [aws_security_group.this.id]
+  db_subnet_group_name            = one(aws_db_subnet_group.this[*].id)
+  db_cluster_parameter_group_name = one(aws_rds_cluster_parameter_group.this[*].id)
+  vpc_security_group_ids          = aws_security_group.this[*].id
   tags                            = var.tags
 
   # RDS chooses the password, keeps it in Secrets Manager and rotates it, so it is in no state.
@@ -164,7 +176,7 @@ resource "aws_rds_cluster" "this" {
   backup_retention_period   = var.backup_retention_days
   delete_automated_backups  = false
   deletion_protection       = true
-  final_snapshot_identifier = "${var.name}-final-${substr(terraform_data.incarnation.id, 0, 8)}"
+  final_snapshot_identifier = "${var.name}-final-${substr(coalesce(one(terraform_data.incarnation[*].id), "adopted"), 0, 8)}"
 
   serverlessv2_scaling_configuration {
     min_capacity = var.min_capacity
@@ -184,7 +196,7 @@ resource "aws_rds_cluster_instance" "this" {
 }
 
 output "arn" { value = aws_rds_cluster.this.arn }
-output "engine" { value = var.engine }
+output "engine" { value = aws_rds_cluster.this.engine == "aurora-postgresql" ? "postgresql" : "mysql" }
 output "host" { value = aws_rds_cluster.this.endpoint }
 output "reader_host" { value = aws_rds_cluster.this.reader_endpoint }
 output "port" { value = aws_rds_cluster.this.port }

@@ -23,7 +23,7 @@ variable "price_class" {
 resource "terraform_data" "incarnation" {}
 
 resource "aws_cloudfront_origin_access_control" "this" {
-  name                              = "${substr(var.name, 0, 55)}-${substr(terraform_data.incarnation.id, 0, 8)}"
+  name                              = "${substr(var.name, 0, 55)}-${substr(join("", terraform_data.incarnation[*].id), 0, 8)}"
   origin_access_control_origin_type = "s3"
   signing_behavior                  = "always"
   signing_protocol                  = "sigv4"
@@ -39,7 +39,7 @@ resource "aws_cloudfront_distribution" "this" {
   origin {
     origin_id                = "bucket"
     domain_name              = var.origin
-    origin_access_control_id = aws_cloudfront_origin_access_control.this.id
+    origin_access_control_id = one(aws_cloudfront_origin_access_control.this[*].id)
   }
 
   default_cache_behavior {

@@ -42,6 +42,17 @@ variable "ttl_enabled" {
   default     = true
 }
 
+variable "tighten" {
+  description = "Gives an adopted table point-in-time recovery and deletion protection. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 locals {
   keys = toset(compact(flatten([var.hash_key, var.range_key, [for it in var.indexes : [it.hash_key, it.range_key]]])))
 }
@@ -98,4 +109,8 @@ resource "aws_dynamodb_table" "this" {
 
 output "name" { value = aws_dynamodb_table.this.name }
 output "arn" { value = aws_dynamodb_table.this.arn }
-output "kms_key_arn" { value = var.kms_key }
+
+# An adopted resource may have a key that no input names.
+output "kms_key_arn" {
+  value = try(coalesce(var.kms_key, try(regex("^arn:.*:key/.*", aws_dynamodb_table.this.server_side_encryption[0].kms_key_arn), null)), null)
+}

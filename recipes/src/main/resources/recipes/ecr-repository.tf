@@ -24,6 +24,17 @@ variable "expire_untagged_days" {
   }
 }
 
+variable "tighten" {
+  description = "Gives an adopted repository a scan of each push, and immutable tags unless mutable_tags is set. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 resource "aws_ecr_repository" "this" {
   name                 = var.name
   image_tag_mutability = var.mutable_tags ? "MUTABLE" : "IMMUTABLE"

@@ -28,6 +28,17 @@ variable "shards" {
   }
 }
 
+variable "tighten" {
+  description = "Gives an adopted stream encryption. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 resource "aws_kinesis_stream" "this" {
   name             = var.name
   retention_period = var.retention_hours
@@ -41,4 +52,8 @@ resource "aws_kinesis_stream" "this" {
 
 output "name" { value = aws_kinesis_stream.this.name }
 output "arn" { value = aws_kinesis_stream.this.arn }
-output "kms_key_arn" { value = var.kms_key }
+
+# An adopted resource may have a key that no input names.
+output "kms_key_arn" {
+  value = try(coalesce(var.kms_key, try(regex("^arn:.*:key/.*", aws_kinesis_stream.this.kms_key_id), null)), null)
+}

@@ -2,6 +2,28 @@ variable "name" { type = string }
 variable "tags" { type = map(string) }
 variable "policy_documents" { type = list(string) }
 
+variable "tighten" {
+  description = "Gives an adopted key yearly rotation. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
+variable "replace_policy" {
+  description = "Gives an adopted key this module's policy in place of its own."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.replace_policy != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 data "aws_caller_identity" "this" {}
 data "aws_partition" "this" {}
 

@@ -47,6 +47,17 @@ variable "volume_gib" {
   }
 }
 
+variable "tighten" {
+  description = "Gives an adopted domain encryption at rest and between nodes, and HTTPS alone. A new one always has that."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.tighten != false
+    error_message = "Write true, or leave it out."
+  }
+}
+
 locals {
   zones = min(var.instances, length(var.subnet_ids), 3)
 }
@@ -98,7 +109,7 @@ resource "aws_opensearch_domain" "this" {
 
   vpc_options {
     subnet_ids         = slice(var.subnet_ids, 0, local.zones)
-    security_group_ids = [aws_security_group.this.id]
+    security_group_ids = aws_security_group.this[*].id
   }
 
   encrypt_at_rest {

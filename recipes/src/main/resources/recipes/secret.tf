@@ -47,4 +47,8 @@ resource "aws_secretsmanager_secret_version" "this" {
 
 output "name" { value = aws_secretsmanager_secret.this.name }
 output "arn" { value = aws_secretsmanager_secret.this.arn }
-output "kms_key_arn" { value = var.kms_key }
+
+# An adopted resource may have a key that no input names.
+output "kms_key_arn" {
+  value = try(coalesce(var.kms_key, try(regex("^arn:.*:key/.*", aws_secretsmanager_secret.this.kms_key_id), null)), null)
+}

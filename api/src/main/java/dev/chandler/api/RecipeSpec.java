@@ -1,5 +1,7 @@
 package dev.chandler.api;
 
+import java.util.HashMap;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -73,6 +75,9 @@ public record RecipeSpec(
             "How to import each resource that has a name, starting with the main one. Chandler needs these to recover from a crash, and to let teams choose a name or adopt.")
         List<Import> imports,
     @JsonPropertyDescription(
+            "What stays as it is when a Resource adopts something by its name. Default: nothing, so the resource gets all of the module's settings.")
+        @Nullable AdoptionTerms adoption,
+    @JsonPropertyDescription(
             "What an Identity's access to a Resource allows. ReadWrite is both lists.")
         @Nullable Access access,
     @Pattern("^[a-z0-9][a-z0-9.-]*$")
@@ -113,6 +118,27 @@ public record RecipeSpec(
    * settings. They make no difference to a Resource that already has the module.
    */
   public RecipeSpec terms() {
+    return terms(inputs, inputsFrom, values, imports);
+  }
+
+  /** The {@link #terms} for a Resource that adopts, with the {@link #adoption}'s in their place. */
+  public RecipeSpec termsOfAdoption() {
+    var other = requireNonNullElse(adoption, AdoptionTerms.NONE);
+    var fixed = requireNonNullElse(other.values(), JsonNodeFactory.instance.objectNode());
+    var objects = new HashMap<>(inputsFrom);
+    objects.keySet().removeIf(fixed::has);
+    return terms(
+        inputs.stream().filter(it -> !fixed.has(it)).toList(),
+        objects,
+        values == null ? fixed : values.deepCopy().setAll(fixed),
+        other.imports().isEmpty() ? imports : other.imports());
+  }
+
+  private RecipeSpec terms(
+      List<String> inputs,
+      Map<String, InputFrom> inputsFrom,
+      @Nullable ObjectNode values,
+      List<Import> imports) {
     return new RecipeSpec(
         ModuleSource.NONE,
         null,
@@ -129,6 +155,7 @@ public record RecipeSpec(
         holdsData,
         lossy,
         imports,
+        adoption,
         access,
         type,
         maxNameLength,

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public record ResourceSpec(
     String account,
     @Nullable String region,
-    @Pattern("^[A-Za-z0-9][A-Za-z0-9._-]*$")
+    @Pattern(NAME)
         @Size(max = 255)
         @JsonPropertyDescription(
-            "The name that the module is given: letters, digits and ._-. Only for a Recipe with imports. Default: a name that Chandler generates. It cannot be changed once it is set.")
+            "The name that the module is given: letters, digits and ._-, and with adopt also /+=#. Only for a Recipe with imports, or with stateSecret. Default: a name that Chandler generates. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
@@ -53,9 +53,15 @@ public record ResourceSpec(
             "The inputs that are set to null, in place of their defaults. A null in inputs counts as not set, since kubectl apply may drop it.")
         List<String> nulls,
     @JsonPropertyDescription(
+            "With adopt: the Secret of this namespace that has the state of the module's existing instance, as import terraform writes it. It is read only until the adoption has been applied.")
+        @Nullable SecretKeyRef stateSecret,
+    @JsonPropertyDescription(
             "Lets deletionPolicy Delete destroy resources that hold data, even if they leave no snapshot. It may be set after the deletion has begun. Default: false.")
         @Nullable Boolean forceDestroy)
     implements ReportableSpec {
+
+  /** The names that can be adopted. Those that can be chosen for something new are fewer. */
+  public static final String NAME = "^[A-Za-z0-9/_][A-Za-z0-9._/+=#-]*$";
 
   public ResourceSpec {
     account = requireNonNullElse(account, DEFAULT_ACCOUNT);

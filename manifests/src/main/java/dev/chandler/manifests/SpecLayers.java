@@ -93,6 +93,7 @@ public record SpecLayers<S>(
           "recipe",
           "inputs",
           "inputsFrom",
+          "stateSecret",
           "forceDestroy");
 
   /** Fields that set the same thing. A layer that has one hides the other in the layers below. */

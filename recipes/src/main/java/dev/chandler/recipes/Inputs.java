@@ -37,9 +37,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Resource's spec together with its Recipe's outputs, from which the module's arguments are
  * checked and built.
+ *
+ * @param asFound whether the Recipe's {@code adoption} applies
  */
-public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
+public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs, boolean asFound) {
   private static final Expression NULL = new Expression("null");
+  private static final String PLAIN_NAME = "[A-Za-z0-9][A-Za-z0-9._-]*";
+
+  public Inputs {
+    if (asFound) {
+      recipeOutputs =
+          new RecipeOutputs(
+              recipeOutputs.revision(),
+              recipeOutputs.terms().termsOfAdoption(),
+              recipeOutputs.module());
+    }
+  }
+
+  /** For a check that knows only the spec. */
+  public Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
+    this(spec, recipeOutputs, AsFound.isAsked(spec, recipeOutputs.terms()));
+  }
 
   /** The values by name. A null value counts as not set. */
   static Map<String, JsonNode> entries(@Nullable ObjectNode values) {
@@ -151,6 +169,10 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
 
   private String refusal(String name) {
     var open = recipeOutputs.terms().inputs();
+    var adoption = recipeOutputs.terms().adoption();
+    if (asFound && adoption != null && entries(adoption.values()).containsKey(name)) {
+      return "Recipe " + spec.recipe() + " cannot apply it to an adopted resource; remove it";
+    }
     if (recipeOutputs.terms().secretInputs().contains(name)) {
       return "Recipe "
           + spec.recipe()
@@ -181,7 +203,14 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
     if (name == null) {
       return Optional.empty();
     }
-    if (recipeOutputs.terms().imports().isEmpty()) {
+    if (!spec.adopts() && !name.matches(PLAIN_NAME)) {
+      return Optional.of(
+          "needs spec.adopt, unless it has only letters, digits and ._-, and starts with no sign");
+    }
+    if (("/" + name + "/").contains("/../")) {
+      return Optional.of("cannot have .. between slashes");
+    }
+    if (recipeOutputs.terms().imports().isEmpty() && spec.stateSecret() == null) {
       return Optional.of(
           "Recipe "
               + spec.recipe()
@@ -193,7 +222,7 @@ public record Inputs(ResourceSpec spec, RecipeOutputs recipeOutputs) {
                 + " takes up to "
                 + recipeOutputs.terms().maxNameLength()
                 + " characters")
-        .filter(_ -> name.length() > recipeOutputs.terms().maxNameLength());
+        .filter(_ -> !spec.adopts() && name.length() > recipeOutputs.terms().maxNameLength());
   }
 
   /**

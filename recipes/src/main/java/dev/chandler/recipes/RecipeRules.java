@@ -141,7 +141,7 @@ public final class RecipeRules {
         });
   }
 
-  private static void checkImport(SpecRules rules, String field, RecipeSpec.Import found) {
+  static void checkImport(SpecRules rules, String field, RecipeSpec.Import found) {
     checkImportId(rules, field, found.id());
     rules.refuseIf(
         Boolean.TRUE.equals(found.unprotect())
@@ -200,6 +200,7 @@ public final class RecipeRules {
     var rules = new SpecRules();
     checkVariables(rules, RecipeOutputs.of(spec, module));
     ModuleProviders.check(rules, spec, module);
+    AsFound.check(rules, RecipeOutputs.of(spec, module));
     new TreeMap<>(spec.outputs())
         .forEach(
             (key, output) ->
@@ -322,7 +323,7 @@ public final class RecipeRules {
         });
   }
 
-  private static void require(
+  static void require(
       SpecRules rules, String field, String what, String name, Collection<String> known) {
     rules.refuseIf(
         !known.contains(name),

@@ -204,6 +204,7 @@ public record ResourceKind(AwsGateways gateways)
   @Override
   public DataRisks risks() {
     return CommonRisks.REPORTABLE
+        .and(Risk.NONE, "stateSecret")
         .and(Risk.DESTROYS, "recipe")
         .and(Risk.KEEPS_LESS, "inputs inputsFrom secretInputs nulls")
         .and(Risk.PERMITS_LOSS, "forceDestroy");
@@ -230,9 +231,12 @@ public record ResourceKind(AwsGateways gateways)
   /** The whole blueprint, whatever names the Account grants, since a removal needs no grant. */
   @Override
   public Blueprint removalBlueprint(ResourceSpec spec, BlueprintContext context) {
-    var recipeOutputs = context.outputsOf(template(spec)).as(RecipeOutputs.class);
-    var inputs = new Inputs(spec, recipeOutputs);
+    var offered = context.outputsOf(template(spec)).as(RecipeOutputs.class);
+    var inputs =
+        new Inputs(spec, offered, AsFound.applies(spec, offered.terms(), context.proven()));
     Problem.refuseAny(inputs.problems());
+    var recipeOutputs = inputs.recipeOutputs();
+    var asFound = AsFound.of(inputs, context);
     var terms = recipeOutputs.terms();
     var place = Placement.lettered(spec, context, gateways, terms.maxNameLength());
     var proven = context.proven().as(Proven.class);
@@ -246,12 +250,12 @@ public record ResourceKind(AwsGateways gateways)
     var module = recipeOutputs.module();
     var inputsFrom = new InputsFrom(spec, terms);
     var policy =
-        MergedPolicy.of(Service.KMS, List.of(), context, it -> objection(it, terms, context));
+        MergedPolicy.of(Service.KMS, List.of(), context, it -> objection(it, terms, asFound, context));
     var secrets = SecretInputs.of(spec, context);
     var providers = new ModuleProviders(place.account(), place.region(), terms.aliases());
     var call =
         new ModuleCall(
-            module.files(),
+            asFound.filesOf(module),
             module.path(),
             Set.copyOf(module.types()),
             inputs
@@ -260,7 +264,7 @@ public record ResourceKind(AwsGateways gateways)
             precious,
             providers.neededBy(module),
             Set.copyOf(module.provisioned()));
-    var stack = stack(terms, place, call, stays);
+    var stack = stack(terms, asFound, place, call, stays);
     var known =
         new ResourceOutputs(
             place.name(),
@@ -296,6 +300,7 @@ public record ResourceKind(AwsGateways gateways)
             .outputs()
             .plus(Outputs.of(known))
             .plus(Outputs.of(Map.of("lossy", terms.lossy())))
+            .plus(inputs.asFound() ? Outputs.of(Map.of(AsFound.OUTPUT, true)) : Outputs.NONE)
             .plus(names.isEmpty() ? Outputs.NONE : Outputs.of(Map.of("existingNames", names)))
             .plus(policy.answers(context, _ -> true)),
         stages(
@@ -346,7 +351,13 @@ public record ResourceKind(AwsGateways gateways)
 
   /** Only the module writes its resources, so statements can reach them only through a variable. */
   private static Optional<Answer> objection(
-      Terms asked, RecipeSpec terms, BlueprintContext context) {
+      Terms asked, RecipeSpec terms, AsFound asFound, BlueprintContext context) {
+    if (!asked.statements().isEmpty() && asFound.keepsPolicy()) {
+      return Optional.of(
+          new Answer(
+              context.address().describe() + " was adopted, and keeps the policy that it had",
+              "Add what is needed to that policy in AWS, and name the resource by its ARN."));
+    }
     return Optional.of(
             new Answer(
                 "The Recipe of "
@@ -359,7 +370,8 @@ public record ResourceKind(AwsGateways gateways)
                     && !terms.given().containsValue(RecipeSpec.Fact.PolicyDocuments));
   }
 
-  private static Stack stack(RecipeSpec terms, Placement place, ModuleCall call, boolean stays) {
+  private static Stack stack(
+      RecipeSpec terms, AsFound asFound, Placement place, ModuleCall call, boolean stays) {
     var provider = place.account().providerForModules(place.region());
     var lookups = new ModuleLookups(place, provider);
     var found =
@@ -376,7 +388,7 @@ public record ResourceKind(AwsGateways gateways)
             .toList();
     return new Stack(
         provider,
-        found,
+        Stream.concat(found.stream(), asFound.settings(lookups)).toList(),
         Map.of(ResourceOutputs.MADE, asText(terms.outputs().values())),
         Set.of(),
         call);

@@ -97,7 +97,7 @@ public record Resource(
   /**
    * A resource that the stack's OpenTofu module creates, given by its address within the module.
    */
-  public static Resource inModule(String address, Lookup finder) {
+  public static Resource inModule(String address, @Nullable Lookup finder) {
     int dot = address.lastIndexOf('.');
     var type = ModuleCall.typeOf(address);
     return new Resource(

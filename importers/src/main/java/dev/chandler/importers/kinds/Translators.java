@@ -7,7 +7,17 @@ import java.util.List;
 public final class Translators {
 
   /** A resource goes to the first translator that takes it. */
-  public static final List<Translator> ALL = List.of();
+  public static final List<Translator> ALL =
+      List.of(
+          new TableTranslator(),
+          new DomainTranslator(),
+          new AuroraTranslator(),
+          new StreamTranslator(),
+          new RepositoryTranslator(),
+          new SecretTranslator(),
+          new KeyTranslator(),
+          new LogGroupTranslator(),
+          new DistributionTranslator());
 
   private Translators() {}
 }
