@@ -36,6 +36,8 @@ public record Placement(
     boolean adopted,
     SpecHistory history,
     AwsGateways gateways) {
+  private static final String AS_FOUND = "server-as-found";
+
 
   /**
    * Works out an object's account, region, name and tags.
@@ -135,6 +137,23 @@ public record Placement(
    */
   public <T> @Nullable T unlessKept(T value) {
     return history.keepsAsFound() ? null : value;
+  }
+
+  /**
+   * Whether the object is to add nothing to what it has adopted, until a spec or a user asks. One
+   * that an earlier release adopted has had those additions, and keeps them. A blueprint that asks
+   * this must save {@link #saveWithAdoption}.
+   */
+  public boolean addsNothingUnasked(BlueprintContext context) {
+    return adopted && (context.saved().containsKey(AS_FOUND) || context.proven().values().isEmpty());
+  }
+
+  public Map<String, String> saveWithAdoption(BlueprintContext context) {
+    var all = new TreeMap<>(save);
+    if (addsNothingUnasked(context)) {
+      all.put(AS_FOUND, "");
+    }
+    return all;
   }
 
   public Aws aws() {

@@ -48,28 +48,35 @@ public record Resource(
       boolean outlivesUsers,
       List<String> after,
       Block onRemoval,
-      boolean slow) {
-    static final Lifecycle USUAL = new Lifecycle(Set.of(), false, List.of(), Block.EMPTY, false);
+      boolean slow,
+      Set<String> unread) {
+    static final Lifecycle USUAL =
+        new Lifecycle(Set.of(), false, List.of(), Block.EMPTY, false, Set.of());
+
+    private Lifecycle notReading(Set<String> names) {
+      return new Lifecycle(
+          ignored, outlivesUsers, after, onRemoval, slow, Sets.union(unread, names));
+    }
 
     private Lifecycle ignoring(Collection<String> names) {
       return new Lifecycle(
-          Sets.union(ignored, Set.copyOf(names)), outlivesUsers, after, onRemoval, slow);
+          Sets.union(ignored, Set.copyOf(names)), outlivesUsers, after, onRemoval, slow, unread);
     }
 
     private Lifecycle outlivingUsers() {
-      return new Lifecycle(ignored, true, after, onRemoval, slow);
+      return new Lifecycle(ignored, true, after, onRemoval, slow, unread);
     }
 
     private Lifecycle following(List<String> addresses) {
-      return new Lifecycle(ignored, outlivesUsers, addresses, onRemoval, slow);
+      return new Lifecycle(ignored, outlivesUsers, addresses, onRemoval, slow, unread);
     }
 
     private Lifecycle removedWith(Block values) {
-      return new Lifecycle(ignored, outlivesUsers, after, values, slow);
+      return new Lifecycle(ignored, outlivesUsers, after, values, slow, unread);
     }
 
     private Lifecycle slowly() {
-      return new Lifecycle(ignored, outlivesUsers, after, onRemoval, true);
+      return new Lifecycle(ignored, outlivesUsers, after, onRemoval, true, unread);
     }
   }
 
@@ -137,6 +144,14 @@ public record Resource(
    */
   public Resource outlivingUsers() {
     return with(lifecycle.outlivingUsers());
+  }
+
+  /**
+   * Names arguments that an import leaves unset, and for which the resource need not be updated.
+   * Most only tell the provider how to change or delete it.
+   */
+  public Resource unreadByImport(String... names) {
+    return with(lifecycle.notReading(Set.of(names)));
   }
 
   /** Makes the resource depend on resources that its arguments do not refer to. */

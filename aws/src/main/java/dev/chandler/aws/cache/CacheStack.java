@@ -89,6 +89,7 @@ record CacheStack(
                     "auth_token_update_strategy",
                     "preferred_cache_cluster_azs",
                     "final_snapshot_identifier"))
+            .unreadByImport("apply_immediately", "timeouts")
             .holding(_ -> {})
             .slow()
             .foundBy(new CacheLookups(place).lookup());

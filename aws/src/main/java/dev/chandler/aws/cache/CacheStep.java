@@ -1,5 +1,6 @@
 package dev.chandler.aws.cache;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.aws.AwsErrors;
@@ -31,6 +32,8 @@ record CacheStep(CacheStack wanted) implements ServerStep {
    * incarnation is appended once the group has been seen.
    */
   private static final String CREATED_WITH = "created-with";
+
+  private static final String TOPIC = "notification_topic_arn";
 
   /**
    * The step's outputs.
@@ -117,7 +120,7 @@ record CacheStep(CacheStack wanted) implements ServerStep {
     if (goal == Planner.Goal.PRESENT) {
       checkReachable(group);
       var member = cloud.member(group).orElse(null);
-      main = member == null ? main : fittedTo(member, main, context);
+      main = member == null ? main : withTopicOf(member, fittedTo(member, main, context));
       if (member != null && !spec.applyImmediately()) {
         main =
             main.ignoring(
@@ -158,6 +161,16 @@ record CacheStep(CacheStack wanted) implements ServerStep {
                   member.engine(), EngineFamily.asInSpec(member.engine(), member.engineVersion())));
     }
     return sized.ignoring(List.of("engine_version"));
+  }
+
+  /** The provider never reads a group's topic, and would set the same one again. */
+  private static Resource withTopicOf(CacheCluster member, Resource main) {
+    var present = member.notificationConfiguration();
+    return present != null
+            && "active".equals(present.topicStatus())
+            && Objects.equals(present.topicArn(), main.arguments().values().get(TOPIC))
+        ? main.unreadByImport(TOPIC)
+        : main;
   }
 
   /** A spec's 6.x stands for any minor version of 6. */

@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.api.Api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -83,6 +84,21 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
       SecretKeys.of(
           "db.host db.port db.name db.user db.password db.ca_cert type provider host port database username password uri jdbc-url r2dbc-url ca.crt");
 
+  /**
+   * The tag on an instance that requires TLS, by default or by its spec. It records that even if
+   * the Ledger is lost.
+   */
+  public static final String TLS = Api.GROUP + "/tls";
+
+  /**
+   * The tag that names the snapshot which the instance was restored from. An import cannot read
+   * that.
+   */
+  public static final String RESTORED_FROM = Api.GROUP + "/restored-from";
+
+  /** The key under which an adopted replica saves the storage that its source had then. */
+  private static final String SOURCE_STORAGE = "source-storage";
+
   private static final int MAX_NAME_LENGTH = 63;
   private static final String STAYING =
       "backupWindow maintenanceWindow kmsKeyArn overrides.availability_zone overrides.performance_insights_kms_key_id overrides.engine_lifecycle_support";
@@ -100,10 +116,39 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
       String database,
       String username,
       String password) {
+    String storage() {
+      return storageGiB + "/" + maxStorageGiB;
+    }
+
+    /** The source of a replica that keeps the storage which it has. */
+    Source withoutStorage() {
+      return new Source(
+          arn,
+          region,
+          engine,
+          engineVersion,
+          encrypted,
+          backupRetentionDays,
+          0,
+          null,
+          database,
+          username,
+          password);
+    }
+
     @Override
     public String toString() {
       return arn;
     }
+  }
+
+  /**
+   * The parameter that makes a server of this family require TLS. Empty from PostgreSQL 15 on,
+   * where RDS sets it by itself.
+   */
+  public static Optional<String> tlsParameter(String family) {
+    return Optional.of(family.startsWith("mysql") ? "require_secure_transport" : "rds.force_ssl")
+        .filter(_ -> !family.matches("postgres(1[5-9]|[2-9]\\d)"));
   }
 
   public static PasswordRules.Form passwordForm(DatabaseSpec.Engine engine) {
@@ -242,7 +287,13 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
 
   private Blueprint withKey(DatabaseSpec spec, BlueprintContext context) {
     var place = Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH);
+    var save = new TreeMap<>(place.saveWithAdoption(context));
     var source = source(spec).map(it -> checkedSource(it, context, place, spec)).orElse(null);
+    if (source != null && place.addsNothingUnasked(context)) {
+      // An adopted replica follows its source's storage only from the next change of that.
+      save.put(SOURCE_STORAGE, context.saved().getOrDefault(SOURCE_STORAGE, source.storage()));
+      source = source.storage().equals(save.get(SOURCE_STORAGE)) ? source.withoutStorage() : source;
+    }
     var password = source == null ? context.password().value() : source.password();
     var wasOpen = !context.proven().values().isEmpty() && !context.proven().is("requiresTls");
     var stack =
@@ -297,7 +348,6 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
                     own,
                     secret -> SqlLogin.of(secret).attempt(),
                     () -> own != null && new DatabaseLookups(place).hasLaterPassword(own))));
-    var save = new TreeMap<>(place.save());
     var wasShared =
         spec.sharedWith() != null || context.saved().containsKey(SharingStep.WAS_SHARED);
     if (wasShared) {
@@ -390,6 +440,9 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
       Reference reference, BlueprintContext context, Placement place, DatabaseSpec spec) {
     place.checkSameAccount("spec.replicaOf", reference, context.outputsOf(reference));
     var source = context.outputsOf(reference).as(Source.class);
+    if (place.adopted()) {
+      return source;
+    }
     if (source.backupRetentionDays() == 0) {
       throw Failure.invalid(
           "spec.replicaOf",

@@ -37,18 +37,6 @@ record DatabaseStack(
     @Nullable PointInTime point,
     String password,
     boolean requiresTls) {
-  /**
-   * The tag on an instance that requires TLS, by default or by its spec. It records that even if
-   * the Ledger is lost.
-   */
-  static final String TLS = Api.GROUP + "/tls";
-
-  /**
-   * The tag that names the snapshot which the instance was restored from. An import cannot read
-   * that.
-   */
-  static final String RESTORED_FROM = Api.GROUP + "/restored-from";
-
   /** The most commonly set PostgreSQL parameters that take effect only after a reboot. */
   static final Set<String> STATIC_PARAMETERS =
       Set.of(
@@ -65,6 +53,11 @@ record DatabaseStack(
 
   /** The argument that restores the instance to a point in time. */
   static final String RESTORE = "restore_to_point_in_time";
+
+  /** The size from which gp3 has the baseline {@link #STRIPED}. */
+  static final int STRIPED_GIB = 400;
+
+  static final Block STRIPED = Block.of("iops", 12_000).and("storage_throughput", 500);
 
   private static final String DEFAULT_NAME = "app";
   private static final int MAX_ROLE_NAME_LENGTH = 64;
@@ -152,6 +145,11 @@ record DatabaseStack(
                 monitoring_interval performance_insights_enabled publicly_accessible replicate_source_db
                 """)
             .ignoring(onlyAtCreation())
+            .unreadByImport(
+                "allow_major_version_upgrade",
+                "apply_immediately",
+                "delete_automated_backups",
+                "timeouts")
             .after(after)
             .holding(new DeletionProtection(spec, place))
             .slow()
@@ -182,10 +180,9 @@ record DatabaseStack(
    */
   private Block storage() {
     var striped =
-        storageGiB() >= 400 && (spec.overrides() == null || !spec.overrides().has("storage_type"));
-    return Block.of("storage_type", "gp3")
-        .and("iops", striped ? 12_000 : null)
-        .and("storage_throughput", striped ? 500 : null);
+        storageGiB() >= STRIPED_GIB
+            && (spec.overrides() == null || !spec.overrides().has("storage_type"));
+    return Block.of("storage_type", "gp3").plus(striped ? STRIPED : Block.EMPTY);
   }
 
   private int port() {
@@ -194,11 +191,11 @@ record DatabaseStack(
 
   private Block settings() {
     var tags = new TreeMap<>(place.tags());
-    Optional.ofNullable(spec.snapshot()).ifPresent(it -> tags.put(RESTORED_FROM, it));
+    Optional.ofNullable(spec.snapshot()).ifPresent(it -> tags.put(DatabaseKind.RESTORED_FROM, it));
     Optional.ofNullable(spec.restore())
         .ifPresent(it -> tags.put(PointInTime.TAG, PointInTime.tag(it)));
     if (requiresTls) {
-      tags.put(TLS, "required");
+      tags.put(DatabaseKind.TLS, "required");
     }
     return place
         .tagged()
@@ -275,14 +272,12 @@ record DatabaseStack(
   }
 
   /**
-   * The parameters that apply at once, including the one that requires TLS, which RDS sets by
-   * itself from PostgreSQL 15 on. The spec's own parameters win.
+   * The parameters that apply at once, including the one that requires TLS. The spec's own
+   * parameters win.
    */
   private Map<String, String> immediateParameters(String family) {
     var all = new TreeMap<String, String>();
-    if (requiresTls && !family.matches("postgres(1[5-9]|[2-9]\\d)")) {
-      all.put(engine().equals("mysql") ? "require_secure_transport" : "rds.force_ssl", "1");
-    }
+    DatabaseKind.tlsParameter(family).filter(_ -> requiresTls).ifPresent(it -> all.put(it, "1"));
     all.keySet().removeAll(spec.rebootParameters().keySet());
     all.putAll(spec.parameters());
     return all;

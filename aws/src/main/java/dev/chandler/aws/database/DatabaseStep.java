@@ -110,7 +110,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
   }
 
   private static boolean hasTlsTag(DBInstance instance) {
-    return DatabaseLookups.tags(instance.tagList()).containsKey(DatabaseStack.TLS);
+    return DatabaseLookups.tags(instance.tagList()).containsKey(DatabaseKind.TLS);
   }
 
   private Stack fitted(@Nullable DBInstance instance, Planner.Goal goal, StepContext context) {
@@ -119,7 +119,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
         instance != null
             && Objects.equals(
                 snapshot,
-                DatabaseLookups.tags(instance.tagList()).get(DatabaseStack.RESTORED_FROM));
+                DatabaseLookups.tags(instance.tagList()).get(DatabaseKind.RESTORED_FROM));
     var stack =
         goal == Planner.Goal.PRESENT && snapshot != null && !restored
             ? restoring(snapshot)
@@ -155,7 +155,8 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
                 DatabaseStack.DEFAULT_CLASS.of(instance.dbInstanceClass(), place().region()));
       }
       if (isAtLeastWanted(instance)
-          && !DatabaseLookups.pending(instance).containsKey("engine_version")) {
+          && (place().keeps("engineVersion")
+              || !DatabaseLookups.pending(instance).containsKey("engine_version"))) {
         main = main.ignoring(List.of("engine_version"));
       }
       if (!wanted.spec().applyImmediately()) {
@@ -238,7 +239,23 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
           "the database has " + actual + " GiB, and RDS grows it by 10% or more",
           "Ask for at least " + leastStep + ".");
     }
-    return main.with("allocated_storage", Math.max(declared, leastStep));
+    int size = Math.max(declared, leastStep);
+    return withBaseline(main.with("allocated_storage", size), instance, size);
+  }
+
+  /** An adopted instance's stack sets no IOPS, so it needs them only as its gp3 becomes striped. */
+  private Resource withBaseline(Resource main, DBInstance instance, int size) {
+    var arguments = main.arguments().values();
+    var result = main;
+    if (place().adopted()
+        && "gp3".equals(arguments.getOrDefault("storage_type", instance.storageType()))
+        && instance.allocatedStorage() < DatabaseStack.STRIPED_GIB
+        && size >= DatabaseStack.STRIPED_GIB) {
+      for (var each : DatabaseStack.STRIPED.values().entrySet()) {
+        result = result.with(each.getKey(), arguments.getOrDefault(each.getKey(), each.getValue()));
+      }
+    }
+    return result;
   }
 
   /**

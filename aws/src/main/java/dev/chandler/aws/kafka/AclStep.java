@@ -72,7 +72,7 @@ record AclStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean allow
 
   @Override
   public Plan plan(StepContext context) {
-    if (!user.cluster().exists()) {
+    if (!user.cluster().exists() || (!user.seesAcls() && context.stored(KEPT_FOR).isEmpty())) {
       return Plan.of(Acls.actions(Action.Verb.CREATE, wanted()), () -> Outputs.NONE);
     }
     if (wanted().isEmpty() && (user.place().adopted() || !logsIn())) {

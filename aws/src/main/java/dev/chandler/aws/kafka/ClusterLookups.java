@@ -1,5 +1,7 @@
 package dev.chandler.aws.kafka;
 
+import java.util.TreeSet;
+import java.util.Set;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -66,8 +68,10 @@ record ClusterLookups(Placement place) {
   /**
    * The cluster's current settings, as fields of a spec. {@code logs} is false, so that its
    * existing log delivery is left alone.
+   *
+   * @param needsProperties whether the spec has properties, which must be compared with these
    */
-  Optional<JsonNode> asSpec() {
+  Optional<JsonNode> asSpec(boolean needsProperties) {
     return settled()
         .map(
             cluster -> {
@@ -88,20 +92,7 @@ record ClusterLookups(Placement place) {
                               .at("/encryptionInfo/encryptionInTransit/clientBroker")
                               .asText("TLS"))
                       .put("logs", false);
-              var logins = cluster.path("clientAuthentication");
-              var methods = spec.putArray("authentication");
-              new TreeMap<>(
-                      Map.of(
-                          "IAM", "/sasl/iam", "SCRAM", "/sasl/scram", "None", "/unauthenticated"))
-                  .forEach(
-                      (method, path) -> {
-                        if (logins.at(path + "/enabled").asBoolean()) {
-                          methods.add(method);
-                        }
-                      });
-              if (methods.isEmpty() && !logins.at("/tls/enabled").asBoolean()) {
-                methods.add("None");
-              }
+              authentication(cluster).forEach(spec.putArray("authentication")::add);
               var overrides = spec.putObject("overrides");
               overrides
                   .withObject("/encryption_info/encryption_in_transit")
@@ -118,17 +109,37 @@ record ClusterLookups(Placement place) {
                     .put("enabled", true)
                     .put("volume_throughput", throughput.path("volumeThroughput").asInt());
               }
-              properties(cluster.path("currentBrokerSoftwareInfo"))
+              properties(cluster.path("currentBrokerSoftwareInfo"), needsProperties)
                   .forEach(spec.putObject("serverProperties")::put);
               return spec;
             });
   }
 
+  /** How the cluster lets clients log in, as a spec names that. */
+  static Set<String> authentication(JsonNode cluster) {
+    var logins = cluster.path("clientAuthentication");
+    var methods = new TreeSet<String>();
+    Map.of("IAM", "/sasl/iam", "SCRAM", "/sasl/scram", "None", "/unauthenticated")
+        .forEach(
+            (method, path) -> {
+              if (logins.at(path + "/enabled").asBoolean()) {
+                methods.add(method);
+              }
+            });
+    if (methods.isEmpty() && !logins.at("/tls/enabled").asBoolean()) {
+      methods.add("None");
+    }
+    return methods;
+  }
+
   /**
    * The cluster's server properties. Empty if the Account's role may not read the configuration,
    * which the cluster then keeps.
+   *
+   * @throws Failure if they are needed and may not be read, since a new configuration would restart
+   *     the brokers even if it had the same ones
    */
-  private Map<String, String> properties(JsonNode software) {
+  private Map<String, String> properties(JsonNode software, boolean areNeeded) {
     if (!software.hasNonNull("configurationArn")) {
       return Map.of();
     }
@@ -141,6 +152,14 @@ record ClusterLookups(Placement place) {
                   software.path("configurationArn").asText(),
                   software.path("configurationRevision").asText()));
     } catch (SdkException e) {
+      if (AwsErrors.isDenial(e) && areNeeded) {
+        throw Failure.permanent(
+            Reason.CannotAdopt,
+            "The Account's role may not read "
+                + software.path("configurationArn").asText()
+                + ", so Chandler cannot tell whether it has spec.serverProperties",
+            "Allow it kafka:DescribeConfigurationRevision there, or remove spec.serverProperties to keep the configuration as it is.");
+      }
       if (AwsErrors.isDenial(e)) {
         return Map.of();
       }

@@ -1,5 +1,6 @@
 package dev.chandler.aws.kafka;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,9 +28,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The resources of a KafkaCluster. */
+/**
+ * The resources of a KafkaCluster.
+ *
+ * @param admin the password of Chandler's own user; null if the cluster is to have none
+ */
 record ClusterStack(
-    KafkaClusterSpec spec, Placement place, Password admin, ClusterChoices choices) {
+    KafkaClusterSpec spec, Placement place, @Nullable Password admin, ClusterChoices choices) {
   /**
    * A placeholder for arguments that the provider requires, and that an adopted cluster keeps as
    * they are.
@@ -75,7 +80,7 @@ record ClusterStack(
   /** The id that the state has for the key of the SCRAM secrets, while the spec needs that key. */
   Optional<String> keyIdIn(Function<String, JsonNode> state) {
     return Optional.ofNullable(state.apply(key().address()).path("id").textValue())
-        .filter(_ -> uses(Authentication.SCRAM));
+        .filter(_ -> admin != null);
   }
 
   /** The stack with the choices that an existing cluster shows. */
@@ -117,8 +122,7 @@ record ClusterStack(
       others.add(logGroup());
     }
     var cluster = cluster(groups, configuration);
-    var scram = uses(Authentication.SCRAM);
-    if (scram) {
+    if (admin != null) {
       others.addAll(List.of(key(), alias()));
       others.addAll(
           new ScramSecret(
@@ -132,7 +136,7 @@ record ClusterStack(
     return new Stack(
         place.account().provider(),
         Lists.asList(cluster, others.toArray(Resource[]::new)),
-        scram ? Map.of("keyArn", key().attribute("arn")) : Map.of(),
+        admin != null ? Map.of("keyArn", key().attribute("arn")) : Map.of(),
         Set.of(key().address(), logGroup().address()));
   }
 
@@ -184,6 +188,7 @@ record ClusterStack(
                 KafkaClusterKind.OVERRIDES.addTo(arguments, spec, place, DEFAULTS)),
             "configuration_info enhanced_monitoring logging_info open_monitoring rebalancing")
         .ignoring(leftAsFound())
+        .unreadByImport("timeouts")
         .holding(_ -> {})
         .slow()
         .foundBy(new ClusterLookups(place).cluster());
@@ -262,9 +267,7 @@ record ClusterStack(
 
   private String serverProperties() {
     var properties =
-        spec.serverProperties().isEmpty()
-            ? Map.of("auto.create.topics.enable", "false")
-            : spec.serverProperties();
+        spec.serverProperties().isEmpty() ? KafkaClusterKind.NO_PROPERTIES : spec.serverProperties();
     return Joiner.on('\n').withKeyValueSeparator('=').join(new TreeMap<>(properties)) + "\n";
   }
 

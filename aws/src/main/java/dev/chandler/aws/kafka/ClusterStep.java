@@ -1,6 +1,7 @@
 package dev.chandler.aws.kafka;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
@@ -111,8 +112,19 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
         stack
             .main()
             .ignoring(actual > declared ? List.of(ClusterStack.VOLUME_SIZE) : List.of())
+            .ignoring(keepsLogins(cluster) ? List.of("client_authentication") : List.of())
             .ignoring(
                 raisedVersion(cluster, fitted).isPresent() ? List.of("kafka_version") : List.of()));
+  }
+
+  /**
+   * MSK shows only the ways to log in that a cluster was given. The provider would turn each of the
+   * others off, which restarts the brokers.
+   */
+  private boolean keepsLogins(JsonNode cluster) {
+    return place().adopted()
+        && ClusterLookups.authentication(cluster)
+            .equals(wanted.spec().authentication().stream().map(Enum::name).collect(toSet()));
   }
 
   private Stack keepingLayoutOfProperties(ClusterStack fitted) {
@@ -169,6 +181,9 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
     if (published.address(ClusterOutputs.SCRAM).isEmpty()) {
       throw NotEmpty.of(
           name + " may hold records, and without SCRAM Chandler has no login to look");
+    }
+    if (wanted.admin() == null) {
+      throw NotEmpty.of(name + " may hold records, and Chandler has no user there to look");
     }
     Optional<String> topic;
     try {

@@ -15,18 +15,19 @@ import java.util.List;
  * Makes a cluster deny everything that no ACL allows, before a user can log in. These default-deny
  * ACLs belong to the cluster, and stay when the user is deleted.
  */
-record DefaultDenyStep(ClusterOutputs cluster, Placement place, boolean wanted) implements Step {
+record DefaultDenyStep(UserLogins user, boolean wanted) implements Step {
   @Override
   public String fingerprint() {
-    return Json.digest(List.of(cluster.arn(), wanted));
+    return Json.digest(List.of(user.cluster().arn(), wanted));
   }
 
   @Override
   public Plan plan(StepContext context) {
-    if (!wanted || !cluster.exists()) {
+    if (!wanted || !user.seesAcls()) {
       return Plan.nothing(Outputs.NONE);
     }
-    var brokers = KafkaAdmin.asAdmin(cluster, place);
+    var cluster = user.cluster();
+    var brokers = KafkaAdmin.asAdmin(cluster, user.place());
     var missing =
         Sets.difference(
             Sets.union(Acls.fence(), Acls.ofBrokers(cluster)), brokers.acls(Acls.LITERAL));

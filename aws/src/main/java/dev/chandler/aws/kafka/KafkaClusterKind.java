@@ -50,7 +50,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An MSK cluster. With SCRAM, it is created with one user, which is Chandler's own. */
+/** An MSK cluster. With SCRAM, it has a user of Chandler's own, the {@link Administrator}. */
 public record KafkaClusterKind(AwsGateways gateways)
     implements AwsKind<KafkaClusterSpec>,
         Exercisable<KafkaClusterSpec>,
@@ -76,6 +76,10 @@ public record KafkaClusterKind(AwsGateways gateways)
       zookeeper_connect_string zookeeper_connect_string_tls
       type provider bootstrap-servers security.protocol arn aws_region ca.crt
       """);
+
+  /** The configuration of a spec that has no properties: a single one, at MSK's default. */
+  public static final Map<String, String> NO_PROPERTIES =
+      Map.of("auto.create.topics.enable", "false");
 
   private static final Set<Integer> RETENTION_DAYS =
       ImmutableSet.of(
@@ -195,7 +199,8 @@ public record KafkaClusterKind(AwsGateways gateways)
 
   @Override
   public Optional<JsonNode> observe(KafkaClusterSpec spec, BlueprintContext context) {
-    return new ClusterLookups(Placement.of(spec, context, gateways, MAX_NAME_LENGTH)).asSpec();
+    return new ClusterLookups(Placement.of(spec, context, gateways, MAX_NAME_LENGTH))
+        .asSpec(!spec.serverProperties().isEmpty());
   }
 
   @Override
@@ -219,19 +224,24 @@ public record KafkaClusterKind(AwsGateways gateways)
             last.map(ClusterOutputs::keyArn).orElse(place.arn("kms", "key/not-yet-created")),
             last.map(ClusterOutputs::addresses).orElse(Map.of()),
             place.authorities().kafka());
+    var administrator = new Administrator(place, context);
     var stack =
         new ClusterStack(
-            spec, place, context.password(), ClusterChoices.of(spec, place, context.proven()));
+            spec,
+            place,
+            known.scram() && administrator.isWanted() ? context.password() : null,
+            ClusterChoices.of(spec, place, context.proven()));
     // A cluster that exists may use other subnets, so its step checks this after reading it.
     if (context.saved().isEmpty()) {
       stack.checkBrokers();
     }
     var step = new ClusterStep(stack, known);
     return new Blueprint(
-        place.save(),
+        administrator.save(),
         place
             .outputs()
             .plus(Outputs.of(known))
+            .plus(administrator.outputs())
             .plus(place.history().noteStaying("kmsKeyArn overrides.storage_mode")),
         List.of(new Stage("cluster", _ -> step)),
         outputs -> Optional.of(binding(spec, outputs.as(ClusterOutputs.class))));

@@ -1,5 +1,6 @@
 package dev.chandler.aws.kafka;
 
+import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -68,6 +69,11 @@ public record KafkaUserKind(AwsGateways gateways)
   static final String PASSWORD_KEY = "password";
 
   private static final int MAX_NAME_LENGTH = 64;
+
+  /** Whether a KafkaUser can have this login. */
+  public static boolean accepts(String username, String password) {
+    return USERNAME.accepts(username) && ScramSecret.PASSWORD.accepts(password);
+  }
 
   @Override
   public List<Reference> references(KafkaUserSpec spec) {
@@ -167,23 +173,35 @@ public record KafkaUserKind(AwsGateways gateways)
             cluster,
             place,
             password,
-            context.address().isIn(place.name()) ? List.of(Slot.values()) : List.of(Slot.FIRST));
+            context.address().isIn(place.name()) ? List.of(Slot.values()) : List.of(Slot.FIRST),
+            place.addsNothingUnasked(context) && !context.address().isIn(place.name()),
+            !Administrator.isLackedBy(seen));
     check(spec, cluster);
     var allowed = !seen.is(Outputs.WITHDRAWN);
     var alternates = mayAlternate(spec) && !place.adopted() && password.username() == null;
     Function<Outputs, Logins> logins =
         outputs ->
             Logins.in(outputs).or(() -> Logins.in(context.proven())).orElse(Logins.ONLY_FIRST);
-    return new Blueprint(
-        place.save(),
-        place.outputs(),
-        List.of(
+    var stages =
+        Lists.newArrayList(
             new Stage("logins", _ -> new LoginChoiceStep(user, alternates, allowed)),
             new Stage(
                 "fence",
-                _ -> new DefaultDenyStep(cluster, place, allowed && cluster.enforceAcls())),
+                _ -> new DefaultDenyStep(user, allowed && cluster.enforceAcls())),
             new Stage("user", earlier -> new UserStep(spec, user, logins.apply(earlier), allowed)),
-            new Stage("acls", earlier -> new AclStep(spec, user, logins.apply(earlier), allowed))),
+            new Stage("acls", earlier -> new AclStep(spec, user, logins.apply(earlier), allowed)));
+    var needsAdministrator =
+        !user.isAsFound()
+            || cluster.enforceAcls()
+            || !(spec.topics().isEmpty() && spec.groups().isEmpty());
+    if (allowed && needsAdministrator && !user.hasAdministrator()) {
+      stages.addFirst(
+          new Stage("administrator", _ -> Administrator.requestOf(cluster(spec), context)));
+    }
+    return new Blueprint(
+        place.saveWithAdoption(context),
+        place.outputs(),
+        stages,
         outputs ->
             Optional.of(binding(spec, cluster, user.login(logins.apply(outputs).current()))));
   }

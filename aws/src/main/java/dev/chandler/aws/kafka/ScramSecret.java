@@ -82,6 +82,15 @@ record ScramSecret(
     return resources(null, 0, overrides);
   }
 
+  /**
+   * The resources of an adopted login, whose secret keeps its key and its policy.
+   *
+   * @param content null if the secret keeps its content too
+   */
+  List<Resource> adoptedResources(@Nullable Login content, int version, Block overrides) {
+    return resources(content, version, overrides, false);
+  }
+
   /** The resources of a login that no longer works: a blank secret, and no association. */
   List<Resource> retiredResources(Block overrides) {
     return withoutAssociation(resources(new Login("", ""), BLANK_VERSION, overrides));
@@ -91,11 +100,16 @@ record ScramSecret(
     return resources.subList(0, resources.size() - 1);
   }
 
+  private List<Resource> resources(@Nullable Login content, int version, Block overrides) {
+    return resources(content, version, overrides, true);
+  }
+
   /**
    * The association is not exclusive, so users that others have added stay. The secret has no
    * recovery window, which would block its name for a week.
    */
-  private List<Resource> resources(@Nullable Login content, int version, Block overrides) {
+  private List<Resource> resources(
+      @Nullable Login content, int version, Block overrides, boolean setsKeyAndPolicy) {
     var region = Block.of("region", place.region());
     var secret =
         new Resource(
@@ -119,20 +133,9 @@ record ScramSecret(
                   .and("secret_string_wo", new Sensitive(Json.write(content), true))
                   .and("secret_string_wo_version", version)));
     }
-    var reads =
-        new Statement(
-            "Allow",
-            Map.of("Service", "kafka.amazonaws.com"),
-            List.of("secretsmanager:GetSecretValue"),
-            List.of("*"),
-            null);
-    // Changes to the policy are ignored, since MSK may add a statement on association.
-    settings.add(
-        new Resource(
-                "aws_secretsmanager_secret_policy",
-                label,
-                region.and("secret_arn", arn).and("policy", Statement.document(List.of(reads))))
-            .ignoring(List.of("policy")));
+    if (setsKeyAndPolicy) {
+      settings.add(policy(region.and("secret_arn", arn)));
+    }
     var association =
         new Resource(
                 "aws_msk_single_scram_secret_association",
@@ -142,6 +145,8 @@ record ScramSecret(
     return ImmutableList.<Resource>builder()
         .add(
             secret
+                .ignoring(setsKeyAndPolicy ? List.of() : List.of("kms_key_id"))
+                .unreadByImport("force_overwrite_replica_secret")
                 .removedWith(
                     Block.of(
                         "recovery_window_in_days",
@@ -150,6 +155,22 @@ record ScramSecret(
         .addAll(settings)
         .add(association.foundBy(NamedLookup.nameless(place, this::association)))
         .build();
+  }
+
+  /** Changes to the policy are ignored, since MSK may add a statement on association. */
+  private Resource policy(Block secret) {
+    var reads =
+        new Statement(
+            "Allow",
+            Map.of("Service", "kafka.amazonaws.com"),
+            List.of("secretsmanager:GetSecretValue"),
+            List.of("*"),
+            null);
+    return new Resource(
+            "aws_secretsmanager_secret_policy",
+            label,
+            secret.and("policy", Statement.document(List.of(reads))))
+        .ignoring(List.of("policy"));
   }
 
   /** The version of the password that a stored state has written to this secret; 0 if none. */

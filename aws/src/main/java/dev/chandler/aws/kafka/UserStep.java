@@ -1,5 +1,6 @@
 package dev.chandler.aws.kafka;
 
+import dev.chandler.core.Password;
 import com.google.common.collect.Maps;
 import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.aws.AwsErrors;
@@ -62,7 +63,15 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
   public Stack fitted(StepContext context, Planner.Goal goal) {
     return goal == Planner.Goal.REMOVED && user.mayHaveTwo()
         ? stack(new Logins(logins.current(), Logins.Other.KEPT))
-        : stack();
+        : cluster().exists() ? stack() : withClusterUnknown(stack());
+  }
+
+  /** A plan may come before the cluster's own adoption, and must not take it for another. */
+  private static Stack withClusterUnknown(Stack stack) {
+    return stack.map(
+        it ->
+            it.ignoring(
+                Stream.of("cluster_arn").filter(it.arguments().values()::containsKey).toList()));
   }
 
   private Stack stack(Logins wanted) {
@@ -78,11 +87,19 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
     if (!wanted.working().contains(slot)) {
       return wanted.other() == Logins.Other.ABSENT ? List.of() : secret.retiredResources(overrides);
     }
-    var all =
-        slot == wanted.current()
-            ? secret.resources(user.username(slot), user.password(), overrides)
-            : secret.keptResources(overrides);
+    var all = working(slot, slot == wanted.current(), overrides);
     return associated ? all : ScramSecret.withoutAssociation(all);
+  }
+
+  private List<Resource> working(Slot slot, boolean isCurrent, Block overrides) {
+    var secret = user.secret(slot);
+    if (user.isAsFound()) {
+      return secret.adoptedResources(
+          user.keepsContent() ? null : user.login(slot), user.password().version(), overrides);
+    }
+    return isCurrent
+        ? secret.resources(user.username(slot), user.password(), overrides)
+        : secret.keptResources(overrides);
   }
 
   @Override
@@ -98,10 +115,12 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
               throw taken(other);
             });
     checkPasswordIsCurrent(context);
-    if (cluster().exists() && !context.stored(CLAIMED).equals(Optional.of(username()))) {
+    var isPreview = user.isAsFound() && user.password().equals(Password.UNCHOSEN);
+    if (!isPreview && cluster().exists() && !context.stored(CLAIMED).equals(Optional.of(username()))) {
       checkUsernameIsFree(context.ledger().address().isIn(username()));
     }
-    if (context.isNew()
+    if (!isPreview
+        && context.isNew()
         && context.adoption() == Adoption.ALLOWED
         && context.stored(SENT).isEmpty()) {
       checkLoginIsKept();
@@ -109,7 +128,7 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
     // The Secret gets a new password only after a login with it has worked. That needs a route to
     // the brokers, so check the route before changing the password.
     if (associated && !context.isNew() && !context.stored(SENT).equals(Optional.of(digest))) {
-      KafkaAdmin.asAdmin(cluster(), place()).logIn();
+      checkRoute();
     }
     return AwsStackStep.super
         .plan(context)
@@ -125,6 +144,15 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
               context.store(CLAIMED, username());
               context.store(SENT, digest);
             });
+  }
+
+  /** Without Chandler's own user, the only login that works is the one that is about to change. */
+  private void checkRoute() {
+    if (user.hasAdministrator()) {
+      KafkaAdmin.asAdmin(cluster(), place()).logIn();
+    } else {
+      user.secret(logins.current()).content().ifPresent(it -> new KafkaAdmin(cluster(), it).logIn());
+    }
   }
 
   /**
@@ -150,11 +178,20 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
   private void checkPasswordIsCurrent(StepContext context) {
     var secret = user.secret(logins.current());
     var password = user.password();
-    if (context.isNew()
-        || !context.stored(STATE).map(secret::versionIn).equals(Optional.of(password.version()))) {
+    var isWritten =
+        user.keepsContent()
+            || context.stored(STATE).map(secret::versionIn).equals(Optional.of(password.version()));
+    if (context.isNew() || !isWritten) {
       return;
     }
-    if (secret.content().filter(it -> !password.value().equals(it.password())).isPresent()) {
+    var content = secret.content();
+    if (content.isEmpty() && user.keepsContent()) {
+      throw Failure.permanent(
+          Reason.Vanished,
+          secret.name() + ", which was adopted, has gone from the cloud",
+          "Restore it under the same name, or declare another KafkaUser.");
+    }
+    if (content.filter(it -> !password.value().equals(it.password())).isPresent()) {
       throw Failure.of(
           LoginStep.refusal(secret.name() + " holds another password than this object's Secret"));
     }
@@ -200,7 +237,8 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
    * by the ACLs that it has. Where users need no ACL, only a derived name is sure to be free.
    */
   private void checkUsernameIsNotIn(String unreadableSecret, boolean isDerived) {
-    if (!KafkaAdmin.asAdmin(cluster(), place()).acls(Acls.allowing(username())).isEmpty()) {
+    if (user.seesAcls()
+        && !KafkaAdmin.asAdmin(cluster(), place()).acls(Acls.allowing(username())).isEmpty()) {
       throw existingUser();
     }
     if (!cluster().enforceAcls() && !isDerived) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TeamKey {
   static final String STAGE = "key";
   private static final String EVER_USED = "keyResource/";
+  private static final String UNKNOWN = "key/known-after-apply";
 
   /** The part of a Resource's outputs from which its Secret is made. */
   private record Made(Map<String, String> keys, @Nullable Map<String, String> made) {}
@@ -69,8 +70,7 @@ public final class TeamKey {
 
   /** Stands for the ARN of a key that has not been made yet. */
   public static String placeholder(String region, String accountId) {
-    return "arn:%s:kms:%s:%s:key/known-after-apply"
-        .formatted(Partitions.idOf(region), region, accountId);
+    return "arn:%s:kms:%s:%s:%s".formatted(Partitions.idOf(region), region, accountId, UNKNOWN);
   }
 
   /** Refuses a resolved key in another region, which no service can use. */
@@ -120,7 +120,9 @@ public final class TeamKey {
   public static <S extends KeyedSpec> Blueprint forServer(
       S spec, Class<S> type, BlueprintContext context, Function<S, Blueprint> builder) {
     var resolved = resolve(spec, type, context);
-    var blueprint = builder.apply(resolved);
+    // A plan may come before the key's own adoption, and must not take the key for another one.
+    var isUnknown = String.valueOf(resolved.kmsKeyArn()).endsWith(UNKNOWN);
+    var blueprint = builder.apply(isUnknown && spec.adopts() ? spec : resolved);
     if (spec.kmsKey() == null) {
       return blueprint;
     }

@@ -51,6 +51,7 @@ final class TofuRun implements Plan {
   private final RunFolder workspace;
   private final Commands tofu;
   private final RunImports imports;
+  private final UnreadArguments unread = new UnreadArguments();
   private @Nullable ShownPlan shown;
   private @Nullable ForeignAttachments additions;
   private List<String> leftovers = List.of();
@@ -73,7 +74,7 @@ final class TofuRun implements Plan {
     this.state =
         new RunState(
             context.stored(StackStep.STATE).map(TofuState::of).orElse(TofuState.EMPTY),
-            next -> context.store(StackStep.STATE, next.json()));
+            next -> context.store(StackStep.STATE, unread.writtenTo(next).json()));
     this.ownership = new OwnershipResolver(stack, context);
     this.workspace = new RunFolder(shared.runs(), context);
     this.tofu = new Commands(shared, stack, workspace.folder(), state);
@@ -165,7 +166,10 @@ final class TofuRun implements Plan {
   }
 
   private void refit(ShownPlan first) throws IOException {
-    var fitted = goal == Planner.Goal.PRESENT ? rules.refit(stack, first::now) : stack;
+    var fitted =
+        goal == Planner.Goal.PRESENT
+            ? unread.ignoredIn(rules.refit(stack, first::now), first, rules.tags().attributes())
+            : stack;
     if (!Rendering.of(fitted).equals(Rendering.of(stack))) {
       Rendering.write(fitted, workspace.folder());
       shown = planFromState();
