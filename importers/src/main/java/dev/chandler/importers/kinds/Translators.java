@@ -1,6 +1,11 @@
 package dev.chandler.importers.kinds;
 
 import dev.chandler.importers.estate.Translator;
+import dev.chandler.importers.kinds.servers.CacheTranslator;
+import dev.chandler.importers.kinds.servers.DatabaseTranslator;
+import dev.chandler.importers.kinds.servers.KafkaClusterTranslator;
+import dev.chandler.importers.kinds.servers.KafkaUserTranslator;
+import dev.chandler.importers.kinds.servers.SatelliteTranslator;
 import java.util.List;
 
 /** The translator of each kind that can adopt. */
@@ -9,6 +14,11 @@ public final class Translators {
   /** A resource goes to the first translator that takes it. */
   public static final List<Translator> ALL =
       List.of(
+          new DatabaseTranslator(),
+          new CacheTranslator(),
+          new KafkaClusterTranslator(),
+          new KafkaUserTranslator(),
+          new SatelliteTranslator(),
           new TableTranslator(),
           new DomainTranslator(),
           new AuroraTranslator(),
