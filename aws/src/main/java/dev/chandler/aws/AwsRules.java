@@ -13,6 +13,7 @@ import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Attachment;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -32,9 +34,14 @@ import java.util.stream.Stream;
  * @param forced whether the object's deletion may destroy data
  * @param lossy the attributes whose change can lose data that a Recipe lists, beyond those in
  *     {@link LossyAttributes}
+ * @param fit adjusts a resource of the stack to the attributes that it has now
  */
 public record AwsRules(
-    AwsGateways gateways, Stack stack, boolean forced, List<RecipeSpec.Lossy> lossy)
+    AwsGateways gateways,
+    Stack stack,
+    boolean forced,
+    List<RecipeSpec.Lossy> lossy,
+    BiFunction<Resource, JsonNode, Resource> fit)
     implements CloudRules {
   private static final Set<String> ADOPTABLE =
       Set.of("aws_iam_role", "aws_s3_bucket", "aws_sqs_queue", "aws_secretsmanager_secret");
@@ -45,6 +52,14 @@ public record AwsRules(
           "connection (refused|reset)|no such host|i/o timeout|TLS handshake timeout|network is unreachable"
               + "|no route to host|context deadline exceeded|Client\\.Timeout|: (unexpected )?EOF\\b"
               + "|(?i:code|status|error)[:= ]+(429|50[0234])\\b|Service Unavailable|Too Many Requests");
+
+  public AwsRules(AwsGateways gateways, Stack stack, boolean forced, List<RecipeSpec.Lossy> lossy) {
+    this(gateways, stack, forced, lossy, TakenStatements.NONE::refit);
+  }
+
+  public AwsRules fitting(BiFunction<Resource, JsonNode, Resource> other) {
+    return new AwsRules(gateways, stack, forced, lossy, other);
+  }
 
   @Override
   public Failure classify(String error, boolean justMade) {
@@ -150,8 +165,7 @@ public record AwsRules(
     return wanted.map(
         it ->
             ParameterMethods.refit(
-                KeptStatements.refit(it, attributes.apply(it.address())),
-                attributes.apply(it.address())));
+                fit.apply(it, attributes.apply(it.address())), attributes.apply(it.address())));
   }
 
   @Override

@@ -52,28 +52,41 @@ public final class KeptStatements {
         .document();
   }
 
-  static Resource refit(Resource resource, JsonNode present) {
+  /**
+   * Fits a policy's resource to the statements that the policy has now.
+   *
+   * @param withdrawn statements of others that are not to be kept
+   */
+  static Resource refit(Resource resource, JsonNode present, PolicyDocument withdrawn) {
     var argument = POLICIES.get(resource.type());
     if (argument == null
         || !(resource.arguments().values().get(argument) instanceof String document)) {
       return resource;
     }
     var wanted = PolicyDocument.of(document);
-    var sharesIt =
-        wanted.statements().stream()
-            .anyMatch(it -> it.path("Sid").asText().matches(SHARING + "\\d+"));
+    var text = present.path(argument).asText("");
+    var found = PolicyDocument.of(text);
+    if (wanted.statements().stream()
+        .anyMatch(it -> it.path("Sid").asText().matches(SHARING + "\\d+"))) {
+      var shared = shared(wanted, found, withdrawn);
+      return resource.with(argument, shared.isSameAs(found) ? text : shared.document());
+    }
     // A role's inline policy is exempt, since a Deny there may be one that was just removed from
     // the Identity's spec.
     var quarantines =
         !resource.type().equals("aws_iam_role_policy") && isAboutTheSame(present, document);
     var kept =
-        PolicyDocument.of(present.path(argument).asText(""))
-            .only(
-                it ->
-                    !isOwn(it)
-                        && (sharesIt
-                            || (quarantines && PolicyDocument.denies(it) && !wanted.has(it))));
+        found.only(it -> quarantines && !isOwn(it) && PolicyDocument.denies(it) && !wanted.has(it));
     return kept.isEmpty() ? resource : resource.with(argument, kept.plus(wanted).document());
+  }
+
+  /** An adopted policy gets no new statement for what its other statements do already. */
+  private static PolicyDocument shared(
+      PolicyDocument wanted, PolicyDocument found, PolicyDocument withdrawn) {
+    var own = found.only(KeptStatements::isOwn);
+    var kept = found.only(it -> !isOwn(it) && !withdrawn.has(it));
+    var granted = Grants.of(kept);
+    return kept.plus(wanted.only(it -> own.has(it) || !granted.imply(it)));
   }
 
   /**

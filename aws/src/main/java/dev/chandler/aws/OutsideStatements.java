@@ -6,6 +6,7 @@ import dev.chandler.api.IdentitySpec.Condition;
 import dev.chandler.api.IdentitySpec.Effect;
 import dev.chandler.api.PolicyStatement;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a spec says about principals outside the cluster into policy statements. */
@@ -33,6 +34,35 @@ public record OutsideStatements(CloudAccount account) {
     return sorts.keySet().stream()
         .map(sort -> about(sort, Lists.transform(sorts.get(sort), this::nameOf), guarded, written))
         .toList();
+  }
+
+  /** The statements of a role's trust policy. */
+  public List<Statement> trusting(PolicyStatement trust) {
+    return withTaggingApart(trust).flatMap(it -> of(it, null).stream()).toList();
+  }
+
+  /**
+   * IAM has no external id for {@code sts:TagSession}, so a condition on one would refuse every
+   * caller that has session tags. That action alone lets nobody assume the role.
+   */
+  private static Stream<PolicyStatement> withTaggingApart(PolicyStatement trust) {
+    var ofTagging =
+        trust.conditions().stream()
+            .filter(it -> !it.key().equalsIgnoreCase("sts:ExternalId"))
+            .toList();
+    if (ofTagging.equals(trust.conditions())
+        || !trust.actions().equals(Statement.ASSUME_WITH_TAGS)) {
+      return Stream.of(trust);
+    }
+    return Stream.of(
+        new PolicyStatement(
+            trust.effect(),
+            trust.principals(),
+            List.of("sts:AssumeRole"),
+            null,
+            trust.conditions()),
+        new PolicyStatement(
+            trust.effect(), trust.principals(), List.of("sts:TagSession"), null, ofTagging));
   }
 
   private Statement about(

@@ -13,6 +13,13 @@ import java.util.stream.Stream;
 
 /** An IAM or resource policy that anyone may have written, as its statements. */
 public record PolicyDocument(List<JsonNode> statements) {
+  public static final PolicyDocument EMPTY = new PolicyDocument(List.of());
+
+  public static PolicyDocument from(List<Statement> statements) {
+    return new PolicyDocument(
+        statements.stream().map(it -> Json.convert(it, JsonNode.class)).toList());
+  }
+
   /** Parses a policy. Blank text, or JSON that is not a policy, gives no statements. */
   public static PolicyDocument of(String document) {
     var statement =
@@ -34,16 +41,22 @@ public record PolicyDocument(List<JsonNode> statements) {
   }
 
   /** Whether the policy has an equivalent statement, however AWS has formatted it. */
-  boolean has(JsonNode statement) {
+  public boolean has(JsonNode statement) {
     return statements.stream().anyMatch(it -> meaning(it).equals(meaning(statement)));
   }
 
-  PolicyDocument plus(PolicyDocument other) {
+  boolean isSameAs(PolicyDocument other) {
+    return statements.size() == other.statements.size()
+        && statements.stream().allMatch(other::has)
+        && other.statements.stream().allMatch(this::has);
+  }
+
+  public PolicyDocument plus(PolicyDocument other) {
     return new PolicyDocument(
         Stream.concat(statements.stream(), other.statements.stream()).toList());
   }
 
-  String document() {
+  public String document() {
     return Json.write(Map.of("Version", "2012-10-17", "Statement", statements));
   }
 

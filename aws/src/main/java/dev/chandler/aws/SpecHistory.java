@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.BlueprintContext;
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
  */
 public record SpecHistory(
     Set<String> dropped, boolean keepsAsFound, Set<String> asFound, Map<String, String> save) {
+  /** The key, among an adopted resource's settings, of those that no field of a spec stands for. */
+  public static final String BEYOND_THE_SPEC = "beyondTheSpec";
+
   private static final String GIVEN = "given/";
   private static final String CHANGED = "changed/";
 
@@ -55,6 +59,9 @@ public record SpecHistory(
     var asFound = new HashSet<String>();
     found.forEachEntry(
         (field, value) -> {
+          if (field.equals(BEYOND_THE_SPEC)) {
+            return;
+          }
           if (isSame(value, tree.path(field)) && !context.saved().containsKey(CHANGED + field)) {
             asFound.add(field);
           } else if (!context.proven().values().isEmpty()) {
@@ -80,6 +87,11 @@ public record SpecHistory(
         : Outputs.note(
             "staying",
             "AWS cannot unset " + String.join(", ", staying) + ", so the last value stays");
+  }
+
+  /** Where a kind puts what it observes of a resource, and that no field of a spec stands for. */
+  public static ObjectNode beyondTheSpec(ObjectNode found) {
+    return found.withObjectProperty(BEYOND_THE_SPEC);
   }
 
   private static boolean isSame(JsonNode found, JsonNode wanted) {

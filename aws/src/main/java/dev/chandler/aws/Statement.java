@@ -30,6 +30,9 @@ public record Statement(
 
   public static final String PRINCIPAL_ARN = "aws:PrincipalArn";
 
+  /** For a role with no access. A policy needs a statement, and everyone may make this call. */
+  public static final Statement NO_ACCESS = allow(List.of("sts:GetCallerIdentity"), List.of("*"));
+
   /** Denies plain HTTP. AWS services are exempt, since AWS hides the transport of their calls. */
   public static Statement denyingPlainHttp(List<String> actions, List<String> resources) {
     var plainHttp =
@@ -85,6 +88,13 @@ public record Statement(
   /** This statement, for principals of a type such as {@code AWS} or {@code Service}. */
   public Statement to(String type, List<String> names) {
     return new Statement(effect, Map.of(type, List.copyOf(names)), action, resource, condition);
+  }
+
+  /** This statement, for services that act for these resources of one AWS account. */
+  public Statement toServices(List<String> services, String accountId, List<String> sourceArns) {
+    return to("Service", services)
+        .and("StringEquals", "aws:SourceAccount", List.of(accountId))
+        .and("ArnEquals", "aws:SourceArn", sourceArns);
   }
 
   /** The roles to which a condition limits this statement. */

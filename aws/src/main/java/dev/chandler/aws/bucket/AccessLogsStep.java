@@ -24,6 +24,7 @@ import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import software.amazon.awssdk.services.s3.model.LoggingEnabled;
 
 /**
  * Has S3 write the bucket's access logs to another Bucket.
@@ -79,9 +80,10 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
                               + "/"
                               + use.wanted().prefix()
                               + "*"))
-                  .to("Service", List.of("logging.s3.amazonaws.com"))
-                  .and("ArnEquals", "aws:SourceArn", List.of(BucketKind.arn(place)))
-                  .and("StringEquals", "aws:SourceAccount", List.of(place.account().accountId()));
+                  .toServices(
+                      List.of("logging.s3.amazonaws.com"),
+                      place.account().accountId(),
+                      List.of(BucketKind.arn(place)));
           return Request.of(
               use.user(),
               use.owner(),
@@ -97,13 +99,30 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
         target.map(
             use ->
                 new Resource(
-                    "aws_s3_bucket_logging",
-                    "this",
-                    Block.of("bucket", place.name())
-                        .and("region", place.region())
-                        .and("target_bucket", use.outputs().as(Destination.class).name())
-                        .and("target_prefix", use.wanted().prefix())));
+                        "aws_s3_bucket_logging",
+                        "this",
+                        Block.of("bucket", place.name())
+                            .and("region", place.region())
+                            .and("target_bucket", use.outputs().as(Destination.class).name())
+                            .and("target_prefix", use.wanted().prefix()))
+                    .settingFoundBy(
+                        new Resource.Setting(
+                            new BucketLookup(place).id(), () -> presentTarget().isPresent())));
     return new Stack(place.account().provider(), logging.stream().toList(), Map.of());
+  }
+
+  /** The name of the bucket that gets the logs now. */
+  private Optional<String> presentTarget() {
+    return AwsErrors.unlessAbsent(
+            "reading the logging of bucket " + place.name(),
+            () ->
+                Optional.ofNullable(
+                    place
+                        .aws()
+                        .s3(place.connection())
+                        .getBucketLogging(it -> it.bucket(place.name()))
+                        .loggingEnabled()))
+        .map(LoggingEnabled::targetBucket);
   }
 
   /** The provider would overwrite the bucket's one logging setting without showing it. */
@@ -111,22 +130,14 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
   public Plan plan(StepContext context) {
     if (target.isPresent() && !hasResources(context)) {
       var wanted = target.get().outputs().as(Destination.class).name();
-      AwsErrors.unlessAbsent(
-              "reading the logging of bucket " + place.name(),
-              () ->
-                  Optional.ofNullable(
-                      place
-                          .aws()
-                          .s3(place.connection())
-                          .getBucketLogging(it -> it.bucket(place.name()))
-                          .loggingEnabled()))
-          .filter(it -> !wanted.equals(it.targetBucket()))
+      presentTarget()
+          .filter(it -> !wanted.equals(it))
           .ifPresent(
               it -> {
                 throw Failure.permanent(
                     Reason.LinkRefused,
                     "spec.accessLogs: the bucket already logs to "
-                        + it.targetBucket()
+                        + it
                         + ", which Chandler did not set",
                     "That has not been changed. Turn it off in AWS, and run chandler reconcile.");
               });

@@ -3,7 +3,6 @@ package dev.chandler.aws.bucket;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -13,7 +12,6 @@ import dev.chandler.api.BucketSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
-import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.BoundaryShare;
 import dev.chandler.aws.CloudAccount;
@@ -25,6 +23,7 @@ import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.links.KeyPermissions;
 import dev.chandler.aws.links.Owner;
 import dev.chandler.aws.links.PolicyKind;
@@ -145,38 +144,7 @@ public record BucketKind(AwsGateways gateways)
 
   @Override
   public Optional<JsonNode> observe(BucketSpec spec, BlueprintContext context) {
-    var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
-    if (!Set.of(new Lookup.Unowned(), new Lookup.Owned(place.owner()))
-        .contains(new BucketLookup(place).find())) {
-      return Optional.empty();
-    }
-    var s3 = place.aws().s3(place.connection());
-    var key =
-        AwsErrors.unlessAbsent(
-            "reading the encryption of " + place.name(),
-            () ->
-                s3
-                    .getBucketEncryption(it -> it.bucket(place.name()))
-                    .serverSideEncryptionConfiguration()
-                    .rules()
-                    .stream()
-                    .flatMap(it -> Stream.ofNullable(it.applyServerSideEncryptionByDefault()))
-                    .flatMap(it -> Stream.ofNullable(it.kmsMasterKeyID()))
-                    .filter(it -> it.matches(CloudSpec.KMS_KEY))
-                    .findFirst());
-    return AwsErrors.unlessAbsent(
-        "reading the versioning of " + place.name(),
-        () ->
-            Optional.of(
-                JsonNodeFactory.instance
-                    .objectNode()
-                    .put("kmsKeyArn", key.orElse(null))
-                    .put(
-                        "versioning",
-                        "Enabled"
-                            .equals(
-                                s3.getBucketVersioning(it -> it.bucket(place.name()))
-                                    .statusAsString()))));
+    return new FoundBucket(Placement.of(spec, context, gateways, MAX_NAME_LENGTH)).observe();
   }
 
   @Override
@@ -194,7 +162,9 @@ public record BucketKind(AwsGateways gateways)
     if (place.history().keepsAsFound() && !statements.isEmpty()) {
       save.put(HAS_POLICY, "");
     }
-    var policy = new BucketPolicy(statements, true, save.containsKey(HAS_POLICY), owner.isPublic());
+    var policy =
+        new BucketPolicy(
+            statements, owner.taken(), true, save.containsKey(HAS_POLICY), owner.isPublic());
 
     var stages =
         Lists.newArrayList(new Stage("bucket", _ -> new BucketStep(spec, place, "this", policy)));
@@ -249,7 +219,8 @@ public record BucketKind(AwsGateways gateways)
       List<Statement> grants) {
     var spec =
         Json.convert(Map.of("versioning", versioning, "overrides", overrides), BucketSpec.class);
-    return new BucketStep(spec, place, label, new BucketPolicy(grants, false, false, false))
+    return new BucketStep(
+            spec, place, label, new BucketPolicy(grants, TakenStatements.NONE, false, false, false))
         .stack()
         .resources();
   }

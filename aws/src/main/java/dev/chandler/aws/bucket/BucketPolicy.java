@@ -3,6 +3,7 @@ package dev.chandler.aws.bucket;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +15,11 @@ import java.util.stream.Stream;
  * @param isPublic whether a statement allows everyone, which S3 otherwise blocks
  */
 record BucketPolicy(
-    List<Statement> statements, boolean mayDeny, boolean joinsAdopted, boolean isPublic) {
+    List<Statement> statements,
+    TakenStatements taken,
+    boolean mayDeny,
+    boolean joinsAdopted,
+    boolean isPublic) {
 
   /** The policy of a bucket that Chandler made. */
   String own(String arn) {

@@ -3,6 +3,7 @@ package dev.chandler.aws.bucket;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.BucketSpec.CorsRule;
@@ -41,11 +42,12 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
     } else if (policy.joinsAdopted()) {
       resources.add(sharedPolicy());
     }
-    if (!place.keeps("kmsKeyArn")) {
-      resources.add(encryption());
+    // Without a key or versioning, an adopted bucket may have settings that a spec cannot state.
+    if (spec.kmsKeyArn() != null || !place.keeps("kmsKeyArn")) {
+      resources.add(laterIfAdopted(encryption()));
     }
-    if (!place.keeps("versioning")) {
-      resources.add(versioning());
+    if (hasVersioningSetting()) {
+      resources.add(laterIfAdopted(versioning()));
     }
     if (!spec.lifecycle().isEmpty()) {
       resources.add(
@@ -70,7 +72,44 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
 
   @Override
   public CloudRules rules() {
-    return new AwsRules(place.gateways(), stack(), spec.forcesDestroy(), List.of());
+    return new AwsRules(place.gateways(), stack(), spec.forcesDestroy(), List.of())
+        .fitting(
+            (resource, present) ->
+                place.history().keepsAsFound()
+                    ? leavingWhatIsSame(policy.taken().refit(resource, present), present)
+                    : policy.taken().refit(resource, present));
+  }
+
+  /** Leaves an adopted bucket's rules as they are written, for as long as they match the spec. */
+  private Resource leavingWhatIsSame(Resource resource, JsonNode present) {
+    var rules = present.path("rule");
+    return switch (resource.type()) {
+      case "aws_s3_bucket_lifecycle_configuration" ->
+          FoundRules.beyondASpec(rules).isEmpty()
+                  && FoundRules.areSame(FoundRules.lifecycle(rules), spec.lifecycle())
+              ? resource.ignoring(List.of("rule", "transition_default_minimum_object_size"))
+              : resource;
+      case "aws_s3_bucket_cors_configuration" ->
+          FoundRules.areSame(FoundRules.cors(present.path("cors_rule")), spec.cors())
+              ? resource.ignoring(List.of("cors_rule"))
+              : resource;
+      case "aws_s3_bucket_server_side_encryption_configuration" ->
+          rules
+                  .at("/0/apply_server_side_encryption_by_default/0/kms_master_key_id")
+                  .asText()
+                  .equals(spec.kmsKeyArn())
+              ? resource.ignoring(List.of("rule"))
+              : resource;
+      default -> resource;
+    };
+  }
+
+  private boolean hasVersioningSetting() {
+    return spec.versioning() || !place.keeps("versioning");
+  }
+
+  private Resource laterIfAdopted(Resource resource) {
+    return place.history().keepsAsFound() ? comingLater(resource) : resource;
   }
 
   @Override
@@ -178,7 +217,7 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
                 (s3, name) -> s3.getObjectLockConfiguration(it -> it.bucket(name)),
                 Block.of(
                     "rule", lock.days() == null ? null : Block.of("default_retention", retention))))
-        .after(place.keeps("versioning") ? List.of() : List.of(versioning()));
+        .after(hasVersioningSetting() ? List.of(versioning()) : List.of());
   }
 
   private static Resource comingLater(Resource resource) {

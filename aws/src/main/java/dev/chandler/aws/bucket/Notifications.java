@@ -7,8 +7,11 @@ import com.google.common.collect.Streams;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.links.Notification;
+import dev.chandler.aws.links.Terms;
 import dev.chandler.core.Address;
+import dev.chandler.core.ReceivedRequest;
 import dev.chandler.tofu.Lookup;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,8 +64,31 @@ public record Notifications(
   }
 
   private boolean isOwn(QueueConfiguration entry) {
-    return known.keySet().stream()
-        .anyMatch(it -> Strings.nullToEmpty(entry.id()).startsWith(OWN + it + "-"));
+    return known.keySet().stream().anyMatch(it -> belongsTo(it, entry(entry)));
+  }
+
+  /** An entry that was taken over keeps its id until the configuration is next written. */
+  private boolean belongsTo(String digest, Notification entry) {
+    return Strings.nullToEmpty(entry.label()).startsWith(OWN + digest + "-")
+        || known.getOrDefault(digest, List.of()).contains(entry);
+  }
+
+  /**
+   * Counts an entry that someone else has made as a Queue's, if the Queue asks for just the same.
+   * It then ends with the Queue's subscription.
+   */
+  Notifications takingOver(List<ReceivedRequest> subscribers) {
+    var all = new HashMap<>(known);
+    var others = foreign();
+    for (var request : subscribers) {
+      var asked = Terms.of(request).notifications();
+      var same = others.stream().filter(it -> asked.stream().anyMatch(it::isLike));
+      all.merge(
+          request.user().address().shortDigest(),
+          same.toList(),
+          (earlier, more) -> Stream.concat(earlier.stream(), more.stream()).toList());
+    }
+    return new Notifications(found, all);
   }
 
   List<Notification> own() {
@@ -73,7 +99,7 @@ public record Notifications(
   }
 
   List<Notification> shownFor(String digest) {
-    return own().stream().filter(it -> it.label().startsWith(OWN + digest)).toList();
+    return own().stream().filter(it -> belongsTo(digest, it)).toList();
   }
 
   /** A Queue's entries or, if any have been removed from S3, those that it last had. */

@@ -71,9 +71,11 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
     var earlier = Written.in(context).entries();
     var present =
         Notifications.of(
-            place,
-            Maps.toMap(
-                Sets.union(asking, earlier.keySet()), it -> earlier.getOrDefault(it, List.of())));
+                place,
+                Maps.toMap(
+                    Sets.union(asking, earlier.keySet()),
+                    it -> earlier.getOrDefault(it, List.of())))
+            .takingOver(place.history().keepsAsFound() ? subscribers : List.of());
     var merge = merge(present, Set.of());
     var actions = actions(present.own(), entriesOf(merge));
     return Plan.of(

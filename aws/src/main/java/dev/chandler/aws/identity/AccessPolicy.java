@@ -3,6 +3,7 @@ package dev.chandler.aws.identity;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AccessTarget;
+import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
@@ -17,11 +18,8 @@ final class AccessPolicy {
 
   private AccessPolicy() {}
 
-  /**
-   * Builds the policy. Statements are grouped in the order of the kinds, whatever the order of the
-   * entries.
-   */
-  static String document(
+  /** The statements, grouped in the order of the kinds, whatever the order of the entries. */
+  static List<Statement> statements(
       Kinds kinds, List<Access> access, List<IdentitySpec.InlineStatement> written) {
     var statements = new ArrayList<Statement>();
     for (var kind : kinds.all()) {
@@ -30,21 +28,24 @@ final class AccessPolicy {
       }
     }
     written.forEach(it -> statements.add(Statement.of(it)));
-    if (statements.isEmpty()) {
-      // A policy needs a statement, and everyone may make this call anyway.
-      statements.add(Statement.allow(List.of("sts:GetCallerIdentity"), List.of("*")));
-    }
-    var document = Statement.document(statements);
-    if (document.length() > MAX_LENGTH) {
+    return statements;
+  }
+
+  static String document(PolicyDocument policy) {
+    return policy.isEmpty() ? Statement.document(List.of(Statement.NO_ACCESS)) : policy.document();
+  }
+
+  static void checkLength(PolicyDocument policy, IdentitySpec spec) {
+    int length = policy.document().length();
+    if (length > MAX_LENGTH) {
       throw Failure.permanent(
           Reason.InvalidSpec,
-          (written.isEmpty() ? "spec.access" : "spec.statements")
+          (spec.statements().isEmpty() ? "spec.access" : "spec.statements")
               + ": needs a policy of "
-              + document.length()
+              + length
               + " characters, and IAM allows "
               + MAX_LENGTH,
           "Split the access between two Identities.");
     }
-    return document;
   }
 }

@@ -3,13 +3,11 @@ package dev.chandler.aws.identity;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AllowedAccess;
-import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.AwsKind;
 import dev.chandler.aws.CloudAccount;
@@ -20,6 +18,7 @@ import dev.chandler.aws.Placement;
 import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.RolePermissions;
 import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.logical.IamLoginsStep;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Blueprint;
@@ -139,23 +138,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
 
   @Override
   public Optional<JsonNode> observe(IdentitySpec spec, BlueprintContext context) {
-    var place = Placement.of(spec, context, gateways, MAX_NAME_LENGTH);
-    return AwsErrors.unlessAbsent(
-        "reading role " + place.name(),
-        () -> {
-          var found = JsonNodeFactory.instance.objectNode();
-          found
-              .putObject("overrides")
-              .put(
-                  "path",
-                  gateways
-                      .aws()
-                      .iam(place.connection())
-                      .getRole(it -> it.roleName(place.name()))
-                      .role()
-                      .path());
-          return Optional.of(found);
-        });
+    return AdoptedRole.observe(Placement.of(spec, context, gateways, MAX_NAME_LENGTH));
   }
 
   /**
@@ -230,10 +213,21 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     var session =
         new RoleSession(
             place.connection(), roleArn, RoleSession.nameFor(address), spec.sessionSeconds(), null);
-    var role = new RoleStep(spec, place, trust, access, allowance, kinds, entries.requests());
+    var save = new TreeMap<>(place.save());
+    var allowed = spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
+    var role =
+        new RoleStep(
+            spec,
+            place,
+            trust,
+            TakenStatements.of(
+                TakenStatements.MAIN, trust.statements(), place.account(), context, save),
+            RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, save),
+            AdoptedRole.boundary(place, context, save),
+            allowance,
+            entries.requests());
 
     var stages = Lists.newArrayList(new Stage("role", _ -> role));
-    var save = new TreeMap<>(place.save());
     if (context.saved().containsKey(DATABASES)
         || spec.access().stream().anyMatch(it -> it.database() != null)) {
       save.put(DATABASES, "");

@@ -2,27 +2,29 @@ package dev.chandler.aws.identity;
 
 import com.google.common.collect.Streams;
 import dev.chandler.api.IdentitySpec;
-import dev.chandler.aws.Access;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.AwsStackStep;
 import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.RoleLookup;
+import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Request;
 import dev.chandler.core.StepContext;
-import dev.chandler.manifests.Kinds;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates the role with its policies, unless the spec names an existing role, and creates its Pod
@@ -32,9 +34,10 @@ record RoleStep(
     IdentitySpec spec,
     Placement place,
     TrustPolicy trust,
-    List<Access> access,
+    TakenStatements takenTrust,
+    RolePolicies policies,
+    @Nullable String boundary,
     AllowedAccess allowance,
-    Kinds kinds,
     List<Request> requests)
     implements AwsStackStep {
   private static final String ROLE = "aws_iam_role";
@@ -54,16 +57,18 @@ record RoleStep(
   }
 
   private List<Resource> ownRole() {
-    var account = place.account();
+    var document = Statement.document(trust.statements());
     var arguments =
         Block.of("name", place.name())
-            .and("assume_role_policy", shared(trust.policy()))
+            .and(
+                "assume_role_policy",
+                place.history().keepsAsFound() ? KeptStatements.marked(document, true) : document)
             .and(
                 "max_session_duration",
                 spec.sessionSeconds() == null
                     ? null
                     : Math.max(spec.sessionSeconds(), RoleSession.HOUR))
-            .and("permissions_boundary", account.permissionsBoundary())
+            .and("permissions_boundary", boundary)
             .and("tags", place.tags());
     var role =
         place
@@ -71,53 +76,50 @@ record RoleStep(
                 new Resource(ROLE, "this", IdentityKind.OVERRIDES.addTo(arguments, spec)),
                 "description max_session_duration path permissions_boundary")
             .foundBy(new RoleLookup(place));
-    var statements =
-        spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
+    policies.wanted().values().forEach(it -> AccessPolicy.checkLength(it, spec));
     // The policies refer to the role by its id. A replacement makes the id unknown, so the new role
     // gets its policies too.
     var ofRole = Block.of("role", role.attribute("id"));
-    var inline =
-        ofRole
-            .and("name", "access")
-            .and("policy", shared(AccessPolicy.document(kinds, access, statements)));
-    var attachments =
-        spec.policies().stream()
-            .distinct()
-            .filter(allowance::coversPolicy)
-            .map(
-                arn ->
-                    new Resource(
-                        "aws_iam_role_policy_attachment",
-                        "of_" + Json.digest(arn).substring(0, 12),
-                        ofRole.and("policy_arn", arn)));
     return Streams.concat(
-            Stream.of(
-                role,
-                new Resource("aws_iam_role_policy", "access", inline)
-                    .settingFoundBy(
-                        new Resource.Setting(place.name() + ":access", this::hasInlinePolicy))),
-            attachments,
+            Stream.of(role),
+            policies.resources(ofRole).stream(),
+            spec.policies().stream()
+                .distinct()
+                .filter(allowance::coversPolicy)
+                .map(it -> attachment(ofRole, it)),
             new Associations(trust, place).with(role.attribute("arn")).stream())
         .toList();
   }
 
-  /**
-   * Marks Chandler's statements if the role was adopted, so that its existing statements are kept
-   * beside them.
-   */
-  private String shared(String document) {
-    return place.history().keepsAsFound() ? KeptStatements.marked(document, true) : document;
+  private Resource attachment(Block ofRole, String arn) {
+    return new Resource(
+            "aws_iam_role_policy_attachment",
+            "of_" + Json.digest(arn).substring(0, 12),
+            ofRole.and("policy_arn", arn))
+        .settingFoundBy(new Resource.Setting(place.name() + "/" + arn, () -> isAttached(arn)));
   }
 
-  private boolean hasInlinePolicy() {
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(place.gateways(), stack(), false, List.of())
+        .fitting(
+            (resource, present) ->
+                (resource.type().equals(ROLE) ? takenTrust : policies.takenOf(resource))
+                    .refit(resource, present));
+  }
+
+  private boolean isAttached(String arn) {
     return AwsErrors.unlessAbsent(
-            "reading the policy of " + place.name(),
+            "listing the policies of " + place.name(),
             () ->
-                Optional.of(
-                    place
-                        .aws()
-                        .iam(place.connection())
-                        .getRolePolicy(it -> it.roleName(place.name()).policyName("access"))))
+                place
+                    .aws()
+                    .iam(place.connection())
+                    .listAttachedRolePoliciesPaginator(it -> it.roleName(place.name()))
+                    .attachedPolicies()
+                    .stream()
+                    .filter(it -> it.policyArn().equals(arn))
+                    .findFirst())
         .isPresent();
   }
 

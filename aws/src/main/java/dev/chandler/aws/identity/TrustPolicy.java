@@ -38,10 +38,10 @@ record TrustPolicy(
   }
 
   /**
-   * The policy document. It always trusts Chandler's own principal, so that Chandler can prove the
-   * role's access before any pod exists.
+   * The policy's statements. It always trusts Chandler's own principal, so that Chandler can prove
+   * the role's access before any pod exists.
    */
-  String policy() {
+  List<Statement> statements() {
     var own = Statement.assumedByChandler(account.principal());
     var pods =
         Stream.concat(
@@ -53,34 +53,8 @@ record TrustPolicy(
                     _ ->
                         deliveries.include(Delivery.PodIdentity) && !account.clusters().isEmpty()));
     var others =
-        outsiders.stream()
-            .flatMap(TrustPolicy::withTaggingApart)
-            .flatMap(it -> new OutsideStatements(account).of(it, null).stream());
-    return Statement.document(Streams.concat(Stream.of(own), pods, others).toList());
-  }
-
-  /**
-   * IAM has no external id for {@code sts:TagSession}, so a condition on one would refuse every
-   * caller that has session tags. That action alone lets nobody assume the role.
-   */
-  private static Stream<PolicyStatement> withTaggingApart(PolicyStatement trust) {
-    var ofTagging =
-        trust.conditions().stream()
-            .filter(it -> !it.key().equalsIgnoreCase("sts:ExternalId"))
-            .toList();
-    if (ofTagging.equals(trust.conditions())
-        || !trust.actions().equals(Statement.ASSUME_WITH_TAGS)) {
-      return Stream.of(trust);
-    }
-    return Stream.of(
-        new PolicyStatement(
-            trust.effect(),
-            trust.principals(),
-            List.of("sts:AssumeRole"),
-            null,
-            trust.conditions()),
-        new PolicyStatement(
-            trust.effect(), trust.principals(), List.of("sts:TagSession"), null, ofTagging));
+        outsiders.stream().flatMap(it -> new OutsideStatements(account).trusting(it).stream());
+    return Streams.concat(Stream.of(own), pods, others).toList();
   }
 
   /** The service accounts as a condition's value. IAM shows a list of one as that one. */

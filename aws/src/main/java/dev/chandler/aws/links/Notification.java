@@ -33,7 +33,8 @@ public record Notification(
     return AS_IN_EVENTS.escape(partOfKey);
   }
 
-  private static String nameOf(Subscription.Event event) {
+  /** The event as S3 spells it. */
+  public static String nameOf(Subscription.Event event) {
     return switch (event) {
       case Created -> "s3:ObjectCreated:*";
       case Removed -> "s3:ObjectRemoved:*";

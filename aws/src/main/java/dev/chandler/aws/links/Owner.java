@@ -10,6 +10,7 @@ import dev.chandler.aws.Placement;
 import dev.chandler.aws.Principal;
 import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
@@ -27,12 +28,14 @@ import java.util.stream.Stream;
  * The part of a blueprint that Buckets, Queues and Topics share: the resource's policy, and what
  * its principals need of its key.
  *
+ * @param taken what the policy takes over from the one that an adopted resource had
  * @param stages those that must run before the resource is written
  * @param outputs the answers that hold as soon as the resource has been written
  * @param refusal for the statements and links that are left out
  */
 public record Owner(
     MergedPolicy policy,
+    TakenStatements taken,
     boolean isPublic,
     List<Stage> stages,
     Outputs outputs,
@@ -103,6 +106,7 @@ public record Owner(
             KeyStep.stage(spec, place, forKey, policy.granted(), context, save).stream());
     return new Owner(
         policy,
+        TakenStatements.of(TakenStatements.MAIN, policy.statements(), account, context, save),
         allowed.stream().anyMatch(PolicyRules::isPublic),
         stages.toList(),
         policy

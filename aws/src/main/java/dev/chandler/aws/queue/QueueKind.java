@@ -26,6 +26,7 @@ import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.links.KeyPermissions;
 import dev.chandler.aws.links.Owner;
 import dev.chandler.aws.links.PolicyKind;
@@ -203,8 +204,10 @@ public record QueueKind(AwsGateways gateways)
     }
     var key = found.getOrDefault(QueueAttributeName.KMS_MASTER_KEY_ID, "");
     return Optional.of(
-        JsonNodeFactory.instance
-            .objectNode()
+        TakenStatements.observe(
+                JsonNodeFactory.instance.objectNode(),
+                TakenStatements.MAIN,
+                found.getOrDefault(QueueAttributeName.POLICY, ""))
             .put(
                 "contentBasedDeduplication",
                 "true".equals(found.get(QueueAttributeName.CONTENT_BASED_DEDUPLICATION)))
@@ -263,7 +266,8 @@ public record QueueKind(AwsGateways gateways)
             place,
             own,
             deadLetters == null ? null : arn(deadLetters),
-            save.containsKey(HAS_POLICY) ? owner.policy().statements() : null);
+            save.containsKey(HAS_POLICY) ? owner.policy().statements() : null,
+            owner.taken());
     var stages = Lists.newArrayList(new Stage("queue", _ -> step));
     stages.addAll(links(subscriptions, context, save));
     return new Blueprint(

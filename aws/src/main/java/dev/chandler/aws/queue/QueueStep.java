@@ -9,6 +9,7 @@ import dev.chandler.aws.Partitions;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.links.MainStep;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
@@ -37,7 +38,8 @@ record QueueStep(
     Placement place,
     @Nullable Placement ownDeadLetters,
     @Nullable String deadLetterArn,
-    @Nullable List<Statement> statements)
+    @Nullable List<Statement> statements,
+    TakenStatements taken)
     implements MainStep {
   private static final String TYPE = "aws_sqs_queue";
   private static final String DEAD_LETTERS = "dead_letters";
@@ -145,7 +147,8 @@ record QueueStep(
   @Override
   public CloudRules rules() {
     return new AwsRules(
-        place.gateways(), stack(), Boolean.TRUE.equals(spec.forceDestroy()), List.of());
+            place.gateways(), stack(), Boolean.TRUE.equals(spec.forceDestroy()), List.of())
+        .fitting(taken::refit);
   }
 
   /**
@@ -162,11 +165,15 @@ record QueueStep(
             "deadLetterTargetArn", deadLetterArn, "maxReceiveCount", deadLetter.maxReceiveCount());
     return Optional.of(
         new Resource(
-            "aws_sqs_queue_redrive_policy",
-            "this",
-            Block.of("region", place.region())
-                .and("queue_url", queue.attribute("id"))
-                .and("redrive_policy", Json.write(policy))));
+                "aws_sqs_queue_redrive_policy",
+                "this",
+                Block.of("region", place.region())
+                    .and("queue_url", queue.attribute("id"))
+                    .and("redrive_policy", Json.write(policy)))
+            .settingFoundBy(
+                new Resource.Setting(
+                    canonicalUrl(place) + "@" + place.region(),
+                    () -> attributes(place).containsKey(QueueAttributeName.REDRIVE_POLICY))));
   }
 
   private Block common(Placement queue) {

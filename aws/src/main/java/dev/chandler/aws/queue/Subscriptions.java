@@ -135,11 +135,9 @@ record Subscriptions(Placement queue, List<Source> sources, List<SharedUse> uses
         .map(
             group ->
                 Statement.allow(actions, List.of(resource))
-                    .to("Service", group.getKey().getKey())
-                    .and("StringEquals", "aws:SourceAccount", List.of(group.getKey().getValue()))
-                    .and(
-                        "ArnEquals",
-                        "aws:SourceArn",
+                    .toServices(
+                        group.getKey().getKey(),
+                        group.getKey().getValue(),
                         group.getValue().stream().map(Source::arn).distinct().sorted().toList()))
         .sorted(Comparator.comparing(Json::write))
         .toList();

@@ -22,6 +22,7 @@ import dev.chandler.aws.Overrides;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.links.KeyPermissions;
 import dev.chandler.aws.links.Owner;
 import dev.chandler.aws.links.PolicyKind;
@@ -172,8 +173,10 @@ public record TopicKind(AwsGateways gateways)
                   .attributes();
           var key = found.getOrDefault("KmsMasterKeyId", "");
           return Optional.of(
-              JsonNodeFactory.instance
-                  .objectNode()
+              TakenStatements.observe(
+                      JsonNodeFactory.instance.objectNode(),
+                      TakenStatements.MAIN,
+                      found.getOrDefault("Policy", ""))
                   .put(
                       "contentBasedDeduplication",
                       "true".equals(found.get("ContentBasedDeduplication")))
@@ -209,6 +212,7 @@ public record TopicKind(AwsGateways gateways)
             spec,
             place,
             owner.policy().statements(),
+            owner.taken(),
             save.containsKey(HAS_POLICY),
             Set.copyOf(queuesOf(context, _ -> true)));
     var stages = Lists.newArrayList(new Stage("topic", _ -> step));

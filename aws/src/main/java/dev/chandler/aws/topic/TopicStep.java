@@ -2,11 +2,13 @@ package dev.chandler.aws.topic;
 
 import dev.chandler.api.TopicSpec;
 import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.NamedLookup;
 import dev.chandler.aws.NotEmpty;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.Statement;
+import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.links.MainStep;
 import dev.chandler.core.Action;
 import dev.chandler.core.Outputs;
@@ -14,6 +16,7 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.util.List;
@@ -35,6 +38,7 @@ record TopicStep(
     TopicSpec spec,
     Placement place,
     List<Statement> statements,
+    TakenStatements taken,
     boolean hasPolicy,
     Set<String> subscribers)
     implements MainStep {
@@ -78,10 +82,10 @@ record TopicStep(
     var isAdopted = place.history().keepsAsFound();
     var first =
         isAdopted
-            ? Statement.placeholder("sns:GetTopicAttributes", arn(), place.account())
-            : Statement.denyingPlainHttp(List.of("sns:Publish"), List.of(arn()));
-    var document =
-        Statement.document(Stream.concat(Stream.of(first), statements.stream()).toList());
+            ? Stream.of(Statement.placeholder("sns:GetTopicAttributes", arn(), place.account()))
+                .filter(_ -> statements.isEmpty())
+            : Stream.of(Statement.denyingPlainHttp(List.of("sns:Publish"), List.of(arn())));
+    var document = Statement.document(Stream.concat(first, statements.stream()).toList());
     return new Resource(
             "aws_sns_topic_policy",
             "this",
@@ -89,6 +93,11 @@ record TopicStep(
                 .and("arn", topic.attribute("id"))
                 .and("policy", KeptStatements.marked(document, isAdopted)))
         .settingFoundBy(new Resource.Setting(arn() + "@" + place.region(), () -> true, isAdopted));
+  }
+
+  @Override
+  public CloudRules rules() {
+    return new AwsRules(place.gateways(), stack(), false, List.of()).fitting(taken::refit);
   }
 
   private NamedLookup lookup() {

@@ -10,6 +10,7 @@ import dev.chandler.api.BucketSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AwsGateways;
+import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.bucket.BucketKind;
 import dev.chandler.aws.bucket.BucketOutputs;
 import dev.chandler.core.Address;
@@ -18,6 +19,7 @@ import dev.chandler.core.Outputs;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -29,10 +31,7 @@ class AccessPolicyTest {
 
   @Test
   void aReaderOfAnEncryptedBucketMayOnlyDecryptThroughS3() {
-    var statement =
-        last(
-            AccessPolicy.document(
-                KINDS, List.of(access("a", IdentitySpec.Level.Read, KEY)), List.of()));
+    var statement = last(policy(List.of(access("a", IdentitySpec.Level.Read, KEY))).document());
 
     assertThat(statement.get("Action").toString()).isEqualTo("[\"kms:Decrypt\"]");
     assertThat(statement.at("/Resource/0").asText()).isEqualTo(KEY);
@@ -43,8 +42,7 @@ class AccessPolicyTest {
   @Test
   void aWriterMayMakeDataKeys() {
     assertThat(
-            last(AccessPolicy.document(
-                    KINDS, List.of(access("a", IdentitySpec.Level.Write, KEY)), List.of()))
+            last(policy(List.of(access("a", IdentitySpec.Level.Write, KEY))).document())
                 .get("Action")
                 .toString())
         .contains("kms:GenerateDataKey");
@@ -57,8 +55,14 @@ class AccessPolicyTest {
             .mapToObj(i -> access("b".repeat(50) + i, IdentitySpec.Level.ReadWrite))
             .toList();
 
-    assertThatThrownBy(() -> AccessPolicy.document(KINDS, many, List.of()))
+    var spec = Json.convert(Map.of(), IdentitySpec.class);
+
+    assertThatThrownBy(() -> AccessPolicy.checkLength(policy(many), spec))
         .hasMessageContainingAll("spec.access", "10240");
+  }
+
+  private static PolicyDocument policy(List<Access> access) {
+    return PolicyDocument.from(AccessPolicy.statements(KINDS, access, List.of()));
   }
 
   private static Access access(String name, IdentitySpec.Level level, String... keys) {

@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
 @Command(
     name = "import",
     description = "Prints manifests that take over what another tool manages.",
-    subcommands = QontractCommand.class)
+    subcommands = {TerraformCommand.class, QontractCommand.class})
 public final class ImportCommand {}

@@ -1,5 +1,7 @@
 package dev.chandler.importers.estate;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.InputError;
@@ -32,6 +34,9 @@ record DraftCheck(Drafts drafts) {
           "recipe",
           "inputs");
 
+  private static final Pattern ITEM =
+      Pattern.compile("spec[.](statements|trust|policies|access)\\[(\\d+)]");
+
   /** Leaves out what is refused, or else drops the object. */
   void repair(Draft draft) {
     for (var errors = errorsOf(draft); !errors.isEmpty(); errors = errorsOf(draft)) {
@@ -50,7 +55,7 @@ record DraftCheck(Drafts drafts) {
     return READER.check(new Document("", draft.manifest(), Map.of()));
   }
 
-  /** Of the tags or the overrides, only the one that is at fault is left out. */
+  /** Of a map, or a list whose items do not depend on each other, only one item is left out. */
   private static boolean leaveOut(ObjectNode spec, String path) {
     var field = path.replaceFirst("^spec[.]", "").replaceFirst("(?s)[.\\[].*", "");
     if (!path.startsWith("spec.") || ESSENTIAL.contains(field)) {
@@ -59,6 +64,13 @@ record DraftCheck(Drafts drafts) {
     if (field.matches("tags|overrides") && spec.get(field) instanceof ObjectNode map) {
       var rest = path.substring(Math.min(path.length(), ("spec." + field + ".").length()));
       if (map.remove(map.has(rest) ? rest : rest.replaceFirst("(?s)[.\\[].*", "")) != null) {
+        return true;
+      }
+    }
+    var item = ITEM.matcher(path);
+    if (item.lookingAt() && spec.get(field) instanceof ArrayNode list) {
+      var _ = list.remove(Integer.parseInt(item.group(2)));
+      if (!list.isEmpty()) {
         return true;
       }
     }

@@ -22,6 +22,7 @@ public final class Drafts {
   private final ObjectNames names = new ObjectNames();
   private final SequencedSet<Draft> drafts = new LinkedHashSet<>();
   private final Map<String, Draft> byArn = new HashMap<>();
+  private final Map<List<String>, Draft> byName = new HashMap<>();
   private final Map<String, Remark> staying = new LinkedHashMap<>();
   private final Map<List<String>, String> accountIds = new HashMap<>();
 
@@ -65,6 +66,16 @@ public final class Drafts {
       draft.set("tags", tags);
     }
     draft.take(main);
+    ownerOf(main)
+        .filter(it -> !it.describe().equals(kind + " " + draft.namespace() + "/" + draft.name()))
+        .ifPresent(
+            it ->
+                draft.remark(
+                    Remark.Kind.TASK,
+                    "is tagged as belonging to "
+                        + it.describe()
+                        + ". Use chandler move for that object, or remove the tag "
+                        + Tags.OWNER));
     return draft;
   }
 
@@ -76,13 +87,19 @@ public final class Drafts {
             formerName(main, kind).orElse(wantedName),
             main.region().or(main::accountId).orElse(kind));
     var draft = new Draft(kind, name, target.namespace(), main);
-    draft.set("account", target.accountFor(accountIdOf(main)));
+    draft.set("account", accountFor(main));
     draft.set("region", main.region().orElse(null));
     drafts.add(draft);
+    byName.put(List.of(kind, name), draft);
     if (!main.arn().isEmpty()) {
       byArn.putIfAbsent(main.arn(), draft);
     }
     return draft;
+  }
+
+  /** The name of the Account that a resource is to be in. */
+  public String accountFor(Instance resource) {
+    return target.accountFor(accountIdOf(resource));
   }
 
   /** A resource's AWS account. A bucket's ARN has none, so it is that of its provider's others. */
@@ -97,11 +114,14 @@ public final class Drafts {
 
   /** The name of the object that had the resource, if Chandler has had it before. */
   private static Optional<String> formerName(Instance main, String kind) {
-    return Optional.of(allTags(main).path(Tags.OWNER).asText())
+    return ownerOf(main).filter(it -> it.kind().equals(kind)).map(Address::name);
+  }
+
+  /** The object whose tag a resource has, as it does in the state that an export writes. */
+  public static Optional<Address> ownerOf(Instance resource) {
+    return Optional.of(allTags(resource).path(Tags.OWNER).asText())
         .filter(Address::isPath)
-        .map(Address::parse)
-        .filter(it -> it.kind().equals(kind))
-        .map(Address::name);
+        .map(Address::parse);
   }
 
   /** Includes the provider's default tags. Before version 3.38, it had none. */
@@ -134,6 +154,23 @@ public final class Drafts {
   /** The object of a kind whose main resource has this ARN. */
   public Optional<Draft> withArn(String kind, String arn) {
     return Optional.ofNullable(byArn.get(arn)).filter(it -> it.kind().equals(kind));
+  }
+
+  public Optional<Draft> named(String kind, String name) {
+    return Optional.ofNullable(byName.get(List.of(kind, name))).filter(drafts::contains);
+  }
+
+  /** Gives a resource that is in the estate twice to one object, so that both are released. */
+  void joinTwins() {
+    for (var draft : all()) {
+      withArn(draft.kind(), draft.main().arn())
+          .filter(it -> !it.main().place().equals(draft.main().place()))
+          .ifPresent(
+              first -> {
+                drafts.remove(draft);
+                draft.taken().forEach(first::take);
+              });
+    }
   }
 
   public List<Draft> all() {

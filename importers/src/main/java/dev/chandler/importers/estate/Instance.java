@@ -1,5 +1,7 @@
 package dev.chandler.importers.estate;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.core.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import java.util.List;
@@ -57,6 +59,15 @@ public record Instance(
   /** A nested block of which there is at most one. State has it as a list. */
   public JsonNode block(String attribute) {
     return get(attribute).path(0);
+  }
+
+  /** An attribute whose text is JSON. Missing if it is not set, or is other text. */
+  public JsonNode json(String attribute) {
+    try {
+      return Json.read(text(attribute));
+    } catch (IllegalArgumentException _) {
+      return MissingNode.getInstance();
+    }
   }
 
   public String arn() {

@@ -1,5 +1,6 @@
 package dev.chandler.importers.estate;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,18 +20,17 @@ public record Translation(Estate estate, Target target, List<Draft> objects, Lis
       translator.draft(drafts);
       drafts.all().forEach(it -> authors.putIfAbsent(it, translator));
     }
+    drafts.joinTwins();
     var check = new DraftCheck(drafts);
     drafts.all().forEach(check::repair);
+    var unlinked = Maps.toMap(drafts.all(), it -> it.spec().deepCopy());
     authors.forEach(
         (draft, translator) -> {
           if (drafts.has(draft)) {
-            var before = draft.spec().deepCopy();
             translator.link(draft, drafts);
-            if (drafts.has(draft) && !before.equals(draft.spec())) {
-              check.repair(draft);
-            }
           }
         });
+    drafts.all().stream().filter(it -> !it.spec().equals(unlinked.get(it))).forEach(check::repair);
     var taken = drafts.takenPlaces();
     var staying =
         estate.instances().stream()
@@ -41,10 +41,11 @@ public record Translation(Estate estate, Target target, List<Draft> objects, Lis
   }
 
   private static Remark unknown(Instance resource) {
-    return new Remark(
-        Remark.Kind.STAYS,
-        resource.place(),
-        "no kind or built-in Recipe takes this " + resource.type());
+    var why =
+        resource.type().matches("aws_(s3_bucket|sqs_queue|sns_topic|iam_role)_policy(_attachment)?")
+            ? "is part of a resource that does not move"
+            : "no kind or built-in Recipe takes this " + resource.type() + " by itself";
+    return new Remark(Remark.Kind.STAYS, resource.place(), why);
   }
 
   /** The resources that the old tool must release. */

@@ -27,7 +27,12 @@ public final class Translators {
           new SecretTranslator(),
           new KeyTranslator(),
           new LogGroupTranslator(),
-          new DistributionTranslator());
+          new DistributionTranslator(),
+          new BucketTranslator(),
+          new QueueTranslator(),
+          new TopicTranslator(),
+          // Roles come last, since another kind may have one among its parts.
+          new IdentityTranslator());
 
   private Translators() {}
 }

@@ -83,10 +83,12 @@ final class OwnershipResolver {
     named(resource -> isRenamed(resource, state))
         .forEach((resource, lookup) -> claimNewName(resource, lookup, state));
     named(resource -> !state.has(resource.address())).forEach(this::claim);
+    // A stack with no named resource has the settings of one that an earlier stage has.
+    var mayBeSet = findsOlder || named(_ -> true).isEmpty();
     for (var resource : stack.resources()) {
       var setting = resource.setting();
       if (setting != null
-          && (findsOlder || (setting.comesLater() && state.has(stack.main().address())))
+          && (mayBeSet || (setting.comesLater() && state.has(stack.main().address())))
           && !state.has(resource.address())
           && setting.isSet().getAsBoolean()) {
         imports.put(resource.address(), setting.id());

@@ -1,0 +1,102 @@
+package dev.chandler.cli.importers;
+
+import dev.chandler.core.CommandFailure;
+import dev.chandler.importers.estate.ImportText;
+import dev.chandler.importers.estate.SecretsFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+/** Where an import's text goes. Passwords go only to a file that no other user can read. */
+final class ImportOutput {
+
+  private static final String SECRETS = "secrets.yaml";
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Writes the manifests and all else as files in this folder, and prints only the report.")
+  @Nullable Path folder;
+
+  @Option(
+      names = "--secrets",
+      paramLabel = "FILE",
+      description = "The file for the Secrets that hold passwords. Default: secrets.yaml in the folder of --out, or else NAMESPACE-secrets.yaml.")
+  @Nullable Path secrets;
+
+  void write(ImportText text, CommandLine command) throws IOException {
+    var translation = text.translation();
+    var files = new LinkedHashMap<Path, String>();
+    var secretsFile = secretsFile(translation.target().namespace());
+    var secretText = new SecretsFile(translation.objects()).text();
+    secretText.ifPresent(it -> files.put(secretsFile, it));
+    var into = folder;
+    if (into != null) {
+      text.files().forEach(it -> files.put(into.resolve(it.file()), it.text()));
+      if (secretText.isPresent() && secrets == null && !Files.exists(into.resolve(".gitignore"))) {
+        files.put(into.resolve(".gitignore"), SECRETS + "\n");
+      }
+    }
+    requireNothingLost(files);
+    for (var file : files.entrySet()) {
+      create(file.getKey(), file.getValue(), file.getKey().equals(secretsFile));
+    }
+    if (into == null) {
+      command.getOut().print(text.whole());
+      command.getOut().flush();
+    }
+    text.report().forEach(command.getErr()::println);
+    if (into != null) {
+      command.getErr().println("Wrote " + into + ".");
+    }
+    if (secretText.isPresent()) {
+      command
+          .getErr()
+          .println("The passwords are in " + secretsFile + ". Apply that file, and keep it out of Git.");
+    }
+  }
+
+  private Path secretsFile(String namespace) {
+    return secrets != null
+        ? secrets
+        : folder == null ? Path.of(namespace + "-" + SECRETS) : folder.resolve(SECRETS);
+  }
+
+  /**
+   * Refuses before anything is written, since an earlier file may have been edited, or hold the
+   * only copy of a password. A file that only an earlier import had would be taken for this one's.
+   */
+  private void requireNothingLost(Map<Path, String> files) throws IOException {
+    for (var file : files.entrySet()) {
+      var path = file.getKey();
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)
+          && !(Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+              && Arrays.equals(Files.readAllBytes(path), file.getValue().getBytes(UTF_8)))) {
+        throw new CommandFailure(
+            path
+                + " exists, and differs. Nothing was written. Move it away, or choose another "
+                + (folder != null && path.startsWith(folder) ? "--out" : "--secrets"));
+      }
+    }
+  }
+
+  private static void create(Path file, String text, boolean isSecret) throws IOException {
+    Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+    Files.deleteIfExists(file);
+    if (isSecret) {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+    Files.writeString(file, text);
+  }
+}

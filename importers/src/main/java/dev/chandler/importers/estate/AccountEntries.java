@@ -1,0 +1,103 @@
+package dev.chandler.importers.estate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import dev.chandler.aws.Grants;
+import dev.chandler.aws.Principal;
+import dev.chandler.core.Json;
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.recipes.BuiltInRecipes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+/**
+ * What each Account must allow, for the imported objects to be applied. The platform team owns the
+ * Accounts, so this is only printed.
+ */
+public record AccountEntries(List<Draft> objects) {
+
+  private record Entry(String account, String list, String text) {}
+
+  /** Lines of YAML for each Account's spec, each under a comment that names the Account. */
+  public List<String> lines() {
+    var entries =
+        objects.stream()
+            .flatMap(AccountEntries::of)
+            .distinct()
+            .collect(groupingBy(Entry::account, TreeMap::new, groupingBy(Entry::list, TreeMap::new, toList())));
+    var lines = new ArrayList<String>();
+    entries.forEach(
+        (account, lists) -> {
+          lines.add(YamlText.comment("Add these to the spec of Account " + account + ":"));
+          lists.forEach(
+              (list, items) -> {
+                lines.add(list + ":");
+                items.forEach(it -> lines.add("  - " + it.text()));
+              });
+        });
+    return lines;
+  }
+
+  private static Stream<Entry> of(Draft draft) {
+    var spec = draft.spec();
+    var adopted =
+        Stream.of(spec.path("name"))
+            .filter(it -> it.isTextual() && spec.path("adopt").asBoolean())
+            .map(it -> entry(draft, "adoptable", "kind: " + draft.kind() + ", name: " + it));
+    var recipe =
+        Stream.of(spec.path("recipe").asText())
+            .filter(BuiltInRecipes.names()::contains)
+            .map(it -> new Entry(draft.account(), "recipes", it));
+    var roles = Grants.texts(spec.path("roleArn")).map(it -> arn(draft, "allowedRoles", it));
+    var policies = Grants.texts(spec.path("policies")).map(it -> arn(draft, "allowedPolicies", it));
+    var statements =
+        allowing(spec.path("statements"))
+            .filter(it -> it.has("resources"))
+            .map(
+                it ->
+                    entry(
+                        draft,
+                        "allowedStatements",
+                        "actions: " + it.get("actions") + ", resources: " + it.get("resources")));
+    var principals =
+        Stream.concat(allowing(spec.path("statements")), spec.path("trust").valueStream())
+            .flatMap(it -> principalsOf(it, draft))
+            .map(it -> entry(draft, "allowedPrincipals", "principal: " + Json.write(it)));
+    return Streams.concat(adopted, recipe, roles, policies, statements, principals);
+  }
+
+  private static Stream<JsonNode> allowing(JsonNode statements) {
+    return statements.valueStream().filter(it -> !it.path("effect").asText().equals("Deny"));
+  }
+
+  /** Another AWS account for which a service is to act counts as a principal. */
+  private static Stream<String> principalsOf(JsonNode statement, Draft draft) {
+    var actedFor =
+        statement
+            .path("conditions")
+            .valueStream()
+            .filter(it -> it.path("key").asText().equalsIgnoreCase("aws:SourceAccount"))
+            .flatMap(it -> Grants.texts(it.path("values")))
+            .filter(it -> !draft.main().accountId().equals(Optional.of(it)));
+    return Streams.concat(
+            Grants.texts(statement.path("principals")), Grants.texts(statement.path("principal")), actedFor)
+        .map(it -> it.equals("*") ? Principal.PUBLIC : it);
+  }
+
+  private static Entry arn(Draft draft, String list, String arn) {
+    return entry(draft, list, "arn: " + Json.write(arn));
+  }
+
+  private static Entry entry(Draft draft, String list, String fields) {
+    return new Entry(
+        draft.account(),
+        list,
+        "{%s, namespaces: {matchLabels: {kubernetes.io/metadata.name: %s}}}"
+            .formatted(fields, Json.write(draft.namespace())));
+  }
+}
