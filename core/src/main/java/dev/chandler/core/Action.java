@@ -42,6 +42,13 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
 
   /** A value before and after, as JSON; empty if it is not set. Secrets are already masked. */
   public record Difference(String field, String before, String after, boolean forcesReplacement) {
+    /** What stands in the place of a secret. */
+    public static final String MASK = "(sensitive)";
+
+    public boolean hidesSecret() {
+      return before.equals(MASK) || after.equals(MASK);
+    }
+
     @Override
     public String toString() {
       return field

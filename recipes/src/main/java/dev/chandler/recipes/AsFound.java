@@ -34,7 +34,7 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
   public static final String FILE = "chandler_adopted_override.tf.json";
 
   /** An output that is true if the Resource was adopted on its Recipe's {@code adoption}. */
-  static final String OUTPUT = "asFound";
+  public static final String OUTPUT = "asFound";
 
   private static final String ARGUMENT = "[a-z0-9_]+(\\[0]\\.[a-z0-9_]+)*";
 

@@ -1,5 +1,7 @@
 package dev.chandler.recipes;
 
+import org.jspecify.annotations.Nullable;
+import dev.chandler.recipes.state.StateAdoption;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.AwsRules;
@@ -25,7 +27,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs a Recipe's OpenTofu module. */
+/**
+ * Runs a Recipe's OpenTofu module.
+ *
+ * @param adoption null unless the spec names a state to start from
+ */
 record ModuleStep(
     AwsGateways gateways,
     Stack stack,
@@ -33,7 +39,8 @@ record ModuleStep(
     ModuleProviders providers,
     SecretInputs secrets,
     boolean forced,
-    List<RecipeSpec.Lossy> lossy)
+    List<RecipeSpec.Lossy> lossy,
+    @Nullable StateAdoption adoption)
     implements StackStep {
   private static final Pattern PREVENTS_DESTROY =
       Pattern.compile("prevent_destroy\"?\\s*[=:]\\s*+(?!false)");
@@ -44,10 +51,23 @@ record ModuleStep(
    */
   @Override
   public String fingerprint() {
-    return Json.digest(
-        Stream.of(Rendering.of(stack), module.files(), Rendering.secrets(stack))
-            .filter(it -> !it.isEmpty())
-            .toList());
+    var own =
+        Json.digest(
+            Stream.of(Rendering.of(stack), module.files(), Rendering.secrets(stack))
+                .filter(it -> !it.isEmpty())
+                .toList());
+    return adoption == null ? own : Json.digest(List.of(own, adoption.fingerprint()));
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    if (adoption != null) {
+      if (!hasResources(context)) {
+        return adoption.plan(this, context);
+      }
+      adoption.checkIsFor(this, context);
+    }
+    return StackStep.super.plan(context);
   }
 
   /** Adds the providers that only state refers to, since their resources are yet to be removed. */

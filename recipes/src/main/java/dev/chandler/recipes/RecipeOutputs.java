@@ -105,7 +105,7 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
   }
 
   /** The variables that teams may set, in any way. */
-  Set<String> offered() {
+  public Set<String> offered() {
     return ImmutableSet.<String>builder()
         .addAll(terms.inputs())
         .addAll(new TreeSet<>(terms.inputsFrom().keySet()))
@@ -114,13 +114,13 @@ public record RecipeOutputs(String revision, RecipeSpec terms, ModulePackage mod
   }
 
   /** Whether the Recipe itself sets a variable, to a value or to null. */
-  boolean hasDefault(String variable) {
+  public boolean hasDefault(String variable) {
     return values().containsKey(variable)
         || terms.nulls().contains(variable)
         || terms.secretValues().containsKey(variable);
   }
 
-  Map<String, JsonNode> values() {
+  public Map<String, JsonNode> values() {
     return Inputs.entries(terms.values());
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.recipes;
 
+import dev.chandler.recipes.state.StateAdoption;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -97,7 +98,8 @@ public record ResourceKind(AwsGateways gateways)
     return Streams.concat(
             Stream.of(CloudAccount.of(spec), template(spec)),
             InputsFrom.references(spec).values().stream(),
-            SecretInputs.references(spec))
+            SecretInputs.references(spec),
+            StateAdoption.reference(spec).stream())
         .distinct()
         .toList();
   }
@@ -116,6 +118,8 @@ public record ResourceKind(AwsGateways gateways)
   public List<Problem> problems(ResourceSpec spec) {
     var rules = new SpecRules(spec);
     InputsFrom.check(rules, spec);
+    rules.refuseIf(
+        spec.stateSecret() != null && !spec.adopts(), "spec.stateSecret", "needs spec.adopt");
     return rules.problems();
   }
 
@@ -291,7 +295,8 @@ public record ResourceKind(AwsGateways gateways)
             providers,
             secrets,
             Boolean.TRUE.equals(spec.forceDestroy()),
-            lossy);
+            lossy,
+            StateAdoption.of(spec, recipeOutputs.given(), place, context).orElse(null));
     var names = ExistingName.in(spec, terms);
     var lookups = new ModuleLookups(place, stack.provider());
     return new Blueprint(

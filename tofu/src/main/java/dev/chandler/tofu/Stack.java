@@ -115,6 +115,17 @@ public record Stack(
     return with(module.with(module.arguments().resolved(secrets), providers));
   }
 
+  /** Returns the stack with these arguments of its module in place of those that it has. */
+  public Stack plusArguments(Block other) {
+    var call = requireNonNull(module);
+    return with(call.with(call.arguments().plus(other), call.providers()));
+  }
+
+  /** Returns the stack of a module with nothing that is looked up by its name. */
+  public Stack withoutLookups() {
+    return new Stack(provider, List.of(), outputs, precious, requireNonNull(module));
+  }
+
   private Stack with(ModuleCall call) {
     return new Stack(provider, resources, outputs, precious, call);
   }

@@ -1,5 +1,6 @@
 package dev.chandler.aws.account;
 
+import dev.chandler.aws.AdoptableNames;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -117,6 +118,7 @@ public record AccountKind(AwsGateways gateways, Kinds kinds) implements Provides
             .toList();
     return Outputs.of(AllowedAccess.of(spec, selected))
         .plus(Outputs.of(GrantedNames.of(spec, selected)))
+        .plus(Outputs.of(AdoptableNames.of(spec, selected)))
         .plus(hosts.isEmpty() ? Outputs.NONE : new Outputs(Map.of("databaseHosts", hosts)))
         .plus(snapshots.isEmpty() ? Outputs.NONE : new Outputs(Map.of("snapshots", snapshots)));
   }

@@ -37,6 +37,7 @@ final class TerraformCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
   @Mixin ImportOutput output = new ImportOutput();
+  @Mixin ModuleOptions modules = new ModuleOptions();
 
   @Parameters(
       arity = "1..*",
@@ -88,7 +89,7 @@ final class TerraformCommand implements Callable<Integer> {
               ? StateReader.read("standard input", System.in)
               : StateReader.read(path));
     }
-    var text = new TerraformImport(states, new Selection(only, except), target).run(Translators.ALL);
+    var text = new TerraformImport(states, new Selection(only, except), target).run(modules.before(Translators.ALL, states, spec.commandLine()));
     output.write(text, spec.commandLine());
     return CommandLine.ExitCode.OK;
   }

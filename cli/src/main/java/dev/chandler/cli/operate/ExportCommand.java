@@ -1,5 +1,6 @@
 package dev.chandler.cli.operate;
 
+import dev.chandler.importers.module.ExportedResource;
 import dev.chandler.api.Api;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.aws.AwsKind;
@@ -143,6 +144,7 @@ public final class ExportCommand implements Callable<Integer> {
                   + name
                   + " is not fully applied, so tofu plan will show the rest");
     }
+    var basis = ledger.entry().basis();
     var isFirst = true;
     for (var each : blueprint.steps(ledger.entry()).entrySet()) {
       var stage = each.getKey();
@@ -160,6 +162,11 @@ public final class ExportCommand implements Callable<Integer> {
             ignoringPasswordTag(step.rules().refit(step.stack(), Engine.attributesIn(state))),
             folder);
         writePrivately(folder.resolve(STATE_FILE), state);
+        if (kind.specType() == ResourceSpec.class && basis != null) {
+          Files.writeString(
+              folder.resolve(ExportedResource.FILE),
+              ExportedResource.text(basis.spec(), blueprint.known()));
+        }
         var secrets = secretsOf(step.stack(), source);
         if (!secrets.isEmpty()) {
           writePrivately(folder.resolve(SECRETS_FILE), Json.pretty(secrets));

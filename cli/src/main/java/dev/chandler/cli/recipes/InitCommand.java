@@ -3,7 +3,6 @@ package dev.chandler.cli.recipes;
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.api.ModuleSource;
-import dev.chandler.aws.CloudAccount;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -12,14 +11,11 @@ import dev.chandler.recipes.init.FirstRecipe;
 import dev.chandler.recipes.init.PinnedModule;
 import dev.chandler.tofu.source.ModuleSources;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -75,16 +71,7 @@ final class InitCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--name takes lower-case letters, digits and hyphens");
     }
-    var secrets = new HashMap<String, Map<String, String>>();
-    for (var folder : logins.values()) {
-      var keys = keysIn(folder);
-      if (!secrets.computeIfAbsent(secretName(folder), _ -> keys).equals(keys)) {
-        throw new ParameterException(
-            spec.commandLine(), "--login names two folders called " + secretName(folder));
-      }
-    }
-    var sources =
-        new ModuleSources(it -> Optional.ofNullable(secrets.get(it)), CloudAccount.MODULE_PROVIDER);
+    var sources = new LoginFolders(logins.values()).sources(spec.commandLine());
     var module = fetch(sources);
     var yaml = FirstRecipe.yaml(name == null ? module.name() : name, module);
     var out = spec.commandLine().getOut();
@@ -123,26 +110,12 @@ final class InitCommand implements Callable<Integer> {
                 "exclude",
                 exclude,
                 "logins",
-                Maps.transformValues(logins, InitCommand::secretName)),
+                Maps.transformValues(logins, LoginFolders::secretName)),
             ModuleSource.class);
     var problems = SourceRules.problemsOfRoutes(settings);
     if (!problems.isEmpty()) {
       throw new ParameterException(spec.commandLine(), problems.getFirst().toString());
     }
     return settings;
-  }
-
-  private static String secretName(Path folder) {
-    return String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-  }
-
-  private static Map<String, String> keysIn(Path folder) throws IOException {
-    var keys = new HashMap<String, String>();
-    try (var files = Files.newDirectoryStream(folder, Files::isRegularFile)) {
-      for (var file : files) {
-        keys.put(file.getFileName().toString(), Files.readString(file));
-      }
-    }
-    return keys;
   }
 }

@@ -1,5 +1,6 @@
 package dev.chandler.importers.estate;
 
+import dev.chandler.recipes.state.ResourceNames;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import dev.chandler.aws.Grants;
@@ -46,8 +47,9 @@ public record AccountEntries(List<Draft> objects) {
   private static Stream<Entry> of(Draft draft) {
     var spec = draft.spec();
     var adopted =
-        Stream.of(spec.path("name"))
-            .filter(it -> it.isTextual() && spec.path("adopt").asBoolean())
+        Stream.concat(Stream.ofNullable(spec.path("name").textValue()), namesInState(draft))
+            .filter(_ -> spec.path("adopt").asBoolean())
+            .map(Json::write)
             .map(it -> entry(draft, "adoptable", "kind: " + draft.kind() + ", name: " + it));
     var recipe =
         Stream.of(spec.path("recipe").asText())
@@ -69,6 +71,14 @@ public record AccountEntries(List<Draft> objects) {
             .flatMap(it -> principalsOf(it, draft))
             .map(it -> entry(draft, "allowedPrincipals", "principal: " + Json.write(it)));
     return Streams.concat(adopted, recipe, roles, policies, statements, principals);
+  }
+
+  /** A module's state needs a grant of every name in it. A grant has a * only at its end. */
+  private static Stream<String> namesInState(Draft draft) {
+    return draft.taken().stream()
+        .filter(_ -> draft.spec().has("stateSecret"))
+        .flatMap(it -> new ResourceNames(it.type(), it.attributes()).all().stream())
+        .map(it -> it.replaceFirst("(?s)[*].*", "*"));
   }
 
   private static Stream<JsonNode> allowing(JsonNode statements) {

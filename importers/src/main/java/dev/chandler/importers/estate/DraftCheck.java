@@ -32,6 +32,7 @@ record DraftCheck(Drafts drafts) {
           "kafkaCluster",
           "passwordSecret",
           "recipe",
+          "stateSecret",
           "inputs");
 
   private static final Pattern ITEM =

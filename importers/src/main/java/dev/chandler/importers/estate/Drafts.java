@@ -141,6 +141,11 @@ public final class Drafts {
     staying.putIfAbsent(resource.place(), new Remark(Remark.Kind.STAYS, resource.place(), why));
   }
 
+  /** Whether a resource has been {@linkplain #leave left}. */
+  public boolean stays(Instance resource) {
+    return staying.containsKey(resource.place());
+  }
+
   /** Gives up an object, so that all that it has taken stays. */
   public void drop(Draft draft, String why) {
     drafts.remove(draft);

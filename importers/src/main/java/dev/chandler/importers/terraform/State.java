@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  *
  * @param instances those that may move
  * @param unsettled those that the old tool is about to replace or destroy, and which must stay
- * @param stored the whole of a state file; missing for the output of {@code show -json}
+ * @param stored the whole of a state file; for the output of {@code show -json}, its root module
  */
 public record State(
     String name, List<Instance> instances, List<Unsettled> unsettled, JsonNode stored) {
@@ -54,7 +54,7 @@ public record State(
   }
 
   static State shown(String name, JsonNode rootModule) {
-    return of(name, entriesIn(name, rootModule).toList(), rootModule.path(0));
+    return of(name, entriesIn(name, rootModule).toList(), rootModule);
   }
 
   private static Stream<Entry> entriesIn(String name, JsonNode module) {

@@ -16,9 +16,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What a module says about one of its variables or outputs, which a Ledger does not keep. */
-record Declaration(String description, boolean sensitive, boolean ephemeral) {
+public record Declaration(String description, boolean sensitive, boolean ephemeral) {
   /** The declarations of one type of block in the top module, by name. */
-  static SortedMap<String, Declaration> of(String type, ModulePackage module) {
+  public static SortedMap<String, Declaration> of(String type, ModulePackage module) {
     var attributes = new TreeMap<String, Map<String, Attribute>>();
     for (var path : module.configuration()) {
       var text = new String(requireNonNull(module.files().get(path)).getBytes(ISO_8859_1), UTF_8);
@@ -44,7 +44,7 @@ record Declaration(String description, boolean sensitive, boolean ephemeral) {
     return attributes.containsKey(name) && attributes.get(name).isTrue();
   }
 
-  boolean isSecret() {
+  public boolean isSecret() {
     return sensitive || ephemeral;
   }
 

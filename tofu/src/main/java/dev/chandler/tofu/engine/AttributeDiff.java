@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 
 /** The values that differ across one resource change in {@code tofu show -json}, leaf by leaf. */
 final class AttributeDiff {
-  private static final String MASK = "(sensitive)";
   private static final String UNKNOWN = "(known after apply)";
   private static final int MAX_VALUE_LENGTH = 2000;
 
@@ -51,7 +50,7 @@ final class AttributeDiff {
   }
 
   private static String show(String value, boolean hidden) {
-    return hidden && !value.isEmpty() ? MASK : Ascii.truncate(value, MAX_VALUE_LENGTH, "...");
+    return hidden && !value.isEmpty() ? Action.Difference.MASK : Ascii.truncate(value, MAX_VALUE_LENGTH, "...");
   }
 
   private static boolean isUnder(String field, Set<String> paths) {

@@ -1,5 +1,7 @@
 package dev.chandler.tofu.engine;
 
+import dev.chandler.tofu.ResourceChange;
+import dev.chandler.tofu.StackPlan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -25,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One plan of one stack, and its apply. */
-final class TofuRun implements Plan {
+final class TofuRun implements StackPlan {
   private static final String PLAN_FILE = "plan";
 
   private static final int HAS_CHANGES = 2;
@@ -258,6 +260,11 @@ final class TofuRun implements Plan {
   @Override
   public Change change() {
     return change;
+  }
+
+  @Override
+  public List<ResourceChange> resources() {
+    return shown == null ? state.current().resourcesAsTheyAre() : shown.resources();
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** Reads the outline of OpenTofu files, with line numbers, and evaluates nothing. */
+/** Reads the outline of OpenTofu files, with line numbers, and evaluates only constants. */
 @NullMarked
 package dev.chandler.tofu.hcl;
 
