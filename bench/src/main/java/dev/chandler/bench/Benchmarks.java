@@ -1,5 +1,6 @@
 package dev.chandler.bench;
 
+import dev.chandler.bench.provision.ImportBenchmark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.bench.admission.AdmissionBenchmark;
@@ -53,7 +54,7 @@ public final class Benchmarks implements Callable<Integer> {
       paramLabel = "NAME",
       description = {
         "One of engine, create, change, sweep, admission and wiring; all six if there is none.",
-        "Or fleet, which is change and sweep on one set of Buckets; growth; recipe; identity; databases; first-apply."
+        "Or fleet, which is change and sweep on one set of Buckets; growth; recipe; import; identity; databases; first-apply."
       })
   @Nullable String name;
 
@@ -61,7 +62,7 @@ public final class Benchmarks implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "SIZE|PATH",
-      description = "How many Buckets, roles, databases or schedules. For recipe, the manifests.")
+      description = "How many Buckets, roles, resources, databases or schedules. For recipe, the manifests.")
   @Nullable String argument;
 
   @Option(
@@ -158,6 +159,10 @@ public final class Benchmarks implements Callable<Integer> {
       case "create" -> {
         int count = size(50);
         yield benchSandbox -> List.of(new CreateBenchmark(benchSandbox, count, few).run());
+      }
+      case "import" -> {
+        int count = size(5000);
+        yield benchSandbox -> List.of(new ImportBenchmark(benchSandbox, count, few).run());
       }
       case "change", "sweep", "fleet" -> fleet(which, size(1000), few);
       case "admission" -> benchSandbox -> new AdmissionBenchmark(benchSandbox, few).run();

@@ -191,6 +191,8 @@ public record TopicKind(AwsGateways gateways)
     var place = base.at(base.region(), fullName(spec, base.name()));
     var save = new TreeMap<>(context.saved());
     save.putAll(base.save());
+    // A spec is first checked against its Account, before the topic to adopt has been read.
+    var isUnobserved = place.adopted() && context.adoptedWith() == null;
     var topic =
         new TopicOutputs(
             place.name(),
@@ -198,7 +200,7 @@ public record TopicKind(AwsGateways gateways)
             place.region(),
             place.account().accountId(),
             Stream.ofNullable(spec.kmsKeyArn()).toList(),
-            spec.kmsKeyArn() == null && !place.keeps("kmsKeyArn"),
+            spec.kmsKeyArn() == null && !place.keeps("kmsKeyArn") && !isUnobserved,
             null);
     var subject =
         new Owner.Subject(

@@ -52,6 +52,10 @@ public record StockTofu(Path folder, Path tools, Map<String, String> environment
     run("init", "-plugin-dir=" + plugins, "-plugin-dir=" + folder.resolve(".mirror"));
   }
 
+  String show() throws IOException, InterruptedException {
+    return run("show", "-json");
+  }
+
   /** Fails if the plan finds a change. */
   public void planNoChange() throws IOException, InterruptedException {
     run("plan", PARALLELISM, "-detailed-exitcode");

@@ -26,11 +26,14 @@ record Imported(int exit, String out, String err) {
   static final Path EXAMPLE = Path.of(System.getProperty("chandler.checkout"), "examples/qontract");
 
   static Imported from(Path tree, String... options) {
+    return by(Stream.concat(Stream.of("qontract", tree.toString()), Stream.of(options)));
+  }
+
+  /** Runs {@code chandler import} with these further words. */
+  static Imported by(Stream<String> words) {
     var out = new StringWriter();
     var err = new StringWriter();
-    var arguments =
-        Stream.concat(Stream.of("import", "qontract", tree.toString()), Stream.of(options))
-            .toArray(String[]::new);
+    var arguments = Stream.concat(Stream.of("import"), words).toArray(String[]::new);
     int exit =
         Main.commandLine()
             .setOut(new PrintWriter(out))

@@ -1,5 +1,11 @@
 package dev.chandler.e2e.account;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import dev.chandler.e2e.estate.Imported;
+import dev.chandler.e2e.estate.OldEstate;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.sandbox.client.Cloud.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -210,6 +216,38 @@ class NewAccountTest {
                 .getCallerIdentity()
                 .arn())
         .contains("chandler-shop-app");
+  }
+
+  @Test
+  @Order(5)
+  void anImportGivesALiveRoleNoBoundaryAndPrintsTheRightsThatItNeeds(@TempDir Path folder) throws IOException {
+    var old = new OldEstate(shop, folder.resolve("old"));
+    old.declare("aws_s3_bucket.files", "bucket = \"legacy-files\"");
+    old.declare("aws_sqs_queue.work", "name = \"legacy-work\"");
+    old.declare(
+        "aws_iam_role.app",
+        """
+        name = "legacy-app"
+        assume_role_policy = jsonencode({Version = "2012-10-17", Statement = [{
+          Effect = "Allow", Action = "sts:AssumeRoleWithWebIdentity", Principal = {Federated = "%s"},
+          Condition = {StringEquals = {"%s:sub" = "system:serviceaccount:shop:default"}}}]})
+        """
+            .formatted(provider, Oidc.hostOf(rig.sandbox.oidcIssuer())));
+    old.apply();
+    var account = Files.writeString(folder.resolve("account.yaml"), bootstrap.output("account"));
+    var imported =
+        Imported.from(shop, folder.resolve("new"), old.state().toString(), "--account=default", "--account-file=" + account);
+    patch("Account", "default", new YAMLMapper().readValue(imported.read("account.txt"), new TypeReference<Map<String, Object>>() {}));
+    int before = rig.writes("legacy-").size();
+
+    admin.iam().putRolePolicy(it -> it.roleName("chandler-account").policyName("adoption").policyDocument(imported.read("rights-default.txt")));
+    imported.adopt();
+
+    assertThat(imported.read("manifests.yaml")).contains("roleArn: \"" + IAM + "role/legacy-app\"");
+    assertThat(imported.read("removed.tf")).contains("aws_s3_bucket.files").doesNotContain("aws_iam_role");
+    assertThat(rig.writes("legacy-").stream().skip(before)).isNotEmpty().allMatch(it -> it.matches("Tag.*|PutBucketTagging|AssumeRole.*"));
+    assertThat(admin.iam().getRole(it -> it.roleName("legacy-app")).role().permissionsBoundary()).isNull();
+    admin.iam().deleteRolePolicy(it -> it.roleName("chandler-account").policyName("adoption"));
   }
 
   @Test

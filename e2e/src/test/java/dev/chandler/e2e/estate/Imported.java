@@ -59,8 +59,8 @@ public record Imported(Team team, Path folder) {
   public void assertPlanOnlyAdopts() {
     var plan = team.chandler("", "plan", "-o", "json", "-f", folder.resolve("manifests.yaml").toString());
     var actions =
-        Json.read(plan.out()).findValues("actions").stream().flatMap(JsonNode::valueStream).toList();
-    assertThat(actions).as(plan.out() + plan.err()).isNotEmpty();
+        Json.read(plan.ok()).findValues("actions").stream().flatMap(JsonNode::valueStream).toList();
+    assertThat(actions).as(plan.out()).anyMatch(it -> it.path("resource").asText().startsWith("aws_"));
     assertThat(actions)
         .filteredOn(it -> it.path("resource").asText().startsWith("aws_"))
         .allSatisfy(
@@ -80,7 +80,10 @@ public record Imported(Team team, Path folder) {
         .untilAsserted(
             () -> {
               var statuses = objects.stream().map(this::approveIfHeld).toList();
-              assertThat(statuses).allMatch(it -> it.is(Status.READY));
+              assertThat(statuses)
+                  .filteredOn(it -> !it.is(Status.READY))
+                  .extracting(it -> it.name() + ": " + it.conditions().stream().findFirst())
+                  .isEmpty();
             });
   }
 

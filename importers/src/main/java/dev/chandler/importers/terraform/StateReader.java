@@ -69,8 +69,11 @@ public final class StateReader {
       throw refusal("has a value that is too long, or nested too deeply, for a state");
     } catch (JsonProcessingException e) {
       var line = Optional.ofNullable(e.getLocation()).map(JsonLocation::getLineNr).orElse(1);
+      var stoppedAt = Optional.ofNullable(e.getLocation()).map(JsonLocation::getByteOffset).orElse(0L);
+      // A file that is cut inside a word, such as true, fails on that word and not on its end.
+      var isCutInAWord = bytes[0] == '{' && stoppedAt >= bytes.length - "false".length() && bytes[bytes.length - 1] >= 'a' && bytes[bytes.length - 1] <= 'z';
       throw refusal(
-          e instanceof JsonEOFException || e.getOriginalMessage().contains("end-of-input")
+          isCutInAWord || e.getOriginalMessage().contains("end-of-input")
               ? "is truncated: it ends at line " + line + ", in the middle of its JSON. " + PULL
               : "is not JSON, at line "
                   + line
