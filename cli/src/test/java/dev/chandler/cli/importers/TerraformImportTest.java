@@ -44,7 +44,7 @@ class TerraformImportTest {
         'cors_rule': [{'allowed_origins': ['*'], 'allowed_methods': ['GET'], 'max_age_seconds': 0}]
         """);
 
-    assertThat(run().spec("bucket/files"))
+    assertThat(Json.read(run().spec("bucket/files").toString()))
         .isEqualTo(
             json(
                 """

@@ -50,8 +50,8 @@ class RoundTripTest {
     var objects = SPECS.lines().map(Splitter.on(' ').limit(3)::splitToList).toList();
     objects.forEach(
         it -> team.declare(it.get(0), it.get(1), "{account: " + team.namespace() + ", " + it.get(2).substring(1)));
+    objects.forEach(it -> team.awaitReady(it.get(0), it.get(1)));
     for (var each : objects) {
-      team.awaitReady(each.get(0), each.get(1));
       team.chandler("", "export", each.get(0) + "/" + each.get(1), "--out=" + folder.resolve("out").resolve(each.get(1))).ok();
     }
     String[] states;
