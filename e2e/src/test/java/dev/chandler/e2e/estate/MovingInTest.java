@@ -56,10 +56,15 @@ class MovingInTest {
     var old = new OldEstate(team, folder.resolve("old"));
     var estate = new RandomEstate(team, old, new Random(seed));
     estate.declare();
+    // ServerImportTest has servers in every run, so the first seed does without their minute.
+    var hasServers = seed > 1;
+    if (hasServers) {
+      new RandomServers(team, old, estate.random()).declare();
+    }
     old.apply();
     var state =
         seed % 2 == 1 ? old.state() : Files.writeString(folder.resolve("shown.json"), old.tofu("show", "-json").ok());
-    try (var client = new OldClient(() -> useAsTheApp(team, estate))) {
+    try (var client = new OldClient(() -> useAsTheApp(team, estate, hasServers))) {
       int before = team.rig().writes(team.prefix()).size();
 
       var imported = Imported.from(team, folder.resolve("new"), state.toString(), "--except", RandomEstate.STAYING);
@@ -88,7 +93,10 @@ class MovingInTest {
     }
   }
 
-  private static void useAsTheApp(Team team, RandomEstate estate) {
+  private static void useAsTheApp(Team team, RandomEstate estate, boolean hasServers) {
+    if (hasServers) {
+      RandomServers.useAsTheApp(team);
+    }
     var app = team.rig().cloud().assume("arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":role/" + estate.name("app"), 900);
     app.put(estate.name("files"), "note", "still here");
     assertThat(app.get(estate.name("files"), "note")).isEqualTo("still here");

@@ -1,5 +1,7 @@
 package dev.chandler.importers.kinds.servers;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import com.google.common.base.Ascii;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.aws.database.DatabaseKind;
@@ -18,8 +20,10 @@ public final class DatabaseTranslator implements Translator {
 
   @Override
   public void draft(Drafts drafts) {
-    for (var instance : drafts.free(TYPE)) {
-      obstacle(instance, drafts)
+    var free = drafts.free(TYPE);
+    var places = free.stream().map(Instance::place).collect(Collectors.toSet());
+    for (var instance : free) {
+      obstacle(instance, places, drafts)
           .ifPresentOrElse(
               why -> drafts.leave(instance, why),
               () -> {
@@ -43,7 +47,7 @@ public final class DatabaseTranslator implements Translator {
   }
 
   /** Why an instance cannot move. A replica moves only with the whole chain of its sources. */
-  private static Optional<String> obstacle(Instance instance, Drafts drafts) {
+  private static Optional<String> obstacle(Instance instance, Set<String> free, Drafts drafts) {
     var seen = new HashSet<String>();
     var next = instance;
     while (ownObstacle(next).isEmpty() && isReplica(next) && seen.add(next.place())) {
@@ -55,6 +59,9 @@ public final class DatabaseTranslator implements Translator {
                 + ", which this import does not have in the same AWS account. Import the two together");
       }
       next = source.get();
+      if (!free.contains(next.place())) {
+        return Optional.of(replicaOfStaying(next));
+      }
     }
     var last = next;
     return ownObstacle(last)
