@@ -130,6 +130,10 @@ class QontractTest {
         "KafkaUser",
         "new",
         "{kafkaCluster: " + id + "-events, topics: [{prefix: still-, level: Read}]}");
+    assertThat(team.await("KafkaCluster", id + "-events", Reason.AwaitingApproval))
+        .as("Chandler's own user gets the key that the others have")
+        .contains("adopt aws_kms_key.scram");
+    team.approve("KafkaCluster", id + "-events");
     assertThat(team.await("KafkaUser", "new", Reason.AwaitingApproval))
         .contains("restrict TOPIC still-*", "cut off");
 
