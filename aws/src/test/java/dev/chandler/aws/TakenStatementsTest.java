@@ -1,5 +1,7 @@
 package dev.chandler.aws;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.core.Address;
 import dev.chandler.core.BlueprintContext;
@@ -15,12 +17,19 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TakenStatementsTest {
   private static final CloudAccount ACCOUNT =
       Json.convert(
-          Map.of("accountId", "111122223333", "principal", "arn:aws:iam::111122223333:role/chandler", "region", "eu-west-1", "tags", Map.of()),
+          Map.of(
+              "accountId",
+              "111122223333",
+              "principal",
+              "arn:aws:iam::111122223333:role/chandler",
+              "region",
+              "eu-west-1",
+              "tags",
+              Map.of()),
           CloudAccount.class);
   private static final String BUCKET = "arn:aws:s3:::b";
   private static final Statement READING =
@@ -29,7 +38,8 @@ class TakenStatementsTest {
   private static final String SAME =
       "{'Sid': 'Auditor', 'Effect': 'Allow', 'Principal': {'AWS': '999988887777'}, 'Action': 's3:getobject', 'Resource': 'arn:aws:s3:::b/*'}";
   private static final String WIDER = SAME.replace("s3:getobject", "s3:Get*");
-  private static final Statement OTHER = Statement.placeholder("s3:GetBucketLocation", BUCKET, ACCOUNT);
+  private static final Statement OTHER =
+      Statement.placeholder("s3:GetBucketLocation", BUCKET, ACCOUNT);
 
   private final Map<String, String> saved = new HashMap<>();
 
@@ -87,15 +97,19 @@ class TakenStatementsTest {
             "{'Effect': 'Allow', 'Principal': {'Service': 'sns.amazonaws.com'}, 'Action': 'sqs:SendMessage', 'Resource': 'q',"
                 + " 'Condition': {'ArnLike': {'AWS:SourceArn': 'first'}}}");
     Function<List<String>, Statement> from =
-        it -> Statement.allow(List.of("sqs:SendMessage"), List.of("q")).toServices(List.of("sns.amazonaws.com"), "111122223333", it);
+        it ->
+            Statement.allow(List.of("sqs:SendMessage"), List.of("q"))
+                .toServices(List.of("sns.amazonaws.com"), "111122223333", it);
 
     assertThat(written(found, false, from.apply(List.of("first")))).isEqualTo(found);
-    assertThat(written(found, true, from.apply(List.of("first", "second")))).contains("ArnLike", "second");
+    assertThat(written(found, true, from.apply(List.of("first", "second"))))
+        .contains("ArnLike", "second");
     assertThat(written(found, true, from.apply(List.of("second")))).doesNotContain("first");
   }
 
   private static String policy(String statement) {
-    return ("{'Id': 'old', 'Version': '2012-10-17', 'Statement': [" + statement + "]}").replace('\'', '"');
+    return ("{'Id': 'old', 'Version': '2012-10-17', 'Statement': [" + statement + "]}")
+        .replace('\'', '"');
   }
 
   /** The policy that an adopted bucket gets, if it still has the one that it was adopted with. */
@@ -109,11 +123,15 @@ class TakenStatementsTest {
             isProven ? new Outputs(Map.of("name", "b")) : Outputs.NONE,
             Password.UNCHOSEN,
             null,
-            TakenStatements.observe(JsonNodeFactory.instance.objectNode(), TakenStatements.MAIN, found),
+            TakenStatements.observe(
+                JsonNodeFactory.instance.objectNode(), TakenStatements.MAIN, found),
             "",
             List.of());
     var resource =
-        new Resource("aws_s3_bucket_policy", "this", Block.of("policy", KeptStatements.marked(Statement.document(List.of(wanted)), true)));
+        new Resource(
+            "aws_s3_bucket_policy",
+            "this",
+            Block.of("policy", KeptStatements.marked(Statement.document(List.of(wanted)), true)));
     return (String)
         TakenStatements.of(TakenStatements.MAIN, List.of(wanted), ACCOUNT, context, saved)
             .refit(resource, JsonNodeFactory.instance.objectNode().put("policy", found))

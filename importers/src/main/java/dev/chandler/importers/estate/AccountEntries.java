@@ -1,20 +1,20 @@
 package dev.chandler.importers.estate;
 
-import dev.chandler.recipes.state.ResourceNames;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import dev.chandler.aws.Grants;
 import dev.chandler.aws.Principal;
 import dev.chandler.core.Json;
-import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.recipes.BuiltInRecipes;
+import dev.chandler.recipes.state.ResourceNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 /**
  * What each Account must allow, for the imported objects to be applied. The platform team owns the
@@ -30,7 +30,9 @@ public record AccountEntries(List<Draft> objects) {
         objects.stream()
             .flatMap(AccountEntries::of)
             .distinct()
-            .collect(groupingBy(Entry::account, TreeMap::new, groupingBy(Entry::list, TreeMap::new, toList())));
+            .collect(
+                groupingBy(
+                    Entry::account, TreeMap::new, groupingBy(Entry::list, TreeMap::new, toList())));
     var lines = new ArrayList<String>();
     entries.forEach(
         (account, lists) -> {
@@ -95,7 +97,9 @@ public record AccountEntries(List<Draft> objects) {
             .flatMap(it -> Grants.texts(it.path("values")))
             .filter(it -> !draft.main().accountId().equals(Optional.of(it)));
     return Streams.concat(
-            Grants.texts(statement.path("principals")), Grants.texts(statement.path("principal")), actedFor)
+            Grants.texts(statement.path("principals")),
+            Grants.texts(statement.path("principal")),
+            actedFor)
         .map(it -> it.equals("*") ? Principal.PUBLIC : it);
   }
 

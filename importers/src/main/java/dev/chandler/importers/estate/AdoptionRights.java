@@ -1,5 +1,7 @@
 package dev.chandler.importers.estate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.chandler.api.AccountSpec;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The permissions that an Account's role lacks for adoption, if it has those from {@code account
@@ -64,10 +65,13 @@ record AdoptionRights(String account, AccountSpec spec, List<Draft> objects) {
     var service = part(right.resource(), 2);
     var arns =
         resources.stream()
-            .filter(it -> NAME.matcher(right.resource()).find() && part(it.arn(), 2).equals(service))
+            .filter(
+                it -> NAME.matcher(right.resource()).find() && part(it.arn(), 2).equals(service))
             .map(AdoptionRights::nameOf)
             .flatMap(it -> SINGLE.contains(service) ? Stream.of(it) : Stream.of(it, it + "-*"))
-            .map(name -> right.filled(it -> NAME.matcher(it).replaceAll(Matcher.quoteReplacement(name))))
+            .map(
+                name ->
+                    right.filled(it -> NAME.matcher(it).replaceAll(Matcher.quoteReplacement(name))))
             .flatMap(it -> requireNonNull(scope.granted(it).allowed().resource()).stream())
             .distinct()
             .toList();
@@ -81,7 +85,13 @@ record AdoptionRights(String account, AccountSpec spec, List<Draft> objects) {
   private static String nameOf(Instance resource) {
     return resource.type().equals("aws_iam_role")
         ? resource.arn().replaceFirst("^[^/]*/", "")
-        : Stream.of("identifier", "replication_group_id", "cluster_name", "cluster_identifier", "domain_name", "name")
+        : Stream.of(
+                "identifier",
+                "replication_group_id",
+                "cluster_name",
+                "cluster_identifier",
+                "domain_name",
+                "name")
             .map(resource::text)
             .filter(it -> !it.isEmpty() && resource.arn().contains(it))
             .findFirst()

@@ -1,7 +1,6 @@
 package dev.chandler.importers.estate;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.InputError;
@@ -10,6 +9,7 @@ import dev.chandler.operator.kinds.AllKinds;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Makes sure that no manifest is printed which {@code chandler validate} would refuse. A field that

@@ -1,11 +1,11 @@
 package dev.chandler.importers.estate;
 
-import java.util.Map;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -75,7 +75,10 @@ public record ImportText(Translation translation, List<Sheet> release, List<Rema
   private List<Sheet> forAccounts() {
     var objects = translation.objects();
     var sheets = Lists.newArrayList(new Sheet("account.txt", new AccountEntries(objects).lines()));
-    rights().forEach((account, policy) -> sheets.add(new Sheet(rightsFile(account), policy.lines().toList())));
+    rights()
+        .forEach(
+            (account, policy) ->
+                sheets.add(new Sheet(rightsFile(account), policy.lines().toList())));
     return sheets;
   }
 
@@ -106,17 +109,22 @@ public record ImportText(Translation translation, List<Sheet> release, List<Rema
                     new Remark(
                         Remark.Kind.TASK,
                         "Account " + it,
-                        "some names are outside its prefix. Give its role the IAM policy " + rightsFile(it)));
+                        "some names are outside its prefix. Give its role the IAM policy "
+                            + rightsFile(it)));
     return Stream.concat(further.stream(), rights).toList();
   }
 
   private Sheet leftBehind() {
     var others = Stream.concat(translation.staying().stream(), general().stream()).toList();
-    return new Sheet("report.txt", sorted(others).reversed().stream().map(Remark::toString).toList());
+    return new Sheet(
+        "report.txt", sorted(others).reversed().stream().map(Remark::toString).toList());
   }
 
   private static List<Remark> sorted(List<Remark> remarks) {
-    return remarks.stream().distinct().sorted(Comparator.comparing(Remark::kind).reversed()).toList();
+    return remarks.stream()
+        .distinct()
+        .sorted(Comparator.comparing(Remark::kind).reversed())
+        .toList();
   }
 
   /** The remarks. The most serious come last, where they stay visible in a terminal. */

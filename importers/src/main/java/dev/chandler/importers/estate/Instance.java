@@ -1,9 +1,9 @@
 package dev.chandler.importers.estate;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.chandler.core.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Splitter;
+import dev.chandler.core.Json;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package dev.chandler.importers.estate;
 
-import dev.chandler.api.CloudSpec;
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Api;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.core.CommandFailure;
 import java.util.HashMap;
 import java.util.List;
-import dev.chandler.api.AccountSpec;
 import java.util.Map;
 import java.util.Optional;
 
@@ -34,7 +34,9 @@ public record Target(
   public static Target of(String namespace, List<String> accounts, Map<String, AccountSpec> known) {
     if (!namespace.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
       throw new CommandFailure(
-          "--namespace: " + namespace + " is not a namespace's name, which has up to 63 lower-case letters, digits and hyphens");
+          "--namespace: "
+              + namespace
+              + " is not a namespace's name, which has up to 63 lower-case letters, digits and hyphens");
     }
     var others = known.size() == 1 ? known.keySet().iterator().next() : CloudSpec.DEFAULT_ACCOUNT;
     var byId = new HashMap<String, String>();

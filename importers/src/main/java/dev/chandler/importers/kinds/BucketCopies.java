@@ -31,18 +31,23 @@ record BucketCopies(BucketParts parts) {
     var policy = new BucketParts(target, parts.drafts()).policy();
     var writing =
         policy.forLink(
-            "s3:PutObject", arn + "/" + prefix + "*", "logging.s3.amazonaws.com", source.main().arn());
+            "s3:PutObject",
+            arn + "/" + prefix + "*",
+            "logging.s3.amazonaws.com",
+            source.main().arn());
     if (!prefix.matches("[ -~&&[^*?$]]{1,512}")
         || !part.value().path("target_grant").isEmpty()
         || !part.value().at("/target_object_key_format/0/partitioned_prefix").isEmpty()) {
-      parts.leave(part, "its logging", "spec.accessLogs needs a plain prefix, and no grant or format");
+      parts.leave(
+          part, "its logging", "spec.accessLogs needs a plain prefix, and no grant or format");
     } else if (!policy.allows(writing) || !new KeyField(target).arns(parts.drafts()).isEmpty()) {
       parts.leave(part, "its logging", "the target's policy or key would have to change for it");
     } else {
       source.take(part.holder());
       source.set(
           "accessLogs",
-          new BucketSpec.AccessLogs(target.name(), prefix.equals(parts.name() + "/") ? null : prefix));
+          new BucketSpec.AccessLogs(
+              target.name(), prefix.equals(parts.name() + "/") ? null : prefix));
       policy.replaceWith(List.of(writing));
     }
   }

@@ -1,5 +1,8 @@
 package dev.chandler.importers.kinds;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.chandler.api.Subscription;
@@ -11,8 +14,6 @@ import java.net.URLDecoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * A bucket's notifications as subscriptions of Queues. One resource has all the notifications, and

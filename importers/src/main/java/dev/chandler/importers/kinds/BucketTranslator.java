@@ -13,7 +13,10 @@ final class BucketTranslator implements Translator {
 
   private static final List<String> BLOCKS =
       List.of(
-          "block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets");
+          "block_public_acls",
+          "block_public_policy",
+          "ignore_public_acls",
+          "restrict_public_buckets");
 
   @Override
   public void draft(Drafts drafts) {
@@ -26,7 +29,8 @@ final class BucketTranslator implements Translator {
           .bucket()
           .set(
               "cors",
-              FoundRules.cors(parts.take(parts.part("cors_configuration", "/cors_rule", "/cors_rule"))));
+              FoundRules.cors(
+                  parts.take(parts.part("cors_configuration", "/cors_rule", "/cors_rule"))));
       objectLock(parts);
       policy(parts);
       publicAccess(parts);
@@ -42,7 +46,8 @@ final class BucketTranslator implements Translator {
   private static void versioning(BucketParts parts) {
     var state =
         parts.take(
-            parts.part("versioning", "/versioning_configuration/0/status", "/versioning/0/enabled"));
+            parts.part(
+                "versioning", "/versioning_configuration/0/status", "/versioning/0/enabled"));
     if (!state.asText("").isEmpty()) {
       var isOn = state.asText().matches("Enabled|true");
       parts.bucket().set("versioning", isOn);
@@ -122,13 +127,17 @@ final class BucketTranslator implements Translator {
     parts.satellites("ownership_controls").forEach(bucket::take);
     var acl = parts.part("acl", "", "");
     var grants =
-        acl.isInline() ? acl.value().path("grant") : acl.value().at("/access_control_policy/0/grant");
+        acl.isInline()
+            ? acl.value().path("grant")
+            : acl.value().at("/access_control_policy/0/grant");
     if (acl.value().path("acl").asText("").matches("private|") && grants.size() <= 1) {
       bucket.take(acl.holder());
     } else {
       parts.leave(acl, "its ACL", "a Bucket has no field for an ACL");
       bucket.remark(
-          Remark.Kind.TIGHTEN, acl.holder(), "grants access with an ACL. Use spec.statements instead");
+          Remark.Kind.TIGHTEN,
+          acl.holder(),
+          "grants access with an ACL. Use spec.statements instead");
     }
   }
 
@@ -144,7 +153,8 @@ final class BucketTranslator implements Translator {
       bucket.set("overrides.request_payer", payer);
     }
     // Only a team that has given Chandler this permission gets it back.
-    if (bucket.main().get("force_destroy").asBoolean() && Drafts.ownerOf(bucket.main()).isPresent()) {
+    if (bucket.main().get("force_destroy").asBoolean()
+        && Drafts.ownerOf(bucket.main()).isPresent()) {
       bucket.set("forceDestroy", true);
     }
   }

@@ -1,8 +1,10 @@
 package dev.chandler.importers.kinds;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.api.IdentitySpec.Condition;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.IdentitySpec.Condition;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Grants;
 import dev.chandler.aws.KeptStatements;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Reads the parts of a policy's statement, as a spec would write them. */
 record FoundStatement(JsonNode json, CloudAccount account) {
@@ -54,7 +55,8 @@ record FoundStatement(JsonNode json, CloudAccount account) {
   /** What messages call a statement. */
   static String nameOf(JsonNode statement) {
     var actions =
-        Grants.texts(statement.has("Action") ? statement.get("Action") : statement.path("NotAction"))
+        Grants.texts(
+                statement.has("Action") ? statement.get("Action") : statement.path("NotAction"))
             .toList();
     return statement.path("Sid").asText("").isEmpty()
         ? "the statement about "
@@ -95,7 +97,8 @@ record FoundStatement(JsonNode json, CloudAccount account) {
   List<Condition> conditions() {
     var added =
         Set.of(
-            new Condition("StringEqualsIfExists", "aws:SourceAccount", List.of(account.accountId())),
+            new Condition(
+                "StringEqualsIfExists", "aws:SourceAccount", List.of(account.accountId())),
             new Condition("ArnNotEquals", Statement.PRINCIPAL_ARN, List.of(account.principal())),
             new Condition("StringEquals", "aws:PrincipalOrgID", principals()));
     return allConditions().filter(it -> !added.contains(it)).toList();

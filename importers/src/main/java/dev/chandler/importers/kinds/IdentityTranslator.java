@@ -6,7 +6,6 @@ import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.KeptStatements;
 import dev.chandler.aws.OutsideStatements;
 import dev.chandler.aws.PolicyDocument;
-import dev.chandler.aws.Statement;
 import dev.chandler.aws.identity.IdentityKind;
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
@@ -33,7 +32,9 @@ final class IdentityTranslator implements Translator {
       if (!users.onlyElsewhere().isEmpty()) {
         policies.leave(
             drafts,
-            "is for pods in " + String.join(" and ", users.onlyElsewhere()) + ". Import it with that --namespace");
+            "is for pods in "
+                + String.join(" and ", users.onlyElsewhere())
+                + ". Import it with that --namespace");
       } else if (boundary.isEmpty()) {
         adopt(drafts.adopt("Identity", role, role.text("name")), trust, users, drafts);
       } else if (users.haveWebIdentity()) {
@@ -83,7 +84,8 @@ final class IdentityTranslator implements Translator {
 
   /** Leaves out Chandler's trust in itself, which is the first that it writes to a role. */
   private static PolicyDocument withoutChandler(Draft identity, PolicyDocument trust) {
-    var written = trust.only(KeptStatements::isOwn).isEmpty() ? trust : trust.only(KeptStatements::isOwn);
+    var written =
+        trust.only(KeptStatements::isOwn).isEmpty() ? trust : trust.only(KeptStatements::isOwn);
     var own =
         written.only(it -> !PolicyDocument.denies(it)).statements().stream()
             .findFirst()
@@ -106,7 +108,8 @@ final class IdentityTranslator implements Translator {
       identity.remark(Remark.Kind.TIGHTEN, "every AWS account may assume it");
     } else if (isOidc && !statement.hasConditionOn(".*:sub")) {
       identity.remark(
-          Remark.Kind.TIGHTEN, "it trusts every token of an OIDC provider. Add a condition on sub in AWS");
+          Remark.Kind.TIGHTEN,
+          "it trusts every token of an OIDC provider. Add a condition on sub in AWS");
     } else if (isOidc && !statement.hasConditionOn(".*:aud")) {
       identity.remark(
           Remark.Kind.TIGHTEN,
@@ -117,7 +120,8 @@ final class IdentityTranslator implements Translator {
   @Override
   public void link(Draft identity, Drafts drafts) {
     if (!identity.spec().has("roleArn")) {
-      new RoleAccess(identity, drafts).carry(new RolePolicyParts(identity.main(), drafts.estate()).inline());
+      new RoleAccess(identity, drafts)
+          .carry(new RolePolicyParts(identity.main(), drafts.estate()).inline());
     }
   }
 }

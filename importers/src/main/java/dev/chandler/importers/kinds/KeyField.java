@@ -17,7 +17,9 @@ record KeyField(Draft draft) {
     } else if (!key.isEmpty() && !key.contains("alias/aws/")) {
       draft.remark(
           Remark.Kind.OMISSION,
-          "stays under the key " + key + ", which is not a key's ARN. Roles need their own access to it");
+          "stays under the key "
+              + key
+              + ", which is not a key's ARN. Roles need their own access to it");
     }
   }
 

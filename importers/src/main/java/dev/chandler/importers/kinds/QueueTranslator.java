@@ -1,7 +1,6 @@
 package dev.chandler.importers.kinds;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import dev.chandler.api.QueueSpec;
 import dev.chandler.api.Subscription;
 import dev.chandler.aws.Statement;
@@ -87,7 +86,7 @@ final class QueueTranslator implements Translator {
   }
 
   private static void redrive(Draft queue, Drafts drafts) {
-    var holder = Iterables.getLast(satellites(queue, drafts, "redrive_policy"), queue.main());
+    var holder = satellites(queue, drafts, "redrive_policy").stream().findFirst().orElse(queue.main());
     if (holder.text("redrive_policy").isEmpty()) {
       return;
     }
@@ -95,7 +94,9 @@ final class QueueTranslator implements Translator {
     var arn = policy.path("deadLetterTargetArn").asText();
     var own =
         drafts.estate().where("aws_sqs_queue", "arn", arn).stream()
-            .filter(it -> isOwnDeadLetters(it) && Drafts.ownerOf(it).equals(Drafts.ownerOf(queue.main())))
+            .filter(
+                it ->
+                    isOwnDeadLetters(it) && Drafts.ownerOf(it).equals(Drafts.ownerOf(queue.main())))
             .findFirst();
     var keys = new KeyField(queue).arns(drafts);
     var shared =
@@ -129,13 +130,16 @@ final class QueueTranslator implements Translator {
   }
 
   /** Adds a subscription if the queue's policy allows it. Returns the statement that it needs. */
-  private static Optional<Statement> subscribe(Instance found, ResourcePolicy policy, Drafts drafts) {
+  private static Optional<Statement> subscribe(
+      Instance found, ResourcePolicy policy, Drafts drafts) {
     var queue = policy.draft();
     var sending =
         policy.forLink(
             "sqs:SendMessage", queue.main().arn(), "sns.amazonaws.com", found.text("topic_arn"));
     var topic =
-        drafts.withArn("Topic", found.text("topic_arn")).filter(it -> it.account().equals(queue.account()));
+        drafts
+            .withArn("Topic", found.text("topic_arn"))
+            .filter(it -> it.account().equals(queue.account()));
     if (topic.isEmpty() || !policy.allows(sending)) {
       drafts.leave(
           found,

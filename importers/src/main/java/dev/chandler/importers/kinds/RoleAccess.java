@@ -4,9 +4,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import dev.chandler.api.IdentitySpec.Level;
 import dev.chandler.api.IdentitySpec;
-import dev.chandler.aws.Access;
+import dev.chandler.api.IdentitySpec.Level;
 import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Grants;
@@ -62,7 +61,9 @@ record RoleAccess(Draft identity, Drafts drafts) {
                   identity.remark(
                       Remark.Kind.TIGHTEN,
                       inline.holder(),
-                      "allows " + it + ". Name the actions in spec.statements, or use spec.access"));
+                      "allows "
+                          + it
+                          + ". Name the actions in spec.statements, or use spec.access"));
     }
   }
 
@@ -79,10 +80,13 @@ record RoleAccess(Draft identity, Drafts drafts) {
    * The entries that are granted by statements which say nothing else. Dropping an entry may leave
    * a statement that says more than the others need, so this repeats until none is dropped.
    */
-  private static List<Entry> exact(List<Entry> entries, PolicyDocument found, CloudAccount account) {
+  private static List<Entry> exact(
+      List<Entry> entries, PolicyDocument found, CloudAccount account) {
     var held = Grants.of(Grants.of(policyOf(entries)).sameIn(found, account));
     var granted = entries.stream().filter(it -> isImplied(it, held)).toList();
-    return granted.size() == entries.size() ? withoutLesser(entries) : exact(granted, found, account);
+    return granted.size() == entries.size()
+        ? withoutLesser(entries)
+        : exact(granted, found, account);
   }
 
   private static boolean isImplied(Entry entry, Grants grants) {
@@ -148,6 +152,7 @@ record RoleAccess(Draft identity, Drafts drafts) {
     var user = new Address("", "", identity.namespace(), identity.kind(), identity.name());
     return new Entry(
         written,
-        PolicyDocument.from(kind.statements(List.of(kind.access(written, new Outputs(outputs), user)))));
+        PolicyDocument.from(
+            kind.statements(List.of(kind.access(written, new Outputs(outputs), user)))));
   }
 }

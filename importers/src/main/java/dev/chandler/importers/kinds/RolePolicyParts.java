@@ -51,7 +51,8 @@ record RolePolicyParts(Instance role, Estate estate) {
     BiConsumer<Instance, JsonNode> add =
         (holder, it) -> {
           var name = it.path("name").asText("");
-          byName.put(name, new Inline(name, holder, FoundStatement.policy(it.path("policy").asText(""))));
+          byName.put(
+              name, new Inline(name, holder, FoundStatement.policy(it.path("policy").asText(""))));
         };
     role.get("inline_policy").forEach(it -> add.accept(role, it));
     satellites("aws_iam_role_policy", "role").forEach(it -> add.accept(it, it.attributes()));

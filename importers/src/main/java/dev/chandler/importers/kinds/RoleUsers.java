@@ -91,7 +91,9 @@ record RoleUsers(String namespace, List<String> subjects, List<Instance> associa
     }
     identity.set(
         "delivery",
-        haveWebIdentity() ? Delivery.WebIdentity : names.isEmpty() ? Delivery.Secret : Delivery.PodIdentity);
+        haveWebIdentity()
+            ? Delivery.WebIdentity
+            : names.isEmpty() ? Delivery.Secret : Delivery.PodIdentity);
     if (names.isEmpty() && Drafts.ownerOf(identity.main()).isEmpty()) {
       identity.remark(
           Remark.Kind.TASK,

@@ -1,5 +1,10 @@
 package dev.chandler.importers.terraform;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.chandler.core.ShellText;
@@ -13,10 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * What makes the old configuration let go of one state's resources, with nothing destroyed. A
@@ -45,14 +46,17 @@ record Release(State state, Set<String> taken) {
 
   /** The resources that move, by the outermost block of which all moves; by "" if there is none. */
   private Map<String, List<Instance>> byBlock() {
-    var staying = all().filter(it -> !moves(it)).flatMap(it -> blocksOf(it).stream()).collect(toSet());
+    var staying =
+        all().filter(it -> !moves(it)).flatMap(it -> blocksOf(it).stream()).collect(toSet());
     return all()
         .filter(this::moves)
         .collect(
             groupingBy(
                 it ->
                     blocksOf(it).stream()
-                        .filter(block -> !staying.contains(block) && block.matches("[\\p{L}\\p{N}_.-]+"))
+                        .filter(
+                            block ->
+                                !staying.contains(block) && block.matches("[\\p{L}\\p{N}_.-]+"))
                         .findFirst()
                         .orElse(""),
                 TreeMap::new,
@@ -63,13 +67,23 @@ record Release(State state, Set<String> taken) {
     var lines = new ArrayList<String>();
     for (var block : Sets.difference(byBlock().keySet(), Set.of(""))) {
       lines.addAll(
-          List.of("", "removed {", "  from = " + block, "  lifecycle {", "    destroy = false", "  }", "}"));
+          List.of(
+              "",
+              "removed {",
+              "  from = " + block,
+              "  lifecycle {",
+              "    destroy = false",
+              "  }",
+              "}"));
     }
     if (!lines.isEmpty()) {
       lines.addAll(
           0,
           List.of(
-              YamlText.comment("Add these blocks to the configuration of " + state.name() + ", and delete the blocks that they name."),
+              YamlText.comment(
+                  "Add these blocks to the configuration of "
+                      + state.name()
+                      + ", and delete the blocks that they name."),
               "# Apply that only if its plan destroys nothing."));
     }
     return lines;
@@ -81,13 +95,16 @@ record Release(State state, Set<String> taken) {
       return List.of();
     }
     return List.of(
-        "#!/bin/sh",
-        YamlText.comment("These share a block with instances that stay. Run this in the folder of " + state.name() + ","),
-        "# and then take them out of that block's for_each or count. For OpenTofu, set TF=tofu.",
-        "\"${TF:-terraform}\" state rm \\",
-        instances.stream()
-            .map(it -> "  " + ShellText.quoted(it.address()))
-            .collect(joining(" \\\n")))
+            "#!/bin/sh",
+            YamlText.comment(
+                "These share a block with instances that stay. Run this in the folder of "
+                    + state.name()
+                    + ","),
+            "# and then take them out of that block's for_each or count. For OpenTofu, set TF=tofu.",
+            "\"${TF:-terraform}\" state rm \\",
+            instances.stream()
+                .map(it -> "  " + ShellText.quoted(it.address()))
+                .collect(joining(" \\\n")))
         .stream()
         .flatMap(String::lines)
         .toList();
@@ -125,7 +142,9 @@ record Release(State state, Set<String> taken) {
         tasks.add(
             task(
                 resource.block(),
-                "depends on " + String.join(", ", needed) + ". In its place, write the value or use a data source"));
+                "depends on "
+                    + String.join(", ", needed)
+                    + ". In its place, write the value or use a data source"));
       }
     }
     return tasks.stream().distinct().toList();

@@ -25,7 +25,8 @@ public record Selection(List<String> only, List<String> except) {
 
   /** Whether a resource may be the one that an object is about. Its satellites follow it. */
   boolean includes(Instance resource) {
-    return (only.isEmpty() || only.stream().anyMatch(it -> names(it, resource))) && !excludes(resource);
+    return (only.isEmpty() || only.stream().anyMatch(it -> names(it, resource)))
+        && !excludes(resource);
   }
 
   boolean excludes(Instance resource) {
@@ -37,7 +38,9 @@ public record Selection(List<String> only, List<String> except) {
     for (var pattern : Iterables.concat(only, except)) {
       if (resources.stream().noneMatch(it -> names(pattern, it))) {
         throw new CommandFailure(
-            "no resource has the address " + pattern + ". terraform state list shows the addresses");
+            "no resource has the address "
+                + pattern
+                + ". terraform state list shows the addresses");
       }
     }
   }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -69,9 +68,14 @@ public final class StateReader {
       throw refusal("has a value that is too long, or nested too deeply, for a state");
     } catch (JsonProcessingException e) {
       var line = Optional.ofNullable(e.getLocation()).map(JsonLocation::getLineNr).orElse(1);
-      var stoppedAt = Optional.ofNullable(e.getLocation()).map(JsonLocation::getByteOffset).orElse(0L);
+      var stoppedAt =
+          Optional.ofNullable(e.getLocation()).map(JsonLocation::getByteOffset).orElse(0L);
       // A file that is cut inside a word, such as true, fails on that word and not on its end.
-      var isCutInAWord = bytes[0] == '{' && stoppedAt >= bytes.length - "false".length() && bytes[bytes.length - 1] >= 'a' && bytes[bytes.length - 1] <= 'z';
+      var isCutInAWord =
+          bytes[0] == '{'
+              && stoppedAt >= bytes.length - "false".length()
+              && bytes[bytes.length - 1] >= 'a'
+              && bytes[bytes.length - 1] <= 'z';
       throw refusal(
           isCutInAWord || e.getOriginalMessage().contains("end-of-input")
               ? "is truncated: it ends at line " + line + ", in the middle of its JSON. " + PULL

@@ -1,5 +1,7 @@
 package dev.chandler.importers.terraform;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Joiner;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.importers.estate.Draft;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
 
 /** Translates states into objects, and adds what releases their resources. */
 public record TerraformImport(List<State> states, Selection selection, Target target) {
@@ -27,15 +28,20 @@ public record TerraformImport(List<State> states, Selection selection, Target ta
     var all = states.stream().flatMap(it -> it.instances().stream()).toList();
     if (all.isEmpty() && states.stream().allMatch(it -> it.unsettled().isEmpty())) {
       throw new CommandFailure(
-          Joiner.on(", ").join(states) + " has no resources. Is it the state of the right workspace?");
+          Joiner.on(", ").join(states)
+              + " has no resources. Is it the state of the right workspace?");
     }
     selection.check(all);
     Translator leavingOut =
         drafts ->
-            all.stream().filter(it -> !selection.includes(it)).forEach(it -> drafts.leave(it, LEFT_OUT));
+            all.stream()
+                .filter(it -> !selection.includes(it))
+                .forEach(it -> drafts.leave(it, LEFT_OUT));
     var translation =
         Translation.of(
-            new Estate(all), target, Stream.concat(Stream.of(leavingOut), translators.stream()).toList());
+            new Estate(all),
+            target,
+            Stream.concat(Stream.of(leavingOut), translators.stream()).toList());
     checkAccounts(translation);
     var taken = translation.taken().stream().map(Instance::place).collect(toSet());
     checkExceptions(translation);
@@ -58,7 +64,11 @@ public record TerraformImport(List<State> states, Selection selection, Target ta
       for (var part : draft.taken()) {
         if (selection.excludes(part)) {
           throw new CommandFailure(
-              "--except: " + part.address() + " is part of " + draft.main().address() + ". Leave out both, or neither");
+              "--except: "
+                  + part.address()
+                  + " is part of "
+                  + draft.main().address()
+                  + ". Leave out both, or neither");
         }
       }
     }
