@@ -38,7 +38,6 @@ public record Placement(
     AwsGateways gateways) {
   private static final String AS_FOUND = "server-as-found";
 
-
   /**
    * Works out an object's account, region, name and tags.
    *
@@ -145,7 +144,8 @@ public record Placement(
    * this must save {@link #saveWithAdoption}.
    */
   public boolean addsNothingUnasked(BlueprintContext context) {
-    return adopted && (context.saved().containsKey(AS_FOUND) || context.proven().values().isEmpty());
+    return adopted
+        && (context.saved().containsKey(AS_FOUND) || context.proven().values().isEmpty());
   }
 
   public Map<String, String> saveWithAdoption(BlueprintContext context) {

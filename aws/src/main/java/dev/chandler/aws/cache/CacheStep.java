@@ -1,6 +1,5 @@
 package dev.chandler.aws.cache;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.aws.AwsErrors;
@@ -20,6 +19,7 @@ import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.Stack;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import software.amazon.awssdk.services.elasticache.model.CacheCluster;

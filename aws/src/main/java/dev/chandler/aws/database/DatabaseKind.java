@@ -1,12 +1,12 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.api.Api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.chandler.api.Api;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.AwsKind;

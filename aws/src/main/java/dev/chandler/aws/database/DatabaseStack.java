@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import dev.chandler.api.Api;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.aws.CloudNames;
 import dev.chandler.aws.DefaultSize;

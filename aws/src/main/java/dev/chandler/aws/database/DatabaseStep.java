@@ -118,8 +118,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
     var restored =
         instance != null
             && Objects.equals(
-                snapshot,
-                DatabaseLookups.tags(instance.tagList()).get(DatabaseKind.RESTORED_FROM));
+                snapshot, DatabaseLookups.tags(instance.tagList()).get(DatabaseKind.RESTORED_FROM));
     var stack =
         goal == Planner.Goal.PRESENT && snapshot != null && !restored
             ? restoring(snapshot)

@@ -1,7 +1,5 @@
 package dev.chandler.aws.kafka;
 
-import java.util.TreeSet;
-import java.util.Set;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,7 +14,8 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Reads an MSK cluster, and looks up its supporting resources. */

@@ -1,6 +1,5 @@
 package dev.chandler.aws.kafka;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The resources of a KafkaCluster.
@@ -267,7 +267,9 @@ record ClusterStack(
 
   private String serverProperties() {
     var properties =
-        spec.serverProperties().isEmpty() ? KafkaClusterKind.NO_PROPERTIES : spec.serverProperties();
+        spec.serverProperties().isEmpty()
+            ? KafkaClusterKind.NO_PROPERTIES
+            : spec.serverProperties();
     return Joiner.on('\n').withKeyValueSeparator('=').join(new TreeMap<>(properties)) + "\n";
   }
 

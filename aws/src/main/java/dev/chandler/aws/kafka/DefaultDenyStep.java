@@ -1,7 +1,6 @@
 package dev.chandler.aws.kafka;
 
 import com.google.common.collect.Sets;
-import dev.chandler.aws.Placement;
 import dev.chandler.core.Action;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;

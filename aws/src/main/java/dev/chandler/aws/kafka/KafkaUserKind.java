@@ -1,10 +1,10 @@
 package dev.chandler.aws.kafka;
 
-import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Lists;
 import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.aws.AwsGateways;
@@ -185,9 +185,7 @@ public record KafkaUserKind(AwsGateways gateways)
     var stages =
         Lists.newArrayList(
             new Stage("logins", _ -> new LoginChoiceStep(user, alternates, allowed)),
-            new Stage(
-                "fence",
-                _ -> new DefaultDenyStep(user, allowed && cluster.enforceAcls())),
+            new Stage("fence", _ -> new DefaultDenyStep(user, allowed && cluster.enforceAcls())),
             new Stage("user", earlier -> new UserStep(spec, user, logins.apply(earlier), allowed)),
             new Stage("acls", earlier -> new AclStep(spec, user, logins.apply(earlier), allowed)));
     var needsAdministrator =

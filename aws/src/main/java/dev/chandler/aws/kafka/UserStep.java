@@ -1,6 +1,5 @@
 package dev.chandler.aws.kafka;
 
-import dev.chandler.core.Password;
 import com.google.common.collect.Maps;
 import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.aws.AwsErrors;
@@ -12,6 +11,7 @@ import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.NameClaims;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Password;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
@@ -116,7 +116,9 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
             });
     checkPasswordIsCurrent(context);
     var isPreview = user.isAsFound() && user.password().equals(Password.UNCHOSEN);
-    if (!isPreview && cluster().exists() && !context.stored(CLAIMED).equals(Optional.of(username()))) {
+    if (!isPreview
+        && cluster().exists()
+        && !context.stored(CLAIMED).equals(Optional.of(username()))) {
       checkUsernameIsFree(context.ledger().address().isIn(username()));
     }
     if (!isPreview
@@ -151,7 +153,9 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
     if (user.hasAdministrator()) {
       KafkaAdmin.asAdmin(cluster(), place()).logIn();
     } else {
-      user.secret(logins.current()).content().ifPresent(it -> new KafkaAdmin(cluster(), it).logIn());
+      user.secret(logins.current())
+          .content()
+          .ifPresent(it -> new KafkaAdmin(cluster(), it).logIn());
     }
   }
 

@@ -30,13 +30,13 @@ record RandomServers(Team team, OldEstate old, Random random) {
                 database.endpoint().address(),
                 database.endpoint().port());
     var login =
-        new Clients(Map.of("jdbc-url", url, "username", "owner", "password", Specimen.OLD_PASSWORD));
+        new Clients(
+            Map.of("jdbc-url", url, "username", "owner", "password", Specimen.OLD_PASSWORD));
     assertThat(Rig.io(() -> login.sql("select 1"))).isEqualTo("1");
 
     var cache = team.rig().cloud().cache(team.prefix() + CACHE);
     var node = cache.nodeGroups().getFirst().primaryEndpoint();
-    var start =
-        cache.authTokenEnabled() ? "rediss://:" + Specimen.OLD_PASSWORD + "@" : "redis://";
+    var start = cache.authTokenEnabled() ? "rediss://:" + Specimen.OLD_PASSWORD + "@" : "redis://";
     var client =
         new Clients(
             Map.of(
@@ -133,7 +133,8 @@ record RandomServers(Team team, OldEstate old, Random random) {
                 "transit_encryption_enabled = true\nauth_token = "
                     + Json.write(Specimen.OLD_PASSWORD)),
             maybe("at_rest_encryption_enabled = true"),
-            maybe("snapshot_retention_limit = 3\nsnapshot_window = \"01:00-02:00\"\nmaintenance_window = \"sun:03:00-sun:04:00\""),
+            maybe(
+                "snapshot_retention_limit = 3\nsnapshot_window = \"01:00-02:00\"\nmaintenance_window = \"sun:03:00-sun:04:00\""),
             maybe("apply_immediately = true"),
             maybe("auto_minor_version_upgrade = false")),
         "aws_elasticache_subnet_group.carts");

@@ -123,7 +123,8 @@ class ServerImportTest {
             "serverProperties: {log.retention.hours: '72'}, logRetentionDays: 7, overrides: {enhanced_monitoring: PER_BROKER}");
     team.declareAccount("adoptable: [{name: '*', namespaces: {}}]");
     specs.forEach(
-        (kind, spec) -> team.declare(kind, "a", "{account: " + team.namespace() + ", " + spec + "}"));
+        (kind, spec) ->
+            team.declare(kind, "a", "{account: " + team.namespace() + ", " + spec + "}"));
     var states = new ArrayList<String>();
     for (var kind : specs.keySet()) {
       team.awaitReady(kind, "a");
@@ -167,7 +168,8 @@ class ServerImportTest {
     var old = new OldEstate(team, folder.resolve("old"));
     old.write("locals.tf.json", Json.write(Map.of("locals", locals)));
     old.write(
-        configuration, Resources.toString(Resources.getResource("servers/" + configuration), UTF_8));
+        configuration,
+        Resources.toString(Resources.getResource("servers/" + configuration), UTF_8));
     old.apply();
     return old;
   }

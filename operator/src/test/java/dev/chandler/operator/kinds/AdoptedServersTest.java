@@ -25,7 +25,8 @@ class AdoptedServersTest {
   private static final String CLUSTER = "{" + ADOPTING + "}";
   private static final String USER = "{\"kafkaCluster\": \"a\", " + ADOPTING + "%s}";
   private static final Outputs PROVEN = new Outputs(Map.of("adopted", true));
-  private static final Password FOUND = new Password("Old0password1", null, 1, true, "", 0, 0, false);
+  private static final Password FOUND =
+      new Password("Old0password1", null, 1, true, "", 0, 0, false);
 
   private static final Outputs ACCOUNT =
       new Outputs(
@@ -55,7 +56,8 @@ class AdoptedServersTest {
     references.put(cluster, blueprint("KafkaCluster", CLUSTER, Map.of(), Outputs.NONE).known());
 
     var plain = blueprint("KafkaUser", USER.formatted(""), Map.of(), Outputs.NONE);
-    var withAcls = blueprint("KafkaUser", USER.formatted(", \"groups\": [\"a\"]"), plain.save(), PROVEN);
+    var withAcls =
+        blueprint("KafkaUser", USER.formatted(", \"groups\": [\"a\"]"), plain.save(), PROVEN);
 
     assertThat(types(plain))
         .containsExactly("aws_secretsmanager_secret", "aws_msk_single_scram_secret_association");
@@ -95,7 +97,8 @@ class AdoptedServersTest {
         new BlueprintContext(address, 1, references, saved, proven, FOUND));
   }
 
-  private static <S> Blueprint blueprint(KindType<S, ?> kind, String spec, BlueprintContext context) {
+  private static <S> Blueprint blueprint(
+      KindType<S, ?> kind, String spec, BlueprintContext context) {
     return kind.logic().blueprint(Json.read(spec, kind.specType()), context);
   }
 

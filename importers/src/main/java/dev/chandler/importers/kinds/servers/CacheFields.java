@@ -58,9 +58,7 @@ record CacheFields(ServerDraft server, ParameterGroup group, boolean knowsItsNod
   private void size(Attributes found) {
     var shards = found.number("num_node_groups", "cluster_mode/0/num_node_groups");
     var clustered =
-        found
-            .flag("cluster_enabled")
-            .or(() -> Optional.of(true).filter(_ -> shards.orElse(1) > 1));
+        found.flag("cluster_enabled").or(() -> Optional.of(true).filter(_ -> shards.orElse(1) > 1));
     var replicas =
         found
             .number("replicas_per_node_group", "cluster_mode/0/replicas_per_node_group")

@@ -45,7 +45,8 @@ record DatabaseOverrides(ServerDraft server) {
             && DatabaseFields.version(found)
                 .filter(it -> it.equals(DatabaseFields.majorVersion(found, it)))
                 .isPresent();
-    server.set("overrides." + MINOR_UPGRADES, found.flag(MINOR_UPGRADES).filter(on -> !on && isUnpinned));
+    server.set(
+        "overrides." + MINOR_UPGRADES, found.flag(MINOR_UPGRADES).filter(on -> !on && isUnpinned));
     server.set(
         "overrides." + DELETES_BACKUPS,
         DatabaseFields.finalSnapshot(found)

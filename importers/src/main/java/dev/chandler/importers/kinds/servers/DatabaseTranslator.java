@@ -1,7 +1,5 @@
 package dev.chandler.importers.kinds.servers;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import com.google.common.base.Ascii;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.aws.database.DatabaseKind;
@@ -11,6 +9,8 @@ import dev.chandler.importers.estate.Instance;
 import dev.chandler.importers.estate.Translator;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** An {@code aws_db_instance} as a Database. */
 public final class DatabaseTranslator implements Translator {

@@ -33,7 +33,9 @@ record DatabaseWeaknesses(ServerDraft server, ParameterGroup group) {
   private void tls(Attributes found) {
     var engine = found.text("engine").orElse("");
     var version = found.text("engine_version_actual", "engine_version").orElse("");
-    if (engine.isEmpty() || version.isEmpty() || !(group.isDefault() || group.group().isPresent())) {
+    if (engine.isEmpty()
+        || version.isEmpty()
+        || !(group.isDefault() || group.group().isPresent())) {
       return;
     }
     var family = engine + DatabaseFields.majorVersion(found, version);

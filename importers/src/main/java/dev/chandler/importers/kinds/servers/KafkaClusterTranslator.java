@@ -30,7 +30,8 @@ public final class KafkaClusterTranslator implements Translator {
       return Optional.of("has Express brokers, and a KafkaCluster has standard ones");
     }
     return Optional.of("admits only clients with certificates, which a KafkaCluster cannot say")
-        .filter(_ -> ClusterFields.takesCertificates(found) && ClusterFields.logins(found).isEmpty());
+        .filter(
+            _ -> ClusterFields.takesCertificates(found) && ClusterFields.logins(found).isEmpty());
   }
 
   private static void translate(Instance cluster, Drafts drafts) {

@@ -34,7 +34,9 @@ public final class KafkaUserTranslator implements Translator {
   }
 
   private static List<Draft> clusters(Drafts drafts) {
-    return drafts.all().stream().filter(it -> it.kind().equals(KafkaClusterTranslator.KIND)).toList();
+    return drafts.all().stream()
+        .filter(it -> it.kind().equals(KafkaClusterTranslator.KIND))
+        .toList();
   }
 
   private static Optional<String> obstacle(ScramLogin login, Drafts drafts) {
@@ -56,7 +58,9 @@ public final class KafkaUserTranslator implements Translator {
     }
     return login
         .content()
-        .filter(it -> !KafkaUserKind.accepts(it.path("username").asText(), it.path("password").asText()))
+        .filter(
+            it ->
+                !KafkaUserKind.accepts(it.path("username").asText(), it.path("password").asText()))
         .map(_ -> "is of a SCRAM user whose name or password a KafkaUser cannot have");
   }
 

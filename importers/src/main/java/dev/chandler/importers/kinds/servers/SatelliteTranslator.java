@@ -93,7 +93,8 @@ public final class SatelliteTranslator implements Translator {
       List<Instance> users,
       Map<String, Draft> servers,
       Drafts drafts) {
-    var server = users.stream().flatMap(it -> Stream.ofNullable(servers.get(it.place()))).findFirst();
+    var server =
+        users.stream().flatMap(it -> Stream.ofNullable(servers.get(it.place()))).findFirst();
     var other = users.stream().filter(it -> !servers.containsKey(it.place())).findFirst();
     if (server.isEmpty()) {
       return;
