@@ -34,6 +34,9 @@ public record Status(
     @JsonPropertyDescription("The stages of the work, in order.") List<StageStatus> stages,
     @JsonPropertyDescription("The plan that is being held back, if any.") @Nullable HeldPlan plan,
     @JsonPropertyDescription(
+            "With spec.drift: Report, how the cloud differed from the spec at the last check.")
+        List<String> differences,
+    @JsonPropertyDescription(
             "How many approvals the object has used. It stops an old approval from working again if the state is restored from a backup.")
         @Nullable Integer approvalsUsed,
     @JsonPropertyDescription(
@@ -72,13 +75,14 @@ public record Status(
 
   public static final Status NONE =
       new Status(
-          null, List.of(), null, null, null, null, List.of(), null, null, null, null, Map.of(),
+          null, List.of(), null, null, null, null, List.of(), null, List.of(), null, null, null, Map.of(),
           List.of(), List.of(), List.of(), null, List.of(), Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());
     follows = requireNonNullElse(follows, Map.of());
     resources = requireNonNullElse(resources, List.of());
+    differences = requireNonNullElse(differences, List.of());
     uses = requireNonNullElse(uses, List.of());
     usedBy = requireNonNullElse(usedBy, List.of());
     lastRun = requireNonNullElse(lastRun, List.of());

@@ -174,6 +174,16 @@ public record AwsRules(
   }
 
   @Override
+  public Set<String> policyArguments() {
+    return Set.of("policy", "assume_role_policy");
+  }
+
+  @Override
+  public boolean isPolicy(String type) {
+    return type.matches("aws_(s3_bucket|sqs_queue|sns_topic)_policy");
+  }
+
+  @Override
   public List<Attachment> additions(ResourceChange resource) {
     return new AwsAttachments(gateways.aws(), connection(resource))
         .on(resource, stack.module() != null);

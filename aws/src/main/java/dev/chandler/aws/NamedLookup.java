@@ -82,6 +82,11 @@ public record NamedLookup(Placement place, String name, String attribute, Finder
     return look().filter(it -> place.owns(it.tags())).isPresent();
   }
 
+  /** Whether the resource exists, and is this object's or may be adopted by it. */
+  public boolean isClaimed() {
+    return look().filter(it -> place.claims(it.tags())).isPresent();
+  }
+
   private Optional<Seen> look() {
     return AwsErrors.unlessAbsent("looking for " + id(), () -> finder.find(place.aws()));
   }

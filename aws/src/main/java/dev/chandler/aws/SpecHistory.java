@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -68,7 +69,12 @@ public record SpecHistory(
             save.put(CHANGED + field, "");
           }
         });
-    return new SpecHistory(dropped, context.adoptedWith() != null, asFound, save);
+    // A spec that only reports is never applied, so a field that it drops needs no undoing.
+    return new SpecHistory(
+        dropped,
+        context.adoptedWith() != null,
+        asFound,
+        ReportableSpec.reports(spec) ? Map.of() : save);
   }
 
   /**

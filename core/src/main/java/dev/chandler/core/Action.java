@@ -17,6 +17,8 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
     IMPORT,
     /** Takes over a resource that was created outside Chandler. */
     ADOPT,
+    /** Publishes a Secret for a resource that another tool goes on managing. */
+    BIND,
     UPDATE,
     /** Creates a resource again that is in state, but has been deleted from the cloud. */
     RECREATE,
@@ -65,7 +67,7 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
 
   public boolean needsApproval() {
     return losesData
-        || EnumSet.of(Verb.ADOPT, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT).contains(verb);
+        || EnumSet.of(Verb.ADOPT, Verb.BIND, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT).contains(verb);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
@@ -49,6 +50,18 @@ public record Answer(String refusal, String fix) {
         Maps.filterKeys(
             owner.values(),
             key -> !key.startsWith(PREFIX) || key.startsWith(PREFIX + namespace + "/")));
+  }
+
+  /** An owner's outputs, with only the answers to the requests whose ids pass this test. */
+  static Outputs only(Outputs owner, Predicate<String> stays) {
+    return new Outputs(
+        Maps.filterKeys(
+            owner.values(),
+            key -> !key.startsWith(PREFIX) || key.equals(SEEN) || stays.test(key.substring(PREFIX.length()))));
+  }
+
+  static Outputs without(Outputs owner) {
+    return only(owner, _ -> false).without(SEEN);
   }
 
   /** The answers among an owner's outputs, by the id of their request. */

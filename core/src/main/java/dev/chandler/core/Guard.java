@@ -20,7 +20,7 @@ final class Guard {
   /** Used in place of the fingerprint of a step that is being removed. */
   static final String REMOVAL = "removal";
 
-  private static final String ALLOWED = "approved";
+  static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
   private static final int MAX_DETAIL_LENGTH = 600;
 
@@ -134,6 +134,12 @@ final class Guard {
               Reason.AwaitingApproval,
               "The plan would " + what + " and make it match this spec",
               "See the changes with chandler plan, and then run: " + approve,
+              change);
+      case BIND ->
+          new Progress.Stalled(
+              Reason.AwaitingApproval,
+              "The plan would " + what + ", and so give this namespace its Secret",
+              "Nothing changes in the cloud, since spec.drift is Report. To go on, run: " + approve,
               change);
       case RESTRICT ->
           new Progress.Stalled(

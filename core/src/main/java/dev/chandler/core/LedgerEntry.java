@@ -143,6 +143,12 @@ public record LedgerEntry(
     return proven != null && proven.outputs().is(Outputs.WITHDRAWN);
   }
 
+  /** Whether the object only {@linkplain LedgerFact#BOUND binds} another tool's resource. */
+  @JsonIgnore
+  public boolean isBound() {
+    return recorded(LedgerFact.BOUND).isPresent();
+  }
+
   /** Whether an approval has ever been used on the object. */
   public boolean hasSpentApproval() {
     return !storedAnywhere(Guard.SPENT).isEmpty();
@@ -231,7 +237,18 @@ public record LedgerEntry(
   LedgerEntry withProven(Proven result) {
     return new LedgerEntry(
             saved, stored, stages, basis, result, true, password, inForce, earlier, owner)
-        .withStored(OBJECT, LedgerFact.STATE_WAS_LOST.key(), null);
+        .withStored(OBJECT, LedgerFact.STATE_WAS_LOST.key(), null)
+        .unbound();
+  }
+
+  /** Records what was seen to work, although no pipeline run has made it so. */
+  LedgerEntry withObserved(Proven result) {
+    return new LedgerEntry(
+        saved, stored, stages, basis, result, served, password, inForce, earlier, owner);
+  }
+
+  LedgerEntry unbound() {
+    return withStored(OBJECT, LedgerFact.BOUND.key(), null);
   }
 
   /** How many approvals have been used, in all stages. */

@@ -50,6 +50,13 @@ public enum LedgerFact {
    */
   WITHDRAWALS,
 
+  /**
+   * The resource that a person has let the object bind without adopting it. It is cleared when
+   * Chandler first writes for the object.
+   */
+  BOUND,
+  /** A digest of all that the last {@link Survey} depended on, if that survey passed. */
+  SURVEYED,
   /** The {@link ReceivedRequest}s that others have made of the object, as JSON. */
   REQUESTS_RECEIVED;
 

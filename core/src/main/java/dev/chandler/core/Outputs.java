@@ -57,6 +57,12 @@ public record Outputs(@JsonValue Map<String, Object> values) {
    */
   public static final String ADOPTED = "adopted";
 
+  /** An output that is true if the object only binds a resource that another tool manages. */
+  public static final String BOUND = "bound";
+
+  /** An output that is true if the resource differs from the spec, and is left as it is. */
+  public static final String DRIFTED = "drifted";
+
   private static final String NOTE = "note/";
 
   /**
@@ -85,6 +91,13 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   public List<String> notes() {
     return new TreeMap<>(Maps.filterKeys(values, key -> key.startsWith(NOTE)))
         .values().stream().map(Object::toString).toList();
+  }
+
+  /** These outputs without those that only describe the run that gave them, such as notes. */
+  Outputs withoutRemarks() {
+    var remarks = List.of(PENDING, RETRY, OVERLAP, OPTIONAL_PLAN, OPTIONAL_SUMMARY);
+    return new Outputs(
+        Maps.filterKeys(values, key -> !key.startsWith(NOTE) && !remarks.contains(key)));
   }
 
   public boolean is(String name) {

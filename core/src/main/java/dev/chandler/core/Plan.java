@@ -18,6 +18,15 @@ public interface Plan extends AutoCloseable {
   Outputs apply();
 
   /**
+   * The step's outputs for the resources as they are now, without the change. Changes nothing.
+   *
+   * @throws Failure if only applying the plan would tell them
+   */
+  default Outputs asFound() {
+    return Outputs.NONE;
+  }
+
+  /**
    * Checks for anything that the cloud would refuse, as {@link #apply} does first. Changes nothing.
    *
    * @throws Failure if the cloud would refuse the change
@@ -35,7 +44,7 @@ public interface Plan extends AutoCloseable {
   default void close() {}
 
   static Plan nothing(Outputs outputs) {
-    return of(List.of(), () -> outputs);
+    return of(List.of(), () -> outputs).finding(outputs);
   }
 
   /** The plan of a step that changes nothing, and is known to fail. */
@@ -67,6 +76,27 @@ public interface Plan extends AutoCloseable {
     };
   }
 
+  /** This plan of a step's own API calls, with the outputs that it has {@link #asFound}. */
+  default Plan finding(Outputs found) {
+    var plan = this;
+    return new Plan() {
+      @Override
+      public Change change() {
+        return plan.change();
+      }
+
+      @Override
+      public Outputs asFound() {
+        return found;
+      }
+
+      @Override
+      public Outputs apply() {
+        return plan.apply();
+      }
+    };
+  }
+
   /** This plan, with a {@linkplain #check check} that throws if it would be refused. */
   default Plan checkedBy(Runnable check) {
     var plan = this;
@@ -74,6 +104,11 @@ public interface Plan extends AutoCloseable {
       @Override
       public Change change() {
         return plan.change();
+      }
+
+      @Override
+      public Outputs asFound() {
+        return plan.asFound();
       }
 
       @Override
@@ -104,6 +139,11 @@ public interface Plan extends AutoCloseable {
       }
 
       @Override
+      public Outputs asFound() {
+        return plan.asFound();
+      }
+
+      @Override
       public Outputs apply() {
         try {
           return plan.apply();
@@ -131,6 +171,11 @@ public interface Plan extends AutoCloseable {
       @Override
       public Change change() {
         return plan.change();
+      }
+
+      @Override
+      public Outputs asFound() {
+        return plan.asFound();
       }
 
       @Override

@@ -45,5 +45,7 @@ public enum Reason {
   RolloutStopped,
   RolloutHeld,
   LoginRefused,
-  LinkRefused
+  LinkRefused,
+  Drifted,
+  Unusable
 }

@@ -40,6 +40,12 @@ public record Requests(LedgerEntry entry) {
     return byId(parse(entry.storedAnywhere(MADE).stream()));
   }
 
+  /** Whether the object has made each of these requests. */
+  boolean includeAll(List<Request> requests) {
+    var ids = made().stream().map(Request::id).collect(toSet());
+    return requests.stream().allMatch(it -> ids.contains(it.id()));
+  }
+
   public List<ReceivedRequest> received() {
     return entry
         .recorded(LedgerFact.REQUESTS_RECEIVED)
@@ -71,6 +77,26 @@ public record Requests(LedgerEntry entry) {
     return haveChanged()
         && (!permitted.containsAll(Answer.all(proven()).keySet())
             || received().stream().anyMatch(ReceivedRequest::mustBeRevoked));
+  }
+
+  /** Whether any request that has been granted, or that was never awaited, must be taken back. */
+  public boolean needRevoking() {
+    var permitted =
+        received().stream()
+            .filter(ReceivedRequest::permitted)
+            .map(it -> it.request().id())
+            .collect(toSet());
+    return received().stream().anyMatch(ReceivedRequest::mustBeRevoked)
+        || Answer.all(proven()).entrySet().stream()
+            .anyMatch(
+                it ->
+                    !permitted.contains(it.getKey())
+                        && Json.convert(it.getValue(), Answer.class).grants());
+  }
+
+  /** Whether the object's last proven outputs grant this request. */
+  public boolean hasGranted(Request request) {
+    return Answer.in(proven(), request).filter(Answer::grants).isPresent();
   }
 
   private Outputs proven() {

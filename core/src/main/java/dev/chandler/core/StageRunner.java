@@ -141,7 +141,10 @@ final class StageRunner {
 
   private void begin(StepContext context, Change change, boolean drifted) {
     ledger.update(
-        entry -> (maintains ? entry : entry.withoutEarlier()).withStage(context.stage(), null));
+        entry ->
+            (maintains ? entry : entry.withoutEarlier())
+                .unbound()
+                .withStage(context.stage(), null));
     // A resource that is made again has none of its links, although it may have the same name.
     if (change.actions().stream()
         .anyMatch(it -> it.verb() == Action.Verb.REPLACE || it.verb() == Action.Verb.RECREATE)) {

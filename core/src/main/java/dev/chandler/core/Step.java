@@ -76,6 +76,24 @@ public interface Step {
     return Plan.nothing(Outputs.NONE);
   }
 
+  /**
+   * Plans only the part of {@link #plan} that decides who has access, and leaves every other
+   * difference as it is. It is for a step that was applied, and has since only lost grants.
+   */
+  default Plan planAccess(StepContext context) {
+    return onlyWithdraws() ? plan(context) : planWithdrawal(context);
+  }
+
+  /** Whether each change that this step ever plans takes away access that Chandler granted. */
+  default boolean onlyWithdraws() {
+    return false;
+  }
+
+  /** Whether the Secret cannot work without the resource that an action names like this. */
+  default boolean needs(String resource) {
+    return false;
+  }
+
   /** Plans the removal of everything that the step has created. Changes nothing. */
   Plan planRemoval(StepContext context);
 

@@ -1,5 +1,6 @@
 package dev.chandler.manifests;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -84,6 +85,10 @@ public record KindType<S, R extends ChandlerObject<S>>(
   }
 
   public Optional<String> rotationRefusal(String name, Object spec, String readyReason) {
+    if (ReportableSpec.reports(spec)) {
+      return Optional.of(
+          "nothing was changed: " + name + " has spec.drift: Report. Set that to Repair first");
+    }
     return logic instanceof HasPassword<S> it
         ? it.rotationRefusal(name, specType.cast(spec), readyReason)
         : Optional.empty();

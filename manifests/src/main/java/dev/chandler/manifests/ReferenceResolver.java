@@ -1,5 +1,6 @@
 package dev.chandler.manifests;
 
+import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -72,7 +73,11 @@ public final class ReferenceResolver {
   }
 
   public static Reference accountOf(PlacedSpec spec) {
-    return new Reference(ACCOUNT, spec.account());
+    return account(spec.account());
+  }
+
+  public static Reference account(String name) {
+    return new Reference(ACCOUNT, name);
   }
 
   public static boolean isPreset(String kind) {
@@ -88,7 +93,11 @@ public final class ReferenceResolver {
    * are known.
    */
   public Optional<Tenancy> tenancy(CloudSpec spec) {
-    return source.selection().flatMap(it -> tenancy(key(accountOf(spec)), it));
+    return tenancyIn(accountOf(spec));
+  }
+
+  public Optional<Tenancy> tenancyIn(Reference account) {
+    return source.selection().flatMap(it -> tenancy(key(account), it));
   }
 
   private Optional<Tenancy> tenancy(
@@ -275,13 +284,28 @@ public final class ReferenceResolver {
     var key = key(reference);
     var target = kinds.named(key.kind()).flatMap(_ -> source.spec(key)).orElse(null);
     var isLocal = target instanceof CloudSpec && key.namespace().equals(namespace);
-    if (isLocal
-        || !(target instanceof PlacedSpec || target instanceof SharedSpec)
-        || isShared(target)) {
+    if (isLocal || !(target instanceof PlacedSpec || target instanceof SharedSpec)) {
       return Optional.empty();
+    }
+    if (isShared(target)) {
+      return target instanceof ReportableSpec spec && spec.adopts() && isOnlyBound(key)
+          ? Optional.of(onlyBound(reference))
+          : Optional.empty();
     }
     return Optional.of(
         notShared(reference, target instanceof CloudSpec ? "sharedWith" : "namespaces"));
+  }
+
+  private boolean isOnlyBound(ObjectKey key) {
+    return source.proven(key).filter(it -> it.is(Outputs.BOUND)).isPresent();
+  }
+
+  /** An owner that may not write its resource could not take a retained user's access back. */
+  private static Failure onlyBound(Reference reference) {
+    return Failure.permanent(
+        Reason.NotShared,
+        reference + " only binds a resource that another tool manages, and so cannot share it",
+        "Bind the resource in this namespace too, or ask its owner to adopt it with spec.drift: Repair.");
   }
 
   /** The failure for an object whose selector in this field does not select this namespace. */

@@ -80,6 +80,11 @@ record ExistingNamesStep(
         .orElseGet(() -> module.plan(context));
   }
 
+  @Override
+  public Plan planAccess(StepContext context) {
+    return refused(it -> it.ungranted(grants)).orElseGet(() -> module.planAccess(context));
+  }
+
   private Optional<Plan> refused(Function<ExistingName, Optional<Failure>> check) {
     for (var name : names) {
       var refusal = check.apply(name).orElse(null);
@@ -112,6 +117,11 @@ record ExistingNamesStep(
 
     @Override
     public Outputs apply() {
+      return asFound();
+    }
+
+    @Override
+    public Outputs asFound() {
       return Outputs.of(
           Map.of(
               Outputs.WITHDRAWN,

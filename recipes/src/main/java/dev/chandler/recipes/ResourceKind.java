@@ -1,6 +1,8 @@
 package dev.chandler.recipes;
 
 import dev.chandler.recipes.state.StateAdoption;
+import dev.chandler.core.Request;
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -200,6 +202,11 @@ public record ResourceKind(AwsGateways gateways)
   }
 
   @Override
+  public boolean needsChange(Request request) {
+    return Terms.needChange(request);
+  }
+
+  @Override
   public Set<String> removalFields() {
     return Set.of("forceDestroy");
   }
@@ -278,7 +285,10 @@ public record ResourceKind(AwsGateways gateways)
             requireNonNullElse(terms.type(), spec.recipe()),
             terms.outputs(),
             requireNonNullElse(terms.access(), RecipeSpec.Access.NONE),
-            recipeOutputs.holdsData(),
+            // A revision that is only reported has dropped nothing yet.
+            ReportableSpec.reports(spec)
+                ? precious.stream().sorted().toList()
+                : recipeOutputs.holdsData(),
             proven.made());
     var save = new TreeMap<>(place.save());
     recipeOutputs.holdsData().forEach(it -> save.put(EVER_HELD + it, ""));

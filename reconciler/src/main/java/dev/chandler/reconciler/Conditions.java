@@ -43,6 +43,7 @@ final class Conditions {
 
   private static Reason reason(Progress progress) {
     return switch (progress) {
+      case Progress.Done done when done.outputs().is(Outputs.DRIFTED) -> Reason.Drifted;
       case Progress.Done done ->
           done.outputs().text(Outputs.PENDING).isPresent()
               ? Reason.PendingMaintenance

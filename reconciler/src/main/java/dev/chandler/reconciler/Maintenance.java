@@ -42,49 +42,23 @@ import java.util.function.Supplier;
  * editing the spec.
  */
 final class Maintenance<S> {
-  /**
-   * The last applied spec and references, without the access that is no longer allowed.
-   *
-   * @param references the references whose outputs differ from the basis
-   * @param withdraws whether any access must be taken away
-   */
-  private record Narrowed(ObjectNode spec, Map<Reference, Outputs> references, boolean withdraws) {}
-
   private final KindType<S, ?> kind;
   private final Pipelines<S> pipelines;
-  private final ClusterObjects cluster;
-  private final Optional<Tenancy> tenancy;
+  private final Narrowing<S> narrowing;
   private final Publishing<S> publishing;
   private final ObjectMemory memory;
   private final StatusWriter status;
 
-  private JsonNode wanted = MissingNode.getInstance();
-  private Set<String> trustedFields = Set.of();
-
   Maintenance(
       Pipelines<S> pipelines,
-      ClusterObjects cluster,
-      Optional<Tenancy> tenancy,
+      Narrowing<S> narrowing,
       Publishing<S> publishing) {
     this.kind = pipelines.stored().kind();
     this.pipelines = pipelines;
-    this.cluster = cluster;
-    this.tenancy = tenancy;
+    this.narrowing = narrowing;
     this.publishing = publishing;
     this.memory = pipelines.memory();
     this.status = pipelines.status();
-  }
-
-  /**
-   * Asks to withdraw any access that the current spec no longer lists. If the spec is invalid, only
-   * the access lists that come from its Preset are trusted.
-   */
-  void narrowTo(SpecLayers<S> layers, boolean valid) {
-    trustedFields =
-        Sets.filter(
-            kind.accessFields(),
-            it -> valid || !(layers.written().has(it) || layers.presetName().isEmpty()));
-    wanted = trustedFields.isEmpty() ? wanted : Json.convert(layers.spec(), JsonNode.class);
   }
 
   /**
@@ -92,22 +66,18 @@ final class Maintenance<S> {
    * the same work until it is done.
    */
   void run(Ledger ledger, BooleanSupplier isStandby, boolean driftCheckDue) {
-    if (ledger.entry().basis() != null) {
-      pipelines.receiveRequests(ledger, () -> !isStandby.getAsBoolean());
-      status.linksFrom(ledger);
-    }
     var entry = ledger.entry();
     var basis = entry.lastAppliedBasis().orElse(null);
     var hasResources =
         entry.served() || (kind.grantsAccess() && new RecordedResources(kind, entry).any());
-    if (basis == null || !hasResources || !(isAdmitted() || kind.grantsAccess())) {
+    if (basis == null || !hasResources || !(narrowing.isAdmitted() || kind.grantsAccess())) {
       return;
     }
-    var narrowed = narrow(basis, ledger).orElse(null);
+    var narrowed = narrowing.of(basis, ledger).orElse(null);
     if (narrowed == null) {
       return;
     }
-    var mayRepair = isAdmitted() && entry.basisInForce().isPresent() && !pipelines.isSuspended();
+    var mayRepair = narrowing.isAdmitted() && entry.basisInForce().isPresent() && !pipelines.isSuspended();
     var checksDrift = new AtomicBoolean(mayRepair && driftCheckDue);
     var last = pipelines.stored().object().status();
     var rotation =
@@ -136,103 +106,6 @@ final class Maintenance<S> {
                 keepsLogin);
     var progress = rotation.map(it -> it.around(stages, last)).orElseGet(stages);
     report(progress, ledger.entry(), keepsLogin, narrowed.withdraws());
-  }
-
-  private boolean isAdmitted() {
-    return tenancy.map(Tenancy::isAdmitted).orElse(true);
-  }
-
-  /**
-   * Removes from the basis the access that is no longer allowed. Empty if the Account no longer
-   * points to the cloud account that has the resources, in which case nothing can be done.
-   */
-  private Optional<Narrowed> narrow(LedgerEntry.Basis basis, Ledger ledger) {
-    var applied = Json.convert(basis.spec(), ObjectNode.class);
-    var tree =
-        kind.logic() instanceof HasAccessLists<S> lists
-            ? lists.narrowed(applied, wanted, trustedFields, ledger.entry())
-            : applied;
-    var spec = Json.convert(tree, kind.specType());
-    var references = withdrawnReferences(spec, basis, ledger.entry());
-    var withdraws = !tree.equals(applied) || !references.isEmpty();
-    if (!(spec instanceof PlacedSpec placed)) {
-      return Optional.of(new Narrowed(tree, references, withdraws));
-    }
-    var account = ReferenceResolver.accountOf(placed);
-    var newest =
-        cluster
-            .proven(account)
-            .filter(it -> LedgerLocation.accountId(it).equals(ledger.address().cloudAccount()))
-            .orElse(null);
-    if (newest == null) {
-      return Optional.empty();
-    }
-    var logic = cluster.resolver().accountLogic();
-    var older = basis.outputsOf(account);
-    var granted =
-        logic
-            .whileWaiting(older, newest, kind.accessFields())
-            .plus(
-                isAdmitted()
-                    ? tenancy.map(Tenancy::grants).orElse(Outputs.NONE)
-                    : Dependencies.WITHDRAWN);
-    references.put(account, granted);
-    var proven = ledger.entry().proven();
-    var exceeds =
-        (kind.logic() instanceof GrantsAccess<S> access && access.exceeds(spec, granted))
-            || (kind.logic() instanceof TemplateInstance<S> instance
-                && proven != null
-                && instance.exceeds(proven.outputs(), granted));
-    return Optional.of(
-        new Narrowed(tree, references, withdraws || exceeds || logic.withdraws(older, newest)));
-  }
-
-  /**
-   * New outputs for the references that are no longer shared, that now grant less, or that only an
-   * unapplied spec names.
-   */
-  private Map<Reference, Outputs> withdrawnReferences(
-      S spec, LedgerEntry.Basis basis, LedgerEntry entry) {
-    var resolver = cluster.resolver();
-    var withdrawn = new HashMap<Reference, Outputs>();
-    for (var reference :
-        kind.grantsAccess() ? kind.logic().references(spec) : List.<Reference>of()) {
-      var last = basis.references().get(reference.toString());
-      if (last == null || resolver.refusal(reference).isPresent() || hasEnded(reference, last)) {
-        withdrawn.put(
-            reference, requireNonNullElse(last, Outputs.NONE).plus(Dependencies.WITHDRAWN));
-      } else if (!resolver.narrowed(reference, last).equals(last)) {
-        withdrawn.put(reference, resolver.narrowed(reference, last));
-      } else {
-        Withdrawals.byDeleted(reference, entry, cluster)
-            .ifPresent(it -> withdrawn.put(reference, it));
-      }
-    }
-    return withdrawn;
-  }
-
-  /**
-   * Whether a referenced object has lost its own access, or is essential to this one and has lost
-   * its resource.
-   */
-  private boolean hasEnded(Reference reference, Outputs last) {
-    var isManaged =
-        pipelines
-            .environment()
-            .kinds()
-            .named(reference.kind())
-            .filter(KindType::isManaged)
-            .isPresent();
-    var isEssential = kind.logic() instanceof GrantsAccess<S> logic && logic.isEssential(reference);
-    return isManaged
-        && last.text("accountId")
-            .map(
-                account ->
-                    cluster
-                        .provenIn(account, cluster.resolver().key(reference))
-                        .map(it -> it.is(Outputs.WITHDRAWN))
-                        .orElse(isEssential))
-            .orElse(false);
   }
 
   private Progress runPipeline(

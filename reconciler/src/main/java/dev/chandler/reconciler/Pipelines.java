@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
@@ -32,16 +33,20 @@ record Pipelines<S>(
     ObjectMemory memory,
     StatusWriter status) {
   Blueprint blueprint(S spec, Dependencies dependencies, Ledger ledger) {
-    var blueprint =
-        stored
-            .kind()
-            .logic()
-            .blueprint(
-                spec,
-                BlueprintContext.of(
-                    ledger, stored.object().getMetadata().getGeneration(), dependencies.outputs()));
+    var blueprint = undescribed(spec, dependencies, ledger);
     status.describe(blueprint, ledger);
     return blueprint;
+  }
+
+  /** A blueprint that the status does not follow. */
+  Blueprint undescribed(S spec, Dependencies dependencies, Ledger ledger) {
+    return stored
+        .kind()
+        .logic()
+        .blueprint(
+            spec,
+            BlueprintContext.of(
+                ledger, stored.object().getMetadata().getGeneration(), dependencies.outputs()));
   }
 
   StagePipeline pipeline(Ledger ledger, Adoption adoption, boolean recheck, boolean asked) {
@@ -108,6 +113,11 @@ record Pipelines<S>(
     return earlier.stream()
         .map(ReceivedRequest::user)
         .anyMatch(it -> it.address().equals(user.address()) && it.doubts() < user.doubts());
+  }
+
+  /** Whether the object has {@code spec.drift: Report}, which no Preset can give it. */
+  boolean reports() {
+    return ReportableSpec.reports(stored.object().getSpec());
   }
 
   boolean isSuspended() {

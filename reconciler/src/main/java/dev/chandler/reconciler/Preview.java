@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.ReportableSpec;
 import static dev.chandler.reconciler.PlanProposals.invalid;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -158,6 +159,18 @@ public final class Preview {
             resolver.resolve(
                 kind, proposal.name(), cluster.references(kind, proposal.name(), layers.spec())));
     var spec = draft.layers().spec();
+    if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
+      var pipeline = pipeline(draft.ledger(), draft.adoption());
+      var narrowing =
+          new Narrowing<>(kind, environment.kinds(), cluster, resolver.tenancy(reportable), true);
+      return new ReportPreview<>(draft.layers(), draft.blueprint(), draft.ledger(), environment)
+          .result(
+              proposal,
+              draft.adoption(),
+              narrowing,
+              pipeline,
+              draft.conditions().stream().map(pipeline::identify).toList());
+    }
     if (spec instanceof CloudSpec cloud && !draft.ledger().entry().served()) {
       kind.passwordRules(spec)
           .ifPresent(
@@ -276,7 +289,9 @@ public final class Preview {
         kind.logic().blueprint(adopting.spec(), BlueprintContext.of(ledger, 0, references)),
         ledger,
         adoption,
-        List.of(inheritance, preparation.lossesPermitted(adopting)));
+        ReportableSpec.reports(spec)
+            ? List.of(inheritance)
+            : List.of(inheritance, preparation.lossesPermitted(adopting)));
   }
 
   /**

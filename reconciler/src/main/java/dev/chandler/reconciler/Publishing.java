@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.Adoption;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.api.ChandlerObject;
@@ -53,6 +54,7 @@ final class Publishing<S> {
    */
   void publish(LedgerEntry entry) {
     if (Rotation.isBehind(entry, object.status())
+        || mayNoLongerBind(entry)
         || entry.recorded(LedgerFact.PASSWORD_REPLACED).isPresent()) {
       return;
     }
@@ -85,6 +87,25 @@ final class Publishing<S> {
         .filter(it -> it.binding().lease() != null)
         .ifPresent(publisher::publishWithoutCredentials);
     return outdated.isPresent();
+  }
+
+  /** Whether the object binds another tool's resource, and may no longer adopt that. */
+  boolean mayNoLongerBind(LedgerEntry entry) {
+    return entry.isBound() && entry.proven() != null && !mayAdopt();
+  }
+
+  private boolean mayAdopt() {
+    return tenancy
+        .map(it -> it.adoption(kind.name(), (CloudSpec) object.getSpec()) == Adoption.ALLOWED)
+        .orElse(true);
+  }
+
+  /** Removes the short-lived credentials of the last proven binding, if it has any. */
+  void withdraw(LedgerEntry entry) {
+    Optional.ofNullable(entry.proven())
+        .flatMap(this::source)
+        .filter(it -> it.binding().lease() != null)
+        .ifPresent(publisher::publishWithoutCredentials);
   }
 
   private boolean isOutdated(LedgerEntry.Proven proven) {

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import java.util.stream.Stream;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
@@ -49,7 +50,8 @@ public final class ReconcileMetrics {
     }
   }
 
-  private record Standing(State state, String reason, Optional<Meter> trouble) {}
+  /** An object's state, and the meters that it has of its own. */
+  private record Standing(State state, String reason, int differences, List<Meter> meters) {}
 
   private final MeterRegistry meters;
   private final InstantSource clock;
@@ -74,7 +76,11 @@ public final class ReconcileMetrics {
     var reason = status.condition(Status.READY).map(Status.Condition::reason).orElse("");
     var state = State.of(status, reason);
     var last = objects.get(key);
-    if (last != null && last.state() == state && last.reason().equals(reason)) {
+    int differences = status.differences().size();
+    if (last != null
+        && last.state() == state
+        && last.reason().equals(reason)
+        && last.differences() == differences) {
       return;
     }
     forget(key);
@@ -88,17 +94,28 @@ public final class ReconcileMetrics {
                         .condition(Status.READY)
                         .filter(_ -> reason.equals(Reason.Retrying.name())))
             .map(it -> trouble(key, state, it));
-    objects.put(key, new Standing(state, reason, trouble));
+    var differing = Optional.of(key).filter(_ -> differences > 0).map(it -> differing(it, differences));
+    objects.put(
+        key,
+        new Standing(
+            state, reason, differences, Stream.concat(trouble.stream(), differing.stream()).toList()));
   }
 
   synchronized void forget(ObjectKey key) {
-    Optional.ofNullable(objects.remove(key)).flatMap(Standing::trouble).ifPresent(meters::remove);
+    Optional.ofNullable(objects.remove(key)).ifPresent(it -> it.meters().forEach(meters::remove));
   }
 
   Counter drift(String kind) {
     return Counter.builder("chandler.drift")
-        .description("Changes that were made outside Chandler, and put back")
+        .description("Changes that were made outside Chandler, and put back or reported")
         .tag("kind", kind)
+        .register(meters);
+  }
+
+  private Meter differing(ObjectKey key, int count) {
+    return Gauge.builder("chandler.object.differences", () -> count)
+        .description("How many differences from its spec an object with drift: Report has")
+        .tags("kind", key.kind(), "object_namespace", key.namespace(), "name", key.name())
         .register(meters);
   }
 

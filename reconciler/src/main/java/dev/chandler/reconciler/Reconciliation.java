@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import java.util.function.BooleanSupplier;
+import dev.chandler.core.Observations;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -62,7 +64,9 @@ final class Reconciliation<S> {
   private final Publishing<S> publishing;
   private final OwnLedger own;
   private final Pipelines<S> pipelines;
+  private final Narrowing<S> narrowing;
   private final Maintenance<S> maintenance;
+  private final Reporting<S> reporting;
   private final RevisionChoice revisions;
 
   private boolean needsMaintenance = true;
@@ -92,7 +96,10 @@ final class Reconciliation<S> {
     this.publishing = new Publishing<>(stored, tenancy, reader, environment.publisher());
     this.own = new OwnLedger(stored, cluster, environment.ledgers());
     this.pipelines = new Pipelines<>(stored, reader, environment, memory, status);
-    this.maintenance = new Maintenance<>(pipelines, cluster, tenancy, publishing);
+    this.narrowing =
+        new Narrowing<>(kind, environment.kinds(), cluster, tenancy, pipelines.reports());
+    this.maintenance = new Maintenance<>(pipelines, narrowing, publishing);
+    this.reporting = new Reporting<>(pipelines, narrowing, publishing);
     this.revisions =
         new RevisionChoice(
             environment.kinds(),
@@ -104,12 +111,16 @@ final class Reconciliation<S> {
   }
 
   Progress run() {
+    if (!pipelines.reports() && !object.status().differences().isEmpty()) {
+      // What was only reported so far is repaired now, and not at the next drift check.
+      memory.forceDriftCheck();
+    }
     var driftCheckDue =
         pipelines.isDriftCheckDue(object.awaitsReconcile()) && !pipelines.isSuspended();
     try {
       requireAdmitted();
       publishLastProven();
-      return finishPasswordChange().orElseGet(this::converge);
+      return pipelines.reports() ? converge() : finishPasswordChange().orElseGet(this::converge);
     } finally {
       // Withdraw last, so that credentials that this reconcile replaces are never missing.
       if (publishing.withdrawWhatIsOutdated(own::open)) {
@@ -121,7 +132,7 @@ final class Reconciliation<S> {
     }
   }
 
-  /** Makes the cloud match the spec. */
+  /** Makes the cloud match the spec, or reports how it differs. */
   private Progress converge() {
     if (pipelines.isSuspended()) {
       return StatusWriter.SUSPENDED;
@@ -170,14 +181,32 @@ final class Reconciliation<S> {
    * current spec.
    */
   private void publishLastProven() {
-    if (kind.isCloud() && object.status().is(Status.AVAILABLE)) {
+    var isAvailable = object.status().is(Status.AVAILABLE);
+    if (kind.isCloud() && (isAvailable || pipelines.reports())) {
       try {
-        own.open().map(Ledger::entry).ifPresent(publishing::publish);
+        own.open()
+            .ifPresent(
+                ledger -> {
+                  if (publishing.mayNoLongerBind(ledger.entry())) {
+                    endBinding(ledger);
+                  } else if (isAvailable) {
+                    publishing.publish(ledger.entry());
+                  }
+                });
       } catch (Failure mayBeDrift) {
         // The pipeline may repair the cause. If it does not, publishing fails again after the
         // pipeline, and that failure is reported.
         memory.forceDriftCheck();
       }
+    }
+  }
+
+  /** Takes another tool's resource away from pods, and from the objects that refer to this one. */
+  private void endBinding(Ledger ledger) {
+    status.available(false);
+    publishing.withdraw(ledger.entry());
+    if (!own.isStandby(ledger)) {
+      new Observations(ledger).drop();
     }
   }
 
@@ -209,9 +238,9 @@ final class Reconciliation<S> {
 
   private SpecLayers<S> checkedSpec() {
     var layers = resolver.layers(kind, written);
-    maintenance.narrowTo(layers, false);
+    narrowing.narrowTo(layers, false);
     kind.checkSpec(key.name(), layers);
-    maintenance.narrowTo(layers, true);
+    narrowing.narrowTo(layers, true);
     resolver.requireNoCycle(kind, key.name(), layers.spec());
     return layers;
   }
@@ -257,12 +286,19 @@ final class Reconciliation<S> {
         tenancy
             .map(it -> it.adoption(kind.name(), (CloudSpec) layers.spec()))
             .orElseGet(() -> Tenancy.adoptionByThePlatform(layers.spec()));
+    if (pipelines.reports()) {
+      status.linksFrom(ledger);
+      var withdrawing =
+          reporting.withdraw(
+              ledger, () -> false, pipelines.isDriftCheckDue(object.awaitsReconcile()));
+      needsMaintenance = false;
+      if (withdrawing.isPresent()) {
+        return withdrawing.get();
+      }
+    }
     var preparation = new Preparation<>(kind, ledger, dependencies.outputs());
     preparation.recover(layers.spec(), object.status());
     var adopting = preparation.adopt(layers, adoption);
-    pipelines
-        .pipeline(ledger, adoption, false, false)
-        .require(preparation.lossesPermitted(adopting));
 
     var spec = adopting.spec();
     var basis =
@@ -272,6 +308,12 @@ final class Reconciliation<S> {
                 .putAll(cluster.followed())
                 .putAll(dependencies.outputs())
                 .buildKeepingLast());
+    if (pipelines.reports()) {
+      return reporting.survey(spec, dependencies, basis, adoption, ledger);
+    }
+    pipelines
+        .pipeline(ledger, adoption, false, false)
+        .require(preparation.lossesPermitted(adopting));
     var asked = new AtomicBoolean(object.awaitsReconcile());
     Supplier<Progress> stages =
         () ->
@@ -315,7 +357,11 @@ final class Reconciliation<S> {
     var started = environment.clock().instant();
     var recheck = pipelines.isDriftCheckDue(asked);
     var pipeline = pipelines.pipeline(ledger, adoption, recheck, asked);
+    var before = ledger.entry();
     var progress = pipeline.advance(blueprint, basis);
+    if (before.isBound() && ledger.entry().proven() == null) {
+      publishing.withdraw(before);
+    }
     unfinished = pipeline.heldRepair().<Progress>map(it -> it).or(pipeline::unfinishedLink);
     // A held plan may block a withdrawal of access, even if part of its spec has been applied.
     needsMaintenance =
@@ -391,7 +437,19 @@ final class Reconciliation<S> {
   private void maintainLastApplied(boolean driftCheckDue) {
     try {
       own.open()
-          .ifPresent(ledger -> maintenance.run(ledger, () -> own.isStandby(ledger), driftCheckDue));
+          .ifPresent(
+              ledger -> {
+                BooleanSupplier isStandby = () -> own.isStandby(ledger);
+                if (ledger.entry().basis() != null) {
+                  pipelines.receiveRequests(ledger, () -> !isStandby.getAsBoolean());
+                  status.linksFrom(ledger);
+                }
+                if (pipelines.reports() || ledger.entry().isBound()) {
+                  var _ = reporting.withdraw(ledger, isStandby, driftCheckDue);
+                } else {
+                  maintenance.run(ledger, isStandby, driftCheckDue);
+                }
+              });
     } catch (Failure retriedLater) {
       memory.requeueBy(memory.nextPoll());
     }

@@ -11,6 +11,7 @@ public record RecordedResources(KindType<?, ?> kind, LedgerEntry entry) {
   /** Whether any resource has been created, or may have been created by an interrupted apply. */
   public boolean any() {
     return entry.proven() != null
+        || entry.isBound()
         || !ids().isEmpty()
         || (kind.logic() instanceof CloudKind<?> cloud && cloud.hasUnfinishedCreate(entry));
   }

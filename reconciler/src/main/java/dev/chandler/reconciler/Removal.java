@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.Observations;
+import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
@@ -106,6 +108,17 @@ final class Removal<S> {
     }
     if (spec.suspends()) {
       return StatusWriter.SUSPENDED;
+    }
+    if (ReportableSpec.reports(spec)) {
+      return ReportedWithdrawal.atDeletion(
+              kind, location.open(), account.map(it -> Map.of(reference, it)).orElse(Map.of()))
+          .flatMap(it -> it.run(environment.names(), backoff, status))
+          .filter(it -> !(it instanceof Progress.Waiting wait && wait.reason() == Reason.Standby))
+          .orElseGet(
+              () -> {
+                recordRetention(spec, location);
+                return retain(Retention.ONLY_REPORTS);
+              });
     }
     var pinning = pinningUsers(location);
     var live = pinning.stream().filter(it -> !it.retained()).findFirst();
@@ -260,7 +273,12 @@ final class Removal<S> {
           && Ownership.ofNamespace(cluster, ledgers.clusterId())
               .inheritance(kind, ledger.entry())
               .isEmpty()) {
-        ledger.record(LedgerFact.RETAINED_AT, object.getMetadata().getDeletionTimestamp());
+        if (ledger.entry().isBound()) {
+          // Nothing is retained, and no other object may go on using the resource.
+          new Observations(ledger).clear();
+        } else {
+          ledger.record(LedgerFact.RETAINED_AT, object.getMetadata().getDeletionTimestamp());
+        }
       }
     } catch (Failure unreadable) {
       LOG.info("Could not record when {} was retained: {}", key, unreadable.message());

@@ -1,5 +1,8 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.Change;
+import dev.chandler.core.Backoff;
+import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
@@ -64,6 +67,16 @@ record RemovalPreview(
     var kept = new Retention(live, written).reasonToKeep(ledger.entry());
     if (kept.isPresent()) {
       return PlanResults.retained(proposal, live.status(), kept.get());
+    }
+    if (ReportableSpec.reports(spec)) {
+      var withdrawals =
+          ReportedWithdrawal.atDeletion(kind, ledger, account)
+              .map(it -> it.preview(environment.names(), new Backoff(environment.clock())))
+              .orElse(List.of());
+      var retained = PlanResults.retained(proposal, live.status(), Retention.ONLY_REPORTS);
+      return withdrawals.stream().allMatch(Change::isEmpty)
+          ? retained
+          : PlanResults.of(proposal, withdrawals, false, retained.note(), List.of(), List.of());
     }
     var pinning = preview.usersOf(ObjectKey.of(live), spec).pinning(ledger.entry());
     var needed = Users.reasonToKeep(pinning);

@@ -19,6 +19,8 @@ import java.util.Optional;
  * a default.
  */
 record Retention(ChandlerObject<?> object, JsonNode written) {
+  static final String ONLY_REPORTS = "its spec.drift is Report";
+
   private static final String FIELD = "deletionPolicy";
 
   /**
@@ -59,6 +61,9 @@ record Retention(ChandlerObject<?> object, JsonNode written) {
    * deleted.
    */
   Optional<String> reasonToKeep(LedgerEntry entry) {
+    if (entry.isBound()) {
+      return Optional.of("it was only bound, and never adopted");
+    }
     var asked =
         written.has(FIELD)
             && (entry.recorded(LedgerFact.POLICY_MAY_BE_DEFAULT).isEmpty() || isInAManifest());

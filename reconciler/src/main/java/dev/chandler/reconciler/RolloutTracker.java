@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
@@ -108,7 +109,8 @@ record RolloutTracker(
 
   /**
    * Builds the queue from the users' statuses. A user whose last reconcile ended before it chose a
-   * revision is left out, so that it blocks no other user, unless it is the one asking.
+   * revision is left out, so that it blocks no other user, unless it is the one asking. So is a
+   * user that only reports, and applies no revision.
    */
   private RolloutQueue rollout(ObjectKey asker) {
     var users = new ArrayList<RolloutQueue.User>();
@@ -118,6 +120,7 @@ record RolloutTracker(
         if (revisions != null
             && user.status().is(Status.AVAILABLE)
             && !user.isMarkedForDeletion()
+            && !ReportableSpec.reports(user.getSpec())
             && (revisions.target() != null || ObjectKey.of(user).equals(asker))) {
           // A user that failed half-way has no revision fully applied, even after the change has
           // been undone.

@@ -37,15 +37,20 @@ record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
           null);
     }
     publishing.publish(entry);
-    pipelines.status().available(entry.proven() != null);
+    var isUsable = entry.proven() != null && !publishing.mayNoLongerBind(entry);
+    pipelines.status().available(isUsable);
     if (entry.password() != null) {
       // Keep polling, because the owning cluster may change the password at any time.
       pipelines.memory().requeueBy(next);
     }
-    if (entry.proven() == null
-        || entry.basis() == null
-        || !entry.isSettled(blueprint)
-        || !entry.basis().spec().equals(Outputs.of(spec))) {
+    // Under Report nothing is applied, so it is enough that the owner's last survey has passed.
+    var isInEffect =
+        pipelines.reports()
+            ? entry.recorded(LedgerFact.SURVEYED).isPresent()
+            : entry.basis() != null
+                && entry.isSettled(blueprint)
+                && entry.basis().spec().equals(Outputs.of(spec));
+    if (entry.proven() == null || !isUsable || !isInEffect) {
       return new Progress.Waiting(
           Reason.Standby,
           "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here",

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -50,6 +51,7 @@ final class StatusBuilder {
   @Nullable Work work;
   Links links;
   List<String> usedBy;
+  List<String> differences;
   @Nullable String templateRevision;
   Status.@Nullable PasswordStatus password;
   boolean available;
@@ -64,6 +66,8 @@ final class StatusBuilder {
     this.password = object.status().password();
     this.links = new Links(object.status().uses(), object.status().linksRevision());
     this.usedBy = object.status().usedBy();
+    this.differences =
+        ReportableSpec.reports(object.getSpec()) ? object.status().differences() : List.of();
   }
 
   /**
@@ -105,6 +109,7 @@ final class StatusBuilder {
             : null,
         work == null ? last.stages() : stages(work),
         plan(progress),
+        differences,
         approvalsUsed(last),
         handledReconcile,
         password,

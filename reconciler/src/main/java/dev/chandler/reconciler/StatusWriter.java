@@ -193,6 +193,26 @@ final class StatusWriter implements StagePipeline.Observer {
     memory.addDriftCheck(environment.clock().instant().plus(Duration.ofMinutes(1)));
   }
 
+  /** Reports the differences that a survey has found, with an Event if they are news. */
+  void differs(List<String> differences) {
+    if (!differences.isEmpty() && !differences.equals(next.differences)) {
+      var text = "Differs from its spec, and is left so: " + String.join("; ", differences);
+      environment.events().warning(object, Reason.Drifted.name(), text);
+      metrics.drift(object.getKind()).increment();
+    }
+    next.differences = differences;
+  }
+
+  /** Reports the one kind of change that is made under {@code spec.drift: Report}. */
+  void withdrawing(String stage, Change change) {
+    var text = "Withdrawing access that Chandler had granted: " + change.summary();
+    environment.events().normal(object, "Withdrawn", text);
+    log.add(text);
+    if (written.is(Status.READY)) {
+      write(Progress.Waiting.forEvent(Reason.Applying, "Applying stage " + stage + ": " + text));
+    }
+  }
+
   private static String describeDrift(Change change) {
     return change.actions().stream().map(StatusWriter::describeDrift).collect(joining("; "));
   }
@@ -239,7 +259,7 @@ final class StatusWriter implements StagePipeline.Observer {
     var ready = written.condition(Status.READY).orElseThrow();
     if (progress instanceof Progress.Stalled || ready.reason().equals(Reason.Retrying.name())) {
       environment.events().warning(object, ready.reason(), ready.message());
-    } else {
+    } else if (!ready.reason().equals(Reason.Drifted.name())) {
       environment.events().normal(object, ready.reason(), ready.message());
     }
   }

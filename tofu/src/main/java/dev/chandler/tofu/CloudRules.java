@@ -73,6 +73,16 @@ public interface CloudRules extends ErrorClassifier {
     return false;
   }
 
+  /** The names of the arguments, of any resource, that hold a policy as JSON. */
+  default Set<String> policyArguments() {
+    return Set.of();
+  }
+
+  /** Whether this type is another resource's policy, which a new Deny may have to create. */
+  default boolean isPolicy(String type) {
+    return false;
+  }
+
   /** The attachments that a resource has in the cloud, whoever added them. */
   default List<Attachment> additions(ResourceChange resource) {
     return List.of();

@@ -1,5 +1,6 @@
 package dev.chandler.tofu;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Plan;
 import dev.chandler.core.StepContext;
 
@@ -13,4 +14,7 @@ public interface Planner {
 
   /** Plans against the state that is stored in the step's context. */
   Plan plan(Stack stack, Goal goal, StepContext context, CloudRules rules);
+
+  /** A resource's attributes in the step's stored state; not an object if it is not there. */
+  JsonNode attributes(StepContext context, String address);
 }

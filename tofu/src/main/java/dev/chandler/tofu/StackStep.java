@@ -60,6 +60,24 @@ public interface StackStep extends Step {
   }
 
   @Override
+  default Plan planAccess(StepContext context) {
+    return isIdle(context)
+        ? Plan.nothing(Outputs.NONE)
+        : new AccessPlanner(fitted(context, Planner.Goal.PRESENT), planner(), rules(), context)
+            .plan();
+  }
+
+  /** The main resource, and whatever holds data in a module. */
+  @Override
+  default boolean needs(String resource) {
+    var stack = stack();
+    return stack.resources().stream().limit(1).anyMatch(it -> it.address().equals(resource))
+        || (stack.module() != null
+            && resource.startsWith(ModuleCall.PREFIX)
+            && stack.module().holdsData(resource));
+  }
+
+  @Override
   default Plan planRemoval(StepContext context) {
     return isIdle(context)
         ? Plan.nothing(Outputs.NONE)

@@ -1,5 +1,6 @@
 package dev.chandler.aws.bucket;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -117,7 +118,7 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
     try {
       place.aws().s3(place.connection()).headBucket(request -> request.bucket(place.name()));
       return new Progress.Done(
-          place.history().keepsAsFound()
+          place.history().keepsAsFound() && !ReportableSpec.reports(spec)
               ? Outputs.note(
                   "adopted",
                   policy.joinsAdopted()

@@ -87,7 +87,14 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
           var now = actions.isEmpty() ? present : Notifications.of(place, present.known());
           context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::shownFor))));
           return outputs;
-        });
+        })
+        .finding(answers(merge, Set.of()));
+  }
+
+  /** Each entry is a grant to a Queue, and those of other tools are kept. */
+  @Override
+  public Plan planAccess(StepContext context) {
+    return plan(context);
   }
 
   private NotificationMerge merge(Notifications present, Set<Address> frozen) {

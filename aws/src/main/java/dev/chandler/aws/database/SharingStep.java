@@ -50,6 +50,11 @@ public record SharingStep(
     return Json.digest(Arrays.asList(access.server().fingerprint(), selector));
   }
 
+  @Override
+  public boolean onlyWithdraws() {
+    return true;
+  }
+
   /** The operator needs no route to a server that nobody uses, so a failure is only a note. */
   @Override
   public Plan plan(StepContext context) {

@@ -1,5 +1,6 @@
 package dev.chandler.aws.identity;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -153,6 +154,19 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
         .orElse(true);
   }
 
+  /** A role whose credentials are delivered in a Secret trusts no service account. */
+  @Override
+  public Optional<Outputs> withoutFormerUsers(
+      String name, IdentitySpec applied, IdentitySpec wanted, Outputs proven) {
+    var before = applied.serviceAccountsOf(name);
+    var kept = before.stream().filter(wanted.serviceAccountsOf(name)::contains).toList();
+    if (kept.equals(before)
+        || proven.text(Deliveries.KEY).equals(Optional.of(Delivery.Secret.name()))) {
+      return Optional.of(Outputs.NONE);
+    }
+    return Optional.of(Outputs.of(Map.of("serviceAccounts", kept))).filter(_ -> !kept.isEmpty());
+  }
+
   @Override
   public boolean exceeds(IdentitySpec spec, Outputs account) {
     return account.is(Outputs.WITHDRAWN) || !refusals(spec, account).isEmpty();
@@ -240,7 +254,9 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     // An existing role that pods assume by themselves need not trust Chandler, so Chandler does not
     // try to assume it.
     if (spec.roleArn() == null || trust.delivery() == Delivery.Secret) {
-      stages.add(new Stage("proof", _ -> new AccessProof(gateways, session, access)));
+      var proof = new AccessProof(gateways, session, access);
+      var mayBeUntrusted = ReportableSpec.reports(spec) && trust.delivery() == Delivery.WebIdentity;
+      stages.add(new Stage("proof", _ -> mayBeUntrusted ? new ProofIfTrusted(proof) : proof));
     }
     if (trust.delivery() == Delivery.WebIdentity) {
       stages.add(new Stage("token", _ -> new WebIdentityProof(gateways, session, trust)));

@@ -123,6 +123,13 @@ record RoleStep(
         .isPresent();
   }
 
+  /** Pods get nothing by Pod Identity without their association. */
+  @Override
+  public boolean needs(String resource) {
+    return resource.equals(ROLE + ".this")
+        || resource.startsWith("aws_eks_pod_identity_association.");
+  }
+
   /** The next stage proves the role by using it. */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {

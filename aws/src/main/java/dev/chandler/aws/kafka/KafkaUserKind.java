@@ -177,6 +177,12 @@ public record KafkaUserKind(AwsGateways gateways)
             place.addsNothingUnasked(context) && !context.address().isIn(place.name()),
             !Administrator.isLackedBy(seen));
     check(spec, cluster);
+    if (seen.is(Outputs.BOUND)) {
+      throw Failure.invalid(
+          "spec.kafkaCluster",
+          cluster(spec) + " only binds a cluster that another tool manages, and a user would change that cluster",
+          "Adopt the cluster with spec.drift: Repair, or use an Identity.");
+    }
     var allowed = !seen.is(Outputs.WITHDRAWN);
     var alternates = mayAlternate(spec) && !place.adopted() && password.username() == null;
     Function<Outputs, Logins> logins =

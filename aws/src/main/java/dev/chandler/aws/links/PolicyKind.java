@@ -1,5 +1,6 @@
 package dev.chandler.aws.links;
 
+import dev.chandler.core.Request;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.aws.AccessTarget;
@@ -33,6 +34,11 @@ public interface PolicyKind<S extends PolicySpec>
   @Override
   default Set<String> accessFields() {
     return Set.of("statements");
+  }
+
+  @Override
+  default boolean needsChange(Request request) {
+    return Terms.needChange(request);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.chandler.aws.links;
 
+import dev.chandler.core.Request;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -41,6 +42,14 @@ public record Terms(
   public static Terms forPolicy(
       Sharing.@Nullable Extent extent, List<Statement> statements, List<Statement> keyStatements) {
     return new Terms(extent, statements, keyStatements, List.of(), List.of(), null);
+  }
+
+  /** Whether an owner must write anything in order to grant a request. */
+  public static boolean needChange(Request request) {
+    var terms = request.terms().as(Terms.class);
+    return !terms.statements.isEmpty()
+        || !terms.keyStatements.isEmpty()
+        || !terms.notifications.isEmpty();
   }
 
   public static Terms of(ReceivedRequest received) {

@@ -1,5 +1,6 @@
 package dev.chandler.aws.queue;
 
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.QueueSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
@@ -206,7 +207,8 @@ record QueueStep(
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
     return Stream.concat(Stream.of(place), Stream.ofNullable(ownDeadLetters))
-        .filter(it -> !lookup(it).isOurs())
+        .map(it -> lookup(it))
+        .filter(it -> !(ReportableSpec.reports(spec) ? it.isClaimed() : it.isOurs()))
         .findFirst()
         .map(
             it ->

@@ -1,5 +1,6 @@
 package dev.chandler.aws.topic;
 
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.TopicSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
@@ -161,7 +162,7 @@ record TopicStep(
 
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    return lookup().isOurs()
+    return (ReportableSpec.reports(spec) ? lookup().isClaimed() : lookup().isOurs())
         ? new Progress.Done(
             new Outputs(Map.of(INCARNATION, context.stored(INCARNATION).orElse(""))))
         : context.backoff().waitUntilDeadline("SNS does not show topic " + place.name() + " yet");

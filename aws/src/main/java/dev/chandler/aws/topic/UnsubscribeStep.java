@@ -23,6 +23,11 @@ record UnsubscribeStep(Placement place, List<String> queueArns) implements Step 
   }
 
   @Override
+  public boolean onlyWithdraws() {
+    return true;
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     var ended =
         TopicStep.subscriptions(place).stream()

@@ -1,5 +1,7 @@
 package dev.chandler.cli.apply;
 
+import dev.chandler.api.ReportableSpec;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -24,6 +26,7 @@ record Row(
     State state,
     String message,
     List<Status.StageStatus> stages,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> differences,
     @JsonUnwrapped Links links) {
   Row(
       String namespace,
@@ -32,7 +35,7 @@ record Row(
       State state,
       String message,
       List<Status.StageStatus> stages) {
-    this(namespace, kind, name, state, message, stages, Links.NONE);
+    this(namespace, kind, name, state, message, stages, List.of(), Links.NONE);
   }
 
   ObjectKey key() {
@@ -40,7 +43,7 @@ record Row(
   }
 
   Row with(Links found) {
-    return new Row(namespace, kind, name, state, message, stages, found);
+    return new Row(namespace, kind, name, state, message, stages, differences, found);
   }
 
   enum State {
@@ -53,7 +56,23 @@ record Row(
     Stalled
   }
 
+  /** An object that only reports has no stages to do, and may have differences. */
   static Row of(ChandlerObject<?> object) {
+    var row = ofStatus(object);
+    return ReportableSpec.reports(object.getSpec())
+        ? new Row(
+            row.namespace,
+            row.kind,
+            row.name,
+            row.state,
+            row.message + (row.state == State.Ready ? " (drift: Report)" : ""),
+            List.of(),
+            object.status().differences(),
+            row.links)
+        : row;
+  }
+
+  private static Row ofStatus(ChandlerObject<?> object) {
     var key = ObjectKey.of(object);
     var status = object.status();
     var ready =

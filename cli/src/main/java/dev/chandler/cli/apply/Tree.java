@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import com.google.common.collect.Streams;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -105,7 +106,8 @@ final class Tree {
         row.stages().stream()
             .filter(_ -> row.state() != Row.State.Ready && row.stages().size() > 1)
             .map(it -> it.name() + (it.done() ? ": done" : ": to do"));
-    return Stream.concat(stages, row.links().lines().stream())
+    return Streams.concat(
+            stages, row.differences().stream().map("differs: "::concat), row.links().lines().stream())
         .map(Printable::line)
         .distinct()
         .toList();

@@ -1,5 +1,6 @@
 package dev.chandler.core.kind;
 
+import java.util.Optional;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 
@@ -24,6 +25,15 @@ public interface GrantsAccess<S> extends HasAccessLists<S> {
    */
   default boolean isEssential(Reference reference) {
     return false;
+  }
+
+  /**
+   * The fields that take access away from those users of an applied spec whom the wanted spec no
+   * longer names, apart from the access lists. They never name a new user. Empty if no user would
+   * be left, so that the access lists must be emptied instead.
+   */
+  default Optional<Outputs> withoutFormerUsers(String name, S applied, S wanted, Outputs proven) {
+    return Optional.of(Outputs.NONE);
   }
 
   /** Whether the spec asks for more than an Account with these outputs grants the namespace. */

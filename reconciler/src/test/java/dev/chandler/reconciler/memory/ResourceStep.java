@@ -31,6 +31,9 @@ record ResourceStep(
     implements Step {
   static final String ID = "id";
 
+  /** The settings that grant access. */
+  private static final List<String> GRANTS = List.of("access", "subscribers");
+
   @Override
   public String fingerprint() {
     return name + new TreeMap<>(settings) + claim;
@@ -42,8 +45,42 @@ record ResourceStep(
   }
 
   @Override
+  public boolean needs(String resource) {
+    return resource.equals(name);
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     var found = cloud.read(name);
+    var isBound = context.ledger().entry().isBound() && context.adoption() == Adoption.ALLOWED;
+    if (isBound && (found == null || (found.owner != null && !isOurs(found, context)))) {
+      throw Failure.permanent(Reason.Vanished, name + " has gone, or is another's", "Restore it.");
+    }
+    return found == null
+        ? planFrom(null, context)
+        : planFrom(found, context).finding(new Outputs(Map.of(ID, Integer.toString(found.id))));
+  }
+
+  @Override
+  public Plan planAccess(StepContext context) {
+    var found = cloud.read(name);
+    if (found == null || !isOurs(found, context)) {
+      return Plan.nothing(Outputs.NONE);
+    }
+    var grants = differences(found).stream().filter(it -> GRANTS.contains(it.field())).toList();
+    return Plan.of(
+        grants.isEmpty() ? List.of() : List.of(new Action(Action.Verb.UPDATE, name, false, grants)),
+        () -> {
+          cloud.write(
+              Verb.WITHDRAW,
+              context,
+              name,
+              () -> grants.forEach(it -> found.settings.put(it.field(), it.after())));
+          return Outputs.NONE;
+        });
+  }
+
+  private Plan planFrom(ScriptedCloud.Resource found, StepContext context) {
     if (found == null) {
       if (context.adoption() != Adoption.NOT_ASKED && context.stored(ID).isEmpty()) {
         throw Failure.permanent(
@@ -145,7 +182,7 @@ record ResourceStep(
             });
     if (claim != null && !claim.equals(found.claim)) {
       differences.add(
-          new Action.Difference("cluster", String.valueOf(found.claim), claim.toString(), false));
+          new Action.Difference("tags.chandler.dev/cluster", String.valueOf(found.claim), claim.toString(), false));
     }
     return differences;
   }

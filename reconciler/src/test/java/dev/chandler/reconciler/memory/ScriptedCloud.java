@@ -51,6 +51,8 @@ public final class ScriptedCloud {
     CREATE,
     ADOPT,
     UPDATE,
+    /** Changes only the settings that grant access. */
+    WITHDRAW,
     KEEP_LESS,
     SET_PASSWORD,
     RETIRE_PASSWORD,

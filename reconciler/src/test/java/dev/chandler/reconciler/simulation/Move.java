@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.simulation;
 
+import dev.chandler.api.Drift;
 import dev.chandler.reconciler.memory.Faults;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +51,9 @@ sealed interface Move {
           "deletionPolicy: Retain",
           "suspend: true",
           "suspend: null",
+          "drift: Report",
+          "drift: Report",
+          "drift: Repair",
           "tags: {invalid: x}",
           "tags: null",
           "tags: {team: a}");
@@ -58,7 +62,7 @@ sealed interface Move {
   record Edit(String object, String fields) implements Move {}
 
   /** Creates a Bucket that names a resource which someone else made. */
-  record DeclareOverForeign(String object, boolean adopts) implements Move {}
+  record DeclareOverForeign(String object, boolean adopts, Drift drift) implements Move {}
 
   /** Plans an edit, makes it, and compares the plan with what happens. */
   record PlanAndEdit(String object, String fields) implements Move {}
@@ -135,7 +139,8 @@ sealed interface Move {
 
   private static Move event(RandomGenerator random, String object) {
     var edits = EDITS.get(object.substring(0, object.indexOf('/')));
-    return switch (random.nextInt(32)) {
+    return switch (random.nextInt(34)) {
+      case 32, 33 -> new Edit(object, "drift: " + pick(random, List.of(Drift.values())));
       case 0, 1, 2, 3, 4 -> new Edit(object, pick(random, edits));
       case 5, 6, 7 -> new Edit(object, pick(random, COMMON_EDITS));
       case 8, 9 -> new PlanAndEdit(object, pick(random, edits));
@@ -148,7 +153,7 @@ sealed interface Move {
       case 24, 25 -> new RestoreLedger(object);
       case 26 ->
           new DeclareOverForeign(
-              pick(random, List.of("Bucket/one", "Bucket/two")), random.nextBoolean());
+              pick(random, List.of("Bucket/one", "Bucket/two")), random.nextBoolean(), pick(random, List.of(Drift.values())));
       case 27 -> new Admit(random.nextBoolean());
       case 28 ->
           random.nextBoolean()

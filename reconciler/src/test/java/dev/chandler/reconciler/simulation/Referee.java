@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.simulation;
 
+import dev.chandler.api.ReportableSpec;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
@@ -53,6 +54,12 @@ final class Referee {
   /** Objects whose resources belong to an earlier namespace of the same name. */
   private final Set<String> earlierNamespaces = new HashSet<>();
 
+  /** Objects that someone has let bind a resource without adopting it. */
+  private final Set<String> binders = new HashSet<>();
+
+  /** What must hold once the write that is under way has taken effect. */
+  private Runnable afterWrite = () -> {};
+
   private boolean isAdmitted = true;
   private boolean isOwner = true;
 
@@ -63,6 +70,8 @@ final class Referee {
   void approved(String object, Status.HeldPlan plan) {
     if (plan.id().startsWith(Change.CLUSTER_WIDE)) {
       earlierNamespaces.remove(object);
+    } else if (plan.summary().startsWith("bind ")) {
+      binders.add(object);
     } else {
       approvals.put(object, plan.id());
     }
@@ -139,7 +148,7 @@ final class Referee {
     var isRole = write.by().kind().equals("Identity");
     require(isOwner, "A cluster that has not taken over made %s", write);
     require(
-        isAdmitted || (isRole && write.verb() == Verb.UPDATE),
+        isAdmitted || (isRole && Set.of(Verb.UPDATE, Verb.WITHDRAW).contains(write.verb())),
         "A namespace that is not admitted got %s",
         write);
     require(
@@ -153,7 +162,20 @@ final class Referee {
         "An object changed a resource that is not its own: %s",
         write);
 
+    require(
+        reports(cluster.get().find(object).orElseThrow()) == (write.verb() == Verb.WITHDRAW),
+        "Under Report, and only there, a write must be a mere withdrawal: %s",
+        write);
     switch (write.verb()) {
+      case WITHDRAW -> {
+        var before = access(resource);
+        afterWrite =
+            () ->
+                require(
+                    before.containsAll(access(resource)) || ledgersRestored.contains(object),
+                    "A withdrawal under Report granted something: %s",
+                    write);
+      }
       case CREATE -> {
         // A known limit: a Ledger from before its object was deleted and declared again has the old
         // name, and a role is recreated with no approval.
@@ -182,6 +204,14 @@ final class Referee {
     }
   }
 
+  private static boolean reports(ChandlerObject<?> object) {
+    return ReportableSpec.reports(object.getSpec());
+  }
+
+  private static Set<String> access(ScriptedCloud.Resource role) {
+    return Set.copyOf(Splitter.on(',').omitEmptyStrings().splitToList(role.settings.get("access")));
+  }
+
   private void checkDestroy(String object, ScriptedCloud.Write write, boolean isRole) {
     var live = cluster.get().find(object).orElseThrow();
     if (!live.isMarkedForDeletion()) {
@@ -204,6 +234,8 @@ final class Referee {
 
   /** The rules that hold after every write, and so wherever the operator is killed. */
   void checkAlways() {
+    afterWrite.run();
+    afterWrite = () -> {};
     for (var object : Move.OBJECTS) {
       var live = cluster.get().find(object).orElse(null);
       var secret = cluster.get().secret(object);
@@ -218,6 +250,11 @@ final class Referee {
         Optional.ofNullable(cloud().resources.get(secret.get("name")))
             .filter(it -> it.owner != null)
             .ifPresent(served::add);
+        var named = cloud().resources.get(secret.get("name"));
+        require(
+            named == null || named.owner != null || binders.contains(object),
+            "%s has a Secret for another's resource, with no approval",
+            object);
         checkPasswordHasACause(object, live, secret.get("password"));
       }
       if (live.currently(Status.READY) && !tampered.contains(object)) {
@@ -286,18 +323,16 @@ final class Referee {
     if (live.status().is(Status.READY)) {
       requireWorks(object);
       require(
-          !resource.settings.get("tags").equals("by hand"),
-          "%s is Ready, and its drift has not been repaired",
+          !"by hand".equals(resource.settings.get("tags"))
+              || (reports(live) && live.status().differences().toString().contains("by hand")),
+          "%s is Ready, and its drift has been neither repaired nor reported",
           object);
     }
     if (live.getSpec() instanceof IdentitySpec spec
         && resource != null
         && !earlierNamespaces.contains(object)
         && !ledgersRestored.contains(object)) {
-      checkAccess(
-          spec,
-          Set.copyOf(
-              Splitter.on(',').omitEmptyStrings().splitToList(resource.settings.get("access"))));
+      checkAccess(spec, access(resource));
     }
   }
 

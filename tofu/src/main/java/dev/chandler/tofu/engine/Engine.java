@@ -162,6 +162,11 @@ public final class Engine implements Planner, ResourceReader, ProviderInstaller,
         : shared.lanes().check(context.tenant(), planning);
   }
 
+  @Override
+  public JsonNode attributes(StepContext context, String address) {
+    return attributesIn(context.stored(StackStep.STATE).orElse("{}")).apply(address);
+  }
+
   private boolean isAsLastPlanned(Stack stack, StepContext context) {
     return shared
         .baselines()

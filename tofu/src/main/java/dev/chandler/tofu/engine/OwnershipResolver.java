@@ -47,11 +47,18 @@ final class OwnershipResolver {
   private final Map<Resource, Lookup> absent = new HashMap<>();
 
   private boolean findsOlder;
-  private Reason whenTaken = Reason.NameTaken;
+  private Reason whenTaken;
 
   OwnershipResolver(Stack stack, StepContext context) {
     this.stack = stack;
     this.context = context;
+    this.whenTaken = isBound() ? Reason.Vanished : Reason.NameTaken;
+  }
+
+  /** Whether pods have a Secret for the resource, although it has never been adopted. */
+  private boolean isBound() {
+    var entry = context.ledger().entry();
+    return entry.isBound() && context.adoption() == Adoption.ALLOWED;
   }
 
   /** The ids of the resources to import, by address. */
@@ -182,6 +189,11 @@ final class OwnershipResolver {
     switch (found) {
       case Absent _ when context.adoption() == Adoption.NOT_ASKED || !stack.isMain(resource) ->
           absent.put(resource, lookup);
+      case Absent _ when isBound() ->
+          throw Failure.permanent(
+              Reason.Vanished,
+              resource.type() + " " + lookup.id() + ", which was bound, has gone from the cloud",
+              "Restore it under the same name, and run chandler reconcile.");
       case Absent _ ->
           throw Failure.permanent(
               Reason.CannotAdopt,

@@ -88,6 +88,16 @@ record RunImports(
     }
   }
 
+  /** Imports at once what {@link #withThePlan} left to the plan. */
+  void intoTheState(Path folder) {
+    try {
+      Files.deleteIfExists(folder.resolve("imports.tf.json"));
+    } catch (IOException e) {
+      throw TofuRun.cannotRun(e);
+    }
+    ownership.imports().forEach(importNow);
+  }
+
   /** Imports at once, since a destroy plan ignores import blocks. */
   void aheadOfThePlan() {
     ownership.lookBeforeRemoving(state.current());

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class TofuRun implements StackPlan {
   private static final String PLAN_FILE = "plan";
 
+  private static final String FOUND_FILE = "found";
   private static final int HAS_CHANGES = 2;
 
   /** What all runs share. */
@@ -260,6 +261,26 @@ final class TofuRun implements StackPlan {
   @Override
   public Change change() {
     return change;
+  }
+
+  /**
+   * A plan's own outputs assume that it is applied. So a module's come from a second plan, which
+   * only refreshes. What is imported for that stays in this run's memory.
+   */
+  @Override
+  public Outputs asFound() {
+    if (shown == null || stack.module() == null) {
+      return state.current().outputs();
+    }
+    return context.routine()
+        ? shared.lanes().check(context.tenant(), this::refreshedOutputs)
+        : shared.lanes().plan(context.tenant(), this::refreshedOutputs);
+  }
+
+  private Outputs refreshedOutputs() {
+    imports.intoTheState(workspace.folder());
+    check(tofu.run("plan", "-json", "-lock=false", "-refresh-only", "-out=" + FOUND_FILE));
+    return new FoundOutputs(Json.read(check(tofu.run("show", "-json", FOUND_FILE)).output())).read();
   }
 
   @Override
