@@ -34,6 +34,9 @@ public record RolePermissions() implements IamRequirement {
                 UpdateRoleDescription
             """,
             ROLES),
+        // For chandler import aws --tag. AWS's search by tag covers everything but roles.
+        Permission.of("iam", "ListRoles", "*"),
+        Permission.of("tag", "GetResources", "*"),
         // To see whether a policy that someone has attached grants, or only denies.
         Permission.of("iam", "GetPolicy GetPolicyVersion", ":{account}:policy/*"));
   }

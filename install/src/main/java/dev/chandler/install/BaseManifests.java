@@ -1,5 +1,6 @@
 package dev.chandler.install;
 
+import dev.chandler.api.ImportRequest;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
@@ -41,6 +42,9 @@ public final class BaseManifests {
   private static final List<String> FIRST_COLUMNS = List.of("Ready", "Available", "Reason");
   private static final List<String> READ = List.of("get", "list", "watch");
 
+  /** The short-lived objects with which the CLI asks the operator. */
+  private static final List<String> REQUESTS = List.of(PlanRequest.PLURAL, ImportRequest.PLURAL);
+
   private BaseManifests() {}
 
   /** Returns every object except those that run the operator, such as its Deployment. */
@@ -48,6 +52,7 @@ public final class BaseManifests {
     var objects = new ArrayList<HasMetadata>();
     AllKinds.OFFLINE.all().forEach(kind -> objects.add(unseenAtFirst(crd(kind.objectType()))));
     objects.add(crd(PlanRequest.class));
+    objects.add(crd(ImportRequest.class));
     objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
     objects.addAll(teamRoles());
     objects.addAll(AdmissionPolicy.manifests());
@@ -127,7 +132,7 @@ public final class BaseManifests {
             rule(Api.GROUP, kinds, List.of("create", "update", "patch", "delete")),
             rule(
                 Api.GROUP,
-                List.of(PlanRequest.PLURAL),
+                REQUESTS,
                 List.of("create", "get", "list", "watch", "delete"))),
         teamRole("admin", rule(Api.GROUP, kinds, List.of("approve"))));
   }
@@ -185,8 +190,8 @@ public final class BaseManifests {
             AllKinds.OFFLINE.stream().filter(KindType::isPrivileged).map(KindType::plural).toList(),
             READ),
         rule(Api.GROUP, plurals, List.of("get", "list", "watch", "patch")),
-        rule(Api.GROUP, List.of(PlanRequest.PLURAL), List.of("get", "list", "watch", "delete")),
-        rule(Api.GROUP, List.of(PlanRequest.PLURAL + "/status"), List.of("patch")),
+        rule(Api.GROUP, REQUESTS, List.of("get", "list", "watch", "delete")),
+        rule(Api.GROUP, REQUESTS.stream().map(it -> it + "/status").toList(), List.of("patch")),
         rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"))
             .edit()
             .withResourceNames(plurals.stream().map(plural -> plural + "." + Api.GROUP).toList())

@@ -1,5 +1,6 @@
 package dev.chandler.manifests;
 
+import java.util.List;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
@@ -47,6 +48,18 @@ public final class Tenancy {
   /** What the Account grants this namespace, as further outputs of the Account. */
   public Outputs grants() {
     return logic.grants(account, selected);
+  }
+
+  public String namespace() {
+    return namespace;
+  }
+
+  /** The names that this namespace's objects of a kind may adopt, each of which may end with *. */
+  public List<String> adoptable(String kind) {
+    return account.adoptable().stream()
+        .filter(it -> it.covers(kind, it.name(), selected))
+        .map(AccountSpec.Adoptable::name)
+        .toList();
   }
 
   /** Whether an object of this namespace asks to adopt its resource, and whether it may. */

@@ -1,5 +1,8 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.reconcile.ImportController;
+import dev.chandler.recipes.LiveRecipes;
+import dev.chandler.aws.live.LiveReader;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -182,10 +185,11 @@ final class ControllerManager {
     // The engine closes before the controllers, so that its runs end while their reconciles can
     // still save the state.
     term.parts().register(engine::close);
+    var gateways = AwsGateways.of(aws, engine, new TokenRequests(client));
     var kinds =
         AllKinds.with(
             new SqlServers(new LiveSharing(client, ledgers), term.fence()),
-            AwsGateways.of(aws, engine, new TokenRequests(client)),
+            gateways,
             new Databricks(logins, term.fence()),
             new ModuleSources(logins, CloudAccount.MODULE_PROVIDER),
             AddonGateways.NONE);
@@ -201,6 +205,8 @@ final class ControllerManager {
             clock);
     KindController.addAll(
         controllers, client, environment, false, settings.driftInterval(), term.meters());
+    controllers.add(
+        new ImportController(client, environment, new LiveReader(gateways, LiveRecipes.TYPES)));
   }
 
   /**

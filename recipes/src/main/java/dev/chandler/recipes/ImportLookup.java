@@ -19,7 +19,7 @@ record ImportLookup(
     AwsGateways gateways, Provider provider, String type, String name, String region, boolean stays)
     implements Lookup {
   /** The importers of some types, such as a Kinesis stream's, fail instead of finding nothing. */
-  private static final Pattern NOT_FOUND =
+  static final Pattern NOT_FOUND =
       Pattern.compile("couldn't find resource|ResourceNotFoundException");
 
   @Override

@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
 @Command(
     name = "import",
     description = "Prints manifests that take over what another tool manages.",
-    subcommands = {TerraformCommand.class, QontractCommand.class})
+    subcommands = {TerraformCommand.class, AwsCommand.class, QontractCommand.class})
 public final class ImportCommand {}

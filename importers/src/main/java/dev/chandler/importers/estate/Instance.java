@@ -79,8 +79,9 @@ public record Instance(
     return Optional.of(text("region")).filter(it -> !it.isEmpty()).or(() -> partOfArn(3));
   }
 
+  /** A bucket's ARN has no AWS account, so the operator gives that as {@code account_id}. */
   public Optional<String> accountId() {
-    return partOfArn(4);
+    return partOfArn(4).or(() -> Optional.of(text("account_id")).filter(it -> !it.isEmpty()));
   }
 
   public String partition() {

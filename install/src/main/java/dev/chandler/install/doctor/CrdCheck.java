@@ -1,5 +1,6 @@
 package dev.chandler.install.doctor;
 
+import dev.chandler.api.ImportRequest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
@@ -32,7 +33,7 @@ public record CrdCheck(KubernetesClient client) {
           var types =
               Stream.<Class<? extends HasMetadata>>concat(
                       AllKinds.OFFLINE.stream().map(KindType::objectType),
-                      Stream.of(PlanRequest.class))
+                      Stream.of(PlanRequest.class, ImportRequest.class))
                   .toList();
           var findings = new ArrayList<Finding>();
           var absent = new ArrayList<String>();

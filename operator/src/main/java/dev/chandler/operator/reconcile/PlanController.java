@@ -21,8 +21,6 @@ import java.util.Optional;
  * Answers each PlanRequest once, and deletes the PlanRequests that their callers have left behind.
  */
 public final class PlanController implements Controller.Logic<PlanRequest> {
-  private static final Duration LIFETIME = Duration.ofMinutes(15);
-
   private final KubernetesClient client;
   private final Environment environment;
 
@@ -49,26 +47,8 @@ public final class PlanController implements Controller.Logic<PlanRequest> {
 
   @Override
   public Optional<Duration> reconcile(PlanRequest cached, ClusterReader reader) {
-    var resource = client.resource(cached);
-    var request = resource.get();
-    if (request == null) {
-      return Optional.empty();
-    }
-    var left =
-        Duration.between(
-            environment.clock().instant(),
-            Instant.parse(request.getMetadata().getCreationTimestamp()).plus(LIFETIME));
-    if (!left.isPositive()) {
-      resource.delete();
-      return Optional.empty();
-    }
-    if (request.getStatus() == null) {
-      var answer = new PlanRequest.Answer(new Preview(request, reader, environment).results());
-      resource
-          .subresource("status")
-          .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", answer)));
-    }
-    return Optional.of(left);
+    return new ShortLived<>(client.resource(cached), environment.clock())
+        .serve(it -> new PlanRequest.Answer(new Preview(it, reader, environment).results()));
   }
 
   @Override

@@ -79,7 +79,10 @@ public final class CacheTranslator implements Translator {
       return Optional.of(false);
     }
     var isSet = found.text("auth_token").isPresent() || token(server.draft(), drafts).isWriteOnly();
-    return Optional.of(isSet).filter(_ -> isSet || found.wasMadeByChandler());
+    // Only the operator's reading of a live cache has this flag.
+    return found
+        .flag("auth_token_enabled")
+        .or(() -> Optional.of(isSet).filter(_ -> isSet || found.wasMadeByChandler()));
   }
 
   private static void listWeaknesses(ServerDraft server) {
