@@ -28,7 +28,7 @@ class ReportTest {
   private final ScriptedCloud cloud = cluster.world.cloud;
 
   private static ScriptedCloud.Resource legacy(MemoryCluster cluster) {
-    return cluster.world.cloud.create("legacy", Map.of(ScriptedCloud.RETENTION, "1", "tags", "{}"));
+    return cluster.world.cloud.create("legacy", Map.of(ScriptedCloud.RETENTION, "1", "tags", "{}{}"));
   }
 
   private void bind(String object, String spec) {
@@ -50,6 +50,7 @@ class ReportTest {
   @Test
   void anothersResourceIsBoundAfterOneApprovalAndNeverWritten() {
     var resource = legacy(cluster);
+    cluster.settle();
     var plan = cluster.preview(BUCKET, MemoryCluster.yaml(WATCHING + ", versioning: false"));
     edit(BUCKET, WATCHING + ", versioning: false");
 

@@ -119,7 +119,7 @@ sealed interface Move {
   static List<Move> schedule(RandomGenerator random) {
     var objects = List.of(pick(random, OBJECTS), pick(random, OBJECTS));
     var moves = new ArrayList<Move>();
-    objects.forEach(it -> moves.add(new Edit(it, pick(random, COMMON_EDITS))));
+    objects.forEach(it -> moves.addAll(opening(random, it)));
     moves.add(new Settle());
     moves.add(new BackUpLedgers());
     for (int count = 4 + random.nextInt(14); count > 0; count--) {
@@ -135,6 +135,24 @@ sealed interface Move {
       }
     }
     return moves;
+  }
+
+  /** Some objects start with what later moves would seldom reach: an adoption, or a grant. */
+  private static List<Move> opening(RandomGenerator random, String object) {
+    if (object.startsWith("Bucket/") && random.nextInt(4) == 0) {
+      return List.of(
+          new DeclareOverForeign(object, true, pick(random, List.of(Drift.values()))),
+          new Settle(),
+          new Approve(object));
+    }
+    if (object.startsWith("Identity/") && random.nextBoolean()) {
+      return List.of(
+          new Edit("Bucket/one", ""),
+          new Edit(object, "access: [{bucket: one, level: Read}]"),
+          new Settle(),
+          new Edit(object, "drift: " + pick(random, List.of(Drift.values()))));
+    }
+    return List.of(new Edit(object, pick(random, COMMON_EDITS)));
   }
 
   private static Move event(RandomGenerator random, String object) {
