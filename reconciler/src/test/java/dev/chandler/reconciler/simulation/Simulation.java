@@ -167,7 +167,10 @@ final class Simulation {
     if (resource == null || resource.owner == null) {
       return;
     }
-    referee.tamperedWith(object);
+    // Both Buckets may name the foreign resource.
+    Move.OBJECTS.stream()
+        .filter(it -> cluster.find(it).isPresent() && resource.equals(cluster.resource(it)))
+        .forEach(referee::tamperedWith);
     switch (what) {
       case CHANGE_SETTING -> resource.settings.put("tags", "by hand");
       case LENGTHEN_RETENTION ->
