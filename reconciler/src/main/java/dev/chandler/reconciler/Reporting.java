@@ -107,6 +107,7 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     }
 
     var started = pipelines.environment().clock().instant();
+    pipelines.status().planning(described.stages().getFirst().name());
     var observations = new Observations(ledger);
     var binding = Observations.binding(described);
     var isApproved = observations.isApproved(binding);

@@ -57,6 +57,9 @@ final class Referee {
   /** Objects that someone has let bind a resource without adopting it. */
   private final Set<String> binders = new HashSet<>();
 
+  /** Objects whose last edit under Repair was not finished. A withdrawal may finish its grants. */
+  private final Set<String> interrupted = new HashSet<>();
+
   /** What must hold once the write that is under way has taken effect. */
   private Runnable afterWrite = () -> {};
 
@@ -172,7 +175,7 @@ final class Referee {
         afterWrite =
             () ->
                 require(
-                    before.containsAll(access(resource)) || ledgersRestored.contains(object),
+                    before.containsAll(access(resource)) || ledgersRestored.contains(object) || interrupted.contains(object),
                     "A withdrawal under Report granted something: %s",
                     write);
       }
@@ -241,6 +244,11 @@ final class Referee {
       var secret = cluster.get().secret(object);
       if (live == null) {
         continue;
+      }
+      if (!reports(live) && live.currently(Status.READY)) {
+        interrupted.remove(object);
+      } else if (!reports(live)) {
+        interrupted.add(object);
       }
       if (secret != null) {
         require(
