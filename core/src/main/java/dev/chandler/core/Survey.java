@@ -98,7 +98,7 @@ public final class Survey {
       try (var plan = step.plan(context)) {
         change = new DriftRepairs(context).isKnownFutile(plan.change()) ? Change.NONE : plan.change();
         if (!stage.isLink()) {
-          change.actions().stream().filter(it -> step.needs(it.resource())).forEach(this::note);
+          change.actions().forEach(it -> note(it, step.needs(it.resource())));
         }
         actions.addAll(change.actions());
         if (step instanceof ProofStep) {
@@ -120,11 +120,14 @@ public final class Survey {
     }
   }
 
-  /** Notes what a plan would do to a resource that the Secret needs. */
-  private void note(Action action) {
-    binds |= action.verb() == Action.Verb.ADOPT;
-    if (action.verb() == Action.Verb.CREATE || action.verb() == Action.Verb.RECREATE) {
-      var entry = draft.entry();
+  /**
+   * Notes whether a plan's action adopts a resource, and fails if it would create one that the
+   * Secret needs.
+   */
+  private void note(Action action, boolean isNeeded) {
+    var entry = draft.entry();
+    binds |= action.verb() == Action.Verb.ADOPT && (isNeeded || !entry.served());
+    if (isNeeded && (action.verb() == Action.Verb.CREATE || action.verb() == Action.Verb.RECREATE)) {
       throw Failure.permanent(
           entry.served() || entry.proven() != null ? Reason.Vanished : Reason.Unusable,
           action.resource() + " does not exist, and spec.drift: Report creates nothing",

@@ -41,7 +41,7 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
   private record Trial(Blueprint blueprint, Survey.Result result, @Nullable Password password) {
     static final Comparator<Trial> BEST_FIRST =
         Comparator.comparing((Trial it) -> !(it.result.progress() instanceof Progress.Done))
-            .thenComparing(it -> it.result.differences().actions().size());
+            .thenComparingInt(it -> it.result.differences().actions().size());
   }
 
   /**
@@ -127,7 +127,7 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
           return new Trial(blueprint, survey.run(blueprint), password);
         };
     var best =
-        candidates.stream().map(trial::apply).min(Trial.BEST_FIRST).orElseGet(() -> trial.apply(null));
+        candidates.stream().map(trial).min(Trial.BEST_FIRST).orElseGet(() -> trial.apply(null));
     var result = best.result();
     var differences = differences(best, passwords);
     if (!(result.progress() instanceof Progress.Waiting)) {

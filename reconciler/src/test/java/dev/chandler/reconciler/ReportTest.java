@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import dev.chandler.reconciler.memory.Faults;
 import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -338,6 +339,21 @@ class ReportTest {
     assertThat(cluster.status("Queue/work").is(Status.READY)).isTrue();
     assertThat(topic.settings).containsEntry("subscribers", "work");
     assertThat(other.settings).containsEntry("subscribers", "");
+  }
+
+  @Test
+  void onlyAnObjectThatDiffersHasASeries() {
+    var meters = new SimpleMeterRegistry();
+    var metrics = new ReconcileMetrics(List.of(), meters, cluster.world::now);
+    legacy(cluster);
+    bind(BUCKET, WATCHING + ", versioning: false");
+
+    metrics.saw(cluster.key(BUCKET), cluster.status(BUCKET));
+    assertThat(meters.get("chandler.object.differences").tag("name", "old").gauge().value()).isOne();
+
+    edit(BUCKET, WATCHING);
+    metrics.saw(cluster.key(BUCKET), cluster.status(BUCKET));
+    assertThat(meters.find("chandler.object.differences").gauges()).isEmpty();
   }
 
   @Test

@@ -190,6 +190,11 @@ public record StateAdoption(
   private record First(Plan plan, Change change, StepContext draft, StepContext real, String name)
       implements Plan {
     @Override
+    public Outputs asFound() {
+      return plan.asFound();
+    }
+
+    @Override
     public Outputs apply() {
       var before = draft.ledger().entry().stored();
       var outputs = plan.apply();
