@@ -537,6 +537,16 @@ resource "aws_iam_policy" "roles" {
       },
       {
         Effect   = "Allow"
+        Action   = ["iam:ListRoles"]
+        Resource = ["*"]
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["tag:GetResources"]
+        Resource = ["*"]
+      },
+      {
+        Effect   = "Allow"
         Action   = ["iam:GetPolicy", "iam:GetPolicyVersion"]
         Resource = ["arn:aws:iam::111122223333:policy/*"]
       },
