@@ -13,6 +13,7 @@ provider "aws" {
   region            = "us-east-1"
   s3_use_path_style = true
   endpoints {
+    dynamodb       = var.endpoint
     ec2            = var.endpoint
     elasticache    = var.endpoint
     iam            = var.endpoint
@@ -97,6 +98,51 @@ resource "aws_s3_bucket" "TEAM-uploads" {
 
 resource "aws_sqs_queue" "TEAM-mail" {
   name = "TEAM-mail"
+}
+
+resource "aws_s3_bucket" "TEAM-inbox" {
+  bucket = "TEAM-inbox"
+}
+
+resource "aws_sqs_queue" "TEAM-inbox-sqs" {
+  name = "TEAM-inbox-sqs"
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Principal = "*"
+      Action    = "sqs:SendMessage"
+      Resource  = "arn:aws:sqs:*:*:TEAM-inbox-sqs"
+      Condition = { ArnEquals = { "aws:SourceArn" = aws_s3_bucket.TEAM-inbox.arn } }
+    }]
+  })
+}
+
+resource "aws_s3_bucket_notification" "TEAM-inbox-sqs" {
+  bucket = aws_s3_bucket.TEAM-inbox.id
+  queue {
+    id        = "TEAM-inbox-sqs"
+    queue_arn = aws_sqs_queue.TEAM-inbox-sqs.arn
+    events    = ["s3:ObjectCreated:*"]
+  }
+}
+
+resource "aws_dynamodb_table" "TEAM-coupons" {
+  name         = "TEAM-coupons"
+  billing_mode = "PAY_PER_REQUEST"
+  hash_key     = "code"
+  attribute {
+    name = "code"
+    type = "S"
+  }
+}
+
+resource "aws_iam_role" "TEAM-worker" {
+  name = "TEAM-worker"
+  assume_role_policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = ["lambda.amazonaws.com"] } }]
+  })
 }
 
 resource "aws_msk_configuration" "TEAM-events-3-6-0" {

@@ -60,8 +60,25 @@ externalResources:
       queues:
       - {key: FAILED_QUEUE_URL, value: shop_failed}
 
+  - provider: sns
+    identifier: shop-alerts
+    defaults: /terraform/empty.yml
+    subscriptions: [{protocol: email, endpoint: oncall@example.com}]
+
+  - provider: dynamodb
+    identifier: shop-tables
+    specs:
+    - defaults: /terraform/table.yml
+      tables:
+      - {key: COUPON_TABLE, value: shop-coupons}
+
   - provider: cloudwatch
     identifier: shop-logs
+    defaults: /terraform/empty.yml
+
+  - provider: acm
+    identifier: shop-certificate
+    domain: {domain_name: shop.example.com}
 
   - provider: rds
     identifier: wishlists

@@ -36,10 +36,13 @@ class QontractTest {
         provisioner: {$ref: /aws/acme-prod/account.yml}
         resources:
         - {provider: elasticache, identifier: TEAM-carts, defaults: /terraform/redis.yml, parameter_group: /terraform/redis-parameters.yml, output_resource_name: redis}
-        - {provider: rds, identifier: TEAM-orders, defaults: /terraform/postgres.yml, overrides: {name: orders}, output_resource_name: db}
+        - {provider: rds, identifier: TEAM-orders, overrides: {name: orders}, output_resource_name: db}
         - {provider: rds, identifier: TEAM-reports, defaults: /terraform/postgres.yml, replica_source: TEAM-orders, output_resource_name: replica}
         - {provider: s3, identifier: TEAM-uploads, defaults: /terraform/bucket.yml, output_resource_name: s3}
         - {provider: sqs, identifier: TEAM-jobs, specs: [{defaults: /terraform/queue-dead-letters.yml, queues: [{key: MAIL, value: TEAM-mail}]}], output_resource_name: sqs}
+        - {provider: s3-sqs, identifier: TEAM-inbox, output_resource_name: inbox}
+        - {provider: dynamodb, identifier: TEAM-tables, specs: [{defaults: /terraform/table.yml, tables: [{key: COUPONS, value: TEAM-coupons}]}], output_resource_name: tables}
+        - {provider: aws-iam-role, identifier: TEAM-worker, assume_role: {Service: [lambda.amazonaws.com]}, output_resource_name: role}
         - {provider: msk, identifier: TEAM-events, defaults: /terraform/kafka.yml, users: [{name: billing, secret: {path: a/b, field: all}}], output_resource_name: msk}
       """;
 
@@ -68,6 +71,12 @@ class QontractTest {
             userKeys,
             "sqs",
             userKeys,
+            "inbox",
+            userKeys,
+            "tables",
+            Map.of("COUPONS", id + "-coupons", "aws_region", "us-east-1", "endpoint", "https://dynamodb.us-east-1.amazonaws.com"),
+            "role",
+            Map.<String, String>of(),
             "msk",
             Map.<String, String>of());
     old.forEach(team::createSecret);
@@ -94,6 +103,10 @@ class QontractTest {
             "Database reports",
             "Bucket uploads",
             "Queue mail",
+            "Bucket inbox",
+            "Queue inbox-sqs",
+            "Resource coupons",
+            "Identity worker",
             "KafkaCluster events",
             "KafkaUser events-billing")) {
       var kind = each.replaceAll(" .*", "");
@@ -107,8 +120,8 @@ class QontractTest {
         .noneMatch(
             it ->
                 it.matches(
-                    "Delete.*|Create(Replication|DB|Bucket|Queue|Cluster|Configuration).*|Update(Cluster|Config|Broker|Security|Monitoring).*|ModifyReplicationGroup|Reboot.*"));
-    List.of("redis", "db", "replica")
+                    "Delete.*|Create(Replication|DB|Bucket|Queue|Cluster|Configuration|Table).*|Update(Table|Cluster|Config|Broker|Security|Monitoring).*|ModifyReplicationGroup|ModifyDBInstance|Reboot.*"));
+    List.of("redis", "db", "replica", "tables")
         .forEach(name -> assertThat(team.secret(name)).isEqualTo(old.get(name)));
     assertThat(team.secret("s3"))
         .containsAllEntriesOf(userKeys)
@@ -116,6 +129,11 @@ class QontractTest {
     assertThat(team.secret("sqs"))
         .containsAllEntriesOf(userKeys)
         .containsKeys("MAIL", "aws_region");
+    assertThat(team.secret("inbox"))
+        .containsAllEntriesOf(userKeys)
+        .containsKeys("bucket", id + "-inbox-sqs");
+    assertThat(team.secret("role")).containsOnlyKeys("role_arn");
+    assertThat(team.secret("role").get("role_arn")).endsWith(":role/" + id + "-worker");
     assertThat(team.secret("msk").get("bootstrap_brokers_sasl_scram")).contains(":9096");
     assertThat(old.keySet())
         .allSatisfy(

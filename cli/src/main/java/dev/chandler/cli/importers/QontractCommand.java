@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "qontract",
     description =
-        "Prints manifests that adopt the elasticache, msk, rds, s3 and sqs entries of an app-interface tree, and lists what they cannot carry over. It reads only files.")
+        "Prints manifests that adopt the AWS resources of an app-interface tree, and lists what they cannot carry over. It reads only files.")
 final class QontractCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin NamespaceOption namespace = new NamespaceOption();

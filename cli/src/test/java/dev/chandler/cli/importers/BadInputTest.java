@@ -32,20 +32,22 @@ class BadInputTest {
           """
       just text | [0]: must be a map
       {provider: s3} | identifier: is required
-      {provider: s3, identifier: Not_A_Bucket} | identifier: as spec.name of Bucket
       {provider: s3, identifier: files, tags: {a: 'b,c'}} | tags: as spec.tags.a
       {provider: s3, identifier: files, annotations: [a, b]} | annotations: must be a map
       {provider: rds, identifier: d, defaults: /none.yml} | defaults: there is no file
       {provider: rds, identifier: d, defaults: /../x.yml} | defaults: leads out of
       {provider: rds, identifier: d, defaults: /postgres.yml, overrides: {port: 010}} | port: must be a whole number
       {provider: rds, identifier: d, defaults: /postgres.yml, overrides: {multi_az: perhaps}} | multi_az: must be true or false
-      {provider: rds, identifier: d, defaults: /postgres.yml, overrides: {allocated_storage: 5}} | allocated_storage: as spec.storageGiB
       {provider: rds, identifier: d, defaults: /postgres.yml, replica_source: d} | replica_source: the old pipeline has no other
       {provider: rds, identifier: d, defaults: /postgres.yml, region: us-east-1, availability_zone: eu-west-1a} | is not in region
-      {provider: elasticache, identifier: c} | node_type: is required
-      {provider: msk, identifier: k, defaults: /kafka.yml, overrides: {number_of_broker_nodes: 0}} | as spec.brokers
-      {provider: msk, identifier: k, defaults: /kafka.yml, overrides: {number_of_broker_nodes: 3}} | must be a multiple of 2
-      {provider: msk, identifier: k, defaults: /kafka.yml, overrides: {broker_node_group_info: {client_subnets: []}}} | must list the brokers
+      {provider: s3, identifier: files, output_resource_name: Not_A_Secret} | output_resource_name: as spec.secret.name of Bucket
+      {provider: s3, identifier: files, bucket_policy: '{"Statement": '} | bucket_policy: must be a map, or one in JSON
+      {provider: s3, identifier: files, overrides: {lifecycle_rules: [{expiration: {days: 1}}]}} | enabled: is required
+      {provider: aws-iam-role, identifier: r} | assume_role: is required
+      {provider: aws-iam-service-account, identifier: u, user_policy: {Statement: [{Action: a}]}} | neither Allow nor Deny
+      {provider: aws-iam-service-account, identifier: u, user_policy: {Statement: [{Effect: Deny, Action: 's3:*'}]}} | user_policy: as spec.statements[0]
+      {provider: dynamodb, identifier: t} | specs: lists no tables
+      {provider: sqs, identifier: q, specs: [{defaults: /queue.yml, queues: [{key: aws_region, value: q}]}]} | already has a key aws_region
       {provider: sqs, identifier: q, specs: []} | specs: lists no queues
       """)
   void aBadEntryIsNamedAndHidesNoOther(String entry, String message) {
@@ -53,6 +55,31 @@ class BadInputTest {
     assertThat(run.exit()).isOne();
     assertThat(run.err().lines())
         .anySatisfy(it -> assertThat(it).startsWith("error: ").contains("shop.yml:8: ", message));
+    assertThat(run.objects()).containsExactly("database/good");
+    assertThat(run.removed()).containsExactly("aws_db_instance.good");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {provider: rds, identifier: d, tags: {a: 'b,c'}} | database/d | tags: | spec.tags.a
+      {provider: rds, identifier: d, overrides: {allocated_storage: 5}} | database/d | allocated_storage: | spec.storageGiB
+      {provider: msk, identifier: k, overrides: {number_of_broker_nodes: 0}} | kafkacluster/k | number_of_broker_nodes: | spec.brokers
+      """)
+  void aValueThatNoManifestCanHaveIsLeftToAdoption(String entry, String object, String field, String refused) {
+    var run = tree.importing("- " + entry);
+    assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.objects()).contains(object);
+    assertThat(run.err().lines())
+        .anySatisfy(it -> assertThat(it).startsWith("not carried: ").contains("shop.yml:8: ", field + " stays", refused));
+  }
+
+  @Test
+  void aNameThatNoManifestCanHaveStays() {
+    var run = tree.importing("- {provider: s3, identifier: Not_A_Bucket, output_resource_name: s}\n" + GOOD);
+    assertThat(run.err()).containsPattern("not moved: .*shop.yml:8: .*identifier: no Bucket can describe it: spec.name");
     assertThat(run.objects()).containsExactly("database/good");
     assertThat(run.removed()).containsExactly("aws_db_instance.good");
   }

@@ -27,7 +27,8 @@ class ExampleTreeTest {
             "queue/shop-emails",
             "queue/shop-invoices",
             "queue/shop-failed",
-            "identity/shop-jobs");
+            "identity/shop-jobs",
+"topic/shop-alerts","resource/shop-coupons","identity/shop-tables","resource/shop-logs","identity/shop-logs");
     var assumed =
         new Blueprints.Assumed(
             "test",
@@ -37,7 +38,7 @@ class ExampleTreeTest {
             "arn:aws:iam::111122223333:role/operator",
             null);
     assertThat(new Blueprints(AllKinds.OFFLINE, run.manifests(), assumed, _ -> {}).stacks())
-        .hasSize(14);
+        .hasSize(19);
   }
 
   @Test
@@ -57,8 +58,6 @@ class ExampleTreeTest {
         passwordSecret: ~
         overrides:
           description: Shopping carts
-          preferred_cache_cluster_azs: [us-east-1a, us-east-1b]
-          automatic_failover_enabled: true
           multi_az_enabled: false
         secret:
           name: cart-redis
@@ -78,7 +77,8 @@ class ExampleTreeTest {
         "{region: eu-west-1, shards: 3, replicas: 1, clusterMode: true, encrypted: false, tls: false, auth: false}");
     run.assertSpec(
         "database/orders",
-        "{encrypted: false, multiAz: false, deletionProtection: false, finalSnapshot: true, overrides: {delete_automated_backups: true, storage_type: gp3, auto_minor_version_upgrade: false}}");
+        "{encrypted: false, deletionProtection: false, overrides: {storage_type: gp3}}");
+    assertThat(run.err()).containsPattern("to tighten: .*shop.yml:28: .*: has no deletion protection");
   }
 
   @Test
@@ -142,7 +142,7 @@ class ExampleTreeTest {
             it ->
                 it.contains(
                     "shop.yml:34: externalResources[0].resources[2].data_classification: has no counterpart"))
-        .anyMatch(it -> it.contains("cloudwatch is not one of"))
+        .anyMatch(it -> it.contains("no kind or built-in Recipe takes acm"))
         .anyMatch(it -> it.contains("managed_by_erv2"))
         .allSatisfy(it -> assertThat(run.out()).contains("#   " + it));
   }
@@ -162,8 +162,16 @@ class ExampleTreeTest {
             "aws_iam_access_key.acme-shop-uploads",
             "aws_sqs_queue.shop_failed",
             "aws_iam_policy.shop-jobs-1")
-        .noneMatch(it -> it.matches(".*(wishlists|shop-logs).*"))
+        .noneMatch(it -> it.matches(".*(wishlists|shop-certificate).*"))
         .isEqualTo(Imported.from(Imported.EXAMPLE, "--state-rm").removed());
+  }
+
+  @Test
+  void eachAccountIsToldWhatToAllow() {
+    assertThat(run.out())
+        .containsSubsequence(
+            "Account acme-data", "{kind: KafkaUser, name: \"billing\"", "Account acme-prod",
+            "{kind: Resource, name: \"shop-coupons\"", "# recipes:", "- dynamodb-table", "\n---\n");
   }
 
   @Test

@@ -95,6 +95,20 @@ record Imported(int exit, String out, String err) {
     return node.isNull() || node.isMissingNode() ? Optional.empty() : node.asText();
   }
 
+  /** The keys that an object writes to an old Secret, each with its template if it has one. */
+  List<String> keys(String object, String secret) {
+    var options = spec(object).path("secret");
+    assertThat(options.path("name").asText()).isEqualTo(secret);
+    assertThat(options.at("/annotations/qontract.integration").asText()).isEqualTo("chandler");
+    var templates = options.path("template");
+    return options
+        .path("keys")
+        .valueStream()
+        .map(JsonNode::asText)
+        .map(it -> templates.has(it) ? it + "=" + templates.get(it).asText() : it)
+        .toList();
+  }
+
   /** The addresses in the state rm commands. */
   List<String> removed() {
     return out.lines()

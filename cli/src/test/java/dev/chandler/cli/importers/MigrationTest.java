@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MigrationTest {
@@ -88,7 +89,48 @@ class MigrationTest {
   void aReplicaStaysWithASourceThatCannotMove() {
     var run = tree.importing(REPLICA + PRIMARY.replace("}", ", overrides: {engine: oracle-ee}}"));
     assertThat(run.objects()).isEmpty();
-    assertThat(run.err()).contains("a Database is postgres or mysql", "needs rds main");
+    assertThat(run.err().lines()).filteredOn(it -> it.contains("runs oracle-ee")).hasSize(2);
+  }
+
+  @Test
+  void aReplicaStaysWithASourceThatIsWrong() {
+    var run = tree.importing(REPLICA + PRIMARY.replace("}", ", overrides: {port: x}}"));
+    assertThat(run.objects()).isEmpty();
+    assertThat(run.err()).contains("needs rds main");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {provider: kms, identifier: one} | {provider: rds, identifier: d, overrides: {kms_key_id: one}}
+      {provider: sns, identifier: one} | {provider: rds, identifier: d, event_notifications: [{destination: one}]}
+      {provider: elasticsearch, identifier: one} | {provider: kinesis, identifier: d, es_identifier: one}
+      {provider: elasticsearch, identifier: one, publish_log_types: [INDEX_SLOW_LOGS]} | {provider: elasticsearch, identifier: two, publish_log_types: [INDEX_SLOW_LOGS]}
+      {provider: s3-sqs, identifier: one} | {provider: alb, identifier: d, note: '${aws_sqs_queue.one-sqs.arn}'}
+      """)
+  void anEntryStaysWhileThePipelineNeedsItForAnother(String needed, String staying) {
+    assertThat(tree.importing("- " + needed).objects()).isNotEmpty();
+    tree.namespace("prod", "other", "- " + staying);
+    var run = tree.importing("- " + needed, "-n", "shop");
+    assertThat(run.objects()).isEmpty();
+    assertThat(run.removed()).isEmpty();
+    assertThat(run.err()).containsPattern("the old pipeline needs it for .*other.yml:8");
+  }
+
+  @Test
+  void noObjectRefersToAnEntryThatALaterFindingHoldsBack() {
+    var run =
+        tree.importing(
+            """
+            - {provider: kms, identifier: key}
+            - {provider: rds, identifier: old, overrides: {engine: oracle-ee, kms_key_id: key}}
+            - {provider: rds, identifier: new, overrides: {storage_encrypted: true, kms_key_id: key}}
+            """);
+    assertThat(run.objects()).containsExactly("database/new");
+    run.assertSpec("database/new", "{kmsKey: ~, kmsKeyArn: ~}");
+    assertThat(run.err()).contains("resources[2].overrides.kms_key_id: keeps its key");
   }
 
   @Test
@@ -106,9 +148,10 @@ class MigrationTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "{provider: s3, identifier: files, bucket_policy: {Statement: []}}",
+        "{provider: s3, identifier: files, bucket_policy: {Id: '${aws_s3_bucket.files.id}'}}",
         "{provider: s3, identifier: files, overrides: {website: {index_document: i}}}",
-        "{provider: rds, identifier: d, defaults: /postgres.yml, overrides: {publicly_accessible: true}}",
+        "{provider: s3, identifier: files, sqs_identifier: elsewhere}",
+        "{provider: s3, identifier: files, overrides: {replication_configurations: [{rule_name: r, destination_bucket_identifier: b}]}}",
         "{provider: sqs, identifier: q, specs: [{defaults: /kms.yml, queues: [{key: k, value: q}]}]}"
       })
   void whatAdoptionLeavesAsItIsMovesAndIsListed(String entry) {
@@ -139,7 +182,7 @@ class MigrationTest {
         tree.importing(
             "- {provider: sqs, identifier: q, specs: [{defaults: /dead.yml, queues: [{key: k, value: q}]}]}");
     run.assertSpec("queue/q", "deadLetter: ~");
-    assertThat(run.err()).contains("dead.yml:1: dl_queue: no sqs entry of this namespace");
+    assertThat(run.err()).contains("dead.yml:1: dl_queue: its redrive policy will stay as it is");
   }
 
   @Test

@@ -18,7 +18,7 @@ record Sample(Path folder) {
     write(
         folder,
         "account.yml",
-        "name: acme\nresourcesDefaultRegion: us-east-1\nsupportedDeploymentRegions: [us-east-1, eu-west-1]\n");
+        "name: acme\nuid: '111122223333'\nresourcesDefaultRegion: us-east-1\nsupportedDeploymentRegions: [us-east-1, eu-west-1]\n");
     write(folder, "redis.yml", "{" + REDIS + "}");
     write(folder, "postgres.yml", "{" + POSTGRES + "}");
     write(folder, "kafka.yml", "{" + KAFKA + "}");

@@ -29,14 +29,34 @@ class TranslationTest {
   }
 
   @Test
-  void aCacheGroupWithoutANameBecomesParameters() {
-    tree.file(
-        "group.yml", "parameters: [{name: activedefrag, value: yes}, {name: timeout, value: 010}]");
+  void aCacheGroupWithoutANameIsNotDeclared() {
+    tree.file("group.yml", "parameters: [{name: activedefrag, value: yes}]");
     var run =
         tree.importing(
             "- {provider: elasticache, identifier: c, defaults: /redis.yml, parameter_group: /group.yml}");
-    run.assertSpec("cache/c", "{parameters: {activedefrag: yes, timeout: 010}, parameterGroup: ~}");
+    run.assertSpec("cache/c", "{parameters: ~, parameterGroup: ~}");
+    assertThat(run.err()).contains("parameter_group: names no group");
     assertThat(run.removed()).containsExactly("aws_elasticache_replication_group.c");
+  }
+
+  @Test
+  void whatTheTreeLeavesOutIsLeftToAdoption() {
+    var run =
+        tree.importing(
+            """
+            - {provider: rds, identifier: d}
+            - {provider: elasticache, identifier: c}
+            - {provider: msk, identifier: k}
+            - {provider: elasticsearch, identifier: search}
+            - {provider: kinesis, identifier: s}
+            """);
+    assertThat(run.exit()).as(run.err()).isZero();
+    run.assertSpec("database/d", "{engine: ~, engineVersion: ~, instanceClass: ~, storageGiB: ~, multiAz: ~}");
+    run.assertSpec("cache/c", "{engineVersion: ~, nodeType: ~, replicas: ~, shards: ~}");
+    run.assertSpec("kafkacluster/k", "{version: ~, brokers: ~, instanceType: ~, storageGiB: ~}");
+    run.assertSpec("resource/search", "inputs: ~");
+    run.assertSpec("resource/s", "inputs: ~");
+    assertThat(run.err()).contains("the address of its aws_msk_configuration is not known");
   }
 
   @Test
@@ -51,9 +71,9 @@ class TranslationTest {
         """);
     run.assertSpec(
         "database/a",
-        "{databaseName: x, overrides: {delete_automated_backups: true, timeouts: {create: 1h}}, tags: {cluster: prod, namespace: shop, managed_by_integration: terraform_resources, cost-center: 7}}");
+        "{databaseName: x, overrides: {timeouts: {create: 1h}}, tags: {cluster: prod, namespace: shop, managed_by_integration: terraform_resources, cost-center: 7}}");
     run.assertSpec(
-        "database/b", "overrides: {delete_automated_backups: true, timeouts: {delete: 2h}}");
+        "database/b", "overrides: {timeouts: {delete: 2h}}");
     assertThat(run.err()).contains("db.yml:1: tags: the old pipeline never applied these");
   }
 
@@ -77,8 +97,8 @@ class TranslationTest {
             "k.yml:2: logging_info.broker_logs.s3: has no",
             "shop.yml:9: externalResources[0].resources[1].overrides.password: has no",
             "resources[2].versioning: has no",
-            "force_destroy: has no",
-            "ssl.key.password may be a secret");
+            "force_destroy: has no");
+    run.assertSpec("kafkacluster/k", "serverProperties: ~");
     assertThat(run.out() + run.err()).doesNotContain("hunter2");
     run.assertSpec("bucket/files", "{versioning: true, overrides: ~}");
   }
@@ -105,39 +125,47 @@ class TranslationTest {
             "- {provider: rds, identifier: d, defaults: /postgres.yml, availability_zone: eu-west-1b}");
     run.assertSpec(
         "database/d",
-        "{region: eu-west-1, overrides: {availability_zone: eu-west-1b, delete_automated_backups: true}}");
+        "{region: eu-west-1, overrides: ~}");
     assertThat(run.spec("database/d").at("/secret/keys").toString())
         .contains("db.password")
         .doesNotContain("db.name");
   }
 
   @Test
-  void aLifecycleRuleIsNeverWidened() {
+  void lifecycleRulesKeepTheirTagsAndOldVersions() {
     tree.file(
         "b.yml",
-        """
-        versioning: false
-        lifecycle_rules:
-        - {enabled: true, tags: {scratch: yes}, expiration: {days: 1}}
-        - {enabled: false, expiration: {days: 2}}
-        - {enabled: true, tags: {scratch: yes}, filter: {a: b}, expiration: {days: 3}}
-        """);
-    var run =
-        tree.importing(
-            "- {provider: s3, identifier: files, defaults: /b.yml, storage_class: standard_ia}");
-    run.assertSpec(
-        "bucket/files",
-        "{versioning: false, lifecycle: [{transitions: [{afterDays: 30, storageClass: STANDARD_IA}]}]}");
-    assertThat(run.err())
-        .contains(
-            "b.yml:3: lifecycle_rules[0]: filters by tags, so the whole rule is left out; to keep it, add it to spec.lifecycle",
-            "b.yml:5: lifecycle_rules[2]: Chandler's rules have no filter, so the whole rule is left out",
-            "b.yml:4: lifecycle_rules[1]: is not enabled");
+        "{versioning: false, lifecycle_rules: [{enabled: true, tags: {scratch: yes}, expiration: {days: 1}}]}");
+    tree.importing("- {provider: s3, identifier: files, defaults: /b.yml, storage_class: standard_ia}")
+        .assertSpec(
+            "bucket/files",
+            """
+            versioning: false
+            lifecycle:
+            - {tags: {scratch: yes}, expireAfterDays: 1}
+            - transitions: [{afterDays: 30, storageClass: STANDARD_IA}]
+              oldVersionTransitions: [{afterDays: 30, storageClass: STANDARD_IA}]
+            """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{enabled: false, expiration: {days: 2}}",
+        "{enabled: true, expiration: {date: 2030-01-01}}",
+        "{enabled: true, filter: {a: b}, expiration: {days: 3}}",
+        "{enabled: true, noncurrent_version_expiration: {days: 3, newer_noncurrent_versions: 5}}"
+      })
+  void aLifecycleThatNoSpecCanHaveIsNeitherWidenedNorCut(String rule) {
+    tree.file("b.yml", "acl: private\nlifecycle_rules: [" + rule + ", {enabled: true, expiration: {days: 9}}]");
+    var run = tree.importing("- {provider: s3, identifier: files, defaults: /b.yml}");
+    run.assertSpec("bucket/files", "lifecycle: ~");
+    assertThat(run.err()).containsPattern("not carried: .*b.yml:2: lifecycle_rules.* as it is");
   }
 
   @Test
   void queueKeysAreNotMangledAndZeroSurvives() {
-    tree.file("fifo.yml", "{fifo_queue: true, visibility_timeout_seconds: 0, delay_seconds: 0}");
+    tree.file("fifo.yml", "{fifo_queue: true, visibility_timeout_seconds: 0, delay_seconds: 5}");
     var run =
         tree.importing(
             """
@@ -149,12 +177,12 @@ class TranslationTest {
         """);
     run.assertSpec(
         "queue/a",
-        "{name: A.fifo, fifo: true, visibilityTimeoutSeconds: 0, overrides: {delay_seconds: 0}}");
+        "{name: A.fifo, fifo: true, visibilityTimeoutSeconds: 0, overrides: {delay_seconds: 5}}");
     assertThat(run.spec("queue/a").at("/secret/keys").toString())
         .isEqualTo("[\"aws_region\",\"db_jobs\",\"db.jobs\"]");
     assertThat(run.spec("queue/b").at("/secret/keys").toString()).isEqualTo("[\"x__y\"]");
     assertThat(run.spec("queue/c").at("/secret/keys").toString()).isEqualTo("[\"url\"]");
-    run.assertSpec("queue/c", "overrides: {delay_seconds: 0}");
+    run.assertSpec("queue/c", "overrides: {delay_seconds: 5}");
     assertThat(run.removed()).contains("aws_sqs_queue.A", "aws_iam_policy.jobs");
   }
 

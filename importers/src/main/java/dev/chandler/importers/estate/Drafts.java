@@ -20,6 +20,7 @@ public final class Drafts {
   private final Estate estate;
   private final Target target;
   private final ObjectNames names = new ObjectNames();
+  private final Map<String, String> chosenNames = new HashMap<>();
   private final SequencedSet<Draft> drafts = new LinkedHashSet<>();
   private final Map<String, Draft> byArn = new HashMap<>();
   private final Map<List<String>, Draft> byName = new HashMap<>();
@@ -79,12 +80,17 @@ public final class Drafts {
     return draft;
   }
 
+  /** Decides the name of the object that will be about a resource, in place of its cloud name. */
+  public void chooseName(Instance main, String name) {
+    chosenNames.put(main.place(), name);
+  }
+
   /** Adds an object that is about a resource, and has taken over nothing yet. */
   public Draft use(String kind, Instance main, String wantedName) {
     var name =
         names.take(
             kind,
-            formerName(main, kind).orElse(wantedName),
+            formerName(main, kind).orElse(chosenNames.getOrDefault(main.place(), wantedName)),
             main.region().or(main::accountId).orElse(kind));
     var draft = new Draft(kind, name, target.namespace(), main);
     draft.set("account", accountFor(main));

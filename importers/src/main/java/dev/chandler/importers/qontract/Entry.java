@@ -3,6 +3,7 @@ package dev.chandler.importers.qontract;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.chandler.importers.estate.Remark;
 import dev.chandler.manifests.document.Document;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,28 +30,6 @@ record Entry(
     Field values,
     boolean active,
     Set<Remark> remarks) {
-  static final Set<String> PROVIDERS = Set.of("elasticache", "msk", "rds", "s3", "sqs");
-
-  /** The only fields of an entry that are merged into its values. */
-  private static final List<String> MERGED =
-      List.of(
-          "region",
-          "availability_zone",
-          "parameter_group",
-          "old_parameter_group",
-          "name",
-          "enhanced_monitoring",
-          "replica_source",
-          "output_resource_db_name",
-          "reset_password",
-          "ca_cert",
-          "sqs_identifier",
-          "s3_events",
-          "bucket_policy",
-          "event_notifications",
-          "storage_class",
-          "specs");
-
   private static final Map<String, String> TAG_SPELLINGS =
       Map.of("appCode", "app-code", "costCenter", "cost-center", "servicePhase", "service-phase");
 
@@ -113,13 +92,8 @@ record Entry(
     if (!cloud.equals("aws")) {
       own.get("provider")
           .remark(Remark.Kind.STAYS, "belongs to " + cloud + ", and only aws is imported");
-    } else if (!PROVIDERS.contains(provider)) {
-      own.get("provider")
-          .remark(
-              Remark.Kind.STAYS,
-              provider
-                  + " is not one of elasticache, msk, rds, s3 and sqs"
-                  + (provider.equals("sns") ? "; a Topic with spec.adopt can take it over" : ""));
+    } else if (Provider.named(provider).isEmpty()) {
+      own.get("provider").remark(Remark.Kind.STAYS, "no kind or built-in Recipe takes " + provider);
     }
     var newer = own.get("managed_by_erv2").isTrue();
     if (newer) {
@@ -135,7 +109,11 @@ record Entry(
         active && provisioner.required().isPresent()
             ? AwsAccount.of(tree.follow(provisioner))
             : AwsAccount.NONE;
-    var values = active && PROVIDERS.contains(provider) ? merge(own, tree) : own.blank();
+    var values =
+        Provider.named(provider)
+            .filter(_ -> active)
+            .map(it -> merge(own, it, tree))
+            .orElseGet(own::blank);
     return new Entry(namespace, account, provider, identifier, own, values, active, remarks);
   }
 
@@ -143,7 +121,7 @@ record Entry(
    * Merges the defaults, the overrides and the entry's own fields, in that order. A later source
    * replaces the whole value of a top-level key.
    */
-  private static Field merge(Field own, Tree tree) {
+  private static Field merge(Field own, Provider provider, Tree tree) {
     var values = own.get("defaults").isPresent() ? tree.resource(own.get("defaults")) : own.blank();
     var all = values.members();
     for (var key : List.copyOf(all.keySet())) {
@@ -160,7 +138,7 @@ record Entry(
     values
         .get("tags")
         .omit("the old pipeline never applied these; it takes only the entry's own tags");
-    for (var key : MERGED) {
+    for (var key : provider.mergedFields()) {
       if (own.get(key).isPresent()) {
         all.put(key, requireNonNull(own.members().remove(key)));
       }
@@ -171,10 +149,8 @@ record Entry(
   Map<String, String> tags() {
     var tags = new LinkedHashMap<>(namespace.tags());
     own.get("tags")
-        .members()
-        .forEach(
-            (key, value) ->
-                tags.put(TAG_SPELLINGS.getOrDefault(key, key), value.text().orElse("")));
+        .textsByKey()
+        .forEach((key, value) -> tags.put(TAG_SPELLINGS.getOrDefault(key, key), value));
     return tags;
   }
 

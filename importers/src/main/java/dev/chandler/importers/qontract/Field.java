@@ -3,8 +3,12 @@ package dev.chandler.importers.qontract;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Maps;
+import dev.chandler.core.Json;
 import dev.chandler.core.Problem;
+import dev.chandler.importers.estate.Remark;
 import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,10 +73,6 @@ final class Field {
 
   boolean isMap() {
     return value.isObject();
-  }
-
-  boolean isRead() {
-    return read;
   }
 
   Field get(String... keys) {
@@ -141,6 +141,38 @@ final class Field {
     return items().stream().flatMap(item -> item.text().stream()).toList();
   }
 
+  /** Returns a map of text, such as tags. */
+  Map<String, String> textsByKey() {
+    return new LinkedHashMap<>(Maps.transformValues(members(), it -> it.text().orElse("")));
+  }
+
+  /** Returns a map that is written as one, or as JSON text. Empty text counts as absent. */
+  Optional<JsonNode> json() {
+    read = true;
+    if (!isPresent() || (value.isTextual() && value.asText().isEmpty())) {
+      return Optional.empty();
+    }
+    var map =
+        Optional.of(value.isTextual() ? parsed(value.asText()) : value).filter(JsonNode::isObject);
+    if (map.isEmpty()) {
+      fail("must be a map, or one in JSON");
+    }
+    return map;
+  }
+
+  private static JsonNode parsed(String text) {
+    try {
+      return Json.read(text);
+    } catch (IllegalArgumentException _) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** Returns all that is written under this field, without reading it. */
+  String wholeText() {
+    return value.toString();
+  }
+
   /**
    * Returns the value as it was typed, so {@code 7.10} and {@code yes} are not converted to a
    * number and a boolean.
@@ -187,7 +219,7 @@ final class Field {
     return flag().orElse(false);
   }
 
-  private Optional<String> matching(String pattern, String otherwise) {
+  Optional<String> matching(String pattern, String otherwise) {
     var text = text();
     if (text.isPresent() && !text.get().matches(pattern)) {
       fail(otherwise);
@@ -203,7 +235,20 @@ final class Field {
 
   void remark(Remark.Kind kind, String message) {
     read = true;
-    remarks.add(new Remark(kind, document.error(path, message)));
+    remarks.add(toRemark(kind, message));
+  }
+
+  /** Returns a remark at this field, without recording it. */
+  Remark toRemark(Remark.Kind kind, String message) {
+    return remarkOf(kind, document.error(path, message));
+  }
+
+  static Remark remarkOf(Remark.Kind kind, InputError about) {
+    var place =
+        about.file()
+            + (about.line() > 0 ? ":" + about.line() : "")
+            + (about.field().isEmpty() ? "" : ": " + about.field());
+    return new Remark(kind, place, about.message());
   }
 
   void fail(String why) {
@@ -221,23 +266,24 @@ final class Field {
     omit("stays in AWS as it is, and Chandler does not manage it");
   }
 
-  /** Like {@link #leaveUnmanaged()}, for a setting that the user can write in a manifest. */
-  void leaveUnmanaged(String counterpart) {
-    omit("stays in AWS as it is; to have Chandler manage it, use " + counterpart);
+  void leaveNetwork() {
+    omit("an adopted resource keeps the network that it has");
+  }
+
+  /** Returns the values under this field that have not been read. */
+  List<Field> unread() {
+    if (read || !isPresent()) {
+      return List.of();
+    }
+    var inner = members != null ? members.values() : items;
+    return inner == null
+        ? List.of(this)
+        : inner.stream().flatMap(it -> it.unread().stream()).toList();
   }
 
   /** Adds a remark for each value under this field that has not been read. */
   void listUnread() {
-    if (read) {
-      return;
-    }
-    if (members != null) {
-      members.values().forEach(Field::listUnread);
-    } else if (items != null) {
-      items.forEach(Field::listUnread);
-    } else {
-      omit("has no counterpart in Chandler");
-    }
+    unread().forEach(it -> it.omit("has no counterpart in Chandler"));
   }
 
   String place() {

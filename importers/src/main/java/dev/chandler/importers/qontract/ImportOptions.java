@@ -1,5 +1,6 @@
 package dev.chandler.importers.qontract;
 
+import dev.chandler.importers.estate.ObjectNames;
 import java.util.Map;
 import java.util.Optional;
 
@@ -26,6 +27,6 @@ public record ImportOptions(
   }
 
   String accountFor(AwsAccount account) {
-    return accounts.getOrDefault(account.name(), Names.valid(account.name()));
+    return accounts.getOrDefault(account.name(), ObjectNames.valid(account.name()));
   }
 }

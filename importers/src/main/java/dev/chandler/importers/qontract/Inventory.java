@@ -1,7 +1,6 @@
 package dev.chandler.importers.qontract;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import dev.chandler.importers.estate.ObjectNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,16 +10,24 @@ import java.util.Optional;
  * All entries of the tree, whatever the filters, since entries of one account depend on each other.
  */
 final class Inventory {
+  private final Tree tree;
   private final Map<List<String>, Entry> byIdentifier = new HashMap<>();
-  private final Map<String, List<Entry>> byNamespace;
+  private final Map<String, ObjectNames> names = new HashMap<>();
 
-  Inventory(List<Entry> entries) {
-    var active = entries.stream().filter(Entry::active).toList();
-    active.forEach(
-        it ->
-            byIdentifier.putIfAbsent(
-                List.of(it.account().name(), it.provider(), it.identifier()), it));
-    byNamespace = active.stream().collect(groupingBy(it -> it.namespace().key()));
+  Inventory(Tree tree, List<Entry> entries) {
+    this.tree = tree;
+    for (var entry : entries) {
+      namesBeside(entry).reserve(entry.secretName());
+      if (entry.active()) {
+        byIdentifier.putIfAbsent(
+            List.of(entry.account().name(), entry.provider(), entry.identifier()), entry);
+      }
+    }
+  }
+
+  /** The file that a field such as {@code parameter_group} names. */
+  Field file(Field path) {
+    return tree.resource(path);
   }
 
   /** Finds an entry among those that the old pipeline acts on. */
@@ -28,8 +35,12 @@ final class Inventory {
     return Optional.ofNullable(byIdentifier.get(List.of(account.name(), provider, identifier)));
   }
 
-  /** Returns the active entries in an entry's namespace, including the entry itself. */
-  List<Entry> beside(Entry entry) {
-    return byNamespace.getOrDefault(entry.namespace().key(), List.of());
+  /** Names an object so that it clashes with no other, and with no old Secret of its namespace. */
+  String takeName(Entry entry, String kind, String wanted) {
+    return namesBeside(entry).take(kind, wanted, entry.provider());
+  }
+
+  private ObjectNames namesBeside(Entry entry) {
+    return names.computeIfAbsent(entry.namespace().key(), _ -> new ObjectNames());
   }
 }

@@ -1,14 +1,14 @@
 package dev.chandler.importers.qontract;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.chandler.aws.kafka.KafkaClusterKind;
-import java.util.ArrayList;
+import dev.chandler.importers.estate.Remark;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 
-/** An {@code msk} entry as a KafkaCluster and its KafkaUsers. */
-final class KafkaEntry {
-  private static final Pattern PROPERTY = Pattern.compile("([^=:\\s]+)\\s*[=:]?\\s*(.*)");
+/** An {@code msk} entry, with its users. */
+record KafkaEntry(Move move) {
+  private static final String NODES = "broker_node_group_info";
+
   private static final List<String> KEYS =
       List.of(
           "bootstrap_brokers",
@@ -18,186 +18,134 @@ final class KafkaEntry {
           "zookeeper_connect_string",
           "zookeeper_connect_string_tls");
 
-  private final Move move;
-  private final Entry entry;
-  private final Field values;
-  private final ManifestBuilder cluster;
+  private static final Arguments OVERRIDES = Arguments.of(KafkaClusterKind.OVERRIDES);
 
-  KafkaEntry(Move move) {
-    this.move = move;
-    entry = move.entry();
-    values = entry.values();
-    var name = values.get("cluster_name").or(entry.own().get("identifier"));
-    cluster =
-        move.adopt(
-            "KafkaCluster",
-            entry.identifier(),
-            name.text().orElse(""),
-            name,
-            entry.defaultRegion("the old pipeline picks no provider for msk"));
-  }
+  private static final Arguments ARGUMENTS =
+      Arguments.of(
+          """
+          string: kafka_version broker_node_group_info.instance_type broker_node_group_info.az_distribution
+          string: encryption_info.encryption_in_transit.client_broker encryption_info.encryption_at_rest_kms_key_arn
+          string: client_authentication.tls.certificate_authority_arns[]
+          integer: number_of_broker_nodes broker_node_group_info.ebs_volume_size
+          integer: broker_node_group_info.storage_info.ebs_storage_info.volume_size
+          boolean: client_authentication.sasl.iam client_authentication.sasl.scram client_authentication.unauthenticated
+          boolean: logging_info.broker_logs.cloudwatch_logs.enabled
+          """);
 
-  void translate() {
-    move.inState("aws_msk_cluster", entry.identifier());
-    cluster.text("version", values.get("kafka_version").required());
-    move.inState(
-        "aws_msk_configuration",
-        entry.identifier() + "-" + cluster.get("version").replace('.', '-'));
+  void declare() {
+    var values = move.values();
+    var cluster =
+        move.declareMain("aws_msk_cluster")
+            .set("cluster_name", name())
+            .set("arn", arn("kafka", "cluster/" + name()))
+            .copy(values, ARGUMENTS)
+            .copy(values, OVERRIDES)
+            .byDefault("logging_info", List.of());
+    cluster.block("client_authentication").putIfAbsent("unauthenticated", BooleanNode.FALSE);
+    List.of("client_subnets", "security_groups")
+        .forEach(it -> values.get(NODES, it).leaveNetwork());
     if (isRenamed()) {
       values
           .get("cluster_name")
           .remark(
               Remark.Kind.HARM,
-              "is not the identifier, after which the configuration, log group and users are named. Chandler makes a new configuration and log group, and adopts no user");
+              "is not the identifier, after which the users' secrets are named. The users keep their logins, but get no KafkaUser");
     }
-    brokers();
-    serverProperties();
-    logs();
-    var encryption = values.get("encryption_info");
-    var transport = encryption.get("encryption_in_transit", "client_broker");
-    cluster.set("transport", transport.text().orElse("TLS"), transport);
-    cluster.text("kmsKeyArn", encryption.get("encryption_at_rest_kms_key_arn"));
-    authentication();
-    cluster.override(values, KafkaClusterKind.OVERRIDES);
+    configuration(cluster);
+    logs(cluster);
+    move.secret()
+        .writer(move.plan("KafkaCluster", move.id(), cluster), KafkaClusterKind.KEYS)
+        .write(KEYS);
+    var users = move.entry().own().get("users");
+    if (values.get("client_authentication", "sasl", "scram").isTrue()) {
+      users(cluster, users);
+    } else {
+      users.omit("had no effect without client_authentication.sasl.scram");
+    }
+  }
 
-    var secret = new OldSecret(entry);
-    secret.offer(cluster, KafkaClusterKind.KEYS, KEYS);
-    secret.adopt();
+  private String name() {
+    return move.values().get("cluster_name").text().orElse(move.id());
   }
 
   private boolean isRenamed() {
-    return !cluster.get("name").equals(entry.identifier());
+    return !name().equals(move.id());
   }
 
-  private void brokers() {
-    var count = values.get("number_of_broker_nodes").required();
-    var nodes = values.get("broker_node_group_info");
-    cluster.number("brokers", count);
-    cluster.text("instanceType", nodes.get("instance_type").required());
-    cluster.number(
-        "storageGiB",
-        nodes
-            .get("ebs_volume_size")
-            .or(nodes.get("storage_info", "ebs_storage_info", "volume_size"))
-            .required());
-    int subnets = nodes.get("client_subnets").items().size();
-    if (subnets == 0) {
-      nodes.get("client_subnets").fail("must list the brokers' subnets");
-    } else if (count.number().orElse(0) % subnets != 0) {
-      count.fail("must be a multiple of " + subnets + ", the number of subnets");
-    }
-    // AWS accepts only one value for this field.
-    nodes.get("az_distribution").ignore();
-    Move.leaveAsFound(nodes.get("client_subnets"), nodes.get("security_groups"));
+  private String arn(String service, String resource) {
+    var region = move.entry().defaultRegion("the old pipeline picks no provider for msk");
+    return move.entry().account().arn(service, region, resource);
   }
 
-  /**
-   * Translates the server properties. Escapes are kept as written, since Chandler writes the values
-   * back unchanged.
-   */
-  private void serverProperties() {
-    var field = values.get("server_properties");
-    var text = field.text().orElse("");
-    var properties = new TreeMap<String, String>();
-    for (var line :
-        text.replaceAll("(?m)^\\s*[#!].*$", "")
-            .replaceAll("\\\\\\R[ \\t]*", "")
-            .lines()
-            .map(String::strip)
-            .filter(it -> !it.isEmpty())
-            .toList()) {
-      var property = PROPERTY.matcher(line);
-      if (!property.matches()) {
-        field.fail("has a line that is not name=value");
-      } else if (property.group(1).matches(".*(password|jaas\\.config|secret)")) {
-        field.remark(Remark.Kind.HARM, property.group(1) + " may be a secret, and is left out");
-      } else {
-        properties.put(property.group(1), property.group(2));
-      }
+  private void configuration(Declared cluster) {
+    var version = cluster.instance().text("kafka_version");
+    var properties = move.values().get("server_properties");
+    if (version.isEmpty()) {
+      properties.leaveUnmanaged();
+      cluster
+          .origin()
+          .remark(
+              Remark.Kind.TASK,
+              "without a kafka_version, the address of its aws_msk_configuration is not known. Remove that from the state too");
+      return;
     }
-    if (!properties.isEmpty()) {
-      cluster.set("serverProperties", properties, field);
-    }
-    if (properties.isEmpty()) {
-      field.remark(
-          Remark.Kind.CHANGE,
-          "has no settings, and a configuration needs one. Chandler writes one of MSK's defaults, for which MSK restarts the brokers one by one");
-    }
+    var label = move.id() + "-" + version.replace('.', '-');
+    var arn = arn("kafka", "configuration/" + label);
+    move.declare("aws_msk_configuration", label, properties.or(cluster.origin()))
+        .set("arn", arn)
+        .set("latest_revision", 1)
+        .text("server_properties", properties);
+    cluster.block("configuration_info").put("arn", arn).put("revision", 1);
   }
 
-  private void logs() {
-    var logs = values.get("logging_info", "broker_logs", "cloudwatch_logs");
-    var enabled = logs.get("enabled").isTrue();
-    cluster.set("logs", enabled);
-    if (enabled) {
-      cluster.number("logRetentionDays", logs.get("retention_in_days"), 0);
-      move.inState("aws_cloudwatch_log_group", entry.identifier());
+  private void logs(Declared cluster) {
+    var logs = move.values().get("logging_info", "broker_logs", "cloudwatch_logs");
+    var days = logs.get("retention_in_days").number();
+    if (!logs.get("enabled").isTrue()) {
+      return;
+    }
+    var name = move.id() + "-msk-broker-logs";
+    cluster.block("logging_info", "broker_logs", "cloudwatch_logs").put("log_group", name);
+    if (isRenamed() || days.isEmpty()) {
+      move.inState("aws_cloudwatch_log_group", move.id());
+      logs.omit("log group " + name + " stays in AWS as it is, and Chandler does not manage it");
     } else {
-      logs.get("retention_in_days").ignore();
+      move.declare("aws_cloudwatch_log_group", move.id(), logs)
+          .set("name", name)
+          .set("tags", move.entry().tags())
+          .set("retention_in_days", days.get());
     }
   }
 
-  private void authentication() {
-    var settings = values.get("client_authentication");
-    var methods = new ArrayList<String>();
-    if (settings.get("sasl", "iam").isTrue()) {
-      methods.add("IAM");
-    }
-    var scram = settings.get("sasl", "scram");
-    if (scram.isTrue()) {
-      methods.add("SCRAM");
-    }
-    if (settings.get("unauthenticated").isTrue()) {
-      methods.add("None");
-    } else if (methods.isEmpty() && settings.get("tls").isPresent()) {
-      settings
-          .get("tls")
-          .remark(Remark.Kind.STAYS, "a KafkaCluster cannot admit only clients with certificates");
-    }
-    cluster.set("authentication", methods.isEmpty() ? List.of("None") : methods, settings);
-    cluster.set("enforceAcls", false);
-    var users = entry.own().get("users");
-    if (!scram.isTrue()) {
-      users.omit("had no effect without client_authentication.sasl.scram");
-      return;
-    }
-    scram.remark(
-        Remark.Kind.CHANGE,
-        "Chandler adds a user of its own, and turns on rotation of the key that encrypts the users' secrets");
-    // The association is exclusive, so if it stayed in the old state it
-    // would remove Chandler's users.
-    List.of("aws_kms_key", "aws_kms_alias", "aws_msk_scram_secret_association")
-        .forEach(type -> move.inState(type, entry.identifier()));
-    users.items().forEach(this::user);
+  private void users(Declared cluster, Field users) {
+    List.of("aws_kms_key", "aws_kms_alias").forEach(type -> move.inState(type, move.id()));
+    var association =
+        move.declare("aws_msk_scram_secret_association", move.id(), users.or(cluster.origin()))
+            .set("cluster_arn", cluster.instance().arn());
+    association.set("secret_arn_list", users.items().stream().map(this::user).toList());
   }
 
-  private void user(Field field) {
+  /** Declares a user's secret, and returns its ARN. */
+  private String user(Field field) {
     var name = field.get("name").requiredText();
-    var label = "AmazonMSK_" + entry.identifier() + "-" + name;
-    List.of("", "_version", "_policy")
+    var label = "AmazonMSK_" + move.id() + "-" + name;
+    var secret =
+        move.declare("aws_secretsmanager_secret", label, field.get("name"))
+            .set("name", label)
+            .set("arn", arn("secretsmanager", "secret:" + label))
+            .set("tags", move.entry().tags(), move.entry().own().get("tags"));
+    List.of("_version", "_policy")
         .forEach(suffix -> move.inState("aws_secretsmanager_secret" + suffix, label));
-    if (isRenamed()) {
-      field.omit("secret " + label + " stays in AWS, and Chandler does not manage it");
-      return;
+    var login = field.get("secret");
+    login.ignore();
+    if (!isRenamed()) {
+      var user = move.plan("KafkaUser", move.id() + "-" + name, secret);
+      user.set("passwordSecret", user.name() + "-login", login);
+      login.remark(
+          Remark.Kind.TASK,
+          "is in Vault. Create Secret %s-login with the same username and password, which %s in Secrets Manager also holds"
+              .formatted(user.name(), label));
     }
-    var user =
-        move.adopt(
-            "KafkaUser",
-            entry.identifier() + "-" + name,
-            name,
-            field.get("name"),
-            cluster.get("region"));
-    var login = user.name() + "-login";
-    user.set("kafkaCluster", cluster.name());
-    user.set("passwordSecret", login);
-    field
-        .get("secret")
-        .remark(
-            Remark.Kind.TASK,
-            "is in Vault. Create Secret "
-                + login
-                + " with the same username and password, which "
-                + label
-                + " in Secrets Manager also holds");
+    return secret.instance().arn();
   }
 }

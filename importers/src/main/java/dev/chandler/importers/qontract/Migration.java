@@ -1,18 +1,17 @@
 package dev.chandler.importers.qontract;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.chandler.core.CommandFailure;
+import dev.chandler.importers.estate.Remark;
 import dev.chandler.manifests.document.InputError;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -33,55 +32,47 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
         tree.namespaces(unreadable).stream()
             .flatMap(it -> Entry.allIn(it, tree, choices, general).stream())
             .toList();
-    unreadable.forEach(it -> general.add(new Remark(Remark.Kind.ERROR, it)));
+    unreadable.forEach(it -> general.add(Field.remarkOf(Remark.Kind.ERROR, it)));
 
-    var names = new HashMap<String, Names>();
-    var moves =
-        entries.stream()
-            .map(
-                it ->
-                    new Move(
-                        it, names.computeIfAbsent(it.namespace().key(), _ -> new Names()), choices))
-            .toList();
-    moves.forEach(it -> it.names().reserve(it.entry().secretName()));
-    var inventory = new Inventory(entries);
-    moves.stream().filter(it -> it.entry().active()).forEach(it -> translate(it, tree, inventory));
+    var inventory = new Inventory(tree, entries);
+    var moves = entries.stream().map(it -> new Move(it, inventory, choices)).toList();
+    moves.stream().filter(it -> it.entry().active()).forEach(Move::declareAll);
 
     var migration = new Migration(moves, general, choices);
     migration.checkChoices(tree);
-    migration.selected().forEach(Migration::check);
-    migration.refuseTwins();
-    migration.holdBackDependents();
+    migration.translate();
+    for (var move : migration.going()) {
+      move.entry().own().listUnread();
+      move.entry().values().listUnread();
+    }
     migration.refuseMixedNamespaces();
     return migration;
   }
 
-  private static void translate(Move move, Tree tree, Inventory inventory) {
-    var entry = move.entry();
-    switch (entry.provider()) {
-      case "elasticache" -> new CacheEntry(move).translate(tree);
-      case "msk" -> new KafkaEntry(move).translate();
-      case "rds" -> new DatabaseEntry(move).translate(tree, inventory);
-      case "s3" -> new BucketEntry(move).translate(inventory);
-      case "sqs" -> new QueueEntry(move).translate(tree, inventory);
-      // These entries stay, but share their IAM user's state addresses with an s3 or sqs entry that
-      // has the same identifier.
-      case "aws-iam-service-account", "dynamodb", "ecr", "s3-sqs", "s3-cloudfront" -> {
-        move.userInState();
-        if (!entry.provider().equals("aws-iam-service-account")
-            || entry.own().get("user_policy").isPresent()) {
-          move.policyInState(entry.identifier());
-        }
-      }
-      default -> {}
-    }
-  }
-
-  private static void check(Move move) {
-    if (move.goes()) {
-      move.drafts().forEach(ManifestBuilder::check);
-      move.entry().own().listUnread();
-      move.entry().values().listUnread();
+  /**
+   * Translates the entries that move. An entry that the translators refuse may hold back others,
+   * and no object may refer to those, so this repeats until no further entry stays.
+   */
+  private void translate() {
+    var ties = new Ties(moves);
+    ties.refuseTwins();
+    var done = new HashSet<Batch>();
+    for (int before = -1; before != going().size(); ) {
+      ties.holdBack();
+      before = going().size();
+      going().stream()
+          .collect(
+              groupingBy(it -> List.of(it.entry().namespace().key(), it.entry().account().name())))
+          .values()
+          .stream()
+          .map(Batch::new)
+          .filter(it -> !done.contains(it))
+          .toList()
+          .forEach(
+              batch -> {
+                batch.translate(choices);
+                done.add(batch);
+              });
     }
   }
 
@@ -131,86 +122,6 @@ public record Migration(List<Move> moves, Set<Remark> general, ImportOptions cho
         .distinct()
         .sorted()
         .collect(joining(", "));
-  }
-
-  /**
-   * Reports an error if two entries have the same Secret, or two objects have the same cloud
-   * resource.
-   */
-  private void refuseTwins() {
-    var claims = new HashMap<List<String>, Entry>();
-    for (var move : moves) {
-      var entry = move.entry();
-      if (!entry.active() || entry.identifier().isEmpty()) {
-        continue;
-      }
-      claim(
-          claims,
-          List.of(entry.namespace().key(), entry.secretName()),
-          entry,
-          "Secret " + entry.secretName());
-      for (var draft : move.drafts()) {
-        var name = draft.get("name");
-        if (!name.isEmpty()) {
-          var scope =
-              draft.kind().equals("Bucket") ? "" : draft.get("region") + draft.get("kafkaCluster");
-          claim(
-              claims,
-              List.of(draft.kind(), draft.get("account"), scope, name),
-              entry,
-              "the cloud name " + name);
-        }
-      }
-    }
-  }
-
-  private static void claim(
-      Map<List<String>, Entry> claims, List<String> key, Entry entry, String what) {
-    var first = claims.putIfAbsent(key, entry);
-    if (first != null) {
-      first
-          .own()
-          .get("identifier")
-          .fail(what + " is also that of " + entry + " at " + entry.own().place());
-      entry
-          .own()
-          .get("identifier")
-          .fail(what + " is also that of " + first + " at " + first.own().place());
-    }
-  }
-
-  /**
-   * Holds back the entries that are tied to an entry that stays. This repeats until nothing
-   * changes, since each entry that stays may hold back another.
-   */
-  private void holdBackDependents() {
-    var byEntry = new HashMap<Field, Move>();
-    moves.forEach(it -> byEntry.put(it.entry().own(), it));
-    for (int before = -1; before != going().size(); ) {
-      before = going().size();
-      for (var move : moves) {
-        for (var link : move.needs()) {
-          if (move.goes() && !requireNonNull(byEntry.get(link.target().own())).goes()) {
-            link.field()
-                .remark(Remark.Kind.STAYS, "needs " + link.target() + ", which does not move");
-          }
-        }
-        for (var link : move.pins()) {
-          if (!move.goes() && requireNonNull(byEntry.get(link.target().own())).goes()) {
-            link.target()
-                .own()
-                .get("identifier")
-                .remark(
-                    Remark.Kind.STAYS,
-                    "the old pipeline needs it for "
-                        + move.entry()
-                        + " ("
-                        + link.field().place()
-                        + "), which does not move");
-          }
-        }
-      }
-    }
   }
 
   private void refuseMixedNamespaces() {

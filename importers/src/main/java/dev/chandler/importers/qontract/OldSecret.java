@@ -1,11 +1,15 @@
 package dev.chandler.importers.qontract;
 
-import com.google.common.collect.Maps;
+import dev.chandler.importers.estate.Remark;
 import dev.chandler.manifests.secret.SecretKeys;
+import dev.chandler.recipes.BuiltInRecipes;
+import dev.chandler.recipes.RecipeRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The Secret that the old pipeline wrote. Each object writes only its own keys among those that the
@@ -18,54 +22,44 @@ final class OldSecret {
    */
   private static final String OWNER = "qontract.integration";
 
-  private final Entry entry;
-  private final List<Writer> writers = new ArrayList<>();
+  private static final Set<String> USER_KEYS = Set.of("aws_access_key_id", "aws_secret_access_key");
 
-  /**
-   * An object that can write some of the keys.
-   *
-   * @param outputs the object's own name for each of the old pipeline's keys
-   */
-  private record Writer(
-      ManifestBuilder draft,
-      SecretKeys own,
-      Map<String, String> outputs,
-      List<String> keys,
-      Map<String, String> template) {
-    /**
-     * Assigns the key to this object if the object can produce its value, and returns whether it
-     * can.
-     */
-    boolean takes(String key, OutputFormat.Value value) {
-      if (!outputs.keySet().containsAll(value.variables())) {
-        return false;
-      }
-      var text = value.template(outputs);
-      if (!text.equals("{{ " + key + " }}")) {
-        if (own.names().contains(key)) {
-          return false;
-        }
-        template.put(key, text);
-      }
-      keys.add(key);
-      return true;
-    }
-  }
+  private final Entry entry;
+  private final List<SecretWriter> writers = new ArrayList<>();
 
   OldSecret(Entry entry) {
     this.entry = entry;
   }
 
-  /**
-   * Offers an object as the writer of keys that have the same names in Chandler and in the old
-   * pipeline.
-   */
-  void offer(ManifestBuilder draft, SecretKeys own, List<String> keys) {
-    offer(draft, own, Maps.toMap(keys, key -> key));
+  SecretWriter writer(PlannedObject object, SecretKeys own) {
+    var writer = new SecretWriter(this, object, own);
+    writers.add(writer);
+    return writer;
   }
 
-  void offer(ManifestBuilder draft, SecretKeys own, Map<String, String> outputs) {
-    writers.add(new Writer(draft, own, outputs, new ArrayList<>(), new LinkedHashMap<>()));
+  SecretWriter writerOfRecipe(PlannedObject resource, String recipe) {
+    var outputs = BuiltInRecipes.entry(recipe).orElseThrow().spec().path("outputs");
+    return writer(
+        resource,
+        new SecretKeys(
+            Stream.concat(
+                    RecipeRules.OWN_KEYS.stream(), outputs.propertyStream().map(Map.Entry::getKey))
+                .toList()));
+  }
+
+  /** Says that no object writes these keys. An output format gets a remark for each of its own. */
+  void keep(Field origin, List<String> keys) {
+    if (!isFormatted() && !keys.isEmpty()) {
+      origin.omit("these keys stay in the Secret as they are now: " + String.join(", ", keys));
+    }
+  }
+
+  boolean has(String key) {
+    return USER_KEYS.contains(key) || writers.stream().anyMatch(it -> it.offered().contains(key));
+  }
+
+  boolean isFormatted() {
+    return OutputFormat.read(entry.own().get("output_format")).isPresent();
   }
 
   /** Assigns each key to an object, and sets each object's {@code spec.secret}. */
@@ -83,75 +77,23 @@ final class OldSecret {
                         + " stays in the Secret as it is now, since Chandler cannot make its value, or has a key of that name");
               }
             });
-    var annotations = new LinkedHashMap<String, String>();
-    entry
-        .own()
-        .get("annotations")
-        .members()
-        .forEach((key, value) -> annotations.put(key, value.text().orElse("")));
+    var annotations = entry.own().get("annotations").textsByKey();
     annotations.put(OWNER, "chandler");
-    var active = writers.stream().filter(it -> !it.keys().isEmpty()).toList();
-    for (var writer : active) {
-      writer
-          .draft()
-          .set("secret.name", entry.secretName(), entry.own().get("output_resource_name"));
-      writer.draft().set("secret.adopt", true);
-      writer.draft().set("secret.keys", writer.keys());
-      if (!writer.template().isEmpty()) {
-        writer.draft().set("secret.template", writer.template(), origin);
-      }
-      writer.draft().set("secret.annotations", annotations);
-    }
-    if (active.isEmpty()) {
+    writers.forEach(it -> it.finish(entry, annotations, origin));
+    if (writers.stream().noneMatch(SecretWriter::isActive)) {
       entry.own().get("annotations").omit("Chandler writes no key of this Secret");
       origin.remark(
           Remark.Kind.TASK,
-          "Chandler writes no key of this Secret. Keep the old pipeline from deleting it: kubectl annotate secret -n "
-              + entry.namespace().name()
-              + " "
-              + entry.secretName()
-              + " "
-              + OWNER
-              + "-");
-    }
-  }
-
-  /**
-   * Makes the object read its password from a separate Secret, if an output format left the
-   * password out of the old Secret.
-   */
-  void keepPassword(ManifestBuilder draft, String key) {
-    if (writers.stream().noneMatch(it -> it.keys().contains(key))) {
-      var name = draft.name() + "-" + entry.provider() + "-password";
-      draft.set("passwordSecret", name);
-      entry
-          .own()
-          .get("output_format")
-          .get("data")
-          .remark(
-              Remark.Kind.TASK,
-              "leaves "
-                  + key
-                  + " out of the Secret. Create Secret "
-                  + name
-                  + " with the key password, from the old state's output "
-                  + entry.identifier()
-                  + "-"
-                  + entry.provider()
-                  + "__"
-                  + key.replace('.', '_')
-                  + ", before the entry leaves the tree");
+          "Chandler writes no key of this Secret. Keep the old pipeline from deleting it: kubectl annotate secret -n %s %s %s-"
+              .formatted(entry.namespace().name(), entry.secretName(), OWNER));
     }
   }
 
   private Map<String, OutputFormat.Value> unformatted() {
     var values = new LinkedHashMap<String, OutputFormat.Value>();
-    writers.forEach(
-        writer ->
-            writer
-                .outputs()
-                .keySet()
-                .forEach(key -> values.put(key, new OutputFormat.Value("{{ " + key + " }}"))));
+    writers.stream()
+        .flatMap(it -> it.offered().stream())
+        .forEach(key -> values.put(key, new OutputFormat.Value("{{ " + key + " }}")));
     return values;
   }
 }

@@ -1,7 +1,8 @@
 package dev.chandler.importers.qontract;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.google.common.collect.Maps;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.document.SourceFile;
 import java.util.ArrayList;
@@ -41,12 +42,16 @@ final class OutputFormat {
       return EXPRESSION.matcher(jinja).results().map(it -> it.group(1).strip()).toList();
     }
 
-    /** Returns the template in the syntax of {@code secret.template}. */
-    String template(Map<String, String> keys) {
+    /**
+     * Returns the template in the syntax of {@code secret.template}.
+     *
+     * @param outputs the template of each variable
+     */
+    String template(Map<String, String> outputs) {
       return EXPRESSION
           .matcher(jinja)
           .replaceAll(
-              it -> Matcher.quoteReplacement("{{ " + keys.get(it.group(1).strip()) + " }}"));
+              it -> Matcher.quoteReplacement(requireNonNull(outputs.get(it.group(1).strip()))));
     }
   }
 
@@ -60,10 +65,7 @@ final class OutputFormat {
       return Optional.empty();
     }
     var values = new LinkedHashMap<String, Value>();
-    var texts =
-        data.isMap()
-            ? Maps.transformValues(data.members(), it -> it.text().orElse(""))
-            : parse(data);
+    var texts = data.isMap() ? data.textsByKey() : parse(data);
     texts.forEach(
         (key, text) -> {
           var value = new Value(text);

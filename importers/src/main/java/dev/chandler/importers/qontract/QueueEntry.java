@@ -1,143 +1,84 @@
 package dev.chandler.importers.qontract;
 
-import com.google.common.collect.Maps;
-import dev.chandler.api.CloudSpec;
+import dev.chandler.api.IdentitySpec;
 import dev.chandler.aws.queue.QueueKind;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.chandler.core.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
-/** An {@code sqs} entry as an Identity, and Queues that each write their key of one Secret. */
-final class QueueEntry {
-  private static final String KEEPS_REDRIVE =
-      "the queue keeps its redrive policy, and Chandler does not manage it";
+/** An {@code sqs} entry, whose Queues each write their key of one Secret. */
+record QueueEntry(Move move) {
+  private static final Arguments OVERRIDES = Arguments.of(QueueKind.OVERRIDES);
 
-  private final Move move;
-  private final Entry entry;
-  private final OldSecret secret;
-  private final Set<String> keys =
-      new HashSet<>(Set.of("aws_region", "aws_access_key_id", "aws_secret_access_key"));
+  private static final Arguments ARGUMENTS =
+      Arguments.of(
+          """
+          integer: visibility_timeout_seconds message_retention_seconds
+          boolean: fifo_queue content_based_deduplication sqs_managed_sse_enabled
+          map: tags
+          """);
 
-  QueueEntry(Move move) {
-    this.move = move;
-    entry = move.entry();
-    secret = new OldSecret(entry);
-  }
-
-  /** The names of an entry's queues, without {@code .fifo}. */
-  static List<String> queuesOf(Entry entry) {
-    return entry.values().get("specs").items().stream()
-        .flatMap(spec -> spec.get("queues").items().stream())
-        .flatMap(queue -> queue.get("value").text().stream())
-        .toList();
-  }
-
-  void translate(Tree tree, Inventory inventory) {
-    var specs = entry.values().get("specs");
+  void declare() {
+    var specs = move.values().get("specs");
+    var queues = new ArrayList<PlannedObject>();
     for (var spec : specs.items()) {
-      for (var item : spec.get("queues").items()) {
-        // Each queue reads the file again, since only unread fields become overrides.
-        queue(item, tree.resource(spec.get("defaults")), inventory);
-      }
+      var values = move.inventory().file(spec.get("defaults"));
+      move.pinReferencesIn(values);
+      spec.get("queues").items().forEach(it -> queues.add(queue(it, values)));
+      values.listUnread();
     }
-    if (move.drafts().isEmpty()) {
+    if (queues.isEmpty()) {
       specs.fail("lists no queues");
     }
-    secret.adopt();
-    move.addIdentity("queue", entry.region());
+    var user = new OldUser(move);
+    user.grant(user.replacement(), IdentitySpec.Level.ReadWrite, queues);
     int count = specs.items().size();
     IntStream.range(0, count)
-        .forEach(i -> move.policyInState(entry.identifier() + (count == 1 ? "" : "-" + i)));
+        .forEach(i -> user.policyInState(move.id() + (count == 1 ? "" : "-" + i)));
   }
 
-  private void queue(Field item, Field values, Inventory inventory) {
-    var name = item.get("value").requiredText();
-    move.inState("aws_sqs_queue", name);
-    var fifo = values.get("fifo_queue").isTrue();
+  /** Declares a queue with the settings that Terraform gives it by default. */
+  static Declared declareQueue(Move move, String label, String name, Field origin) {
+    return move.declare("aws_sqs_queue", label, origin)
+        .set("name", name)
+        .set("arn", move.arn("sqs", name))
+        .set("fifo_queue", false)
+        .set("content_based_deduplication", false)
+        .set("visibility_timeout_seconds", 30)
+        .set("message_retention_seconds", 345_600);
+  }
+
+  private PlannedObject queue(Field item, Field values) {
+    var label = item.get("value").requiredText();
+    var ending = values.get("fifo_queue").isTrue() ? ".fifo" : "";
+    // For queues, unlike most resources, the defaults file's tags replace the entry's.
     var queue =
-        move.adopt("Queue", name, name + (fifo ? ".fifo" : ""), item.get("value"), entry.region());
-    queue.set("fifo", fifo);
-    queue.flag("contentBasedDeduplication", values.get("content_based_deduplication"), false);
-    queue.number("visibilityTimeoutSeconds", values.get("visibility_timeout_seconds"), 30);
-    queue.number("retentionSeconds", values.get("message_retention_seconds"), 345_600);
-    // For queues, unlike other resources, the defaults file's tags replace the entry's tags.
-    if (values.get("tags").isPresent()) {
-      queue.set(
-          "tags",
-          Maps.transformValues(values.get("tags").members(), it -> it.text().orElse("")),
-          values.get("tags"));
-    }
-    deadLetters(queue, values, inventory);
-    encryption(queue, values);
-    List.of("sqs_policy", "policy")
-        .forEach(key -> values.get(key).leaveUnmanaged("the Queue's spec.statements"));
-    queue.override(values, QueueKind.OVERRIDES);
-    values.listUnread();
-    secret.offer(queue, QueueKind.KEYS, outputs(item.get("key")));
+        declareQueue(move, label, label + ending, item.get("value"))
+            .set("tags", move.entry().tags(), move.entry().own().get("tags"))
+            .copy(values, ARGUMENTS)
+            .copy(values, OVERRIDES)
+            .policy("policy", values.get("sqs_policy").or(values.get("policy")));
+    new KeyEntry(move).refer(queue, "kms_master_key_id", values.get("kms_master_key_id"));
+    var dead = values.get("dl_queue");
+    dead.text()
+        .ifPresentOrElse(
+            it -> queue.set("redrive_policy", redrive(it + ending, values), dead),
+            () -> queue.policy("redrive_policy", values.get("redrive_policy")));
+    var object = move.plan("Queue", label, queue);
+    var key = item.get("key");
+    move.secret()
+        .writer(object, QueueKind.KEYS)
+        .write(List.of("aws_region"))
+        .writeAsNamed(key.requiredText(), key, "{{ url }}");
+    return object;
   }
 
-  private void deadLetters(ManifestBuilder queue, Field values, Inventory inventory) {
-    values.get("redrive_policy").omit(KEEPS_REDRIVE);
-    var field = values.get("dl_queue");
-    var name = field.text().orElse(null);
-    if (name == null) {
-      return;
-    }
-    var owner =
-        inventory.beside(entry).stream()
-            .filter(
-                it ->
-                    it.provider().equals("sqs")
-                        && it.account().equals(entry.account())
-                        && queuesOf(it).contains(name))
-            .findFirst();
-    if (owner.isEmpty()) {
-      field.omit("no sqs entry of this namespace has that queue; " + KEEPS_REDRIVE);
-      values.get("max_receive_count").omit(KEEPS_REDRIVE);
-      return;
-    }
-    move.needs().add(new Move.Link(owner.get(), field));
-    queue.set("deadLetter.queue", move.names().of("Queue", owner.get(), name), field);
-    queue.number("deadLetter.maxReceiveCount", values.get("max_receive_count"), 10);
-  }
-
-  private static void encryption(ManifestBuilder queue, Field values) {
-    var key = values.get("kms_master_key_id");
-    values.get("sqs_managed_sse_enabled").ignore();
-    if (key.text().orElse("").matches(CloudSpec.KMS_KEY)) {
-      queue.text("kmsKeyArn", key);
-    } else {
-      key.leaveUnmanaged();
-    }
-  }
-
-  /**
-   * Maps the Secret's keys to a queue's outputs. The old pipeline mangles some keys and apps read
-   * the mangled spelling, so it is kept beside the key as written.
-   */
-  private Map<String, String> outputs(Field field) {
-    var key = field.requiredText();
-    if (!keys.add(key)) {
-      field.fail("the Secret already has a key " + key);
-    }
-    var outputs = new LinkedHashMap<String, String>();
-    outputs.put("aws_region", "aws_region");
-    outputs.put(key, "url");
-    if (key.contains("__") || key.contains("qrtf")) {
-      field.remark(
-          Remark.Kind.CHANGE,
-          "the old pipeline cut or dropped this key; the Secret gains it as it is written");
-    } else if (key.startsWith("db") && key.contains("db_")) {
-      outputs.put(key.replace("db_", "db."), "url");
-      field.remark(
-          Remark.Kind.CHANGE,
-          "the old pipeline wrote this key as "
-              + key.replace("db_", "db.")
-              + "; the Secret gets both spellings");
-    }
-    return outputs;
+  private String redrive(String queue, Field values) {
+    return Json.write(
+        Map.of(
+            "deadLetterTargetArn", move.arn("sqs", queue),
+            "maxReceiveCount", values.get("max_receive_count").number().orElse(10)));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.chandler.core.ShellText;
+import dev.chandler.importers.estate.YamlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +32,7 @@ record StateRemoval(Migration migration) {
           var state = moves.getFirst().entry().account().state();
           lines.add("");
           lines.add(
-              MigrationText.comment(
+              YamlText.comment(
                   "AWS account " + name + (state.isEmpty() ? "" : ", whose state is " + state)));
           var kept = stillDeclared(name);
           var removed = new HashSet<String>();
@@ -56,13 +57,13 @@ record StateRemoval(Migration migration) {
     var entry = move.entry();
     var lines =
         new ArrayList<>(
-            List.of(MigrationText.comment(entry + ": remove it from " + entry.own().place())));
+            List.of(YamlText.comment(entry + ": remove it from " + entry.own().place())));
     var words = new ArrayList<String>();
     for (var address : move.addresses()) {
       var user = kept.get(address);
       if (user != null) {
         lines.add(
-            MigrationText.comment(
+            YamlText.comment(
                 address
                     + " stays in the state, since "
                     + user
