@@ -1,5 +1,9 @@
 package dev.chandler.recipes;
 
+import dev.chandler.core.Reason;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Action;
+import dev.chandler.core.Plan;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
@@ -109,6 +113,27 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
   /** Whether the resource keeps its policy, which can then take no statements from others. */
   boolean keepsPolicy() {
     return kept().anyMatch(it -> it.arguments().contains("policy"));
+  }
+
+  /**
+   * Has a plan refused if it would make the adopted resource anew, and the module is cut down. The
+   * new resource would lack what has been left out, and would not work.
+   */
+  Plan refusingToRemake(Plan plan) {
+    var remade =
+        plan.change().actions().stream()
+            .filter(it -> it.verb() == Action.Verb.RECREATE || it.verb() == Action.Verb.REPLACE)
+            .filter(_ -> !terms.omits().isEmpty())
+            .findFirst();
+    return remade.isEmpty()
+        ? plan
+        : plan.checkedBy(
+            () -> {
+              throw Failure.permanent(
+                  Reason.CannotAdopt,
+                  "The plan would " + remade.get() + ", which was adopted without the rest of what its Recipe makes",
+                  "Nothing has been changed. Undo the edit, restore it under the same name, or declare a new Resource with another name.");
+            });
   }
 
   /** The settings that the module makes for this Resource, and that may exist already. */

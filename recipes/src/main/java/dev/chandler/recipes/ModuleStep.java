@@ -40,6 +40,7 @@ record ModuleStep(
     SecretInputs secrets,
     boolean forced,
     List<RecipeSpec.Lossy> lossy,
+    AsFound asFound,
     @Nullable StateAdoption adoption)
     implements StackStep {
   private static final Pattern PREVENTS_DESTROY =
@@ -67,7 +68,7 @@ record ModuleStep(
       }
       adoption.checkIsFor(this, context);
     }
-    return StackStep.super.plan(context);
+    return asFound.refusingToRemake(StackStep.super.plan(context));
   }
 
   /** Adds the providers that only state refers to, since their resources are yet to be removed. */

@@ -306,6 +306,7 @@ public record ResourceKind(AwsGateways gateways)
             secrets,
             Boolean.TRUE.equals(spec.forceDestroy()),
             lossy,
+            asFound,
             StateAdoption.of(spec, recipeOutputs.given(), place, context).orElse(null));
     var names = ExistingName.in(spec, terms);
     var lookups = new ModuleLookups(place, stack.provider());

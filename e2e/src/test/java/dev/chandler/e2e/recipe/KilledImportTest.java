@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** The adoption of a module's state, when the operator or its Ledger is lost. */
+/** The adoption of a module's old state, when the operator or its Ledger is lost. */
 @ResourceLock(Fixtures.DISRUPTIVE)
 class KilledImportTest {
   @TempDir Path folder;
@@ -27,7 +27,8 @@ class KilledImportTest {
     var old = OldModule.applied(team, folder);
     var name = old.name();
     int before = team.rig().writes(name).size();
-    team.apply(old.imported("terraform.tfstate").toString());
+    old.writeAged("aged.tfstate");
+    team.apply(old.imported("aged.tfstate").toString());
     team.await("Resource", name, Reason.AwaitingApproval);
 
     try (var _ = team.rig().inject(Fault.of(Fault.Effect.STALL_AND_DROP, "TagResource", name + "-x"))) {

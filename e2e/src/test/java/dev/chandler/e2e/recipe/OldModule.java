@@ -1,5 +1,8 @@
 package dev.chandler.e2e.recipe;
 
+import java.util.List;
+import java.nio.file.Files;
+import java.io.IOException;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Json;
@@ -111,6 +114,25 @@ record OldModule(OldConfiguration configuration) {
     var folder = configuration.folder();
     var recipe = "--recipe=module.app=" + folder.resolve("recipe.yaml");
     return configuration.imported(folder.resolve(state), recipe, "--config=" + folder).get(name());
+  }
+
+  /** Writes the state as Terraform had it with version 3 of AWS's provider and of random. */
+  void writeAged(String file) throws IOException {
+    var state = Json.read(Files.readString(configuration.folder().resolve("terraform.tfstate")));
+    for (var resource : state.path("resources")) {
+      var provider = resource.path("provider").asText().replace("opentofu.org", "terraform.io");
+      ((ObjectNode) resource).put("provider", provider);
+      for (var each : resource.path("instances")) {
+        var instance = ((ObjectNode) each).remove(List.of("identity", "sensitive_attributes"));
+        var attributes = instance.withObjectProperty("attributes");
+        attributes.remove(List.of("region", "log_group_class", "skip_destroy", "bcrypt_hash", "numeric"));
+        attributes.put("since_removed", true);
+        if (resource.path("type").asText().equals("random_password")) {
+          instance.put("schema_version", 0);
+        }
+      }
+    }
+    Files.writeString(configuration.folder().resolve(file), state.toString());
   }
 
   String password() {
