@@ -12,7 +12,6 @@ import dev.chandler.api.AdoptionTerms;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.aws.SpecRules;
-import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.tofu.Lookup;
@@ -52,27 +51,14 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
     return proven.values().isEmpty() ? isAsked(spec, recipe) : proven.is(OUTPUT);
   }
 
-  static AsFound of(Inputs inputs, BlueprintContext context) {
+  static AsFound of(Inputs inputs) {
     var spec = inputs.spec();
     var stated = ImmutableSet.<String>builder();
     stated.addAll(Inputs.entries(spec.inputs()).keySet());
     stated.addAll(spec.secretInputs().keySet()).addAll(spec.nulls());
-    InputsFrom.references(spec)
-        .forEach(
-            (variable, target) -> {
-              if (!isYetToBeAdopted(context.outputsOf(target))) {
-                stated.add(variable);
-              }
-            });
+    stated.addAll(spec.inputsFrom().keySet());
     var terms = inputs.asFound() ? inputs.recipeOutputs().terms().adoption() : null;
     return new AsFound(requireNonNullElse(terms, AdoptionTerms.NONE), stated.build());
-  }
-
-  /** A preview has only a placeholder for such a Resource's outputs, which would seem a change. */
-  private static boolean isYetToBeAdopted(Outputs other) {
-    return other.is(Outputs.ADOPTED)
-        && other.text("recipe").isPresent()
-        && other.text(ResourceOutputs.MADE).isEmpty();
   }
 
   /** The module's files, with the override file if one is needed. */

@@ -171,8 +171,7 @@ record InputsFrom(ResourceSpec spec, RecipeSpec terms) {
       keys.putAll(resource.presentFiles());
       if (resource.made() == null && resource.type().equals("kms")) {
         // A plan may come before the key has been made, and the provider checks the form of an ARN.
-        keys.replace(
-            "arn", TeamKey.placeholder(resource.region(), outputs.text("accountId").orElseThrow()));
+        keys.replace("arn", TeamKey.expectedArn(outputs));
       }
     }
     return keys;

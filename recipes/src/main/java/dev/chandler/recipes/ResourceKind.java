@@ -221,6 +221,13 @@ public record ResourceKind(AwsGateways gateways)
         .and(Risk.PERMITS_LOSS, "forceDestroy");
   }
 
+  @Override
+  public Optional<JsonNode> observe(ResourceSpec spec, BlueprintContext context) {
+    var terms = context.outputsOf(template(spec)).as(RecipeOutputs.class).terms();
+    return AdoptedKey.observe(
+        terms, Placement.lettered(spec, context, gateways, terms.maxNameLength()));
+  }
+
   /** A name that was once granted is left to the module's step, which withdraws what it gave. */
   @Override
   public Blueprint blueprint(ResourceSpec spec, BlueprintContext context) {
@@ -247,7 +254,7 @@ public record ResourceKind(AwsGateways gateways)
         new Inputs(spec, offered, AsFound.applies(spec, offered.terms(), context.proven()));
     Problem.refuseAny(inputs.problems());
     var recipeOutputs = inputs.recipeOutputs();
-    var asFound = AsFound.of(inputs, context);
+    var asFound = AsFound.of(inputs);
     var terms = recipeOutputs.terms();
     var place = Placement.lettered(spec, context, gateways, terms.maxNameLength());
     var proven = context.proven().as(Proven.class);
@@ -315,6 +322,7 @@ public record ResourceKind(AwsGateways gateways)
         place
             .outputs()
             .plus(Outputs.of(known))
+            .plus(AdoptedKey.outputs(context))
             .plus(Outputs.of(Map.of("lossy", terms.lossy())))
             .plus(inputs.asFound() ? Outputs.of(Map.of(AsFound.OUTPUT, true)) : Outputs.NONE)
             .plus(names.isEmpty() ? Outputs.NONE : Outputs.of(Map.of("existingNames", names)))

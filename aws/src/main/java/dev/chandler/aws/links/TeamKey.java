@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A spec's {@code kmsKey}: a Resource that stands for a KMS key. */
 public final class TeamKey {
+  /** An output of a Resource that adopts a key, with the ARN that the key has. */
+  public static final String FOUND = "foundKeyArn";
+
   static final String STAGE = "key";
   private static final String EVER_USED = "keyResource/";
   private static final String UNKNOWN = "key/known-after-apply";
@@ -53,11 +56,9 @@ public final class TeamKey {
   private static String arnOf(Reference key, Outputs outputs) {
     var resource = outputs.as(Made.class);
     var output = resource.keys().get("arn");
-    var region = outputs.text("region").orElseThrow();
-    // A plan or a rendering may come before the key has been made.
     var arn =
         resource.made() == null
-            ? placeholder(region, outputs.text("accountId").orElseThrow())
+            ? expectedArn(outputs)
             : output == null ? null : resource.made().get(output);
     if (output == null || arn == null || !arn.matches(CloudSpec.KMS_KEY)) {
       throw Failure.invalid(
@@ -66,6 +67,14 @@ public final class TeamKey {
           "Name a Resource whose Recipe makes a key.");
     }
     return arn;
+  }
+
+  /** The ARN for a plan or a rendering that comes before the key has been made or adopted. */
+  public static String expectedArn(Outputs key) {
+    return key.text(FOUND)
+        .orElseGet(
+            () ->
+                placeholder(key.text("region").orElseThrow(), key.text("accountId").orElseThrow()));
   }
 
   /** Stands for the ARN of a key that has not been made yet. */

@@ -38,6 +38,10 @@ class BuiltInImportTest {
         name       = "/NS/logs"
         kms_key_id = aws_kms_key.a.arn
       }
+      resource "aws_sqs_queue" "a" {
+        name              = "NS-queue"
+        kms_master_key_id = aws_kms_key.a.arn
+      }
       resource "aws_kinesis_stream" "a" {
         name             = "NS-stream"
         shard_count      = 2
@@ -117,7 +121,7 @@ class BuiltInImportTest {
     var manifests = old.imported(folder.resolve("terraform.tfstate"));
     var all = manifests.values().stream().map(it -> "---\n" + it + "\n").collect(joining());
 
-    assertThat(manifests).hasSize(8);
+    assertThat(manifests).hasSize(9);
     assertThat(OldConfiguration.changesIn(team.chandler(all, "plan", "-f", "-").ok()))
         .as("only the provider's own note of how to delete a secret")
         .containsExactly("recovery_window_in_days: unset -> 30");
@@ -127,12 +131,13 @@ class BuiltInImportTest {
     team.await("Resource", key, Reason.AwaitingApproval);
     team.approve("Resource", key);
     for (var name : manifests.keySet().stream().filter(it -> !it.equals(key)).toList()) {
-      team.await("Resource", name, Reason.AwaitingApproval);
-      team.approve("Resource", name);
+      var kind = manifests.get(name).path("kind").asText();
+      team.await(kind, name, Reason.AwaitingApproval);
+      team.approve(kind, name);
     }
     for (int i = 0; i < watched.size(); i++) {
       assertThat(team.rig().writes(watched.get(i)).stream().skip(before.get(i)))
-          .allMatch(it -> it.matches("TagResource.*|AddTagsToStream"));
+          .allMatch(it -> it.matches("Tag(Resource.*|Queue)|AddTagsToStream"));
     }
     team.chandler(all, "plan", "-f", "-", "--exit-code").ok();
     var secrets = team.rig().cloud().secrets();
