@@ -1,9 +1,5 @@
 package dev.chandler.recipes;
 
-import dev.chandler.core.Reason;
-import dev.chandler.core.Failure;
-import dev.chandler.core.Action;
-import dev.chandler.core.Plan;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
@@ -12,8 +8,12 @@ import dev.chandler.api.AdoptionTerms;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.aws.SpecRules;
+import dev.chandler.core.Action;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
 import dev.chandler.tofu.Lookup;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Resource;
@@ -117,7 +117,9 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
             () -> {
               throw Failure.permanent(
                   Reason.CannotAdopt,
-                  "The plan would " + remade.get() + ", which was adopted without the rest of what its Recipe makes",
+                  "The plan would "
+                      + remade.get()
+                      + ", which was adopted without the rest of what its Recipe makes",
                   "Nothing has been changed. Undo the edit, restore it under the same name, or declare a new Resource with another name.");
             });
   }
@@ -188,7 +190,11 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
       SpecRules rules, String field, RecipeSpec.Import found, ModulePackage module) {
     RecipeRules.checkImport(rules, field, found);
     RecipeRules.require(
-        rules, field + ".to", "resource", ModuleCall.withoutIndexes(found.to()), module.resources());
+        rules,
+        field + ".to",
+        "resource",
+        ModuleCall.withoutIndexes(found.to()),
+        module.resources());
   }
 
   private static void requireAll(

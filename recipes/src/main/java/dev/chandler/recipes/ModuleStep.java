@@ -1,7 +1,5 @@
 package dev.chandler.recipes;
 
-import org.jspecify.annotations.Nullable;
-import dev.chandler.recipes.state.StateAdoption;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.AwsRules;
@@ -12,6 +10,7 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
+import dev.chandler.recipes.state.StateAdoption;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Lookup;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a Recipe's OpenTofu module.

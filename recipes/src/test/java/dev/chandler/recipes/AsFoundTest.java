@@ -62,7 +62,8 @@ class AsFoundTest {
         .contains("kms_key_id")
         .doesNotContain("retention_in_days");
     assertThat(step(ADOPT + "recipe: kms-key").asFound().keepsPolicy()).isTrue();
-    assertThat(step(ADOPT + "recipe: kms-key, inputs: {replace_policy: true}").asFound().keepsPolicy())
+    assertThat(
+            step(ADOPT + "recipe: kms-key, inputs: {replace_policy: true}").asFound().keepsPolicy())
         .isFalse();
   }
 
@@ -73,7 +74,9 @@ class AsFoundTest {
     proven = blueprint(ADOPT + "recipe: log-group").known();
     assertThat(override("name: old, recipe: log-group")).isNotEmpty();
     proven = proven.without(AsFound.OUTPUT);
-    assertThat(override(ADOPT + "recipe: log-group")).as("was adopted with no such terms").isEmpty();
+    assertThat(override(ADOPT + "recipe: log-group"))
+        .as("was adopted with no such terms")
+        .isEmpty();
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.chandler.aws.account;
 
-import dev.chandler.aws.AdoptableNames;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -8,6 +7,7 @@ import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.aws.AccountProviders;
+import dev.chandler.aws.AdoptableNames;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsGateways;
 import dev.chandler.aws.Connection;

@@ -2,7 +2,6 @@ package dev.chandler.importers.kinds;
 
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
-import dev.chandler.importers.estate.Instance;
 import dev.chandler.importers.estate.Remark;
 import dev.chandler.importers.estate.Translator;
 
@@ -19,7 +18,8 @@ final class AuroraTranslator implements Translator {
         BuiltInDraft.adopt(drafts, "aurora-cluster", cluster, cluster.text("cluster_identifier"))
             .ifPresent(AuroraTranslator::describe);
       } else {
-        drafts.leave(cluster, "is a Multi-AZ cluster, and the Recipe aurora-cluster takes only Aurora");
+        drafts.leave(
+            cluster, "is a Multi-AZ cluster, and the Recipe aurora-cluster takes only Aurora");
       }
     }
   }

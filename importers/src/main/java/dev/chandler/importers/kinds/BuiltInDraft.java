@@ -6,7 +6,6 @@ import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Instance;
 import dev.chandler.importers.estate.Remark;
-import dev.chandler.importers.estate.Translator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -101,7 +100,9 @@ record BuiltInDraft(Draft draft, Drafts drafts) {
     draft.remark(
         Remark.Kind.OMISSION,
         satellite,
-        "stays in AWS as it is. Recipe " + draft.spec().path("recipe").asText() + " does not manage it");
+        "stays in AWS as it is. Recipe "
+            + draft.spec().path("recipe").asText()
+            + " does not manage it");
   }
 
   /** Saves a password that would otherwise be lost with the old state. No Recipe changes it. */
@@ -137,7 +138,9 @@ record BuiltInDraft(Draft draft, Drafts drafts) {
     if (hasNone) {
       draft.remark(
           Remark.Kind.TASK,
-          "give Account " + draft.account() + " a network in this region. The Recipe needs one, though the resource stays in its own");
+          "give Account "
+              + draft.account()
+              + " a network in this region. The Recipe needs one, though the resource stays in its own");
     }
   }
 }

@@ -1,9 +1,7 @@
 package dev.chandler.importers.kinds;
 
-import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Instance;
-import dev.chandler.importers.estate.Remark;
 import dev.chandler.importers.estate.Translator;
 import java.util.Optional;
 
@@ -35,7 +33,8 @@ final class DistributionTranslator implements Translator {
       return Optional.of("is disabled, and the Recipe cloudfront would enable it");
     }
     var origins = distribution.get("origin");
-    return Optional.of("has other origins than one bucket, which is all that the Recipe cloudfront serves")
+    return Optional.of(
+            "has other origins than one bucket, which is all that the Recipe cloudfront serves")
         .filter(
             _ ->
                 origins.size() > 1

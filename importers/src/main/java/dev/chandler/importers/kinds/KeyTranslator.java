@@ -1,9 +1,7 @@
 package dev.chandler.importers.kinds;
 
-import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Instance;
-import dev.chandler.importers.estate.Remark;
 import dev.chandler.importers.estate.Translator;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +18,8 @@ final class KeyTranslator implements Translator {
       var aliases = aliasesOf(key, drafts);
       if (aliases.isEmpty()) {
         drafts.leave(
-            key, "has no alias, by which the Recipe kms-key would find it. Give it an aws_kms_alias first");
+            key,
+            "has no alias, by which the Recipe kms-key would find it. Give it an aws_kms_alias first");
       } else if (BuiltInDraft.isOff(key.get("is_enabled"))) {
         drafts.leave(key, "is disabled, and the Recipe kms-key would enable it");
       } else {

@@ -5,19 +5,11 @@ import dev.chandler.core.Json;
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Instance;
-import dev.chandler.importers.estate.Remark;
 import dev.chandler.importers.estate.Translator;
 import java.util.Optional;
 
 /** ECR repositories, as Resources of the Recipe {@code ecr-repository}. */
 final class RepositoryTranslator implements Translator {
-
-  /** The policy that the Recipe writes. The provider would replace one that differs at all. */
-  private static final String EXPIRY =
-      """
-      {"rules": [{"rulePriority": 1, "action": {"type": "expire"}, "selection":
-        {"tagStatus": "untagged", "countType": "sinceImagePushed", "countUnit": "days", "countNumber": %d}}]}
-      """;
 
   @Override
   public void draft(Drafts drafts) {
@@ -60,7 +52,17 @@ final class RepositoryTranslator implements Translator {
       return Optional.empty();
     }
     return Optional.of(document.at("/rules/0/selection/countNumber").asInt())
-        .filter(it -> document.equals(Json.read(EXPIRY.formatted(it))));
+        .filter(it -> document.equals(expiryAfter(it)));
+  }
+
+  /** The policy that the Recipe writes. The provider would replace one that differs at all. */
+  private static JsonNode expiryAfter(int days) {
+    return Json.read(
+        """
+        {"rules": [{"rulePriority": 1, "action": {"type": "expire"}, "selection":
+          {"tagStatus": "untagged", "countType": "sinceImagePushed", "countUnit": "days", "countNumber": %d}}]}
+        """
+            .formatted(days));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.chandler.importers.kinds;
 
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
-import dev.chandler.importers.estate.Instance;
 import dev.chandler.importers.estate.Remark;
 import dev.chandler.importers.estate.Translator;
 

@@ -33,7 +33,9 @@ final class TableTranslator implements Translator {
     var isProvisioned = table.text("billing_mode").equals("PROVISIONED");
     var indexes = indexesOf(table).filter(_ -> !isProvisioned);
     var types = new TreeMap<String, String>();
-    table.get("attribute").forEach(it -> types.put(it.path("name").asText(), it.path("type").asText()));
+    table
+        .get("attribute")
+        .forEach(it -> types.put(it.path("name").asText(), it.path("type").asText()));
     types.values().removeIf("S"::equals);
     if (!types.isEmpty()) {
       resource.input("attribute_types", types);
@@ -68,7 +70,8 @@ final class TableTranslator implements Translator {
     var indexes = new TreeMap<String, Map<String, String>>();
     for (var index : table.get("global_secondary_index")) {
       var keys =
-          new TreeMap<>(Map.of("hash_key", keyOf(index, "HASH"), "range_key", keyOf(index, "RANGE")));
+          new TreeMap<>(
+              Map.of("hash_key", keyOf(index, "HASH"), "range_key", keyOf(index, "RANGE")));
       keys.values().removeAll(Set.of(""));
       if (!index.path("projection_type").asText().equals("ALL")
           || !keys.containsKey("hash_key")

@@ -48,7 +48,8 @@ final class CallArguments {
   /** The arguments by name. Empty if the call is not in the folder, or in one that it calls. */
   static Optional<Map<String, Argument>> of(ModulePath instance, Configuration root) {
     var caller = Optional.of(root);
-    Map<String, Argument> values = Maps.transformValues(root.values(), it -> new Argument(it, false));
+    Map<String, Argument> values =
+        Maps.transformValues(root.values(), it -> new Argument(it, false));
     for (int i = 0; i < instance.calls().size(); i++) {
       var call = instance.calls().get(i);
       var block = caller.flatMap(it -> it.block("module", call.name())).orElse(null);

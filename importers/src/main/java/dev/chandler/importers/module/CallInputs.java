@@ -1,9 +1,9 @@
 package dev.chandler.importers.module;
 
-import dev.chandler.core.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.api.RecipeSpec;
+import dev.chandler.core.Json;
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Remark;
@@ -22,7 +22,8 @@ import java.util.TreeSet;
  *
  * @param secrets the module's variables that it marks as sensitive or ephemeral
  */
-record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs recipe, Set<String> secrets) {
+record CallInputs(
+    Draft draft, Drafts drafts, ModulePath call, RecipeOutputs recipe, Set<String> secrets) {
 
   /** Many modules do not mark their passwords. */
   private static final String SECRET_NAME =
@@ -47,7 +48,10 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
     if (!fixed.isEmpty()) {
       draft.remark(
           Remark.Kind.CHANGE,
-          "the Recipe sets what " + call + " does not, so read the plan: " + String.join(", ", fixed));
+          "the Recipe sets what "
+              + call
+              + " does not, so read the plan: "
+              + String.join(", ", fixed));
     }
   }
 
@@ -56,8 +60,14 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
     var fact = recipe.given().get(name);
     var value = argument.value().orElse(null);
     if (fact != null) {
-      if (!Set.of(RecipeSpec.Fact.Name, RecipeSpec.Fact.Tags, RecipeSpec.Fact.Region).contains(fact)) {
-        task("Chandler gives " + name + " the Account's value. If " + call + " has another, list it in the Recipe's inputs");
+      if (!Set.of(RecipeSpec.Fact.Name, RecipeSpec.Fact.Tags, RecipeSpec.Fact.Region)
+          .contains(fact)) {
+        task(
+            "Chandler gives "
+                + name
+                + " the Account's value. If "
+                + call
+                + " has another, list it in the Recipe's inputs");
       }
     } else if (value != null && isTheRecipes(name, value)) {
       return;
@@ -68,9 +78,19 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
     } else if (terms.inputsFrom().containsKey(name)) {
       takeObject(name, argument.value().map(JsonNode::asText).orElse(""));
     } else if (recipe.hasDefault(name)) {
-      task("the Recipe fixes " + name + ", and " + call + (value == null ? " may have" : " has") + " another value");
+      task(
+          "the Recipe fixes "
+              + name
+              + ", and "
+              + call
+              + (value == null ? " may have" : " has")
+              + " another value");
     } else {
-      task(call + " sets " + name + ", and the Recipe does not. Add it to the Recipe's inputs or values");
+      task(
+          call
+              + " sets "
+              + name
+              + ", and the Recipe does not. Add it to the Recipe's inputs or values");
     }
   }
 
@@ -90,7 +110,10 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
     } else if (value.isNull()) {
       draft.add("nulls", name);
     } else if (argument.isSensitive() || secrets.contains(name) || looksSecret(name, value)) {
-      task("set inputs." + name + ", which is not printed since it may be a secret. If it is, list it in the Recipe's secretInputs");
+      task(
+          "set inputs."
+              + name
+              + ", which is not printed since it may be a secret. If it is, list it in the Recipe's secretInputs");
     } else {
       draft.spec().withObjectProperty("inputs").set(name, value);
     }
@@ -110,7 +133,14 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
               "secretInputs." + name,
               new TreeMap<>(Map.of("name", draft.keepSecret(key, it.asText()), "key", key)));
         },
-        () -> task("put the " + name + " of " + call + " in a Secret, and name that in secretInputs." + name));
+        () ->
+            task(
+                "put the "
+                    + name
+                    + " of "
+                    + call
+                    + " in a Secret, and name that in secretInputs."
+                    + name));
   }
 
   private void takeObject(String name, String arn) {
@@ -120,7 +150,9 @@ record CallInputs(Draft draft, Drafts drafts, ModulePath call, RecipeOutputs rec
         .flatMap(kind -> drafts.withArn(kind, arn).stream())
         .findFirst()
         .ifPresentOrElse(
-            it -> draft.set("inputsFrom." + name, it.kind().toLowerCase(Locale.ROOT) + "/" + it.name()),
+            it ->
+                draft.set(
+                    "inputsFrom." + name, it.kind().toLowerCase(Locale.ROOT) + "/" + it.name()),
             () -> task("set inputsFrom." + name + " to the object that " + call + " refers to"));
   }
 

@@ -14,7 +14,9 @@ public record CallRecipe(String call, String name, RecipeOutputs recipe) {
   public CallRecipe {
     if (call.isEmpty() || !ModulePath.parse(call).toString().equals(call)) {
       throw new CommandFailure(
-          "--recipe: " + call + " is not the address of a module, such as module.db or module.app.module.db");
+          "--recipe: "
+              + call
+              + " is not the address of a module, such as module.db or module.app.module.db");
     }
   }
 

@@ -101,7 +101,8 @@ final class Configuration {
     try {
       return Outline.of(file);
     } catch (SyntaxError e) {
-      throw new CommandFailure("--config: " + file.name() + ":" + e.in(file.name()).line() + " is not valid");
+      throw new CommandFailure(
+          "--config: " + file.name() + ":" + e.in(file.name()).line() + " is not valid");
     }
   }
 

@@ -22,11 +22,22 @@ record InstanceName(String name, boolean isGuess) {
   /** The attributes that name a resource, the most specific first. */
   private static final List<String> NAMES =
       List.of(
-          "identifier", "cluster_identifier", "replication_group_id", "function_name", "domain_name",
-          "bucket", "name", "arn", "url", "id");
+          "identifier",
+          "cluster_identifier",
+          "replication_group_id",
+          "function_name",
+          "domain_name",
+          "bucket",
+          "name",
+          "arn",
+          "url",
+          "id");
 
   static InstanceName of(
-      ModuleInstance instance, Instance main, RecipeOutputs recipe, Map<String, Argument> arguments) {
+      ModuleInstance instance,
+      Instance main,
+      RecipeOutputs recipe,
+      Map<String, Argument> arguments) {
     var variables =
         recipe.given().entrySet().stream()
             .filter(it -> it.getValue() == RecipeSpec.Fact.Name)
@@ -65,7 +76,8 @@ record InstanceName(String name, boolean isGuess) {
 
   private static String patternOf(String template) {
     return String.join(
-        "[^:]*", Splitter.onPattern("\\{\\{[^}]*}}").splitToStream(template).map(Pattern::quote).toList());
+        "[^:]*",
+        Splitter.onPattern("\\{\\{[^}]*}}").splitToStream(template).map(Pattern::quote).toList());
   }
 
   private static Stream<String> namesOf(Instance resource) {

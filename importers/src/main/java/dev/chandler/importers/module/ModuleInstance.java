@@ -87,7 +87,9 @@ record ModuleInstance(
     resources.forEach(draft::take);
     draft.set("recipe", recipe);
     if (main.region().isEmpty()) {
-      draft.set("region", resources.stream().flatMap(it -> it.region().stream()).findFirst().orElse(null));
+      draft.set(
+          "region",
+          resources.stream().flatMap(it -> it.region().stream()).findFirst().orElse(null));
     }
     return Optional.of(draft);
   }
@@ -104,7 +106,8 @@ record ModuleInstance(
     var common = new TreeMap<String, JsonNode>();
     draft.spec().path("tags").forEachEntry(common::put);
     for (var resource : resources) {
-      var tags = resource.get("tags_all").isEmpty() ? resource.get("tags") : resource.get("tags_all");
+      var tags =
+          resource.get("tags_all").isEmpty() ? resource.get("tags") : resource.get("tags_all");
       if (!tags.isEmpty()) {
         common.entrySet().removeIf(it -> !it.getValue().equals(tags.get(it.getKey())));
       }

@@ -52,7 +52,8 @@ record ModulePath(List<Call> calls) {
   Optional<ModulePath> instanceAround(ModulePath module) {
     return Optional.of(module.calls())
         .filter(it -> it.size() >= calls.size())
-        .filter(it -> IntStream.range(0, calls.size()).allMatch(i -> covers(calls.get(i), it.get(i))))
+        .filter(
+            it -> IntStream.range(0, calls.size()).allMatch(i -> covers(calls.get(i), it.get(i))))
         .map(it -> new ModulePath(it.subList(0, calls.size())));
   }
 

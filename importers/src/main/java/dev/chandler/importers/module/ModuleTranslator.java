@@ -58,12 +58,15 @@ public final class ModuleTranslator implements Translator {
           states.stream().flatMap(it -> ModuleInstance.of(recipe.path(), it).stream()).toList();
       if (instances.isEmpty()) {
         throw new CommandFailure(
-            "--recipe: no resource is in " + recipe.call() + ". terraform state list shows the addresses");
+            "--recipe: no resource is in "
+                + recipe.call()
+                + ". terraform state list shows the addresses");
       }
       for (var instance : instances) {
         for (var resource : instance.resources()) {
           if (!seen.add(resource.place())) {
-            throw new CommandFailure("--recipe: " + resource.address() + " is in two of the modules. Name only one");
+            throw new CommandFailure(
+                "--recipe: " + resource.address() + " is in two of the modules. Name only one");
           }
         }
         draft(instance, recipe, drafts);
@@ -107,10 +110,14 @@ public final class ModuleTranslator implements Translator {
     if (name.isGuess()) {
       draft.remark(
           Remark.Kind.TASK,
-          "check that spec.name is the name that " + call + " was given. It cannot be changed once it is applied");
+          "check that spec.name is the name that "
+              + call
+              + " was given. It cannot be changed once it is applied");
     }
     var spec = draft.spec();
-    if (!names.add(List.of(draft.account(), spec.path("region"), spec.path("recipe"), name.name()).toString())) {
+    if (!names.add(
+        List.of(draft.account(), spec.path("region"), spec.path("recipe"), name.name())
+            .toString())) {
       draft.remark(
           Remark.Kind.TASK,
           "another Resource of this Recipe has the same spec.name. In the Recipe's given, map Name to a variable that differs between them");

@@ -35,7 +35,9 @@ final class StateEntries {
     return entry.has("attributes") ? (ObjectNode) entry : fromShown(entry, resource);
   }
 
-  /** {@code show -json} lacks the provider's private data, which only has such things as timeouts. */
+  /**
+   * {@code show -json} lacks the provider's private data, which only has such things as timeouts.
+   */
   private static ObjectNode fromShown(JsonNode shown, Instance resource) {
     var entry = NODES.objectNode().put("schema_version", shown.path("schema_version").asInt());
     if (shown.hasNonNull("index")) {

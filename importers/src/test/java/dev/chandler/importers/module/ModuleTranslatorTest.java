@@ -1,6 +1,5 @@
 package dev.chandler.importers.module;
 
-import dev.chandler.importers.estate.AccountEntries;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.core.Json;
+import dev.chandler.importers.estate.AccountEntries;
 import dev.chandler.importers.estate.Estate;
 import dev.chandler.importers.estate.Target;
 import dev.chandler.importers.estate.Translation;
@@ -110,7 +110,10 @@ class ModuleTranslatorTest {
     imports = "{to: aws_sqs_queue.this, id: '{{ name }}-work'}";
     addQueue("module.a[0].module.q[\"x.y\"]", "x-work", "team: shop, Name: x");
     addQueue("module.a[0].module.q[\"x.y\"].module.dead", "x-dead", "team: shop, Name: dead");
-    add("module.a[0].module.q[\"x.y\"]", "random_password", "schema_version: 3, attributes: {result: hunter2}");
+    add(
+        "module.a[0].module.q[\"x.y\"]",
+        "random_password",
+        "schema_version: 3, attributes: {result: hunter2}");
     addQueue("module.a[1].module.q[\"z\"]", "z-work", "");
     addQueue("module.a[1].module.queue", "other", "");
     var translation = translate("module.a.module.q");
@@ -176,7 +179,9 @@ class ModuleTranslatorTest {
     assertThat(draft.spec().path("name").asText()).isEqualTo("prod-q");
     assertThat(draft.spec().deepCopy().retain("inputs", "nulls", "secretInputs"))
         .isEqualTo(yaml(fields == null ? "" : fields));
-    assertThat(draft.remarks()).hasSize(task == null ? 0 : 1).allMatch(it -> it.message().contains(task));
+    assertThat(draft.remarks())
+        .hasSize(task == null ? 0 : 1)
+        .allMatch(it -> it.message().contains(task));
     assertThat(draft.manifest() + " " + draft.remarks()).doesNotContain("hunter2");
   }
 
@@ -189,7 +194,8 @@ class ModuleTranslatorTest {
     addQueue("module.q[\"eu\"].module.inner[1]", "q1-work", "");
     var draft = translate("module.q.module.inner").objects().getFirst();
 
-    assertThat(draft.spec().deepCopy().retain("name", "inputs")).isEqualTo(yaml("name: q1, inputs: {size: 3}"));
+    assertThat(draft.spec().deepCopy().retain("name", "inputs"))
+        .isEqualTo(yaml("name: q1, inputs: {size: 3}"));
     assertThat(draft.remarks()).singleElement().asString().contains("the Recipe sets", "fixed");
   }
 
@@ -202,12 +208,16 @@ class ModuleTranslatorTest {
     }
     add("module.q[0]", "random_password", "status: tainted, attributes: {}");
     add("module.q[1]", "aws_sns_topic", "attributes: {}");
-    add("module.q[2]", "random_password", "attributes: {result: '" + Base64.getEncoder().encodeToString(noise) + "'}");
+    add(
+        "module.q[2]",
+        "random_password",
+        "attributes: {result: '" + Base64.getEncoder().encodeToString(noise) + "'}");
     var translation = translate("module.q");
 
     assertThat(translation.objects()).isEmpty();
     assertThat(translation.staying().toString())
-        .contains("since module.q[0].random_password.this stays", "has no aws_sns_topic", "can take 180");
+        .contains(
+            "since module.q[0].random_password.this stays", "has no aws_sns_topic", "can take 180");
   }
 
   @Test

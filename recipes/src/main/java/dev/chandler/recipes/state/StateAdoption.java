@@ -1,23 +1,19 @@
 package dev.chandler.recipes.state;
 
-import dev.chandler.aws.AwsErrors;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.tofu.Data;
-import dev.chandler.aws.AdoptableNames;
-import dev.chandler.aws.CloudAccount;
-import dev.chandler.core.Reference;
-import dev.chandler.core.BlueprintContext;
-import dev.chandler.api.RecipeSpec;
-import dev.chandler.api.ResourceSpec;
-import com.google.common.collect.Maps;
-import java.util.Map;
-import java.util.Optional;
 import static dev.chandler.recipes.state.StateRights.refused;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.ResourceSpec;
 import dev.chandler.api.SecretKeyRef;
+import dev.chandler.aws.AdoptableNames;
+import dev.chandler.aws.AwsErrors;
+import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Placement;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -25,13 +21,17 @@ import dev.chandler.core.LedgerFact;
 import dev.chandler.core.ObjectSnapshot;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
+import dev.chandler.core.Reference;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
+import dev.chandler.tofu.Data;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.StackPlan;
 import dev.chandler.tofu.StackStep;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -149,7 +149,9 @@ public record StateAdoption(
   private byte[] packed() {
     if (!secret.exists()) {
       throw Failure.waitingForDependency(
-          "Waiting for Secret " + key.name() + ", which spec.stateSecret names, and which does not exist");
+          "Waiting for Secret "
+              + key.name()
+              + ", which spec.stateSecret names, and which does not exist");
     }
     return secret
         .bytes(key.key())
@@ -181,7 +183,11 @@ public record StateAdoption(
               .filter(it -> it.address().equals(named.address()))
               .noneMatch(it -> lookup.idIn(it.before()).equals(lookup.id()))) {
         throw refused(
-            "The Recipe's imports say that " + named.address() + " is " + lookup.id() + ", and the state does not",
+            "The Recipe's imports say that "
+                + named.address()
+                + " is "
+                + lookup.id()
+                + ", and the state does not",
             "Check spec.name and spec.region, and the Recipe's spec.imports.");
       }
     }
@@ -201,7 +207,8 @@ public record StateAdoption(
       real.store(ADOPTED_AS, name);
       var prefix = draft.stage() + "/";
       for (var it : draft.ledger().entry().stored().entrySet()) {
-        var isNew = it.getKey().startsWith(prefix) && !it.getValue().equals(before.get(it.getKey()));
+        var isNew =
+            it.getKey().startsWith(prefix) && !it.getValue().equals(before.get(it.getKey()));
         if (isNew && !it.getKey().equals(prefix + StackStep.STATE)) {
           real.store(it.getKey().substring(prefix.length()), it.getValue());
         }

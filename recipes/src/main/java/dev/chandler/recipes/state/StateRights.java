@@ -73,7 +73,9 @@ record StateRights(String owner, AdoptableNames adoptable, Reader reader) {
         if (checked.add(List.of(parent.type(), parent.name()))) {
           if (checked.size() > most) {
             throw refused(
-                "The module changes more than " + MOST_OUTSIDE_PARENTS + " resources that it does not make",
+                "The module changes more than "
+                    + MOST_OUTSIDE_PARENTS
+                    + " resources that it does not make",
                 "Split it.");
           }
           checkParent(resource, parent);
@@ -99,12 +101,22 @@ record StateRights(String owner, AdoptableNames adoptable, Reader reader) {
 
   /** A setting has no tags, so its owner is that of the resource which it is a setting of. */
   private void checkParent(ResourceChange setting, ResourceNames.Parent parent) {
-    var what = parent.type() + " " + quoted(parent.name()) + ", which " + setting.address() + " is part of,";
-    var id = parent.type().matches("aws_(dynamodb_table|kinesis_stream)") ? parent.name() : parent.id();
+    var what =
+        parent.type()
+            + " "
+            + quoted(parent.name())
+            + ", which "
+            + setting.address()
+            + " is part of,";
+    var id =
+        parent.type().matches("aws_(dynamodb_table|kinesis_stream)") ? parent.name() : parent.id();
     var found =
         reader
             .find(setting.before().path("region").asText(""), parent.type(), id)
-            .orElseThrow(() -> refused(what + " cannot be found", "Refresh the old state, and import it again."));
+            .orElseThrow(
+                () ->
+                    refused(
+                        what + " cannot be found", "Refresh the old state, and import it again."));
     var _ = isOurs(what, found);
   }
 
@@ -115,7 +127,10 @@ record StateRights(String owner, AdoptableNames adoptable, Reader reader) {
    */
   private boolean isOurs(String what, JsonNode attributes) {
     var asBlocks =
-        attributes.path("tag").valueStream().filter(it -> it.path("key").asText().equals(Tags.OWNER));
+        attributes
+            .path("tag")
+            .valueStream()
+            .filter(it -> it.path("key").asText().equals(Tags.OWNER));
     var owners =
         Stream.concat(
                 Stream.of("tags", "tags_all").map(it -> attributes.path(it).path(Tags.OWNER)),
@@ -127,7 +142,9 @@ record StateRights(String owner, AdoptableNames adoptable, Reader reader) {
       throw Failure.permanent(
           Reason.NameTaken,
           what + " belongs to another object",
-          "Nothing has been touched. If that object has been deleted, remove the tag " + Tags.OWNER + ".");
+          "Nothing has been touched. If that object has been deleted, remove the tag "
+              + Tags.OWNER
+              + ".");
     }
     return !owners.isEmpty();
   }

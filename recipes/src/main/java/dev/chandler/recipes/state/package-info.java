@@ -1,4 +1,6 @@
-/** The state of a module's existing instance, which a team supplies, and how a Resource takes it. */
+/**
+ * The state of a module's existing instance, which a team supplies, and how a Resource takes it.
+ */
 @NullMarked
 package dev.chandler.recipes.state;
 

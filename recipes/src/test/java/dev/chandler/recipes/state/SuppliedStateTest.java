@@ -73,7 +73,9 @@ class SuppliedStateTest {
 
   /** A state of one bucket, with these fields in place of its own. */
   private static ModuleState state(String resource, String instance) throws IOException {
-    var one = yaml("module: module.this, mode: managed, type: aws_s3_bucket, name: a, provider: provider.aws");
+    var one =
+        yaml(
+            "module: module.this, mode: managed, type: aws_s3_bucket, name: a, provider: provider.aws");
     var each = Json.convert(yaml("attributes: {id: shop-a}"), ObjectNode.class);
     var block = Json.convert(one, ObjectNode.class);
     yaml(instance).forEachEntry(each::set);
@@ -149,7 +151,8 @@ class SuppliedStateTest {
     var written = Json.read(state.json()).at("/resources/0");
     assertThat(written.path("provider").asText())
         .isEqualTo("provider[\"registry.opentofu.org/hashicorp/aws\"]");
-    assertThat(written.at("/instances/0")).isEqualTo(yaml("attributes: {id: shop-a}, schema_version: 2"));
+    assertThat(written.at("/instances/0"))
+        .isEqualTo(yaml("attributes: {id: shop-a}, schema_version: 2"));
   }
 
   @ParameterizedTest
@@ -223,7 +226,9 @@ class SuppliedStateTest {
     var difference = new Action.Difference(field, "", after, verb == Action.Verb.REPLACE);
     var change = new Change("id", List.of(new Action(verb, "a.b", false, List.of(difference))));
 
-    assertThatThrownBy(() -> new FirstChange(change, Change.NONE).of(List.of())).hasMessageContaining(why);
-    assertThatThrownBy(() -> new FirstChange(Change.NONE, change).of(List.of())).hasMessageContaining(why);
+    assertThatThrownBy(() -> new FirstChange(change, Change.NONE).of(List.of()))
+        .hasMessageContaining(why);
+    assertThatThrownBy(() -> new FirstChange(Change.NONE, change).of(List.of()))
+        .hasMessageContaining(why);
   }
 }

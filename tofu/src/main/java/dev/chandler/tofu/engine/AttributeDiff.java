@@ -50,7 +50,9 @@ final class AttributeDiff {
   }
 
   private static String show(String value, boolean hidden) {
-    return hidden && !value.isEmpty() ? Action.Difference.MASK : Ascii.truncate(value, MAX_VALUE_LENGTH, "...");
+    return hidden && !value.isEmpty()
+        ? Action.Difference.MASK
+        : Ascii.truncate(value, MAX_VALUE_LENGTH, "...");
   }
 
   private static boolean isUnder(String field, Set<String> paths) {

@@ -58,7 +58,9 @@ public record Constants(BiFunction<String, String, Optional<JsonNode>> scope) {
   }
 
   private Optional<JsonNode> reference(List<Token> tokens) {
-    if (tokens.size() < 3 || tokens.getFirst().type() != Token.Type.WORD || !tokens.get(1).is(".")) {
+    if (tokens.size() < 3
+        || tokens.getFirst().type() != Token.Type.WORD
+        || !tokens.get(1).is(".")) {
       return Optional.empty();
     }
     var value = scope.apply(tokens.getFirst().text(), tokens.get(2).text());
@@ -93,7 +95,8 @@ public record Constants(BiFunction<String, String, Optional<JsonNode>> scope) {
   }
 
   private Optional<JsonNode> template(Token place, String text) {
-    if (INTRICATE.matcher(text).find() || INTERPOLATION.matcher(text).replaceAll("").contains("${")) {
+    if (INTRICATE.matcher(text).find()
+        || INTERPOLATION.matcher(text).replaceAll("").contains("${")) {
       return Optional.empty();
     }
     var result = new StringBuilder();
