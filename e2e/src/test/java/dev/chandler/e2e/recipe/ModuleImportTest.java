@@ -77,6 +77,15 @@ class ModuleImportTest {
         .contains("does not let this namespace adopt " + name + "-");
     assertThat(team.rig().calls(name)).as("not even a read").hasSize(calls);
 
+    var writes = team.rig().writes(name);
+    var watching = manifest.deepCopy();
+    watching.withObjectProperty("spec").put("drift", "Report");
+    team.apply(watching.toString());
+    team.await("Resource", name, Reason.AwaitingApproval);
+    team.approve("Resource", name);
+    assertThat(team.secret(name + "-resource")).containsEntry("password", old.password());
+    assertThat(team.rig().writes(name)).isEqualTo(writes);
+
     team.apply(manifest.toString());
     team.await("Resource", name, Reason.AwaitingApproval);
     team.approve("Resource", name);
