@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Sets;
-import dev.chandler.api.IdentitySpec.Level;
+import dev.chandler.core.Json;
+import java.util.Map;
 import dev.chandler.api.Sharing.Extent;
 import dev.chandler.api.Wildcards;
 import java.util.List;
@@ -105,9 +106,9 @@ final class CommonAccess {
   }
 
   private static Extent extent(JsonNode entry) {
-    return new Extent(
-        Level.valueOf(entry.path(LEVEL).asText(Level.ReadWrite.name())),
-        entry.path(PREFIX).asText(""));
+    return Json.convert(
+        Map.of(LEVEL, entry.path(LEVEL).asText("ReadWrite"), PREFIX, entry.path(PREFIX).asText("")),
+        Extent.class);
   }
 
   private static Set<String> fields(JsonNode entry) {

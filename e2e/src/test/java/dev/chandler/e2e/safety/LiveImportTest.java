@@ -153,14 +153,43 @@ class LiveImportTest {
         .iam()
         .createRole(
             it -> it.roleName(name).assumeRolePolicyDocument(trust).tags(t -> t.key("team").value(value)));
+    var reading = Statement.allow(List.of("sns:Publish"), List.of(topic));
+    cloud.iam().putRolePolicy(it -> it.roleName(name).policyName("own").policyDocument(Statement.document(List.of(reading))));
     cloud.secrets().createSecret(it -> it.name(name).secretString("hush-hush").tags(t -> t.key("team").value(value)));
     cloud.logs().createLogGroup(it -> it.logGroupName(name).tags(tag));
 
-    var outcome = importing(team, "--tag", "team=" + value);
+    team.declareAccount(
+        """
+        adoptable: [{name: '%s*', namespaces: {}}], \
+        allowedPrincipals: [{principal: lambda.amazonaws.com, namespaces: {}}], \
+        allowedStatements: [{actions: [sns:Publish], resources: ['%s'], namespaces: {}}]\
+        """
+            .formatted(name, topic));
+    team.awaitReady("Account", team.namespace());
+
+    var outcome = importing(team, "--account", team.namespace(), "--tag", "team=" + value);
 
     assertThat(outcome.ok())
         .contains("topic: " + name, "paid", "kind: Identity", "recipe: secret", "recipe: log-group")
         .doesNotContain("hush-hush");
     assertThat(outcome.err()).contains("Objects: 24.");
+
+    var writes = team.rig().writes(name);
+    Splitter.on("\n---\n")
+        .splitToStream(outcome.out())
+        .filter(it -> it.matches("(?s).*kind: (Topic|Identity)\n.*") || it.contains("subscriptions:"))
+        .forEach(it -> team.apply(it.replace("\nspec:\n", "\nspec:\n  drift: Report\n")));
+    team.await("Topic", name, Reason.AwaitingApproval);
+    team.approve("Topic", name);
+    team.await("Queue", name + 0, Reason.AwaitingApproval);
+    team.await("Identity", name, Reason.AwaitingApproval);
+    assertThat(
+            Stream.concat(
+                team.status("Queue", name + 0).differences().stream(),
+                team.status("Identity", name).differences().stream()))
+        .as("only Chandler's own trust differs")
+        .allMatch(it -> it.contains("assume_role_policy"));
+    team.approve("Queue", name + 0);
+    assertThat(team.rig().writes(name)).isEqualTo(writes);
   }
 }

@@ -101,6 +101,28 @@ class ReportedDriftTest {
     assertThat(team.rig().writes(role)).containsExactly("CreateRole");
   }
 
+  @Thorough
+  @Test
+  void aBucketLosesAStatementAndKeepsItsOtherDrift(Team team) {
+    team.declareAccount("allowedPrincipals: [{principal: '210987654321', namespaces: {}}]");
+    var statement = "statements: [{principals: ['210987654321'], actions: [s3:GetObject]}]";
+    var spec = "{account: " + team.namespace() + ", tags: {team: %s}, %s}";
+    var name = team.provision("Bucket", "a", spec.formatted("shop", statement));
+    var s3 = team.rig().cloud().s3();
+    s3.putBucketVersioning(it -> it.bucket(name).versioningConfiguration(v -> v.status("Suspended")));
+    s3.deletePublicAccessBlock(it -> it.bucket(name));
+    int before = team.rig().writes(name).size();
+
+    team.declare("Bucket", "a", spec.formatted("other", "drift: Report"));
+
+    team.await("Bucket", "a", Reason.Drifted);
+    assertThat(team.status("Bucket", "a").differences().toString())
+        .contains("tags.team", "Suspended", "public_access_block")
+        .doesNotContain("GetObject");
+    assertThat(s3.getBucketPolicy(it -> it.bucket(name)).policy()).doesNotContain("s3:GetObject");
+    assertThat(team.rig().writes(name).stream().skip(before)).containsExactly("PutBucketPolicy");
+  }
+
   private static void bind(Team team, String kind, String spec) {
     team.declare(kind, "a", spec);
     team.await(kind, "a", Reason.AwaitingApproval);
