@@ -46,9 +46,7 @@ public final class ImportRequest extends CustomResource<ImportRequest.Spec, Impo
       @Size(max = 63)
           @JsonPropertyDescription("A kind, or a built-in Recipe. Default, with tags: all of them.")
           @Nullable String kind,
-      @Pattern(NAME)
-          @Size(max = 512)
-          @JsonPropertyDescription("The resource's name in the cloud.")
+      @Pattern(NAME) @Size(max = 512) @JsonPropertyDescription("The resource's name in the cloud.")
           @Nullable String name,
       @Size(max = 20) @JsonPropertyDescription("Tags that each resource must have.")
           Map<String, String> tags,

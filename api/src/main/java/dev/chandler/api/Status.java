@@ -75,8 +75,8 @@ public record Status(
 
   public static final Status NONE =
       new Status(
-          null, List.of(), null, null, null, null, List.of(), null, List.of(), null, null, null, Map.of(),
-          List.of(), List.of(), List.of(), null, List.of(), Map.of());
+          null, List.of(), null, null, null, null, List.of(), null, List.of(), null, null, null,
+          Map.of(), List.of(), List.of(), List.of(), null, List.of(), Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());

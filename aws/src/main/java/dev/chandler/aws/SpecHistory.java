@@ -1,6 +1,5 @@
 package dev.chandler.aws;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;

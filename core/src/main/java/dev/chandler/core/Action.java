@@ -67,7 +67,8 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
 
   public boolean needsApproval() {
     return losesData
-        || EnumSet.of(Verb.ADOPT, Verb.BIND, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT).contains(verb);
+        || EnumSet.of(Verb.ADOPT, Verb.BIND, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT)
+            .contains(verb);
   }
 
   /**

@@ -1,12 +1,12 @@
 package dev.chandler.core;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * An owner's reply to a {@link Request}. Answers are among the owner's outputs, so a user sees one
@@ -57,7 +57,10 @@ public record Answer(String refusal, String fix) {
     return new Outputs(
         Maps.filterKeys(
             owner.values(),
-            key -> !key.startsWith(PREFIX) || key.equals(SEEN) || stays.test(key.substring(PREFIX.length()))));
+            key ->
+                !key.startsWith(PREFIX)
+                    || key.equals(SEEN)
+                    || stays.test(key.substring(PREFIX.length()))));
   }
 
   static Outputs without(Outputs owner) {

@@ -96,8 +96,7 @@ public record Observations(Ledger ledger) {
           return last == null
               ? entry
               : entry.withObserved(
-                  new LedgerEntry.Proven(
-                      Answer.only(last.outputs(), isAnswered), last.binding()));
+                  new LedgerEntry.Proven(Answer.only(last.outputs(), isAnswered), last.binding()));
         });
   }
 

@@ -96,7 +96,8 @@ public final class Survey {
       Outputs read;
       Change change;
       try (var plan = step.plan(context)) {
-        change = new DriftRepairs(context).isKnownFutile(plan.change()) ? Change.NONE : plan.change();
+        change =
+            new DriftRepairs(context).isKnownFutile(plan.change()) ? Change.NONE : plan.change();
         if (!stage.isLink()) {
           change.actions().forEach(it -> note(it, step.needs(it.resource())));
         }
@@ -127,7 +128,8 @@ public final class Survey {
   private void note(Action action, boolean isNeeded) {
     var entry = draft.entry();
     binds |= action.verb() == Action.Verb.ADOPT && (isNeeded || !entry.served());
-    if (isNeeded && (action.verb() == Action.Verb.CREATE || action.verb() == Action.Verb.RECREATE)) {
+    if (isNeeded
+        && (action.verb() == Action.Verb.CREATE || action.verb() == Action.Verb.RECREATE)) {
       throw Failure.permanent(
           entry.served() || entry.proven() != null ? Reason.Vanished : Reason.Unusable,
           action.resource() + " does not exist, and spec.drift: Report creates nothing",

@@ -1,10 +1,10 @@
 package dev.chandler.install;
 
-import dev.chandler.api.ImportRequest;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
 import dev.chandler.api.Crds;
+import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.files.FluxSubstitution;
@@ -130,10 +130,7 @@ public final class BaseManifests {
         teamRole(
             "edit",
             rule(Api.GROUP, kinds, List.of("create", "update", "patch", "delete")),
-            rule(
-                Api.GROUP,
-                REQUESTS,
-                List.of("create", "get", "list", "watch", "delete"))),
+            rule(Api.GROUP, REQUESTS, List.of("create", "get", "list", "watch", "delete"))),
         teamRole("admin", rule(Api.GROUP, kinds, List.of("approve"))));
   }
 

@@ -1,6 +1,5 @@
 package dev.chandler.manifests;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +7,7 @@ import com.google.common.collect.Maps;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Crds;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.StatusField;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;

@@ -1,6 +1,5 @@
 package dev.chandler.manifests;
 
-import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -12,6 +11,7 @@ import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.api.PresetSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Sharing;
 import dev.chandler.api.Status;

@@ -1,6 +1,5 @@
 package dev.chandler.manifests;
 
-import java.util.List;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
@@ -9,6 +8,7 @@ import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

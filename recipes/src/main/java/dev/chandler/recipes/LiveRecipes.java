@@ -18,12 +18,26 @@ public final class LiveRecipes {
 
   public static final List<LiveType> TYPES =
       List.of(
-          named("aurora-cluster", "aws_rds_cluster", "cluster_identifier", "rds" + HERE + "cluster:(.+)"),
-          named("dynamodb-table", "aws_dynamodb_table", "name", "dynamodb" + HERE + "table/([^/]+)"),
+          named(
+              "aurora-cluster",
+              "aws_rds_cluster",
+              "cluster_identifier",
+              "rds" + HERE + "cluster:(.+)"),
+          named(
+              "dynamodb-table", "aws_dynamodb_table", "name", "dynamodb" + HERE + "table/([^/]+)"),
           named("ecr-repository", "aws_ecr_repository", "name", "ecr" + HERE + "repository/(.+)"),
-          named("kinesis-stream", "aws_kinesis_stream", "name", "kinesis" + HERE + "stream/([^/]+)"),
-          named("log-group", "aws_cloudwatch_log_group", "name", "logs" + HERE + "log-group:([^:]+)(?::[*])?"),
-          named("opensearch-domain", "aws_opensearch_domain", "domain_name", "es" + HERE + "domain/(.+)"),
+          named(
+              "kinesis-stream", "aws_kinesis_stream", "name", "kinesis" + HERE + "stream/([^/]+)"),
+          named(
+              "log-group",
+              "aws_cloudwatch_log_group",
+              "name",
+              "logs" + HERE + "log-group:([^:]+)(?::[*])?"),
+          named(
+              "opensearch-domain",
+              "aws_opensearch_domain",
+              "domain_name",
+              "es" + HERE + "domain/(.+)"),
           new LiveType(
               "kms-key",
               KIND,
@@ -35,7 +49,11 @@ public final class LiveRecipes {
                       Site.found(
                           "aws_kms_alias",
                           name,
-                          Map.of("name", "alias/" + name, "target_key_id", main.path("key_id").asText())))),
+                          Map.of(
+                              "name",
+                              "alias/" + name,
+                              "target_key_id",
+                              main.path("key_id").asText())))),
           new LiveType(
               "secret",
               KIND,

@@ -1,8 +1,5 @@
 package dev.chandler.recipes;
 
-import dev.chandler.recipes.state.StateAdoption;
-import dev.chandler.core.Request;
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -13,6 +10,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.RecipeSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AccessTarget;
@@ -39,12 +37,14 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
+import dev.chandler.core.Request;
 import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
 import dev.chandler.core.Step;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.recipes.state.StateAdoption;
 import dev.chandler.tofu.Expression;
 import dev.chandler.tofu.ModuleCall;
 import dev.chandler.tofu.Resource;
@@ -268,7 +268,8 @@ public record ResourceKind(AwsGateways gateways)
     var module = recipeOutputs.module();
     var inputsFrom = new InputsFrom(spec, terms);
     var policy =
-        MergedPolicy.of(Service.KMS, List.of(), context, it -> objection(it, terms, asFound, context));
+        MergedPolicy.of(
+            Service.KMS, List.of(), context, it -> objection(it, terms, asFound, context));
     var secrets = SecretInputs.of(spec, context);
     var providers = new ModuleProviders(place.account(), place.region(), terms.aliases());
     var call =

@@ -19,7 +19,9 @@ public record AdmittingAccount(Tenancy tenancy, Outputs outputs) {
     var resolver = new ClusterObjects(namespace, reader, environment).resolver();
     Reference account = ReferenceResolver.account(name);
     var tenancy =
-        resolver.tenancyIn(account).orElseThrow(() -> Failure.temporary(account + " does not exist"));
+        resolver
+            .tenancyIn(account)
+            .orElseThrow(() -> Failure.temporary(account + " does not exist"));
     if (!tenancy.isAdmitted()) {
       throw tenancy.refusal();
     }

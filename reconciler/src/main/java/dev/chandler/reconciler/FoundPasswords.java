@@ -1,8 +1,8 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Json;
 import dev.chandler.api.Status;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Password;
 import dev.chandler.core.Reason;
@@ -77,7 +77,14 @@ record FoundPasswords(
     // A rotation that is given up here is still asked for, and so runs under Repair.
     var handled = own == null ? request : isUnpublished(own) ? "" : own.request();
     return new Password(
-        given.password(), given.username(), version + 1, found, handled, now.getEpochSecond(), 0, false);
+        given.password(),
+        given.username(),
+        version + 1,
+        found,
+        handled,
+        now.getEpochSecond(),
+        0,
+        false);
   }
 
   private boolean isUnpublished(Password own) {

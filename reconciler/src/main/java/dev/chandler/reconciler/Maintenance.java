@@ -1,12 +1,5 @@
 package dev.chandler.reconciler;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Sets;
-import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Json;
@@ -16,21 +9,10 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.ReconcileOptions;
-import dev.chandler.core.Reference;
 import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
-import dev.chandler.core.kind.GrantsAccess;
-import dev.chandler.core.kind.HasAccessLists;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.KindType;
-import dev.chandler.manifests.ReferenceResolver;
-import dev.chandler.manifests.SpecLayers;
-import dev.chandler.manifests.Tenancy;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -49,10 +31,7 @@ final class Maintenance<S> {
   private final ObjectMemory memory;
   private final StatusWriter status;
 
-  Maintenance(
-      Pipelines<S> pipelines,
-      Narrowing<S> narrowing,
-      Publishing<S> publishing) {
+  Maintenance(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S> publishing) {
     this.kind = pipelines.stored().kind();
     this.pipelines = pipelines;
     this.narrowing = narrowing;
@@ -77,7 +56,8 @@ final class Maintenance<S> {
     if (narrowed == null) {
       return;
     }
-    var mayRepair = narrowing.isAdmitted() && entry.basisInForce().isPresent() && !pipelines.isSuspended();
+    var mayRepair =
+        narrowing.isAdmitted() && entry.basisInForce().isPresent() && !pipelines.isSuspended();
     var checksDrift = new AtomicBoolean(mayRepair && driftCheckDue);
     var last = pipelines.stored().object().status();
     var rotation =

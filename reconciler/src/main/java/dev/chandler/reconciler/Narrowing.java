@@ -54,7 +54,12 @@ final class Narrowing<S> {
    *
    * @param reports whether that spec says {@code drift: Report}
    */
-  Narrowing(KindType<S, ?> kind, Kinds kinds, ClusterObjects cluster, Optional<Tenancy> tenancy, boolean reports) {
+  Narrowing(
+      KindType<S, ?> kind,
+      Kinds kinds,
+      ClusterObjects cluster,
+      Optional<Tenancy> tenancy,
+      boolean reports) {
     this.kind = kind;
     this.kinds = kinds;
     this.cluster = cluster;
@@ -175,11 +180,7 @@ final class Narrowing<S> {
    * object's status must agree with its Ledger.
    */
   private boolean hasEnded(Reference reference, Outputs last) {
-    var isManaged =
-        kinds
-            .named(reference.kind())
-            .filter(KindType::isManaged)
-            .isPresent();
+    var isManaged = kinds.named(reference.kind()).filter(KindType::isManaged).isPresent();
     var isEssential = kind.logic() instanceof GrantsAccess<S> logic && logic.isEssential(reference);
     return isManaged
         && last.text("accountId")
@@ -188,7 +189,8 @@ final class Narrowing<S> {
                     cluster
                         .provenIn(account, cluster.resolver().key(reference))
                         .map(it -> it.is(Outputs.WITHDRAWN))
-                        .orElseGet(() -> reports ? cluster.awaited(reference).isPresent() : isEssential))
+                        .orElseGet(
+                            () -> reports ? cluster.awaited(reference).isPresent() : isEssential))
             .orElse(false);
   }
 }

@@ -1,9 +1,9 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;

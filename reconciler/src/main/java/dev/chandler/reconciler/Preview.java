@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ReportableSpec;
 import static dev.chandler.reconciler.PlanProposals.invalid;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -16,6 +15,7 @@ import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;

@@ -1,11 +1,11 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Adoption;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.SecretOptions;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.stream.Stream;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Exports the state of objects to Prometheus. Only an object that may need a person's attention
@@ -94,11 +94,15 @@ public final class ReconcileMetrics {
                         .condition(Status.READY)
                         .filter(_ -> reason.equals(Reason.Retrying.name())))
             .map(it -> trouble(key, state, it));
-    var differing = Optional.of(key).filter(_ -> differences > 0).map(it -> differing(it, differences));
+    var differing =
+        Optional.of(key).filter(_ -> differences > 0).map(it -> differing(it, differences));
     objects.put(
         key,
         new Standing(
-            state, reason, differences, Stream.concat(trouble.stream(), differing.stream()).toList()));
+            state,
+            reason,
+            differences,
+            Stream.concat(trouble.stream(), differing.stream()).toList()));
   }
 
   synchronized void forget(ObjectKey key) {

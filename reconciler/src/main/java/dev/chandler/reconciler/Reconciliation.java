@@ -1,7 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.function.BooleanSupplier;
-import dev.chandler.core.Observations;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +15,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Observations;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
@@ -39,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** One reconcile of one object that has not been deleted, of any kind. */

@@ -1,7 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Observations;
-import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
@@ -11,12 +9,14 @@ import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedObject;
 import dev.chandler.api.PlacedSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Observations;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;

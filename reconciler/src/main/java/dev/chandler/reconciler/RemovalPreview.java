@@ -1,16 +1,16 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Change;
-import dev.chandler.core.Backoff;
-import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
+import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;

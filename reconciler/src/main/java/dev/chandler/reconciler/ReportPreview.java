@@ -56,12 +56,16 @@ record ReportPreview<S>(
     var refusals =
         Stream.concat(Stream.of(survey.progress()), survey.unfinishedLink().stream())
             .flatMap(
-                it -> it instanceof Progress.Stalled stall ? Stream.of(stall.message()) : Stream.<String>empty())
+                it ->
+                    it instanceof Progress.Stalled stall
+                        ? Stream.of(stall.message())
+                        : Stream.<String>empty())
             .toList();
     var differences = survey.differences().sentences(LONGEST_VALUE);
     var note =
         differences.isEmpty()
-            ? "spec.drift is Report" + (refusals.isEmpty() ? ", and the cloud matches the spec" : "")
+            ? "spec.drift is Report"
+                + (refusals.isEmpty() ? ", and the cloud matches the spec" : "")
             : "spec.drift is Report, so these differences are only shown:\n  "
                 + String.join("\n  ", differences);
     return PlanResults.of(proposal, changes, true, note, refusals, layers.origins());

@@ -57,7 +57,8 @@ record ReportedWithdrawal(AccessWithdrawal stages, LedgerEntry.Basis narrowed) {
         kind.logic() instanceof TemplateInstance<S> instance
             && entry.proven() != null
             && instance.exceeds(
-                entry.proven().outputs(), narrowed.references().getOrDefault(account, Outputs.NONE));
+                entry.proven().outputs(),
+                narrowed.references().getOrDefault(account, Outputs.NONE));
     var hasGranted = !entry.isBound();
     var hasCause =
         losesItsOwn

@@ -54,7 +54,8 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     var isEdited =
         !object.getMetadata().getGeneration().equals(object.status().observedGeneration());
     var withdrawal =
-        ReportedWithdrawal.of(pipelines.stored().kind(), narrowing, ledger, driftCheckDue || isEdited)
+        ReportedWithdrawal.of(
+                pipelines.stored().kind(), narrowing, ledger, driftCheckDue || isEdited)
             .filter(_ -> !isStandby.getAsBoolean())
             .orElse(null);
     if (withdrawal == null) {
@@ -83,7 +84,11 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
 
   /** Surveys the cloud, unless nothing has changed since the last survey and no check is due. */
   Progress survey(
-      S spec, Dependencies dependencies, LedgerEntry.Basis basis, Adoption adoption, Ledger ledger) {
+      S spec,
+      Dependencies dependencies,
+      LedgerEntry.Basis basis,
+      Adoption adoption,
+      Ledger ledger) {
     var object = pipelines.stored().object();
     var described = pipelines.blueprint(spec, dependencies, ledger);
     var passwords = passwords(spec, ledger);
@@ -123,7 +128,13 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
           Optional.ofNullable(password).ifPresent(draft::keep);
           var blueprint = pipelines.undescribed(spec, dependencies, draft);
           var survey =
-              new Survey(draft, pipelines.environment().names(), pipelines.memory().backoff(), adoption, depth, routine);
+              new Survey(
+                  draft,
+                  pipelines.environment().names(),
+                  pipelines.memory().backoff(),
+                  adoption,
+                  depth,
+                  routine);
           return new Trial(blueprint, survey.run(blueprint), password);
         };
     var best =

@@ -1,11 +1,11 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Rollout;
 import dev.chandler.api.RolloutSpec;
 import dev.chandler.api.Status;

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Ledger;

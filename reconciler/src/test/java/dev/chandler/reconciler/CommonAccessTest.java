@@ -26,7 +26,8 @@ class CommonAccessTest {
           {effect: Deny, actions: [Get]} | {effect: Deny, actions: [Put]} | {effect: Deny, actions: [Get]}, {effect: Deny, actions: [Put]}
           """)
   void keepsWhatBothListsGrant(String earlier, String later, String common) {
-    assertThat(CommonAccess.of(yaml("l: [" + earlier + "]"), yaml("l: [" + later + "]"), Set.of("l")))
+    assertThat(
+            CommonAccess.of(yaml("l: [" + earlier + "]"), yaml("l: [" + later + "]"), Set.of("l")))
         .isEqualTo(yaml("l: [" + common + "]"));
   }
 }

@@ -1,19 +1,19 @@
 package dev.chandler.reconciler;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import dev.chandler.reconciler.memory.Faults;
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.Status;
+import dev.chandler.reconciler.memory.Faults;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** Objects with {@code spec.drift: Report}. */
@@ -29,7 +29,8 @@ class ReportTest {
   private final ScriptedCloud cloud = cluster.world.cloud;
 
   private static ScriptedCloud.Resource legacy(MemoryCluster cluster) {
-    return cluster.world.cloud.create("legacy", Map.of(ScriptedCloud.RETENTION, "1", "tags", "{}{}"));
+    return cluster.world.cloud.create(
+        "legacy", Map.of(ScriptedCloud.RETENTION, "1", "tags", "{}{}"));
   }
 
   private void bind(String object, String spec) {
@@ -267,9 +268,12 @@ class ReportTest {
   @Test
   void accessIsWithdrawnButNeverGrantedAndNothingElseIsRepaired() {
     List.of(BUCKET, "Bucket/more", "Bucket/new").forEach(it -> cluster.provision(it, ""));
-    var role = cluster.provision(ROLE, "access: [{bucket: old, level: Read}, {bucket: more, level: Read}]");
+    var role =
+        cluster.provision(
+            ROLE, "access: [{bucket: old, level: Read}, {bucket: more, level: Read}]");
     role.settings.put("tags", "by hand");
-    var swapped = "drift: Report, access: [{bucket: more, level: ReadWrite}, {bucket: new, level: Read}]";
+    var swapped =
+        "drift: Report, access: [{bucket: more, level: ReadWrite}, {bucket: new, level: Read}]";
 
     var plan = cluster.preview(ROLE, MemoryCluster.yaml(swapped));
     edit(ROLE, swapped);
@@ -349,7 +353,8 @@ class ReportTest {
     bind(BUCKET, WATCHING + ", versioning: false");
 
     metrics.saw(cluster.key(BUCKET), cluster.status(BUCKET));
-    assertThat(meters.get("chandler.object.differences").tag("name", "old").gauge().value()).isOne();
+    assertThat(meters.get("chandler.object.differences").tag("name", "old").gauge().value())
+        .isOne();
 
     edit(BUCKET, WATCHING);
     metrics.saw(cluster.key(BUCKET), cluster.status(BUCKET));
@@ -364,6 +369,8 @@ class ReportTest {
 
     edit("Identity/billing/app", "access: [{bucket: shop/old, level: Read}]");
 
-    assertThat(cluster.summary("Identity/billing/app")).startsWith("NotShared").contains("only binds");
+    assertThat(cluster.summary("Identity/billing/app"))
+        .startsWith("NotShared")
+        .contains("only binds");
   }
 }

@@ -71,7 +71,8 @@ record AccessPlanner(Stack stack, Planner planner, CloudRules rules, StepContext
     return !action.needsApproval()
         && switch (action.verb()) {
           case DELETE -> planner.attributes(context, address).isObject();
-          case CREATE -> stack.resource(address).filter(it -> rules.isPolicy(it.type())).isPresent();
+          case CREATE ->
+              stack.resource(address).filter(it -> rules.isPolicy(it.type())).isPresent();
           case UPDATE, IMPORT -> arguments(action).anyMatch(it -> isChangedPolicy(address, it));
           default -> false;
         };

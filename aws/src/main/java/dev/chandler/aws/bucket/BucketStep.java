@@ -1,6 +1,5 @@
 package dev.chandler.aws.bucket;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.BucketSpec;
 import dev.chandler.api.BucketSpec.CorsRule;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.Placement;

@@ -79,15 +79,15 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
     var merge = merge(present, Set.of());
     var actions = actions(present.own(), entriesOf(merge));
     return Plan.of(
-        actions,
-        () -> {
-          context.store(WRITTEN, Json.write(new Written(present.known())));
-          var outputs =
-              actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context);
-          var now = actions.isEmpty() ? present : Notifications.of(place, present.known());
-          context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::shownFor))));
-          return outputs;
-        })
+            actions,
+            () -> {
+              context.store(WRITTEN, Json.write(new Written(present.known())));
+              var outputs =
+                  actions.isEmpty() ? answers(merge, Set.of()) : apply(present, merge, context);
+              var now = actions.isEmpty() ? present : Notifications.of(place, present.known());
+              context.store(WRITTEN, Json.write(new Written(Maps.toMap(asking, now::shownFor))));
+              return outputs;
+            })
         .finding(answers(merge, Set.of()));
   }
 

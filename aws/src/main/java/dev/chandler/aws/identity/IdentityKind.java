@@ -1,12 +1,12 @@
 package dev.chandler.aws.identity;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsGateways;

@@ -26,7 +26,8 @@ record ProofIfTrusted(AccessProof proof) implements ProofStep {
         throw AwsErrors.triage("assuming " + proof.session().roleArn(), e);
       }
       return new Progress.Done(
-          Outputs.note("trust", "Its access was not checked, since the role does not trust Chandler"));
+          Outputs.note(
+              "trust", "Its access was not checked, since the role does not trust Chandler"));
     }
     return proof.prove(context, outputs);
   }

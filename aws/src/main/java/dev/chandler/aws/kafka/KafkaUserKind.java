@@ -180,7 +180,8 @@ public record KafkaUserKind(AwsGateways gateways)
     if (seen.is(Outputs.BOUND)) {
       throw Failure.invalid(
           "spec.kafkaCluster",
-          cluster(spec) + " only binds a cluster that another tool manages, and a user would change that cluster",
+          cluster(spec)
+              + " only binds a cluster that another tool manages, and a user would change that cluster",
           "Adopt the cluster with spec.drift: Repair, or use an Identity.");
     }
     var allowed = !seen.is(Outputs.WITHDRAWN);

@@ -1,12 +1,12 @@
 package dev.chandler.aws.links;
 
-import dev.chandler.core.Request;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.AwsKind;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import dev.chandler.core.Request;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.Shareable;

@@ -1,12 +1,12 @@
 package dev.chandler.aws.links;
 
-import dev.chandler.core.Request;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.chandler.api.Sharing;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.ReceivedRequest;
+import dev.chandler.core.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

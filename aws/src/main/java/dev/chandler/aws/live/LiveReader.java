@@ -1,6 +1,5 @@
 package dev.chandler.aws.live;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /**
@@ -56,7 +56,14 @@ public record LiveReader(AwsGateways gateways, List<LiveType> further) {
   /** What the translators and the printed rights depend on. */
   private static final List<String> OF_THE_ACCOUNT =
       List.of(
-          "region", "roleArn", "namePrefix", "permissionsBoundary", "network", "networks", "clusters", "recipes");
+          "region",
+          "roleArn",
+          "namePrefix",
+          "permissionsBoundary",
+          "network",
+          "networks",
+          "clusters",
+          "recipes");
 
   /**
    * Reads one page.
@@ -79,7 +86,8 @@ public record LiveReader(AwsGateways gateways, List<LiveType> further) {
     var known = known(outputs.as(AccountSpec.class));
     return name == null
         ? byTag(site, types, request, known)
-        : new Answer(byName(site, new Candidate(types.getFirst(), name), request), known, List.of(), "", "");
+        : new Answer(
+            byName(site, new Candidate(types.getFirst(), name), request), known, List.of(), "", "");
   }
 
   private List<LiveType> types(@Nullable String word) {
@@ -102,13 +110,19 @@ public record LiveReader(AwsGateways gateways, List<LiveType> further) {
     var what = wanted.type().word() + " " + wanted.name();
     if (!site.mayAdopt(wanted.type().kind(), wanted.name())) {
       throw refusal(
-          "Account " + request.account() + " does not let namespace " + site.namespace() + " adopt " + what,
+          "Account "
+              + request.account()
+              + " does not let namespace "
+              + site.namespace()
+              + " adopt "
+              + what,
           "Ask its owner to add this to spec.adoptable: {kind: %s, name: %s, namespaces: {matchLabels: {kubernetes.io/metadata.name: %s}}}"
               .formatted(wanted.type().kind(), Json.write(wanted.name()), site.namespace()));
     }
     List<Found> found;
     try {
-      found = tagged(site, wanted, request.tags()).map(it -> read(site, wanted, it)).orElse(List.of());
+      found =
+          tagged(site, wanted, request.tags()).map(it -> read(site, wanted, it)).orElse(List.of());
     } catch (Failure failure) {
       throw refusal(whyUnread(wanted, failure), "");
     }
@@ -121,7 +135,8 @@ public record LiveReader(AwsGateways gateways, List<LiveType> further) {
   }
 
   /** The page's end is marked by a resource that is on it, and so tells of no other. */
-  private static Answer byTag(Site site, List<LiveType> types, ImportRequest.Spec request, String known) {
+  private static Answer byTag(
+      Site site, List<LiveType> types, ImportRequest.Spec request, String known) {
     var after = requireNonNullElse(request.after(), "");
     var resources = new ArrayList<Found>();
     var unread = new ArrayList<String>();

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 /** IAM roles. The provider reads each one's inline and attached policies along with it. */
 final class LiveRoles {
   static final LiveType ROLE =
-      new LiveType("Identity", "Identity", "aws_iam_role", "", LiveRoles::role, LiveRoles::associations);
+      new LiveType(
+          "Identity", "Identity", "aws_iam_role", "", LiveRoles::role, LiveRoles::associations);
 
   private LiveRoles() {}
 
@@ -33,7 +34,12 @@ final class LiveRoles {
     var patterns = site.adoptable().apply(ROLE.kind());
     return patterns.stream().noneMatch(it -> it.endsWith("*"))
         ? patterns
-        : site.aws().iam(site.connection()).listRolesPaginator(it -> it.maxItems(1000)).roles().stream()
+        : site
+            .aws()
+            .iam(site.connection())
+            .listRolesPaginator(it -> it.maxItems(1000))
+            .roles()
+            .stream()
             .map(it -> it.roleName())
             .toList();
   }

@@ -74,7 +74,8 @@ final class LiveServers {
   /** The provider does not read whether a cache has a token. */
   private static List<Found> ofCache(Site site, String name, ObjectNode main) {
     group(site, name)
-        .ifPresent(it -> main.put("auth_token_enabled", Boolean.TRUE.equals(it.authTokenEnabled())));
+        .ifPresent(
+            it -> main.put("auth_token_enabled", Boolean.TRUE.equals(it.authTokenEnabled())));
     return parameters(site, "aws_elasticache_parameter_group", main);
   }
 

@@ -19,13 +19,28 @@ import software.amazon.awssdk.services.sns.model.Subscription;
 final class LiveStores {
   static final LiveType BUCKET =
       new LiveType(
-          "Bucket", "Bucket", "aws_s3_bucket", "s3:::([^/]+)", LiveStores::bucket, LiveStores::settings);
+          "Bucket",
+          "Bucket",
+          "aws_s3_bucket",
+          "s3:::([^/]+)",
+          LiveStores::bucket,
+          LiveStores::settings);
   static final LiveType QUEUE =
       new LiveType(
-          "Queue", "Queue", "aws_sqs_queue", "sqs:[^:]+:\\d+:(.+)", LiveStores::queue, LiveType.Satellites.NONE);
+          "Queue",
+          "Queue",
+          "aws_sqs_queue",
+          "sqs:[^:]+:\\d+:(.+)",
+          LiveStores::queue,
+          LiveType.Satellites.NONE);
   static final LiveType TOPIC =
       new LiveType(
-          "Topic", "Topic", "aws_sns_topic", "sns:[^:]+:\\d+:([^:]+)", LiveStores::topic, LiveStores::subscriptions);
+          "Topic",
+          "Topic",
+          "aws_sns_topic",
+          "sns:[^:]+:\\d+:([^:]+)",
+          LiveStores::topic,
+          LiveStores::subscriptions);
 
   private static final String ACCESS_BLOCK = "aws_s3_bucket_public_access_block";
 
@@ -37,13 +52,15 @@ final class LiveStores {
       var tags =
           site.aws()
               .s3(site.connection())
-              .getBucketTagging(it -> it.bucket(name).expectedBucketOwner(site.account().accountId()))
+              .getBucketTagging(
+                  it -> it.bucket(name).expectedBucketOwner(site.account().accountId()))
               .tagSet();
       return Seen.of(name, tags, it -> it.key(), it -> it.value());
     } catch (SdkException e) {
       return switch (AwsErrors.code(e)) {
         case "NoSuchTagSet" -> Optional.of(new Seen(name, Map.of()));
-        case "NoSuchBucket", "PermanentRedirect", "AuthorizationHeaderMalformed" -> Optional.empty();
+        case "NoSuchBucket", "PermanentRedirect", "AuthorizationHeaderMalformed" ->
+            Optional.empty();
         default -> throw e;
       };
     }
@@ -63,7 +80,8 @@ final class LiveStores {
         main.path("lifecycle_rule").isEmpty()
             ? Optional.<Found>empty()
             : site.setting("aws_s3_bucket_lifecycle_configuration", name);
-    return Stream.of(Optional.of(block), lifecycle, site.setting("aws_s3_bucket_notification", name))
+    return Stream.of(
+            Optional.of(block), lifecycle, site.setting("aws_s3_bucket_notification", name))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -131,6 +149,8 @@ final class LiveStores {
             "filter_policy_scope", "FilterPolicyScope",
             "redrive_policy", "RedrivePolicy");
     return Site.found(
-        "aws_sns_topic_subscription", name, Maps.transformValues(attributes, it -> read.getOrDefault(it, "")));
+        "aws_sns_topic_subscription",
+        name,
+        Maps.transformValues(attributes, it -> read.getOrDefault(it, "")));
   }
 }

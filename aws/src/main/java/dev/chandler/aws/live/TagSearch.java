@@ -26,7 +26,8 @@ record TagSearch(Site site, Map<String, String> tags) {
   }
 
   List<Candidate> among(List<LiveType> types) {
-    var allowed = types.stream().filter(it -> !site.adoptable().apply(it.kind()).isEmpty()).toList();
+    var allowed =
+        types.stream().filter(it -> !site.adoptable().apply(it.kind()).isEmpty()).toList();
     var arns =
         allowed.stream().allMatch(it -> it.arn().isEmpty())
             ? List.<String>of()

@@ -1,7 +1,7 @@
 package dev.chandler.aws.queue;
 
-import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.QueueSpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.KeptStatements;

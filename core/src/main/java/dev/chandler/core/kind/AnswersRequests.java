@@ -1,6 +1,7 @@
 package dev.chandler.core.kind;
 
 import dev.chandler.core.Request;
+
 /**
  * A kind whose blueprint merges the {@linkplain dev.chandler.core.Request requests} of other
  * objects into its own resources. It must answer each one that is permitted, and include {@link

@@ -1,8 +1,8 @@
 package dev.chandler.core.kind;
 
-import java.util.Optional;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import java.util.Optional;
 
 /**
  * A kind that exists to give access to other objects. Its blueprint must accept a reference that is

@@ -61,7 +61,8 @@ public record LiveImport(
   private List<ImportRequest.Answer> pages() {
     var pages = new ArrayList<ImportRequest.Answer>();
     do {
-      var page = operator.apply(pages.isEmpty() ? request : request.continuing(pages.getLast().next()));
+      var page =
+          operator.apply(pages.isEmpty() ? request : request.continuing(pages.getLast().next()));
       if (!page.error().isEmpty()) {
         throw new CommandFailure(page.error());
       }

@@ -1,10 +1,10 @@
 package dev.chandler.install.doctor;
 
-import dev.chandler.api.ImportRequest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
 import dev.chandler.api.Crds;
+import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.manifests.KindType;
 import dev.chandler.operator.kinds.AllKinds;

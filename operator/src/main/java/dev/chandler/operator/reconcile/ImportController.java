@@ -62,7 +62,8 @@ public final class ImportController implements Controller.Logic<ImportRequest> {
   private ImportRequest.Answer answer(ImportRequest request, ClusterReader reader) {
     var namespace = request.getMetadata().getNamespace();
     try {
-      var account = AdmittingAccount.of(request.getSpec().account(), namespace, reader, environment);
+      var account =
+          AdmittingAccount.of(request.getSpec().account(), namespace, reader, environment);
       return cloud.answer(request.getSpec(), account.tenancy(), account.outputs());
     } catch (Failure failure) {
       return ImportRequest.Answer.refused(failure.advice());
@@ -70,7 +71,9 @@ public final class ImportController implements Controller.Logic<ImportRequest> {
       // A retry would read everything again, and its caller would only see a timeout.
       LOG.error("Answering {} failed", ObjectKey.of(request), fault);
       return ImportRequest.Answer.refused(
-          "A fault in Chandler (" + fault.getClass().getSimpleName() + "); the operator's log has more");
+          "A fault in Chandler ("
+              + fault.getClass().getSimpleName()
+              + "); the operator's log has more");
     }
   }
 

@@ -2,19 +2,14 @@ package dev.chandler.operator.reconcile;
 
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
-import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.Preview;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 
 /**

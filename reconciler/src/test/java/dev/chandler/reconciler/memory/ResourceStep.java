@@ -182,7 +182,8 @@ record ResourceStep(
             });
     if (claim != null && !claim.equals(found.claim)) {
       differences.add(
-          new Action.Difference("tags.chandler.dev/cluster", String.valueOf(found.claim), claim.toString(), false));
+          new Action.Difference(
+              "tags.chandler.dev/cluster", String.valueOf(found.claim), claim.toString(), false));
     }
     return differences;
   }

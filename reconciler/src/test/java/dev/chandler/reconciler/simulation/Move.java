@@ -171,7 +171,9 @@ sealed interface Move {
       case 24, 25 -> new RestoreLedger(object);
       case 26 ->
           new DeclareOverForeign(
-              pick(random, List.of("Bucket/one", "Bucket/two")), random.nextBoolean(), pick(random, List.of(Drift.values())));
+              pick(random, List.of("Bucket/one", "Bucket/two")),
+              random.nextBoolean(),
+              pick(random, List.of(Drift.values())));
       case 27 -> new Admit(random.nextBoolean());
       case 28 ->
           random.nextBoolean()

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.simulation;
 
-import dev.chandler.api.ReportableSpec;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
@@ -13,6 +12,7 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.api.PlanRequest;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Address;
 import dev.chandler.core.Change;
@@ -175,7 +175,9 @@ final class Referee {
         afterWrite =
             () ->
                 require(
-                    before.containsAll(access(resource)) || ledgersRestored.contains(object) || interrupted.contains(object),
+                    before.containsAll(access(resource))
+                        || ledgersRestored.contains(object)
+                        || interrupted.contains(object),
                     "A withdrawal under Report granted something: %s",
                     write);
       }

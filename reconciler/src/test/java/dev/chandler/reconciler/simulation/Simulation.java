@@ -62,7 +62,9 @@ final class Simulation {
       case Move.Edit it -> cluster.apply(it.object(), edited(it.object(), it.fields()));
       case Move.DeclareOverForeign it -> {
         if (cluster.find(it.object()).isEmpty() && referee.hasNeverMadeAResource(it.object())) {
-          cluster.apply(it.object(), "name: " + FOREIGN + ", adopt: " + it.adopts() + ", drift: " + it.drift());
+          cluster.apply(
+              it.object(),
+              "name: " + FOREIGN + ", adopt: " + it.adopts() + ", drift: " + it.drift());
         }
       }
       case Move.PlanAndEdit it -> planAndEdit(it.object(), edited(it.object(), it.fields()));

@@ -1,7 +1,5 @@
 package dev.chandler.tofu.engine;
 
-import dev.chandler.tofu.ResourceChange;
-import dev.chandler.tofu.StackPlan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -16,7 +14,9 @@ import dev.chandler.core.StepContext;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Rendering;
+import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
+import dev.chandler.tofu.StackPlan;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.relay.Providers;
 import java.io.IOException;
@@ -280,7 +280,8 @@ final class TofuRun implements StackPlan {
   private Outputs refreshedOutputs() {
     imports.intoTheState(workspace.folder());
     check(tofu.run("plan", "-json", "-lock=false", "-refresh-only", "-out=" + FOUND_FILE));
-    return new FoundOutputs(Json.read(check(tofu.run("show", "-json", FOUND_FILE)).output())).read();
+    return new FoundOutputs(Json.read(check(tofu.run("show", "-json", FOUND_FILE)).output()))
+        .read();
   }
 
   @Override

@@ -71,7 +71,11 @@ record ClusterFields(ServerDraft server, Estate estate) {
 
   /** The provider also reads a block {@code tls}, with no authority, where MSK has that off. */
   static boolean takesCertificates(Attributes found) {
-    return !found.resource().attributes().at("/" + LOGINS + "tls/0/certificate_authority_arns").isEmpty();
+    return !found
+        .resource()
+        .attributes()
+        .at("/" + LOGINS + "tls/0/certificate_authority_arns")
+        .isEmpty();
   }
 
   /** Version 3 of the provider does not read whether clients may also do without a login. */
