@@ -31,7 +31,6 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
-import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.PodKeys;
@@ -96,9 +95,6 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
    */
   public static final String RESTORED_FROM = Api.GROUP + "/restored-from";
 
-  /** The key under which an adopted replica saves the storage that its source had then. */
-  private static final String SOURCE_STORAGE = "source-storage";
-
   private static final int MAX_NAME_LENGTH = 63;
   private static final String STAYING =
       "backupWindow maintenanceWindow kmsKeyArn overrides.availability_zone overrides.performance_insights_kms_key_id overrides.engine_lifecycle_support";
@@ -116,26 +112,6 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
       String database,
       String username,
       String password) {
-    String storage() {
-      return storageGiB + "/" + maxStorageGiB;
-    }
-
-    /** The source of a replica that keeps the storage which it has. */
-    Source withoutStorage() {
-      return new Source(
-          arn,
-          region,
-          engine,
-          engineVersion,
-          encrypted,
-          backupRetentionDays,
-          0,
-          null,
-          database,
-          username,
-          password);
-    }
-
     @Override
     public String toString() {
       return arn;
@@ -288,12 +264,8 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
   private Blueprint withKey(DatabaseSpec spec, BlueprintContext context) {
     var place = Placement.lettered(spec, context, gateways, MAX_NAME_LENGTH);
     var save = new TreeMap<>(place.saveWithAdoption(context));
-    var source = source(spec).map(it -> checkedSource(it, context, place, spec)).orElse(null);
-    if (source != null && place.addsNothingUnasked(context)) {
-      // An adopted replica follows its source's storage only from the next change of that.
-      save.put(SOURCE_STORAGE, context.saved().getOrDefault(SOURCE_STORAGE, source.storage()));
-      source = source.storage().equals(save.get(SOURCE_STORAGE)) ? source.withoutStorage() : source;
-    }
+    var source =
+        source(spec).map(it -> new ReplicaSource(spec, place, context).read(it, save)).orElse(null);
     var password = source == null ? context.password().value() : source.password();
     var wasOpen = !context.proven().values().isEmpty() && !context.proven().is("requiresTls");
     var stack =
@@ -434,28 +406,6 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
         Stream.concat(Stream.of(own), source.stream()).toList(),
         mark -> Optional.ofNullable(mark.tenant()),
         wasShared);
-  }
-
-  private static Source checkedSource(
-      Reference reference, BlueprintContext context, Placement place, DatabaseSpec spec) {
-    place.checkSameAccount("spec.replicaOf", reference, context.outputsOf(reference));
-    var source = context.outputsOf(reference).as(Source.class);
-    if (place.adopted()) {
-      return source;
-    }
-    if (source.backupRetentionDays() == 0) {
-      throw Failure.invalid(
-          "spec.replicaOf",
-          reference + " keeps no backups, which a replica needs",
-          "Set its spec.backupRetentionDays.");
-    }
-    if (source.encrypted() && !source.region().equals(place.region()) && spec.kmsKeyArn() == null) {
-      throw Failure.invalid(
-          "spec.kmsKeyArn",
-          "a replica of an encrypted database in another region needs a key",
-          "Name one in " + place.region() + ".");
-    }
-    return source;
   }
 
   @Override
