@@ -1,5 +1,10 @@
 package dev.chandler.aws;
 
+import dev.chandler.core.Json;
+import com.google.common.collect.Multimaps;
+import java.util.TreeSet;
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -56,6 +61,10 @@ public final class Grants {
               && other.values.stream().allMatch(it -> Wildcards.anyCovers(values, it)));
     }
 
+    boolean namesServiceAccounts() {
+      return key.endsWith(":sub") && values.stream().allMatch(it -> it.startsWith("system:serviceaccount:"));
+    }
+
     /** Whether Chandler adds this condition by itself to what a spec asks for. */
     boolean isAddedIn(CloudAccount account) {
       return (key.endsWith(":aud") && values.equals(Set.of("sts.amazonaws.com")))
@@ -69,10 +78,14 @@ public final class Grants {
   private record Grant(
       String effect, String principal, String action, String resource, Set<Condition> conditions) {
 
-    /** S3 ignores an action on objects for a bucket's ARN, and the other way round. */
+    /**
+     * S3 ignores an action on objects for a bucket's ARN, and the other way round. A service
+     * account's token has no session tags.
+     */
     boolean hasEffect() {
       return !(OF_OBJECTS.matcher(action).matches() && BUCKET.matcher(resource).matches())
-          && !(OF_BUCKETS.matcher(action).matches() && OBJECTS.matcher(resource).matches());
+          && !(OF_BUCKETS.matcher(action).matches() && OBJECTS.matcher(resource).matches())
+          && !(action.equals("sts:tagsession") && conditions.stream().anyMatch(Condition::namesServiceAccounts));
     }
 
     Grant withoutAdditions(CloudAccount account) {
@@ -179,23 +192,28 @@ public final class Grants {
    * condition that Chandler adds by itself, such as the one on a token's audience.
    */
   public PolicyDocument sameIn(PolicyDocument policy, CloudAccount account) {
-    if (policy.isEmpty()) {
-      return policy;
-    }
-    var own = withoutAdditions(statements.stream(), account);
-    return policy.only(
-        it -> {
-          var theirs = withoutAdditions(Stream.of(Parsed.of(it)), account);
-          return !theirs.isEmpty() && own.containsAll(theirs);
-        });
+    return policy.only(counterparts(policy, account)::containsKey);
   }
 
-  private static Set<Grant> withoutAdditions(Stream<Parsed> statements, CloudAccount account) {
-    return statements
-        .flatMap(Parsed::grants)
-        .map(it -> it.withoutAdditions(account))
-        .collect(toSet());
+  /** For each of those statements, a digest of the grants among these that stand for it. */
+  Map<JsonNode, String> counterparts(PolicyDocument policy, CloudAccount account) {
+    var own =
+        Multimaps.index(statements.stream().flatMap(Parsed::grants).iterator(), it -> it.withoutAdditions(account));
+    var found = new HashMap<JsonNode, String>();
+    for (var statement : policy.statements()) {
+      var theirs = Parsed.of(statement).grants().map(it -> it.withoutAdditions(account)).toList();
+      if (!theirs.isEmpty() && theirs.stream().allMatch(own::containsKey)) {
+        var conditions =
+            theirs.stream()
+                .flatMap(it -> own.get(it).stream())
+                .flatMap(it -> it.conditions().stream())
+                .map(it -> it.test() + " " + it.key() + " " + new TreeSet<>(it.values()));
+        found.put(statement, Json.digest(conditions.distinct().sorted().toList()).substring(0, 12));
+      }
+    }
+    return found;
   }
+
 
   /** The values of an element, which a policy may write as one or as a list. */
   public static Stream<String> texts(JsonNode element) {

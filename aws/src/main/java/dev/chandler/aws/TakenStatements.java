@@ -1,5 +1,7 @@
 package dev.chandler.aws;
 
+import java.util.ArrayList;
+import java.util.TreeMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,31 +32,51 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
   public static final String MAIN = "";
 
   private static final String POLICIES = "policies";
+  private static final String SPEC = "spec";
   private static final String SAVED = "taken/";
 
-  /** Adds a policy to what a kind has observed of a resource that is to be adopted. */
-  public static ObjectNode observe(ObjectNode found, String name, String document) {
-    SpecHistory.beyondTheSpec(found)
-        .withObjectProperty(POLICIES)
-        .put(name, PolicyDocument.of(document).only(it -> !KeptStatements.isOwn(it)).document());
+  /**
+   * Adds its policies to what a kind has observed of a resource that is to be adopted.
+   *
+   * @param documents by the name of the policy
+   */
+  public static ObjectNode observe(ObjectNode found, Object spec, Map<String, String> documents) {
+    var policies = SpecHistory.beyondTheSpec(found).put(SPEC, Json.digest(spec)).putObject(POLICIES);
+    new TreeMap<>(documents)
+        .forEach(
+            (name, text) ->
+                policies.put(name, PolicyDocument.of(text).only(it -> !KeptStatements.isOwn(it)).document()));
     return found;
   }
 
   /** The names of the policies that were observed. */
   public static List<String> names(BlueprintContext context) {
-    return observed(context).propertyStream().map(Map.Entry::getKey).sorted().toList();
+    return observed(context).path(POLICIES).propertyStream().map(Map.Entry::getKey).sorted().toList();
+  }
+
+  /** One policy as it was observed. Empty if there was none. */
+  public static PolicyDocument found(String name, BlueprintContext context) {
+    return PolicyDocument.of(observed(context).path(POLICIES).path(name).asText(""));
   }
 
   private static JsonNode observed(BlueprintContext context) {
     return Objects.requireNonNullElse(context.adoptedWith(), MissingNode.getInstance())
-        .path(SpecHistory.BEYOND_THE_SPEC)
-        .path(POLICIES);
+        .path(SpecHistory.BEYOND_THE_SPEC);
   }
 
   /**
-   * Compares one observed policy with what is wanted now.
+   * A key for a saved value that is to count only if the spec which led to it was applied. A
+   * resource is observed again, with the newest spec, until its adoption has been applied.
+   */
+  public static String savedKey(Object subject, BlueprintContext context) {
+    return SAVED + Json.digest(List.of(observed(context).path(SPEC).asText(), subject)).substring(0, 16);
+  }
+
+  /**
+   * Compares one observed policy with what is wanted now. A statement is held only for as long as
+   * the spec states it in the same way, so that a further condition makes Chandler write its own.
    *
-   * @param save the blueprint's saved values, which keep the digests of what has been taken over
+   * @param save the blueprint's saved values, which say what has been taken over
    */
   public static TakenStatements of(
       String name,
@@ -62,23 +84,26 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
       CloudAccount account,
       BlueprintContext context,
       Map<String, String> save) {
-    var found = PolicyDocument.of(observed(context).path(name).asText(""));
+    var found = found(name, context);
     if (found.isEmpty()) {
       return NONE;
     }
-    var held = Grants.of(PolicyDocument.from(wanted)).sameIn(found, account);
-    // A spec that was edited before its adoption had been applied has taken nothing over.
-    var earlier =
-        context.proven().values().isEmpty() ? "" : context.saved().getOrDefault(SAVED + name, "");
-    var taken = new TreeSet<>(Splitter.on(' ').omitEmptyStrings().splitToList(earlier));
-    taken.addAll(Lists.transform(held.statements(), TakenStatements::digest));
-    save.put(SAVED + name, String.join(" ", taken));
-    return new TakenStatements(held, found.only(it -> taken.contains(digest(it)) && !held.has(it)));
+    var same = Grants.of(PolicyDocument.from(wanted)).counterparts(found, account);
+    var held = new ArrayList<JsonNode>();
+    var withdrawn = new ArrayList<JsonNode>();
+    for (var statement : found.statements()) {
+      var key = savedKey(List.of(name, statement), context);
+      var form = same.get(statement);
+      if (form != null && form.equals(context.saved().getOrDefault(key, form))) {
+        save.put(key, form);
+        held.add(statement);
+      } else if (context.saved().containsKey(key)) {
+        withdrawn.add(statement);
+      }
+    }
+    return new TakenStatements(new PolicyDocument(held), new PolicyDocument(withdrawn));
   }
 
-  private static String digest(JsonNode statement) {
-    return Json.digest(statement).substring(0, 12);
-  }
 
   public boolean isEmpty() {
     return held.isEmpty() && withdrawn.isEmpty();

@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -42,6 +43,7 @@ class TakenStatementsTest {
       Statement.placeholder("s3:GetBucketLocation", BUCKET, ACCOUNT);
 
   private final Map<String, String> saved = new HashMap<>();
+  private JsonNode observed;
 
   @Test
   void aStatementThatIsThereIsNotWrittenAgain() {
@@ -61,6 +63,15 @@ class TakenStatementsTest {
 
     assertThat(written(policy(SAME), false, OTHER)).contains("Auditor");
     assertThat(written(policy(SAME), true, OTHER)).contains("Auditor");
+  }
+
+  @Test
+  void aConditionThatTheSpecAddsLaterReplacesTheStatement() {
+    written(policy(SAME), false, READING);
+
+    assertThat(written(policy(SAME), true, READING.and("StringEquals", "aws:SourceAccount", List.of("111122223333"))))
+        .contains("aws:SourceAccount")
+        .doesNotContain("Auditor");
   }
 
   @Test
@@ -113,18 +124,17 @@ class TakenStatementsTest {
   }
 
   /** The policy that an adopted bucket gets, if it still has the one that it was adopted with. */
-  private String written(String found, boolean isProven, Statement wanted) {
+  private String written(String found, boolean isApplied, Statement wanted) {
+ if (!isApplied) { observed = TakenStatements.observe(JsonNodeFactory.instance.objectNode(), wanted, Map.of(TakenStatements.MAIN, found)); }
     var context =
         new BlueprintContext(
             new Address("i", "111122223333", "shop", "Bucket", "b"),
             1,
             Map.of(),
             Map.copyOf(saved),
-            isProven ? new Outputs(Map.of("name", "b")) : Outputs.NONE,
+            Outputs.NONE,
             Password.UNCHOSEN,
-            null,
-            TakenStatements.observe(
-                JsonNodeFactory.instance.objectNode(), TakenStatements.MAIN, found),
+            null, observed,
             "",
             List.of());
     var resource =

@@ -108,7 +108,8 @@ record AccessLogsStep(Placement place, Optional<SharedUse> target, BlueprintCont
                     .settingFoundBy(
                         new Resource.Setting(
                             new BucketLookup(place).id(), () -> presentTarget().isPresent())));
-    return new Stack(place.account().provider(), logging.stream().toList(), Map.of());
+    var kept = logging.map(it -> place.keepingUnset(it, "target_grant target_object_key_format"));
+    return new Stack(place.account().provider(), kept.stream().toList(), Map.of());
   }
 
   /** The name of the bucket that gets the logs now. */

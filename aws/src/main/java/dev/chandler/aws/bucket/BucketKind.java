@@ -144,7 +144,7 @@ public record BucketKind(AwsGateways gateways)
 
   @Override
   public Optional<JsonNode> observe(BucketSpec spec, BlueprintContext context) {
-    return new FoundBucket(Placement.of(spec, context, gateways, MAX_NAME_LENGTH)).observe();
+    return new FoundBucket(Placement.of(spec, context, gateways, MAX_NAME_LENGTH)).observe(spec);
   }
 
   @Override
@@ -166,8 +166,8 @@ public record BucketKind(AwsGateways gateways)
         new BucketPolicy(
             statements, owner.taken(), true, save.containsKey(HAS_POLICY), owner.isPublic());
 
-    var stages =
-        Lists.newArrayList(new Stage("bucket", _ -> new BucketStep(spec, place, "this", policy)));
+    var step = new BucketStep(spec, place, "this", policy, !TakenStatements.names(context).isEmpty());
+    var stages = Lists.newArrayList(new Stage("bucket", _ -> step));
     stages.addAll(links.stages(owner.policy().granted(), save));
     return new Blueprint(
         save,
@@ -220,7 +220,7 @@ public record BucketKind(AwsGateways gateways)
     var spec =
         Json.convert(Map.of("versioning", versioning, "overrides", overrides), BucketSpec.class);
     return new BucketStep(
-            spec, place, label, new BucketPolicy(grants, TakenStatements.NONE, false, false, false))
+            spec, place, label, new BucketPolicy(grants, TakenStatements.NONE, false, false, false), false)
         .stack()
         .resources();
   }

@@ -29,8 +29,10 @@ import software.amazon.awssdk.services.s3.S3Client;
  * The bucket and its settings, proven by asking S3 for it.
  *
  * @param label the name of each of its resources in the stack
+ * @param holdsAsFound whether the key and the versioning that an adopted bucket had are repaired.
+ *     One that an earlier release adopted may since have been changed on purpose.
  */
-record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy policy)
+record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy policy, boolean holdsAsFound)
     implements MainStep {
   @Override
   public Stack stack() {
@@ -44,7 +46,7 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
       resources.add(sharedPolicy());
     }
     // Without a key or versioning, an adopted bucket may have settings that a spec cannot state.
-    if (spec.kmsKeyArn() != null || !place.keeps("kmsKeyArn")) {
+    if ((holdsAsFound && spec.kmsKeyArn() != null) || !place.keeps("kmsKeyArn")) {
       resources.add(laterIfAdopted(encryption()));
     }
     if (hasVersioningSetting()) {
@@ -106,7 +108,7 @@ record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy p
   }
 
   private boolean hasVersioningSetting() {
-    return spec.versioning() || !place.keeps("versioning");
+    return (holdsAsFound && spec.versioning()) || !place.keeps("versioning");
   }
 
   private Resource laterIfAdopted(Resource resource) {

@@ -1,5 +1,7 @@
 package dev.chandler.aws.bucket;
 
+import dev.chandler.api.BucketSpec;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.api.CloudSpec;
@@ -15,13 +17,13 @@ import software.amazon.awssdk.services.s3.S3Client;
 /** Reads the settings that a bucket has before it is adopted. */
 record FoundBucket(Placement place) {
 
-  Optional<JsonNode> observe() {
+  Optional<JsonNode> observe(BucketSpec spec) {
     if (!Set.of(new Lookup.Unowned(), new Lookup.Owned(place.owner()))
         .contains(new BucketLookup(place).find())) {
       return Optional.empty();
     }
     var found = JsonNodeFactory.instance.objectNode().put("kmsKeyArn", key().orElse(null));
-    TakenStatements.observe(found, TakenStatements.MAIN, policy().orElse(""));
+    TakenStatements.observe(found, spec, Map.of(TakenStatements.MAIN, policy().orElse("")));
     return isVersioned().map(it -> found.put("versioning", it));
   }
 

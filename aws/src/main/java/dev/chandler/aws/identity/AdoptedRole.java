@@ -1,5 +1,11 @@
 package dev.chandler.aws.identity;
 
+import static java.util.Objects.requireNonNullElse;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.api.ReportableSpec;
+import dev.chandler.api.IdentitySpec;
+import com.google.common.base.Strings;
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,13 +27,11 @@ import software.amazon.awssdk.services.iam.model.AttachedPermissionsBoundary;
 final class AdoptedRole {
 
   private static final String BOUNDARY = "boundary";
-
-  /** The saved value that says that the role had the Account's boundary when it was adopted. */
-  private static final String IS_BOUNDED = "isBounded";
+  private static final String ACCOUNTS_BOUNDARY = "accountsBoundary";
 
   private AdoptedRole() {}
 
-  static Optional<JsonNode> observe(Placement place) {
+  static Optional<JsonNode> observe(IdentitySpec spec, Placement place) {
     var iam = place.aws().iam(place.connection());
     return AwsErrors.unlessAbsent(
         "reading role " + place.name(),
@@ -36,21 +40,19 @@ final class AdoptedRole {
           var found = JsonNodeFactory.instance.objectNode();
           found.putObject("overrides").put("path", role.path());
           SpecHistory.beyondTheSpec(found)
+              .put(ACCOUNTS_BOUNDARY, Strings.nullToEmpty(place.account().permissionsBoundary()))
               .put(
                   BOUNDARY,
                   Optional.ofNullable(role.permissionsBoundary())
                       .map(AttachedPermissionsBoundary::permissionsBoundaryArn)
                       .orElse(""));
-          TakenStatements.observe(
-              found,
-              TakenStatements.MAIN,
-              URLDecoder.decode(role.assumeRolePolicyDocument(), UTF_8));
+          var policies = new HashMap<>(Map.of(TakenStatements.MAIN, role.assumeRolePolicyDocument()));
           for (var name :
               iam.listRolePoliciesPaginator(it -> it.roleName(place.name())).policyNames()) {
-            var policy = iam.getRolePolicy(it -> it.roleName(place.name()).policyName(name));
-            TakenStatements.observe(found, name, URLDecoder.decode(policy.policyDocument(), UTF_8));
+            policies.put(name, iam.getRolePolicy(it -> it.roleName(place.name()).policyName(name)).policyDocument());
           }
-          return Optional.of(found);
+          policies.replaceAll((_, it) -> URLDecoder.decode(it, UTF_8));
+          return Optional.of(TakenStatements.observe(found, spec, policies));
         });
   }
 
@@ -58,30 +60,23 @@ final class AdoptedRole {
    * The boundary to put on the role. Null leaves an adopted role with the one that it has, since a
    * boundary can take away what a running app needs.
    *
-   * @param save the blueprint's saved values
    * @throws Failure if a role that lacks the Account's boundary is about to be adopted
    */
-  static @Nullable String boundary(
-      Placement place, BlueprintContext context, Map<String, String> save) {
-    var wanted = place.account().permissionsBoundary();
-    var had =
-        Optional.ofNullable(context.adoptedWith())
-            .map(it -> it.path(SpecHistory.BEYOND_THE_SPEC).path(BOUNDARY).textValue());
-    if (wanted == null || had.isEmpty()) {
-      return wanted;
+  static @Nullable String boundary(IdentitySpec spec, Placement place, BlueprintContext context) {
+    var found =
+        requireNonNullElse(context.adoptedWith(), MissingNode.getInstance()).path(SpecHistory.BEYOND_THE_SPEC);
+    var required = found.path(ACCOUNTS_BOUNDARY).asText();
+    if (found.isMissingNode() || (!required.isEmpty() && required.equals(found.path(BOUNDARY).asText()))) {
+      return place.account().permissionsBoundary();
     }
-    if (had.get().equals(wanted) || context.saved().containsKey(IS_BOUNDED)) {
-      save.put(IS_BOUNDED, "");
-      return wanted;
-    }
-    if (context.proven().values().isEmpty()) {
+    if (!required.isEmpty() && !ReportableSpec.reports(spec)) {
       throw Failure.permanent(
           Reason.CannotAdopt,
           "Role "
               + place.name()
               + " lacks the Account's permissions boundary, which could take away what its users need",
           "It has not been touched. To use it as it is, set spec.roleArn in place of spec.name and spec.adopt. To adopt it, first attach "
-              + wanted
+              + required
               + " yourself.");
     }
     return null;

@@ -139,7 +139,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
 
   @Override
   public Optional<JsonNode> observe(IdentitySpec spec, BlueprintContext context) {
-    return AdoptedRole.observe(Placement.of(spec, context, gateways, MAX_NAME_LENGTH));
+    return AdoptedRole.observe(spec, Placement.of(spec, context, gateways, MAX_NAME_LENGTH));
   }
 
   /**
@@ -237,7 +237,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
             TakenStatements.of(
                 TakenStatements.MAIN, trust.statements(), place.account(), context, save),
             RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, save),
-            AdoptedRole.boundary(place, context, save),
+            AdoptedRole.boundary(spec, place, context),
             allowance,
             entries.requests());
 

@@ -29,9 +29,6 @@ record RolePolicies(
 
   private static final String OWN = "access";
 
-  /** The saved value that keeps an adopted role's own policy in the stack, once it has had one. */
-  private static final String HAS_POLICY = "hasPolicy";
-
   static RolePolicies of(
       List<Statement> statements,
       Placement place,
@@ -50,21 +47,17 @@ record RolePolicies(
     var held =
         Grants.of(wanted.values().stream().reduce(PolicyDocument.EMPTY, PolicyDocument::plus));
     var rest = PolicyDocument.from(statements).only(it -> !held.imply(it));
-    var isNeeded = !rest.isEmpty() || isKept(context);
-    if (!names.isEmpty()) {
-      save.put(HAS_POLICY, Boolean.toString(isNeeded));
+    // Removing the policy from the stack would delete it, with whatever others have added to it.
+    var hasPolicy = TakenStatements.savedKey(OWN, context);
+    if (!names.isEmpty() && !rest.isEmpty()) {
+      save.put(hasPolicy, "");
     }
-    if (isNeeded || names.isEmpty()) {
+    if (names.isEmpty() || !rest.isEmpty() || context.saved().containsKey(hasPolicy)) {
       wanted.merge(OWN, rest, PolicyDocument::plus);
     }
     return new RolePolicies(place, wanted, taken);
   }
 
-  /** Removing the policy from the stack would delete it, with whatever others have added to it. */
-  private static boolean isKept(BlueprintContext context) {
-    return !context.proven().values().isEmpty()
-        && Boolean.parseBoolean(context.saved().get(HAS_POLICY));
-  }
 
   /**
    * The policies' resources. The role's own comes first, so that a statement which moves to it is

@@ -1,5 +1,7 @@
 package dev.chandler.aws.links;
 
+import dev.chandler.aws.PolicyDocument;
+import dev.chandler.aws.Grants;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
@@ -85,9 +87,14 @@ public record Owner(
     var service = subject.service();
     var own = new ArrayList<>(subject.derived());
     var forKey = new ArrayList<>(subject.derivedForKey());
+    var found = Grants.of(TakenStatements.found(TakenStatements.MAIN, context));
     for (var written : allowed) {
-      own.addAll(service.render(written, subject.arn(), account));
-      forKey.addAll(service.forKey(written, subject.arn(), account));
+      var rendered = service.render(written, subject.arn(), account);
+      own.addAll(rendered);
+      // What an adopted resource already allowed under its key needs nothing new of that key.
+      if (!place.keeps("kmsKeyArn") || !PolicyDocument.from(rendered).statements().stream().allMatch(found::imply)) {
+        forKey.addAll(service.forKey(written, subject.arn(), account));
+      }
     }
     var policy =
         MergedPolicy.of(

@@ -48,9 +48,17 @@ public final class TeamKey {
    */
   public static <S extends KeyedSpec> S resolve(S spec, Class<S> type, BlueprintContext context) {
     return reference(spec)
-        .map(it -> Map.of("kmsKeyArn", arnOf(it, context.outputsOf(it))))
+        .map(it -> Map.of("kmsKeyArn", orAsFound(arnOf(it, context.outputsOf(it)), context)))
         .map(it -> Outputs.of(spec).plus(Outputs.of(it)).as(type))
         .orElse(spec);
+  }
+
+  /** A plan may come before the key's own adoption, and must not take the key for another one. */
+  private static String orAsFound(String arn, BlueprintContext context) {
+    return Optional.ofNullable(context.adoptedWith())
+        .filter(_ -> arn.endsWith(UNKNOWN) && context.proven().values().isEmpty())
+        .map(it -> it.path("kmsKeyArn").textValue())
+        .orElse(arn);
   }
 
   private static String arnOf(Reference key, Outputs outputs) {

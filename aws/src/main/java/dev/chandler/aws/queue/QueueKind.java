@@ -206,8 +206,8 @@ public record QueueKind(AwsGateways gateways)
     return Optional.of(
         TakenStatements.observe(
                 JsonNodeFactory.instance.objectNode(),
-                TakenStatements.MAIN,
-                found.getOrDefault(QueueAttributeName.POLICY, ""))
+                spec,
+                Map.of(TakenStatements.MAIN, found.getOrDefault(QueueAttributeName.POLICY, "")))
             .put(
                 "contentBasedDeduplication",
                 "true".equals(found.get(QueueAttributeName.CONTENT_BASED_DEDUPLICATION)))

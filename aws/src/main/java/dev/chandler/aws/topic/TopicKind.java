@@ -175,8 +175,8 @@ public record TopicKind(AwsGateways gateways)
           return Optional.of(
               TakenStatements.observe(
                       JsonNodeFactory.instance.objectNode(),
-                      TakenStatements.MAIN,
-                      found.getOrDefault("Policy", ""))
+                      spec,
+                      Map.of(TakenStatements.MAIN, found.getOrDefault("Policy", "")))
                   .put(
                       "contentBasedDeduplication",
                       "true".equals(found.get("ContentBasedDeduplication")))

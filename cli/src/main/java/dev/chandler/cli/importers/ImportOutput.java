@@ -1,5 +1,12 @@
 package dev.chandler.cli.importers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.nio.file.StandardOpenOption;
+import com.google.common.io.MoreFiles;
+import dev.chandler.api.Drift;
+import java.util.List;
+import java.util.Set;
+import java.util.Optional;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.importers.estate.ImportText;
 import dev.chandler.importers.estate.SecretsFile;
@@ -34,8 +41,15 @@ final class ImportOutput {
       description = "The file for the Secrets that hold passwords. Default: secrets.yaml in the folder of --out, or else NAMESPACE-secrets.yaml.")
   @Nullable Path secrets;
 
+  @Option(
+      names = "--drift",
+      paramLabel = "Report",
+      description = "Sets spec.drift. With Report, the objects only watch, and change nothing.")
+  @Nullable Drift drift;
+
   void write(ImportText text, CommandLine command) throws IOException {
     var translation = text.translation();
+    Optional.ofNullable(drift).ifPresent(translation::setDrift);
     var files = new LinkedHashMap<Path, String>();
     var secretsFile = secretsFile(translation.target().namespace());
     var secretText = new SecretsFile(translation.objects()).text();
@@ -43,17 +57,19 @@ final class ImportOutput {
     var into = folder;
     if (into != null) {
       text.files().forEach(it -> files.put(into.resolve(it.file()), it.text()));
-      if (secretText.isPresent() && secrets == null && !Files.exists(into.resolve(".gitignore"))) {
-        files.put(into.resolve(".gitignore"), SECRETS + "\n");
-      }
     }
     requireNothingLost(files);
+    if (into != null) {
+      requireNothingStale(into, files.keySet());
+    }
     for (var file : files.entrySet()) {
       create(file.getKey(), file.getValue(), file.getKey().equals(secretsFile));
     }
     if (into == null) {
       command.getOut().print(text.whole());
       command.getOut().flush();
+    } else if (secretText.isPresent() && secrets == null) {
+      ignoreSecrets(into);
     }
     text.report().forEach(command.getErr()::println);
     if (into != null) {
@@ -74,7 +90,7 @@ final class ImportOutput {
 
   /**
    * Refuses before anything is written, since an earlier file may have been edited, or hold the
-   * only copy of a password. A file that only an earlier import had would be taken for this one's.
+   * only copy of a password.
    */
   private void requireNothingLost(Map<Path, String> files) throws IOException {
     for (var file : files.entrySet()) {
@@ -87,6 +103,23 @@ final class ImportOutput {
                 + " exists, and differs. Nothing was written. Move it away, or choose another "
                 + (folder != null && path.startsWith(folder) ? "--out" : "--secrets"));
       }
+    }
+  }
+
+  /** An earlier import's script or blocks would release what this import leaves behind. */
+  private static void requireNothingStale(Path folder, Set<Path> written) throws IOException {
+    for (var file : Files.isDirectory(folder) ? MoreFiles.listFiles(folder) : List.<Path>of()) {
+      if (file.getFileName().toString().matches("(removed|state-rm)(-\\d+)?[.](tf|sh)") && !written.contains(file)) {
+        throw new CommandFailure(
+            file + " is from another import. Nothing was written. Move it away, or choose another --out");
+      }
+    }
+  }
+
+  private static void ignoreSecrets(Path folder) throws IOException {
+    var file = folder.resolve(".gitignore");
+    if (!Files.exists(file) || !Files.readAllLines(file, ISO_8859_1).contains(SECRETS)) {
+      Files.writeString(file, "\n" + SECRETS + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
   }
 

@@ -178,6 +178,53 @@ class TerraformImportTest {
   }
 
   @Test
+  void aModuleWhoseInstancesMoveUnevenlyIsReleasedInstanceByInstance() throws IOException {
+    state.queue("module.q[\"a\"].aws_sqs_queue.this[0]", "a", "");
+    state.add("module.q[\"a\"].aws_sqs_queue_policy.this[0]", "'queue_url': 'https://q/a'");
+    state.add("module.q[\"a\"].aws_sqs_queue_redrive_allow_policy.this[0]", "'queue_url': 'https://q/a'");
+    state.queue("module.q[\"b\"].aws_sqs_queue.this[0]", "b", "");
+    state.queue("aws_sqs_queue.n[0]", "c", "");
+    state.queue("aws_sqs_queue.n[1]", "d", "");
+
+    var report = run("--only=module.q[\"a\"]", "--only=aws_sqs_queue.n[0]", "--out=" + folder.resolve("out")).err();
+
+    assertThat(folder.resolve("out/removed.tf")).doesNotExist();
+    assertThat(folder.resolve("out/state-rm.sh")).content().contains("aws_sqs_queue_policy.this[0]");
+    assertThat(report).contains("module.q[\"a\"]: has resources that stay", "aws_sqs_queue.n: only some instances").containsOnlyOnce("Renumber");
+    Files.delete(folder.resolve("out/manifests.yaml"));
+    Files.delete(folder.resolve("out/report.txt"));
+    Files.delete(folder.resolve("out/account.txt"));
+    assertThat(run("--only=aws_sqs_queue.n", "--out=" + folder.resolve("out")).err()).contains("state-rm.sh is from another import");
+  }
+
+  @Test
+  void theCopyOfAnotherToolsLifecycleIsNotTakenForTheWhole() throws IOException {
+    state.bucket("aws_s3_bucket.files", "files", ", 'acl': null, 'lifecycle_rule': [{'enabled': true, 'expiration': [{'days': 7}]}]");
+
+    var imported = run("--drift=Report");
+
+    assertThat(imported.spec("bucket/files").has("lifecycle")).isFalse();
+    assertThat(imported.spec("bucket/files").path("drift").asText()).isEqualTo("Report");
+    assertThat(imported.err()).contains("only a partial copy");
+  }
+
+  @Test
+  void aGrantToEveryoneWithConditionsDoesNotAskForPublicAccess() throws IOException {
+    var statement = "{'Effect': 'Allow', 'Principal': {'AWS': '*'}, 'Action': '%s', 'Resource': '%s', 'Condition': {'StringEquals': {%s}}}";
+    var topic = "arn:aws:sns:eu-west-1:111122223333:orders";
+    state.add(
+        "aws_sns_topic.orders",
+        "'name': 'orders', 'arn': '" + topic + "', 'policy': " + policy(statement.formatted("sns:Publish", topic, "'AWS:SourceOwner': '111122223333'")));
+    state.queue("aws_sqs_queue.work", "work", ", 'policy': " + policy(statement.formatted("sqs:SendMessage", SQS + "work", "'aws:SourceArn': '" + topic + "'")));
+    state.add("aws_sns_topic_subscription.work", "'topic_arn': '" + topic + "', 'endpoint': '" + SQS + "work'");
+
+    var imported = run();
+
+    assertThat(imported.spec("queue/work").path("subscriptions")).isEqualTo(json("[{'topic': 'orders'}]"));
+    assertThat(imported.out()).doesNotContain("allowedPrincipals");
+  }
+
+  @Test
   void aPasswordGoesOnlyToAFileThatOnlyTheUserCanRead() throws IOException {
     state.add(
         "aws_db_instance.db",
@@ -210,7 +257,9 @@ class TerraformImportTest {
   @Test
   void eachAwsAccountNeedsAnAccountOfItsOwn() throws IOException {
     state.queue("aws_sqs_queue.a", "work", "");
-    state.add("aws_sqs_queue.b", "'name': 'work', 'arn': 'arn:aws:sqs:eu-west-1:999988887777:work'");
+    var other = state.add("aws_sqs_queue.b", "'name': 'work', 'arn': 'arn:aws:sqs:eu-west-1:999988887777:work'");
+    assertThat(run().err()).contains("does not say which provider");
+    other.put("provider", "aws.partner");
 
     assertThat(run().err()).contains("111122223333 and 999988887777", "--account ID=NAME");
     assertThat(run("--account=999988887777=partner").spec("queue/work-eu-west-1").path("account").asText()).isEqualTo("partner");

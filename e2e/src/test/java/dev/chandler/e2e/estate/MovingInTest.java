@@ -84,7 +84,7 @@ class MovingInTest {
           .filteredOn(it -> !it.matches(TAGGING))
           .containsExactly("UpdateAssumeRolePolicy", "UpdateAssumeRolePolicy");
       assertThat(imported.read("manifests.yaml"))
-          .contains("accessLogs:", "deadLetter:", "- topic: ", "- bucket: ", "- queue: ", "serviceAccount: default");
+          .contains("kmsKey: resource/", "accessLogs:", "deadLetter:", "- topic: ", "- bucket: ", "- queue: ", "serviceAccount: default");
       assertThat(old.tofu("state", "list").ok().lines())
           .contains(RandomEstate.STAYING)
           .allSatisfy(it -> assertThat(imported.read("report.txt")).contains("not moved: " + state + ": " + it));

@@ -35,6 +35,7 @@ record RandomEstate(Team team, OldEstate old, Random random) {
     bucket("files");
     bucket("media");
     logs();
+    encryptedBucket();
     topic();
     queues();
     role("app");
@@ -162,6 +163,26 @@ record RandomEstate(Team team, OldEstate old, Random random) {
 
   private static String rule(String id, String status, String body) {
     return "rule {\nid = \"%s\"\nstatus = \"%s\"\n%s\n}".formatted(id, status, body);
+  }
+
+  private void encryptedBucket() {
+    old.declare("aws_kms_key.main", "description = \"Invoices\"\n" + maybe("enable_key_rotation = true"));
+    old.declare("aws_kms_alias.main", "name = \"alias/" + name("main") + "\"\ntarget_key_id = aws_kms_key.main.id");
+    old.declare("aws_s3_bucket.vault", "bucket = \"" + name("vault") + "\"");
+    setting(
+        "vault",
+        "server_side_encryption_configuration",
+        """
+        rule {
+          bucket_key_enabled = %s
+          apply_server_side_encryption_by_default {
+            sse_algorithm     = "aws:kms"
+            kms_master_key_id = aws_kms_key.main.arn
+          }
+        }
+        """
+            .formatted(random.nextBoolean()));
+    setting("vault", "policy", "policy = " + policy(allow("AWS = \"" + PARTNER + "\"", "s3:GetObject", bucketArn("vault") + "/*", "")));
   }
 
   private void logs() {

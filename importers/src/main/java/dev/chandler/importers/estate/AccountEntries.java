@@ -1,5 +1,6 @@
 package dev.chandler.importers.estate;
 
+import java.util.HashMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -26,9 +27,11 @@ public record AccountEntries(List<Draft> objects) {
 
   /** Lines of YAML for each Account's spec, each under a comment that names the Account. */
   public List<String> lines() {
+    var ids = new HashMap<String, String>();
+    objects.forEach(it -> it.main().accountId().ifPresent(id -> ids.put(it.account(), id)));
     var entries =
         objects.stream()
-            .flatMap(AccountEntries::of)
+            .flatMap(it -> of(it, ids.getOrDefault(it.account(), "")))
             .distinct()
             .collect(
                 groupingBy(
@@ -46,7 +49,7 @@ public record AccountEntries(List<Draft> objects) {
     return lines;
   }
 
-  private static Stream<Entry> of(Draft draft) {
+  private static Stream<Entry> of(Draft draft, String accountId) {
     var spec = draft.spec();
     var adopted =
         Stream.concat(Stream.ofNullable(spec.path("name").textValue()), namesInState(draft))
@@ -70,7 +73,7 @@ public record AccountEntries(List<Draft> objects) {
                         "actions: " + it.get("actions") + ", resources: " + it.get("resources")));
     var principals =
         Stream.concat(allowing(spec.path("statements")), spec.path("trust").valueStream())
-            .flatMap(it -> principalsOf(it, draft))
+            .flatMap(it -> principalsOf(it, accountId))
             .map(it -> entry(draft, "allowedPrincipals", "principal: " + Json.write(it)));
     return Streams.concat(adopted, recipe, roles, policies, statements, principals);
   }
@@ -88,14 +91,14 @@ public record AccountEntries(List<Draft> objects) {
   }
 
   /** Another AWS account for which a service is to act counts as a principal. */
-  private static Stream<String> principalsOf(JsonNode statement, Draft draft) {
+  private static Stream<String> principalsOf(JsonNode statement, String accountId) {
     var actedFor =
         statement
             .path("conditions")
             .valueStream()
             .filter(it -> it.path("key").asText().equalsIgnoreCase("aws:SourceAccount"))
             .flatMap(it -> Grants.texts(it.path("values")))
-            .filter(it -> !draft.main().accountId().equals(Optional.of(it)));
+            .filter(it -> !it.equals(accountId));
     return Streams.concat(
             Grants.texts(statement.path("principals")),
             Grants.texts(statement.path("principal")),

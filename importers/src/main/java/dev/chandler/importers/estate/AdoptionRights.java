@@ -37,6 +37,7 @@ record AdoptionRights(String account, AccountSpec spec, List<Draft> objects) {
         objects.stream()
             .filter(it -> it.account().equals(account) && it.spec().path("adopt").asBoolean())
             .flatMap(it -> it.taken().stream())
+            .filter(it -> !it.type().matches("aws_(sns_topic_subscription|eks_.*)"))
             .filter(it -> !it.arn().isEmpty() && !nameOf(it).startsWith(prefix))
             .toList();
     if (outside.isEmpty()) {

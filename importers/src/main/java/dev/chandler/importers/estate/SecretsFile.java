@@ -1,5 +1,6 @@
 package dev.chandler.importers.estate;
 
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -13,10 +14,11 @@ public record SecretsFile(List<Draft> objects) {
 
   /** The Secrets as YAML. Empty if there is none. */
   public Optional<String> text() {
-    return objects.stream()
+    var text = objects.stream()
         .filter(it -> !it.secret().isEmpty())
         .map(it -> "---\n" + YamlText.of(secretOf(it)) + "\n")
-        .reduce(String::concat);
+        .collect(joining());
+    return Optional.of(text).filter(it -> !it.isEmpty());
   }
 
   private static ObjectNode secretOf(Draft draft) {

@@ -1,5 +1,8 @@
 package dev.chandler.importers.estate;
 
+import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.api.ReportableSpec;
+import dev.chandler.api.Drift;
 import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +49,14 @@ public record Translation(Estate estate, Target target, List<Draft> objects, Lis
             ? "is part of a resource that does not move"
             : "no kind or built-in Recipe takes this " + resource.type() + " by itself";
     return new Remark(Remark.Kind.STAYS, resource.place(), why);
+  }
+
+  /** Sets {@code spec.drift} of each object that adopts something, and whose kind has the field. */
+  public void setDrift(Drift drift) {
+    objects.stream()
+        .filter(it -> it.spec().path("adopt").asBoolean())
+        .filter(it -> ReportableSpec.class.isAssignableFrom(AllKinds.OFFLINE.get(it.kind()).specType()))
+        .forEach(it -> it.set("drift", drift));
   }
 
   /** The resources that the old tool must release. */

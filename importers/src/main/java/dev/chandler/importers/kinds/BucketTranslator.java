@@ -71,6 +71,12 @@ final class BucketTranslator implements Translator {
 
   private static void lifecycle(BucketParts parts) {
     var part = parts.part("lifecycle_configuration", "/rule", "/lifecycle_rule");
+    // Since version 4, the provider copies another tool's rules here, without their sizes and their
+    // counts of versions. Unlike version 3, it also leaves the bucket's acl null.
+    if (part.isInline() && !part.value().isEmpty() && part.holder().get("acl").isNull()) {
+      parts.leave(part, "its lifecycle", "the state has only a partial copy of it");
+      return;
+    }
     var rules = part.isInline() ? InlineLifecycle.asRules(part.value()) : part.value();
     FoundRules.beyondASpec(rules)
         .ifPresentOrElse(

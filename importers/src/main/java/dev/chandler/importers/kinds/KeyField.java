@@ -25,10 +25,10 @@ record KeyField(Draft draft) {
 
   /**
    * Refers to the key if that is imported too. A reference would have Chandler add to the key's
-   * policy for each statement and subscription, so an object that has any keeps the ARN.
+   * policy for each subscription, so a Queue that has any keeps the ARN.
    */
   void link(Drafts drafts) {
-    if (!draft.spec().has("statements") && !draft.spec().has("subscriptions")) {
+    if (!draft.spec().has("subscriptions")) {
       drafts
           .withArn("Resource", draft.spec().path("kmsKeyArn").asText())
           .filter(it -> it.spec().path("recipe").asText().equals("kms-key"))

@@ -1,5 +1,6 @@
 package dev.chandler.importers.kinds;
 
+import dev.chandler.api.IdentitySpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.chandler.api.IdentitySpec.Condition;
@@ -27,9 +28,6 @@ import java.util.stream.Stream;
 record ResourcePolicy(
     Draft draft, Service service, Instance holder, PolicyDocument found, CloudAccount account) {
 
-  /** SNS gives every topic this statement, which lets its own account use it. */
-  private static final String SNS_DEFAULT = "__default_statement_ID";
-
   /**
    * Finds the policy. A resource of its own has the last word, since the copy in the main resource
    * is only as new as the last refresh.
@@ -51,9 +49,26 @@ record ResourcePolicy(
     own.statements().forEach(it -> remarkIfLax(new FoundStatement(it, account)));
   }
 
-  private boolean isDefault(JsonNode statement) {
-    return statement.path("Sid").asText().equals(SNS_DEFAULT)
-        && new FoundStatement(statement, account).hasConditionOn("aws:Source(Owner|Account)");
+  /** SNS gives every topic a statement that lets its own account use it. */
+  private boolean isDefault(JsonNode json) {
+    var statement = new FoundStatement(json, account);
+    return service == Service.SNS
+        && !PolicyDocument.denies(json)
+        && statement.principals().equals(List.of("*"))
+        && statement.conditions().size() == 1
+        && statement.hasConditionOn("aws:Source(Owner|Account)")
+        && statement.conditions().getFirst().values().equals(List.of(account.accountId()));
+  }
+
+  /**
+   * Whether a statement names everyone, and then narrows that with conditions. In a spec it would
+   * need the Account to allow public access, which is far more than the statement gives.
+   */
+  private boolean onlyLooksPublic(FoundStatement statement) {
+    return statement.effect() == IdentitySpec.Effect.Allow
+        && statement.principals().contains("*")
+        && !statement.conditions().isEmpty()
+        && Drafts.ownerOf(draft.main()).isEmpty();
   }
 
   /** The statements that Chandler writes unasked, if it has had the resource. */
@@ -78,7 +93,7 @@ record ResourcePolicy(
     var prefix = prefixOf(statement);
     var listing = new Condition("StringLike", "s3:prefix", List.of(prefix.orElse("") + "*"));
     return Stream.of(statement.principals())
-        .filter(it -> !it.isEmpty())
+        .filter(it -> !it.isEmpty() && !onlyLooksPublic(statement))
         .map(
             it ->
                 new PolicyStatement(

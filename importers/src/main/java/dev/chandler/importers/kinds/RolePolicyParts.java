@@ -17,17 +17,13 @@ record RolePolicyParts(Instance role, Estate estate) {
   /** An inline policy, and the resource that has it. */
   record Inline(String name, Instance holder, PolicyDocument policy) {}
 
-  /** Roles of one name in two AWS accounts are told apart by where they are declared. */
+  /** A role's name is unique only in its AWS account, which the provider stands for. */
   private List<Instance> satellites(String type, String attribute) {
     var isUnique =
         estate.where(role.type(), "name", role.text("name")).stream()
             .allMatch(it -> it.arn().equals(role.arn()));
     return estate.where(type, attribute, role.text("name")).stream()
-        .filter(
-            it ->
-                isUnique
-                    || List.of(it.source(), it.provider(), it.module())
-                        .equals(List.of(role.source(), role.provider(), role.module())))
+        .filter(it -> it.source().equals(role.source()) ? it.provider().equals(role.provider()) : isUnique)
         .toList();
   }
 

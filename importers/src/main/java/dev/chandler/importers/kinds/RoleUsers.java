@@ -1,5 +1,9 @@
 package dev.chandler.importers.kinds;
 
+import dev.chandler.aws.Oidc;
+import dev.chandler.api.AccountSpec;
+import java.util.function.Predicate;
+import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.Wildcards;
@@ -39,13 +43,20 @@ record RoleUsers(String namespace, List<String> subjects, List<Instance> associa
         .map(it -> it.substring(SERVICE_ACCOUNT.length()));
   }
 
-  /** Whether a statement of the trust policy is only about service accounts that a spec names. */
-  boolean accountFor(JsonNode statement) {
-    var named = subjectsOf(statement).toList();
-    return named.isEmpty()
-        ? !ownAssociations().isEmpty()
-            && statement.at("/Principal/Service").toString().contains("pods.eks.amazonaws.com")
-        : named.stream().allMatch(this::isOwnAndExact);
+  /** Whether a statement of the trust policy is one that the spec's service accounts stand for. */
+  boolean accountFor(FoundStatement statement, Optional<AccountSpec> account) {
+    var named = subjectsOf(statement.json()).toList();
+    if (named.isEmpty()) {
+      return !ownAssociations().isEmpty() && statement.principals().equals(List.of("pods.eks.amazonaws.com"));
+    }
+    Predicate<String> isOfAListedCluster =
+        provider ->
+            account.stream()
+                .allMatch(
+                    it -> Oidc.issuers(it.clusters()).stream().anyMatch(issuer -> provider.endsWith("/" + Oidc.hostOf(issuer))));
+    return named.stream().allMatch(this::isOwnAndExact)
+        && statement.principals().stream().allMatch(isOfAListedCluster)
+        && statement.conditions().stream().allMatch(it -> it.key().matches(".*:(sub|aud)"));
   }
 
   private boolean isOwnAndExact(String subject) {

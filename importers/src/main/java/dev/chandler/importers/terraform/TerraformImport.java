@@ -1,5 +1,6 @@
 package dev.chandler.importers.terraform;
 
+import java.util.HashMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Joiner;
@@ -42,6 +43,7 @@ public record TerraformImport(List<State> states, Selection selection, Target ta
             new Estate(all),
             target,
             Stream.concat(Stream.of(leavingOut), translators.stream()).toList());
+    checkProviders(translation);
     checkAccounts(translation);
     var taken = translation.taken().stream().map(Instance::place).collect(toSet());
     checkExceptions(translation);
@@ -70,6 +72,20 @@ public record TerraformImport(List<State> states, Selection selection, Target ta
                   + draft.main().address()
                   + ". Leave out both, or neither");
         }
+      }
+    }
+  }
+
+  /** Only its provider says which AWS account a bucket or a role's policy is in. */
+  private static void checkProviders(Translation translation) {
+    var ids = new HashMap<List<String>, String>();
+    for (var draft : translation.objects()) {
+      var main = draft.main();
+      var id = main.accountId().orElse(null);
+      if (id != null && !id.equals(ids.computeIfAbsent(List.of(main.source(), main.provider()), _ -> id))) {
+        throw new CommandFailure(
+            main.source()
+                + " has resources of several AWS accounts, and does not say which provider each has. Import the output of state pull, and not of show -json");
       }
     }
   }
