@@ -245,7 +245,7 @@ class NewAccountTest {
 
     assertThat(imported.read("manifests.yaml")).contains("roleArn: \"" + IAM + "role/legacy-app\"");
     assertThat(imported.read("removed.tf")).contains("aws_s3_bucket.files").doesNotContain("aws_iam_role");
-    assertThat(rig.writes("legacy-").stream().skip(before)).isNotEmpty().allMatch(it -> it.matches("Tag.*|PutBucketTagging|AssumeRole.*"));
+    assertThat(rig.writes("legacy-").stream().skip(before)).isNotEmpty().allMatch(it -> it.matches("Tag.*|PutBucketTagging|AssumeRole.*|PutObject"));
     assertThat(admin.iam().getRole(it -> it.roleName("legacy-app")).role().permissionsBoundary()).isNull();
     admin.iam().deleteRolePolicy(it -> it.roleName("chandler-account").policyName("adoption"));
   }

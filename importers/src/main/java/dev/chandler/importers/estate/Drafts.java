@@ -108,14 +108,18 @@ public final class Drafts {
     return target.accountFor(accountIdOf(resource));
   }
 
-  /** A resource's AWS account. A bucket's ARN has none, so it is that of its provider's others. */
+  /**
+   * A resource's AWS account. A bucket's ARN has none, so it is that of its provider's other
+   * resources, or the one in Chandler's tag.
+   */
   public Optional<String> accountIdOf(Instance resource) {
     return resource
         .accountId()
         .or(
             () ->
                 Optional.ofNullable(
-                    accountIds.get(List.of(resource.source(), resource.provider()))));
+                    accountIds.get(List.of(resource.source(), resource.provider()))))
+        .or(() -> ownerOf(resource).map(Address::cloudAccount));
   }
 
   /** The name of the object that had the resource, if Chandler has had it before. */
