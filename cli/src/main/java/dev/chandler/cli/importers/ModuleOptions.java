@@ -41,7 +41,8 @@ final class ModuleOptions {
   @Option(
       names = "--config",
       paramLabel = "DIR",
-      description = "The folder of the old root module, from which those Resources get their inputs.")
+      description =
+          "The folder of the old root module, from which those Resources get their inputs.")
   @Nullable Path configuration;
 
   @Option(
@@ -74,7 +75,8 @@ final class ModuleOptions {
     // A key may have an equals sign in it.
     var parts = Splitter.onPattern("=(?![^\\[]*\"])").limit(2).splitToList(flag);
     if (parts.size() < 2) {
-      throw new ParameterException(command, "--recipe takes MODULE=FILE, such as module.db=db.yaml");
+      throw new ParameterException(
+          command, "--recipe takes MODULE=FILE, such as module.db=db.yaml");
     }
     var recipe = recipeAt(parts.getLast());
     try {
@@ -96,7 +98,8 @@ final class ModuleOptions {
                 .filter(it -> it.kind().equals("Recipe"))
                 .toList();
     if (found.size() != 1) {
-      throw new CommandFailure("--recipe: " + place + " must have one Recipe, and has " + found.size());
+      throw new CommandFailure(
+          "--recipe: " + place + " must have one Recipe, and has " + found.size());
     }
     return Map.entry(
         found.getFirst().name(), Json.convert(found.getFirst().writtenSpec(), RecipeSpec.class));

@@ -12,7 +12,9 @@ import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
-/** The folders of {@code --login}. Each stands for the Secret of its name, with a file for a key. */
+/**
+ * The folders of {@code --login}. Each stands for the Secret of its name, with a file for a key.
+ */
 public record LoginFolders(Collection<Path> folders) {
 
   /** Fetches modules with these logins. */

@@ -116,7 +116,8 @@ class BuiltInImportTest {
   void onlyTagsAreWrittenUntilTheTeamTightens(Team team, @TempDir Path folder) throws Exception {
     var old = new OldConfiguration(team, folder);
     old.apply(ESTATE);
-    var watched = List.of((team.namespace() + " " + old.tofu("output", "-raw", "ids")).split(" ", 0));
+    var watched =
+        List.of((team.namespace() + " " + old.tofu("output", "-raw", "ids")).split(" ", 0));
     var before = watched.stream().map(it -> team.rig().writes(it).size()).toList();
     var manifests = old.imported(folder.resolve("terraform.tfstate"));
     var all = manifests.values().stream().map(it -> "---\n" + it + "\n").collect(joining());
@@ -141,7 +142,8 @@ class BuiltInImportTest {
     }
     team.chandler(all, "plan", "-f", "-", "--exit-code").ok();
     var secrets = team.rig().cloud().secrets();
-    assertThat(secrets.getSecretValue(it -> it.secretId(team.namespace() + "/secret")).secretString())
+    assertThat(
+            secrets.getSecretValue(it -> it.secretId(team.namespace() + "/secret")).secretString())
         .isEqualTo("the old value");
 
     var name = team.prefix() + "provisioned";

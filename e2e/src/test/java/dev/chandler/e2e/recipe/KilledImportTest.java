@@ -31,8 +31,10 @@ class KilledImportTest {
     team.apply(old.imported("aged.tfstate").toString());
     team.await("Resource", name, Reason.AwaitingApproval);
 
-    try (var _ = team.rig().inject(Fault.of(Fault.Effect.STALL_AND_DROP, "TagResource", name + "-x"))) {
-      team.annotate("Resource", name, Annotations.APPROVE, team.status("Resource", name).plan().id());
+    try (var _ =
+        team.rig().inject(Fault.of(Fault.Effect.STALL_AND_DROP, "TagResource", name + "-x"))) {
+      team.annotate(
+          "Resource", name, Annotations.APPROVE, team.status("Resource", name).plan().id());
       eventually().until(() -> team.rig().writes(name).size() > before);
       Rig.kill(team.rig().process("operator"));
     }
@@ -44,6 +46,7 @@ class KilledImportTest {
     team.await("Resource", name, Reason.AwaitingApproval);
     team.approve("Resource", name);
     assertThat(team.secret(name + "-resource")).containsEntry("password", old.password());
-    assertThat(team.rig().writes(name).stream().skip(before).distinct()).isEqualTo(List.of("TagResource"));
+    assertThat(team.rig().writes(name).stream().skip(before).distinct())
+        .isEqualTo(List.of("TagResource"));
   }
 }

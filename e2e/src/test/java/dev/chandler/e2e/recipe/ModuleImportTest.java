@@ -31,7 +31,8 @@ class ModuleImportTest {
     int before = team.rig().writes(name).size();
     var manifest = old.imported("terraform.tfstate");
 
-    assertThat(manifest.at("/spec/inputs")).hasToString("{\"length\":20,\"parts\":[\"x\",\"y.z\"]}");
+    assertThat(manifest.at("/spec/inputs"))
+        .hasToString("{\"length\":20,\"parts\":[\"x\",\"y.z\"]}");
     assertThat(OldConfiguration.changesIn(planOf(team, manifest, _ -> {}))).isEmpty();
     assertThat(planOf(team, manifest, it -> it.withObjectProperty("inputs").put("length", 21)))
         .contains("would have to replace", "(forced by ");
@@ -41,7 +42,9 @@ class ModuleImportTest {
         .contains("adopt module.this.random_password.this");
     assertThat(team.rig().writes(name)).hasSize(before);
     team.approve("Resource", name);
-    assertThat(team.rig().writes(name).stream().skip(before)).isNotEmpty().containsOnly("TagResource");
+    assertThat(team.rig().writes(name).stream().skip(before))
+        .isNotEmpty()
+        .containsOnly("TagResource");
     assertThat(team.secret(name + "-resource")).containsEntry("password", password);
     assertThat(team.exposed("Resource", name)).doesNotContain(password);
 
@@ -50,7 +53,8 @@ class ModuleImportTest {
 
     var export = folder.resolve("export");
     team.chandler("", "export", "resource/" + name, "--out", export.toString()).ok();
-    assertThat(old.configuration().imported(export.resolve("terraform.tfstate")).get(name)).isEqualTo(manifest);
+    assertThat(old.configuration().imported(export.resolve("terraform.tfstate")).get(name))
+        .isEqualTo(manifest);
   }
 
   @Test
@@ -62,15 +66,26 @@ class ModuleImportTest {
     var manifest = old.imported("shown.json");
 
     assertThat(OldConfiguration.changesIn(planOf(team, manifest, _ -> {}))).isEmpty();
-    assertThat(planOf(team, manifest, it -> it.withObjectProperty("inputs").putArray("parts").add("x")))
+    assertThat(
+            planOf(
+                team, manifest, it -> it.withObjectProperty("inputs").putArray("parts").add("x")))
         .contains("would have to delete module.this.module.group[\"y.z\"]");
-    assertThat(planOf(team, manifest, it -> it.withObjectProperty("inputs").withArrayProperty("parts").add("w")))
+    assertThat(
+            planOf(
+                team,
+                manifest,
+                it -> it.withObjectProperty("inputs").withArrayProperty("parts").add("w")))
         .contains("would have to create module.this.module.group[\"w\"]");
-    assertThat(planOf(team, manifest, it -> it.withObjectProperty("inputs").put("action", "secretsmanager:RotateSecret")))
+    assertThat(
+            planOf(
+                team,
+                manifest,
+                it -> it.withObjectProperty("inputs").put("action", "secretsmanager:RotateSecret")))
         .as("a policy that OpenTofu would know only after the apply")
         .contains("RotateSecret");
 
-    team.declareAccount("adoptable: [{kind: Resource, name: '%s', namespaces: {}}]".formatted(name));
+    team.declareAccount(
+        "adoptable: [{kind: Resource, name: '%s', namespaces: {}}]".formatted(name));
     team.awaitReady("Account", team.namespace());
     int calls = team.rig().calls(name).size();
     assertThat(planOf(team, manifest, it -> it.put("account", team.namespace())))

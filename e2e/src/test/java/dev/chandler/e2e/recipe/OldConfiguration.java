@@ -59,7 +59,8 @@ record OldConfiguration(Team team, Path folder) {
     var manifests = new LinkedHashMap<String, ObjectNode>();
     new SourceFile("manifests.yaml", io(() -> Files.readString(out.resolve("manifests.yaml"))))
         .documents(new ArrayList<>())
-        .forEach(it -> manifests.put(it.tree().at("/metadata/name").asText(), (ObjectNode) it.tree()));
+        .forEach(
+            it -> manifests.put(it.tree().at("/metadata/name").asText(), (ObjectNode) it.tree()));
     return manifests;
   }
 

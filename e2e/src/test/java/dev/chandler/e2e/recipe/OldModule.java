@@ -1,13 +1,12 @@
 package dev.chandler.e2e.recipe;
 
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Json;
 import dev.chandler.e2e.rig.Team;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -125,7 +124,8 @@ record OldModule(OldConfiguration configuration) {
       for (var each : resource.path("instances")) {
         var instance = ((ObjectNode) each).remove(List.of("identity", "sensitive_attributes"));
         var attributes = instance.withObjectProperty("attributes");
-        attributes.remove(List.of("region", "log_group_class", "skip_destroy", "bcrypt_hash", "numeric"));
+        attributes.remove(
+            List.of("region", "log_group_class", "skip_destroy", "bcrypt_hash", "numeric"));
         attributes.put("since_removed", true);
         if (resource.path("type").asText().equals("random_password")) {
           instance.put("schema_version", 0);
