@@ -1,5 +1,9 @@
 package dev.chandler.sandbox.dynamodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.ByteSource;
 import dev.chandler.sandbox.api.Scope;
 import dev.chandler.sandbox.wire.Call;
 import dev.chandler.sandbox.wire.Moto;
@@ -74,7 +78,39 @@ public record DynamoDb(Moto moto) implements Service {
 
   @Override
   public Reply answer(Call call) throws IOException {
-    return moto.forward(call);
+    return switch (call.operation().action()) {
+      case "ListTagsOfResource" -> allTags(call);
+      case "TagResource" -> replaceTags(call);
+      default -> moto.forward(call);
+    };
+  }
+
+  /** DynamoDB returns all tags at once, and the provider reads no further page. moto returns ten. */
+  private Reply allTags(Call call) throws IOException {
+    var first = moto.forward(call);
+    var all = first.json();
+    while (all.has("NextToken")) {
+      JsonNode input = call.request().json().set("NextToken", all.remove("NextToken"));
+      var page = moto.read(call.account(), withBody(call.request(), input)).json();
+      all.withArrayProperty("Tags").addAll(page.withArrayProperty("Tags"));
+      all.setAll(page.retain("NextToken"));
+    }
+    return first.succeeded() ? first.saying(all.toString()) : first;
+  }
+
+  /** moto would keep a tag's old value beside the new one, and it finds a page by its first key. */
+  private Reply replaceTags(Call call) throws IOException {
+    var input = call.request().json();
+    var keys = input.putArray("TagKeys");
+    input.path("Tags").forEach(it -> keys.add(it.path("Key").asText()));
+    var untag = call.request().with("x-amz-target", "DynamoDB_20120810.UntagResource");
+    var removal = moto.write(call.account(), withBody(untag, input));
+    return removal.succeeded() ? moto.forward(call) : removal;
+  }
+
+  private static Request withBody(Request request, JsonNode input) {
+    var body = ByteSource.wrap(input.toString().getBytes(UTF_8));
+    return new Request(request.method(), request.target(), request.headers(), body);
   }
 
   private static String arn(String account, String region, String table) {
