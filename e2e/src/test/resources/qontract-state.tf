@@ -140,8 +140,13 @@ resource "aws_dynamodb_table" "TEAM-coupons" {
 resource "aws_iam_role" "TEAM-worker" {
   name = "TEAM-worker"
   assume_role_policy = jsonencode({
-    Version   = "2012-10-17"
-    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = ["lambda.amazonaws.com"] } }]
+    Version = "2012-10-17"
+    Statement = [{
+      Effect    = "Allow"
+      Action    = "sts:AssumeRole"
+      Principal = { AWS = ["arn:aws:iam::444455556666:root"] }
+      Condition = { StringEquals = { "sts:ExternalId" = "x" } }
+    }]
   })
 }
 

@@ -42,7 +42,7 @@ class QontractTest {
         - {provider: sqs, identifier: TEAM-jobs, specs: [{defaults: /terraform/queue-dead-letters.yml, queues: [{key: MAIL, value: TEAM-mail}]}], output_resource_name: sqs}
         - {provider: s3-sqs, identifier: TEAM-inbox, output_resource_name: inbox}
         - {provider: dynamodb, identifier: TEAM-tables, specs: [{defaults: /terraform/table.yml, tables: [{key: COUPONS, value: TEAM-coupons}]}], output_resource_name: tables}
-        - {provider: aws-iam-role, identifier: TEAM-worker, assume_role: {Service: [lambda.amazonaws.com]}, output_resource_name: role}
+        - {provider: aws-iam-role, identifier: TEAM-worker, assume_role: {AWS: ['arn:aws:iam::444455556666:root']}, assume_condition: {StringEquals: {'sts:ExternalId': x}}, output_resource_name: role}
         - {provider: msk, identifier: TEAM-events, defaults: /terraform/kafka.yml, users: [{name: billing, secret: {path: a/b, field: all}}], output_resource_name: msk}
       """;
 
