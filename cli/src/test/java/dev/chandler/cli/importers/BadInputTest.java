@@ -68,18 +68,27 @@ class BadInputTest {
       {provider: rds, identifier: d, overrides: {allocated_storage: 5}} | database/d | allocated_storage: | spec.storageGiB
       {provider: msk, identifier: k, overrides: {number_of_broker_nodes: 0}} | kafkacluster/k | number_of_broker_nodes: | spec.brokers
       """)
-  void aValueThatNoManifestCanHaveIsLeftToAdoption(String entry, String object, String field, String refused) {
+  void aValueThatNoManifestCanHaveIsLeftToAdoption(
+      String entry, String object, String field, String refused) {
     var run = tree.importing("- " + entry);
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(run.objects()).contains(object);
     assertThat(run.err().lines())
-        .anySatisfy(it -> assertThat(it).startsWith("not carried: ").contains("shop.yml:8: ", field + " stays", refused));
+        .anySatisfy(
+            it ->
+                assertThat(it)
+                    .startsWith("not carried: ")
+                    .contains("shop.yml:8: ", field + " stays", refused));
   }
 
   @Test
   void aNameThatNoManifestCanHaveStays() {
-    var run = tree.importing("- {provider: s3, identifier: Not_A_Bucket, output_resource_name: s}\n" + GOOD);
-    assertThat(run.err()).containsPattern("not moved: .*shop.yml:8: .*identifier: no Bucket can describe it: spec.name");
+    var run =
+        tree.importing(
+            "- {provider: s3, identifier: Not_A_Bucket, output_resource_name: s}\n" + GOOD);
+    assertThat(run.err())
+        .containsPattern(
+            "not moved: .*shop.yml:8: .*identifier: no Bucket can describe it: spec.name");
     assertThat(run.objects()).containsExactly("database/good");
     assertThat(run.removed()).containsExactly("aws_db_instance.good");
   }

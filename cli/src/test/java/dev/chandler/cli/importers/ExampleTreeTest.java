@@ -28,7 +28,11 @@ class ExampleTreeTest {
             "queue/shop-invoices",
             "queue/shop-failed",
             "identity/shop-jobs",
-"topic/shop-alerts","resource/shop-coupons","identity/shop-tables","resource/shop-logs","identity/shop-logs");
+            "topic/shop-alerts",
+            "resource/shop-coupons",
+            "identity/shop-tables",
+            "resource/shop-logs",
+            "identity/shop-logs");
     var assumed =
         new Blueprints.Assumed(
             "test",
@@ -78,7 +82,8 @@ class ExampleTreeTest {
     run.assertSpec(
         "database/orders",
         "{encrypted: false, deletionProtection: false, overrides: {storage_type: gp3}}");
-    assertThat(run.err()).containsPattern("to tighten: .*shop.yml:28: .*: has no deletion protection");
+    assertThat(run.err())
+        .containsPattern("to tighten: .*shop.yml:28: .*: has no deletion protection");
   }
 
   @Test
@@ -170,8 +175,13 @@ class ExampleTreeTest {
   void eachAccountIsToldWhatToAllow() {
     assertThat(run.out())
         .containsSubsequence(
-            "Account acme-data", "{kind: KafkaUser, name: \"billing\"", "Account acme-prod",
-            "{kind: Resource, name: \"shop-coupons\"", "# recipes:", "- dynamodb-table", "\n---\n");
+            "Account acme-data",
+            "{kind: KafkaUser, name: \"billing\"",
+            "Account acme-prod",
+            "{kind: Resource, name: \"shop-coupons\"",
+            "# recipes:",
+            "- dynamodb-table",
+            "\n---\n");
   }
 
   @Test

@@ -10,7 +10,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The objects, the Secret's keys and the old state's addresses, for each of qontract's providers. */
+/**
+ * The objects, the Secret's keys and the old state's addresses, for each of qontract's providers.
+ */
 class ProvidersTest {
   private final Sample tree;
 
@@ -21,7 +23,8 @@ class ProvidersTest {
   /** These addresses, and those of an IAM user with its key and its policy. */
   private static List<String> withUser(String user, String... others) {
     return Stream.concat(
-            Stream.of("user", "access_key", "policy", "user_policy_attachment").map(it -> "aws_iam_" + it + "." + user),
+            Stream.of("user", "access_key", "policy", "user_policy_attachment")
+                .map(it -> "aws_iam_" + it + "." + user),
             Stream.of(others))
         .toList();
   }
@@ -74,41 +77,55 @@ class ProvidersTest {
             - {provider: sqs, identifier: work, specs: [{defaults: /q.yml, queues: [{key: Q, value: work}]}]}
             """);
     run.assertSpec(
-        "bucket/logs", "statements: [{effect: Allow, principals: [logging.s3.amazonaws.com], actions: ['s3:PutObject']}]");
+        "bucket/logs",
+        "statements: [{effect: Allow, principals: [logging.s3.amazonaws.com], actions: ['s3:PutObject']}]");
     run.assertSpec("bucket/files", "accessLogs: {bucket: logs, prefix: a/}");
-    run.assertSpec("queue/work", "subscriptions: [{bucket: files, events: [Removed], prefix: in/}]");
+    run.assertSpec(
+        "queue/work", "subscriptions: [{bucket: files, events: [Removed], prefix: in/}]");
     assertThat(run.removed())
         .contains(
             "aws_s3_bucket_policy.logs",
             "aws_s3_bucket_logging.files-logging",
             "aws_s3_bucket_notification.files-event-notifications");
-    assertThat(run.err()).containsPattern("to tighten: .*shop.yml:10: .*bucket_policy: .*lets a service act");
+    assertThat(run.err())
+        .containsPattern("to tighten: .*shop.yml:10: .*bucket_policy: .*lets a service act");
   }
 
   @Test
   void aBucketWithItsQueueHasOneIdentityAndAllowsNoPublic() {
     tree.file("b.yml", "{filter_suffix: .csv, visibility_timeout_seconds: 90}");
-    var run = tree.importing("- {provider: s3-sqs, identifier: box, defaults: /b.yml, kms_encryption: true}");
-    assertThat(run.objects()).containsExactly("bucket/box", "resource/box-kms", "queue/box-sqs", "identity/box");
+    var run =
+        tree.importing(
+            "- {provider: s3-sqs, identifier: box, defaults: /b.yml, kms_encryption: true}");
+    assertThat(run.objects())
+        .containsExactly("bucket/box", "resource/box-kms", "queue/box-sqs", "identity/box");
     run.assertSpec(
         "queue/box-sqs",
         "{visibilityTimeoutSeconds: 90, statements: ~, kmsKeyArn: ~, subscriptions: [{bucket: box, events: [Created], suffix: .csv}]}");
-    run.assertSpec("identity/box", "access: [{bucket: box, level: ReadWrite}, {queue: box-sqs, level: ReadWrite}]");
-    assertThat(run.keys("bucket/box", "box-s3-sqs")).containsExactly("bucket", "aws_region", "endpoint");
+    run.assertSpec(
+        "identity/box",
+        "access: [{bucket: box, level: ReadWrite}, {queue: box-sqs, level: ReadWrite}]");
+    assertThat(run.keys("bucket/box", "box-s3-sqs"))
+        .containsExactly("bucket", "aws_region", "endpoint");
     assertThat(run.keys("queue/box-sqs", "box-s3-sqs")).containsExactly("box-sqs={{ url }}");
     assertThat(run.out()).doesNotContain("allowedPrincipals");
     assertThat(run.removed())
         .hasSize(13)
-        .containsAll(withUser("box", "aws_s3_bucket.box", "aws_kms_key.box-kms", "aws_kms_alias.box-kms"))
-        .containsAll(withUser("box-sqs", "aws_sqs_queue.box-sqs", "aws_s3_bucket_notification.box-sqs"));
+        .containsAll(
+            withUser("box", "aws_s3_bucket.box", "aws_kms_key.box-kms", "aws_kms_alias.box-kms"))
+        .containsAll(
+            withUser("box-sqs", "aws_sqs_queue.box-sqs", "aws_s3_bucket_notification.box-sqs"));
   }
 
   @Test
   void aDistributionIsReleasedAndItsBucketMoves() {
-    tree.file("b.yml", "{get_object_enable_dirs: [pub], distribution_config: {logging_config: {bucket: b}}}");
+    tree.file(
+        "b.yml",
+        "{get_object_enable_dirs: [pub], distribution_config: {logging_config: {bucket: b}}}");
     var run = tree.importing("- {provider: s3-cloudfront, identifier: site, defaults: /b.yml}");
     assertThat(run.objects()).containsExactly("bucket/site", "identity/site");
-    assertThat(run.keys("bucket/site", "site-s3-cloudfront")).containsExactly("bucket", "aws_region", "endpoint");
+    assertThat(run.keys("bucket/site", "site-s3-cloudfront"))
+        .containsExactly("bucket", "aws_region", "endpoint");
     assertThat(run.err()).contains("the tree lacks its id", "as they are now: distribution_domain");
     assertThat(run.removed())
         .containsExactlyInAnyOrderElementsOf(
@@ -147,7 +164,8 @@ class ProvidersTest {
         statements: [{effect: Allow, actions: ['ses:SendEmail'], resources: ['*']}]
         overrides: {max_session_duration: 7200}
         """);
-    assertThat(run.keys("identity/web", "web-aws-iam-role")).containsExactly("role_arn={{ role-arn }}");
+    assertThat(run.keys("identity/web", "web-aws-iam-role"))
+        .containsExactly("role_arn={{ role-arn }}");
     assertThat(run.removed())
         .containsExactly(
             "aws_iam_role.web",
@@ -235,20 +253,29 @@ class ProvidersTest {
         "resource/carts",
         "{name: Carts, recipe: dynamodb-table, inputs: {hash_key: id, attribute_types: {id: N}, indexes: {by-owner: {hash_key: owner}}, ttl_attribute: until}}");
     run.assertSpec("resource/odd", "inputs: {hash_key: id}");
-    run.assertSpec("identity/data", "access: [{resource: carts, level: ReadWrite}, {resource: odd, level: ReadWrite}]");
+    run.assertSpec(
+        "identity/data",
+        "access: [{resource: carts, level: ReadWrite}, {resource: odd, level: ReadWrite}]");
     assertThat(run.keys("resource/carts", "data-dynamodb"))
-        .containsExactly("aws_region", "endpoint=https://dynamodb.{{ aws_region }}.amazonaws.com", "CARTS={{ table }}");
+        .containsExactly(
+            "aws_region",
+            "endpoint=https://dynamodb.{{ aws_region }}.amazonaws.com",
+            "CARTS={{ table }}");
     assertThat(run.keys("resource/odd", "data-dynamodb")).containsExactly("table");
     assertThat(run.removed())
-        .containsExactlyInAnyOrderElementsOf(withUser("data", "aws_dynamodb_table.Carts", "aws_dynamodb_table.odd"));
+        .containsExactlyInAnyOrderElementsOf(
+            withUser("data", "aws_dynamodb_table.Carts", "aws_dynamodb_table.odd"));
   }
 
   @Test
   void aRepositoryKeepsItsMutableTags() {
     var run = tree.importing("- {provider: ecr, identifier: images, region: eu-west-1}");
-    run.assertSpec("resource/images", "{recipe: ecr-repository, region: eu-west-1, inputs: {mutable_tags: true}}");
+    run.assertSpec(
+        "resource/images",
+        "{recipe: ecr-repository, region: eu-west-1, inputs: {mutable_tags: true}}");
     assertThat(run.keys("resource/images", "images-ecr")).containsExactly("url", "aws_region");
-    assertThat(run.removed()).containsExactlyInAnyOrderElementsOf(withUser("images", "aws_ecr_repository.images"));
+    assertThat(run.removed())
+        .containsExactlyInAnyOrderElementsOf(withUser("images", "aws_ecr_repository.images"));
   }
 
   @Test
@@ -266,7 +293,8 @@ class ProvidersTest {
     run.assertSpec("queue/q", "{kmsKey: resource/main, kmsKeyArn: ~}");
     assertThat(run.keys("resource/main", "main-kms")).containsExactly("arn");
     assertThat(run.err()).contains("as they are now: key_id");
-    assertThat(run.removed()).startsWith("aws_kms_key.main", "aws_kms_alias.main", "aws_db_instance.d");
+    assertThat(run.removed())
+        .startsWith("aws_kms_key.main", "aws_kms_alias.main", "aws_db_instance.d");
   }
 
   @Test
@@ -274,7 +302,8 @@ class ProvidersTest {
     var run = tree.importing("- {provider: cloudwatch, identifier: app, es_identifier: search}");
     run.assertSpec("resource/app", "{recipe: log-group, inputs: {days: 14}}");
     run.assertSpec("identity/app", "access: [{resource: app, level: Write}]");
-    assertThat(run.keys("resource/app", "app-cloudwatch")).containsExactly("log_group_name={{ name }}", "aws_region");
+    assertThat(run.keys("resource/app", "app-cloudwatch"))
+        .containsExactly("log_group_name={{ name }}", "aws_region");
     assertThat(run.removed())
         .containsExactlyInAnyOrderElementsOf(
             withUser(
@@ -304,17 +333,23 @@ class ProvidersTest {
             - {provider: kinesis, identifier: taps, defaults: /k.yml, es_identifier: find, policy: {Statement: []}}
             - {provider: elasticsearch, identifier: find, defaults: /es.yml, publish_log_types: [INDEX_SLOW_LOGS]}
             """);
-    run.assertSpec("resource/taps", "{name: taps, recipe: kinesis-stream, inputs: {retention_hours: 48, shards: 2}}");
+    run.assertSpec(
+        "resource/taps",
+        "{name: taps, recipe: kinesis-stream, inputs: {retention_hours: 48, shards: 2}}");
     run.assertSpec(
         "resource/find",
         "{recipe: opensearch-domain, inputs: {engine_version: 2.10, instance_type: r6g.large.search, instances: 3, volume_gib: 50}}");
-    run.assertSpec("resource/find-index-slow-logs", "{name: OpenSearchService/find/index_slow_logs, inputs: {days: 90}}");
-    assertThat(run.keys("resource/taps", "taps-kinesis")).containsExactly("stream_name={{ stream }}", "aws_region");
+    run.assertSpec(
+        "resource/find-index-slow-logs",
+        "{name: OpenSearchService/find/index_slow_logs, inputs: {days: 90}}");
+    assertThat(run.keys("resource/taps", "taps-kinesis"))
+        .containsExactly("stream_name={{ stream }}", "aws_region");
     assertThat(run.keys("resource/find", "find-elasticsearch"))
         .containsExactly("arn", "domain_name={{ name }}", "endpoint={{ uri }}");
     assertThat(run.keys("resource/find-index-slow-logs", "find-elasticsearch"))
         .containsExactly(
-            "cloudwatch_log_group_index_slow_logs_arn={{ arn }}", "cloudwatch_log_group_index_slow_logs_name={{ name }}");
+            "cloudwatch_log_group_index_slow_logs_arn={{ arn }}",
+            "cloudwatch_log_group_index_slow_logs_name={{ name }}");
     assertThat(run.removed())
         .containsExactlyInAnyOrderElementsOf(
             withUser(
@@ -344,7 +379,8 @@ class ProvidersTest {
     run.assertSpec("resource/token", "{recipe: secret, inputs: ~, tags: ~}");
     assertThat(run.keys("resource/token", "token-secrets-manager")).containsExactly("arn");
     assertThat(run.removed())
-        .containsExactly("aws_secretsmanager_secret.token", "aws_secretsmanager_secret_version.token");
+        .containsExactly(
+            "aws_secretsmanager_secret.token", "aws_secretsmanager_secret_version.token");
   }
 
   @ParameterizedTest

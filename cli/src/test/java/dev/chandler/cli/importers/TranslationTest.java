@@ -51,7 +51,8 @@ class TranslationTest {
             - {provider: kinesis, identifier: s}
             """);
     assertThat(run.exit()).as(run.err()).isZero();
-    run.assertSpec("database/d", "{engine: ~, engineVersion: ~, instanceClass: ~, storageGiB: ~, multiAz: ~}");
+    run.assertSpec(
+        "database/d", "{engine: ~, engineVersion: ~, instanceClass: ~, storageGiB: ~, multiAz: ~}");
     run.assertSpec("cache/c", "{engineVersion: ~, nodeType: ~, replicas: ~, shards: ~}");
     run.assertSpec("kafkacluster/k", "{version: ~, brokers: ~, instanceType: ~, storageGiB: ~}");
     run.assertSpec("resource/search", "inputs: ~");
@@ -72,8 +73,7 @@ class TranslationTest {
     run.assertSpec(
         "database/a",
         "{databaseName: x, overrides: {timeouts: {create: 1h}}, tags: {cluster: prod, namespace: shop, managed_by_integration: terraform_resources, cost-center: 7}}");
-    run.assertSpec(
-        "database/b", "overrides: {timeouts: {delete: 2h}}");
+    run.assertSpec("database/b", "overrides: {timeouts: {delete: 2h}}");
     assertThat(run.err()).contains("db.yml:1: tags: the old pipeline never applied these");
   }
 
@@ -123,9 +123,7 @@ class TranslationTest {
     var run =
         tree.importing(
             "- {provider: rds, identifier: d, defaults: /postgres.yml, availability_zone: eu-west-1b}");
-    run.assertSpec(
-        "database/d",
-        "{region: eu-west-1, overrides: ~}");
+    run.assertSpec("database/d", "{region: eu-west-1, overrides: ~}");
     assertThat(run.spec("database/d").at("/secret/keys").toString())
         .contains("db.password")
         .doesNotContain("db.name");
@@ -136,7 +134,8 @@ class TranslationTest {
     tree.file(
         "b.yml",
         "{versioning: false, lifecycle_rules: [{enabled: true, tags: {scratch: yes}, expiration: {days: 1}}]}");
-    tree.importing("- {provider: s3, identifier: files, defaults: /b.yml, storage_class: standard_ia}")
+    tree.importing(
+            "- {provider: s3, identifier: files, defaults: /b.yml, storage_class: standard_ia}")
         .assertSpec(
             "bucket/files",
             """
@@ -157,7 +156,9 @@ class TranslationTest {
         "{enabled: true, noncurrent_version_expiration: {days: 3, newer_noncurrent_versions: 5}}"
       })
   void aLifecycleThatNoSpecCanHaveIsNeitherWidenedNorCut(String rule) {
-    tree.file("b.yml", "acl: private\nlifecycle_rules: [" + rule + ", {enabled: true, expiration: {days: 9}}]");
+    tree.file(
+        "b.yml",
+        "acl: private\nlifecycle_rules: [" + rule + ", {enabled: true, expiration: {days: 9}}]");
     var run = tree.importing("- {provider: s3, identifier: files, defaults: /b.yml}");
     run.assertSpec("bucket/files", "lifecycle: ~");
     assertThat(run.err()).containsPattern("not carried: .*b.yml:2: lifecycle_rules.* as it is");

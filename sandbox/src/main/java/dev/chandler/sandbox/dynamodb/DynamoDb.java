@@ -85,7 +85,9 @@ public record DynamoDb(Moto moto) implements Service {
     };
   }
 
-  /** DynamoDB returns all tags at once, and the provider reads no further page. moto returns ten. */
+  /**
+   * DynamoDB returns all tags at once, and the provider reads no further page. moto returns ten.
+   */
   private Reply allTags(Call call) throws IOException {
     var first = moto.forward(call);
     var all = first.json();
