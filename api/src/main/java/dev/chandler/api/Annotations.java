@@ -16,6 +16,15 @@ public final class Annotations {
    */
   public static final String TAKEOVER = Api.GROUP + "/takeover";
 
+  /**
+   * Lets the object {@code [NAMESPACE/]NAME} take this one's resource. Deleting this object then
+   * destroys nothing. Setting it needs the RBAC verb {@code delete}.
+   */
+  public static final String MOVE_TO = Api.GROUP + "/move-to";
+
+  /** Makes a new object take the resource of {@code [NAMESPACE/]NAME}, and create none. */
+  public static final String MOVED_FROM = Api.GROUP + "/moved-from";
+
   /** Any new value rotates the object's generated password. */
   public static final String ROTATE = Api.GROUP + "/rotate";
 

@@ -51,7 +51,14 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
       @Required String kind,
       @Required String name,
       @JsonPropertyDescription("Its spec, as JSON. Absent if the object would be deleted.")
-          @Nullable String spec) {}
+          @Nullable String spec,
+      @JsonPropertyDescription(
+              "The value of its annotation chandler.dev/moved-from, if it has one.")
+          @Nullable String movedFrom) {
+    public Proposal(String kind, String name, @Nullable String spec) {
+      this(kind, name, spec, null);
+    }
+  }
 
   /** The request's status, which the operator writes once. */
   public record Answer(List<Result> results) {}

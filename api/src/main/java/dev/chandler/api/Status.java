@@ -49,6 +49,9 @@ public record Status(
         Map<String, Revisions> follows,
     @JsonPropertyDescription("The ARNs of the AWS resources that are in its state.")
         List<String> resources,
+    @JsonPropertyDescription(
+            "The names that it has moved from, as namespace/name, with the oldest first.")
+        List<String> formerNames,
     @JsonPropertyDescription("The Buckets, Queues, Topics and Resources that it is linked to.")
         List<String> uses,
     @JsonPropertyDescription(
@@ -76,13 +79,14 @@ public record Status(
   public static final Status NONE =
       new Status(
           null, List.of(), null, null, null, null, List.of(), null, List.of(), null, null, null,
-          Map.of(), List.of(), List.of(), List.of(), null, List.of(), Map.of());
+          Map.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());
     follows = requireNonNullElse(follows, Map.of());
     resources = requireNonNullElse(resources, List.of());
     differences = requireNonNullElse(differences, List.of());
+    formerNames = requireNonNullElse(formerNames, List.of());
     uses = requireNonNullElse(uses, List.of());
     usedBy = requireNonNullElse(usedBy, List.of());
     lastRun = requireNonNullElse(lastRun, List.of());

@@ -1,7 +1,7 @@
 package dev.chandler.aws;
 
 import dev.chandler.api.IdentitySpec;
-import dev.chandler.core.Address;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import java.util.List;
 
@@ -14,7 +14,7 @@ public interface AccessTarget {
    * @param identity the Identity that has the entry
    * @throws Failure if the object cannot be used in that way
    */
-  Access access(IdentitySpec.Access entry, Outputs outputs, Address identity);
+  Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity);
 
   /**
    * The least-privilege statements that grant access to this kind. Entries for other kinds are

@@ -5,6 +5,7 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.CloudKind;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.engine.Engine;
@@ -36,6 +37,11 @@ public interface AwsKind<S extends PlacedSpec> extends CloudKind<S> {
         .stored(stage, StackStep.STATE)
         .map(it -> Engine.valuesIn(it, "arn"))
         .orElse(List.of());
+  }
+
+  @Override
+  default List<String> disown(StepContext context, Outputs account) {
+    return new OwnerTags(gateways().aws(), account.as(CloudAccount.class), context).remove();
   }
 
   @Override

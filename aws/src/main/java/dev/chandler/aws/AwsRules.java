@@ -123,8 +123,9 @@ public record AwsRules(
 
   private static void checkTags(ResourceChange resource, StepContext context) {
     var entry = context.ledger().entry();
-    if (!Tags.in(resource.before(), Tags.OWNER)
-        .equals(Optional.of(context.ledger().address().mark()))) {
+    if (Tags.in(resource.before(), Tags.OWNER)
+        .filter(context.ledger().lineage()::isOwner)
+        .isEmpty()) {
       return;
     }
     checkNotTakenOver(

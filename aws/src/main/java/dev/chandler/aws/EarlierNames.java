@@ -3,9 +3,13 @@ package dev.chandler.aws;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
 import dev.chandler.core.Address;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,8 +29,14 @@ public final class EarlierNames {
    */
   private record Listing(Connection connection, @Nullable String prefix, String region) {}
 
+  private static final Pattern DERIVED =
+      Pattern.compile("[a-z0-9][a-z0-9-]*-[0-9a-f]{12}(?![a-z0-9])");
+
+  /** AWS's own ids end as a derived name does. */
+  private static final String UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
   private final Aws aws;
-  private final Cache<Listing, Supplier<List<String>>> listings =
+  private final Cache<Listing, Supplier<SortedMap<String, String>>> listings =
       CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
 
   public EarlierNames(Aws aws) {
@@ -43,7 +53,7 @@ public final class EarlierNames {
         .stream()
             .flatMap(
                 where ->
-                    arns(account, where).stream()
+                    owners(account, where).keySet().stream()
                         .filter(address::isIn)
                         .flatMap(it -> name.matcher(it).results())
                         .flatMap(it -> endings(it.group()))
@@ -52,13 +62,36 @@ public final class EarlierNames {
             .toList();
   }
 
-  private List<String> arns(CloudAccount account, String region) {
+  /**
+   * The possible names of a resource that has moved to this address, and so has a name that was
+   * derived from another. Only its owner tag leads to it.
+   *
+   * @param fresh whether the move may be more recent than the cached listing
+   */
+  public List<Candidate> ofMoved(
+      Address address, CloudAccount account, @Nullable String region, boolean fresh) {
+    var candidates = new LinkedHashSet<Candidate>();
+    for (var where : region == null ? account.regionsUsed() : List.of(region)) {
+      var arns =
+          fresh
+              ? new OwnerSearch(aws, account.connection().in(where)).of(address)
+              : List.copyOf(
+                  Maps.filterValues(owners(account, where), address.mark()::equals).keySet());
+      arns.stream()
+          .flatMap(it -> DERIVED.matcher(it.replaceAll(UUID, "")).results())
+          .flatMap(it -> endings(it.group()))
+          .forEach(it -> candidates.add(new Candidate(it, where)));
+    }
+    return List.copyOf(candidates);
+  }
+
+  private SortedMap<String, String> owners(CloudAccount account, String region) {
     var connection = account.connection().in(region);
     return listings
         .asMap()
         .computeIfAbsent(
             new Listing(connection, account.namePrefix(), account.region()),
-            _ -> Suppliers.memoize(new OwnerSearch(aws, connection)::all))
+            _ -> Suppliers.memoize(new OwnerSearch(aws, connection)::owners))
         .get();
   }
 

@@ -1,11 +1,15 @@
 package dev.chandler.aws;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import dev.chandler.api.PlacedSpec;
+import dev.chandler.core.Address;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Password;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.Kind;
 import dev.chandler.tofu.Lookup;
@@ -13,6 +17,7 @@ import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -26,11 +31,26 @@ record ExistingResourceSearch<S extends PlacedSpec>(
     // Building the Blueprint refuses a spec that does not fit its Account, such as one with a
     // misspelled region, before AWS is called.
     var _ = stacks(ledger);
-    if (spec.name() != null) {
-      return Map.of();
-    }
+    var lineage = ledger.lineage();
+    var hasMoved = !lineage.former().isEmpty();
     var account = requireNonNull(references.get(CloudAccount.of(spec))).as(CloudAccount.class);
-    return gateways.earlierNames().of(ledger.address(), account, spec.region()).stream()
+    var region = requireNonNullElse(spec.region(), account.region());
+    if (spec.name() != null) {
+      var found = Map.of("region", region);
+      return hasMoved && isFound(found, gateways, account) ? found : Map.of();
+    }
+    var names = gateways.earlierNames();
+    var hasLookup = lookup(ledger).isPresent();
+    var moved =
+        names.ofMoved(ledger.address(), account, spec.region(), hasMoved).stream()
+            .filter(it -> hasLookup || lineage.generated(it.name()));
+    // The tagging API lists no roles.
+    var derived =
+        lineage.former().stream()
+            .filter(_ -> hasLookup)
+            .map(it -> new EarlierNames.Candidate(derivedFrom(it), region));
+    return Streams.concat(
+            names.of(ledger.address(), account, spec.region()).stream(), moved, derived)
         .map(it -> Map.of("name", it.name(), "region", it.region()))
         .filter(this::isThere)
         .findFirst()
@@ -44,11 +64,29 @@ record ExistingResourceSearch<S extends PlacedSpec>(
   private boolean isThere(Map<String, String> candidate) {
     var draft = ledger.draft();
     draft.save(candidate);
-    return stacks(draft).stream()
+    return lookup(draft).stream()
+        .allMatch(it -> it.find().equals(new Lookup.Owned(ledger.address().mark())));
+  }
+
+  /** The same test, for a name that no owner tag has led to. */
+  private boolean isFound(Map<String, String> place, AwsGateways gateways, CloudAccount account) {
+    var connection = account.connection().in(requireNonNull(place.get("region")));
+    return lookup(ledger).isPresent()
+        ? isThere(place)
+        : !new OwnerSearch(gateways.aws(), connection).of(ledger.address()).isEmpty();
+  }
+
+  private Optional<Lookup> lookup(Ledger with) {
+    return stacks(with).stream()
         .flatMap(it -> it.resources().stream())
         .flatMap(it -> Stream.ofNullable(it.lookup()))
-        .limit(1)
-        .allMatch(it -> it.find().equals(new Lookup.Owned(ledger.address().mark())));
+        .findFirst();
+  }
+
+  private String derivedFrom(Address former) {
+    var context =
+        new BlueprintContext(former, 0, references, Map.of(), Outputs.NONE, Password.UNCHOSEN);
+    return requireNonNull(kind.blueprint(spec, context).save().get("name"));
   }
 
   private List<Stack> stacks(Ledger with) {

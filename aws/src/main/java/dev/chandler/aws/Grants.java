@@ -1,20 +1,20 @@
 package dev.chandler.aws;
 
-import dev.chandler.core.Json;
-import com.google.common.collect.Multimaps;
-import java.util.TreeSet;
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Wildcards;
+import dev.chandler.core.Json;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -62,7 +62,8 @@ public final class Grants {
     }
 
     boolean namesServiceAccounts() {
-      return key.endsWith(":sub") && values.stream().allMatch(it -> it.startsWith("system:serviceaccount:"));
+      return key.endsWith(":sub")
+          && values.stream().allMatch(it -> it.startsWith("system:serviceaccount:"));
     }
 
     /** Whether Chandler adds this condition by itself to what a spec asks for. */
@@ -85,7 +86,8 @@ public final class Grants {
     boolean hasEffect() {
       return !(OF_OBJECTS.matcher(action).matches() && BUCKET.matcher(resource).matches())
           && !(OF_BUCKETS.matcher(action).matches() && OBJECTS.matcher(resource).matches())
-          && !(action.equals("sts:tagsession") && conditions.stream().anyMatch(Condition::namesServiceAccounts));
+          && !(action.equals("sts:tagsession")
+              && conditions.stream().anyMatch(Condition::namesServiceAccounts));
     }
 
     Grant withoutAdditions(CloudAccount account) {
@@ -198,7 +200,9 @@ public final class Grants {
   /** For each of those statements, a digest of the grants among these that stand for it. */
   Map<JsonNode, String> counterparts(PolicyDocument policy, CloudAccount account) {
     var own =
-        Multimaps.index(statements.stream().flatMap(Parsed::grants).iterator(), it -> it.withoutAdditions(account));
+        Multimaps.index(
+            statements.stream().flatMap(Parsed::grants).iterator(),
+            it -> it.withoutAdditions(account));
     var found = new HashMap<JsonNode, String>();
     for (var statement : policy.statements()) {
       var theirs = Parsed.of(statement).grants().map(it -> it.withoutAdditions(account)).toList();
@@ -213,7 +217,6 @@ public final class Grants {
     }
     return found;
   }
-
 
   /** The values of an element, which a policy may write as one or as a list. */
   public static Stream<String> texts(JsonNode element) {

@@ -2,6 +2,7 @@ package dev.chandler.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -80,6 +81,18 @@ public record Msk(SdkHttpClient http, Connection connection, AwsCredentialsProvi
     var _ = call(SdkHttpMethod.DELETE, "/v1/clusters/" + Template.urlEncode(arn), Map.of());
   }
 
+  public Map<String, String> tags(String arn) {
+    return get("/v1/tags/" + Template.urlEncode(arn), Map.of())
+        .path("tags")
+        .propertyStream()
+        .collect(toMap(Map.Entry::getKey, it -> it.getValue().asText()));
+  }
+
+  public void untag(String arn, String key) {
+    var _ =
+        call(SdkHttpMethod.DELETE, "/v1/tags/" + Template.urlEncode(arn), Map.of("tagKeys", key));
+  }
+
   public Msk as(AwsCredentialsProvider other) {
     return new Msk(http, connection, other);
   }
@@ -149,7 +162,7 @@ public record Msk(SdkHttpClient http, Connection connection, AwsCredentialsProvi
                 AwsErrorDetails.builder().errorCode(code).errorMessage(message).build())
             .build();
       }
-      return Json.read(body);
+      return Json.read(body.isEmpty() ? "{}" : body);
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       throw SdkClientException.create("MSK did not answer: " + e.getMessage(), e);
     }

@@ -1,7 +1,12 @@
 package dev.chandler.aws;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
 import dev.chandler.core.Address;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.resourcegroupstaggingapi.model.TagFilter;
@@ -18,29 +23,42 @@ public record OwnerSearch(Aws aws, Connection connection) {
 
   /** The ARNs of one object's resources. */
   List<String> of(Address address) {
-    return search(TagFilter.builder().key(Tags.OWNER).values(address.mark()).build());
+    return List.copyOf(
+        search(TagFilter.builder().key(Tags.OWNER).values(address.mark()).build()).keySet());
   }
 
   /** The ARNs of every object's resources. */
   public List<String> all() {
+    return List.copyOf(owners().keySet());
+  }
+
+  /** The owner tag of every object's resources, by ARN. */
+  SortedMap<String, String> owners() {
     return search(TagFilter.builder().key(Tags.OWNER).build());
   }
 
-  /** Returns an empty list if the Account's role may not call the tagging API. */
-  private List<String> search(TagFilter filter) {
+  /** Finds nothing if the Account's role may not call the tagging API. */
+  private SortedMap<String, String> search(TagFilter filter) {
     try {
       return aws
           .tagging(connection)
           .getResourcesPaginator(it -> it.tagFilters(filter).resourcesPerPage(100))
           .resourceTagMappingList()
           .stream()
-          .map(it -> it.resourceARN())
-          .filter(it -> !COPIES.matcher(it).matches())
-          .sorted()
-          .toList();
+          .filter(it -> !COPIES.matcher(it.resourceARN()).matches())
+          .collect(
+              toMap(
+                  it -> it.resourceARN(),
+                  it ->
+                      it.tags().stream()
+                          .filter(tag -> tag.key().equals(Tags.OWNER))
+                          .map(tag -> tag.value())
+                          .collect(joining()),
+                  (first, _) -> first,
+                  TreeMap::new));
     } catch (SdkException e) {
       if (AwsErrors.isDenial(e)) {
-        return List.of();
+        return new TreeMap<>();
       }
       throw AwsErrors.triage("looking for resources by their owner tag", e);
     }

@@ -4,12 +4,14 @@ import static dev.chandler.core.Outputs.ADOPTED;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.chandler.api.Network;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.tofu.Block;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *     the Account moves nothing.
  * @param adopted whether someone else created the resource; this stays true when {@code spec.adopt}
  *     is removed
+ * @param lineage left out of the JSON, which some steps use as their fingerprint
  */
 public record Placement(
     CloudAccount account,
@@ -35,6 +38,7 @@ public record Placement(
     Map<String, String> save,
     boolean adopted,
     SpecHistory history,
+    @JsonIgnore Lineage lineage,
     AwsGateways gateways) {
   private static final String AS_FOUND = "server-as-found";
 
@@ -82,6 +86,7 @@ public record Placement(
         save,
         adopted,
         history,
+        context.lineage(),
         gateways);
   }
 
@@ -109,7 +114,8 @@ public record Placement(
   }
 
   public Placement at(String otherRegion, String otherName) {
-    return new Placement(account, otherRegion, otherName, tags, save, adopted, history, gateways);
+    return new Placement(
+        account, otherRegion, otherName, tags, save, adopted, history, lineage, gateways);
   }
 
   /** Whether Chandler is to leave an adopted resource's setting for this spec field untouched. */
@@ -186,7 +192,7 @@ public record Placement(
 
   /** Whether a resource with these tags belongs to this object. */
   public boolean owns(Map<String, String> seen) {
-    return owner().equals(seen.get(Tags.OWNER));
+    return lineage.isOwner(seen.get(Tags.OWNER));
   }
 
   /** Whether a resource with these tags belongs to this object, or is being adopted by it. */

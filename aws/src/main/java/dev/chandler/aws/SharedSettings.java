@@ -126,7 +126,7 @@ record SharedSettings(Provider provider, StepContext context, AwsRules rules) {
               + ", and AWS says that there is none");
     }
     Tags.in(parent.get(), Tags.OWNER)
-        .filter(it -> !it.equals(context.ledger().address().mark()))
+        .filter(it -> !context.ledger().lineage().isOwner(it))
         .ifPresent(
             owner -> {
               throw taken(setting, Address.isPath(owner) ? Address.parse(owner).describe() : owner);

@@ -1,19 +1,16 @@
 package dev.chandler.aws;
 
-import java.util.ArrayList;
-import java.util.TreeMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.tofu.Resource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.TreeMap;
 
 /**
  * The statements that a policy had when its resource was adopted, and that the spec has stated too.
@@ -41,17 +38,25 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
    * @param documents by the name of the policy
    */
   public static ObjectNode observe(ObjectNode found, Object spec, Map<String, String> documents) {
-    var policies = SpecHistory.beyondTheSpec(found).put(SPEC, Json.digest(spec)).putObject(POLICIES);
+    var policies =
+        SpecHistory.beyondTheSpec(found).put(SPEC, Json.digest(spec)).putObject(POLICIES);
     new TreeMap<>(documents)
         .forEach(
             (name, text) ->
-                policies.put(name, PolicyDocument.of(text).only(it -> !KeptStatements.isOwn(it)).document()));
+                policies.put(
+                    name,
+                    PolicyDocument.of(text).only(it -> !KeptStatements.isOwn(it)).document()));
     return found;
   }
 
   /** The names of the policies that were observed. */
   public static List<String> names(BlueprintContext context) {
-    return observed(context).path(POLICIES).propertyStream().map(Map.Entry::getKey).sorted().toList();
+    return observed(context)
+        .path(POLICIES)
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
   }
 
   /** One policy as it was observed. Empty if there was none. */
@@ -69,7 +74,8 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
    * resource is observed again, with the newest spec, until its adoption has been applied.
    */
   public static String savedKey(Object subject, BlueprintContext context) {
-    return SAVED + Json.digest(List.of(observed(context).path(SPEC).asText(), subject)).substring(0, 16);
+    return SAVED
+        + Json.digest(List.of(observed(context).path(SPEC).asText(), subject)).substring(0, 16);
   }
 
   /**
@@ -103,7 +109,6 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
     }
     return new TakenStatements(new PolicyDocument(held), new PolicyDocument(withdrawn));
   }
-
 
   public boolean isEmpty() {
     return held.isEmpty() && withdrawn.isEmpty();

@@ -1,8 +1,8 @@
 package dev.chandler.aws;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.core.Address;
 import dev.chandler.core.BlueprintContext;
@@ -69,7 +69,11 @@ class TakenStatementsTest {
   void aConditionThatTheSpecAddsLaterReplacesTheStatement() {
     written(policy(SAME), false, READING);
 
-    assertThat(written(policy(SAME), true, READING.and("StringEquals", "aws:SourceAccount", List.of("111122223333"))))
+    assertThat(
+            written(
+                policy(SAME),
+                true,
+                READING.and("StringEquals", "aws:SourceAccount", List.of("111122223333"))))
         .contains("aws:SourceAccount")
         .doesNotContain("Auditor");
   }
@@ -125,7 +129,11 @@ class TakenStatementsTest {
 
   /** The policy that an adopted bucket gets, if it still has the one that it was adopted with. */
   private String written(String found, boolean isApplied, Statement wanted) {
- if (!isApplied) { observed = TakenStatements.observe(JsonNodeFactory.instance.objectNode(), wanted, Map.of(TakenStatements.MAIN, found)); }
+    if (!isApplied) {
+      observed =
+          TakenStatements.observe(
+              JsonNodeFactory.instance.objectNode(), wanted, Map.of(TakenStatements.MAIN, found));
+    }
     var context =
         new BlueprintContext(
             new Address("i", "111122223333", "shop", "Bucket", "b"),
@@ -134,7 +142,8 @@ class TakenStatementsTest {
             Map.copyOf(saved),
             Outputs.NONE,
             Password.UNCHOSEN,
-            null, observed,
+            null,
+            observed,
             "",
             List.of());
     var resource =

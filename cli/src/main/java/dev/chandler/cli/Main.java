@@ -1,5 +1,9 @@
 package dev.chandler.cli;
 
+import dev.chandler.cli.move.ForgetCommand;
+import dev.chandler.cli.move.MoveCommand;
+import dev.chandler.cli.move.PurgeCommand;
+
 import dev.chandler.cli.account.AccountCommand;
 import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
@@ -62,6 +66,9 @@ public final class Main {
           ReconcileCommand.class,
           RotateCommand.class,
           RestoreCommand.class,
+          MoveCommand.class,
+          ForgetCommand.class,
+          PurgeCommand.class,
           RolesCommand.class,
           RunCommand.class,
           ExportCommand.class,

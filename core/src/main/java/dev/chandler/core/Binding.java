@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,17 @@ public record Binding(
         variables,
         lease,
         Map.copyOf(Maps.filterKeys(files, key::equals)),
+        certificates);
+  }
+
+  /** This binding with each file and variable edited. */
+  public Binding with(UnaryOperator<String> edit) {
+    return new Binding(
+        secretType,
+        Map.copyOf(Maps.transformValues(files, edit::apply)),
+        Map.copyOf(Maps.transformValues(variables, edit::apply)),
+        lease,
+        onlyInCopies,
         certificates);
   }
 

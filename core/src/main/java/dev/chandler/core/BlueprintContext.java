@@ -57,6 +57,10 @@ public record BlueprintContext(
         new Requests(entry).received());
   }
 
+  public Lineage lineage() {
+    return new Lineage(address, saved);
+  }
+
   public Outputs outputsOf(Reference reference) {
     return requireNonNull(
         references.get(reference), () -> reference + " is not among the references");

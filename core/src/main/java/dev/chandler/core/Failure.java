@@ -102,6 +102,16 @@ public final class Failure extends RuntimeException {
         "");
   }
 
+  /** The object waits for another to hand over its resource. That object's status requeues it. */
+  public static Failure moving(String message) {
+    return new Failure(Retry.ON_EVENT, Reason.Moving, message, "");
+  }
+
+  /** A move cannot be made as it is declared, and nothing of it has been. */
+  public static Failure moveRefused(String cause, String fix) {
+    return permanent(Reason.MoveRefused, cause, "Nothing has moved. " + fix);
+  }
+
   /** A failure that retrying cannot fix. The object stalls. */
   public static Failure permanent(Reason reason, String message, String fix) {
     return new Failure(Retry.NEVER, reason, message, fix);

@@ -37,6 +37,15 @@ public final class Ledger {
     return address;
   }
 
+  public Lineage lineage() {
+    return new Lineage(address, entry().saved());
+  }
+
+  /** For an object that has no resource yet: drops what it has chosen, and saves these values. */
+  public void startAgain(Map<String, String> values) {
+    update(entry -> entry.tombstone().withSaved(values));
+  }
+
   public synchronized LedgerEntry entry() {
     return entry;
   }
@@ -83,6 +92,15 @@ public final class Ledger {
     copy.entry = entry;
     copy.version = "";
     return copy;
+  }
+
+  /** Deletes the record, except for the count of its used approvals. */
+  void clear() {
+    if (entry().tombstone().stored().isEmpty()) {
+      delete();
+    } else {
+      update(LedgerEntry::tombstone);
+    }
   }
 
   synchronized void delete() {

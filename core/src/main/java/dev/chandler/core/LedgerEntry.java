@@ -166,6 +166,20 @@ public record LedgerEntry(
         all, stored, stages, basis, proven, served, password, inForce, earlier, owner);
   }
 
+  LedgerEntry withoutSaved(String name) {
+    return new LedgerEntry(
+        with(saved, name, null),
+        stored,
+        stages,
+        basis,
+        proven,
+        served,
+        password,
+        inForce,
+        earlier,
+        owner);
+  }
+
   LedgerEntry withPassword(Password next) {
     return new LedgerEntry(
         saved, stored, stages, basis, proven, served, next, inForce, earlier, owner);

@@ -14,6 +14,18 @@ public enum LedgerFact {
   STATE_WAS_LOST,
   /** The settings that an adopted resource had, as JSON in the form of a spec. */
   ADOPTED_WITH,
+  /** The object's {@link MoveRecord.Offer}, as JSON. */
+  OFFERED,
+  /** The {@link MoveRecord.Incoming} move, as JSON. */
+  INCOMING,
+  /** The address to which the Ledger's content is being copied. */
+  MOVING_TO,
+  /** The address to which the Ledger's content has moved. */
+  MOVED_TO,
+  /** When the resources of an object that has moved were first seen to have its new address. */
+  MARKED_AT,
+  /** The key of the request that is purging or forgetting the record, as JSON. */
+  CLEANED_BY,
   /** The object's {@code deletionPolicy: Delete} may be a default that the API server filled in. */
   POLICY_MAY_BE_DEFAULT,
   /** The value of {@link Outputs#OVERLAP_OF} for which all old pods have been deleted. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The names in the {@link NameRegistry} that one stage holds. Each name is written to the Ledger
@@ -19,6 +20,16 @@ public record NameClaims(StepContext context) {
   public static boolean lists(LedgerEntry entry, String name) {
     return entry.storedAnywhere(KEY).stream()
         .anyMatch(it -> List.of(Json.read(it, String[].class)).contains(name));
+  }
+
+  /** Claims each name that a Ledger lists under its present address, after a move. */
+  public static void renew(Ledger ledger, NameRegistry registry) {
+    ledger.entry().storedAnywhere(KEY).stream()
+        .flatMap(it -> Stream.of(Json.read(it, String[].class)))
+        .forEach(
+            name -> {
+              var _ = registry.claim(name, ledger.address());
+            });
   }
 
   /** The other object that holds the name, if any does. Writes nothing. */

@@ -36,6 +36,12 @@ public record Outputs(@JsonValue Map<String, Object> values) {
    */
   public static final String WITHDRAWN = "withdrawn";
 
+  /** An output of a reference by a former name: the object's present {@code namespace/name}. */
+  public static final String MOVED_TO = "movedTo";
+
+  /** The output of an object whose resource has moved: a sentence that says where to. */
+  public static final String MOVED = "moved";
+
   /** An output of a reference. It is true if a plan has only assumed that the object exists. */
   public static final String ASSUMED = "assumed";
 

@@ -134,6 +134,28 @@ public record Requests(LedgerEntry entry) {
         });
   }
 
+  /** An entry whose requests still name the same owners, once it has left this namespace. */
+  static LedgerEntry madeFromOutside(LedgerEntry entry, String namespace) {
+    var result = entry;
+    for (var stage : entry.stagesWithStoredValues()) {
+      var requests =
+          parse(entry.stored(stage, MADE).stream())
+              .map(
+                  it ->
+                      new Request(
+                          it.id(),
+                          new Reference(
+                              it.owner().kind(),
+                              it.owner().namespace(namespace) + "/" + it.owner().localName()),
+                          it.purpose(),
+                          it.bond(),
+                          it.terms()))
+              .toList();
+      result = result.withStored(stage, MADE, requests.isEmpty() ? null : Json.write(requests));
+    }
+    return result;
+  }
+
   private static Stream<Request> parse(Stream<String> lists) {
     return lists.flatMap(it -> Stream.of(Json.read(it, Request[].class)));
   }

@@ -110,7 +110,16 @@ public final class StagePipeline {
    * @throws Failure with the held plan, otherwise
    */
   public void require(List<Action> actions) {
-    var guard = new Guard(context(LedgerEntry.OBJECT), Json.digest(actions));
+    require(actions, Json.digest(actions));
+  }
+
+  /**
+   * The same, for actions that become fewer as they are carried out.
+   *
+   * @param purpose an approval covers what is left of the actions for as long as this is the same
+   */
+  public void require(List<Action> actions, String purpose) {
+    var guard = new Guard(context(LedgerEntry.OBJECT), purpose);
     guard
         .admit(identify(actions), options.approval())
         .ifPresent(
@@ -180,6 +189,15 @@ public final class StagePipeline {
   /** How a run would change what the object asks of others. Writes nothing. */
   public Change previewRequests(Blueprint blueprint) {
     return identify(new Requests(ledger.entry()).changesTo(requestsOf(steps(blueprint))));
+  }
+
+  /** Frees the object's names and removes its Ledger, and destroys nothing. */
+  public void drop() {
+    ledger
+        .entry()
+        .stagesWithStoredValues()
+        .forEach(it -> new NameClaims(context(it)).release(_ -> true));
+    ledger.clear();
   }
 
   private static List<Request> requestsOf(Map<StepContext, Step> steps) {

@@ -31,11 +31,7 @@ record Teardown(
       }
     }
     steps.get().keySet().forEach(context -> new NameClaims(context).release(_ -> true));
-    if (ledger.entry().tombstone().stored().isEmpty()) {
-      ledger.delete();
-    } else {
-      ledger.update(LedgerEntry::tombstone);
-    }
+    ledger.clear();
     return destroyed;
   }
 

@@ -86,6 +86,24 @@ final class AdmissionPolicy {
             .withReason("Forbidden")
             .withMessage(
                 "this plan hands over an earlier namespace's data, and so needs the RBAC verb \"approve\" in all namespaces");
+    var destination = approval.replace(Annotations.APPROVE, Annotations.MOVE_TO);
+    var giver =
+        new ValidationBuilder()
+            .withExpression(
+                String.join(
+                    " || ",
+                    destination.formatted("object") + " == ''",
+                    destination.formatted("object") + " == " + destination.formatted("oldObject"),
+                    allowed.replace("'approve'", "'delete'")))
+            .withReason("Forbidden")
+            .withMessage(
+                "setting " + Annotations.MOVE_TO + " gives the resource away, and so needs the RBAC verb \"delete\" on this object");
+    // A value that the operator could not read would not keep a deletion from destroying.
+    var wellFormed =
+        new ValidationBuilder()
+            .withExpression(
+                "%1$s == '' || %1$s.matches(r'%2$s')".formatted(destination.formatted("object"), Api.SHARED_NAME))
+            .withMessage(Annotations.MOVE_TO + " must be NAME or NAMESPACE/NAME, with no kind");
     // An object nested too deeply for our parser would break the watch of its kind for everyone.
     var flat =
         new ValidationBuilder()
@@ -99,7 +117,7 @@ final class AdmissionPolicy {
             .withFailurePolicy("Fail")
             .withMatchConstraints(
                 new MatchResourcesBuilder().withResourceRules(objects.build()).build())
-            .withValidations(approver.build(), inheritance.build(), flat.build());
+            .withValidations(approver.build(), inheritance.build(), giver.build(), wellFormed.build(), flat.build());
     return Stream.concat(
             enforced(NAME, policy.build()).stream(), SelectorPolicy.manifests().stream())
         .toList();

@@ -1,5 +1,8 @@
 package dev.chandler.install;
 
+import dev.chandler.api.ImportRequest;
+import dev.chandler.api.CleanupRequest;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
@@ -43,7 +46,7 @@ public final class BaseManifests {
   private static final List<String> READ = List.of("get", "list", "watch");
 
   /** The short-lived objects with which the CLI asks the operator. */
-  private static final List<String> REQUESTS = List.of(PlanRequest.PLURAL, ImportRequest.PLURAL);
+  private static final List<String> REQUESTS = List.of(PlanRequest.PLURAL, ImportRequest.PLURAL, CleanupRequest.PLURAL);
 
   private BaseManifests() {}
 
@@ -53,9 +56,11 @@ public final class BaseManifests {
     AllKinds.OFFLINE.all().forEach(kind -> objects.add(unseenAtFirst(crd(kind.objectType()))));
     objects.add(crd(PlanRequest.class));
     objects.add(crd(ImportRequest.class));
+    objects.add(crd(CleanupRequest.class));
     objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
     objects.addAll(teamRoles());
     objects.addAll(AdmissionPolicy.manifests());
+    objects.addAll(CleanupPolicy.manifests());
     objects.forEach(BaseManifests::keep);
     objects.addAll(OperatorPolicy.manifests());
     objects.addAll(WiringPolicy.manifests());

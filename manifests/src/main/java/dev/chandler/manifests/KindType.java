@@ -68,6 +68,10 @@ public record KindType<S, R extends ChandlerObject<S>>(
     return logic instanceof Privileged;
   }
 
+  public boolean isMovable() {
+    return logic instanceof Movable;
+  }
+
   public boolean grantsAccess() {
     return logic instanceof GrantsAccess;
   }

@@ -27,6 +27,11 @@ public interface ObjectSource {
     return "";
   }
 
+  /** The key that an object has now, if this one is a name from which it has moved. */
+  default ObjectKey current(ObjectKey key) {
+    return key;
+  }
+
   /** The outputs of an object as they were last proven. */
   Optional<Outputs> proven(ObjectKey key);
 

@@ -84,8 +84,9 @@ public final class ReferenceResolver {
     return kind.equals(PRESET);
   }
 
+  /** The object that a reference leads to. A former name leads to the object that has moved. */
   public ObjectKey key(Reference reference) {
-    return kinds.key(reference, namespace);
+    return source.current(kinds.key(reference, namespace));
   }
 
   /**
@@ -162,7 +163,7 @@ public final class ReferenceResolver {
    */
   public Map<Reference, Outputs> resolve(
       KindType<?, ?> kind, String name, List<Reference> references) {
-    return resolve(references, Set.of(key(new Reference(kind.name(), name))));
+    return resolve(references, Set.of(kinds.key(new Reference(kind.name(), name), namespace)));
   }
 
   /** The outputs of one object, as this namespace may see them. */
@@ -215,13 +216,19 @@ public final class ReferenceResolver {
             .map(it -> proposed(key, it, referrers))
             .orElseGet(() -> existing(reference));
     if (!key.kind().equals(ACCOUNT)) {
-      var visible = Answer.visibleTo(namespace, outputs);
+      var visible = Answer.visibleTo(namespace, outputs).plus(whereabouts(reference, key));
       return key.namespace().isEmpty() || key.namespace().equals(namespace)
           ? visible
           : visible.without(Outputs.PASSWORD);
     }
     var selected = source.selection().orElse(it -> it != null && it.matches(Map.of()));
     return outputs.plus(tenancy(key, selected).map(Tenancy::grants).orElse(Outputs.NONE));
+  }
+
+  private Outputs whereabouts(Reference reference, ObjectKey key) {
+    return key.equals(kinds.key(reference, namespace))
+        ? Outputs.NONE
+        : new Outputs(Map.of(Outputs.MOVED_TO, key.namespace() + "/" + key.name()));
   }
 
   private Outputs proposed(ObjectKey key, Proposal proposal, Set<ObjectKey> referrers) {

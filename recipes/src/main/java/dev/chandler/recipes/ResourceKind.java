@@ -27,13 +27,13 @@ import dev.chandler.aws.links.MergedPolicy;
 import dev.chandler.aws.links.Service;
 import dev.chandler.aws.links.Terms;
 import dev.chandler.core.AccessLists;
-import dev.chandler.core.Address;
 import dev.chandler.core.Answer;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Json;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -44,6 +44,7 @@ import dev.chandler.core.Step;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.Movable;
 import dev.chandler.recipes.state.StateAdoption;
 import dev.chandler.tofu.Expression;
 import dev.chandler.tofu.ModuleCall;
@@ -62,6 +63,7 @@ import org.jspecify.annotations.Nullable;
 /** The Resource kind: one call of a Recipe's OpenTofu module, whose outputs become the Secret. */
 public record ResourceKind(AwsGateways gateways)
     implements AwsKind<ResourceSpec>,
+        Movable<ResourceSpec>,
         PinsObjects<ResourceSpec>,
         TemplateInstance<ResourceSpec>,
         AnswersRequests<ResourceSpec>,
@@ -190,7 +192,7 @@ public record ResourceKind(AwsGateways gateways)
   }
 
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     return new ResourceAccess(outputs.as(ResourceOutputs.class), entry.level());
   }
 

@@ -17,6 +17,7 @@ import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.ObjectSnapshot;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
@@ -25,6 +26,7 @@ import dev.chandler.core.kind.RolledOutSettings;
 import dev.chandler.core.kind.StartsAsCopy;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.ObjectSource;
 import dev.chandler.manifests.ProvidesAccount;
@@ -64,6 +66,8 @@ final class ClusterObjects implements ObjectSource {
   private final Map<ObjectKey, Optional<ChandlerObject<?>>> seen = new ConcurrentHashMap<>();
   private final Map<Address, LedgerEntry> entries = new ConcurrentHashMap<>();
   private final Map<Reference, Outputs> followed = new ConcurrentHashMap<>();
+
+  private final Map<ObjectKey, ObjectKey> present = new ConcurrentHashMap<>();
 
   private Optional<Map<String, String>> assumedLabels = Optional.empty();
   private Optional<RevisionChoice> revisionChoice = Optional.empty();
@@ -120,6 +124,43 @@ final class ClusterObjects implements ObjectSource {
     return find(resolver.key(reference));
   }
 
+  /** The object that has this very name, even if its resource has moved on. */
+  Optional<ChandlerObject<?>> declared(KindType<?, ?> kind, String name) {
+    return find(kinds.key(new Reference(kind.name(), name), namespace));
+  }
+
+  boolean isMovable(Reference reference) {
+    return kinds.named(reference.kind()).filter(KindType::isMovable).isPresent();
+  }
+
+  @Override
+  public ObjectKey current(ObjectKey key) {
+    if (!isMovable(new Reference(key.kind(), key.name()))) {
+      return key;
+    }
+    return present.computeIfAbsent(
+        key,
+        _ ->
+            successors(key.kind())
+                .of(key, find(key))
+                .filter(it -> !belongsToAnEarlierNamespace(key, entry(it.getKey())))
+                .map(it -> Ledgers.keyOf(it.getValue()))
+                .orElse(key));
+  }
+
+  /** Whether the resource that one reference led to in this cloud account is to be another's. */
+  boolean isMoving(Reference from, String cloudAccount, Reference to) {
+    return from.kind().equals(to.kind())
+        && successors(from.kind())
+            .leads(
+                ledgers.address(kinds.key(from, namespace), cloudAccount),
+                kinds.key(to, namespace));
+  }
+
+  private Successors successors(String kind) {
+    return new Successors(kinds.get(kind), reader, ledgers, this::entry);
+  }
+
   private Optional<ChandlerObject<?>> find(ObjectKey key) {
     return kinds
         .named(key.kind())
@@ -133,10 +174,11 @@ final class ClusterObjects implements ObjectSource {
     if (!(kind.logic() instanceof StartsAsCopy<S> logic) || logic.original(spec).isEmpty()) {
       return kind.references(spec, false);
     }
-    var key = resolver.key(new Reference(kind.name(), name));
+    var key = kinds.key(new Reference(kind.name(), name), namespace);
     var status = find(key).map(ChandlerObject::status).orElse(Status.NONE);
     var hasWorked =
         status.is(Status.AVAILABLE)
+            || find(key).flatMap(it -> new MoveIntent(it).from()).isPresent()
             || proven(ReferenceResolver.accountOf((PlacedSpec) spec))
                 .filter(it -> entry(LedgerLocation.accountId(it), key).served())
                 .isPresent();
@@ -244,13 +286,15 @@ final class ClusterObjects implements ObjectSource {
    * resources retained.
    */
   Optional<Outputs> provenIn(String cloudAccount, ObjectKey key) {
-    var entry = entry(cloudAccount, key);
-    return Optional.ofNullable(entry.proven())
-        .filter(_ -> !belongsToAnEarlierNamespace(key, entry))
+    var named = ledgers.address(key, cloudAccount);
+    var now = MoveRecord.follow(named, this::entry);
+    return Optional.ofNullable(entry(now).proven())
+        .filter(_ -> !belongsToAnEarlierNamespace(key, entry(named)))
+        .filter(_ -> !belongsToAnEarlierNamespace(Ledgers.keyOf(now), entry(now)))
         .map(LedgerEntry.Proven::outputs);
   }
 
-  private boolean belongsToAnEarlierNamespace(ObjectKey key, LedgerEntry entry) {
+  boolean belongsToAnEarlierNamespace(ObjectKey key, LedgerEntry entry) {
     var owner = entry.owner();
     return owner != null
         && owner.namespace() != null
@@ -260,8 +304,11 @@ final class ClusterObjects implements ObjectSource {
   }
 
   private LedgerEntry entry(String cloudAccount, ObjectKey key) {
-    return entries.computeIfAbsent(
-        ledgers.address(key, cloudAccount), it -> ledgers.open(it).entry());
+    return entry(ledgers.address(key, cloudAccount));
+  }
+
+  private LedgerEntry entry(Address address) {
+    return entries.computeIfAbsent(address, it -> ledgers.open(it).entry());
   }
 
   /** This cluster's claim to an Account's resources. Empty if another cluster owns them. */

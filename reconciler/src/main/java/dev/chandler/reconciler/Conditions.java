@@ -43,6 +43,7 @@ final class Conditions {
 
   private static Reason reason(Progress progress) {
     return switch (progress) {
+      case Progress.Done done when done.outputs().text(Outputs.MOVED).isPresent() -> Reason.Moved;
       case Progress.Done done when done.outputs().is(Outputs.DRIFTED) -> Reason.Drifted;
       case Progress.Done done ->
           done.outputs().text(Outputs.PENDING).isPresent()
@@ -55,6 +56,8 @@ final class Conditions {
 
   private static String message(Progress progress) {
     return switch (progress) {
+      case Progress.Done done when done.outputs().text(Outputs.MOVED).isPresent() ->
+          done.outputs().text(Outputs.MOVED).orElseThrow();
       case Progress.Done done ->
           String.join(
               ". ",

@@ -92,6 +92,10 @@ record Dependencies(Map<Reference, Outputs> outputs, Optional<Failure> obstacle)
             .anyMatch(it -> !it.references().containsKey(reference.toString()));
   }
 
+  Dependencies orWaitingFor(Optional<Failure> other) {
+    return new Dependencies(outputs, obstacle.or(() -> other));
+  }
+
   Dependencies with(Reference reference, Outputs other) {
     var all = new HashMap<>(outputs);
     all.put(reference, other);

@@ -47,7 +47,7 @@ final class Narrowing<S> {
 
   private JsonNode wanted = MissingNode.getInstance();
   private Set<String> trustedFields = Set.of();
-  private boolean isValid;
+  private Optional<SpecLayers<S>> checked = Optional.empty();
 
   /**
    * Starts with no knowledge of the present spec.
@@ -72,7 +72,7 @@ final class Narrowing<S> {
    * the access lists that come from its Preset are trusted.
    */
   void narrowTo(SpecLayers<S> layers, boolean valid) {
-    isValid = valid && !kind.accessFields().isEmpty();
+    checked = Optional.of(layers).filter(_ -> valid && !kind.accessFields().isEmpty());
     trustedFields =
         Sets.filter(
             kind.accessFields(),
@@ -89,6 +89,11 @@ final class Narrowing<S> {
    * points to the cloud account that has the resources, in which case nothing can be done.
    */
   Optional<Narrowed> of(LedgerEntry.Basis basis, Ledger ledger) {
+    wanted =
+        checked
+            .map(it -> new PendingReferences<>(kind, cluster).spelledAs(basis, it).spec())
+            .map(it -> Json.convert(it, JsonNode.class))
+            .orElse(wanted);
     var applied = Json.convert(basis.spec(), ObjectNode.class);
     var tree = reports ? lessWhatIsTakenAway(applied, ledger) : withNewerLists(applied, ledger);
     var spec = Json.convert(tree, kind.specType());
@@ -136,7 +141,7 @@ final class Narrowing<S> {
   private ObjectNode lessWhatIsTakenAway(ObjectNode applied, Ledger ledger) {
     var proven = ledger.entry().proven();
     var users =
-        isValid && kind.logic() instanceof GrantsAccess<S> logic
+        checked.isPresent() && kind.logic() instanceof GrantsAccess<S> logic
             ? logic.withoutFormerUsers(
                 ledger.address().name(),
                 Json.convert(applied, kind.specType()),

@@ -134,7 +134,7 @@ public final class ObjectReconciler<S> {
       StoredObject<S> stored, ClusterReader reader, ObjectMemory memory, StatusWriter status) {
     try {
       if (stored.object().isMarkedForDeletion()) {
-        return new Removal<>(stored, reader, environment, memory.backoff(), status).run();
+        return new Removal<>(stored, reader, environment, memory, status).run();
       }
       if (stored.unreadable().isEmpty()) {
         return new Reconciliation<>(stored, reader, environment, memory, status).run();

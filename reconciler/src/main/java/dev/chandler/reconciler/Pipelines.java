@@ -16,6 +16,7 @@ import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.cluster.Consumers;
 import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Instant;
 import java.util.List;
@@ -83,9 +84,13 @@ record Pipelines<S>(
                     new PasswordSources(stored.key(), (CloudSpec) spec, rules, reader),
                     stored.object().annotation(Annotations.ROTATE),
                     ledger,
-                    environment.consumers(),
+                    consumers(ledger),
                     environment.clock(),
                     memory));
+  }
+
+  Consumers consumers(Ledger ledger) {
+    return new FormerConsumers(stored.kind(), ledger, reader, environment.consumers());
   }
 
   /** Records what other objects now ask of this one, and lists them in the status. */

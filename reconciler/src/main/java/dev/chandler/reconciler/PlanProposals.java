@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.Proposal;
@@ -12,6 +13,8 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.MoveIntent;
+import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.manifests.SpecLayers;
 import dev.chandler.manifests.schema.SchemaCheck;
@@ -44,6 +47,21 @@ record PlanProposals(
   Optional<Proposal> withSpec(String kind, String name) {
     return request.getSpec().objects().stream()
         .filter(it -> it.kind().equals(kind) && it.name().equals(name) && it.spec() != null)
+        .findFirst();
+  }
+
+  /** The proposed object that says it has moved from this one, if any does. */
+  Optional<ObjectKey> claimantOf(ObjectKey old) {
+    return request.getSpec().objects().stream()
+        .filter(it -> it.spec() != null)
+        .flatMap(
+            it -> {
+              var key = new ObjectKey(it.kind(), namespace, it.name());
+              return MoveIntent.parse(Strings.nullToEmpty(it.movedFrom()), key)
+                  .filter(old::equals)
+                  .map(_ -> key)
+                  .stream();
+            })
         .findFirst();
   }
 

@@ -2,6 +2,7 @@ package dev.chandler.reconciler;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.chandler.api.Annotations;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
@@ -38,7 +39,8 @@ final class PlanResults {
             + status.name()
             + " is retained, since "
             + why
-            + ". Its data stays behind, and only an object of this same name gets it again",
+            + ". Its data stays behind. If this is a rename, give the new object the annotation "
+            + Annotations.MOVED_FROM,
         "",
         List.of());
   }
@@ -77,7 +79,7 @@ final class PlanResults {
         origins);
   }
 
-  private static PlanRequest.PlannedAction planned(Action action) {
+  static PlanRequest.PlannedAction planned(Action action) {
     var fields =
         action.differences().stream()
             .map(

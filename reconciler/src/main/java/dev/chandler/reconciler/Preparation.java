@@ -5,19 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Status;
 import dev.chandler.core.Action;
+import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.CloudKind;
 import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.core.kind.Template;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.SpecLayers;
+import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,9 +80,28 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
     if (status.is(Status.AVAILABLE)) {
       ledger.record(LedgerFact.STATE_WAS_LOST, "");
     }
-    var known = new HashMap<String, String>();
+    var address = ledger.address();
+    var recalled =
+        Lineage.recalled(
+            status.formerNames().stream()
+                .flatMap(it -> MoveIntent.parse(it, Ledgers.keyOf(address)).stream())
+                .map(
+                    it ->
+                        new Address(
+                            address.installation(),
+                            address.cloudAccount(),
+                            it.namespace(),
+                            it.kind(),
+                            it.name()))
+                .toList());
+    var known = new HashMap<>(recalled);
+    if (!recalled.isEmpty()) {
+      var trial = ledger.draft();
+      trial.save(recalled);
+      known.putAll(cloud.findExisting(spec, trial, references));
+    }
     Optional.of(status.name())
-        .filter(ledger.address()::isIn)
+        .filter(new Lineage(address, recalled)::generated)
         .ifPresent(it -> known.put("name", it));
     Optional.ofNullable(status.region()).ifPresent(it -> known.put("region", it));
     cloud

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
@@ -36,6 +37,7 @@ import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.HasPlaceholderOutputs;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.manifests.SpecLayers;
@@ -138,7 +140,7 @@ public final class Preview {
       var isGoing =
           proposal.spec() == null
               || cluster
-                  .find(new Reference(kind.name(), proposal.name()))
+                  .declared(kind, proposal.name())
                   .filter(ChandlerObject::isMarkedForDeletion)
                   .isPresent();
       return isGoing
@@ -150,14 +152,20 @@ public final class Preview {
   }
 
   private <S> Result change(KindType<S, ?> kind, Proposal proposal) {
+    var live = cluster.declared(kind, proposal.name()).orElse(null);
+    if (live != null
+        && live.status().hasReason(Reason.Moved.name())
+        && new MoveIntent(live).to().isPresent()
+        && proposal.movedFrom() == null) {
+      return PlanResults.noting(proposal, "it has moved, and can be removed");
+    }
     var layers = checkedLayers(kind, proposal);
     var draft =
         draft(
             kind,
-            proposal.name(),
+            proposal,
             layers,
-            resolver.resolve(
-                kind, proposal.name(), cluster.references(kind, proposal.name(), layers.spec())));
+            resolver.resolve(kind, proposal.name(), references(kind, proposal, layers.spec())));
     var spec = draft.layers().spec();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
       var pipeline = pipeline(draft.ledger(), draft.adoption());
@@ -196,6 +204,13 @@ public final class Preview {
     }
     return PlanResults.of(
         proposal, changes, true, String.join("\n", notes), refusals, draft.layers().origins());
+  }
+
+  /** An object that moves has worked, and so does not need what it was once a copy of. */
+  private <S> List<Reference> references(KindType<S, ?> kind, Proposal proposal, S spec) {
+    return proposal.movedFrom() == null
+        ? cluster.references(kind, proposal.name(), spec)
+        : kind.references(spec, false);
   }
 
   private <S> SpecLayers<S> checkedLayers(KindType<S, ?> kind, Proposal proposal) {
@@ -250,13 +265,17 @@ public final class Preview {
   }
 
   private <S> Draft<S> draft(
-      KindType<S, ?> kind, String name, SpecLayers<S> layers, Map<Reference, Outputs> references) {
+      KindType<S, ?> kind,
+      Proposal proposal,
+      SpecLayers<S> layers,
+      Map<Reference, Outputs> references) {
+    var name = proposal.name();
     var spec = layers.spec();
     var adoption =
         spec instanceof CloudSpec cloud
             ? admittedTenancy(cloud).adoption(kind.name(), cloud)
             : Tenancy.adoptionByThePlatform(spec);
-    var live = cluster.find(new Reference(kind.name(), name));
+    var live = cluster.declared(kind, name);
     live.filter(_ -> spec instanceof PlacedSpec)
         .ifPresent(it -> checkFixed((PlacedSpec) spec, (PlacedSpec) it.getSpec(), it.status()));
 
@@ -268,7 +287,16 @@ public final class Preview {
             spec,
             references,
             live.map(it -> it.status().accountId()).orElse(null));
-    var ledger = location.open().draft();
+    var key = new ObjectKey(kind.name(), namespace, name);
+    var movedFrom =
+        Optional.ofNullable(proposal.movedFrom())
+            .or(() -> live.map(it -> it.annotation(Annotations.MOVED_FROM)))
+            .filter(_ -> kind.isCloud())
+            .orElse("");
+    var arrival = new Arrival<>(kind, key, movedFrom, cluster, reader, environment);
+    var stored = location.open().draft();
+    var arrives = arrival.isExpected(stored);
+    var ledger = arrival.preview(layers, references, stored, location);
     var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
     var inheritance = ownership.inheritance(kind, ledger.entry()).stream().toList();
     var storage = ledgers.assumedStorage(location.address(), location.remote());
@@ -278,8 +306,8 @@ public final class Preview {
     }
 
     if (kind.answersRequests()) {
-      var key = new ObjectKey(kind.name(), namespace, name);
-      Requests.receive(ledger, usersOf(key, spec).requests(ledger.entry()));
+      var users = usersOf(key, spec).movedFrom(arrival.from().filter(_ -> arrives));
+      Requests.receive(ledger, users.requests(ledger.entry()));
     }
     var preparation = new Preparation<>(kind, ledger, references);
     preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE));
@@ -340,8 +368,8 @@ public final class Preview {
   private <S> ReferenceResolver.Proposal proposal(KindType<S, ?> kind, Proposal proposal) {
     var layers = checkedLayers(kind, proposal);
     return new ReferenceResolver.Proposal(
-        cluster.references(kind, proposal.name(), layers.spec()),
-        references -> draft(kind, proposal.name(), layers, references).blueprint().known());
+        references(kind, proposal, layers.spec()),
+        references -> draft(kind, proposal, layers, references).blueprint().known());
   }
 
   Users usersOf(ObjectKey owner, Object spec) {

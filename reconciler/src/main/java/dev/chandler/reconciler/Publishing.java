@@ -24,6 +24,7 @@ import dev.chandler.reconciler.cluster.StoredObject;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one object's Secrets in line with its Ledger, during one reconcile. */
@@ -63,17 +64,39 @@ final class Publishing<S> {
         .flatMap(this::source)
         .ifPresent(
             source -> {
-              source
-                  .secretNames()
-                  .forEach(
-                      name ->
-                          reader.subscribe(
-                              ObjectKey.secret(object.getMetadata().getNamespace(), name)));
+              subscribeTo(source);
               if (!source.binding().equals(published)) {
                 publisher.publish(source);
                 published = source.binding();
               }
             });
+  }
+
+  /**
+   * Publishes a binding for an object whose resource has moved. Returns whether it could.
+   *
+   * @param adapted turns each value of the binding into the one for this object's pods
+   */
+  boolean publishAs(LedgerEntry entry, SecretOptions options, UnaryOperator<String> adapted) {
+    var proven = entry.proven();
+    var binding = proven == null ? null : proven.binding();
+    if (proven == null || binding == null || isOutdated(proven)) {
+      publisher.forget(ObjectKey.of(object));
+      return false;
+    }
+    if (Rotation.isBehind(entry, object.status())
+        || entry.recorded(LedgerFact.PASSWORD_REPLACED).isPresent()) {
+      return false;
+    }
+    var source = new Publisher.Source(object, binding.with(adapted), options, issuer(kind.logic()));
+    subscribeTo(source);
+    publisher.publish(source);
+    return true;
+  }
+
+  private void subscribeTo(Publisher.Source source) {
+    var namespace = object.getMetadata().getNamespace();
+    source.secretNames().forEach(it -> reader.subscribe(ObjectKey.secret(namespace, it)));
   }
 
   /** Withdraws credentials that the object may no longer have. Returns whether there were any. */

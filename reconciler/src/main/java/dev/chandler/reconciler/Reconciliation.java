@@ -12,6 +12,7 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Handover;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
@@ -68,6 +69,7 @@ final class Reconciliation<S> {
   private final Maintenance<S> maintenance;
   private final Reporting<S> reporting;
   private final RevisionChoice revisions;
+  private final Moves<S> moves;
 
   private boolean needsMaintenance = true;
   private boolean hasAllDependencies;
@@ -107,6 +109,7 @@ final class Reconciliation<S> {
             reader,
             status,
             () -> own.open().map(it -> it.entry().basis()));
+    this.moves = new Moves<>(pipelines, cluster, own);
     cluster.readFor(revisions, object.status().name() == null);
   }
 
@@ -119,6 +122,11 @@ final class Reconciliation<S> {
         pipelines.isDriftCheckDue(object.awaitsReconcile()) && !pipelines.isSuspended();
     try {
       requireAdmitted();
+      var former = moves.asFormerName();
+      if (former.isPresent()) {
+        needsMaintenance = false;
+        return former.get();
+      }
       publishLastProven();
       return pipelines.reports() ? converge() : finishPasswordChange().orElseGet(this::converge);
     } finally {
@@ -137,9 +145,10 @@ final class Reconciliation<S> {
     if (pipelines.isSuspended()) {
       return StatusWriter.SUSPENDED;
     }
-    var layers = checkedSpec();
+    var checked = checkedSpec();
+    var layers = checked.layers();
     var spec = layers.spec();
-    var newest = dependencies(spec);
+    var newest = dependencies(spec).orWaitingFor(checked.obstacle());
 
     var location =
         LedgerLocation.of(
@@ -150,17 +159,25 @@ final class Reconciliation<S> {
         kind.logic() instanceof TemplateInstance<S> instance
             ? revisions.chooseTemplate(instance, spec, newest, cluster, ledger.entry())
             : newest;
+    var former = moves.asFormerName(ledger);
+    if (former.isPresent()) {
+      needsMaintenance = false;
+      return former.get();
+    }
     if (spec instanceof PlacedSpec && own.ownership().isStandby(ledger.entry(), storage)) {
       needsMaintenance = false;
+      moves.standBy(ledger, location);
       return new Standby<>(pipelines, publishing).follow(layers, dependencies, ledger);
     }
+    moves.arrive(layers, dependencies, ledger, location);
     recordOwnership(ledger, storage);
+    moves.settleIn(ledger);
     pipelines.receiveRequests(ledger, () -> true);
     hasAllDependencies = dependencies.obstacle().isEmpty();
 
     var progress = advance(layers, dependencies, ledger);
     return progress instanceof Progress.Done done
-        ? unfinished.orElseGet(() -> finish(done, dependencies))
+        ? moves.after(unfinished.orElseGet(() -> finish(done, dependencies)), dependencies, ledger)
         : progress;
   }
 
@@ -236,13 +253,13 @@ final class Reconciliation<S> {
             it -> it instanceof Progress.Waiting && environment.clock().instant().isBefore(giveUp));
   }
 
-  private SpecLayers<S> checkedSpec() {
+  private PendingReferences.Held<S> checkedSpec() {
     var layers = resolver.layers(kind, written);
     narrowing.narrowTo(layers, false);
     kind.checkSpec(key.name(), layers);
     narrowing.narrowTo(layers, true);
     resolver.requireNoCycle(kind, key.name(), layers.spec());
-    return layers;
+    return new PendingReferences<>(kind, cluster).toApply(layers, own);
   }
 
   private Dependencies dependencies(S spec) {
@@ -264,6 +281,7 @@ final class Reconciliation<S> {
     if (!kind.isManaged()) {
       return;
     }
+    RetainedRecord.awaitCleanup(ledger, environment.api());
     var ownership = own.ownership();
     ownership
         .inheritance(kind, ledger.entry())
@@ -276,6 +294,7 @@ final class Reconciliation<S> {
       memory.forceDriftCheck();
     }
     new Retention(object, written).observe(ledger);
+    Handover.offer(ledger, null);
     ledger.record(LedgerFact.RETAINED_AT, null);
     ownership.record(ledger, storage);
   }
@@ -330,7 +349,9 @@ final class Reconciliation<S> {
         .rotation(spec, ledger)
         .map(it -> it.around(stages, object.status()))
         .orElseGet(
-            () -> new Overlap(key, cloud, ledger, environment.consumers(), memory).around(stages));
+            () ->
+                new Overlap(key, cloud, ledger, pipelines.consumers(ledger), memory)
+                    .around(stages));
   }
 
   /**
@@ -389,6 +410,7 @@ final class Reconciliation<S> {
   private void afterLastStage(Outputs outputs, Ledger ledger) {
     status.reachedEnd();
     ledger.record(LedgerFact.WITHDRAWALS, null);
+    Handover.marked(ledger, environment.clock().instant());
     pipelines.publishProven(ledger, publishing);
     // A rotation waits for new pods, which can start only if the object is Available. An object
     // that grants access also reaches the end while it lacks a dependency.
@@ -437,6 +459,7 @@ final class Reconciliation<S> {
   private void maintainLastApplied(boolean driftCheckDue) {
     try {
       own.open()
+          .filter(moves::reclaims)
           .ifPresent(
               ledger -> {
                 BooleanSupplier isStandby = () -> own.isStandby(ledger);

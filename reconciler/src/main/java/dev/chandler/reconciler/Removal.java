@@ -14,8 +14,10 @@ import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Handover;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Observations;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
@@ -58,12 +60,14 @@ final class Removal<S> {
   private final ClusterObjects cluster;
   private final Backoff backoff;
   private final StatusWriter status;
+  private final Departure<S> departure;
+  private final FormerName<S> formerName;
 
   Removal(
       StoredObject<S> stored,
       ClusterReader reader,
       Environment environment,
-      Backoff backoff,
+      ObjectMemory memory,
       StatusWriter status) {
     this.kind = stored.kind();
     this.object = stored.object();
@@ -73,7 +77,9 @@ final class Removal<S> {
     this.environment = environment;
     this.ledgers = environment.ledgers();
     this.cluster = new ClusterObjects(key.namespace(), reader, environment);
-    this.backoff = backoff;
+    this.backoff = memory.backoff();
+    this.departure = new Departure<>(stored, reader, environment);
+    this.formerName = new FormerName<>(stored, cluster, reader, environment, memory, status);
     this.status = status;
   }
 
@@ -100,6 +106,9 @@ final class Removal<S> {
     var account =
         cluster.proven(reference).filter(it -> LedgerLocation.accountId(it).equals(accountId));
     var location = LedgerLocation.in(ledgers, key, accountId, account);
+    if (kind.isCloud() && (departure.destination().isPresent() || hasLeft(location))) {
+      return leave(spec, location);
+    }
     var kept =
         reasonInSpec(spec).or(() -> reasonInTenancy(spec)).or(() -> reasonInLedger(spec, location));
     if (kept.isPresent()) {
@@ -138,6 +147,39 @@ final class Removal<S> {
       }
       return retain(ANOTHER_CLUSTERS);
     }
+  }
+
+  /**
+   * A Ledger that cannot be read does not block a deletion that retains. Nor can it be destroyed.
+   */
+  private static boolean hasLeft(LedgerLocation location) {
+    try {
+      return new MoveRecord(location.open().entry()).hasLeft();
+    } catch (Failure unreadable) {
+      return false;
+    }
+  }
+
+  /** Deletes an object whose resource is moving or has moved, whatever its deletion policy. */
+  private Progress leave(PlacedSpec spec, LedgerLocation location) {
+    var hasLeft = new MoveRecord(location.open().entry()).hasLeft();
+    var to = departure.destination().filter(_ -> !hasLeft);
+    if (to.isPresent()) {
+      recordRetention(spec, location);
+      var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
+      var storage = location.register(ownership);
+      var ledger = location.open();
+      if (kind.isMovable()
+          && cluster.resolver().tenancy((CloudSpec) spec).filter(it -> !it.isAdmitted()).isEmpty()
+          && !ownership.isStandby(ledger.entry(), storage)
+          && ownership.inheritance(kind, ledger.entry()).isEmpty()
+          && new RecordedResources(kind, ledger.entry()).any()) {
+        departure.offer(ledger, to.get());
+      }
+    }
+    return formerName
+        .awaitPods(location.open())
+        .orElseGet(() -> retain(to.map(it -> "it is to move to " + it).orElse("it has moved")));
   }
 
   /** The objects whose resources need this one's, as a bucket needs the key that encrypts it. */
@@ -269,10 +311,14 @@ final class Removal<S> {
       claimAfterTakeover(spec, location, ledger);
       var owner = ledger.entry().owner();
       if (owner != null
+          && !new MoveRecord(ledger.entry()).hasLeft()
           && owner.cluster().equals(ledgers.clusterId())
           && Ownership.ofNamespace(cluster, ledgers.clusterId())
               .inheritance(kind, ledger.entry())
               .isEmpty()) {
+        if (departure.destination().isEmpty()) {
+          Handover.offer(ledger, null);
+        }
         if (ledger.entry().isBound()) {
           // Nothing is retained, and no other object may go on using the resource.
           new Observations(ledger).clear();
@@ -291,6 +337,14 @@ final class Removal<S> {
    */
   private Progress destroy(LedgerLocation location, Map<Reference, Outputs> account) {
     var ledger = location.open();
+    var record = new MoveRecord(ledger.entry());
+    if (record.incoming().isPresent()) {
+      return retain("it was in the middle of a move");
+    }
+    if (record.hasLeft()) {
+      throw Failure.temporary("Its resource has just moved");
+    }
+    Handover.offer(ledger, null);
     var options =
         new ReconcileOptions(true, object.annotation(Annotations.APPROVE), Adoption.NOT_ASKED);
     RemovalBlueprint.of(kind, written, ledger, account)

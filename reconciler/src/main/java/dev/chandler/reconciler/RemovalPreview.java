@@ -1,6 +1,7 @@
 package dev.chandler.reconciler;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
@@ -14,9 +15,11 @@ import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.SpecLayers;
 import dev.chandler.reconciler.cluster.StoredObject;
@@ -32,13 +35,37 @@ import java.util.Optional;
 record RemovalPreview(
     Preview preview, PlanProposals proposals, ClusterObjects cluster, Environment environment) {
   <S> Result result(KindType<S, ?> kind, Proposal proposal) {
-    var live = cluster.find(new Reference(kind.name(), proposal.name())).orElse(null);
+    var live = cluster.declared(kind, proposal.name()).orElse(null);
     var what = proposal.spec() == null ? "removed" : "is being deleted";
     if (live == null
         || !(live.getSpec() instanceof ManagedSpec liveSpec)
         || (liveSpec instanceof PlacedSpec ? live.status().accountId() : live.status().name())
             == null) {
       return PlanResults.noting(proposal, what + ": it has nothing in the cloud");
+    }
+    var successor =
+        new MoveIntent(live)
+            .to()
+            .or(() -> proposals.claimantOf(ObjectKey.of(live)))
+            .filter(_ -> kind.isCloud());
+    var isKept =
+        new MoveIntent(live).to().isPresent() || liveSpec.deletionPolicy() == DeletionPolicy.Retain;
+    if (live.status().hasReason(Reason.Moved.name()) || (successor.isPresent() && isKept)) {
+      return PlanResults.noting(
+          proposal,
+          what + successor.map(it -> ": its resource moves to " + it).orElse(": it has moved"));
+    }
+    if (successor.isPresent()) {
+      return PlanResults.failed(
+          proposal,
+          Failure.moveRefused(
+              "Its deletionPolicy is Delete, so its resource would be destroyed if it went before "
+                  + successor.get()
+                  + " came",
+              "First apply it with the annotation "
+                  + Annotations.MOVE_TO
+                  + ": "
+                  + successor.get().name()));
     }
     // A deletion that has begun still honours an edit of the spec, such as setting forceDestroy.
     var edited =

@@ -117,6 +117,11 @@ final class StatusBuilder {
         work == null
             ? last.resources()
             : new RecordedResources(kind, work.ledger().entry()).ids(work.stageNames()),
+        work == null
+            ? last.formerNames()
+            : work.ledger().lineage().former().stream()
+                .map(it -> it.namespace() + "/" + it.name())
+                .toList(),
         links.uses(),
         usedBy,
         links.revision(),

@@ -39,6 +39,8 @@ final class StatusWriter implements StagePipeline.Observer {
           Reason.WaitingForDependency.name(),
           Reason.NamespaceNotAdmitted.name(),
           Reason.AccountChanged.name(),
+          Reason.Moving.name(),
+          Reason.MoveRefused.name(),
           Reason.Standby.name());
 
   private final ChandlerObject<?> object;
@@ -76,6 +78,13 @@ final class StatusWriter implements StagePipeline.Observer {
   /** Makes the links in the status come from this Ledger from now on. */
   void linksFrom(Ledger ledger) {
     linked = ledger;
+  }
+
+  /** Records that the object's links are another object's by now. */
+  void unlink() {
+    linked = null;
+    next.links = new StatusBuilder.Links(List.of(), null);
+    next.usedBy = List.of();
   }
 
   void usedBy(List<String> users) {

@@ -11,6 +11,7 @@ import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.ReceivedRequest.Standing;
@@ -20,14 +21,18 @@ import dev.chandler.core.Request;
 import dev.chandler.core.Requests;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +54,10 @@ final class Users {
   private final ClusterReader reader;
   private final Environment environment;
   private final List<Address> unread = new ArrayList<>();
+  private final Map<Address, LedgerEntry> entries = new HashMap<>();
+
+  /** The owner's key, and the former names by which users may still know it. */
+  private final Set<ObjectKey> names = new LinkedHashSet<>();
 
   /** Creates the view of an owner. Its spec is the newest, so that a withdrawal never waits. */
   Users(ObjectKey owner, Object spec, ClusterReader reader, Environment environment) {
@@ -56,22 +65,53 @@ final class Users {
     this.spec = spec;
     this.reader = reader;
     this.environment = environment;
+    names.add(owner);
+  }
+
+  /** For a preview: assumes that the owner has moved from this name. */
+  Users movedFrom(Optional<ObjectKey> former) {
+    former.ifPresent(names::add);
+    return this;
   }
 
   /** The requests that the owner has now, given those that its Ledger remembers. */
   List<ReceivedRequest> requests(LedgerEntry entry) {
-    var known = Multimaps.index(new Requests(entry).received(), it -> it.user().address());
+    environment.ledgers().aliases(entry, owner).forEach(it -> names.add(Ledgers.keyOf(it)));
     var announcing = new HashMap<Address, ChandlerObject<?>>();
-    for (var user : reader.usersOf(owner)) {
+    for (var user : announced()) {
       var status = user.status();
       if (status.linksRevision() != null && status.accountId() != null) {
         announcing.put(environment.ledgers().address(ObjectKey.of(user), status.accountId()), user);
       }
     }
+    var known =
+        Multimaps.index(
+            new Requests(entry).received(),
+            it -> present(it.user().address(), announcing.get(it.user().address())));
+    announcing.entrySet().removeIf(it -> !present(it.getKey(), it.getValue()).equals(it.getKey()));
     return Sets.union(known.keySet(), announcing.keySet()).stream()
         .sorted(Comparator.comparing(Address::path))
         .flatMap(it -> requestsOf(it, announcing.get(it), known.get(it)).stream())
         .toList();
+  }
+
+  private List<ChandlerObject<?>> announced() {
+    return names.stream().flatMap(it -> reader.usersOf(it).stream()).toList();
+  }
+
+  /** A user that has moved keeps its links, even before its new object has a status. */
+  private Address present(Address user, @Nullable ChandlerObject<?> announcing) {
+    try {
+      return announcing == null || new MoveIntent(announcing).mayHaveLeft()
+          ? MoveRecord.follow(user, this::entry)
+          : user;
+    } catch (Failure reportedLater) {
+      return user;
+    }
+  }
+
+  private LedgerEntry entry(Address user) {
+    return entries.computeIfAbsent(user, it -> environment.ledgers().open(it).entry());
   }
 
   /**
@@ -118,7 +158,7 @@ final class Users {
     var requests = known.stream().map(ReceivedRequest::request).toList();
     if (announcing == null || !revision.equals(announcing.status().linksRevision())) {
       try {
-        var theirs = new Requests(environment.ledgers().open(address).entry());
+        var theirs = new Requests(entry(address));
         var made = theirs.made().stream().filter(it -> isForOwner(it, address)).toList();
         // A user whose Ledger has been lost keeps its links while it finds its resources again.
         var isRecovering = made.isEmpty() && state == User.State.LIVE && !theirs.entry().served();
@@ -146,7 +186,7 @@ final class Users {
   }
 
   private boolean isForOwner(Request request, Address user) {
-    return environment.kinds().key(request.owner(), user.namespace()).equals(owner);
+    return names.contains(environment.kinds().key(request.owner(), user.namespace()));
   }
 
   /** The labels that a selector is tested on. The owner's own namespace needs none. */
@@ -160,7 +200,7 @@ final class Users {
     if (user.address().namespace().equals(owner.namespace())) {
       return new ReceivedRequest(user, request, Standing.PERMITTED, Outputs.NONE);
     }
-    var wanted = request.terms().as(Terms.class).extent();
+    var wanted = extentOf(request).orElse(null);
     var sharing =
         spec instanceof PolicySpec policy && selects(user.labels()) ? policy.sharedWith() : null;
     if (sharing == null || wanted == null || sharing.extent().within(wanted).isEmpty()) {
@@ -173,6 +213,11 @@ final class Users {
         Outputs.of(sharing.extent()));
   }
 
+  /** How much of its owner's resource a request wants, if sharing can allow that at all. */
+  static Optional<Sharing.Extent> extentOf(Request request) {
+    return Optional.ofNullable(request.terms().as(Terms.class).extent());
+  }
+
   private record Terms(Sharing.@Nullable Extent extent) {}
 
   private boolean selects(Map<String, String> labels) {
@@ -183,7 +228,7 @@ final class Users {
   /** The value of {@code status.usedBy}. */
   List<String> list(List<ReceivedRequest> requests) {
     var live =
-        reader.usersOf(owner).stream()
+        announced().stream()
             .map(ObjectKey::of)
             .filter(
                 it ->

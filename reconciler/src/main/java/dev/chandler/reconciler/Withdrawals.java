@@ -25,7 +25,7 @@ final class Withdrawals {
     var shared = new TreeMap<String, Outputs>();
     narrowed.forEach(
         (reference, outputs) -> {
-          if (!reference.namespace(own).equals(own)) {
+          if (!reference.namespace(own).equals(own) || outputs.text(Outputs.MOVED_TO).isPresent()) {
             shared.put(reference.toString(), outputs);
           }
         });

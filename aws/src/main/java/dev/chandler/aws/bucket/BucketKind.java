@@ -29,13 +29,13 @@ import dev.chandler.aws.links.Owner;
 import dev.chandler.aws.links.PolicyKind;
 import dev.chandler.aws.links.Service;
 import dev.chandler.aws.links.TeamKey;
-import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Json;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -103,7 +103,7 @@ public record BucketKind(AwsGateways gateways)
   }
 
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     return new BucketAccess(outputs.as(BucketOutputs.class), entry.level(), entry.prefix());
   }
 
@@ -166,7 +166,8 @@ public record BucketKind(AwsGateways gateways)
         new BucketPolicy(
             statements, owner.taken(), true, save.containsKey(HAS_POLICY), owner.isPublic());
 
-    var step = new BucketStep(spec, place, "this", policy, !TakenStatements.names(context).isEmpty());
+    var step =
+        new BucketStep(spec, place, "this", policy, !TakenStatements.names(context).isEmpty());
     var stages = Lists.newArrayList(new Stage("bucket", _ -> step));
     stages.addAll(links.stages(owner.policy().granted(), save));
     return new Blueprint(
@@ -220,7 +221,11 @@ public record BucketKind(AwsGateways gateways)
     var spec =
         Json.convert(Map.of("versioning", versioning, "overrides", overrides), BucketSpec.class);
     return new BucketStep(
-            spec, place, label, new BucketPolicy(grants, TakenStatements.NONE, false, false, false), false)
+            spec,
+            place,
+            label,
+            new BucketPolicy(grants, TakenStatements.NONE, false, false, false),
+            false)
         .stack()
         .resources();
   }

@@ -32,7 +32,8 @@ import software.amazon.awssdk.services.s3.S3Client;
  * @param holdsAsFound whether the key and the versioning that an adopted bucket had are repaired.
  *     One that an earlier release adopted may since have been changed on purpose.
  */
-record BucketStep(BucketSpec spec, Placement place, String label, BucketPolicy policy, boolean holdsAsFound)
+record BucketStep(
+    BucketSpec spec, Placement place, String label, BucketPolicy policy, boolean holdsAsFound)
     implements MainStep {
   @Override
   public Stack stack() {

@@ -1,14 +1,14 @@
 package dev.chandler.aws.bucket;
 
-import dev.chandler.api.BucketSpec;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.chandler.api.BucketSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.TakenStatements;
 import dev.chandler.tofu.Lookup;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +108,16 @@ public record Notifications(
     var shown = shownFor(digest);
     var last = known.getOrDefault(digest, List.of());
     return shown.stream().allMatch(it -> last.stream().anyMatch(it::isLike)) ? last : shown;
+  }
+
+  /**
+   * The entries that have the id of none of these Queues. Either their Queue has stopped asking, or
+   * it has moved, and so has another address.
+   */
+  List<Notification> ofNoneOf(Set<String> digests) {
+    return own().stream()
+        .filter(it -> digests.stream().noneMatch(digest -> it.label().startsWith(OWN + digest)))
+        .toList();
   }
 
   boolean lacksTargetOf(Notification entry) {

@@ -67,7 +67,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   @Override
   public Plan plan(StepContext context) {
-    var asking = subscribers.stream().map(it -> it.user().address().shortDigest()).collect(toSet());
+    var asking = asking();
     var earlier = Written.in(context).entries();
     var present =
         Notifications.of(
@@ -77,7 +77,12 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
                     it -> earlier.getOrDefault(it, List.of())))
             .takingOver(place.history().keepsAsFound() ? subscribers : List.of());
     var merge = merge(present, Set.of());
-    var actions = actions(present.own(), entriesOf(merge));
+    var renamed =
+        present.ofNoneOf(asking).stream()
+            .filter(it -> entriesOf(merge).stream().anyMatch(it::isLike))
+            .map(it -> action(Action.Verb.UPDATE, it));
+    var actions =
+        Stream.concat(actions(present.own(), entriesOf(merge)).stream(), renamed).toList();
     return Plan.of(
             actions,
             () -> {
@@ -99,7 +104,25 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private NotificationMerge merge(Notifications present, Set<Address> frozen) {
     return NotificationMerge.of(
-        bucket, subscribers, present.foreign(), it -> present.of(it.shortDigest()), frozen);
+        bucket, subscribers, present.foreign(), it -> presentFor(it, present), frozen);
+  }
+
+  private Set<String> asking() {
+    return subscribers.stream().map(it -> it.user().address().shortDigest()).collect(toSet());
+  }
+
+  /** A Queue that has moved has the entries that name its queue, under its former address. */
+  private List<Notification> presentFor(Address user, Notifications present) {
+    var own = present.of(user.shortDigest());
+    var queues =
+        subscribers.stream()
+            .filter(it -> it.user().address().equals(user))
+            .flatMap(it -> Terms.of(it).notifications().stream())
+            .map(Notification::targetArn)
+            .collect(toSet());
+    return own.isEmpty()
+        ? present.ofNoneOf(asking()).stream().filter(it -> queues.contains(it.targetArn())).toList()
+        : own;
   }
 
   private static List<Notification> entriesOf(NotificationMerge merge) {

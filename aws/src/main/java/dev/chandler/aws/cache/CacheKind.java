@@ -34,6 +34,7 @@ import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HasPodKeys;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import dev.chandler.manifests.secret.Template;
 import java.util.LinkedHashMap;
@@ -49,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 /** The Cache kind, which creates a Valkey or Redis replication group and then sets its token. */
 public record CacheKind(AwsGateways gateways)
     implements AwsKind<CacheSpec>,
+        Movable<CacheSpec>,
         Exercisable<CacheSpec>,
         HasPassword<CacheSpec>,
         HasPodKeys<CacheSpec> {

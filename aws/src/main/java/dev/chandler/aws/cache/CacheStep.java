@@ -71,7 +71,7 @@ record CacheStep(CacheStack wanted) implements ServerStep {
         .filter(
             _ ->
                 context.stored(CREATED).isPresent()
-                    || context.ledger().address().isIn(place().name()))
+                    || context.ledger().lineage().generated(place().name()))
         .map(
             _ ->
                 new Failed(

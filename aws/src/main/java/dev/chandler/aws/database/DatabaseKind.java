@@ -42,6 +42,7 @@ import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HasPodKeys;
 import dev.chandler.core.kind.StartsAsCopy;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DatabaseKind(AwsGateways gateways, SqlServers sql)
     implements AwsKind<DatabaseSpec>,
+        Movable<DatabaseSpec>,
         Exercisable<DatabaseSpec>,
         HasPassword<DatabaseSpec>,
         HasPodKeys<DatabaseSpec>,

@@ -41,7 +41,11 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
   }
 
   public <T> T read(StepContext context, Function<SqlAdmin, T> work) {
-    return gateway.read(server, requireAdministrator(), context.tenant(), work);
+    return read(context.tenant(), work);
+  }
+
+  public <T> T read(String tenant, Function<SqlAdmin, T> work) {
+    return gateway.read(server, requireAdministrator(), tenant, work);
   }
 
   public void apply(StepContext context, List<SqlChange> changes) {
@@ -91,7 +95,7 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
       if (mark == null) {
         continue;
       }
-      if (!mark.owner().equals(context.ledger().address().path())) {
+      if (!context.ledger().lineage().isOwner(mark.owner())) {
         throw Failure.permanent(
             Reason.NameTaken,
             "The login " + login.name() + " in " + server.name() + " belongs to another object",

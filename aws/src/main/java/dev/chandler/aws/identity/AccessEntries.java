@@ -56,7 +56,7 @@ record AccessEntries(List<Access> access, List<Request> requests, Optional<Refus
                       place.checkSameAccount("spec.access", target, use.outputs());
                     }
                     var found =
-                        kind.access(narrowed(entry, extent), use.outputs(), context.address());
+                        kind.access(narrowed(entry, extent), use.outputs(), context.lineage());
                     access.add(found);
                     found.refusal().map(RefusalStep::of).ifPresent(refusals::add);
                     if (kind instanceof PolicyKind) {

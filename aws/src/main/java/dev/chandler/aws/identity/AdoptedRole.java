@@ -1,15 +1,14 @@
 package dev.chandler.aws.identity;
 
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.chandler.api.ReportableSpec;
-import dev.chandler.api.IdentitySpec;
-import com.google.common.base.Strings;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Strings;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecHistory;
@@ -18,6 +17,7 @@ import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import java.net.URLDecoder;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +46,14 @@ final class AdoptedRole {
                   Optional.ofNullable(role.permissionsBoundary())
                       .map(AttachedPermissionsBoundary::permissionsBoundaryArn)
                       .orElse(""));
-          var policies = new HashMap<>(Map.of(TakenStatements.MAIN, role.assumeRolePolicyDocument()));
+          var policies =
+              new HashMap<>(Map.of(TakenStatements.MAIN, role.assumeRolePolicyDocument()));
           for (var name :
               iam.listRolePoliciesPaginator(it -> it.roleName(place.name())).policyNames()) {
-            policies.put(name, iam.getRolePolicy(it -> it.roleName(place.name()).policyName(name)).policyDocument());
+            policies.put(
+                name,
+                iam.getRolePolicy(it -> it.roleName(place.name()).policyName(name))
+                    .policyDocument());
           }
           policies.replaceAll((_, it) -> URLDecoder.decode(it, UTF_8));
           return Optional.of(TakenStatements.observe(found, spec, policies));
@@ -64,9 +68,11 @@ final class AdoptedRole {
    */
   static @Nullable String boundary(IdentitySpec spec, Placement place, BlueprintContext context) {
     var found =
-        requireNonNullElse(context.adoptedWith(), MissingNode.getInstance()).path(SpecHistory.BEYOND_THE_SPEC);
+        requireNonNullElse(context.adoptedWith(), MissingNode.getInstance())
+            .path(SpecHistory.BEYOND_THE_SPEC);
     var required = found.path(ACCOUNTS_BOUNDARY).asText();
-    if (found.isMissingNode() || (!required.isEmpty() && required.equals(found.path(BOUNDARY).asText()))) {
+    if (found.isMissingNode()
+        || (!required.isEmpty() && required.equals(found.path(BOUNDARY).asText()))) {
       return place.account().permissionsBoundary();
     }
     if (!required.isEmpty() && !ReportableSpec.reports(spec)) {

@@ -34,13 +34,14 @@ record Associations(TrustPolicy trust, Placement place) {
             .and("namespace", trust.namespace())
             .and("service_account", serviceAccount)
             .and("role_arn", roleArn);
-    var association = new Resource(
-            "aws_eks_pod_identity_association",
-            "in_" + Json.digest(List.of(at.region(), at.name())).substring(0, 12),
-            arguments)
-        .foundBy(
-            NamedLookup.nameless(
-                at, aws -> find(cluster.name(), serviceAccount, aws.eks(at.connection()))));
+    var association =
+        new Resource(
+                "aws_eks_pod_identity_association",
+                "in_" + Json.digest(List.of(at.region(), at.name())).substring(0, 12),
+                arguments)
+            .foundBy(
+                NamedLookup.nameless(
+                    at, aws -> find(cluster.name(), serviceAccount, aws.eks(at.connection()))));
     return place.keepingUnset(association, "disable_session_tags target_role_arn");
   }
 

@@ -1,12 +1,16 @@
 package dev.chandler.aws.identity;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.ReportableSpec;
+import dev.chandler.api.Sharing;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsGateways;
@@ -22,11 +26,13 @@ import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.TakenStatements;
 import dev.chandler.aws.logical.IamLoginsStep;
 import dev.chandler.aws.sql.SqlServers;
+import dev.chandler.core.Address;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
@@ -40,6 +46,7 @@ import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.IssuesCredentials;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +62,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     implements AwsKind<IdentitySpec>,
+        Movable<IdentitySpec>,
         Exercisable<IdentitySpec>,
         IssuesCredentials<IdentitySpec>,
         GrantsAccess<IdentitySpec> {
@@ -311,6 +319,47 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
         + ":role"
         + path
         + place.name();
+  }
+
+  /** The role trusts a service account with the object's name, unless the spec names others. */
+  @Override
+  public Optional<Failure> moveRefusal(
+      IdentitySpec spec, Address from, Address to, LedgerEntry entry) {
+    var before =
+        requireNonNull(entry.basis()).spec().as(IdentitySpec.class).serviceAccountsOf(from.name());
+    var isTrusted = !Delivery.Secret.name().equals(entry.saved().get(Deliveries.KEY));
+    return Optional.of(
+            Failure.moveRefused(
+                "The role trusts service account "
+                    + String.join(" and ", before)
+                    + ", whose running pods would lose their credentials",
+                "List that in spec.serviceAccounts, and remove it once they have been replaced."))
+        .filter(
+            _ ->
+                isTrusted
+                    && from.namespace().equals(to.namespace())
+                    && !spec.serviceAccountsOf(to.name()).containsAll(before));
+  }
+
+  @Override
+  public ObjectNode withoutDefaultsFromName(ObjectNode written, String name) {
+    return written.has("serviceAccount") || written.has("serviceAccounts")
+        ? written
+        : written.deepCopy().put("serviceAccount", name);
+  }
+
+  @Override
+  public List<Sharing.Extent> extentsOf(IdentitySpec spec, Reference used) {
+    return spec.access().stream()
+        .filter(it -> AccessEntries.target(it).equals(used))
+        .map(it -> new Sharing.Extent(it.level(), Strings.nullToEmpty(it.prefix())))
+        .toList();
+  }
+
+  /** The keys of an IAM login start with its database's name. */
+  @Override
+  public boolean namesKeysAfter(Reference used) {
+    return used.kind().equals("LogicalDatabase");
   }
 
   @Override

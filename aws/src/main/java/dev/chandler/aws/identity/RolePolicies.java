@@ -58,7 +58,6 @@ record RolePolicies(
     return new RolePolicies(place, wanted, taken);
   }
 
-
   /**
    * The policies' resources. The role's own comes first, so that a statement which moves to it is
    * never missing.

@@ -83,7 +83,7 @@ record AclStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean allow
     var managed =
         Streams.concat(
             earlier.stream(),
-            earlier.filter(context.ledger().address()::isIn).map(Slot.SECOND::name).stream(),
+            earlier.filter(context.ledger().lineage()::generated).map(Slot.SECOND::name).stream(),
             Stream.of(user.username(Slot.FIRST)));
     return converge(context, withSecond(managed), working());
   }

@@ -190,7 +190,14 @@ record ClusterLookups(Placement place) {
                 .configuration(name)
                 .map(
                     it -> {
-                      var description = it.path("description").asText("");
+                      var written = it.path("description").asText("");
+                      // A description is never changed, and the cluster may have moved since.
+                      var description =
+                          Address.isPath(written)
+                                  && !written.equals(place.owner())
+                                  && own().filter(cluster -> place.owns(tags(cluster))).isPresent()
+                              ? place.owner()
+                              : written;
                       return new NamedLookup.Seen(
                           it.path("arn").asText(),
                           Address.isPath(description) ? Map.of(Tags.OWNER, description) : Map.of());

@@ -26,13 +26,13 @@ import dev.chandler.aws.Placement;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.Statement;
 import dev.chandler.aws.links.TeamKey;
-import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
@@ -41,6 +41,7 @@ import dev.chandler.core.Stage;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +54,7 @@ import org.jspecify.annotations.Nullable;
 /** An MSK cluster. With SCRAM, it has a user of Chandler's own, the {@link Administrator}. */
 public record KafkaClusterKind(AwsGateways gateways)
     implements AwsKind<KafkaClusterSpec>,
+        Movable<KafkaClusterSpec>,
         Exercisable<KafkaClusterSpec>,
         HasPassword<KafkaClusterSpec>,
         AccessTarget {
@@ -106,7 +108,7 @@ public record KafkaClusterKind(AwsGateways gateways)
   }
 
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     var cluster = outputs.as(ClusterOutputs.class);
     if (!cluster.iam()) {
       throw Failure.invalid(

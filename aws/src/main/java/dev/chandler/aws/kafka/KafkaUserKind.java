@@ -30,6 +30,7 @@ import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasPassword;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KafkaUserKind(AwsGateways gateways)
     implements AwsKind<KafkaUserSpec>,
+        Movable<KafkaUserSpec>,
         Exercisable<KafkaUserSpec>,
         HasPassword<KafkaUserSpec>,
         GrantsAccess<KafkaUserSpec> {
@@ -168,13 +170,14 @@ public record KafkaUserKind(AwsGateways gateways)
     var place = own.at(cluster.region(), own.name());
     place.checkSameAccount("spec.kafkaCluster", cluster(spec), seen);
     var password = context.password();
+    var isGenerated = spec.name() == null || context.lineage().generated(place.name());
     var user =
         new UserLogins(
             cluster,
             place,
             password,
-            context.address().isIn(place.name()) ? List.of(Slot.values()) : List.of(Slot.FIRST),
-            place.addsNothingUnasked(context) && !context.address().isIn(place.name()),
+            isGenerated ? List.of(Slot.values()) : List.of(Slot.FIRST),
+            place.addsNothingUnasked(context) && !isGenerated,
             !Administrator.isLackedBy(seen));
     check(spec, cluster);
     if (seen.is(Outputs.BOUND)) {

@@ -119,7 +119,7 @@ record UserStep(KafkaUserSpec spec, UserLogins user, Logins logins, boolean asso
     if (!isPreview
         && cluster().exists()
         && !context.stored(CLAIMED).equals(Optional.of(username()))) {
-      checkUsernameIsFree(context.ledger().address().isIn(username()));
+      checkUsernameIsFree(context.ledger().lineage().generated(username()));
     }
     if (!isPreview
         && context.isNew()

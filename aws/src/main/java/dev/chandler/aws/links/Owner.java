@@ -1,14 +1,14 @@
 package dev.chandler.aws.links;
 
-import dev.chandler.aws.PolicyDocument;
-import dev.chandler.aws.Grants;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.CloudAccount;
+import dev.chandler.aws.Grants;
 import dev.chandler.aws.Placement;
+import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Principal;
 import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.Statement;
@@ -92,7 +92,8 @@ public record Owner(
       var rendered = service.render(written, subject.arn(), account);
       own.addAll(rendered);
       // What an adopted resource already allowed under its key needs nothing new of that key.
-      if (!place.keeps("kmsKeyArn") || !PolicyDocument.from(rendered).statements().stream().allMatch(found::imply)) {
+      if (!place.keeps("kmsKeyArn")
+          || !PolicyDocument.from(rendered).statements().stream().allMatch(found::imply)) {
         forKey.addAll(service.forKey(written, subject.arn(), account));
       }
     }

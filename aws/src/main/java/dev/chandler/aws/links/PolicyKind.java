@@ -10,6 +10,7 @@ import dev.chandler.core.Request;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.Shareable;
+import dev.chandler.manifests.Movable;
 import java.util.List;
 import java.util.Set;
 
@@ -18,7 +19,12 @@ import java.util.Set;
  * that a misspelled name never ends a link that works.
  */
 public interface PolicyKind<S extends PolicySpec>
-    extends AwsKind<S>, AccessTarget, GrantsAccess<S>, AnswersRequests<S>, Shareable<S> {
+    extends AwsKind<S>,
+        Movable<S>,
+        AccessTarget,
+        GrantsAccess<S>,
+        AnswersRequests<S>,
+        Shareable<S> {
 
   @Override
   default ObjectNode withoutLinks(ObjectNode written) {

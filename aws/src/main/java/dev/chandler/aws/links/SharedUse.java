@@ -121,13 +121,18 @@ public record SharedUse(
     return new Address(
         user.installation(),
         outputs.text("accountId").orElseThrow(),
-        owner.namespace(user.namespace()),
+        present().namespace(user.namespace()),
         owner.kind(),
-        owner.localName());
+        present().localName());
+  }
+
+  /** The owner by the name that it has now, if the spec has a former one. */
+  private Reference present() {
+    return outputs.text(Outputs.MOVED_TO).map(it -> new Reference(owner.kind(), it)).orElse(owner);
   }
 
   public boolean crossesNamespaces() {
-    return !owner.namespace(user.namespace()).equals(user.namespace());
+    return !present().namespace(user.namespace()).equals(user.namespace());
   }
 
   /**

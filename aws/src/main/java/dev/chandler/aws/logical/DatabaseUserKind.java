@@ -1,10 +1,13 @@
 package dev.chandler.aws.logical;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.DatabaseUserSpec;
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.Sharing;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.database.ServerAccess;
 import dev.chandler.aws.sql.Grantee;
@@ -20,6 +23,7 @@ import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.Exercise;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +117,30 @@ public record DatabaseUserKind(SqlServers gateway) implements LoginKind<Database
     return blueprint(spec, context, grantee(spec, context, 0));
   }
 
+  @Override
+  public Optional<ServerAccess> serverOf(DatabaseUserSpec spec, BlueprintContext context) {
+    return Optional.of(context.outputsOf(database(spec)))
+        .filter(it -> !it.is(Outputs.WITHDRAWN))
+        .map(this::serverIn);
+  }
+
+  private ServerAccess serverIn(Outputs database) {
+    return new ServerAccess(gateway, database.as(DatabaseOutputs.class).server(), null);
+  }
+
+  @Override
+  public List<String> disown(StepContext context, Outputs account) {
+    var basis = requireNonNull(context.ledger().entry().basis());
+    var server = serverIn(basis.outputsOf(database(basis.spec().as(DatabaseUserSpec.class))));
+    new OwnLogins(server, context.ledger().lineage()).disown(context);
+    return List.of();
+  }
+
+  @Override
+  public List<Sharing.Extent> extentsOf(DatabaseUserSpec spec, Reference used) {
+    return List.of(new Sharing.Extent(IdentitySpec.Level.valueOf(spec.level().name()), ""));
+  }
+
   private static void check(
       DatabaseUserSpec spec, BlueprintContext context, DatabaseOutputs database) {
     if (spec.level() != DatabaseUserSpec.Level.Read
@@ -136,7 +164,7 @@ public record DatabaseUserKind(SqlServers gateway) implements LoginKind<Database
       DatabaseUserSpec spec, BlueprintContext context, int connectionLimit) {
     var database = context.outputsOf(database(spec)).as(DatabaseOutputs.class);
     return new Grantee(
-        SqlNames.of(context.address()),
+        SqlNames.of(context),
         SqlNames.adopted(spec, context).orElse(null),
         database.name(),
         database.owner(),

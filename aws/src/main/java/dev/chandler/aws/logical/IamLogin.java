@@ -13,6 +13,7 @@ import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.manifests.secret.SecretKeys;
@@ -42,7 +43,8 @@ record IamLogin(
     implements Access {
 
   static IamLogin of(
-      SqlServers gateway, IdentitySpec.Access entry, DatabaseOutputs database, Address identity) {
+      SqlServers gateway, IdentitySpec.Access entry, DatabaseOutputs database, Lineage lineage) {
+    var identity = lineage.first();
     var user =
         new Address(
             identity.installation(),
@@ -63,7 +65,7 @@ record IamLogin(
             true,
             database.connectionLimit(null)),
         identity.cloudAccount(),
-        database.isIn(identity.namespace()));
+        database.isIn(lineage.current().namespace()));
   }
 
   /** The logins among an Identity's access that it may have. */

@@ -10,6 +10,7 @@ import dev.chandler.api.DatabaseSpec;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.LogicalDatabase;
 import dev.chandler.api.LogicalDatabaseSpec;
+import dev.chandler.api.Sharing;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.AccessTarget;
 import dev.chandler.aws.CloudAccount;
@@ -29,6 +30,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.ObjectSnapshot;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
@@ -36,6 +38,7 @@ import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.StartsAsCopy;
@@ -158,7 +161,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
     var host = server(spec).map(context::outputsOf).orElse(Outputs.NONE);
     var access = access(spec, context, account);
     var address = context.address();
-    var role = SqlNames.of(address);
+    var role = SqlNames.of(context);
     var adopted = SqlNames.adopted(spec, context);
     var database =
         new DatabaseOutputs(
@@ -208,6 +211,27 @@ public record LogicalDatabaseKind(SqlServers gateway)
     }
     checkExtensions(spec, access, host);
     return blueprint;
+  }
+
+  @Override
+  public Optional<ServerAccess> serverOf(LogicalDatabaseSpec spec, BlueprintContext context) {
+    var account = context.outputsOf(CloudAccount.of(spec)).as(CloudAccount.class);
+    return Optional.of(access(spec, context, account))
+        .filter(
+            _ -> server(spec).filter(it -> context.outputsOf(it).is(Outputs.WITHDRAWN)).isEmpty());
+  }
+
+  @Override
+  public List<String> disown(StepContext context, Outputs account) {
+    DatabaseStep.serverIn(context.ledger().entry())
+        .map(it -> new ServerAccess(gateway, it, null))
+        .ifPresent(it -> new OwnLogins(it, context.ledger().lineage()).disown(context));
+    return List.of();
+  }
+
+  @Override
+  public Optional<Sharing.Extent> sharedExtent(LogicalDatabaseSpec spec) {
+    return Optional.of(new Sharing.Extent(IdentitySpec.Level.Read, ""));
   }
 
   private static Grantee owner(String database, String role, int connectionLimit) {
@@ -309,7 +333,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
 
   @Override
   public Blueprint removalBlueprint(LogicalDatabaseSpec spec, BlueprintContext context) {
-    var role = SqlNames.of(context.address());
+    var role = SqlNames.of(context);
     var owner =
         owner(context.proven().text("name").orElse(requireNonNullElse(spec.name(), role)), role, 0);
     return new Blueprint(
@@ -323,7 +347,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
   }
 
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     return IamLogin.of(gateway, entry, outputs.as(DatabaseOutputs.class), identity);
   }
 

@@ -17,11 +17,11 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.PodKeys;
 import dev.chandler.core.Reference;
-import dev.chandler.core.kind.CloudKind;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HasPodKeys;
+import dev.chandler.manifests.Movable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What LogicalDatabase and DatabaseUser have in common: a rotated login, and a Database's keys. */
 interface LoginKind<S extends DatabaseLoginSpec>
-    extends CloudKind<S>, HasPassword<S>, HasPodKeys<S>, GrantsAccess<S>, Exercisable<S> {
+    extends Movable<S>, HasPassword<S>, HasPodKeys<S>, GrantsAccess<S>, Exercisable<S> {
 
   PasswordRules.Form PASSWORD =
       new PasswordRules.Form("[ -~]{8,128}", "8 to 128 printable ASCII characters");
@@ -97,10 +97,18 @@ interface LoginKind<S extends DatabaseLoginSpec>
     return List.of();
   }
 
-  /** A derived name depends on the address alone, so there is no earlier name to look for. */
+  /** The server that a spec's logins are in. Empty if the object may not use it. */
+  Optional<ServerAccess> serverOf(S spec, BlueprintContext context);
+
+  /** A derived name depends on the address alone, so only a move can have left another. */
   @Override
   default Map<String, String> findExisting(
       S spec, Ledger ledger, Map<Reference, Outputs> references) {
-    return Map.of();
+    var context = BlueprintContext.of(ledger, 0, references);
+    // A spec that does not fit its server is refused before that is called.
+    var _ = blueprint(spec, context);
+    return serverOf(spec, context)
+        .map(it -> new OwnLogins(it, ledger.lineage()).findName())
+        .orElse(Map.of());
   }
 }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,6 +120,9 @@ record PasswordLoginStep(
     }
     var wanted = wanted(choice, context);
     changes.addAll(dialect.login(admin, grantee, wanted, choice.found()));
+    choice.found().stream()
+        .filter(it -> !it.name().equals(wanted.name()))
+        .forEach(it -> afterMove(it, context).ifPresent(changes::add));
     return new Planned(changes, wanted.name(), choice.overlaps(wanted));
   }
 
@@ -135,6 +139,20 @@ record PasswordLoginStep(
             .find(name)
             .map(it -> it.mark().isEmpty() && !approved.equals(adoptedLogin()))
             .orElse(!approved.endsWith("/" + name));
+  }
+
+  /** Gives the login that is not in use the object's address, if it still has a former one. */
+  private Optional<SqlChange> afterMove(FoundLogin login, StepContext context) {
+    return login
+        .mark()
+        .filter(it -> !it.owner().equals(context.ledger().address().path()))
+        .map(it -> database.mark(context, it.role(), it.serial(), it.version(), it.since()))
+        .map(
+            mark ->
+                SqlChange.update(
+                    "login " + login.name(),
+                    List.of(SqlChange.difference("comment", "another", "Chandler's")),
+                    admin -> access.dialect().mark(admin, login.name(), mark)));
   }
 
   private String adoptedLogin() {
@@ -207,13 +225,13 @@ record PasswordLoginStep(
     }
     var dialect = access.dialect();
     var found = access.read(context, admin -> dialect.logins(admin, dialect.loginNames(grantee)));
-    var path = context.ledger().address().path();
+    var lineage = context.ledger().lineage();
     var own =
         found.stream()
             .filter(
                 it ->
                     it.mark()
-                        .map(mark -> mark.owner().equals(path))
+                        .map(mark -> lineage.isOwner(mark.owner()))
                         .orElse(it.name().startsWith(grantee.role())))
             .toList();
     access.checkOwns(own, context);

@@ -31,13 +31,18 @@ final class SqlNames {
         : name;
   }
 
+  /** An object's own name, which stays the same if the object moves. */
+  static String of(BlueprintContext context) {
+    return context.saved().getOrDefault("name", of(context.address()));
+  }
+
   /**
    * The name of the existing database or login that a spec names, if it names one.
    *
    * @throws Failure if the object's state is that of another name
    */
   static Optional<String> adopted(CloudSpec spec, BlueprintContext context) {
-    var derived = of(context.address());
+    var derived = of(context);
     var name = requireNonNullElse(spec.name(), derived);
     context
         .proven()

@@ -33,13 +33,13 @@ import dev.chandler.aws.links.PolicyKind;
 import dev.chandler.aws.links.PolicyRules;
 import dev.chandler.aws.links.Service;
 import dev.chandler.aws.links.TeamKey;
-import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -121,10 +121,10 @@ public record QueueKind(AwsGateways gateways)
 
   /** The dead-letter queue is not shared, since it has no policy of its own. */
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     var isOwn =
         outputs.text(Sharing.OUTPUT).isEmpty()
-            && outputs.text("accountId").equals(Optional.of(identity.cloudAccount()));
+            && outputs.text("accountId").equals(Optional.of(identity.current().cloudAccount()));
     return new QueueAccess(
         (isOwn ? outputs : outputs.without("deadLetterArn")).as(QueueOutputs.class), entry.level());
   }

@@ -2,6 +2,7 @@ package dev.chandler.aws.sql;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One engine's SQL. Each method that returns changes only reads, and returns none if the server is
@@ -50,6 +51,9 @@ public interface Dialect {
   /** Gives a grantee this login, and exactly its rights. */
   List<SqlChange> login(
       SqlAdmin admin, Grantee grantee, WantedLogin wanted, List<FoundLogin> found);
+
+  /** Replaces a login's mark, and changes nothing else. Null removes it. */
+  void mark(SqlAdmin admin, String login, @Nullable Mark mark);
 
   /** Stops a login from working, and ends its sessions. It keeps its password and its rights. */
   void lock(SqlAdmin admin, String login);

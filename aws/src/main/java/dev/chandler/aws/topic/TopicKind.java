@@ -30,12 +30,12 @@ import dev.chandler.aws.links.PolicyRules;
 import dev.chandler.aws.links.Service;
 import dev.chandler.aws.links.TeamKey;
 import dev.chandler.aws.links.Terms;
-import dev.chandler.core.Address;
 import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.ReceivedRequest;
@@ -98,10 +98,10 @@ public record TopicKind(AwsGateways gateways)
   }
 
   @Override
-  public Access access(IdentitySpec.Access entry, Outputs outputs, Address identity) {
+  public Access access(IdentitySpec.Access entry, Outputs outputs, Lineage identity) {
     var topic = outputs.without("incarnation").as(TopicOutputs.class);
     return new TopicAccess(
-        topic, entry.level(), !topic.accountId().equals(identity.cloudAccount()));
+        topic, entry.level(), !topic.accountId().equals(identity.current().cloudAccount()));
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.chandler.aws.bucket.BucketKind;
 import dev.chandler.aws.bucket.BucketOutputs;
 import dev.chandler.core.Address;
 import dev.chandler.core.Json;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
@@ -71,7 +72,7 @@ class AccessPolicyTest {
         Outputs.of(
             new BucketOutputs(
                 name, "arn:aws:s3:::" + name, "eu-west-1", "111122223333", List.of(keys))),
-        new Address("test", "111122223333", "shop", "Identity", "app"));
+        new Lineage(new Address("test", "111122223333", "shop", "Identity", "app"), Map.of()));
   }
 
   private static JsonNode last(String policy) {

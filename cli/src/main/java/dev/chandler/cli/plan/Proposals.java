@@ -1,5 +1,7 @@
 package dev.chandler.cli.plan;
 
+import dev.chandler.api.Annotations;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -90,7 +92,11 @@ final class Proposals {
             kind -> {
               add(
                   askedIn(kind, manifest.namespace().orElse(defaultNamespace)),
-                  new Proposal(manifest.kind(), manifest.name(), spec));
+                  new Proposal(
+                      manifest.kind(),
+                      manifest.name(),
+                      spec,
+                      manifest.tree().at("/metadata/annotations").path(Annotations.MOVED_FROM).textValue()));
             });
   }
 

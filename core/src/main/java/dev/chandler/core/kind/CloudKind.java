@@ -6,6 +6,7 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import dev.chandler.core.StepContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,15 @@ public interface CloudKind<S> extends ManagedKind<S> {
    * @return the values to save so that the blueprint names that resource; empty if there is none
    */
   Map<String, String> findExisting(S spec, Ledger ledger, Map<Reference, Outputs> references);
+
+  /**
+   * Removes what says that a Ledger's resources are its object's, such as their owner tags. It
+   * changes nothing else, and leaves a resource alone that has another owner by now.
+   *
+   * @param account the outputs of the object's Account
+   * @return the resources for which a person must do that
+   */
+  List<String> disown(StepContext context, Outputs account);
 
   /**
    * The kind's own status fields that mirror a saved value. If the Ledger is lost, the saved values

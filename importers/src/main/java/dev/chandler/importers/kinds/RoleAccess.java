@@ -12,6 +12,7 @@ import dev.chandler.aws.Grants;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Address;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.importers.estate.Draft;
@@ -153,6 +154,6 @@ record RoleAccess(Draft identity, Drafts drafts) {
     return new Entry(
         written,
         PolicyDocument.from(
-            kind.statements(List.of(kind.access(written, new Outputs(outputs), user)))));
+            kind.statements(List.of(kind.access(written, new Outputs(outputs), new Lineage(user, Map.of()))))));
   }
 }

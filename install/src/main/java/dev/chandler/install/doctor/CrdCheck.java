@@ -1,5 +1,8 @@
 package dev.chandler.install.doctor;
 
+import dev.chandler.api.ImportRequest;
+import dev.chandler.api.CleanupRequest;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
@@ -33,7 +36,7 @@ public record CrdCheck(KubernetesClient client) {
           var types =
               Stream.<Class<? extends HasMetadata>>concat(
                       AllKinds.OFFLINE.stream().map(KindType::objectType),
-                      Stream.of(PlanRequest.class, ImportRequest.class))
+                      Stream.of(PlanRequest.class, ImportRequest.class, CleanupRequest.class))
                   .toList();
           var findings = new ArrayList<Finding>();
           var absent = new ArrayList<String>();

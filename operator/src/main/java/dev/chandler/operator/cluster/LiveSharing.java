@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 public record LiveSharing(KubernetesClient client, Ledgers ledgers) implements SqlServers.Cluster {
   @Override
   public LedgerEntry ledger(Address object) {
-    return ledgers.open(object).entry();
+    return ledgers.present(object).entry();
   }
 
   @Override

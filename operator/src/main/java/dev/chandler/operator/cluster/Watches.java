@@ -1,5 +1,7 @@
 package dev.chandler.operator.cluster;
 
+import dev.chandler.manifests.MoveIntent;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -88,12 +90,14 @@ public final class Watches implements AutoCloseable {
           @Override
           public void onAdd(T user) {
             user.status().uses().forEach(it -> changed(usersKey(it)));
+            new MoveIntent(user).formerNames().forEach(Watches.this::changed);
           }
 
           @Override
           public void onUpdate(T before, T user) {
             if (!before.status().uses().equals(user.status().uses())
                 || before.isMarkedForDeletion() != user.isMarkedForDeletion()
+                || !before.status().formerNames().equals(user.status().formerNames())
                 || !Objects.equals(
                     before.status().linksRevision(), user.status().linksRevision())) {
               onAdd(before);

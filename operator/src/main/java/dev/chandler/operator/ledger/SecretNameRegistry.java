@@ -1,5 +1,7 @@
 package dev.chandler.operator.ledger;
 
+import dev.chandler.core.Ledger;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.chandler.api.Api;
@@ -35,7 +37,8 @@ public record SecretNameRegistry(KubernetesClient client, Ledgers ledgers) imple
     if (existing.map(SecretNameRegistry::addressIn).equals(Optional.of(claimant))) {
       return claimant;
     }
-    var holder = existing.flatMap(it -> liveHolder(it, name));
+    // The claim may name an address from which the claimant has moved.
+    var holder = existing.flatMap(it -> liveHolder(it, name)).filter(it -> !it.equals(claimant));
     if (holder.isPresent()) {
       return holder.get();
     }
@@ -73,8 +76,9 @@ public record SecretNameRegistry(KubernetesClient client, Ledgers ledgers) imple
   }
 
   private Optional<Address> liveHolder(Secret claim, String name) {
-    return Optional.of(addressIn(claim))
-        .filter(it -> NameClaims.lists(ledgers.open(it).entry(), name));
+    return Optional.of(ledgers.present(addressIn(claim)))
+        .filter(it -> NameClaims.lists(it.entry(), name))
+        .map(Ledger::address);
   }
 
   private Optional<Secret> find(String name) {

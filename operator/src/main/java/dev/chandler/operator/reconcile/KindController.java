@@ -28,7 +28,7 @@ public final class KindController<S, R extends ChandlerObject<S>> implements Con
   }
 
   /**
-   * Adds the controllers of one operator: one for each of its kinds, and one for PlanRequests.
+   * Adds the controllers of one operator: one for each of its kinds, and one for each kind of request.
    *
    * @param privileged true for the add-on operator, which has the privileged kinds and no others
    */
@@ -44,6 +44,9 @@ public final class KindController<S, R extends ChandlerObject<S>> implements Con
     kinds.forEach(
         kind -> controllers.add(of(kind, environment, new DriftSchedule(driftInterval), metrics)));
     controllers.add(new PlanController(client, environment, privileged));
+    if (!privileged) {
+      controllers.add(new CleanupController(client, environment));
+    }
   }
 
   private static <S, R extends ChandlerObject<S>> KindController<S, R> of(

@@ -1,5 +1,7 @@
 package dev.chandler.operator.reconcile;
 
+import dev.chandler.api.CleanupRequest;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.api.Api;
@@ -63,6 +65,12 @@ public record KubernetesObjectApi(KubernetesClient client) implements ObjectApi 
     client
         .resource(object)
         .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
+  }
+
+  @Override
+  public Optional<CleanupRequest> cleanupRequest(ObjectKey key) {
+    return Optional.ofNullable(
+        client.resources(CleanupRequest.class).inNamespace(key.namespace()).withName(key.name()).get());
   }
 
   @Override

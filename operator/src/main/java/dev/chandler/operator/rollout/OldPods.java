@@ -62,6 +62,12 @@ public final class OldPods {
     return new OldPods(client, object.namespace(), changes).list();
   }
 
+  /** Lists the pods that have started with one of these Secrets, whenever that was. */
+  static List<ObjectKey> using(KubernetesClient client, String namespace, List<String> secrets) {
+    return new OldPods(client, namespace, Maps.toMap(secrets, _ -> Instant.MAX))
+        .list().stream().map(OldPod::key).toList();
+  }
+
   private List<OldPod> list() {
     var found = new ArrayList<OldPod>();
     var options =

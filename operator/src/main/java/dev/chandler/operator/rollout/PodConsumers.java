@@ -1,5 +1,8 @@
 package dev.chandler.operator.rollout;
 
+import dev.chandler.operator.sharing.SharedCopy;
+import java.util.ArrayList;
+
 import dev.chandler.api.Annotations;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.manifests.ObjectKey;
@@ -25,6 +28,16 @@ public record PodConsumers(KubernetesClient client, Checksum checksum) implement
         .map(OldPod::owner)
         .distinct()
         .toList();
+  }
+
+  @Override
+  public List<ObjectKey> podsUsing(ObjectKey object, List<String> secrets) {
+    var pods = new ArrayList<>(OldPods.using(client, object.namespace(), secrets));
+    var copy = SharedCopy.filesSecret(object);
+    client.secrets().inAnyNamespace().withField("metadata.name", copy).list().getItems().stream()
+        .flatMap(it -> SharedCopy.of(it).stream())
+        .forEach(it -> pods.addAll(OldPods.using(client, it.namespace(), List.of(copy))));
+    return pods;
   }
 
   @Override

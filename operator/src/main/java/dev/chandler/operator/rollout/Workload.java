@@ -90,7 +90,7 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /** The Secrets that a pod's spec names. */
-  static Set<String> secretsIn(JsonNode spec) {
+  public static Set<String> secretsIn(JsonNode spec) {
     var containers = Stream.of("initContainers", "containers").map(spec::path);
     return Stream.concat(
             containers.flatMap(

@@ -73,6 +73,18 @@ record AdoptedSecret(ObjectKey object, Secret existing) {
     return Secrets.isPublished(rest) ? rest : LastChange.unnoted(rest);
   }
 
+  /** Returns the Secret with another object in this one's place. */
+  Secret passedTo(ObjectKey successor) {
+    if (hasWhole()) {
+      return annotated(existing, Secrets.ADOPTED_BY, Secrets.mark(successor));
+    }
+    if (!owners().containsValue(mark())) {
+      return existing;
+    }
+    var owners = Maps.transformValues(owners(), it -> it.equals(mark()) ? Secrets.mark(successor) : it);
+    return annotated(existing, Secrets.ADOPTED_KEYS, Joiner.on(',').withKeyValueSeparator('=').join(owners));
+  }
+
   boolean hasWhole() {
     return mark().equals(annotation(Secrets.ADOPTED_BY));
   }

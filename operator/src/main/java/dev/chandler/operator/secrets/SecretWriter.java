@@ -1,5 +1,7 @@
 package dev.chandler.operator.secrets;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import dev.chandler.manifests.ObjectKey;
@@ -100,6 +102,26 @@ public record SecretWriter(KubernetesClient client, InstantSource clock) {
       next.setData(existing.getData());
     }
     return next.equals(existing) ? Optional.empty() : Optional.of(client.resource(next).update());
+  }
+
+  /** Gives one object's Secret, or its part of a shared one, to another object. */
+  void handOver(ObjectKey from, HasMetadata to, String name) {
+    var existing = client.secrets().inNamespace(from.namespace()).withName(name).get();
+    if (existing == null) {
+      return;
+    }
+    var next =
+        Secrets.isMadeFor(existing, from)
+            ? AdoptedSecret.annotated(existing, Secrets.MADE_FOR, Secrets.mark(ObjectKey.of(to)))
+                .edit()
+                .editMetadata()
+                .withOwnerReferences(Secrets.ownedBy(to))
+                .endMetadata()
+                .build()
+            : new AdoptedSecret(from, existing).passedTo(ObjectKey.of(to));
+    if (!next.equals(existing)) {
+      client.resource(next).update();
+    }
   }
 
   /** Deletes a Secret that was created for an object, and leaves any other as it is. */

@@ -1,5 +1,7 @@
 package dev.chandler.operator.secrets;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.core.LedgerKey;
@@ -45,6 +47,11 @@ public record SecretsPublisher(
   public void publishWithoutCredentials(Source source) {
     forget(ObjectKey.of(source.owner()));
     write(source, Map.of(), Map.of());
+  }
+
+  @Override
+  public void handOver(ObjectKey from, HasMetadata to, String secret) {
+    writer().handOver(from, to, secret);
   }
 
   @Override

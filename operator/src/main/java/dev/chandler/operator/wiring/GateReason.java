@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.core.Reason;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -124,7 +126,7 @@ public record GateReason(String message, Nature nature) {
     }
     var object =
         lookups.object(AllKinds.OFFLINE.get(use.kind()), namespace, use.name()).orElse(null);
-    if (object == null || object.isMarkedForDeletion()) {
+    if (object == null || isGoing(object)) {
       return Optional.of(
           new GateReason(use + " does not exist in namespace " + namespace, Nature.MISSING));
     }
@@ -140,6 +142,13 @@ public record GateReason(String message, Nature nature) {
     return inStatus(use.toString(), object);
   }
 
+  /** A deleted object whose resource moves stays for as long as pods use it, even new ones. */
+  private static boolean isGoing(ChandlerObject<?> object) {
+    return object.isMarkedForDeletion()
+        && !object.status().hasReason(Reason.Moved.name())
+        && !object.status().hasReason(Reason.Moving.name());
+  }
+
   private static Optional<GateReason> inStatus(String title, ChandlerObject<?> object) {
     if (object.status().is(Status.AVAILABLE)) {
       return Optional.empty();
@@ -151,7 +160,7 @@ public record GateReason(String message, Nature nature) {
 
   /** Says the same of every object that is not shared, so as not to tell whether it exists. */
   private static Optional<GateReason> inOwner(SharedCopy copy, ClusterReader reader) {
-    var owner = copy.sharedOwner(reader).filter(it -> !it.isMarkedForDeletion()).orElse(null);
+    var owner = copy.sharedOwner(reader).filter(it -> !isGoing(it)).orElse(null);
     return owner == null
         ? notShared(copy, "does not exist")
         : inStatus(copy.owner().toString(), owner);

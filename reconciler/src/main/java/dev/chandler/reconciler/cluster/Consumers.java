@@ -13,6 +13,12 @@ public interface Consumers {
    */
   List<ObjectKey> behind(ObjectKey object, @Nullable SecretOptions options);
 
+  /**
+   * Every pod that has one of these Secrets of an object, or another namespace's copy of them,
+   * however new it is.
+   */
+  List<ObjectKey> podsUsing(ObjectKey object, List<String> secrets);
+
   /** Every outdated pod, even one that has opted out of rolling. */
   List<ObjectKey> podsBehind(ObjectKey object, @Nullable SecretOptions options);
 }

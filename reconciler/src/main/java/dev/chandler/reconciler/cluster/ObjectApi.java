@@ -1,6 +1,7 @@
 package dev.chandler.reconciler.cluster;
 
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Status;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
@@ -19,6 +20,8 @@ public interface ObjectApi {
 
   /** Replaces the finalizers. It fails if the object has changed since it was read. */
   void setFinalizers(ChandlerObject<?> object, List<String> finalizers);
+
+  Optional<CleanupRequest> cleanupRequest(ObjectKey key);
 
   void removeAnnotation(ChandlerObject<?> object, String name);
 

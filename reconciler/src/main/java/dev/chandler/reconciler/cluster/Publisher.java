@@ -56,6 +56,12 @@ public interface Publisher {
   /** Stops renewing credentials, and removes the short-lived credentials from the Secrets. */
   void publishWithoutCredentials(Source source);
 
+  /**
+   * Makes a Secret that is written for one object that of another in its namespace, and leaves its
+   * content as it is. It does nothing to any other Secret.
+   */
+  void handOver(ObjectKey from, HasMetadata to, String secret);
+
   /** Stops renewing credentials, and leaves the Secrets as they are. */
   void forget(ObjectKey owner);
 }

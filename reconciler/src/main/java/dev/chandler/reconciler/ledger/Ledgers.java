@@ -1,13 +1,19 @@
 package dev.chandler.reconciler.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.chandler.core.Address;
 import dev.chandler.core.Installation;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.core.Lineage;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.RemoteLedgerStore;
 import dev.chandler.core.RemoteLocation;
 import dev.chandler.core.RemoteStores;
 import dev.chandler.manifests.ObjectKey;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,6 +63,29 @@ public final class Ledgers {
   /** Reads a Ledger afresh, from the location that this cluster has recorded for it. */
   public Ledger open(Address address) {
     return open(address, Optional.empty());
+  }
+
+  public static ObjectKey keyOf(Address address) {
+    return new ObjectKey(address.kind(), address.namespace(), address.name());
+  }
+
+  /** Reads the Ledger of the resource that has or had this address, wherever that has moved. */
+  public Ledger present(Address address) {
+    var opened = new HashMap<Address, Ledger>();
+    var now = MoveRecord.follow(address, it -> opened.computeIfAbsent(it, this::open).entry());
+    return requireNonNull(opened.get(now));
+  }
+
+  /** The address that the resource has now. */
+  public Address follow(Address address) {
+    return present(address).address();
+  }
+
+  /** The former addresses in an object's Ledger that still lead to that object. */
+  public List<Address> aliases(LedgerEntry entry, ObjectKey object) {
+    return Lineage.formerIn(entry).stream()
+        .filter(it -> !keyOf(it).equals(object) && keyOf(follow(it)).equals(object))
+        .toList();
   }
 
   public Ledger open(ObjectKey object, String accountId) {

@@ -4,14 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ObjectApi;
 import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.cluster.StoredObject;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -40,6 +43,8 @@ final class MemoryApiServer implements ObjectApi, Publisher {
 
   final Map<String, Namespace> namespaces = new HashMap<>();
   final Map<ObjectKey, Map<String, String>> secrets = new HashMap<>();
+
+  final Map<ObjectKey, CleanupRequest> cleanupRequests = new HashMap<>();
 
   /** The kinds whose CRDs are being deleted. */
   final Set<String> deletedCrds = new HashSet<>();
@@ -159,6 +164,11 @@ final class MemoryApiServer implements ObjectApi, Publisher {
     }
     watch.accept(key, byUser);
     var after = get(key).map(ChandlerObject::status).orElse(Status.NONE);
+    if (!before.formerNames().equals(after.formerNames())) {
+      get(key)
+          .ifPresent(
+              it -> new MoveIntent(it).formerNames().forEach(name -> watch.accept(name, false)));
+    }
     if (!before.uses().equals(after.uses())
         || (byUser && metadata.getDeletionTimestamp() != null)
         || !Objects.equals(before.linksRevision(), after.linksRevision())) {
@@ -211,6 +221,16 @@ final class MemoryApiServer implements ObjectApi, Publisher {
                 latest.typed().getStatus(),
                 false));
   }
+
+  @Override
+  public Optional<CleanupRequest> cleanupRequest(ObjectKey key) {
+    world.faults.read();
+    return Optional.ofNullable(cleanupRequests.get(key));
+  }
+
+  /** No scripted kind has a copy of its Secret. */
+  @Override
+  public void handOver(ObjectKey from, HasMetadata to, String secret) {}
 
   @Override
   public void removeAnnotation(ChandlerObject<?> object, String name) {

@@ -9,15 +9,18 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.api.Status;
 import dev.chandler.core.Address;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Installation;
 import dev.chandler.core.Json;
 import dev.chandler.core.NameRegistry;
 import dev.chandler.core.Reason;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.Cleanup;
 import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.Preview;
 import dev.chandler.reconciler.cluster.Consumers;
@@ -25,6 +28,7 @@ import dev.chandler.reconciler.cluster.EventRecorder;
 import dev.chandler.reconciler.ledger.Ledgers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -309,6 +313,61 @@ public final class MemoryCluster implements Consumers, EventRecorder {
         .results();
   }
 
+  /**
+   * Creates a request in the deleted object's namespace. The fields are further ones of its spec.
+   */
+  public CleanupRequest requestCleanup(
+      CleanupRequest.Operation operation, String object, String fields) {
+    var key = key(object);
+    var spec =
+        yaml(fields)
+            .put("operation", operation.name())
+            .put("kind", key.kind())
+            .put("name", key.name());
+    var uid = world.newUid();
+    var request =
+        Json.convert(
+            Map.of(
+                "metadata",
+                Map.of("namespace", key.namespace(), "name", uid, "uid", uid),
+                "spec",
+                spec),
+            CleanupRequest.class);
+    api.cleanupRequests.put(ObjectKey.of(request), request);
+    return request;
+  }
+
+  /**
+   * Makes one attempt at a request, as its controller does. If a fault kills the operator, another
+   * starts.
+   */
+  public void attempt(CleanupRequest request) {
+    Consumer<CleanupRequest.Answer> store =
+        answer ->
+            world.faults.write(
+                () -> new KubernetesClientException("The API server did not answer"),
+                () -> request.setStatus(answer));
+    var reader = new MemoryOperator(world, api, environment).reader(ObjectKey.of(request));
+    try {
+      store.accept(new Cleanup(request, reader, environment, new Backoff(world::now)).run(store));
+    } catch (Faults.Killed killed) {
+      restart();
+    } catch (KubernetesClientException retried) {
+      skip(Duration.ofSeconds(1));
+    }
+  }
+
+  /** Sends a request, and returns its last answer. */
+  public CleanupRequest.Answer cleanUp(
+      CleanupRequest.Operation operation, String object, String fields) {
+    var request = requestCleanup(operation, object, fields);
+    for (int attempts = 0; !request.hasEnded(); attempts++) {
+      assertThat(attempts).as("attempts, after %s", request.getStatus()).isLessThan(5);
+      attempt(request);
+    }
+    return request.getStatus();
+  }
+
   public Optional<ChandlerObject<?>> find(String object) {
     return api.get(key(object));
   }
@@ -356,6 +415,13 @@ public final class MemoryCluster implements Consumers, EventRecorder {
         pods.containsKey(object)
             && !pods.get(object).equals(api.secrets.get(MemoryApiServer.secretOf(object)));
     return isBehind ? List.of(new ObjectKey("Deployment", object.namespace(), "app")) : List.of();
+  }
+
+  @Override
+  public List<ObjectKey> podsUsing(ObjectKey object, List<String> secrets) {
+    return pods.containsKey(object)
+        ? List.of(new ObjectKey("Pod", object.namespace(), "app"))
+        : List.of();
   }
 
   @Override

@@ -115,6 +115,11 @@ record ResourceStep(
             create(context);
           });
     }
+    if (!adopts && !context.ledger().address().mark().equals(found.owner)) {
+      differences.add(
+          new Action.Difference(
+              "tags.chandler.dev/owner", found.owner, context.ledger().address().mark(), false));
+    }
     if (differences.isEmpty() && !adopts) {
       return Plan.of(List.of(), () -> remember(context));
     }
@@ -155,7 +160,7 @@ record ResourceStep(
 
   private boolean isOurs(ScriptedCloud.Resource found, StepContext context) {
     var owner = context.ledger().entry().owner();
-    var isOurs = context.ledger().address().mark().equals(found.owner);
+    var isOurs = context.ledger().lineage().isOwner(found.owner);
     if (isOurs
         && owner != null
         && owner.claim() != null

@@ -27,6 +27,7 @@ import dev.chandler.api.Recipe;
 import dev.chandler.api.RecipeSpec;
 import dev.chandler.api.Resource;
 import dev.chandler.api.ResourceSpec;
+import dev.chandler.api.Sharing;
 import dev.chandler.api.Status;
 import dev.chandler.api.Topic;
 import dev.chandler.api.TopicSpec;
@@ -41,7 +42,7 @@ import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
-import dev.chandler.core.kind.CloudKind;
+import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.PinsObjects;
@@ -49,6 +50,7 @@ import dev.chandler.core.kind.Template;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
+import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.PresetKind;
 import dev.chandler.manifests.ProvidesAccount;
 import dev.chandler.manifests.ReferenceResolver;
@@ -143,7 +145,7 @@ final class ScriptedKinds {
   }
 
   /** What the kinds in the cloud share. A spec with the tag {@code invalid} has a problem. */
-  interface InCloud<S extends CloudSpec> extends CloudKind<S> {
+  interface InCloud<S extends CloudSpec> extends Movable<S> {
     ScriptedCloud cloud();
 
     Map<String, String> settings(S spec, BlueprintContext context);
@@ -223,6 +225,27 @@ final class ScriptedKinds {
     }
 
     @Override
+    default List<String> disown(StepContext context, Outputs account) {
+      cloud()
+          .resources
+          .forEach(
+              (name, it) -> {
+                if (context.ledger().lineage().isOwner(it.owner)) {
+                  cloud()
+                      .write(
+                          ScriptedCloud.Verb.UPDATE,
+                          context,
+                          name,
+                          () -> {
+                            it.owner = null;
+                            it.claim = null;
+                          });
+                }
+              });
+      return List.of();
+    }
+
+    @Override
     default boolean hasUnfinishedCreate(LedgerEntry entry) {
       return false;
     }
@@ -230,8 +253,13 @@ final class ScriptedKinds {
     @Override
     default Map<String, String> findExisting(
         S spec, Ledger ledger, Map<Reference, Outputs> references) {
-      return cloud().resources.keySet().stream()
-          .filter(ledger.address()::isIn)
+      return cloud().resources.entrySet().stream()
+          .filter(
+              it ->
+                  ledger.address().isIn(it.getKey())
+                      || (ledger.address().mark().equals(it.getValue().owner)
+                          && it.getKey().matches(".*-[0-9a-f]{12}")))
+          .map(Map.Entry::getKey)
           .findFirst()
           .map(it -> Map.of("name", it))
           .orElse(Map.of());
@@ -314,6 +342,14 @@ final class ScriptedKinds {
     @Override
     public List<Reference> references(IdentitySpec spec) {
       return Stream.concat(Stream.of(ReferenceResolver.accountOf(spec)), buckets(spec)).toList();
+    }
+
+    @Override
+    public List<Sharing.Extent> extentsOf(IdentitySpec spec, Reference used) {
+      return spec.access().stream()
+          .filter(it -> used.name().equals(it.bucket()))
+          .map(it -> new Sharing.Extent(it.level(), ""))
+          .toList();
     }
 
     private static Stream<Reference> buckets(IdentitySpec spec) {

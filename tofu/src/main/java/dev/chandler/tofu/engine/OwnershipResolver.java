@@ -138,7 +138,7 @@ final class OwnershipResolver {
               var lookup = it.getValue();
               var attributes = now.apply(it.getKey().address());
               return lookup.seenIn(attributes) instanceof Owned owned
-                  ? !owned.owner().equals(context.ledger().address().mark())
+                  ? !isOwn(owned, lookup.seenIn(state.attributes(it.getKey().address())))
                   : !lookup
                       .incarnationIn(attributes)
                       .equals(lookup.incarnationIn(state.attributes(it.getKey().address())));
@@ -238,8 +238,16 @@ final class OwnershipResolver {
 
   /** Some services tag in a second call, so a crash can leave our resource with no owner tag. */
   private boolean isOurs(Resource resource, Lookup lookup, Lookup.Found found) {
-    return found.equals(new Owned(context.ledger().address().mark()))
+    return (found instanceof Owned owned && context.ledger().lineage().isOwner(owned.owner()))
         || (found instanceof Unowned && intended(resource, lookup));
+  }
+
+  /** A module may never rewrite a tag, which then keeps an address that the object has had. */
+  private boolean isOwn(Owned now, Lookup.Found inState) {
+    var lineage = context.ledger().lineage();
+    return lineage.isOwner(now.owner())
+        || (now.equals(inState)
+            && lineage.former().stream().anyMatch(it -> it.mark().equals(now.owner())));
   }
 
   private boolean intended(Resource resource, Lookup lookup) {
@@ -308,7 +316,9 @@ final class OwnershipResolver {
                     resource,
                     lookup,
                     "belongs to another object, " + it.describe(),
-                    "To keep its data, keep that object's name; or retain it, remove its tag chandler.dev/owner, and set spec.adopt here. For a new, empty one, choose another spec.name."))
+                    "To take it over with its data, set the annotation chandler.dev/moved-from: "
+                        + it.name()
+                        + " here; see docs/guides/moving.md. For a new, empty one, choose another spec.name."))
         .orElseGet(() -> taken(resource, lookup, "belongs to another object", ANOTHER_NAME + "."));
   }
 

@@ -2,10 +2,12 @@ package dev.chandler.aws.sql.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.aws.ServerStep;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
 import dev.chandler.aws.sql.Grantee;
+import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlAdmin;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL 8.0.21 and later, for an administrator without SUPER. */
 public record MySql() implements Dialect {
@@ -134,6 +137,15 @@ public record MySql() implements Dialect {
     var changes = new ArrayList<>(new Users(grantee, wanted).changes(present));
     changes.addAll(new Grants(grantee, wanted.name()).changes(admin.server(), present.isPresent()));
     return changes;
+  }
+
+  @Override
+  public void mark(SqlAdmin admin, String login, @Nullable Mark mark) {
+    var session = admin.server();
+    var attributes =
+        JsonNodeFactory.instance.objectNode().put(ATTRIBUTE, mark == null ? null : mark.text());
+    session.execute(
+        "ALTER USER " + account(session, login) + " ATTRIBUTE ?", List.of(attributes.toString()));
   }
 
   @Override

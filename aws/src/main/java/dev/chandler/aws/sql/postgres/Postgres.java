@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 15 and later, for an administrator who is no superuser. */
 public record Postgres() implements Dialect {
@@ -148,6 +149,16 @@ public record Postgres() implements Dialect {
    * The sessions end first too, since an open transaction that has altered the role would block
    * this.
    */
+  @Override
+  public void mark(SqlAdmin admin, String login, @Nullable Mark mark) {
+    var session = admin.server();
+    session.execute(
+        "COMMENT ON ROLE "
+            + session.name(login)
+            + " IS "
+            + (mark == null ? "NULL" : session.literal(mark.text())));
+  }
+
   @Override
   public void lock(SqlAdmin admin, String login) {
     var session = admin.server();
