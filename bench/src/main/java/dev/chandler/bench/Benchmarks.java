@@ -1,6 +1,5 @@
 package dev.chandler.bench;
 
-import dev.chandler.bench.provision.ImportBenchmark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.chandler.bench.admission.AdmissionBenchmark;
@@ -15,6 +14,7 @@ import dev.chandler.bench.provision.CreateBenchmark;
 import dev.chandler.bench.provision.EngineBenchmark;
 import dev.chandler.bench.provision.FleetBenchmark;
 import dev.chandler.bench.provision.Growth;
+import dev.chandler.bench.provision.ImportBenchmark;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.core.Json;
 import dev.chandler.operator.log.Logging;
@@ -62,7 +62,8 @@ public final class Benchmarks implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "SIZE|PATH",
-      description = "How many Buckets, roles, resources, databases or schedules. For recipe, the manifests.")
+      description =
+          "How many Buckets, roles, resources, databases or schedules. For recipe, the manifests.")
   @Nullable String argument;
 
   @Option(

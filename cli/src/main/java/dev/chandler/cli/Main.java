@@ -1,9 +1,5 @@
 package dev.chandler.cli;
 
-import dev.chandler.cli.move.ForgetCommand;
-import dev.chandler.cli.move.MoveCommand;
-import dev.chandler.cli.move.PurgeCommand;
-
 import dev.chandler.cli.account.AccountCommand;
 import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
@@ -13,6 +9,9 @@ import dev.chandler.cli.install.InstallCommand;
 import dev.chandler.cli.install.ManifestsCommand;
 import dev.chandler.cli.install.UninstallCommand;
 import dev.chandler.cli.module.ModuleCommand;
+import dev.chandler.cli.move.ForgetCommand;
+import dev.chandler.cli.move.MoveCommand;
+import dev.chandler.cli.move.PurgeCommand;
 import dev.chandler.cli.offline.AddonsCommand;
 import dev.chandler.cli.offline.RenderCommand;
 import dev.chandler.cli.offline.ValidateCommand;

@@ -1,23 +1,21 @@
 package dev.chandler.e2e;
 
-import dev.chandler.api.Annotations;
-import dev.chandler.core.Reason;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import static java.util.stream.Collectors.toMap;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.chandler.e2e.rig.Rig.eventually;
-
+import dev.chandler.api.Annotations;
 import dev.chandler.api.DatabaseSpec.Engine;
+import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code move}, {@code forget} and {@code purge}, with the real API server's RBAC. */
@@ -28,9 +26,16 @@ class MoveTest {
   private static void grant(Team team, String user, String role, Team in) {
     var where = "--namespace=" + in.namespace();
     var name = team.prefix() + user;
-    team.rig().kubectl("create", "rolebinding", name, "--clusterrole=" + role, "--user=" + name, where).ok();
+    team.rig()
+        .kubectl("create", "rolebinding", name, "--clusterrole=" + role, "--user=" + name, where)
+        .ok();
     eventually()
-        .until(() -> team.rig().kubectl("auth", "can-i", "create", "chbucket", "--as=" + name, where).exitCode() == 0);
+        .until(
+            () ->
+                team.rig()
+                        .kubectl("auth", "can-i", "create", "chbucket", "--as=" + name, where)
+                        .exitCode()
+                    == 0);
   }
 
   private static Outcome as(Team team, String user, String command, String... arguments) {
@@ -66,7 +71,9 @@ class MoveTest {
   @Test
   void aBucketMovesWithItsUsersForSomeoneWhoMayEditBothNamespaces(Team shop, Team billing) {
     shop.declare("Identity", "app", "{access: [{bucket: uploads, level: ReadWrite}]}");
-    var bucket = shop.provision("Bucket", "uploads", "{deletionPolicy: Delete, sharedWith: {level: ReadWrite}}");
+    var bucket =
+        shop.provision(
+            "Bucket", "uploads", "{deletionPolicy: Delete, sharedWith: {level: ReadWrite}}");
     shop.awaitReady("Identity", "app");
     shop.deploy("web", "bucket/uploads", 0);
     var app = shop.cloudAs("app");
@@ -75,17 +82,23 @@ class MoveTest {
     var to = billing.namespace() + "/files";
 
     grant(shop, "dev", "edit", shop);
-    assertThat(as(shop, "dev", "move", "bucket/uploads", "--to", to).failed(1)).contains("forbidden");
-    assertThat(shop.object("Bucket", "uploads").require().annotation(Annotations.MOVE_TO)).isEmpty();
+    assertThat(as(shop, "dev", "move", "bucket/uploads", "--to", to).failed(1))
+        .contains("forbidden");
+    assertThat(shop.object("Bucket", "uploads").require().annotation(Annotations.MOVE_TO))
+        .isEmpty();
 
     grant(shop, "dev", "edit", billing);
     assertThat(as(shop, "dev", "move", "bucket/uploads", "--to", to).ok())
         .contains("Changed Identity", "Changed Deployment", "has been deleted");
 
     assertThat(billing.secret("files-bucket")).containsEntry("bucket", bucket);
-    assertThat(tags(shop, bucket).get("chandler.dev/owner")).endsWith(billing.namespace() + "/Bucket/files");
-    assertThat(shop.rig().writes(bucket).stream().skip(writes.size())).isNotEmpty().allMatch(it -> it.contains("Tag"));
-    assertThat(shop.deployment("web").require().getSpec().getTemplate().getMetadata().getAnnotations())
+    assertThat(tags(shop, bucket).get("chandler.dev/owner"))
+        .endsWith(billing.namespace() + "/Bucket/files");
+    assertThat(shop.rig().writes(bucket).stream().skip(writes.size()))
+        .isNotEmpty()
+        .allMatch(it -> it.contains("Tag"));
+    assertThat(
+            shop.deployment("web").require().getSpec().getTemplate().getMetadata().getAnnotations())
         .containsEntry(Annotations.USES, "uploads=bucket/" + to);
     assertThat(shop.awaitReady("Identity", "app").uses()).containsExactly("Bucket " + to);
     app.put(bucket, "after", "tar");
@@ -104,14 +117,17 @@ class MoveTest {
 
     assertThat(as(team, "lead", "purge", "bucket/full").failed(1)).contains("--force-destroy");
     var id = planId(as(team, "dev", "purge", "bucket/full", "--force-destroy"));
-    assertThat(as(team, "dev", "purge", "bucket/full", "--force-destroy", "--approve", id).failed(1))
+    assertThat(
+            as(team, "dev", "purge", "bucket/full", "--force-destroy", "--approve", id).failed(1))
         .contains("needs the RBAC verb \"approve\"");
     assertThat(team.rig().writes(full)).doesNotContain("DeleteBucket");
     as(team, "lead", "purge", "bucket/full", "--force-destroy", "--approve", id).ok();
     assertThat(team.rig().writes(full)).endsWith("DeleteObjects", "DeleteBucket");
 
     as(team, "dev", "forget", "bucket/kept").ok();
-    assertThat(tags(team, kept)).containsEntry("team", "shop").doesNotContainKey("chandler.dev/owner");
+    assertThat(tags(team, kept))
+        .containsEntry("team", "shop")
+        .doesNotContainKey("chandler.dev/owner");
     assertThat(team.ledger("Bucket", "kept")).isNull();
   }
 
@@ -119,7 +135,8 @@ class MoveTest {
   @Thorough
   void aQueueKeepsItsEventsAndARoleItsCredentialsThroughARenameAndALostLedger(Team team) {
     var queue = "{subscriptions: [{bucket: in}, {topic: news}], secret: {name: work}}";
-    var identity = "{deletionPolicy: Retain, serviceAccount: app, access: [{queue: work, level: Read}]}";
+    var identity =
+        "{deletionPolicy: Retain, serviceAccount: app, access: [{queue: work, level: Read}]}";
     team.declare("Topic", "news", "{}");
     team.declare("Queue", "work", queue);
     var bucket = team.provision("Bucket", "in", "{}");
@@ -142,29 +159,49 @@ class MoveTest {
     eventually()
         .until(
             () ->
-                team.cloudAs("worker").sqs().receiveMessage(it -> it.queueUrl(url).maxNumberOfMessages(10)).messages().stream()
+                team
+                    .cloudAs("worker")
+                    .sqs()
+                    .receiveMessage(it -> it.queueUrl(url).maxNumberOfMessages(10))
+                    .messages()
+                    .stream()
                     .anyMatch(it -> it.body().contains("ObjectCreated")));
 
-    for (var object : List.of(List.of("Identity", "worker", "app"), List.of("Topic", "events", "news"))) {
+    for (var object :
+        List.of(List.of("Identity", "worker", "app"), List.of("Topic", "events", "news"))) {
       var before = team.status(object.getFirst(), object.get(1)).name();
       team.delete(object.getFirst(), object.get(1));
-      Stream.ofNullable(team.ledger(object.getFirst(), object.get(1))).forEach(it -> team.rig().kube().resource(it).delete());
+      Stream.ofNullable(team.ledger(object.getFirst(), object.get(1)))
+          .forEach(it -> team.rig().kube().resource(it).delete());
       team.apply(
           "{apiVersion: chandler.dev/v1, kind: %s, metadata: {name: %s, annotations: {%s: %s}}, spec: %s}"
-              .formatted(object.getFirst(), object.get(1), Annotations.MOVED_FROM, object.getLast(), object.getFirst().equals("Topic") ? "{}" : identity));
+              .formatted(
+                  object.getFirst(),
+                  object.get(1),
+                  Annotations.MOVED_FROM,
+                  object.getLast(),
+                  object.getFirst().equals("Topic") ? "{}" : identity));
       assertThat(team.awaitReady(object.getFirst(), object.get(1)).name()).isEqualTo(before);
     }
     assertThat(team.status("Identity", "worker").name()).isEqualTo(role);
 
     team.provision("Queue", "jobs", "{subscriptions: []}");
     eventually()
-        .until(() -> team.rig().cloud().s3().getBucketNotificationConfiguration(it -> it.bucket(bucket)).queueConfigurations().isEmpty());
+        .until(
+            () ->
+                team.rig()
+                    .cloud()
+                    .s3()
+                    .getBucketNotificationConfiguration(it -> it.bucket(bucket))
+                    .queueConfigurations()
+                    .isEmpty());
   }
 
   @ParameterizedTest
   @EnumSource
   @Thorough
-  void aServerAndItsDatabaseKeepTheirLoginsAndCanBeForgotten(Engine engine, Team team) throws SQLException {
+  void aServerAndItsDatabaseKeepTheirLoginsAndCanBeForgotten(Engine engine, Team team)
+      throws SQLException {
     var server = "{engine: " + engine + "}";
     team.declare("LogicalDatabase", "orders", "{server: old}");
     team.declare("DatabaseUser", "reports", "{database: orders, level: Read}");
@@ -190,16 +227,25 @@ class MoveTest {
     team.delete("LogicalDatabase", "sales");
     team.chandler("", "forget", "logicaldatabase/sales").ok();
     assertThat(owner.sql("select v from t")).isEqualTo("rope");
-    team.declare("LogicalDatabase", "again", "{server: new, adopt: true, name: " + owner.secret().get("database") + "}");
+    team.declare(
+        "LogicalDatabase",
+        "again",
+        "{server: new, adopt: true, name: " + owner.secret().get("database") + "}");
     team.await("LogicalDatabase", "again", Reason.AwaitingApproval);
     team.approve("LogicalDatabase", "again");
 
     team.delete("LogicalDatabase", "again");
     team.delete("Database", "new");
-    assertThat(team.chandler("", "purge", "database/new").failed(1)).contains("--no-deletion-protection");
+    assertThat(team.chandler("", "purge", "database/new").failed(1))
+        .contains("--no-deletion-protection");
     var id = planId(team.chandler("", "purge", "database/new", "--no-deletion-protection"));
     team.chandler("", "purge", "database/new", "--no-deletion-protection", "--approve", id).ok();
-    assertThat(team.rig().cloud().rds().describeDBSnapshots(it -> it.dbInstanceIdentifier(instance)).dbSnapshots())
+    assertThat(
+            team.rig()
+                .cloud()
+                .rds()
+                .describeDBSnapshots(it -> it.dbInstanceIdentifier(instance))
+                .dbSnapshots())
         .anyMatch(it -> it.dbSnapshotIdentifier().contains("-final-"));
     team.chandler("", "forget", "logicaldatabase/again").ok();
   }
@@ -217,8 +263,12 @@ class MoveTest {
     rename(team, "KafkaUser", "a", "b", user);
     rename(team, "Cache", "a", "b", "{}");
 
-    assertThat(team.secret("b-kafkauser")).containsEntry("username", login.get("username")).containsEntry("password", login.get("password"));
-    assertThat(team.secret("b-cache")).containsEntry("host", cache.get("host")).containsEntry("password", cache.get("password"));
+    assertThat(team.secret("b-kafkauser"))
+        .containsEntry("username", login.get("username"))
+        .containsEntry("password", login.get("password"));
+    assertThat(team.secret("b-cache"))
+        .containsEntry("host", cache.get("host"))
+        .containsEntry("password", cache.get("password"));
     team.assertNoDrift("KafkaUser", "b");
     team.delete("Cache", "b");
     assertThat(team.chandler("", "forget", "cache/b").ok()).doesNotContain("First remove");

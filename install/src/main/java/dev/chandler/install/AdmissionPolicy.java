@@ -97,12 +97,15 @@ final class AdmissionPolicy {
                     allowed.replace("'approve'", "'delete'")))
             .withReason("Forbidden")
             .withMessage(
-                "setting " + Annotations.MOVE_TO + " gives the resource away, and so needs the RBAC verb \"delete\" on this object");
+                "setting "
+                    + Annotations.MOVE_TO
+                    + " gives the resource away, and so needs the RBAC verb \"delete\" on this object");
     // A value that the operator could not read would not keep a deletion from destroying.
     var wellFormed =
         new ValidationBuilder()
             .withExpression(
-                "%1$s == '' || %1$s.matches(r'%2$s')".formatted(destination.formatted("object"), Api.SHARED_NAME))
+                "%1$s == '' || %1$s.matches(r'%2$s')"
+                    .formatted(destination.formatted("object"), Api.SHARED_NAME))
             .withMessage(Annotations.MOVE_TO + " must be NAME or NAMESPACE/NAME, with no kind");
     // An object nested too deeply for our parser would break the watch of its kind for everyone.
     var flat =
@@ -117,7 +120,12 @@ final class AdmissionPolicy {
             .withFailurePolicy("Fail")
             .withMatchConstraints(
                 new MatchResourcesBuilder().withResourceRules(objects.build()).build())
-            .withValidations(approver.build(), inheritance.build(), giver.build(), wellFormed.build(), flat.build());
+            .withValidations(
+                approver.build(),
+                inheritance.build(),
+                giver.build(),
+                wellFormed.build(),
+                flat.build());
     return Stream.concat(
             enforced(NAME, policy.build()).stream(), SelectorPolicy.manifests().stream())
         .toList();

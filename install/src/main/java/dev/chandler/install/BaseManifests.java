@@ -1,11 +1,9 @@
 package dev.chandler.install;
 
-import dev.chandler.api.ImportRequest;
-import dev.chandler.api.CleanupRequest;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Crds;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;
@@ -46,7 +44,8 @@ public final class BaseManifests {
   private static final List<String> READ = List.of("get", "list", "watch");
 
   /** The short-lived objects with which the CLI asks the operator. */
-  private static final List<String> REQUESTS = List.of(PlanRequest.PLURAL, ImportRequest.PLURAL, CleanupRequest.PLURAL);
+  private static final List<String> REQUESTS =
+      List.of(PlanRequest.PLURAL, ImportRequest.PLURAL, CleanupRequest.PLURAL);
 
   private BaseManifests() {}
 

@@ -1,8 +1,9 @@
 package dev.chandler.install;
 
-import dev.chandler.api.CleanupRequest;
+import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Api;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.core.Change;
 import dev.chandler.manifests.KindType;
 import dev.chandler.operator.kinds.AllKinds;
@@ -13,7 +14,6 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmiss
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.Validation;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidationBuilder;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The admission policy for CleanupRequests. RBAC sees only the request, so this checks the caller's
@@ -29,7 +29,9 @@ final class CleanupPolicy {
             .map(it -> "'" + it.name() + "': '" + it.plural() + "'")
             .collect(joining(", ", "{", "}"));
     var kind = "authorizer.group('" + Api.GROUP + "').resource(variables.plural)";
-    var named = kind + ".namespace(object.spec.?inNamespace.orValue(request.namespace)).name(object.spec.name)";
+    var named =
+        kind
+            + ".namespace(object.spec.?inNamespace.orValue(request.namespace)).name(object.spec.name)";
     var requests =
         new NamedRuleWithOperationsBuilder()
             .withApiGroups(Api.GROUP)
@@ -44,13 +46,21 @@ final class CleanupPolicy {
             .addNewVariable(plurals + "[?object.spec.kind].orValue('')", "plural")
             .addNewVariable("object.spec.?approve.orValue('')", "approval")
             .withValidations(
-                require("oldObject == null || object.spec == oldObject.spec", "the spec cannot be changed"),
-                require("variables.plural != ''", "spec.kind must be one of Chandler's namespaced kinds"),
                 require(
-                    "oldObject != null || variables.plural == '' || " + named + ".check('delete').allowed()",
+                    "oldObject == null || object.spec == oldObject.spec",
+                    "the spec cannot be changed"),
+                require(
+                    "variables.plural != ''",
+                    "spec.kind must be one of Chandler's namespaced kinds"),
+                require(
+                    "oldObject != null || variables.plural == '' || "
+                        + named
+                        + ".check('delete').allowed()",
                     "forgetting or purging a record needs the RBAC verb \"delete\" on its object"),
                 require(
-                    "oldObject != null || variables.approval == '' || " + named + ".check('approve').allowed()",
+                    "oldObject != null || variables.approval == '' || "
+                        + named
+                        + ".check('approve').allowed()",
                     "approving the plan needs the RBAC verb \"approve\" on its object"),
                 require(
                     "oldObject != null || !variables.approval.startsWith('"

@@ -31,15 +31,22 @@ public record ImportBenchmark(BenchmarkSandbox benchSandbox, int resources, int 
     tofu.restore(
         Json.pretty(
             Map.of(
-                "version", 4,
-                "terraform_version", "1.5.7",
-                "serial", 1,
-                "lineage", "benchmark",
-                "resources", IntStream.range(0, apps).boxed().flatMap(it -> app("app-" + it)).toList())));
+                "version",
+                4,
+                "terraform_version",
+                "1.5.7",
+                "serial",
+                1,
+                "lineage",
+                "benchmark",
+                "resources",
+                IntStream.range(0, apps).boxed().flatMap(it -> app("app-" + it)).toList())));
     tofu.init();
     return Row.of(
         "import",
-        "a state of " + apps * RESOURCES_OF_AN_APP + " resources, from the command's start to its end",
+        "a state of "
+            + apps * RESOURCES_OF_AN_APP
+            + " resources, from the command's start to its end",
         pairs,
         _ -> measure(() -> importAll(tofu.folder().resolve("terraform.tfstate"), apps)),
         "tofu show -json",
@@ -53,8 +60,17 @@ public record ImportBenchmark(BenchmarkSandbox benchSandbox, int resources, int 
   private void importAll(Path state, int apps) throws IOException, InterruptedException {
     var out = benchSandbox.newFolder();
     var command =
-        List.of(Checkout.file("chandler").toString(), "import", "terraform", "-n", "shop", "--out=" + out, state.toString());
-    require(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor() == 0);
+        List.of(
+            Checkout.file("chandler").toString(),
+            "import",
+            "terraform",
+            "-n",
+            "shop",
+            "--out=" + out,
+            state.toString());
+    require(
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor()
+            == 0);
     require(
         Files.readString(out.resolve("report.txt"))
             .contains(
@@ -73,29 +89,76 @@ public record ImportBenchmark(BenchmarkSandbox benchSandbox, int resources, int 
     var queue = "arn:aws:sqs:us-east-1:" + ACCOUNT + ":" + name;
     var tags = Map.of("team", "shop", "app", name);
     var reading = Statement.allow(List.of("s3:GetObject"), List.of(bucket + "/*"));
-    var sending = Statement.allow(Statement.actions("sqs", "GetQueueAttributes GetQueueUrl SendMessage"), List.of(queue));
+    var sending =
+        Statement.allow(
+            Statement.actions("sqs", "GetQueueAttributes GetQueueUrl SendMessage"), List.of(queue));
     return Stream.of(
-        resource(name, "aws_s3_bucket", Map.of("bucket", name, "arn", bucket, "region", "us-east-1", "tags_all", tags, "versioning", List.of(Map.of("enabled", true)))),
-        resource(name, "aws_s3_bucket_policy", Map.of("bucket", name, "policy", Statement.document(List.of(reading.to("AWS", List.of("999988887777")))))),
-        resource(name, "aws_sqs_queue", Map.of("name", name, "arn", queue, "tags_all", tags, "visibility_timeout_seconds", 120)),
+        resource(
+            name,
+            "aws_s3_bucket",
+            Map.of(
+                "bucket",
+                name,
+                "arn",
+                bucket,
+                "region",
+                "us-east-1",
+                "tags_all",
+                tags,
+                "versioning",
+                List.of(Map.of("enabled", true)))),
+        resource(
+            name,
+            "aws_s3_bucket_policy",
+            Map.of(
+                "bucket",
+                name,
+                "policy",
+                Statement.document(List.of(reading.to("AWS", List.of("999988887777")))))),
+        resource(
+            name,
+            "aws_sqs_queue",
+            Map.of(
+                "name", name, "arn", queue, "tags_all", tags, "visibility_timeout_seconds", 120)),
         resource(
             name,
             "aws_iam_role",
             Map.of(
-                "name", name,
-                "arn", "arn:aws:iam::" + ACCOUNT + ":role/" + name,
-                "tags_all", tags,
-                "assume_role_policy", Statement.document(List.of(Statement.assumedBy("Service", "lambda.amazonaws.com"))))),
-        resource(name, "aws_iam_role_policy", Map.of("role", name, "name", "app", "policy", Statement.document(List.of(reading, sending)))));
+                "name",
+                name,
+                "arn",
+                "arn:aws:iam::" + ACCOUNT + ":role/" + name,
+                "tags_all",
+                tags,
+                "assume_role_policy",
+                Statement.document(
+                    List.of(Statement.assumedBy("Service", "lambda.amazonaws.com"))))),
+        resource(
+            name,
+            "aws_iam_role_policy",
+            Map.of(
+                "role",
+                name,
+                "name",
+                "app",
+                "policy",
+                Statement.document(List.of(reading, sending)))));
   }
 
-  private static Map<String, Object> resource(String app, String type, Map<String, Object> attributes) {
+  private static Map<String, Object> resource(
+      String app, String type, Map<String, Object> attributes) {
     return Map.of(
-        "module", "module." + app,
-        "mode", "managed",
-        "type", type,
-        "name", "this",
-        "provider", "provider[\"registry.terraform.io/hashicorp/aws\"]",
-        "instances", List.of(Map.of("schema_version", 0, "attributes", attributes)));
+        "module",
+        "module." + app,
+        "mode",
+        "managed",
+        "type",
+        type,
+        "name",
+        "this",
+        "provider",
+        "provider[\"registry.terraform.io/hashicorp/aws\"]",
+        "instances",
+        List.of(Map.of("schema_version", 0, "attributes", attributes)));
   }
 }

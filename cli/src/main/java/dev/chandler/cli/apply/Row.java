@@ -1,12 +1,12 @@
 package dev.chandler.cli.apply;
 
-import dev.chandler.api.ReportableSpec;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.chandler.api.Addon;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;

@@ -1,9 +1,9 @@
 package dev.chandler.cli.apply;
 
-import com.google.common.collect.Streams;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import dev.chandler.cli.options.EscapingWriter;
 import dev.chandler.core.Progress.Stalled;
 import dev.chandler.runtime.text.Printable;
@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Shows rows as a tree: redrawn in place on a terminal, and elsewhere as plain lines. */
 final class Tree {
@@ -107,7 +106,9 @@ final class Tree {
             .filter(_ -> row.state() != Row.State.Ready && row.stages().size() > 1)
             .map(it -> it.name() + (it.done() ? ": done" : ": to do"));
     return Streams.concat(
-            stages, row.differences().stream().map("differs: "::concat), row.links().lines().stream())
+            stages,
+            row.differences().stream().map("differs: "::concat),
+            row.links().lines().stream())
         .map(Printable::line)
         .distinct()
         .toList();

@@ -63,7 +63,8 @@ final class AwsCommand implements Callable<Integer> {
       names = "--timeout",
       paramLabel = "TIME",
       defaultValue = "10m",
-      description = "How long to wait for each of the operator's answers. Default: ${DEFAULT-VALUE}.")
+      description =
+          "How long to wait for each of the operator's answers. Default: ${DEFAULT-VALUE}.")
   Duration timeout;
 
   @Override

@@ -1,12 +1,11 @@
 package dev.chandler.cli.importers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.nio.file.StandardOpenOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import dev.chandler.api.Drift;
-import java.util.List;
-import java.util.Set;
-import java.util.Optional;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.importers.estate.ImportText;
 import dev.chandler.importers.estate.SecretsFile;
@@ -14,15 +13,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import picocli.CommandLine.Option;
 
 /** Where an import's text goes. Passwords go only to a file that no other user can read. */
 final class ImportOutput {
@@ -32,13 +33,15 @@ final class ImportOutput {
   @Option(
       names = "--out",
       paramLabel = "DIR",
-      description = "Writes the manifests and all else as files in this folder, and prints only the report.")
+      description =
+          "Writes the manifests and all else as files in this folder, and prints only the report.")
   @Nullable Path folder;
 
   @Option(
       names = "--secrets",
       paramLabel = "FILE",
-      description = "The file for the Secrets that hold passwords. Default: secrets.yaml in the folder of --out, or else NAMESPACE-secrets.yaml.")
+      description =
+          "The file for the Secrets that hold passwords. Default: secrets.yaml in the folder of --out, or else NAMESPACE-secrets.yaml.")
   @Nullable Path secrets;
 
   @Option(
@@ -78,7 +81,8 @@ final class ImportOutput {
     if (secretText.isPresent()) {
       command
           .getErr()
-          .println("The passwords are in " + secretsFile + ". Apply that file, and keep it out of Git.");
+          .println(
+              "The passwords are in " + secretsFile + ". Apply that file, and keep it out of Git.");
     }
   }
 
@@ -109,9 +113,11 @@ final class ImportOutput {
   /** An earlier import's script or blocks would release what this import leaves behind. */
   private static void requireNothingStale(Path folder, Set<Path> written) throws IOException {
     for (var file : Files.isDirectory(folder) ? MoreFiles.listFiles(folder) : List.<Path>of()) {
-      if (file.getFileName().toString().matches("(removed|state-rm)(-\\d+)?[.](tf|sh)") && !written.contains(file)) {
+      if (file.getFileName().toString().matches("(removed|state-rm)(-\\d+)?[.](tf|sh)")
+          && !written.contains(file)) {
         throw new CommandFailure(
-            file + " is from another import. Nothing was written. Move it away, or choose another --out");
+            file
+                + " is from another import. Nothing was written. Move it away, or choose another --out");
       }
     }
   }
@@ -119,7 +125,8 @@ final class ImportOutput {
   private static void ignoreSecrets(Path folder) throws IOException {
     var file = folder.resolve(".gitignore");
     if (!Files.exists(file) || !Files.readAllLines(file, ISO_8859_1).contains(SECRETS)) {
-      Files.writeString(file, "\n" + SECRETS + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      Files.writeString(
+          file, "\n" + SECRETS + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
   }
 

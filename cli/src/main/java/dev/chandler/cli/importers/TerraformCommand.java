@@ -10,7 +10,6 @@ import dev.chandler.importers.terraform.Selection;
 import dev.chandler.importers.terraform.State;
 import dev.chandler.importers.terraform.StateReader;
 import dev.chandler.importers.terraform.TerraformImport;
-import dev.chandler.manifests.files.Manifest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,13 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine;
 
 /** {@code chandler import terraform}. */
 @Command(
@@ -89,7 +88,9 @@ final class TerraformCommand implements Callable<Integer> {
               ? StateReader.read("standard input", System.in)
               : StateReader.read(path));
     }
-    var text = new TerraformImport(states, new Selection(only, except), target).run(modules.before(Translators.ALL, states, spec.commandLine()));
+    var text =
+        new TerraformImport(states, new Selection(only, except), target)
+            .run(modules.before(Translators.ALL, states, spec.commandLine()));
     output.write(text, spec.commandLine());
     return CommandLine.ExitCode.OK;
   }

@@ -1,9 +1,10 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.api.CleanupRequest;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import dev.chandler.api.Api;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.cli.options.Timeouts;
@@ -20,11 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine;
-import static java.util.Objects.requireNonNull;
-
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -43,7 +42,8 @@ final class CleanupOptions {
   @Option(
       names = "--approve",
       paramLabel = "PLAN_ID",
-      description = "Approves the plan that an earlier run has shown. You need the RBAC verb approve.")
+      description =
+          "Approves the plan that an earlier run has shown. You need the RBAC verb approve.")
   @Nullable String approve;
 
   @Option(
@@ -72,7 +72,8 @@ final class CleanupOptions {
       } catch (CommandFailure late) {
         throw new CommandFailure(
             String.valueOf(late.getMessage()),
-            List.of("The operator carries on. Follow it with: kubectl get cleanuprequests -o yaml"));
+            List.of(
+                "The operator carries on. Follow it with: kubectl get cleanuprequests -o yaml"));
       }
       var answer = requireNonNull(request.require().getStatus());
       request.delete();
@@ -83,7 +84,10 @@ final class CleanupOptions {
   private static Optional<String> awaited(CleanupRequest request) {
     return request.hasEnded()
         ? Optional.empty()
-        : Optional.of(request.getStatus() == null ? "the operator is planning" : request.getStatus().message());
+        : Optional.of(
+            request.getStatus() == null
+                ? "the operator is planning"
+                : request.getStatus().message());
   }
 
   /** The request for a namespace that no longer exists goes in Chandler's own. */
@@ -93,7 +97,9 @@ final class CleanupOptions {
       return create(client, operation, fields, null);
     } catch (KubernetesClientException e) {
       var details = e.getStatus() == null ? null : e.getStatus().getDetails();
-      if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND || details == null || !"namespaces".equals(details.getKind())) {
+      if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND
+          || details == null
+          || !"namespaces".equals(details.getKind())) {
         throw e;
       }
       return create(client, operation, fields, client.getNamespace());
@@ -113,7 +119,13 @@ final class CleanupOptions {
             .build());
     request.setSpec(
         new CleanupRequest.Spec(
-            operation, name.kind().name(), name.name(), deletedNamespace, accountId, fields, approve));
+            operation,
+            name.kind().name(),
+            name.name(),
+            deletedNamespace,
+            accountId,
+            fields,
+            approve));
     return client.resource(request).createOr(_ -> request);
   }
 
@@ -129,10 +141,19 @@ final class CleanupOptions {
     out.println(name + ": plan " + answer.planId() + ", needs approval");
     answer
         .actions()
-        .forEach(it -> out.println("  " + it.verb() + " " + it.resource() + (it.losesData() ? " (loses data)" : "")));
+        .forEach(
+            it ->
+                out.println(
+                    "  "
+                        + it.verb()
+                        + " "
+                        + it.resource()
+                        + (it.losesData() ? " (loses data)" : "")));
     out.flush();
     throw new CommandFailure(
-        (approve == null ? "nothing was changed. " : "nothing was changed, since that is not the plan's id. ")
+        (approve == null
+                ? "nothing was changed. "
+                : "nothing was changed, since that is not the plan's id. ")
             + (answer.planId().startsWith(Change.CLUSTER_WIDE)
                 ? "Someone who may approve in every namespace can"
                 : "To go on,")

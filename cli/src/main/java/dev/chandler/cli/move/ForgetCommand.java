@@ -1,12 +1,10 @@
 package dev.chandler.cli.move;
 
 import dev.chandler.api.CleanupRequest;
-
 import java.util.Map;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
-
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** {@code chandler forget}. */
 @Command(

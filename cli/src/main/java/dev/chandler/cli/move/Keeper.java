@@ -9,7 +9,8 @@ final class Keeper {
 
   static Optional<String> of(HasMetadata object) {
     var metadata = object.getMetadata();
-    var managers = metadata.getManagedFields().stream().map(it -> String.valueOf(it.getManager())).toList();
+    var managers =
+        metadata.getManagedFields().stream().map(it -> String.valueOf(it.getManager())).toList();
     var labels = metadata.getLabels();
     if (metadata.getAnnotations().containsKey("argocd.argoproj.io/tracking-id")
         || managers.stream().anyMatch(it -> it.startsWith("argocd"))) {

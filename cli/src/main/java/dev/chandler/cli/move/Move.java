@@ -1,7 +1,5 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.manifests.MoveIntent;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Strings;
 import dev.chandler.api.Annotations;
@@ -13,11 +11,15 @@ import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.DirectLookup;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
@@ -26,9 +28,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 /** The writes that ask the operator for one move. Each is skipped if an earlier run has made it. */
 record Move(KubernetesClient client, KindType<?, ?> kind, ObjectKey from, ObjectKey to) {
   private static final Duration PLAN_TIMEOUT = Duration.ofMinutes(5);
@@ -67,13 +66,21 @@ record Move(KubernetesClient client, KindType<?, ?> kind, ObjectKey from, Object
         .ifPresent(
             keeper -> {
               throw new CommandFailure(
-                  "nothing was moved: " + from + " is applied by " + keeper + ", which would put it back. Add --dry-run to see what to commit");
+                  "nothing was moved: "
+                      + from
+                      + " is applied by "
+                      + keeper
+                      + ", which would put it back. Add --dry-run to see what to commit");
             });
     var old = find(from).orElseThrow();
     if (!old.currently(Status.READY)
-        || Stream.of(Reason.Moved, Reason.Standby).anyMatch(it -> old.status().hasReason(it.name()))) {
+        || Stream.of(Reason.Moved, Reason.Standby)
+            .anyMatch(it -> old.status().hasReason(it.name()))) {
       throw new CommandFailure(
-          "nothing was moved: " + from + " must be Ready in the cluster that owns it, and is " + headline(old));
+          "nothing was moved: "
+              + from
+              + " must be Ready in the cluster that owns it, and is "
+              + headline(old));
     }
     var manifest = new MovedManifest<>(kind, written, to).build();
     // The API server checks the caller's rights on both sides before either is written.
@@ -125,7 +132,8 @@ record Move(KubernetesClient client, KindType<?, ?> kind, ObjectKey from, Object
   Optional<String> awaited() {
     var object = current();
     if (object.currently(Status.STALLED)) {
-      throw new CommandFailure(to + " is " + headline(object), List.of("Fix that, and run this command again."));
+      throw new CommandFailure(
+          to + " is " + headline(object), List.of("Fix that, and run this command again."));
     }
     return Optional.of(to + " is " + headline(object))
         .filter(_ -> !hasArrived(object) || !object.currently(Status.READY))
@@ -180,10 +188,16 @@ record Move(KubernetesClient client, KindType<?, ?> kind, ObjectKey from, Object
         .orElseThrow(
             () ->
                 new CommandFailure(
-                    "there is no " + from + ". If its resource was retained, declare the object again first"));
+                    "there is no "
+                        + from
+                        + ". If its resource was retained, declare the object again first"));
   }
 
-  private NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>> objects(ObjectKey key) {
+  private NonNamespaceOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          Resource<GenericKubernetesResource>>
+      objects(ObjectKey key) {
     return client
         .genericKubernetesResources(ResourceDefinitionContext.fromResourceType(kind.objectType()))
         .inNamespace(key.namespace());

@@ -1,6 +1,6 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.manifests.MoveIntent;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.chandler.cli.apply.WaitOptions;
@@ -8,6 +8,7 @@ import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.command.ClusterOptions;
 import dev.chandler.operator.kinds.AllKinds;
@@ -15,17 +16,17 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine;
-import static java.util.stream.Collectors.joining;
-
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Command;
 
-/** {@code chandler move}. The operator makes the move; this writes the manifests that ask for it. */
+/**
+ * {@code chandler move}. The operator makes the move; this writes the manifests that ask for it.
+ */
 @Command(
     name = "move",
     description =
@@ -74,7 +75,9 @@ public final class MoveCommand implements Callable<Integer> {
                           "--to takes another name, as NAME or NAMESPACE/NAME, in lower case"));
       var move = new Move(client, name.kind(), from, destination);
       if (dryRun) {
-        spec.commandLine().getOut().print(client.getKubernetesSerialization().asYaml(move.manifest()));
+        spec.commandLine()
+            .getOut()
+            .print(client.getKubernetesSerialization().asYaml(move.manifest()));
         spec.commandLine().getErr().println(move.stepsInGit());
       } else {
         make(move, client);

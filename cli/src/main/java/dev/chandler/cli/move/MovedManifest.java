@@ -1,8 +1,6 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.manifests.Movable;
-import dev.chandler.manifests.MoveIntent;
-import dev.chandler.manifests.ReferenceFields;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
@@ -10,14 +8,16 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Movable;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceFields;
 import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.regex.Pattern;
+
 /** The manifest that means, under a new name, what an object's manifest has meant under its own. */
 record MovedManifest<S>(KindType<S, ?> kind, GenericKubernetesResource old, ObjectKey to) {
   /** What Chandler, kubectl and the tools that sync Git write about one particular object. */
@@ -44,7 +44,8 @@ record MovedManifest<S>(KindType<S, ?> kind, GenericKubernetesResource old, Obje
   }
 
   private ObjectNode spec(ObjectKey from) {
-    var written = Json.convert(requireNonNullElse(old.<Object>get("spec"), Map.of()), ObjectNode.class);
+    var written =
+        Json.convert(requireNonNullElse(old.<Object>get("spec"), Map.of()), ObjectNode.class);
     var spec = ((Movable<S>) kind.logic()).withoutDefaultsFromName(written, from.name());
     if (from.namespace().equals(to.namespace())) {
       return spec;
@@ -53,7 +54,8 @@ record MovedManifest<S>(KindType<S, ?> kind, GenericKubernetesResource old, Obje
     var fields = new ReferenceFields<>(kind);
     for (var reference : fields.references(written)) {
       if (AllKinds.OFFLINE.named(reference.kind()).filter(KindType::isCloud).isPresent()) {
-        var name = MoveIntent.spelled(AllKinds.OFFLINE.key(reference, from.namespace()), to.namespace());
+        var name =
+            MoveIntent.spelled(AllKinds.OFFLINE.key(reference, from.namespace()), to.namespace());
         spec = fields.renamed(spec, reference, name).orElse(spec);
       }
     }

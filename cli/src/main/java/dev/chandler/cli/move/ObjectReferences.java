@@ -1,22 +1,22 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.manifests.Movable;
-import dev.chandler.manifests.MoveIntent;
-import dev.chandler.manifests.ReferenceFields;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reference;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.Movable;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceFields;
 import dev.chandler.operator.kinds.AllKinds;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Rewrites the specs that name an object which has moved. One that is left keeps working, since the
@@ -37,7 +37,8 @@ record ObjectReferences(KubernetesClient client, ObjectKey from, ObjectKey to) {
 
   private <S> Optional<Rewrite> rewrite(KindType<S, ?> kind, GenericKubernetesResource object) {
     var key = ObjectKey.of(object);
-    JsonNode spec = Json.convert(requireNonNullElse(object.<Object>get("spec"), Map.of()), JsonNode.class);
+    JsonNode spec =
+        Json.convert(requireNonNullElse(object.<Object>get("spec"), Map.of()), JsonNode.class);
     var references =
         referencesOf(kind, key, spec).stream()
             .filter(it -> AllKinds.OFFLINE.key(it, key.namespace()).equals(from))
@@ -48,7 +49,8 @@ record ObjectReferences(KubernetesClient client, ObjectKey from, ObjectKey to) {
     var name = MoveIntent.spelled(to, key.namespace());
     var change = "write " + name + " for " + references.getFirst();
     if (kind.logic() instanceof Movable<S> logic && logic.namesKeysAfter(references.getFirst())) {
-      return Optional.of(Rewrite.left(key, change, "that renames keys of its Secret, which its pods read"));
+      return Optional.of(
+          Rewrite.left(key, change, "that renames keys of its Secret, which its pods read"));
     }
     for (var reference : references) {
       var renamed = new ReferenceFields<>(kind).renamed(spec, reference, name);
@@ -58,7 +60,8 @@ record ObjectReferences(KubernetesClient client, ObjectKey from, ObjectKey to) {
       spec = renamed.get();
     }
     return Optional.of(
-        Rewrite.attempt(client, object, change, JsonNodeFactory.instance.objectNode().set("/spec", spec)));
+        Rewrite.attempt(
+            client, object, change, JsonNodeFactory.instance.objectNode().set("/spec", spec)));
   }
 
   /** Another team's spec may not even be readable, and must not stop the command. */

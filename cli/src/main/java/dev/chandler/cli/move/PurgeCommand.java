@@ -1,12 +1,10 @@
 package dev.chandler.cli.move;
 
 import dev.chandler.api.CleanupRequest;
-
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
-
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code chandler purge}. */
@@ -20,7 +18,9 @@ public final class PurgeCommand implements Callable<Integer> {
   @Option(names = "--force-destroy", description = "Destroys it even if it is not empty.")
   boolean forceDestroy;
 
-  @Option(names = "--no-deletion-protection", description = "Lifts a Database's deletion protection.")
+  @Option(
+      names = "--no-deletion-protection",
+      description = "Lifts a Database's deletion protection.")
   boolean unprotected;
 
   @Option(names = "--no-final-snapshot", description = "Leaves no final snapshot.")

@@ -18,7 +18,8 @@ import java.util.Optional;
  */
 record Rewrite(ObjectKey object, String change, Optional<String> obstacle) {
   /** Patches an object, unless another tool applies it or the caller may not. */
-  static Rewrite attempt(KubernetesClient client, HasMetadata object, String change, ObjectNode patch) {
+  static Rewrite attempt(
+      KubernetesClient client, HasMetadata object, String change, ObjectNode patch) {
     var key = ObjectKey.of(object);
     var keeper = Keeper.of(object);
     if (keeper.isPresent()) {
@@ -26,8 +27,14 @@ record Rewrite(ObjectKey object, String change, Optional<String> obstacle) {
     }
     // An edit that someone has made since must not be lost. A status may change at any time.
     var operations = JsonNodeFactory.instance.arrayNode();
-    operations.addObject().put("op", "test").put("path", "/metadata/generation").put("value", object.getMetadata().getGeneration());
-    patch.forEachEntry((path, value) -> operations.addObject().put("op", "replace").put("path", path).set("value", value));
+    operations
+        .addObject()
+        .put("op", "test")
+        .put("path", "/metadata/generation")
+        .put("value", object.getMetadata().getGeneration());
+    patch.forEachEntry(
+        (path, value) ->
+            operations.addObject().put("op", "replace").put("path", path).set("value", value));
     try {
       // A later server-side apply takes over this manager's fields, and so can remove them.
       var context = PatchContext.of(PatchType.JSON);

@@ -15,14 +15,18 @@ import java.util.stream.Stream;
 /** Lists objects in every namespace or, if the caller may not, in those of a move. */
 record Visible(KubernetesClient client, ObjectKey from, ObjectKey to) {
   List<GenericKubernetesResource> list(Class<? extends HasMetadata> type) {
-    var objects = client.genericKubernetesResources(ResourceDefinitionContext.fromResourceType(type));
+    var objects =
+        client.genericKubernetesResources(ResourceDefinitionContext.fromResourceType(type));
     var found =
         unlessDenied(() -> objects.inAnyNamespace().list().getItems())
             .orElseGet(
                 () ->
                     Stream.of(from.namespace(), to.namespace())
                         .distinct()
-                        .flatMap(it -> unlessDenied(() -> objects.inNamespace(it).list().getItems()).stream())
+                        .flatMap(
+                            it ->
+                                unlessDenied(() -> objects.inNamespace(it).list().getItems())
+                                    .stream())
                         .flatMap(List::stream)
                         .toList());
     // The items of a built-in kind's list do not say what they are.
@@ -38,7 +42,8 @@ record Visible(KubernetesClient client, ObjectKey from, ObjectKey to) {
     try {
       return Optional.of(read.get());
     } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN
+          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
         throw e;
       }
       return Optional.empty();

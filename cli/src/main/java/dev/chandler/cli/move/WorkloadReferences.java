@@ -1,6 +1,7 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.manifests.MoveIntent;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -10,22 +11,20 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.api.SharedSpec;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.rollout.ArgoRollout;
+import dev.chandler.operator.rollout.Workload;
 import dev.chandler.operator.wiring.PodBinding;
 import dev.chandler.operator.wiring.PodBindingRequest;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import dev.chandler.operator.rollout.Workload;
-import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 
 /**
  * Rewrites {@code chandler.dev/uses} in the workloads that name an object which has moved. Each
@@ -41,16 +40,24 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
   }
 
   private Stream<Rewrite> rewrite(GenericKubernetesResource workload) {
-    var path = workload.getKind().equals("CronJob") ? "/spec/jobTemplate/spec/template" : "/spec/template";
-    var template = client.getKubernetesSerialization().convertValue(workload, JsonNode.class).at(path);
-    return Stream.concat(inUses(workload, path, template).stream(), inSpec(ObjectKey.of(workload), template));
+    var path =
+        workload.getKind().equals("CronJob") ? "/spec/jobTemplate/spec/template" : "/spec/template";
+    var template =
+        client.getKubernetesSerialization().convertValue(workload, JsonNode.class).at(path);
+    return Stream.concat(
+        inUses(workload, path, template).stream(), inSpec(ObjectKey.of(workload), template));
   }
 
-  private Optional<Rewrite> inUses(GenericKubernetesResource workload, String path, JsonNode template) {
+  private Optional<Rewrite> inUses(
+      GenericKubernetesResource workload, String path, JsonNode template) {
     var key = ObjectKey.of(workload);
     var to = ObjectKey.of(moved);
     var uses = usesOf(template, key.namespace());
-    var old = uses.stream().filter(it -> keyOf(it, key.namespace()).equals(from)).findFirst().orElse(null);
+    var old =
+        uses.stream()
+            .filter(it -> keyOf(it, key.namespace()).equals(from))
+            .findFirst()
+            .orElse(null);
     if (old == null) {
       return Optional.empty();
     }
@@ -58,11 +65,15 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
     if (!key.namespace().equals(to.namespace())) {
       if (!AllKinds.SHARED_KEYS.containsKey(to.kind())) {
         return Optional.of(
-            Rewrite.left(key, "move it to namespace " + to.namespace(), "a pod cannot use another namespace's " + to.kind()));
+            Rewrite.left(
+                key,
+                "move it to namespace " + to.namespace(),
+                "a pod cannot use another namespace's " + to.kind()));
       }
       if (key.namespace().equals(from.namespace()) && !isSharedWith(key.namespace())) {
         return Optional.of(
-            Rewrite.left(key, change, "spec.sharedWith of " + to + " must first select its namespace"));
+            Rewrite.left(
+                key, change, "spec.sharedWith of " + to + " must first select its namespace"));
       }
     }
     var text =
@@ -84,7 +95,10 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
   private Stream<Rewrite> inSpec(ObjectKey workload, JsonNode template) {
     var options = requireNonNullElse(((CloudSpec) moved.getSpec()).secret(), SecretOptions.NONE);
     var to = ObjectKey.of(moved);
-    var kept = to.namespace().equals(from.namespace()) ? options.secrets(to.kind(), to.name()) : List.<String>of();
+    var kept =
+        to.namespace().equals(from.namespace())
+            ? options.secrets(to.kind(), to.name())
+            : List.<String>of();
     return options.secrets(from.kind(), from.name()).stream()
         .filter(_ -> workload.namespace().equals(from.namespace()))
         .filter(it -> !kept.contains(it))
@@ -92,7 +106,10 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
             it ->
                 Workload.secretsIn(template.path("spec")).contains(it)
                     || usesOf(template, workload.namespace()).stream()
-                        .anyMatch(use -> keyOf(use, workload.namespace()).equals(ObjectKey.secret(from.namespace(), it))))
+                        .anyMatch(
+                            use ->
+                                keyOf(use, workload.namespace())
+                                    .equals(ObjectKey.secret(from.namespace(), it))))
         .map(it -> Rewrite.left(workload, "stop using Secret " + it, "it goes with " + from));
   }
 
@@ -100,7 +117,8 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
     var selector = moved.getSpec() instanceof SharedSpec shared ? shared.sharedNamespaces() : null;
     try {
       return selector != null
-          && selector.matches(client.namespaces().withName(namespace).require().getMetadata().getLabels());
+          && selector.matches(
+              client.namespaces().withName(namespace).require().getMetadata().getLabels());
     } catch (KubernetesClientException mayNotReadIt) {
       return false;
     }

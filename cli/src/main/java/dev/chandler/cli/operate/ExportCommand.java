@@ -1,6 +1,5 @@
 package dev.chandler.cli.operate;
 
-import dev.chandler.importers.module.ExportedResource;
 import dev.chandler.api.Api;
 import dev.chandler.api.ResourceSpec;
 import dev.chandler.aws.AwsKind;
@@ -12,6 +11,7 @@ import dev.chandler.core.CommandFailure;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
+import dev.chandler.importers.module.ExportedResource;
 import dev.chandler.manifests.KindType;
 import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.operator.command.ClusterOptions;

@@ -45,7 +45,14 @@ record Restore(KubernetesClient client, String source, ObjectNode settings) {
   /** The fields that say which server an object is, or that two objects cannot both have. */
   private static final List<String> ITS_OWN =
       List.of(
-          "name", "adopt", "suspend", "drift", "deletionPolicy", "snapshot", "restore", "passwordSecret");
+          "name",
+          "adopt",
+          "suspend",
+          "drift",
+          "deletionPolicy",
+          "snapshot",
+          "restore",
+          "passwordSecret");
 
   static Restore of(KubernetesClient client, ChandlerObject<?> source) {
     var name = source.getMetadata().getName();

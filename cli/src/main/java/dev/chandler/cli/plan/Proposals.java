@@ -1,7 +1,5 @@
 package dev.chandler.cli.plan;
 
-import dev.chandler.api.Annotations;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.Recipe;
@@ -96,7 +95,11 @@ final class Proposals {
                       manifest.kind(),
                       manifest.name(),
                       spec,
-                      manifest.tree().at("/metadata/annotations").path(Annotations.MOVED_FROM).textValue()));
+                      manifest
+                          .tree()
+                          .at("/metadata/annotations")
+                          .path(Annotations.MOVED_FROM)
+                          .textValue()));
             });
   }
 

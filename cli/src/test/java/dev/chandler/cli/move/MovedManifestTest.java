@@ -36,12 +36,20 @@ class MovedManifestTest {
           """)
   void theNewSpecMeansWhatTheOldOneDid(String kind, String namespace, String before, String after) {
     var moved =
-        new MovedManifest<>(AllKinds.OFFLINE.get(kind), object(kind, before), new ObjectKey(kind, namespace, "new"))
+        new MovedManifest<>(
+                AllKinds.OFFLINE.get(kind),
+                object(kind, before),
+                new ObjectKey(kind, namespace, "new"))
             .build();
 
     assertThat(Json.convert(moved.<Object>get("spec"), JsonNode.class))
         .isEqualTo(Json.convert(object(kind, after).<Object>get("spec"), JsonNode.class));
     assertThat(moved.getMetadata().getAnnotations())
-        .isEqualTo(Map.of("team", "shop", Annotations.MOVED_FROM, namespace.equals("shop") ? "old" : "shop/old"));
+        .isEqualTo(
+            Map.of(
+                "team",
+                "shop",
+                Annotations.MOVED_FROM,
+                namespace.equals("shop") ? "old" : "shop/old"));
   }
 }

@@ -1,15 +1,11 @@
 package dev.chandler.e2e.account;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.chandler.e2e.estate.Imported;
-import dev.chandler.e2e.estate.OldEstate;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.sandbox.client.Cloud.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Account;
 import dev.chandler.api.AccountSpec;
@@ -19,6 +15,8 @@ import dev.chandler.aws.Oidc;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
+import dev.chandler.e2e.estate.Imported;
+import dev.chandler.e2e.estate.OldEstate;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
@@ -29,6 +27,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +38,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import software.amazon.awssdk.services.sts.model.Tag;
@@ -220,7 +220,8 @@ class NewAccountTest {
 
   @Test
   @Order(5)
-  void anImportGivesALiveRoleNoBoundaryAndPrintsTheRightsThatItNeeds(@TempDir Path folder) throws IOException {
+  void anImportGivesALiveRoleNoBoundaryAndPrintsTheRightsThatItNeeds(@TempDir Path folder)
+      throws IOException {
     var old = new OldEstate(shop, folder.resolve("old"));
     old.declare("aws_s3_bucket.files", "bucket = \"legacy-files\"");
     old.declare("aws_sqs_queue.work", "name = \"legacy-work\"");
@@ -236,17 +237,37 @@ class NewAccountTest {
     old.apply();
     var account = Files.writeString(folder.resolve("account.yaml"), bootstrap.output("account"));
     var imported =
-        Imported.from(shop, folder.resolve("new"), old.state().toString(), "--account=default", "--account-file=" + account);
-    patch("Account", "default", new YAMLMapper().readValue(imported.read("account.txt"), new TypeReference<Map<String, Object>>() {}));
+        Imported.from(
+            shop,
+            folder.resolve("new"),
+            old.state().toString(),
+            "--account=default",
+            "--account-file=" + account);
+    patch(
+        "Account",
+        "default",
+        new YAMLMapper()
+            .readValue(imported.read("account.txt"), new TypeReference<Map<String, Object>>() {}));
     int before = rig.writes("legacy-").size();
 
-    admin.iam().putRolePolicy(it -> it.roleName("chandler-account").policyName("adoption").policyDocument(imported.read("rights-default.txt")));
+    admin
+        .iam()
+        .putRolePolicy(
+            it ->
+                it.roleName("chandler-account")
+                    .policyName("adoption")
+                    .policyDocument(imported.read("rights-default.txt")));
     imported.adopt();
 
     assertThat(imported.read("manifests.yaml")).contains("roleArn: \"" + IAM + "role/legacy-app\"");
-    assertThat(imported.read("removed.tf")).contains("aws_s3_bucket.files").doesNotContain("aws_iam_role");
-    assertThat(rig.writes("legacy-").stream().skip(before)).isNotEmpty().allMatch(it -> it.matches("Tag.*|PutBucketTagging|AssumeRole.*|PutObject"));
-    assertThat(admin.iam().getRole(it -> it.roleName("legacy-app")).role().permissionsBoundary()).isNull();
+    assertThat(imported.read("removed.tf"))
+        .contains("aws_s3_bucket.files")
+        .doesNotContain("aws_iam_role");
+    assertThat(rig.writes("legacy-").stream().skip(before))
+        .isNotEmpty()
+        .allMatch(it -> it.matches("Tag.*|PutBucketTagging|AssumeRole.*|PutObject"));
+    assertThat(admin.iam().getRole(it -> it.roleName("legacy-app")).role().permissionsBoundary())
+        .isNull();
     admin.iam().deleteRolePolicy(it -> it.roleName("chandler-account").policyName("adoption"));
   }
 

@@ -1,5 +1,8 @@
 package dev.chandler.e2e.estate;
 
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.chandler.api.Annotations;
@@ -13,8 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import static dev.chandler.e2e.rig.Rig.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * What {@code chandler import terraform} has written into a folder, and the steps of
@@ -26,8 +27,18 @@ public record Imported(Team team, Path folder) {
   /** Imports into an Account that is named as the namespace is. */
   public static Imported from(Team team, Path folder, String... arguments) {
     var usual =
-        Stream.of("import", "terraform", "-n", team.namespace(), "--account", team.namespace(), "--out=" + folder);
-    assertThat(team.rig().chandler(Stream.concat(usual, Stream.of(arguments)).toArray(String[]::new)).ok())
+        Stream.of(
+            "import",
+            "terraform",
+            "-n",
+            team.namespace(),
+            "--account",
+            team.namespace(),
+            "--out=" + folder);
+    assertThat(
+            team.rig()
+                .chandler(Stream.concat(usual, Stream.of(arguments)).toArray(String[]::new))
+                .ok())
         .isEmpty();
     return new Imported(team, folder);
   }
@@ -37,7 +48,9 @@ public record Imported(Team team, Path folder) {
   }
 
   public List<JsonNode> manifests() {
-    return Rig.io(() -> YAML.readerFor(JsonNode.class).<JsonNode>readValues(read("manifests.yaml")).readAll());
+    return Rig.io(
+        () ->
+            YAML.readerFor(JsonNode.class).<JsonNode>readValues(read("manifests.yaml")).readAll());
   }
 
   /** Declares an Account that allows only what the import has asked for. */
@@ -45,22 +58,30 @@ public record Imported(Team team, Path folder) {
     var entries = YAML.readTree(read("account.txt")).toString();
     team.declareAccount(
         "clusters: [{name: %s, oidcIssuer: '%s'}], %s"
-            .formatted(Sandbox.CLUSTER, team.rig().sandbox.oidcIssuer(), entries.substring(1, entries.length() - 1)));
+            .formatted(
+                Sandbox.CLUSTER,
+                team.rig().sandbox.oidcIssuer(),
+                entries.substring(1, entries.length() - 1)));
     team.awaitReady("Account", team.namespace());
   }
 
   public void applySecrets() {
     if (Files.exists(folder.resolve("secrets.yaml"))) {
-      team.rig().kubectl("apply", "--validate=false", "-f", folder.resolve("secrets.yaml").toString()).ok();
+      team.rig()
+          .kubectl("apply", "--validate=false", "-f", folder.resolve("secrets.yaml").toString())
+          .ok();
     }
   }
 
   /** Checks that the first plan changes only tags and trust policies. */
   public void assertPlanOnlyAdopts() {
-    var plan = team.chandler("", "plan", "-o", "json", "-f", folder.resolve("manifests.yaml").toString());
+    var plan =
+        team.chandler("", "plan", "-o", "json", "-f", folder.resolve("manifests.yaml").toString());
     var actions =
         Json.read(plan.ok()).findValues("actions").stream().flatMap(JsonNode::valueStream).toList();
-    assertThat(actions).as(plan.out()).anyMatch(it -> it.path("resource").asText().startsWith("aws_"));
+    assertThat(actions)
+        .as(plan.out())
+        .anyMatch(it -> it.path("resource").asText().startsWith("aws_"));
     assertThat(actions)
         .filteredOn(it -> it.path("resource").asText().startsWith("aws_"))
         .allSatisfy(

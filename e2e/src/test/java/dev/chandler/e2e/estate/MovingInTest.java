@@ -1,5 +1,10 @@
 package dev.chandler.e2e.estate;
 
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.MoreCollectors;
 import dev.chandler.e2e.rig.Team;
 import dev.chandler.e2e.rig.Thorough;
@@ -13,18 +18,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.chandler.e2e.rig.Rig.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Follows docs/guides/terraform.md, over estates that stock OpenTofu has made. */
 class MovingInTest {
-  private static final String TAGGING = "PutBucketTagging|Tag(Resource|Queue|Role)|AddTagsToResource";
+  private static final String TAGGING =
+      "PutBucketTagging|Tag(Resource|Queue|Role)|AddTagsToResource";
   private static final String OF_THE_CLIENT = "PutObject|SendMessage|AssumeRole.*";
 
   @Test
-  void anEstateMovesWithNoChangeAndItsManifestsThenGovernIt(Team team, @TempDir Path folder) throws IOException {
+  void anEstateMovesWithNoChangeAndItsManifestsThenGovernIt(Team team, @TempDir Path folder)
+      throws IOException {
     var imported = move(1, team, folder);
 
     var cloud = team.rig().cloud();
@@ -38,9 +41,18 @@ class MovingInTest {
     eventually()
         .untilAsserted(
             () -> {
-              assertThat(cloud.sns().listSubscriptionsByTopic(it -> it.topicArn(topic)).subscriptions()).isEmpty();
               assertThat(
-                      cloud.s3().getBucketNotificationConfiguration(it -> it.bucket(team.prefix() + "media")).queueConfigurations())
+                      cloud
+                          .sns()
+                          .listSubscriptionsByTopic(it -> it.topicArn(topic))
+                          .subscriptions())
+                  .isEmpty();
+              assertThat(
+                      cloud
+                          .s3()
+                          .getBucketNotificationConfiguration(
+                              it -> it.bucket(team.prefix() + "media"))
+                          .queueConfigurations())
                   .isEmpty();
             });
   }
@@ -63,11 +75,15 @@ class MovingInTest {
     }
     old.apply();
     var state =
-        seed % 2 == 1 ? old.state() : Files.writeString(folder.resolve("shown.json"), old.tofu("show", "-json").ok());
+        seed % 2 == 1
+            ? old.state()
+            : Files.writeString(folder.resolve("shown.json"), old.tofu("show", "-json").ok());
     try (var client = new OldClient(() -> useAsTheApp(team, estate, hasServers))) {
       int before = team.rig().writes(team.prefix()).size();
 
-      var imported = Imported.from(team, folder.resolve("new"), state.toString(), "--except", RandomEstate.STAYING);
+      var imported =
+          Imported.from(
+              team, folder.resolve("new"), state.toString(), "--except", RandomEstate.STAYING);
       imported.declareAccount();
       imported.applySecrets();
       imported.assertPlanOnlyAdopts();
@@ -79,15 +95,28 @@ class MovingInTest {
         team.reconcile(each.path("kind").asText(), each.at("/metadata/name").asText());
       }
 
-      assertThat(team.rig().writes(team.prefix()).stream().skip(before).filter(it -> !it.matches(OF_THE_CLIENT)))
+      assertThat(
+              team.rig().writes(team.prefix()).stream()
+                  .skip(before)
+                  .filter(it -> !it.matches(OF_THE_CLIENT)))
           .as(imported.read("manifests.yaml"))
           .filteredOn(it -> !it.matches(TAGGING))
           .containsExactly("UpdateAssumeRolePolicy", "UpdateAssumeRolePolicy");
       assertThat(imported.read("manifests.yaml"))
-          .contains("kmsKey: resource/", "accessLogs:", "deadLetter:", "- topic: ", "- bucket: ", "- queue: ", "serviceAccount: default");
+          .contains(
+              "kmsKey: resource/",
+              "accessLogs:",
+              "deadLetter:",
+              "- topic: ",
+              "- bucket: ",
+              "- queue: ",
+              "serviceAccount: default");
       assertThat(old.tofu("state", "list").ok().lines())
           .contains(RandomEstate.STAYING)
-          .allSatisfy(it -> assertThat(imported.read("report.txt")).contains("not moved: " + state + ": " + it));
+          .allSatisfy(
+              it ->
+                  assertThat(imported.read("report.txt"))
+                      .contains("not moved: " + state + ": " + it));
       client.assertNeverFailed();
       return imported;
     }
@@ -97,7 +126,10 @@ class MovingInTest {
     if (hasServers) {
       RandomServers.useAsTheApp(team);
     }
-    var app = team.rig().cloud().assume("arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":role/" + estate.name("app"), 900);
+    var app =
+        team.rig()
+            .cloud()
+            .assume("arn:aws:iam::" + Keys.DEFAULT_ACCOUNT + ":role/" + estate.name("app"), 900);
     app.put(estate.name("files"), "note", "still here");
     assertThat(app.get(estate.name("files"), "note")).isEqualTo("still here");
     var url = app.sqs().getQueueUrl(it -> it.queueName(estate.name("work"))).queueUrl();
@@ -108,7 +140,10 @@ class MovingInTest {
   private static void edit(Imported imported, String kind, String name, String field) {
     var manifest =
         imported.manifests().stream()
-            .filter(it -> it.path("kind").asText().equals(kind) && it.at("/metadata/name").asText().equals(name))
+            .filter(
+                it ->
+                    it.path("kind").asText().equals(kind)
+                        && it.at("/metadata/name").asText().equals(name))
             .collect(MoreCollectors.onlyElement());
     assertThat(manifest.withObjectProperty("spec").remove(field)).isNotNull();
     imported.team().apply(manifest.toString());

@@ -1,13 +1,14 @@
 package dev.chandler.e2e.estate;
 
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import static dev.chandler.e2e.rig.Rig.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** An app that keeps working with the credentials that it had, and notes whatever fails. */
 final class OldClient implements AutoCloseable {

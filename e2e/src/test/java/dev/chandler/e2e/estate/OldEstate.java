@@ -1,5 +1,7 @@
 package dev.chandler.e2e.estate;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Rig;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** A team's configuration and state, in the hands of stock OpenTofu. */
 public final class OldEstate {
@@ -55,7 +56,13 @@ public final class OldEstate {
   /** Does what an import has printed into a folder. Returns the plan that releases the blocks. */
   public String release(Path printed) throws IOException {
     if (Files.exists(printed.resolve("state-rm.sh"))) {
-      var script = "cd " + folder + " && TF=" + Rig.TOOLS.resolve("bin/tofu") + " sh " + printed.resolve("state-rm.sh");
+      var script =
+          "cd "
+              + folder
+              + " && TF="
+              + Rig.TOOLS.resolve("bin/tofu")
+              + " sh "
+              + printed.resolve("state-rm.sh");
       team.rig().run("", List.of("sh", "-c", script)).ok();
     }
     var removed = Files.readString(printed.resolve("removed.tf"));
@@ -71,7 +78,9 @@ public final class OldEstate {
 
   private void writeConfiguration() throws IOException {
     var endpoints =
-        Stream.of("dynamodb ec2 ecr eks elasticache iam kafka kinesis kms logs rds s3 s3control secretsmanager sns sqs sts".split(" "))
+        Stream.of(
+                "dynamodb ec2 ecr eks elasticache iam kafka kinesis kms logs rds s3 s3control secretsmanager sns sqs sts"
+                    .split(" "))
             .map(it -> it + " = \"" + team.rig().gateway().address() + "\"")
             .collect(joining("\n"));
     var text =
@@ -95,7 +104,11 @@ public final class OldEstate {
             text.append(
                 "%s {\n%s\ndepends_on = %s\n}\n"
                     .formatted(
-                        address.replaceFirst("(.*)[.](.*)", address.startsWith("module.") ? "module \"$2\"" : "resource \"$1\" \"$2\""),
+                        address.replaceFirst(
+                            "(.*)[.](.*)",
+                            address.startsWith("module.")
+                                ? "module \"$2\""
+                                : "resource \"$1\" \"$2\""),
                         block.body(),
                         block.after().stream().filter(blocks::containsKey).toList())));
     write("main.tf", text.toString());

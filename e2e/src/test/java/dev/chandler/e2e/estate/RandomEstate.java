@@ -40,19 +40,25 @@ record RandomEstate(Team team, OldEstate old, Random random) {
     queues();
     role("app");
     role("jobs");
-    old.write("store/main.tf", """
+    old.write(
+        "store/main.tf",
+        """
         terraform {
           required_providers { aws = { source = "registry.terraform.io/hashicorp/aws" } }
         }
         variable "name" {}
         resource "aws_s3_bucket" "this" { bucket = var.name }
         """);
-    old.declare("module.store", "source = \"./store\"\ncount = 2\nname = \"%s${count.index}\"".formatted(name("store-")));
+    old.declare(
+        "module.store",
+        "source = \"./store\"\ncount = 2\nname = \"%s${count.index}\"".formatted(name("store-")));
     declareEach("\"moves\", \"stays\"");
   }
 
   void declareEach(String keys) {
-    old.declare("aws_sqs_queue.each", "for_each = toset([%s])\nname = \"%s${each.key}\"".formatted(keys, name("")));
+    old.declare(
+        "aws_sqs_queue.each",
+        "for_each = toset([%s])\nname = \"%s${each.key}\"".formatted(keys, name("")));
   }
 
   private String oneOf(String... choices) {
@@ -106,13 +112,23 @@ record RandomEstate(Team team, OldEstate old, Random random) {
     var arn = bucketArn(label);
     old.declare(
         "aws_s3_bucket." + label,
-        "bucket = \"" + name(label) + "\"\n" + maybe("tags = {cost-centre = \"0042\", on = \"yes\"}\n") + maybe("force_destroy = true"));
-    maybeSetting(label, "versioning", "versioning_configuration { status = \"" + oneOf("Enabled", "Suspended") + "\" }");
+        "bucket = \""
+            + name(label)
+            + "\"\n"
+            + maybe("tags = {cost-centre = \"0042\", on = \"yes\"}\n")
+            + maybe("force_destroy = true"));
+    maybeSetting(
+        label,
+        "versioning",
+        "versioning_configuration { status = \"" + oneOf("Enabled", "Suspended") + "\" }");
     maybeSetting(
         label,
         "server_side_encryption_configuration",
         "rule {\napply_server_side_encryption_by_default { sse_algorithm = \"AES256\" }\n}");
-    maybeSetting(label, "public_access_block", "block_public_acls = true\n" + maybe("ignore_public_acls = true"));
+    maybeSetting(
+        label,
+        "public_access_block",
+        "block_public_acls = true\n" + maybe("ignore_public_acls = true"));
     maybeSetting(
         label,
         "cors_configuration",
@@ -126,8 +142,16 @@ record RandomEstate(Team team, OldEstate old, Random random) {
         maybe("transition_default_minimum_object_size = \"varies_by_storage_class\"\n")
             + someOf(
                 "\n",
-                rule("tmp", "Enabled", "filter { prefix = \"tmp/\" }\nexpiration { days = " + (1 + random.nextInt(90)) + " }"),
-                rule("uploads", "Enabled", "filter {}\nabort_incomplete_multipart_upload { days_after_initiation = 3 }"),
+                rule(
+                    "tmp",
+                    "Enabled",
+                    "filter { prefix = \"tmp/\" }\nexpiration { days = "
+                        + (1 + random.nextInt(90))
+                        + " }"),
+                rule(
+                    "uploads",
+                    "Enabled",
+                    "filter {}\nabort_incomplete_multipart_upload { days_after_initiation = 3 }"),
                 rule(
                     "cold",
                     oneOf("Enabled", "Enabled", "Disabled"),
@@ -155,10 +179,16 @@ record RandomEstate(Team team, OldEstate old, Random random) {
             + policy(
                 someOf(
                     ", ",
-                    allow("AWS = \"" + PARTNER + "\"", "s3:GetObject", arn + "/" + maybe("exports/") + "*", "Sid = \"Auditor\""),
+                    allow(
+                        "AWS = \"" + PARTNER + "\"",
+                        "s3:GetObject",
+                        arn + "/" + maybe("exports/") + "*",
+                        "Sid = \"Auditor\""),
                     allow("AWS = \"" + PARTNER + "\"", "s3:ListBucket", arn, ""),
                     allow("AWS = \"" + PARTNER + "\"", "s3:PutObject", arn + "/in/*.csv", ""),
-                    "{Effect = \"Deny\", Principal = \"*\", Action = \"s3:PutObject\", Resource = \"" + arn + "/frozen/*\"}")));
+                    "{Effect = \"Deny\", Principal = \"*\", Action = \"s3:PutObject\", Resource = \""
+                        + arn
+                        + "/frozen/*\"}")));
   }
 
   private static String rule(String id, String status, String body) {
@@ -166,8 +196,11 @@ record RandomEstate(Team team, OldEstate old, Random random) {
   }
 
   private void encryptedBucket() {
-    old.declare("aws_kms_key.main", "description = \"Invoices\"\n" + maybe("enable_key_rotation = true"));
-    old.declare("aws_kms_alias.main", "name = \"alias/" + name("main") + "\"\ntarget_key_id = aws_kms_key.main.id");
+    old.declare(
+        "aws_kms_key.main", "description = \"Invoices\"\n" + maybe("enable_key_rotation = true"));
+    old.declare(
+        "aws_kms_alias.main",
+        "name = \"alias/" + name("main") + "\"\ntarget_key_id = aws_kms_key.main.id");
     old.declare("aws_s3_bucket.vault", "bucket = \"" + name("vault") + "\"");
     setting(
         "vault",
@@ -182,7 +215,12 @@ record RandomEstate(Team team, OldEstate old, Random random) {
         }
         """
             .formatted(random.nextBoolean()));
-    setting("vault", "policy", "policy = " + policy(allow("AWS = \"" + PARTNER + "\"", "s3:GetObject", bucketArn("vault") + "/*", "")));
+    setting(
+        "vault",
+        "policy",
+        "policy = "
+            + policy(
+                allow("AWS = \"" + PARTNER + "\"", "s3:GetObject", bucketArn("vault") + "/*", "")));
   }
 
   private void logs() {
@@ -190,24 +228,44 @@ record RandomEstate(Team team, OldEstate old, Random random) {
     setting(
         "logs",
         "policy",
-        "policy = " + policy(fromService("logging.s3", "s3:PutObject", bucketArn("logs") + "/" + maybe("media/") + "*", bucketArn("media"))));
-    setting("media", "logging", "target_bucket = \"" + name("logs") + "\"\ntarget_prefix = \"media/\"", "aws_s3_bucket_policy.logs");
+        "policy = "
+            + policy(
+                fromService(
+                    "logging.s3",
+                    "s3:PutObject",
+                    bucketArn("logs") + "/" + maybe("media/") + "*",
+                    bucketArn("media"))));
+    setting(
+        "media",
+        "logging",
+        "target_bucket = \"" + name("logs") + "\"\ntarget_prefix = \"media/\"",
+        "aws_s3_bucket_policy.logs");
   }
 
   private void topic() {
-    old.declare("aws_sns_topic.orders", "name = \"" + name("orders") + "\"\n" + maybe("display_name = \"Orders\""));
+    old.declare(
+        "aws_sns_topic.orders",
+        "name = \"" + name("orders") + "\"\n" + maybe("display_name = \"Orders\""));
     if (random.nextBoolean()) {
       old.declare(
           "aws_sns_topic_policy.orders",
           "arn = \"%s\"\npolicy = %s"
-              .formatted(arn("sns", "orders"), policy(allow("AWS = \"" + PARTNER + "\"", "sns:Publish", arn("sns", "orders"), ""))),
+              .formatted(
+                  arn("sns", "orders"),
+                  policy(
+                      allow("AWS = \"" + PARTNER + "\"", "sns:Publish", arn("sns", "orders"), ""))),
           "aws_sns_topic.orders");
     }
   }
 
   private void queues() {
     var arn = arn("sqs", "work");
-    old.declare("aws_sqs_queue.failed", "name = \"" + name("failed") + "\"\nmessage_retention_seconds = 1209600\n" + maybe("sqs_managed_sse_enabled = false"));
+    old.declare(
+        "aws_sqs_queue.failed",
+        "name = \""
+            + name("failed")
+            + "\"\nmessage_retention_seconds = 1209600\n"
+            + maybe("sqs_managed_sse_enabled = false"));
     old.declare(
         "aws_sqs_queue.work",
         String.join(
@@ -228,7 +286,8 @@ record RandomEstate(Team team, OldEstate old, Random random) {
         "aws_sqs_queue.failed");
     old.declare(
         "aws_sns_topic_subscription.work",
-        "topic_arn = \"%s\"\nprotocol = \"sqs\"\nendpoint = \"%s\"\n".formatted(arn("sns", "orders"), arn)
+        "topic_arn = \"%s\"\nprotocol = \"sqs\"\nendpoint = \"%s\"\n"
+                .formatted(arn("sns", "orders"), arn)
             + maybe("raw_message_delivery = true\n")
             + maybe("filter_policy = jsonencode({type = [\"paid\"]})"),
         "aws_sns_topic.orders",
@@ -236,7 +295,11 @@ record RandomEstate(Team team, OldEstate old, Random random) {
     setting(
         "media",
         "notification",
-        "queue {\nqueue_arn = \"" + arn + "\"\nevents = [\"s3:ObjectCreated:*\"]\n" + maybe("filter_prefix = \"in/\"\n") + "}",
+        "queue {\nqueue_arn = \""
+            + arn
+            + "\"\nevents = [\"s3:ObjectCreated:*\"]\n"
+            + maybe("filter_prefix = \"in/\"\n")
+            + "}",
         "aws_sqs_queue.work");
   }
 
@@ -248,30 +311,58 @@ record RandomEstate(Team team, OldEstate old, Random random) {
             "sts:AssumeRoleWithWebIdentity",
             "",
             "Condition = {StringEquals = {\"%s:sub\" = \"system:serviceaccount:%s:default\"%s}}"
-                .formatted(host, team.namespace(), maybe(", \"" + host + ":aud\" = \"sts.amazonaws.com\"")));
-    var people = allow("AWS = \"arn:aws:iam::" + ACCOUNT + ":user/" + Keys.ADMIN + "\"", "sts:AssumeRole", "", "");
+                .formatted(
+                    host,
+                    team.namespace(),
+                    maybe(", \"" + host + ":aud\" = \"sts.amazonaws.com\"")));
+    var people =
+        allow(
+            "AWS = \"arn:aws:iam::" + ACCOUNT + ":user/" + Keys.ADMIN + "\"",
+            "sts:AssumeRole",
+            "",
+            "");
     var role = "aws_iam_role." + label;
     old.declare(
         role,
-        "name = \"" + name(label) + "\"\n"
+        "name = \""
+            + name(label)
+            + "\"\n"
             + maybe("description = \"Made in 2019\"\n")
             + maybe("max_session_duration = 7200\n")
             + "assume_role_policy = "
-            + policy(people + ", " + pods + maybe(", " + allow("Service = \"lambda.amazonaws.com\"", "sts:AssumeRole", "", ""))));
+            + policy(
+                people
+                    + ", "
+                    + pods
+                    + maybe(
+                        ", "
+                            + allow(
+                                "Service = \"lambda.amazonaws.com\"", "sts:AssumeRole", "", ""))));
     var ofRole = "role = \"" + name(label) + "\"\n";
     old.declare(
         "aws_iam_role_policy." + label,
-        ofRole + "name = \"" + oneOf("app", "access") + "\"\npolicy = "
+        ofRole
+            + "name = \""
+            + oneOf("app", "access")
+            + "\"\npolicy = "
             + policy(
                 allow("", oneOf("s3:*", "s3:GetObject s3:PutObject"), bucketArn("files") + "/*", "")
                     + ", "
-                    + allow("", "sqs:SendMessage sqs:GetQueueUrl sqs:GetQueueAttributes", arn("sqs", "work"), "")
-                    + maybe(", {Effect = \"Deny\", NotAction = [\"s3:*\", \"sqs:*\", \"sts:*\"], Resource = \"*\"}")),
+                    + allow(
+                        "",
+                        "sqs:SendMessage sqs:GetQueueUrl sqs:GetQueueAttributes",
+                        arn("sqs", "work"),
+                        "")
+                    + maybe(
+                        ", {Effect = \"Deny\", NotAction = [\"s3:*\", \"sqs:*\", \"sts:*\"], Resource = \"*\"}")),
         role);
     if (random.nextBoolean()) {
       old.declare(
           "aws_iam_policy." + label,
-          "name = \"" + name(label) + "\"\npolicy = " + policy(allow("", "sns:Publish", arn("sns", "orders"), "")));
+          "name = \""
+              + name(label)
+              + "\"\npolicy = "
+              + policy(allow("", "sns:Publish", arn("sns", "orders"), "")));
       old.declare(
           "aws_iam_role_policy_attachment." + label,
           ofRole + "policy_arn = \"arn:aws:iam::" + ACCOUNT + ":policy/" + name(label) + "\"",

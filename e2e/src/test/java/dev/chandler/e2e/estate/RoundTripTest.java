@@ -1,5 +1,8 @@
 package dev.chandler.e2e.estate;
 
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
@@ -12,12 +15,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What {@code chandler export} writes, {@code chandler import terraform} reads back. */
 class RoundTripTest {
-  /** These say where the resource is and how it came to the object, and a state has none of that. */
+  /**
+   * These say where the resource is and how it came to the object, and a state has none of that.
+   */
   private static final List<String> OF_ADOPTION =
       List.of("name", "region", "adopt", "deletionPolicy");
 
@@ -49,14 +52,28 @@ class RoundTripTest {
             .formatted(team.rig().sandbox.oidcIssuer()));
     var objects = SPECS.lines().map(Splitter.on(' ').limit(3)::splitToList).toList();
     objects.forEach(
-        it -> team.declare(it.get(0), it.get(1), "{account: " + team.namespace() + ", " + it.get(2).substring(1)));
+        it ->
+            team.declare(
+                it.get(0),
+                it.get(1),
+                "{account: " + team.namespace() + ", " + it.get(2).substring(1)));
     objects.forEach(it -> team.awaitReady(it.get(0), it.get(1)));
     for (var each : objects) {
-      team.chandler("", "export", each.get(0) + "/" + each.get(1), "--out=" + folder.resolve("out").resolve(each.get(1))).ok();
+      team.chandler(
+              "",
+              "export",
+              each.get(0) + "/" + each.get(1),
+              "--out=" + folder.resolve("out").resolve(each.get(1)))
+          .ok();
     }
     String[] states;
     try (var files = Files.walk(folder.resolve("out"))) {
-      states = files.map(Path::toString).filter(it -> it.endsWith(".tfstate")).sorted().toArray(String[]::new);
+      states =
+          files
+              .map(Path::toString)
+              .filter(it -> it.endsWith(".tfstate"))
+              .sorted()
+              .toArray(String[]::new);
     }
 
     var imported = Imported.from(team, folder.resolve("in"), states);
@@ -68,7 +85,8 @@ class RoundTripTest {
             it -> {
               var kind = AllKinds.OFFLINE.get(it.path("kind").asText());
               var original = team.object(kind.name(), it.at("/metadata/name").asText()).require();
-              assertThat(settings(Json.convert(it.path("spec"), kind.specType()))).isEqualTo(settings(original.getSpec()));
+              assertThat(settings(Json.convert(it.path("spec"), kind.specType())))
+                  .isEqualTo(settings(original.getSpec()));
             });
   }
 

@@ -1,8 +1,8 @@
 package dev.chandler.e2e.safety;
 
-import com.google.common.base.Splitter;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Json;
@@ -129,7 +129,10 @@ class LiveImportTest {
     var tag = Map.of("team", value);
     IntStream.range(0, 20).forEach(i -> queue(team, name + i, tag));
     var topic =
-        cloud.sns().createTopic(it -> it.name(name).tags(t -> t.key("team").value(value))).topicArn();
+        cloud
+            .sns()
+            .createTopic(it -> it.name(name).tags(t -> t.key("team").value(value)))
+            .topicArn();
     var queueArn = topic.replace(":sns:", ":sqs:") + 0;
     var sending =
         Statement.allow(List.of("sqs:SendMessage"), List.of(queueArn))
@@ -139,7 +142,9 @@ class LiveImportTest {
     cloud
         .sqs()
         .setQueueAttributes(
-            it -> it.queueUrl(url).attributesWithStrings(Map.of("Policy", Statement.document(List.of(sending)))));
+            it ->
+                it.queueUrl(url)
+                    .attributesWithStrings(Map.of("Policy", Statement.document(List.of(sending)))));
     cloud
         .sns()
         .subscribe(
@@ -147,15 +152,28 @@ class LiveImportTest {
                 it.topicArn(topic)
                     .protocol("sqs")
                     .endpoint(queueArn)
-                    .attributes(Map.of("FilterPolicy", Json.write(Map.of("type", List.of("paid"))))));
+                    .attributes(
+                        Map.of("FilterPolicy", Json.write(Map.of("type", List.of("paid"))))));
     var trust = Statement.document(List.of(Statement.assumedBy("Service", "lambda.amazonaws.com")));
     cloud
         .iam()
         .createRole(
-            it -> it.roleName(name).assumeRolePolicyDocument(trust).tags(t -> t.key("team").value(value)));
+            it ->
+                it.roleName(name)
+                    .assumeRolePolicyDocument(trust)
+                    .tags(t -> t.key("team").value(value)));
     var reading = Statement.allow(List.of("sns:Publish"), List.of(topic));
-    cloud.iam().putRolePolicy(it -> it.roleName(name).policyName("own").policyDocument(Statement.document(List.of(reading))));
-    cloud.secrets().createSecret(it -> it.name(name).secretString("hush-hush").tags(t -> t.key("team").value(value)));
+    cloud
+        .iam()
+        .putRolePolicy(
+            it ->
+                it.roleName(name)
+                    .policyName("own")
+                    .policyDocument(Statement.document(List.of(reading))));
+    cloud
+        .secrets()
+        .createSecret(
+            it -> it.name(name).secretString("hush-hush").tags(t -> t.key("team").value(value)));
     cloud.logs().createLogGroup(it -> it.logGroupName(name).tags(tag));
 
     team.declareAccount(
@@ -177,7 +195,8 @@ class LiveImportTest {
     var writes = team.rig().writes(name);
     Splitter.on("\n---\n")
         .splitToStream(outcome.out())
-        .filter(it -> it.matches("(?s).*kind: (Topic|Identity)\n.*") || it.contains("subscriptions:"))
+        .filter(
+            it -> it.matches("(?s).*kind: (Topic|Identity)\n.*") || it.contains("subscriptions:"))
         .forEach(it -> team.apply(it.replace("\nspec:\n", "\nspec:\n  drift: Report\n")));
     team.await("Topic", name, Reason.AwaitingApproval);
     team.approve("Topic", name);

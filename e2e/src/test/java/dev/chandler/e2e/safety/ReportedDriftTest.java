@@ -1,10 +1,10 @@
 package dev.chandler.e2e.safety;
 
-import dev.chandler.api.Status;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
+import dev.chandler.api.Status;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Specimen;
@@ -77,7 +77,10 @@ class ReportedDriftTest {
     var name = team.prefix() + "legacy";
     team.rig().cloud().logs().createLogGroup(it -> it.logGroupName(name));
 
-    bind(team, "Resource", "{recipe: log-group, inputs: {days: 7}, name: " + name + ", adopt: true, drift: Report}");
+    bind(
+        team,
+        "Resource",
+        "{recipe: log-group, inputs: {days: 7}, name: " + name + ", adopt: true, drift: Report}");
 
     assertThat(team.secret("a-resource").get("arn")).contains(":log-group:" + name);
     assertThat(team.status("Resource", "a").differences().toString()).contains("retention_in_days");
@@ -90,13 +93,15 @@ class ReportedDriftTest {
     var role = team.prefix() + "legacy";
     var trust = Statement.document(List.of(Statement.assumedBy("Service", "lambda.amazonaws.com")));
     team.rig().cloud().iam().createRole(it -> it.roleName(role).assumeRolePolicyDocument(trust));
-    team.declare("Identity", "a", "{name: " + role + ", adopt: true, drift: Report, delivery: Secret}");
+    team.declare(
+        "Identity", "a", "{name: " + role + ", adopt: true, drift: Report, delivery: Secret}");
     team.await("Identity", "a", Reason.AwaitingApproval);
 
     team.annotate("Identity", "a", Annotations.APPROVE, team.status("Identity", "a").plan().id());
 
     assertThat(team.await("Identity", "a", Reason.Unusable)).contains("assuming");
-    assertThat(team.status("Identity", "a").differences().toString()).contains("assume_role_policy");
+    assertThat(team.status("Identity", "a").differences().toString())
+        .contains("assume_role_policy");
     assertThat(team.secretResource("a-identity").get()).isNull();
     assertThat(team.rig().writes(role)).containsExactly("CreateRole");
   }
@@ -109,7 +114,8 @@ class ReportedDriftTest {
     var spec = "{account: " + team.namespace() + ", tags: {team: %s}, %s}";
     var name = team.provision("Bucket", "a", spec.formatted("shop", statement));
     var s3 = team.rig().cloud().s3();
-    s3.putBucketVersioning(it -> it.bucket(name).versioningConfiguration(v -> v.status("Suspended")));
+    s3.putBucketVersioning(
+        it -> it.bucket(name).versioningConfiguration(v -> v.status("Suspended")));
     s3.deletePublicAccessBlock(it -> it.bucket(name));
     int before = team.rig().writes(name).size();
 
@@ -128,7 +134,6 @@ class ReportedDriftTest {
     team.await(kind, "a", Reason.AwaitingApproval);
     team.annotate(kind, "a", Annotations.APPROVE, team.status(kind, "a").plan().id());
     eventually()
-        .untilAsserted(
-            () -> assertThat(team.status(kind, "a")).matches(it -> it.is(Status.READY)));
+        .untilAsserted(() -> assertThat(team.status(kind, "a")).matches(it -> it.is(Status.READY)));
   }
 }

@@ -1,6 +1,5 @@
 package dev.chandler.importers.estate;
 
-import java.util.HashMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -12,8 +11,8 @@ import dev.chandler.core.Json;
 import dev.chandler.recipes.BuiltInRecipes;
 import dev.chandler.recipes.state.ResourceNames;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package dev.chandler.importers.estate;
 
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,10 +14,11 @@ public record SecretsFile(List<Draft> objects) {
 
   /** The Secrets as YAML. Empty if there is none. */
   public Optional<String> text() {
-    var text = objects.stream()
-        .filter(it -> !it.secret().isEmpty())
-        .map(it -> "---\n" + YamlText.of(secretOf(it)) + "\n")
-        .collect(joining());
+    var text =
+        objects.stream()
+            .filter(it -> !it.secret().isEmpty())
+            .map(it -> "---\n" + YamlText.of(secretOf(it)) + "\n")
+            .collect(joining());
     return Optional.of(text).filter(it -> !it.isEmpty());
   }
 

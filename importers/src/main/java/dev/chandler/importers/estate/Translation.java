@@ -1,9 +1,9 @@
 package dev.chandler.importers.estate;
 
-import dev.chandler.operator.kinds.AllKinds;
-import dev.chandler.api.ReportableSpec;
-import dev.chandler.api.Drift;
 import com.google.common.collect.Maps;
+import dev.chandler.api.Drift;
+import dev.chandler.api.ReportableSpec;
+import dev.chandler.operator.kinds.AllKinds;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -55,7 +55,8 @@ public record Translation(Estate estate, Target target, List<Draft> objects, Lis
   public void setDrift(Drift drift) {
     objects.stream()
         .filter(it -> it.spec().path("adopt").asBoolean())
-        .filter(it -> ReportableSpec.class.isAssignableFrom(AllKinds.OFFLINE.get(it.kind()).specType()))
+        .filter(
+            it -> ReportableSpec.class.isAssignableFrom(AllKinds.OFFLINE.get(it.kind()).specType()))
         .forEach(it -> it.set("drift", drift));
   }
 

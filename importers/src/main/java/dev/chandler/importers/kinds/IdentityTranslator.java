@@ -68,15 +68,25 @@ final class IdentityTranslator implements Translator {
     for (var association : users.ownAssociations()) {
       var isListed =
           known.stream()
-              .allMatch(it -> it.clusters().stream().anyMatch(cluster -> cluster.name().equals(association.text("cluster_name"))));
+              .allMatch(
+                  it ->
+                      it.clusters().stream()
+                          .anyMatch(
+                              cluster -> cluster.name().equals(association.text("cluster_name"))));
       if (isListed && !users.haveWebIdentity()) {
         identity.take(association);
       } else {
-        drafts.leave(association, isListed ? identity + " has the delivery WebIdentity" : "the Account does not list its cluster");
+        drafts.leave(
+            association,
+            isListed
+                ? identity + " has the delivery WebIdentity"
+                : "the Account does not list its cluster");
       }
     }
     var account = FoundStatement.accountOf(identity, drafts, trust);
-    var others = withoutChandler(identity, trust).only(it -> !users.accountFor(new FoundStatement(it, account), known));
+    var others =
+        withoutChandler(identity, trust)
+            .only(it -> !users.accountFor(new FoundStatement(it, account), known));
     var carried =
         Carried.of(
             others,

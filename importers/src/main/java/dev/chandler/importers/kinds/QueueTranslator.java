@@ -86,7 +86,8 @@ final class QueueTranslator implements Translator {
   }
 
   private static void redrive(Draft queue, Drafts drafts) {
-    var holder = satellites(queue, drafts, "redrive_policy").stream().findFirst().orElse(queue.main());
+    var holder =
+        satellites(queue, drafts, "redrive_policy").stream().findFirst().orElse(queue.main());
     if (holder.text("redrive_policy").isEmpty()) {
       return;
     }

@@ -1,8 +1,8 @@
 package dev.chandler.importers.kinds;
 
-import dev.chandler.api.IdentitySpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.IdentitySpec.Condition;
 import dev.chandler.api.PolicyStatement;
 import dev.chandler.aws.CloudAccount;

@@ -12,8 +12,8 @@ import dev.chandler.aws.Grants;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Statement;
 import dev.chandler.core.Address;
-import dev.chandler.core.Lineage;
 import dev.chandler.core.Json;
+import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
@@ -154,6 +154,7 @@ record RoleAccess(Draft identity, Drafts drafts) {
     return new Entry(
         written,
         PolicyDocument.from(
-            kind.statements(List.of(kind.access(written, new Outputs(outputs), new Lineage(user, Map.of()))))));
+            kind.statements(
+                List.of(kind.access(written, new Outputs(outputs), new Lineage(user, Map.of()))))));
   }
 }

@@ -23,7 +23,11 @@ record RolePolicyParts(Instance role, Estate estate) {
         estate.where(role.type(), "name", role.text("name")).stream()
             .allMatch(it -> it.arn().equals(role.arn()));
     return estate.where(type, attribute, role.text("name")).stream()
-        .filter(it -> it.source().equals(role.source()) ? it.provider().equals(role.provider()) : isUnique)
+        .filter(
+            it ->
+                it.source().equals(role.source())
+                    ? it.provider().equals(role.provider())
+                    : isUnique)
         .toList();
   }
 

@@ -1,19 +1,19 @@
 package dev.chandler.importers.kinds;
 
-import dev.chandler.aws.Oidc;
-import dev.chandler.api.AccountSpec;
-import java.util.function.Predicate;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Delivery;
 import dev.chandler.api.Wildcards;
 import dev.chandler.aws.Grants;
+import dev.chandler.aws.Oidc;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.importers.estate.Draft;
 import dev.chandler.importers.estate.Drafts;
 import dev.chandler.importers.estate.Instance;
 import dev.chandler.importers.estate.Remark;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -47,13 +47,16 @@ record RoleUsers(String namespace, List<String> subjects, List<Instance> associa
   boolean accountFor(FoundStatement statement, Optional<AccountSpec> account) {
     var named = subjectsOf(statement.json()).toList();
     if (named.isEmpty()) {
-      return !ownAssociations().isEmpty() && statement.principals().equals(List.of("pods.eks.amazonaws.com"));
+      return !ownAssociations().isEmpty()
+          && statement.principals().equals(List.of("pods.eks.amazonaws.com"));
     }
     Predicate<String> isOfAListedCluster =
         provider ->
             account.stream()
                 .allMatch(
-                    it -> Oidc.issuers(it.clusters()).stream().anyMatch(issuer -> provider.endsWith("/" + Oidc.hostOf(issuer))));
+                    it ->
+                        Oidc.issuers(it.clusters()).stream()
+                            .anyMatch(issuer -> provider.endsWith("/" + Oidc.hostOf(issuer))));
     return named.stream().allMatch(this::isOwnAndExact)
         && statement.principals().stream().allMatch(isOfAListedCluster)
         && statement.conditions().stream().allMatch(it -> it.key().matches(".*:(sub|aud)"));

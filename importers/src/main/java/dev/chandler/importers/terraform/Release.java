@@ -1,5 +1,8 @@
 package dev.chandler.importers.terraform;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Streams;
 import dev.chandler.core.ShellText;
 import dev.chandler.importers.estate.Instance;
@@ -12,8 +15,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * What makes the old configuration let go of one state's resources, with nothing destroyed. A
@@ -38,7 +39,9 @@ final class Release {
   /** The argument has the places of the resources that move. */
   Release(State state, Set<String> taken) {
     var all =
-        Stream.concat(state.instances().stream(), state.unsettled().stream().map(State.Unsettled::instance))
+        Stream.concat(
+                state.instances().stream(),
+                state.unsettled().stream().map(State.Unsettled::instance))
             .collect(Collectors.partitioningBy(it -> taken.contains(it.place())));
     this.state = state;
     this.moving = all.getOrDefault(true, List.of());
@@ -75,7 +78,9 @@ final class Release {
     return keyedModule.replaceFirst("(?s)\\[.*", "");
   }
 
-  /** The outermost block that can be removed with a resource. Empty if it needs {@code state rm}. */
+  /**
+   * The outermost block that can be removed with a resource. Empty if it needs {@code state rm}.
+   */
   private Optional<String> removedWith(Instance resource) {
     return scopes(resource.block()).stream()
         .filter(it -> !kept.contains(it) && it.matches("[\\p{L}\\p{N}_.-]+"))
@@ -99,17 +104,26 @@ final class Release {
             .toList();
     var heading =
         Stream.of(
-            YamlText.comment("Add these blocks to the configuration of " + state.name() + ", and delete the blocks that they name."),
+            YamlText.comment(
+                "Add these blocks to the configuration of "
+                    + state.name()
+                    + ", and delete the blocks that they name."),
             "# Apply that only if its plan destroys nothing.");
     return blocks.isEmpty() ? blocks : Stream.concat(heading, blocks.stream()).toList();
   }
 
   List<String> stateCommands() {
-    var addresses = singles().stream().map(it -> "  " + ShellText.quoted(it.address())).collect(joining(" \\\n"));
+    var addresses =
+        singles().stream()
+            .map(it -> "  " + ShellText.quoted(it.address()))
+            .collect(joining(" \\\n"));
     var heading =
         Stream.of(
             "#!/bin/sh",
-            YamlText.comment("These share a block with instances that stay. Run this in the folder of " + state.name() + ","),
+            YamlText.comment(
+                "These share a block with instances that stay. Run this in the folder of "
+                    + state.name()
+                    + ","),
             "# and then change the configuration so that it no longer declares them. For OpenTofu, set TF=tofu.",
             "\"${TF:-terraform}\" state rm \\");
     return addresses.isEmpty() ? List.of() : Stream.concat(heading, addresses.lines()).toList();
@@ -137,7 +151,8 @@ final class Release {
               "has resources that stay, and would destroy them if you took it out. Have it stop declaring only those that move"));
     }
     var siblings = leaving.replaceFirst("\\[\\d+]$", "");
-    if (!siblings.equals(leaving) && staying.stream().anyMatch(it -> it.address().startsWith(siblings + "["))) {
+    if (!siblings.equals(leaving)
+        && staying.stream().anyMatch(it -> it.address().startsWith(siblings + "["))) {
       tasks.add(
           task(
               siblings,
@@ -160,13 +175,17 @@ final class Release {
   private Stream<Remark> tasksOfDependents() {
     var moved = moving.stream().map(Instance::block).collect(toSet());
     return staying.stream()
-        .map(it -> Map.entry(it.block(), it.dependencies().stream().filter(moved::contains).toList()))
+        .map(
+            it ->
+                Map.entry(it.block(), it.dependencies().stream().filter(moved::contains).toList()))
         .filter(it -> !it.getValue().isEmpty())
         .map(
             it ->
                 task(
                     it.getKey(),
-                    "depends on " + String.join(", ", it.getValue()) + ". In place of what moves, write the value or use a data source"));
+                    "depends on "
+                        + String.join(", ", it.getValue())
+                        + ". In place of what moves, write the value or use a data source"));
   }
 
   private Remark task(String address, String message) {

@@ -1,6 +1,5 @@
 package dev.chandler.importers.terraform;
 
-import java.util.HashMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Joiner;
@@ -14,6 +13,7 @@ import dev.chandler.importers.estate.Target;
 import dev.chandler.importers.estate.Translation;
 import dev.chandler.importers.estate.Translator;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -82,7 +82,8 @@ public record TerraformImport(List<State> states, Selection selection, Target ta
     for (var draft : translation.objects()) {
       var main = draft.main();
       var id = main.accountId().orElse(null);
-      if (id != null && !id.equals(ids.computeIfAbsent(List.of(main.source(), main.provider()), _ -> id))) {
+      if (id != null
+          && !id.equals(ids.computeIfAbsent(List.of(main.source(), main.provider()), _ -> id))) {
         throw new CommandFailure(
             main.source()
                 + " has resources of several AWS accounts, and does not say which provider each has. Import the output of state pull, and not of show -json");

@@ -1,11 +1,9 @@
 package dev.chandler.install.doctor;
 
-import dev.chandler.api.ImportRequest;
-import dev.chandler.api.CleanupRequest;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Crds;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;

@@ -1,7 +1,5 @@
 package dev.chandler.operator.cluster;
 
-import dev.chandler.manifests.MoveIntent;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -9,6 +7,7 @@ import com.google.common.collect.SetMultimap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.reconciler.cluster.ClusterReader;

@@ -1,13 +1,12 @@
 package dev.chandler.operator.ledger;
 
-import dev.chandler.core.Ledger;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.chandler.api.Api;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.NameClaims;
 import dev.chandler.core.NameRegistry;
 import dev.chandler.operator.cluster.DirectLookup;

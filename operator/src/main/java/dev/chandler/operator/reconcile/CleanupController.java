@@ -1,13 +1,12 @@
 package dev.chandler.operator.reconcile;
 
 import dev.chandler.api.CleanupRequest;
-import dev.chandler.reconciler.Cleanup;
-
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.Controller;
 import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.reconciler.Cleanup;
 import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.client.KubernetesClient;

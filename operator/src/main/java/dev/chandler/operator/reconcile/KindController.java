@@ -28,7 +28,8 @@ public final class KindController<S, R extends ChandlerObject<S>> implements Con
   }
 
   /**
-   * Adds the controllers of one operator: one for each of its kinds, and one for each kind of request.
+   * Adds the controllers of one operator: one for each of its kinds, and one for each kind of
+   * request.
    *
    * @param privileged true for the add-on operator, which has the privileged kinds and no others
    */

@@ -1,11 +1,10 @@
 package dev.chandler.operator.reconcile;
 
-import dev.chandler.api.CleanupRequest;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
@@ -70,7 +69,11 @@ public record KubernetesObjectApi(KubernetesClient client) implements ObjectApi 
   @Override
   public Optional<CleanupRequest> cleanupRequest(ObjectKey key) {
     return Optional.ofNullable(
-        client.resources(CleanupRequest.class).inNamespace(key.namespace()).withName(key.name()).get());
+        client
+            .resources(CleanupRequest.class)
+            .inNamespace(key.namespace())
+            .withName(key.name())
+            .get());
   }
 
   @Override

@@ -1,15 +1,14 @@
 package dev.chandler.operator.rollout;
 
-import dev.chandler.operator.sharing.SharedCopy;
-import java.util.ArrayList;
-
 import dev.chandler.api.Annotations;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.operator.secrets.Checksum;
+import dev.chandler.operator.sharing.SharedCopy;
 import dev.chandler.reconciler.cluster.Consumers;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;

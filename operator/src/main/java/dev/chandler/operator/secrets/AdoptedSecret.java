@@ -81,8 +81,10 @@ record AdoptedSecret(ObjectKey object, Secret existing) {
     if (!owners().containsValue(mark())) {
       return existing;
     }
-    var owners = Maps.transformValues(owners(), it -> it.equals(mark()) ? Secrets.mark(successor) : it);
-    return annotated(existing, Secrets.ADOPTED_KEYS, Joiner.on(',').withKeyValueSeparator('=').join(owners));
+    var owners =
+        Maps.transformValues(owners(), it -> it.equals(mark()) ? Secrets.mark(successor) : it);
+    return annotated(
+        existing, Secrets.ADOPTED_KEYS, Joiner.on(',').withKeyValueSeparator('=').join(owners));
   }
 
   boolean hasWhole() {

@@ -1,11 +1,10 @@
 package dev.chandler.operator.secrets;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
-
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.Secrets;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

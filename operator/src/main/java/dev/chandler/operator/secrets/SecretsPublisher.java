@@ -1,7 +1,5 @@
 package dev.chandler.operator.secrets;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
-
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.core.LedgerKey;
@@ -15,6 +13,7 @@ import dev.chandler.operator.credentials.IssuedCredentials;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.cluster.Secrets;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.InstantSource;

@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.core.Reason;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Identity;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
+import dev.chandler.core.Reason;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.sharing.SharedCopy;
 import dev.chandler.reconciler.cluster.ClusterReader;
