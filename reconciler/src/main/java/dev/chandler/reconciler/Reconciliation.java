@@ -295,8 +295,9 @@ final class Reconciliation<S> {
     }
     new Retention(object, written).observe(ledger);
     Handover.offer(ledger, null);
-    ledger.record(LedgerFact.RETAINED_AT, null);
+    // In this order, a deletion that comes in between finds the resources marked as retained.
     ownership.record(ledger, storage);
+    ledger.record(LedgerFact.RETAINED_AT, null);
   }
 
   /** Runs the stages, as many times as a change of password or of Secret needs. */

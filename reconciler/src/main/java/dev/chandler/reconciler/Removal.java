@@ -34,6 +34,7 @@ import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
 import dev.chandler.reconciler.ledger.Ledgers;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -48,6 +49,7 @@ import org.slf4j.LoggerFactory;
 final class Removal<S> {
   private static final Logger LOG = LoggerFactory.getLogger(Removal.class);
   private static final String ANOTHER_CLUSTERS = "another cluster owns the state";
+  private static final Duration RECORDING_TIME = Duration.ofSeconds(30);
   private static final Progress DONE = new Progress.Done(Outputs.NONE);
 
   private final KindType<S, ?> kind;
@@ -100,6 +102,7 @@ final class Removal<S> {
   private Progress removeFromCloud(PlacedSpec spec) {
     var accountId = object.status().accountId();
     if (accountId == null) {
+      recordRetentionWithNoStatus(spec);
       return DONE;
     }
     var reference = ReferenceResolver.accountOf(spec);
@@ -180,6 +183,21 @@ final class Removal<S> {
     return formerName
         .awaitPods(location.open())
         .orElseGet(() -> retain(to.map(it -> "it is to move to " + it).orElse("it has moved")));
+  }
+
+  /** A reconcile may have claimed retained resources, and then failed to write the status. */
+  private void recordRetentionWithNoStatus(PlacedSpec spec) {
+    Optional<Outputs> account;
+    try {
+      account = cluster.proven(ReferenceResolver.accountOf(spec));
+    } catch (Failure unreadable) {
+      LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
+      return;
+    }
+    if (account.isPresent()) {
+      var accountId = LedgerLocation.accountId(account.get());
+      recordRetention(spec, LedgerLocation.in(ledgers, key, accountId, account));
+    }
   }
 
   /** The objects whose resources need this one's, as a bucket needs the key that encrypts it. */
@@ -303,7 +321,8 @@ final class Removal<S> {
   }
 
   /**
-   * Records when the resources were retained. A failure of the Ledger does not block the deletion.
+   * Records when the resources were retained, without which a standby cluster would publish their
+   * Secret to a later namespace. A failure of the Ledger delays the deletion only briefly.
    */
   private void recordRetention(PlacedSpec spec, LedgerLocation location) {
     try {
@@ -327,6 +346,11 @@ final class Removal<S> {
         }
       }
     } catch (Failure unreadable) {
+      var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
+      if (unreadable.isTemporary()
+          && environment.clock().instant().isBefore(deleted.plus(RECORDING_TIME))) {
+        throw unreadable;
+      }
       LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
     }
   }

@@ -122,6 +122,7 @@ class LiveImportTest {
 
   @Thorough
   @Test
+  @SuppressWarnings("unchecked") // The SDK's builders take their tags as generic varargs.
   void aSearchByTagGoesThroughPagesAndLinksWhatItFinds(Team team) {
     var cloud = team.rig().cloud();
     var name = team.prefix() + "legacy";
