@@ -50,7 +50,10 @@ record Standby<S>(Pipelines<S> pipelines, Publishing<S> publishing) {
             : entry.basis() != null
                 && entry.isSettled(blueprint)
                 && entry.basis().spec().equals(Outputs.of(spec));
-    if (entry.proven() == null || !isUsable || !isInEffect) {
+    // The owner may have set a password, and stopped before it recorded a Secret with that.
+    var rules = pipelines.stored().kind().passwordRules(spec);
+    var isRotating = rules.filter(it -> Rotation.isUnfinished(entry, it)).isPresent();
+    if (entry.proven() == null || !isUsable || !isInEffect || isRotating) {
       return new Progress.Waiting(
           Reason.Standby,
           "Another cluster owns the state, and has not applied this spec. Apply it there, or run chandler takeover here",
