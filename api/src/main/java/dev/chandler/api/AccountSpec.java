@@ -211,6 +211,15 @@ public record AccountSpec(
     /** A pattern for cloud names must not hand out the databases of a shared server. */
     private static final Set<String> INSIDE_SERVERS = Set.of("LogicalDatabase", "DatabaseUser");
 
+    /** The patterns of the names that the selected namespace's objects of a kind may adopt. */
+    public static List<String> patterns(
+        AccountSpec account, String objectKind, Predicate<NamespaceSelector> selected) {
+      return account.adoptable().stream()
+          .filter(it -> it.covers(objectKind, it.name(), selected))
+          .map(Adoptable::name)
+          .toList();
+    }
+
     public static boolean covers(String pattern, String cloudName) {
       return pattern.endsWith("*")
           ? cloudName.startsWith(pattern.substring(0, pattern.length() - 1))

@@ -8,7 +8,7 @@ import dev.chandler.api.NamespaceSelector;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The patterns of the names that an Account lets one namespace's Resources adopt. */
+/** The patterns of the names that an Account lets one namespace's objects of a kind adopt. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record AdoptableNames(List<String> adoptableNames) {
 
@@ -16,12 +16,9 @@ public record AdoptableNames(List<String> adoptableNames) {
     adoptableNames = requireNonNullElse(adoptableNames, List.of());
   }
 
+  /** Those of a namespace's Resources. */
   public static AdoptableNames of(AccountSpec account, Predicate<NamespaceSelector> selected) {
-    return new AdoptableNames(
-        account.adoptable().stream()
-            .filter(it -> it.covers("Resource", it.name(), selected))
-            .map(AccountSpec.Adoptable::name)
-            .toList());
+    return new AdoptableNames(AccountSpec.Adoptable.patterns(account, "Resource", selected));
   }
 
   public boolean covers(String name) {

@@ -3,6 +3,7 @@ package dev.chandler.aws;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
 import dev.chandler.tofu.Resource;
@@ -76,6 +77,14 @@ public record TakenStatements(PolicyDocument held, PolicyDocument withdrawn) {
   public static String savedKey(Object subject, BlueprintContext context) {
     return SAVED
         + Json.digest(List.of(observed(context).path(SPEC).asText(), subject)).substring(0, 16);
+  }
+
+  /**
+   * Where to save what a spec takes over. A spec that only reports is never applied, so it takes
+   * nothing over, and gets a map that is thrown away.
+   */
+  public static Map<String, String> savedIn(Map<String, String> save, Object spec) {
+    return ReportableSpec.reports(spec) ? new TreeMap<>() : save;
   }
 
   /**

@@ -53,6 +53,14 @@ public record AccessWithdrawal(
     return failures.stream().findFirst();
   }
 
+  /** What the last withdrawals have to say in the status, such as that they could not check. */
+  public static Outputs notes(LedgerEntry entry) {
+    return entry.stages().values().stream()
+        .filter(it -> it.fingerprint().startsWith(PARTLY))
+        .map(it -> it.outputs().onlyNotes())
+        .reduce(Outputs.NONE, Outputs::plus);
+  }
+
   /** The changes that {@link #run} would make. Writes nothing, if the Ledger is a draft. */
   public List<Change> preview(NameRegistry names, Backoff backoff) {
     var changes = new ArrayList<Change>();
@@ -93,6 +101,8 @@ public record AccessWithdrawal(
   private void withdraw(
       StepContext context, Step step, Runnable checkOwner, StagePipeline.Observer observer) {
     var last = last(context);
+    var outputs = last.outputs().withoutRemarks();
+    Outputs result;
     try (var plan = step.planAccess(context)) {
       var change = plan.change();
       if (change.needsApproval()) {
@@ -103,17 +113,21 @@ public record AccessWithdrawal(
             "Set spec.drift to Repair, and approve the plan.");
       }
       if (change.isEmpty()) {
-        recordLossOfAccess(plan.asFound());
+        result = plan.asFound();
+        recordLossOfAccess(result);
       } else {
         if (!step.seesOwner()) {
           checkOwner.run();
         }
-        record(context, new StageRecord(PARTLY, last.outputs(), false));
+        record(context, new StageRecord(PARTLY, outputs, false));
         observer.applying(context.stage(), change);
-        plan.apply();
+        result = plan.apply();
       }
     }
-    record(context, new StageRecord(PARTLY + step.fingerprint(), last.outputs(), last.proven()));
+    // Other steps do not run at each check, so their notes would go out of date.
+    var notes = step.onlyWithdraws() ? result.onlyNotes() : Outputs.NONE;
+    record(
+        context, new StageRecord(PARTLY + step.fingerprint(), outputs.plus(notes), last.proven()));
   }
 
   /** A step may withdraw by its outputs alone, which pods and other objects get once proven. */

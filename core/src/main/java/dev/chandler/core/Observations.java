@@ -16,7 +16,9 @@ public record Observations(Ledger ledger) {
     var known = blueprint.known();
     return new Action(
         Action.Verb.BIND,
-        known.text("name").orElseThrow() + known.text("region").map(" in "::concat).orElse(""),
+        known.text("name").orElseThrow()
+            + known.text("region").map(" in "::concat).orElse("")
+            + known.as(BoundNames.class).phrase(),
         false,
         List.of());
   }

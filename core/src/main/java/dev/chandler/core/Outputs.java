@@ -95,8 +95,11 @@ public record Outputs(@JsonValue Map<String, Object> values) {
   }
 
   public List<String> notes() {
-    return new TreeMap<>(Maps.filterKeys(values, key -> key.startsWith(NOTE)))
-        .values().stream().map(Object::toString).toList();
+    return new TreeMap<>(onlyNotes().values).values().stream().map(Object::toString).toList();
+  }
+
+  Outputs onlyNotes() {
+    return new Outputs(Maps.filterKeys(values, key -> key.startsWith(NOTE)));
   }
 
   /** These outputs without those that only describe the run that gave them, such as notes. */

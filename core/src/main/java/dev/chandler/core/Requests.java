@@ -9,7 +9,9 @@ import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The {@link Request}s in a Ledger: those that its object has made, and those that it has had. */
@@ -67,31 +69,32 @@ public record Requests(LedgerEntry entry) {
     return !Answer.having(received()).text(Answer.SEEN).equals(proven().text(Answer.SEEN));
   }
 
+  /** The ids of the received requests that are permitted. */
+  public Set<String> permitted() {
+    return received().stream()
+        .filter(ReceivedRequest::permitted)
+        .map(it -> it.request().id())
+        .collect(toSet());
+  }
+
   /** Whether a request that has been answered is no longer made, or no longer permitted. */
   public boolean includeWithdrawal() {
-    var permitted =
-        received().stream()
-            .filter(ReceivedRequest::permitted)
-            .map(it -> it.request().id())
-            .collect(toSet());
-    return haveChanged()
-        && (!permitted.containsAll(Answer.all(proven()).keySet())
-            || received().stream().anyMatch(ReceivedRequest::mustBeRevoked));
+    return haveChanged() && takeBack(_ -> true);
   }
 
   /** Whether any request that has been granted, or that was never awaited, must be taken back. */
   public boolean needRevoking() {
-    var permitted =
-        received().stream()
-            .filter(ReceivedRequest::permitted)
-            .map(it -> it.request().id())
-            .collect(toSet());
+    return takeBack(Answer::grants);
+  }
+
+  private boolean takeBack(Predicate<Answer> which) {
+    var permitted = permitted();
     return received().stream().anyMatch(ReceivedRequest::mustBeRevoked)
         || Answer.all(proven()).entrySet().stream()
             .anyMatch(
                 it ->
                     !permitted.contains(it.getKey())
-                        && Json.convert(it.getValue(), Answer.class).grants());
+                        && which.test(Json.convert(it.getValue(), Answer.class)));
   }
 
   /** Whether the object's last proven outputs grant this request. */

@@ -123,13 +123,16 @@ public final class Survey {
 
   /**
    * Notes whether a plan's action adopts a resource, and fails if it would create one that the
-   * Secret needs.
+   * Secret needs. What an edit only adds to resources that work is a difference like any other.
    */
   private void note(Action action, boolean isNeeded) {
     var entry = draft.entry();
     binds |= action.verb() == Action.Verb.ADOPT && (isNeeded || !entry.served());
+    // Only an object's own state tells a resource that is new from one that has gone.
+    var hasState = entry.served() && entry.proven() != null && !entry.isBound();
     if (isNeeded
-        && (action.verb() == Action.Verb.CREATE || action.verb() == Action.Verb.RECREATE)) {
+        && (action.verb() == Action.Verb.RECREATE
+            || (action.verb() == Action.Verb.CREATE && !hasState))) {
       throw Failure.permanent(
           entry.served() || entry.proven() != null ? Reason.Vanished : Reason.Unusable,
           action.resource() + " does not exist, and spec.drift: Report creates nothing",

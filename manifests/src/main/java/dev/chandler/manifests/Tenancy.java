@@ -56,10 +56,11 @@ public final class Tenancy {
 
   /** The names that this namespace's objects of a kind may adopt, each of which may end with *. */
   public List<String> adoptable(String kind) {
-    return account.adoptable().stream()
-        .filter(it -> it.covers(kind, it.name(), selected))
-        .map(AccountSpec.Adoptable::name)
-        .toList();
+    return AccountSpec.Adoptable.patterns(account, kind, selected);
+  }
+
+  public boolean mayAdopt(String kind, String name) {
+    return account.adoptable().stream().anyMatch(it -> it.covers(kind, name, selected));
   }
 
   /** Whether an object of this namespace asks to adopt its resource, and whether it may. */
@@ -68,9 +69,7 @@ public final class Tenancy {
     if (!spec.adopts() || name == null) {
       return Adoption.NOT_ASKED;
     }
-    return account.adoptable().stream().anyMatch(it -> it.covers(kind, name, selected))
-        ? Adoption.ALLOWED
-        : Adoption.FORBIDDEN;
+    return mayAdopt(kind, name) ? Adoption.ALLOWED : Adoption.FORBIDDEN;
   }
 
   /**

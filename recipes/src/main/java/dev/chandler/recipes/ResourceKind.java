@@ -307,6 +307,8 @@ public record ResourceKind(AwsGateways gateways)
                 terms.lossy().stream(),
                 requireNonNullElse(proven.lossy(), List.<RecipeSpec.Lossy>of()).stream())
             .toList();
+    var adoption = StateAdoption.of(spec, recipeOutputs.given(), place, context);
+    var bound = adoption.filter(_ -> ReportableSpec.reports(spec)).map(StateAdoption::boundNames);
     var step =
         new ModuleStep(
             gateways,
@@ -317,7 +319,7 @@ public record ResourceKind(AwsGateways gateways)
             Boolean.TRUE.equals(spec.forceDestroy()),
             lossy,
             asFound,
-            StateAdoption.of(spec, recipeOutputs.given(), place, context).orElse(null));
+            adoption.orElse(null));
     var names = ExistingName.in(spec, terms);
     var lookups = new ModuleLookups(place, stack.provider());
     return new Blueprint(
@@ -326,6 +328,7 @@ public record ResourceKind(AwsGateways gateways)
             .outputs()
             .plus(Outputs.of(known))
             .plus(AdoptedKey.outputs(context))
+            .plus(bound.orElse(Outputs.NONE))
             .plus(Outputs.of(Map.of("lossy", terms.lossy())))
             .plus(inputs.asFound() ? Outputs.of(Map.of(AsFound.OUTPUT, true)) : Outputs.NONE)
             .plus(names.isEmpty() ? Outputs.NONE : Outputs.of(Map.of("existingNames", names)))

@@ -147,12 +147,12 @@ final class Narrowing<S> {
                 Json.convert(applied, kind.specType()),
                 Json.convert(wanted, kind.specType()),
                 proven == null ? Outputs.NONE : proven.outputs())
-            : Optional.of(Outputs.NONE);
-    if (users.isEmpty() || (!isAdmitted() && !kind.answersRequests())) {
+            : Outputs.NONE;
+    if (!isAdmitted() && !kind.answersRequests()) {
       return CommonAccess.none(applied, kind.accessFields());
     }
     return CommonAccess.of(applied, wanted, trustedFields)
-        .setAll(Json.convert(users.get(), ObjectNode.class));
+        .setAll(Json.convert(users, ObjectNode.class));
   }
 
   /**

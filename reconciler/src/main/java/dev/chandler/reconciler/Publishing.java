@@ -7,6 +7,7 @@ import dev.chandler.api.CloudSpec;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Binding;
+import dev.chandler.core.BoundNames;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
@@ -105,28 +106,30 @@ final class Publishing<S> {
       return false;
     }
     var outdated = ledger.get().map(it -> it.entry().proven()).filter(this::isOutdated);
-    outdated
-        .flatMap(this::source)
-        .filter(it -> it.binding().lease() != null)
-        .ifPresent(publisher::publishWithoutCredentials);
+    outdated.ifPresent(this::withdraw);
     return outdated.isPresent();
   }
 
   /** Whether the object binds another tool's resource, and may no longer adopt that. */
   boolean mayNoLongerBind(LedgerEntry entry) {
-    return entry.isBound() && entry.proven() != null && !mayAdopt();
+    var proven = entry.proven();
+    return entry.isBound()
+        && proven != null
+        && tenancy.filter(it -> !mayAdopt(it, proven.outputs().as(BoundNames.class))).isPresent();
   }
 
-  private boolean mayAdopt() {
-    return tenancy
-        .map(it -> it.adoption(kind.name(), (CloudSpec) object.getSpec()) == Adoption.ALLOWED)
-        .orElse(true);
+  private boolean mayAdopt(Tenancy rights, BoundNames bound) {
+    return rights.adoption(kind.name(), (CloudSpec) object.getSpec()) == Adoption.ALLOWED
+        && bound.boundNames().stream().allMatch(it -> rights.mayAdopt(kind.name(), it));
   }
 
   /** Removes the short-lived credentials of the last proven binding, if it has any. */
   void withdraw(LedgerEntry entry) {
-    Optional.ofNullable(entry.proven())
-        .flatMap(this::source)
+    Optional.ofNullable(entry.proven()).ifPresent(this::withdraw);
+  }
+
+  private void withdraw(LedgerEntry.Proven proven) {
+    source(proven)
         .filter(it -> it.binding().lease() != null)
         .ifPresent(publisher::publishWithoutCredentials);
   }

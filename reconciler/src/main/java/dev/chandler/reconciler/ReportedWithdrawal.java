@@ -12,7 +12,6 @@ import dev.chandler.core.NameRegistry;
 import dev.chandler.core.Observations;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
-import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The access that an object with {@code spec.drift: Report} must take away. That is only ever
@@ -117,12 +115,7 @@ record ReportedWithdrawal(AccessWithdrawal stages, LedgerEntry.Basis narrowed) {
   Optional<Progress> run(NameRegistry names, Backoff backoff, StagePipeline.Observer observer) {
     var unfinished = stages.run(names, backoff, observer);
     if (unfinished.isEmpty() && stages.hasCause()) {
-      var permitted =
-          new Requests(stages.ledger().entry())
-              .received().stream()
-                  .filter(ReceivedRequest::permitted)
-                  .map(it -> it.request().id())
-                  .collect(Collectors.toSet());
+      var permitted = new Requests(stages.ledger().entry()).permitted();
       new Observations(stages.ledger()).withdrawnTo(narrowed, permitted::contains);
     }
     return unfinished;

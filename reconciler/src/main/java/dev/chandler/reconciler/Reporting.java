@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Status;
+import dev.chandler.core.AccessWithdrawal;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Change;
@@ -108,7 +109,7 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
         && proven != null
         && object.status().is(Status.READY)
         && !pipelines.isDriftCheckDue(object.awaitsReconcile())) {
-      return done(proven.outputs(), object.status().differences());
+      return done(ledger.entry(), object.status().differences());
     }
 
     var started = pipelines.environment().clock().instant();
@@ -164,13 +165,13 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
       return survey(spec, dependencies, basis, adoption, ledger);
     }
 
-    var outputs = keep(best, found.outputs(), basis, ledger);
+    keep(best, found.outputs(), basis, ledger);
     ledger.record(LedgerFact.SURVEYED, result.unfinishedLink().isEmpty() ? inputs : null);
-    return result.unfinishedLink().orElseGet(() -> done(outputs, differences));
+    return result.unfinishedLink().orElseGet(() -> done(ledger.entry(), differences));
   }
 
-  /** Stores and publishes what a survey has proven, and returns the outputs. */
-  private Outputs keep(Trial trial, Outputs found, LedgerEntry.Basis basis, Ledger ledger) {
+  /** Stores and publishes what a survey has proven. */
+  private void keep(Trial trial, Outputs found, LedgerEntry.Basis basis, Ledger ledger) {
     var result = trial.result();
     Optional.ofNullable(trial.password()).ifPresent(ledger::keep);
     var answers =
@@ -181,7 +182,6 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     if (result.unfinishedLink().isEmpty()) {
       pipelines.memory().backoff().reset();
     }
-    return requireNonNull(ledger.entry().proven()).outputs();
   }
 
   private Optional<FoundPasswords> passwords(S spec, Ledger ledger) {
@@ -214,7 +214,7 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     return all;
   }
 
-  private static Progress done(Outputs proven, List<String> differences) {
+  private static Progress done(LedgerEntry entry, List<String> differences) {
     var sentence =
         differences.isEmpty()
             ? "It matches its spec. Chandler will not change it, since spec.drift is Report"
@@ -222,7 +222,9 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
                 + differences.getFirst()
                 + (differences.size() == 1 ? "" : "; and more in status.differences");
     return new Progress.Done(
-        proven
+        requireNonNull(entry.proven())
+            .outputs()
+            .plus(AccessWithdrawal.notes(entry))
             .plus(Outputs.note("drift", sentence))
             .plus(new Outputs(Map.of(Outputs.DRIFTED, !differences.isEmpty()))));
   }

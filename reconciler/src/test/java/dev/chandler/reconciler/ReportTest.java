@@ -229,6 +229,66 @@ class ReportTest {
   }
 
   @Test
+  void aStateIsBoundByItsOwnApprovalAndOnlyWhileEachOfItsNamesIsGranted() {
+    var module = "Resource/module";
+    var spec = WATCHING + ", recipe: r, stateSecret: {key: k, name: ";
+    legacy(cluster);
+    cluster.apply("Recipe/r", "type: one, namespaces: {}, module: {}");
+    bind(module, spec + "first}");
+
+    edit(module, spec + "second}");
+    assertThat(cluster.summary(module)).startsWith("AwaitingApproval").contains("second");
+    assertThat(cluster.status(module).is(Status.AVAILABLE)).isTrue();
+
+    edit("Account/default", MemoryCluster.ACCOUNT.replace("'*'", "legacy"));
+    assertThat(cluster.status(module).is(Status.AVAILABLE)).isFalse();
+  }
+
+  @Test
+  void aBindingEndsWhenANameOfItsStateIsNoLongerGrantedEvenIfNothingIsChecked() {
+    var module = "Resource/module";
+    var spec = WATCHING + ", recipe: r, stateSecret: {key: k, name: part}";
+    legacy(cluster);
+    cluster.apply("Recipe/r", "type: one, namespaces: {}, module: {}");
+    bind(module, spec);
+    edit(module, spec + ", suspend: true");
+    assertThat(cluster.status(module).is(Status.AVAILABLE)).isTrue();
+
+    edit("Account/default", MemoryCluster.ACCOUNT.replace("'*'", "legacy"));
+
+    assertThat(cluster.status(module).is(Status.AVAILABLE)).isFalse();
+  }
+
+  @Test
+  void aBoundResourceIsObservedAfreshWhenItIsAdopted() {
+    var resource = cloud.create("legacy", Map.of("timeout", "40", "tags", "{}{}"));
+    bind("Queue/old", WATCHING);
+    resource.settings.put("timeout", "50");
+
+    bind("Queue/old", ADOPTING);
+
+    assertThat(cloud.verbs()).containsExactly(Verb.ADOPT);
+    assertThat(resource.settings).containsEntry("timeout", "50");
+  }
+
+  @Test
+  void aFailureToLockLoginsIsInTheStatusUntilItIsOver() {
+    cluster.provision(DATABASE, "sharedWith: {}");
+    edit(DATABASE, "sharedWith: {}, drift: Report");
+
+    cloud.isReachable = false;
+    cluster.check(DATABASE);
+    assertThat(cluster.summary(DATABASE)).contains("A login may be left");
+    cluster.restart();
+    cluster.settle();
+    assertThat(cluster.summary(DATABASE)).contains("A login may be left");
+
+    cloud.isReachable = true;
+    cluster.check(DATABASE);
+    assertThat(cluster.summary(DATABASE)).doesNotContain("A login may be left");
+  }
+
+  @Test
   void aLostLedgerOrANewObjectNeedsTheApprovalAgain() {
     legacy(cluster);
     bind(BUCKET, WATCHING);

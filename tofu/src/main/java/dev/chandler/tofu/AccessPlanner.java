@@ -66,16 +66,20 @@ record AccessPlanner(Stack stack, Planner planner, CloudRules rules, StepContext
         .collect(toSet());
   }
 
+  /** A change of a policy counts even if it needs an approval, so that it is seen to be refused. */
   private boolean withdraws(Action action) {
     var address = action.resource();
-    return !action.needsApproval()
-        && switch (action.verb()) {
-          case DELETE -> planner.attributes(context, address).isObject();
-          case CREATE ->
-              stack.resource(address).filter(it -> rules.isPolicy(it.type())).isPresent();
-          case UPDATE, IMPORT -> arguments(action).anyMatch(it -> isChangedPolicy(address, it));
-          default -> false;
-        };
+    return switch (action.verb()) {
+      case DELETE -> !action.needsApproval() && planner.attributes(context, address).isObject();
+      case CREATE -> stack.resource(address).filter(it -> rules.isPolicy(it.type())).isPresent();
+      case UPDATE, IMPORT -> changesPolicy(action);
+      case REPLACE -> action.needsApproval() && changesPolicy(action);
+      default -> false;
+    };
+  }
+
+  private boolean changesPolicy(Action action) {
+    return arguments(action).anyMatch(it -> isChangedPolicy(action.resource(), it));
   }
 
   /** A policy that is still wanted as it was last applied has only drifted. */

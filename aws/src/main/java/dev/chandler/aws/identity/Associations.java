@@ -5,9 +5,11 @@ import dev.chandler.api.EksCluster;
 import dev.chandler.aws.NamedLookup;
 import dev.chandler.aws.Placement;
 import dev.chandler.core.Json;
+import dev.chandler.tofu.Lookup;
 import dev.chandler.tofu.Resource;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.eks.EksClient;
 
 /** The Pod Identity associations of a role: one for each service account in each cluster. */
@@ -21,6 +23,13 @@ record Associations(TrustPolicy trust, Placement place) {
                     trust.serviceAccounts().stream().map(it -> association(cluster, it, roleArn)))
             .toList()
         : List.of();
+  }
+
+  /** Whether the role needs associations, and EKS has not one of them. */
+  boolean areAllMissing() {
+    var lookups = with("").stream().flatMap(it -> Stream.ofNullable(it.lookup())).toList();
+    return trust.delivery() == Delivery.PodIdentity
+        && lookups.stream().allMatch(it -> it.find() instanceof Lookup.Absent);
   }
 
   private Resource association(EksCluster cluster, String serviceAccount, Object roleArn) {

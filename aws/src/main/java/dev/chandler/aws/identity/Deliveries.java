@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 record Deliveries(Delivery delivery, @Nullable Delivery former, @Nullable Delivery beforeFormer) {
   static final String KEY = "delivery";
 
+  /** The deliveries of a role that trusts no service account. */
+  static final Deliveries ONLY_SECRET = new Deliveries(Delivery.Secret, null, null);
+
   static Deliveries of(IdentitySpec spec, BlueprintContext context, CloudAccount account) {
     var last =
         context.proven().text(KEY).map(_ -> context.proven().as(Deliveries.class)).orElse(null);

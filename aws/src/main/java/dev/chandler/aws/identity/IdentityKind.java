@@ -93,6 +93,12 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
   /** The stage for IAM logins, and the saved value that keeps it once there has been one. */
   private static final String DATABASES = "databases";
 
+  /**
+   * The service account of a narrowed spec that has none left, where an empty list would mean the
+   * default one. No real name has this form. It is stored in Ledgers.
+   */
+  private static final String NOBODY = "(nobody)";
+
   private record Known(String name, String roleArn, @Nullable String existingRole) {}
 
   @Override
@@ -164,15 +170,15 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
 
   /** A role whose credentials are delivered in a Secret trusts no service account. */
   @Override
-  public Optional<Outputs> withoutFormerUsers(
+  public Outputs withoutFormerUsers(
       String name, IdentitySpec applied, IdentitySpec wanted, Outputs proven) {
     var before = applied.serviceAccountsOf(name);
     var kept = before.stream().filter(wanted.serviceAccountsOf(name)::contains).toList();
-    if (kept.equals(before)
-        || proven.text(Deliveries.KEY).equals(Optional.of(Delivery.Secret.name()))) {
-      return Optional.of(Outputs.NONE);
+    if (kept.equals(before) || proven.as(Deliveries.class).equals(Deliveries.ONLY_SECRET)) {
+      return Outputs.NONE;
     }
-    return Optional.of(Outputs.of(Map.of("serviceAccounts", kept))).filter(_ -> !kept.isEmpty());
+    var first = kept.isEmpty() ? NOBODY : kept.getFirst();
+    return Outputs.of(Map.of("serviceAccount", first, "serviceAccounts", kept));
   }
 
   @Override
@@ -219,9 +225,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     }
     var trust =
         new TrustPolicy(
-            granted.is(Outputs.WITHDRAWN)
-                ? new Deliveries(Delivery.Secret, null, null)
-                : deliveries,
+            granted.is(Outputs.WITHDRAWN) ? Deliveries.ONLY_SECRET : deliveries,
             place.account(),
             address.namespace(),
             spec.serviceAccountsOf(address.name()),
@@ -237,14 +241,16 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
             place.connection(), roleArn, RoleSession.nameFor(address), spec.sessionSeconds(), null);
     var save = new TreeMap<>(place.save());
     var allowed = spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
+    var inForce = NOBODY.equals(spec.serviceAccount()) ? trust.withoutPods() : trust;
+    var taken = TakenStatements.savedIn(save, spec);
     var role =
         new RoleStep(
             spec,
             place,
-            trust,
+            inForce,
             TakenStatements.of(
-                TakenStatements.MAIN, trust.statements(), place.account(), context, save),
-            RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, save),
+                TakenStatements.MAIN, inForce.statements(), place.account(), context, taken),
+            RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, taken),
             AdoptedRole.boundary(spec, place, context),
             allowance,
             entries.requests());
@@ -266,7 +272,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
       var mayBeUntrusted = ReportableSpec.reports(spec) && trust.delivery() == Delivery.WebIdentity;
       stages.add(new Stage("proof", _ -> mayBeUntrusted ? new ProofIfTrusted(proof) : proof));
     }
-    if (trust.delivery() == Delivery.WebIdentity) {
+    if (inForce.delivery() == Delivery.WebIdentity) {
       stages.add(new Stage("token", _ -> new WebIdentityProof(gateways, session, trust)));
     }
 

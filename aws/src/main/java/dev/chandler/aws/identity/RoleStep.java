@@ -2,6 +2,7 @@ package dev.chandler.aws.identity;
 
 import com.google.common.collect.Streams;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.aws.AllowedAccess;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsRules;
@@ -130,9 +131,16 @@ record RoleStep(
         || resource.startsWith("aws_eks_pod_identity_association.");
   }
 
-  /** The next stage proves the role by using it. */
+  /**
+   * The next stage proves the role by using it. Only a pod can use an association, and under Report
+   * none has been made for a new service account.
+   */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    return new Progress.Done(Outputs.NONE);
+    return ReportableSpec.reports(spec) && new Associations(trust, place).areAllMissing()
+        ? context
+            .backoff()
+            .waitUntilDeadline("None of its service accounts has a Pod Identity association")
+        : new Progress.Done(Outputs.NONE);
   }
 }

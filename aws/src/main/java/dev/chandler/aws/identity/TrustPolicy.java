@@ -25,6 +25,10 @@ record TrustPolicy(
     return deliveries.delivery();
   }
 
+  TrustPolicy withoutPods() {
+    return new TrustPolicy(Deliveries.ONLY_SECRET, account, namespace, List.of(), outsiders);
+  }
+
   List<String> issuers() {
     return Oidc.issuers(account.clusters());
   }

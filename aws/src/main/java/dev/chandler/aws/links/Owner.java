@@ -114,7 +114,12 @@ public record Owner(
             KeyStep.stage(spec, place, forKey, policy.granted(), context, save).stream());
     return new Owner(
         policy,
-        TakenStatements.of(TakenStatements.MAIN, policy.statements(), account, context, save),
+        TakenStatements.of(
+            TakenStatements.MAIN,
+            policy.statements(),
+            account,
+            context,
+            TakenStatements.savedIn(save, spec)),
         allowed.stream().anyMatch(PolicyRules::isPublic),
         stages.toList(),
         policy

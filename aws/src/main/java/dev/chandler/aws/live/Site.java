@@ -2,8 +2,8 @@ package dev.chandler.aws.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.chandler.api.AccountSpec;
 import dev.chandler.api.ImportRequest.Found;
+import dev.chandler.aws.AdoptableNames;
 import dev.chandler.aws.Aws;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.AwsGateways;
@@ -53,7 +53,7 @@ public record Site(
   }
 
   boolean mayAdopt(String kind, String name) {
-    return adoptable.apply(kind).stream().anyMatch(it -> AccountSpec.Adoptable.covers(it, name));
+    return new AdoptableNames(adoptable.apply(kind)).covers(name);
   }
 
   /** Finds a resource, provided that the namespace may adopt it and that it is no object's. */

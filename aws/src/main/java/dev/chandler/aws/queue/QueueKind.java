@@ -126,7 +126,8 @@ public record QueueKind(AwsGateways gateways)
         outputs.text(Sharing.OUTPUT).isEmpty()
             && outputs.text("accountId").equals(Optional.of(identity.current().cloudAccount()));
     return new QueueAccess(
-        (isOwn ? outputs : outputs.without("deadLetterArn")).as(QueueOutputs.class), entry.level());
+        (isOwn ? outputs : outputs.without(QueueOutputs.DEAD_LETTER_ARN)).as(QueueOutputs.class),
+        entry.level());
   }
 
   @Override
@@ -267,14 +268,25 @@ public record QueueKind(AwsGateways gateways)
             own,
             deadLetters == null ? null : arn(deadLetters),
             save.containsKey(HAS_POLICY) ? owner.policy().statements() : null,
-            owner.taken());
+            owner.taken(),
+            context
+                .proven()
+                .text(QueueOutputs.DEAD_LETTER_ARN)
+                .filter(it -> !it.isEmpty())
+                .isPresent());
     var stages = Lists.newArrayList(new Stage("queue", _ -> step));
     stages.addAll(links(subscriptions, context, save));
     return new Blueprint(
         save,
         place.outputs().plus(Outputs.of(outputs)).plus(owner.outputs()),
         owner.around(stages),
-        _ -> Optional.of(binding(spec, outputs, deadLetters == null ? null : url(deadLetters))));
+        found -> {
+          var existing =
+              own != null && found.as(QueueOutputs.class).deadLetterArn() == null
+                  ? null
+                  : deadLetters;
+          return Optional.of(binding(spec, outputs, existing == null ? null : url(existing)));
+        });
   }
 
   /** The stages that connect the queue to its sources, once its policy allows them. */

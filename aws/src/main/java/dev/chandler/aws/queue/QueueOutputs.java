@@ -1,5 +1,6 @@
 package dev.chandler.aws.queue;
 
+import com.google.common.base.Strings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +17,11 @@ public record QueueOutputs(
     String url,
     String region,
     @Nullable String deadLetterArn,
-    List<String> kmsKeyArns) {}
+    List<String> kmsKeyArns) {
+  static final String DEAD_LETTER_ARN = "deadLetterArn";
+
+  /** A later output cannot unset an earlier one, so an empty ARN says that there is no queue. */
+  public QueueOutputs {
+    deadLetterArn = Strings.emptyToNull(deadLetterArn);
+  }
+}

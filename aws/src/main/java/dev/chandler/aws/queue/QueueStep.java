@@ -33,6 +33,7 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
  * The queue, its policy and its own dead-letter queue, proven by asking SQS for the queues.
  *
  * @param statements null if the queue has never needed a policy
+ * @param hadDeadLetters whether it was last proven with a dead-letter queue of its own
  */
 record QueueStep(
     QueueSpec spec,
@@ -40,7 +41,8 @@ record QueueStep(
     @Nullable Placement ownDeadLetters,
     @Nullable String deadLetterArn,
     @Nullable List<Statement> statements,
-    TakenStatements taken)
+    TakenStatements taken,
+    boolean hadDeadLetters)
     implements MainStep {
   private static final String TYPE = "aws_sqs_queue";
   private static final String DEAD_LETTERS = "dead_letters";
@@ -204,17 +206,34 @@ record QueueStep(
         });
   }
 
+  /** Under Report, a dead-letter queue that only the spec has is left out of the outputs. */
   @Override
   public Progress prove(StepContext context, Outputs outputs) {
-    return Stream.concat(Stream.of(place), Stream.ofNullable(ownDeadLetters))
-        .map(it -> lookup(it))
-        .filter(it -> !(ReportableSpec.reports(spec) ? it.isClaimed() : it.isOurs()))
-        .findFirst()
-        .map(
-            it ->
-                context
-                    .backoff()
-                    .waitUntilDeadline("SQS does not show queue " + it.name() + " yet"))
-        .orElse(new Progress.Done(Outputs.NONE));
+    if (!exists(place)) {
+      return waitFor(place, context);
+    }
+    if (ownDeadLetters == null) {
+      return new Progress.Done(Outputs.NONE);
+    }
+    var reports = ReportableSpec.reports(spec);
+    // An object that manages its queue gets no other tool's queue without an approval.
+    var isThere =
+        (hadDeadLetters || context.isNew())
+            ? exists(ownDeadLetters)
+            : lookup(ownDeadLetters).isOurs();
+    if (!isThere && (hadDeadLetters || !reports)) {
+      return waitFor(ownDeadLetters, context);
+    }
+    var arn = isThere ? ownDeadLetters.arn("sqs", ownDeadLetters.name()) : "";
+    return new Progress.Done(
+        reports ? Outputs.of(Map.of(QueueOutputs.DEAD_LETTER_ARN, arn)) : Outputs.NONE);
+  }
+
+  private boolean exists(Placement queue) {
+    return ReportableSpec.reports(spec) ? lookup(queue).isClaimed() : lookup(queue).isOurs();
+  }
+
+  private static Progress waitFor(Placement queue, StepContext context) {
+    return context.backoff().waitUntilDeadline("SQS does not show queue " + queue.name() + " yet");
   }
 }

@@ -2,7 +2,6 @@ package dev.chandler.core.kind;
 
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
-import java.util.Optional;
 
 /**
  * A kind that exists to give access to other objects. Its blueprint must accept a reference that is
@@ -29,11 +28,10 @@ public interface GrantsAccess<S> extends HasAccessLists<S> {
 
   /**
    * The fields that take access away from those users of an applied spec whom the wanted spec no
-   * longer names, apart from the access lists. They never name a new user. Empty if no user would
-   * be left, so that the access lists must be emptied instead.
+   * longer names, apart from the access lists. They never name a new user, even if no user is left.
    */
-  default Optional<Outputs> withoutFormerUsers(String name, S applied, S wanted, Outputs proven) {
-    return Optional.of(Outputs.NONE);
+  default Outputs withoutFormerUsers(String name, S applied, S wanted, Outputs proven) {
+    return Outputs.NONE;
   }
 
   /** Whether the spec asks for more than an Account with these outputs grants the namespace. */

@@ -49,7 +49,7 @@ record FirstChange(Change planned, Change untagged) {
     return change.actions().stream().filter(it -> it.resource().equals(address));
   }
 
-  private static void check(Action action) {
+  static void check(Action action) {
     switch (action.verb()) {
       case UPDATE, IMPORT -> action.differences().forEach(it -> check(action.resource(), it));
       case RECREATE ->

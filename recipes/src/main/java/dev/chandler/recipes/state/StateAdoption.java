@@ -14,6 +14,7 @@ import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Placement;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.BoundNames;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -21,6 +22,7 @@ import dev.chandler.core.LedgerFact;
 import dev.chandler.core.ObjectSnapshot;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Block;
@@ -87,6 +89,15 @@ public record StateAdoption(
     return Json.digest(secret.data().getOrDefault(key.key(), ""));
   }
 
+  /** The {@link BoundNames} of the state. None if it cannot be read, which the plan reports. */
+  public Outputs boundNames() {
+    try {
+      return Outputs.of(new BoundState(ModuleState.unpack(packed())).names());
+    } catch (Failure _) {
+      return Outputs.NONE;
+    }
+  }
+
   /**
    * Checks that state which the Resource already has is for its name. A Recipe with no imports
    * could otherwise be given any name, by declaring a retained Resource again.
@@ -106,6 +117,14 @@ public record StateAdoption(
    * @throws Failure if the Resource may not have the state, or the plan would do more than update
    */
   public Plan plan(StackStep step, StepContext context) {
+    try {
+      return checkedPlan(step, context);
+    } catch (Failure failure) {
+      throw BoundState.endingBinding(Reason.NameTaken, failure, context);
+    }
+  }
+
+  private Plan checkedPlan(StackStep step, StepContext context) {
     if (context.adoption() != Adoption.ALLOWED) {
       throw refused(
           "The Account does not let this namespace adopt " + place.name(),
@@ -131,7 +150,12 @@ public record StateAdoption(
     var draft = draftWith(state.withoutDefaultTags(place.tags().keySet()), context);
     var plan = (StackPlan) step.planner().plan(whole, Planner.Goal.PRESENT, draft, step.rules());
     try {
-      rights.checkRead(plan.resources());
+      try {
+        rights.checkRead(plan.resources());
+        new BoundState(state).checkIsThere(plan.change(), step);
+      } catch (Failure failure) {
+        throw BoundState.endingBinding(Reason.CannotAdopt, failure, context);
+      }
       var change = new FirstChange(plan.change(), withoutTags).of(plan.resources());
       checkNames(step, plan.resources());
       return new First(plan, change, draft, context, place.name());

@@ -2,6 +2,7 @@ package dev.chandler.reconciler.memory;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.QueueSpec;
@@ -22,6 +23,7 @@ import dev.chandler.manifests.ReferenceResolver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -85,6 +87,13 @@ final class LinkedKinds {
     @Override
     public Map<String, String> settings(QueueSpec spec, BlueprintContext context) {
       return Map.of("timeout", spec.visibilityTimeoutSeconds().toString());
+    }
+
+    @Override
+    public Optional<JsonNode> observe(QueueSpec spec, BlueprintContext context) {
+      return Optional.ofNullable(cloud.read(spec.name()))
+          .map(it -> it.settings.get("timeout"))
+          .map(it -> MemoryCluster.yaml("visibilityTimeoutSeconds: " + it));
     }
 
     @Override

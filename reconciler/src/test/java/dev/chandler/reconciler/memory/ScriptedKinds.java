@@ -39,7 +39,10 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.PasswordRules;
+import dev.chandler.core.Plan;
 import dev.chandler.core.Problem;
+import dev.chandler.core.Progress;
+import dev.chandler.core.ProofStep;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
@@ -298,10 +301,44 @@ final class ScriptedKinds {
     }
 
     @Override
+    public Blueprint blueprint(DatabaseSpec spec, BlueprintContext context) {
+      var usual = InCloud.super.blueprint(spec, context);
+      var stages = Lists.newArrayList(usual.stages());
+      if (spec.sharedWith() != null) {
+        stages.add(new Stage("sharing", _ -> new Locking(cloud)));
+      }
+      return new Blueprint(usual.save(), usual.known(), stages, usual.binding());
+    }
+
+    @Override
     public Optional<PasswordRules> passwordRules(DatabaseSpec spec) {
       return Optional.of(
           new PasswordRules(
               FORM, spec.passwordSecret(), null, "password", spec.rotationPeriod(), null));
+    }
+  }
+
+  /** Stands for the locking of shared logins, whose failure is only a note. */
+  private record Locking(ScriptedCloud cloud) implements ProofStep {
+    @Override
+    public String fingerprint() {
+      return "";
+    }
+
+    @Override
+    public boolean onlyWithdraws() {
+      return true;
+    }
+
+    @Override
+    public Plan plan(StepContext context) {
+      return Plan.nothing(
+          cloud.isReachable ? Outputs.NONE : Outputs.note("sharing", "A login may be left"));
+    }
+
+    @Override
+    public Progress prove(StepContext context, Outputs outputs) {
+      return new Progress.Done(Outputs.NONE);
     }
   }
 
@@ -434,6 +471,19 @@ final class ScriptedKinds {
     public Map<String, String> settings(ResourceSpec spec, BlueprintContext context) {
       return Map.of(
           Status.REVISION, context.outputsOf(template(spec)).text(Status.REVISION).orElseThrow());
+    }
+
+    /** The name of its state's Secret stands for the one resource in that state. */
+    @Override
+    public Blueprint blueprint(ResourceSpec spec, BlueprintContext context) {
+      var usual = InCloud.super.blueprint(spec, context);
+      var state = spec.stateSecret();
+      var bound =
+          state == null
+              ? Outputs.NONE
+              : Outputs.of(Map.of("boundNames", List.of(state.name()), "boundDigest", state.key()));
+      return new Blueprint(
+          usual.save(), usual.known().plus(bound), usual.stages(), usual.binding());
     }
 
     @Override
