@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import com.google.common.base.Strings;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,12 +54,16 @@ public record Differences(List<Action> actions) {
                               .formatted(
                                   resource,
                                   it.field(),
-                                  shown(it.before(), "unset", longest),
-                                  shown(it.after(), "none", longest)));
+                                  shown(it.before(), it.after(), "unset", longest),
+                                  shown(it.after(), it.before(), "none", longest)));
     };
   }
 
-  private static String shown(String value, String ifEmpty, int longest) {
-    return value.isEmpty() ? ifEmpty : Ascii.truncate(value, longest, "...");
+  /** A long value, such as a policy, is shown from just before it differs from the other. */
+  private static String shown(String value, String other, String ifEmpty, int longest) {
+    int same = Strings.commonPrefix(value, other).length();
+    var isLong = Math.max(value.length(), other.length()) > longest;
+    var part = isLong && same > longest / 2 ? "..." + value.substring(same - longest / 4) : value;
+    return value.isEmpty() ? ifEmpty : Ascii.truncate(part, longest, "...");
   }
 }

@@ -23,6 +23,7 @@ final class Guard {
   static final String ALLOWED = "approved";
   private static final int ID_LENGTH = 12;
   private static final int MAX_DETAIL_LENGTH = 600;
+  private static final int MAX_VALUE_LENGTH = 60;
 
   /**
    * The resources that an approval lets a step lose or adopt, while the step has this fingerprint.
@@ -66,14 +67,14 @@ final class Guard {
       finished();
     }
     var grave = change.actions().stream().filter(Action::needsApproval).toList();
-    var resources = grave.stream().map(Action::resource).toList();
-    if (allowance.map(Allowance::resources).orElse(List.of()).containsAll(resources)) {
+    var earlier = allowance.map(Allowance::resources).orElse(List.of());
+    if (grave.stream().allMatch(it -> earlier.contains(it.resource()) || earlier.contains(subjectOf(it)))) {
       return Optional.empty();
     }
     if (!change.id().equals(approval)) {
       return Optional.of(objection(change, grave));
     }
-    var allowed = Json.write(new Allowance(fingerprint, resources));
+    var allowed = Json.write(new Allowance(fingerprint, grave.stream().map(Guard::subjectOf).toList()));
     var spent = Integer.toString(spent() + 1);
     context
         .ledger()
@@ -83,6 +84,25 @@ final class Guard {
                     .withStored(context.stage(), ALLOWED, allowed)
                     .withStored(context.stage(), SPENT, spent));
     return Optional.empty();
+  }
+
+  /** An adoption that was approved as harmless must not go on to lose data. */
+  private static String subjectOf(Action action) {
+    return action.verb() == Action.Verb.ADOPT && !action.losesData()
+        ? action.toString()
+        : action.resource();
+  }
+
+  /** What an adoption would change besides Chandler's tags, as the end of a sentence. */
+  private static String effectOfAdopting(Change change) {
+    var differences = Differences.in(change.actions()).sentences(MAX_VALUE_LENGTH);
+    return differences.isEmpty()
+        ? ", and change nothing but Chandler's tags"
+        : " and make it match this spec"
+            + (change.actions().stream().anyMatch(Action::losesData)
+                ? ", and so keep less data than now. "
+                : ". ")
+            + Ascii.truncate(String.join("; ", differences), MAX_DETAIL_LENGTH, "...");
   }
 
   /** Forgets what the last approval allowed. */
@@ -132,7 +152,7 @@ final class Guard {
       case ADOPT ->
           new Progress.Stalled(
               Reason.AwaitingApproval,
-              "The plan would " + what + " and make it match this spec",
+              "The plan would " + what + effectOfAdopting(change),
               "See the changes with chandler plan, and then run: " + approve,
               change);
       case BIND ->

@@ -44,7 +44,7 @@ public final class StagePipeline {
   private final Backoff backoff;
   private final ReconcileOptions options;
   private final Observer observer;
-  private boolean maintains;
+  private StageRunner.Mode mode = StageRunner.Mode.ADVANCES;
   private @Nullable StageRunner runner;
   private @Nullable Stalled heldRepair;
   private @Nullable Progress unfinishedLink;
@@ -74,8 +74,8 @@ public final class StagePipeline {
    * Runs the stages of the last applied blueprint once, while a later spec cannot be applied. The
    * Ledger's basis is not changed.
    */
-  public Progress maintain(Blueprint blueprint) {
-    maintains = true;
+  public Progress maintain(Blueprint blueprint, boolean isAdmitted) {
+    mode = isAdmitted ? StageRunner.Mode.MAINTAINS : StageRunner.Mode.WITHDRAWS;
     ledger.save(blueprint.save());
     return run(blueprint);
   }
@@ -219,7 +219,7 @@ public final class StagePipeline {
   private Progress run(Blueprint blueprint) {
     var made = Outputs.NONE;
     var stages = blueprint.stages();
-    var each = new StageRunner(ledger, backoff, options, observer, blueprint, maintains);
+    var each = new StageRunner(ledger, backoff, options, observer, blueprint, mode);
     runner = each;
     for (int i = 0; i < stages.size(); i++) {
       var earlier = blueprint.known().plus(made);
@@ -250,6 +250,10 @@ public final class StagePipeline {
     return finish(blueprint, made, each.steps());
   }
 
+  private boolean maintains() {
+    return mode != StageRunner.Mode.ADVANCES;
+  }
+
   private static boolean isStandby(Progress progress) {
     return progress instanceof Progress.Waiting waiting && waiting.reason() == Reason.Standby;
   }
@@ -257,7 +261,7 @@ public final class StagePipeline {
   /** Records that the run has reached its end. */
   private Progress finish(Blueprint blueprint, Outputs made, Map<StepContext, Step> steps) {
     // During maintenance, a later spec may be waiting for the answer to a request of its own.
-    if (!maintains || ledger.entry().earlier() == null) {
+    if (!maintains() || ledger.entry().earlier() == null) {
       Requests.trim(ledger, steps);
       // A stage that is needed again later must run again, even with the same fingerprint.
       var names = blueprint.stages().stream().map(Stage::name).toList();
@@ -270,7 +274,7 @@ public final class StagePipeline {
     var proven = new LedgerEntry.Proven(outputs, blueprint.binding().apply(outputs).orElse(null));
     ledger.update(
         entry ->
-            maintains ? entry.withProven(proven) : entry.withProven(proven).withBasisInForce());
+            maintains() ? entry.withProven(proven) : entry.withProven(proven).withBasisInForce());
     return new Done(outputs);
   }
 
@@ -281,7 +285,7 @@ public final class StagePipeline {
   private boolean blocksWithdrawals(Progress progress) {
     return progress instanceof Stalled stalled
         && stalled.reason() != Reason.Standby
-        && (maintains || ledger.entry().basisInForce().isEmpty());
+        && (maintains() || ledger.entry().basisInForce().isEmpty());
   }
 
   /**

@@ -17,35 +17,40 @@ import org.jspecify.annotations.Nullable;
  * changed anything.
  */
 final class StageRunner {
+
+  /** What a run is for. */
+  enum Mode {
+    /** It applies the present spec. */
+    ADVANCES,
+    /** It keeps up the spec that was last applied. */
+    MAINTAINS,
+    /** The same, in a namespace that is no longer admitted, and so gets no resource back. */
+    WITHDRAWS
+  }
+
   private final Ledger ledger;
   private final Backoff backoff;
   private final ReconcileOptions options;
   private final StagePipeline.Observer observer;
-  private final boolean maintains;
+  private final Mode mode;
   private final List<String> links;
   private final OwnerCheck ownerCheck = new OwnerCheck();
   private final Map<StepContext, Step> steps = new LinkedHashMap<>();
   private boolean changed;
   private boolean checkFailed;
 
-  /**
-   * Starts a run.
-   *
-   * @param maintains whether the blueprint is the last applied one, and not that of the present
-   *     spec
-   */
   StageRunner(
       Ledger ledger,
       Backoff backoff,
       ReconcileOptions options,
       StagePipeline.Observer observer,
       Blueprint blueprint,
-      boolean maintains) {
+      Mode mode) {
     this.ledger = ledger;
     this.backoff = backoff;
     this.options = options;
     this.observer = observer;
-    this.maintains = maintains;
+    this.mode = mode;
     this.links = blueprint.stages().stream().filter(Stage::isLink).map(Stage::name).toList();
   }
 
@@ -63,7 +68,7 @@ final class StageRunner {
   }
 
   boolean isRepair(Stalled objection) {
-    return (maintains || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
+    return (mode != Mode.ADVANCES || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
   }
 
   /** Runs one stage as far as it can go without waiting. */
@@ -114,6 +119,12 @@ final class StageRunner {
       if (unchanged.isPresent() && repairs.isKnownFutile(plan.change())) {
         return prove(step, fingerprint, context, earlier, unchanged.get().outputs());
       }
+      if (mode == Mode.WITHDRAWS && createsWhatIsNeeded(step, plan.change())) {
+        return new Stalled(
+            Reason.NamespaceNotAdmitted,
+            "Its resource is missing, and the Account does not admit this namespace",
+            "Ask the Account's owner.");
+      }
       var guard = new Guard(context, fingerprint);
       var change = guard.identify(plan.change());
       var objection =
@@ -139,10 +150,16 @@ final class StageRunner {
     return prove(step, fingerprint, context, earlier, made);
   }
 
+  private static boolean createsWhatIsNeeded(Step step, Change change) {
+    return change.actions().stream()
+        .filter(it -> it.verb() == Action.Verb.CREATE || it.verb() == Action.Verb.RECREATE)
+        .anyMatch(it -> step.needs(it.resource()));
+  }
+
   private void begin(StepContext context, Change change, boolean drifted) {
     ledger.update(
         entry ->
-            (maintains ? entry : entry.withoutEarlier())
+            (mode != Mode.ADVANCES ? entry : entry.withoutEarlier())
                 .unbound()
                 .withStage(context.stage(), null));
     // A resource that is made again has none of its links, although it may have the same name.

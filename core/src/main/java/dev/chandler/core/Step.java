@@ -94,6 +94,14 @@ public interface Step {
     return false;
   }
 
+  /**
+   * What the step would ask another object to create, and finds missing. An object that only
+   * reports asks nothing, so its plan would not show that.
+   */
+  default List<Action> missingElsewhere() {
+    return List.of();
+  }
+
   /** Plans the removal of everything that the step has created. Changes nothing. */
   Plan planRemoval(StepContext context);
 

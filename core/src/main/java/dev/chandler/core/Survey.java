@@ -102,6 +102,7 @@ public final class Survey {
           change.actions().forEach(it -> note(it, step.needs(it.resource())));
         }
         actions.addAll(change.actions());
+        actions.addAll(step.missingElsewhere());
         if (step instanceof ProofStep) {
           plan.check();
         }

@@ -99,7 +99,7 @@ final class Maintenance<S> {
             memory.maintenanceBackoff(),
             new ReconcileOptions(checksDrift, "", Adoption.NOT_ASKED),
             status.ofMaintenance(checksDrift));
-    var progress = pipeline.maintain(blueprint);
+    var progress = pipeline.maintain(blueprint, narrowing.isAdmitted());
     if (pipeline.hasChanged()) {
       // A held plan's id depends on the state that it starts from, so requeue to plan it again.
       memory.requeueBy(environment.clock().instant());

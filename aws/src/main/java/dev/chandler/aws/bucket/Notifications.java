@@ -39,10 +39,9 @@ public record Notifications(
   private static final String OWN = "chandler-";
 
   /** Every entry of a bucket that is this object's. A plan may give an object any bucket's name. */
-  public static List<Notification> shownBy(Placement bucket, Address owner) {
+  public static Optional<List<Notification>> shownBy(Placement bucket, Address owner) {
     return new BucketLookup(bucket).find().equals(new Lookup.Owned(owner.mark()))
-        ? shownBy(bucket)
-        : List.of();
+        ? Optional.of(shownBy(bucket)) : Optional.empty();
   }
 
   /** Every entry, whoever made it. */
@@ -111,12 +110,12 @@ public record Notifications(
   }
 
   /**
-   * The entries that have the id of none of these Queues. Either their Queue has stopped asking, or
+   * The entries that belong to none of these Queues. Either their Queue has stopped asking, or
    * it has moved, and so has another address.
    */
   List<Notification> ofNoneOf(Set<String> digests) {
     return own().stream()
-        .filter(it -> digests.stream().noneMatch(digest -> it.label().startsWith(OWN + digest)))
+        .filter(it -> digests.stream().noneMatch(digest -> belongsTo(digest, it)))
         .toList();
   }
 

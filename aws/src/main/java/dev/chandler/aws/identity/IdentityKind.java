@@ -248,6 +248,7 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
             spec,
             place,
             inForce,
+            isOnlyWatched(spec, context) ? inForce.forPods() : inForce.statements(),
             TakenStatements.of(
                 TakenStatements.MAIN, inForce.statements(), place.account(), context, taken),
             RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, taken),
@@ -291,6 +292,13 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
             .plus(unchecked(trust, access)),
         stages,
         _ -> Optional.of(IdentityBinding.of(spec, session, trust, access, context)));
+  }
+
+  /** Whether the role is another tool's, and so cannot be expected to trust Chandler. */
+  private static boolean isOnlyWatched(IdentitySpec spec, BlueprintContext context) {
+    return ReportableSpec.reports(spec)
+        && context.adoptedWith() != null
+        && (context.proven().values().isEmpty() || context.proven().is(Outputs.BOUND));
   }
 
   private static Outputs unchecked(TrustPolicy trust, List<Access> access) {

@@ -35,6 +35,7 @@ record RoleStep(
     IdentitySpec spec,
     Placement place,
     TrustPolicy trust,
+    List<Statement> trusted,
     TakenStatements takenTrust,
     RolePolicies policies,
     @Nullable String boundary,
@@ -58,7 +59,7 @@ record RoleStep(
   }
 
   private List<Resource> ownRole() {
-    var document = Statement.document(trust.statements());
+    var document = Statement.document(trusted);
     var arguments =
         Block.of("name", place.name())
             .and(

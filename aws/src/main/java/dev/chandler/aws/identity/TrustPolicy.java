@@ -61,6 +61,12 @@ record TrustPolicy(
     return Streams.concat(Stream.of(own), pods, others).toList();
   }
 
+  /** The statements without Chandler's own, unless pods get their credentials through Chandler. */
+  List<Statement> forPods() {
+    var all = statements();
+    return deliveries.include(Delivery.Secret) || all.size() == 1 ? all : all.subList(1, all.size());
+  }
+
   /** The service accounts as a condition's value. IAM shows a list of one as that one. */
   private Object eachServiceAccount(String prefix) {
     var values = serviceAccounts.stream().map(it -> prefix + it).toList();

@@ -129,7 +129,7 @@ public record LiveReader(AwsGateways gateways, List<LiveType> further) {
     if (found.isEmpty()) {
       throw refusal(
           "There is no " + what + " to import in " + site.region(),
-          "Check the name and --region. What belongs to one of Chandler's objects cannot be imported.");
+          "Check the name and --region. What belongs to one of Chandler's objects cannot be imported, even if it is retained: see chandler status --retained.");
     }
     return found;
   }

@@ -1,5 +1,8 @@
 package dev.chandler.aws.queue;
 
+import dev.chandler.aws.links.SharedUse;
+import dev.chandler.core.Action;
+import java.util.ArrayList;
 import dev.chandler.aws.bucket.Notifications;
 import dev.chandler.aws.links.Notification;
 import dev.chandler.aws.links.Terms;
@@ -35,22 +38,25 @@ record EventsProof(Subscriptions subscriptions, RequestStep asking) implements P
     return request.terms().as(Terms.class).notifications();
   }
 
-  /** A bucket's entries. Empty if the Account's role may not read them. */
+  private SharedUse useOf(Request request) {
+    return subscriptions.uses().stream()
+        .filter(it -> it.owner().equals(request.owner()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** A bucket's entries. Empty if they may not be read. */
   private Optional<List<Notification>> shownFor(Request request) {
-    var use =
-        subscriptions.uses().stream()
-            .filter(it -> it.owner().equals(request.owner()))
-            .findFirst()
-            .orElseThrow();
+    var use = useOf(request);
     var queue = subscriptions.queue();
     try {
       var bucket = queue.at(queue.region(), use.outputs().text("name").orElseThrow());
       return Optional.of(bucket)
           .filter(_ -> !use.crossesAccounts() && !use.outputs().is(Outputs.ASSUMED))
-          .map(
+          .flatMap(
               it ->
-                  asking.isGranted(request)
-                      ? Notifications.shownBy(it)
+                  asking.isGranted(request) || use.outputs().is(Outputs.BOUND)
+                      ? Optional.of(Notifications.shownBy(it))
                       : Notifications.shownBy(it, use.ownersAddress()));
     } catch (Failure failure) {
       if (failure.reason() != Reason.CloudRefused) {
@@ -86,6 +92,19 @@ record EventsProof(Subscriptions subscriptions, RequestStep asking) implements P
       }
     }
     return Plan.nothing(Outputs.NONE);
+  }
+
+  @Override
+  public List<Action> missingElsewhere() {
+    var missing = new ArrayList<Action>();
+    for (var request : toBuckets()) {
+      var shown = shownFor(request).orElse(entriesOf(request));
+      entriesOf(request).stream()
+          .filter(it -> shown.stream().noneMatch(it::isLike))
+          .map(it -> "the notification of " + request.owner() + " for " + it.keys())
+          .forEach(it -> missing.add(new Action(Action.Verb.CREATE, it, false, List.of())));
+    }
+    return missing;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.chandler.cli.importers;
 
+import dev.chandler.manifests.files.Manifest;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.CommandFailure;
@@ -95,17 +96,21 @@ final class TerraformCommand implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
+  private static boolean isAccount(Manifest manifest) {
+    return manifest.kind().equals("Account");
+  }
+
   private Map<String, AccountSpec> knownAccounts() {
     var known = new TreeMap<String, AccountSpec>();
     for (var file : accountFiles) {
-      var found =
-          FileOptions.READER.read(List.of(file), false, Optional.empty()).valid().stream()
-              .filter(it -> it.kind().equals("Account"))
-              .toList();
-      if (found.isEmpty()) {
-        throw new CommandFailure("--account-file: " + file + " has no Account");
+      var read = FileOptions.READER.read(List.of(file), false, Optional.empty());
+      if (!read.manifests().isEmpty() && read.manifests().stream().noneMatch(TerraformCommand::isAccount)) {
+        throw new CommandFailure(
+            "--account-file: " + file + " has no Account. Get it with kubectl get account NAME -o yaml");
       }
-      found.forEach(it -> known.put(it.name(), Json.convert(it.writtenSpec(), AccountSpec.class)));
+      read.valid().stream()
+          .filter(TerraformCommand::isAccount)
+          .forEach(it -> known.put(it.name(), Json.convert(it.writtenSpec(), AccountSpec.class)));
     }
     return known;
   }

@@ -1,5 +1,6 @@
 package dev.chandler.cli.move;
 
+import dev.chandler.core.Outputs;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -107,12 +108,15 @@ public final class MoveCommand implements Callable<Integer> {
     }
     if (!move.from().namespace().equals(move.to().namespace())
         && move.current().status().password() != null) {
+      var supplied = Outputs.of(move.current().getSpec()).text("passwordSecret");
       out.printf(
-          "Namespace %s has had the password. Once none of its pods needs that, run: chandler rotate -n %s %s/%s%n",
+          "Namespace %s has had the password. Once none of its pods needs that, %s%n",
           move.from().namespace(),
-          move.to().namespace(),
-          Ascii.toLowerCase(move.to().kind()),
-          move.to().name());
+          supplied
+              .map(it -> "put a new one in Secret " + move.to().namespace() + "/" + it)
+              .orElse(
+                  "run: chandler rotate -n %s %s/%s"
+                      .formatted(move.to().namespace(), Ascii.toLowerCase(move.to().kind()), move.to().name())));
     }
   }
 }

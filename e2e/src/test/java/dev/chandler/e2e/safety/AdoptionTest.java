@@ -66,6 +66,24 @@ class AdoptionTest {
   }
 
   @Test
+  void anApprovalDoesNotCoverUndoingWhatWasChangedAfterThePlan(Team team) {
+    var name = team.prefix() + "legacy";
+    var sqs = team.rig().cloud().sqs();
+    var url = sqs.createQueue(it -> it.queueName(name)).queueUrl();
+    team.declare("Queue", "a", "{name: " + name + ", adopt: true, retentionSeconds: 345600}");
+    assertThat(team.await("Queue", "a", Reason.AwaitingApproval)).contains("nothing but Chandler's tags");
+    var id = team.status("Queue", "a").plan().id();
+
+    sqs.setQueueAttributes(it -> it.queueUrl(url).attributesWithStrings(Map.of("MessageRetentionPeriod", "1209600")));
+    team.annotate("Queue", "a", Annotations.APPROVE, id);
+    team.reconcile("Queue", "a");
+
+    assertThat(team.await("Queue", "a", Reason.AwaitingApproval))
+        .contains("keep less data", "message_retention_seconds is 1209600");
+    assertThat(team.rig().writes(name)).containsExactly("CreateQueue", "SetQueueAttributes");
+  }
+
+  @Test
   void anAdoptedBucketAndQueueKeepAllThatTheSpecLeavesOut(Team team) {
     var name = team.prefix() + "legacy";
     var cloud = team.rig().cloud();

@@ -73,6 +73,25 @@ class ReportedDriftTest {
 
   @Thorough
   @Test
+  void aNotificationThatABoundBucketLacksIsADifferenceOfTheQueue(Team team) {
+    var name = team.prefix() + "legacy";
+    var cloud = team.rig().cloud();
+    cloud.s3().createBucket(it -> it.bucket(name));
+    var sending =
+        Statement.allow(List.of("sqs:SendMessage"), List.of("*")).to("Service", List.of("s3.amazonaws.com"));
+    cloud.sqs().createQueue(it -> it.queueName(name).attributesWithStrings(Map.of("Policy", Statement.document(List.of(sending)))));
+    var spec = "{name: " + name + ", adopt: true, drift: Report%s}";
+
+    bind(team, "Bucket", spec.formatted(""));
+    team.declare("Queue", "a", spec.formatted(", subscriptions: [{bucket: a}]"));
+    team.await("Queue", "a", Reason.AwaitingApproval);
+
+    assertThat(team.status("Queue", "a").differences())
+        .containsExactly("the notification of Bucket a for every key is missing");
+  }
+
+  @Thorough
+  @Test
   void aModulesOutputsDescribeTheResourceAsItIs(Team team) {
     var name = team.prefix() + "legacy";
     team.rig().cloud().logs().createLogGroup(it -> it.logGroupName(name));

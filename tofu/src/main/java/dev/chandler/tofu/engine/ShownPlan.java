@@ -1,5 +1,6 @@
 package dev.chandler.tofu.engine;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -65,10 +66,29 @@ record ShownPlan(
                         address,
                         loses || cuts,
                         verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change)));
-                essence.add(List.of(address, verb, steady(change.path("after"))));
+                essence.add(
+                    List.of(address, verb, steady(change.path("after")), steady(overwritten(change))));
               });
     }
     return new Change(Json.digest(essence), actions);
+  }
+
+  /**
+   * The present values that a change would overwrite. They are part of the plan's id, so that an
+   * approval does not cover undoing what someone has changed since.
+   */
+  private static JsonNode overwritten(JsonNode change) {
+    var values = JsonNodeFactory.instance.objectNode();
+    change
+        .path("before")
+        .forEachEntry(
+            (name, value) -> {
+              var after = change.path("after").get(name);
+              if (after != null && !after.equals(value)) {
+                values.set(name, value);
+              }
+            });
+    return values;
   }
 
   /**
