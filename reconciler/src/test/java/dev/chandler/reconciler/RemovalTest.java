@@ -63,6 +63,18 @@ class RemovalTest {
     assertThat(cloud.resources).hasSize(1);
   }
 
+  @Test
+  void aNamespaceThatIsNoLongerAdmittedGetsNoMissingRoleBack() {
+    cluster.provision("Bucket/a", "");
+    cluster.provision("Identity/app", "access: [{bucket: a, level: Read}]");
+    cloud.resources.remove(cluster.status("Identity/app").name());
+
+    cluster.admit(MemoryCluster.NAMESPACE, false);
+    cluster.settle();
+
+    assertThat(cloud.resources).containsOnlyKeys(cluster.status("Bucket/a").name());
+  }
+
   @ParameterizedTest
   @CsvSource({"'', 1", "'deletionPolicy: Delete', 0"})
   void anAdoptedRoleIsDestroyedOnlyIfItsManifestSaysSo(String policy, int left) {
