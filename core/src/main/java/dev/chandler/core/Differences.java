@@ -1,7 +1,7 @@
 package dev.chandler.core;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -68,13 +68,15 @@ final class Guard {
     }
     var grave = change.actions().stream().filter(Action::needsApproval).toList();
     var earlier = allowance.map(Allowance::resources).orElse(List.of());
-    if (grave.stream().allMatch(it -> earlier.contains(it.resource()) || earlier.contains(subjectOf(it)))) {
+    if (grave.stream()
+        .allMatch(it -> earlier.contains(it.resource()) || earlier.contains(subjectOf(it)))) {
       return Optional.empty();
     }
     if (!change.id().equals(approval)) {
       return Optional.of(objection(change, grave));
     }
-    var allowed = Json.write(new Allowance(fingerprint, grave.stream().map(Guard::subjectOf).toList()));
+    var allowed =
+        Json.write(new Allowance(fingerprint, grave.stream().map(Guard::subjectOf).toList()));
     var spent = Integer.toString(spent() + 1);
     context
         .ledger()

@@ -68,7 +68,8 @@ final class StageRunner {
   }
 
   boolean isRepair(Stalled objection) {
-    return (mode != Mode.ADVANCES || ledger.entry().inForce()) && objection.reason() == Reason.AwaitingApproval;
+    return (mode != Mode.ADVANCES || ledger.entry().inForce())
+        && objection.reason() == Reason.AwaitingApproval;
   }
 
   /** Runs one stage as far as it can go without waiting. */

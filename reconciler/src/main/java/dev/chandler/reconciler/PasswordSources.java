@@ -46,7 +46,10 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
             .orElseThrow(
                 () ->
                     Failure.waitingForDependency(
-                        "Waiting for Secret " + name + ", which does not exist in namespace " + object.namespace()));
+                        "Waiting for Secret "
+                            + name
+                            + ", which does not exist in namespace "
+                            + object.namespace()));
     var password = content.get("password");
     if (password == null
         || (rules.withUsername() && !content.keySet().equals(Set.of("username", "password")))) {

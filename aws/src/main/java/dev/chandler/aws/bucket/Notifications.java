@@ -41,7 +41,8 @@ public record Notifications(
   /** Every entry of a bucket that is this object's. A plan may give an object any bucket's name. */
   public static Optional<List<Notification>> shownBy(Placement bucket, Address owner) {
     return new BucketLookup(bucket).find().equals(new Lookup.Owned(owner.mark()))
-        ? Optional.of(shownBy(bucket)) : Optional.empty();
+        ? Optional.of(shownBy(bucket))
+        : Optional.empty();
   }
 
   /** Every entry, whoever made it. */
@@ -110,8 +111,8 @@ public record Notifications(
   }
 
   /**
-   * The entries that belong to none of these Queues. Either their Queue has stopped asking, or
-   * it has moved, and so has another address.
+   * The entries that belong to none of these Queues. Either their Queue has stopped asking, or it
+   * has moved, and so has another address.
    */
   List<Notification> ofNoneOf(Set<String> digests) {
     return own().stream()

@@ -64,7 +64,9 @@ record TrustPolicy(
   /** The statements without Chandler's own, unless pods get their credentials through Chandler. */
   List<Statement> forPods() {
     var all = statements();
-    return deliveries.include(Delivery.Secret) || all.size() == 1 ? all : all.subList(1, all.size());
+    return deliveries.include(Delivery.Secret) || all.size() == 1
+        ? all
+        : all.subList(1, all.size());
   }
 
   /** The service accounts as a condition's value. IAM shows a list of one as that one. */

@@ -1,11 +1,10 @@
 package dev.chandler.aws.queue;
 
-import dev.chandler.aws.links.SharedUse;
-import dev.chandler.core.Action;
-import java.util.ArrayList;
 import dev.chandler.aws.bucket.Notifications;
 import dev.chandler.aws.links.Notification;
+import dev.chandler.aws.links.SharedUse;
 import dev.chandler.aws.links.Terms;
+import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
@@ -16,6 +15,7 @@ import dev.chandler.core.Request;
 import dev.chandler.core.RequestStep;
 import dev.chandler.core.Requests;
 import dev.chandler.core.StepContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 

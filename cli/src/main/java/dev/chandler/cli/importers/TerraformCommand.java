@@ -1,6 +1,5 @@
 package dev.chandler.cli.importers;
 
-import dev.chandler.manifests.files.Manifest;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.CommandFailure;
@@ -11,6 +10,7 @@ import dev.chandler.importers.terraform.Selection;
 import dev.chandler.importers.terraform.State;
 import dev.chandler.importers.terraform.StateReader;
 import dev.chandler.importers.terraform.TerraformImport;
+import dev.chandler.manifests.files.Manifest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,9 +104,12 @@ final class TerraformCommand implements Callable<Integer> {
     var known = new TreeMap<String, AccountSpec>();
     for (var file : accountFiles) {
       var read = FileOptions.READER.read(List.of(file), false, Optional.empty());
-      if (!read.manifests().isEmpty() && read.manifests().stream().noneMatch(TerraformCommand::isAccount)) {
+      if (!read.manifests().isEmpty()
+          && read.manifests().stream().noneMatch(TerraformCommand::isAccount)) {
         throw new CommandFailure(
-            "--account-file: " + file + " has no Account. Get it with kubectl get account NAME -o yaml");
+            "--account-file: "
+                + file
+                + " has no Account. Get it with kubectl get account NAME -o yaml");
       }
       read.valid().stream()
           .filter(TerraformCommand::isAccount)

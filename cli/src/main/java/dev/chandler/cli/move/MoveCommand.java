@@ -1,6 +1,5 @@
 package dev.chandler.cli.move;
 
-import dev.chandler.core.Outputs;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -8,6 +7,7 @@ import dev.chandler.cli.apply.WaitOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.ObjectName;
 import dev.chandler.core.CommandFailure;
+import dev.chandler.core.Outputs;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
@@ -116,7 +116,10 @@ public final class MoveCommand implements Callable<Integer> {
               .map(it -> "put a new one in Secret " + move.to().namespace() + "/" + it)
               .orElse(
                   "run: chandler rotate -n %s %s/%s"
-                      .formatted(move.to().namespace(), Ascii.toLowerCase(move.to().kind()), move.to().name())));
+                      .formatted(
+                          move.to().namespace(),
+                          Ascii.toLowerCase(move.to().kind()),
+                          move.to().name())));
     }
   }
 }

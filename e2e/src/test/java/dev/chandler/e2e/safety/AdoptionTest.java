@@ -71,10 +71,12 @@ class AdoptionTest {
     var sqs = team.rig().cloud().sqs();
     var url = sqs.createQueue(it -> it.queueName(name)).queueUrl();
     team.declare("Queue", "a", "{name: " + name + ", adopt: true, retentionSeconds: 345600}");
-    assertThat(team.await("Queue", "a", Reason.AwaitingApproval)).contains("nothing but Chandler's tags");
+    assertThat(team.await("Queue", "a", Reason.AwaitingApproval))
+        .contains("nothing but Chandler's tags");
     var id = team.status("Queue", "a").plan().id();
 
-    sqs.setQueueAttributes(it -> it.queueUrl(url).attributesWithStrings(Map.of("MessageRetentionPeriod", "1209600")));
+    sqs.setQueueAttributes(
+        it -> it.queueUrl(url).attributesWithStrings(Map.of("MessageRetentionPeriod", "1209600")));
     team.annotate("Queue", "a", Annotations.APPROVE, id);
     team.reconcile("Queue", "a");
 

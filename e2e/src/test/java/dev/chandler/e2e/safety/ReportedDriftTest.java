@@ -78,8 +78,14 @@ class ReportedDriftTest {
     var cloud = team.rig().cloud();
     cloud.s3().createBucket(it -> it.bucket(name));
     var sending =
-        Statement.allow(List.of("sqs:SendMessage"), List.of("*")).to("Service", List.of("s3.amazonaws.com"));
-    cloud.sqs().createQueue(it -> it.queueName(name).attributesWithStrings(Map.of("Policy", Statement.document(List.of(sending)))));
+        Statement.allow(List.of("sqs:SendMessage"), List.of("*"))
+            .to("Service", List.of("s3.amazonaws.com"));
+    cloud
+        .sqs()
+        .createQueue(
+            it ->
+                it.queueName(name)
+                    .attributesWithStrings(Map.of("Policy", Statement.document(List.of(sending)))));
     var spec = "{name: " + name + ", adopt: true, drift: Report%s}";
 
     bind(team, "Bucket", spec.formatted(""));

@@ -1,9 +1,9 @@
 package dev.chandler.tofu.engine;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Action;
@@ -67,7 +67,8 @@ record ShownPlan(
                         loses || cuts,
                         verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change)));
                 essence.add(
-                    List.of(address, verb, steady(change.path("after")), steady(overwritten(change))));
+                    List.of(
+                        address, verb, steady(change.path("after")), steady(overwritten(change))));
               });
     }
     return new Change(Json.digest(essence), actions);
