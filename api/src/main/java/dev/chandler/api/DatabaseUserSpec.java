@@ -27,7 +27,7 @@ public record DatabaseUserSpec(
     @Pattern(Api.SHARED_NAME)
         @Size(max = 264)
         @JsonPropertyDescription(
-            "The name of a LogicalDatabase in this namespace, or namespace/name of one that is shared with it. It is required, and cannot be changed once the user exists.")
+            "The name of a LogicalDatabase in this namespace, or namespace/name of one that is shared with it. It is required. Once the user exists, it can change only to a name that this database has moved to.")
         String database,
     @JsonPropertyDescription(
             "Read selects from every table, including those that are made later. ReadWrite also inserts, updates and deletes. Neither changes the schema. Default: Read.")

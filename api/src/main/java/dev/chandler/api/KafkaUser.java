@@ -12,11 +12,6 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Categories(Api.CATEGORY)
 @JsonClassDescription("A SCRAM user of a KafkaCluster, with its ACLs.")
 @ValidationRule(
-    value =
-        "!has(oldSelf.spec.kafkaCluster) || (has(self.spec.kafkaCluster) && self.spec.kafkaCluster == oldSelf.spec.kafkaCluster)",
-    fieldPath = ".spec.kafkaCluster",
-    message = "is fixed once set")
-@ValidationRule(
     value = "has(self.spec.kafkaCluster)",
     fieldPath = ".spec.kafkaCluster",
     message = "is required")

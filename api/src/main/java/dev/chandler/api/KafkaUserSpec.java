@@ -36,7 +36,7 @@ public record KafkaUserSpec(
     @Pattern(Api.SHARED_NAME)
         @Size(max = 264)
         @JsonPropertyDescription(
-            "The name of a KafkaCluster in this namespace, or namespace/name of one that is shared with it. It is required, and cannot be changed once it is set.")
+            "The name of a KafkaCluster in this namespace, or namespace/name of one that is shared with it. It is required. Once the user exists, it can change only to a name that this cluster has moved to.")
         String kafkaCluster,
     @Size(max = 100) @JsonPropertyDescription("The topics that the user may use. Default: none.")
         List<Topics> topics,

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
 import dev.chandler.api.DatabaseSpec.Engine;
+import dev.chandler.api.DatabaseUserSpec;
+import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Outcome;
 import dev.chandler.e2e.rig.Team;
@@ -222,6 +224,12 @@ class MoveTest {
     assertThat(team.secret("sales-logicaldatabase")).isEqualTo(owner.secret());
     team.awaitReady("DatabaseUser", "reports");
     assertThat(reader.sql("select v from t")).isEqualTo("rope");
+    assertThat(
+            Json.convert(
+                    team.object("DatabaseUser", "reports").require().getSpec(),
+                    DatabaseUserSpec.class)
+                .database())
+        .isEqualTo("sales");
 
     team.delete("DatabaseUser", "reports");
     team.delete("LogicalDatabase", "sales");
@@ -236,6 +244,8 @@ class MoveTest {
 
     team.delete("LogicalDatabase", "again");
     team.delete("Database", "new");
+    assertThat(team.chandler("", "forget", "database/new").failed(1))
+        .contains("again, which is retained");
     assertThat(team.chandler("", "purge", "database/new").failed(1))
         .contains("--no-deletion-protection");
     var id = planId(team.chandler("", "purge", "database/new", "--no-deletion-protection"));

@@ -9,6 +9,7 @@ import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.CloudKind;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -39,6 +40,14 @@ public interface Movable<S> extends CloudKind<S> {
     return spec instanceof PolicySpec policy
         ? Optional.ofNullable(policy.sharedWith()).map(Sharing::extent)
         : Optional.empty();
+  }
+
+  /**
+   * The objects that the resource is inside, by the field that names each. Such a field may follow
+   * a move, and may never lead to another resource.
+   */
+  default Map<String, Reference> hosts(S spec) {
+    return Map.of();
   }
 
   /** Whether the keys of the object's Secret depend on how its spec spells this reference. */

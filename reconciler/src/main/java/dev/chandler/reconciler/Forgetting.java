@@ -11,6 +11,7 @@ import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Requests;
+import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.ClusterReader;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
  * can be adopted again. It also frees a name from which a resource has moved.
  */
 record Forgetting<S>(RetainedRecord<S> record, ClusterReader reader) {
+  private static final String FORGET_FIRST = "Forget or purge that first.";
+
   /**
    * Plans the work.
    *
@@ -46,7 +49,16 @@ record Forgetting<S>(RetainedRecord<S> record, ClusterReader reader) {
               + " cannot be forgotten, since its owner is written outside AWS too",
           "Leave its record as it is, or purge it.");
     }
-    refuseIfUsed(referrers().stream().filter(Referrers.Referrer::isLive), "Remove that use first.");
+    var referrers = referrers();
+    refuseIfUsed(referrers.stream().filter(Referrers.Referrer::isLive), "Remove that use first.");
+    refuseIfUsed(referrers.stream().filter(it -> isInside(it.kind(), it)), FORGET_FIRST);
+    var pinning =
+        new Users(record.key(), record.spec(), reader, record.environment())
+            .pinning(ledger.entry());
+    if (!pinning.isEmpty()) {
+      throw Cleanup.refusal(
+          pinning.getFirst().address().describe() + " still needs it", FORGET_FIRST);
+    }
     refuseIfItUsesAnothersResource();
     var name = new RecordedResources(record.kind(), ledger.entry()).name();
     var actions =
@@ -74,6 +86,18 @@ record Forgetting<S>(RetainedRecord<S> record, ClusterReader reader) {
                   ? ""
                   : ". First remove the tags " + Api.GROUP + "/* from " + String.join(", ", left));
         });
+  }
+
+  /** Whether a referrer's resource could no longer be reached, or purged, without this record. */
+  private <T> boolean isInside(KindType<T, ?> kind, Referrers.Referrer referrer) {
+    return Stream.ofNullable(referrer.entry().basis())
+        .map(it -> it.spec().as(kind.specType()))
+        .flatMap(
+            it ->
+                Stream.concat(
+                    kind.pinned(it).stream(),
+                    new Hosts<>(kind, record.environment()).of(it).values().stream()))
+        .anyMatch(referrer.references()::contains);
   }
 
   /** The record is what lets another namespace take back the access that it gave. */

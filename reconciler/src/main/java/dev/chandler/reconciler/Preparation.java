@@ -13,6 +13,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Lineage;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.CloudKind;
@@ -24,6 +25,7 @@ import dev.chandler.manifests.SpecLayers;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,9 +36,9 @@ import java.util.Optional;
  */
 record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs> references) {
   /** Recovers information that the Ledger lacks because it was lost, or restored from a backup. */
-  void recover(S spec, Status status) {
+  void recover(S spec, Status status, Ledgers ledgers) {
     recoverApprovals(status);
-    recoverNames(spec, status);
+    recoverNames(spec, status, ledgers);
     if (kind.logic() instanceof Template<S> template) {
       template.pinsField().ifPresent(it -> recoverPins(it, status));
     }
@@ -69,7 +71,7 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
    * If the Ledger is empty, finds out what the object already has in the cloud. Otherwise an edit
    * of the Account, such as a new name prefix, would lead to a second resource.
    */
-  private void recoverNames(S spec, Status status) {
+  private void recoverNames(S spec, Status status, Ledgers ledgers) {
     if (!(kind.logic() instanceof CloudKind<S> cloud) || !ledger.entry().saved().isEmpty()) {
       return;
     }
@@ -94,20 +96,50 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
                             it.kind(),
                             it.name()))
                 .toList());
-    var known = new HashMap<>(recalled);
-    if (!recalled.isEmpty()) {
-      var trial = ledger.draft();
-      trial.save(recalled);
-      known.putAll(cloud.findExisting(spec, trial, references));
-    }
+    var known = new HashMap<>(confirmed(recalled, cloud, spec, ledgers));
     Optional.of(status.name())
-        .filter(new Lineage(address, recalled)::generated)
+        .filter(new Lineage(address, Map.copyOf(known))::generated)
         .ifPresent(it -> known.put("name", it));
     Optional.ofNullable(status.region()).ifPresent(it -> known.put("region", it));
     cloud
         .savedStatusFields()
         .forEach(field -> status.field(field).ifPresent(it -> known.put(field, it)));
     ledger.save(known);
+  }
+
+  /**
+   * The former names in a status, with what they lead to. A tenant may be able to write a status,
+   * so they count only if the cloud has a resource that says it is this object's, or if their own
+   * Ledgers lead here.
+   */
+  private Map<String, String> confirmed(
+      Map<String, String> recalled, CloudKind<S> cloud, S spec, Ledgers ledgers) {
+    if (recalled.isEmpty()) {
+      return Map.of();
+    }
+    var trial = ledger.draft();
+    trial.save(recalled);
+    var found = new HashMap<>(cloud.findExisting(spec, trial, references));
+    if (found.isEmpty() && !leadHere(trial.lineage(), ledgers)) {
+      // An object that says it has moved must not quietly start again with an empty resource.
+      ledger.record(LedgerFact.STATE_WAS_LOST, "");
+    } else {
+      found.putAll(recalled);
+    }
+    return found;
+  }
+
+  private static boolean leadHere(Lineage lineage, Ledgers ledgers) {
+    var known = new HashSet<>(lineage.former());
+    known.add(lineage.current());
+    return lineage.former().stream()
+        .allMatch(
+            it ->
+                it.equals(lineage.current())
+                    || new MoveRecord(ledgers.open(it).entry())
+                        .movedTo()
+                        .filter(known::contains)
+                        .isPresent());
   }
 
   /**

@@ -310,7 +310,7 @@ public final class Preview {
       Requests.receive(ledger, users.requests(ledger.entry()));
     }
     var preparation = new Preparation<>(kind, ledger, references);
-    preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE));
+    preparation.recover(spec, live.map(ChandlerObject::status).orElse(Status.NONE), ledgers);
     var adopting = preparation.adopt(layers, adoption);
     return new Draft<>(
         adopting,

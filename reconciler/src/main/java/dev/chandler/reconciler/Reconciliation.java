@@ -257,9 +257,13 @@ final class Reconciliation<S> {
     var layers = resolver.layers(kind, written);
     narrowing.narrowTo(layers, false);
     kind.checkSpec(key.name(), layers);
+    var held = new PendingReferences<>(kind, cluster).toApply(layers, own);
+    if (object.status().name() != null) {
+      new Hosts<>(kind, environment).check(held.layers().spec(), own::open);
+    }
     narrowing.narrowTo(layers, true);
     resolver.requireNoCycle(kind, key.name(), layers.spec());
-    return new PendingReferences<>(kind, cluster).toApply(layers, own);
+    return held;
   }
 
   private Dependencies dependencies(S spec) {
@@ -317,7 +321,7 @@ final class Reconciliation<S> {
       }
     }
     var preparation = new Preparation<>(kind, ledger, dependencies.outputs());
-    preparation.recover(layers.spec(), object.status());
+    preparation.recover(layers.spec(), object.status(), environment.ledgers());
     var adopting = preparation.adopt(layers, adoption);
 
     var spec = adopting.spec();

@@ -147,6 +147,8 @@ class CleanupTest {
     retain(cluster, "Resource/key", "recipe: kms");
     assertThat(cluster.cleanUp(Purge, "Resource/key", "").message())
         .contains("Queue shop/work still needs it");
+    assertThat(cluster.cleanUp(Forget, "Resource/key", "").message())
+        .contains("Queue shop/work still needs it");
     assertThat(cluster.cleanUp(Forget, "Queue/work", "").actions().toString())
         .contains("request that Resource key stay");
 
@@ -155,6 +157,19 @@ class CleanupTest {
     retain(cluster, "Bucket/data", "");
     assertThat(cluster.cleanUp(Forget, "Bucket/data", "").message())
         .contains("Identity shop/app still uses");
+  }
+
+  @Test
+  void aHostIsForgottenOnlyAfterWhatIsRetainedInIt() {
+    cluster.provision(DATABASE, "");
+    retain(cluster, "DatabaseUser/reports", "database: orders, deletionPolicy: Retain");
+    retain(cluster, DATABASE, "");
+
+    assertThat(cluster.cleanUp(Forget, DATABASE, "").message())
+        .contains("DatabaseUser shop/reports, which is retained, still uses");
+    assertThat(cluster.cleanUp(Forget, "DatabaseUser/reports", "").outcome())
+        .isEqualTo(Outcome.Done);
+    assertThat(cluster.cleanUp(Forget, DATABASE, "").outcome()).isEqualTo(Outcome.Done);
   }
 
   @Test

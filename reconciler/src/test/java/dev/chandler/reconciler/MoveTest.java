@@ -3,8 +3,10 @@ package dev.chandler.reconciler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
+import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.Status;
+import dev.chandler.core.Json;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
@@ -439,6 +441,49 @@ class MoveTest {
 
     assertThat(after.summary(ELSEWHERE)).startsWith("Proven");
     assertThat(cloud.resources.values()).containsExactly(database);
+  }
+
+  @Test
+  void aForgedFormerNameIsNotBelieved() {
+    cluster.provision(OLD, "");
+    cluster.apply(ELSEWHERE, "");
+    var forged = Map.of("name", cluster.status(OLD).name(), "formerNames", List.of("shop/old"));
+    cluster.setStatus(ELSEWHERE, Json.convert(forged, Status.class));
+    cluster.settle();
+
+    assertThat(cluster.status(ELSEWHERE).formerNames()).isEmpty();
+    assertThat(
+            cluster.ledgers.open(cluster.key(ELSEWHERE), "111122223333").entry().saved().values())
+        .noneMatch(it -> it.contains("old"));
+  }
+
+  @Test
+  void aUserFollowsItsHostAndCannotBeGivenAnother() {
+    var user = "DatabaseUser/reports";
+    cluster.provision(OLD, "");
+    cluster.provision("Database/other", "");
+    var login = cluster.provision(user, "database: old");
+    var secret = cluster.secret(user);
+    var host = cluster.status(OLD).name();
+
+    cluster.apply(user, "database: other");
+    cluster.pass(A_MINUTE);
+    assertThat(cluster.summary(user)).contains("spec.database: is fixed");
+    offer(cluster, OLD, "Database/other");
+    cluster.check(user);
+    assertThat(cluster.summary(user)).contains("spec.database: is fixed");
+    assertThat(cluster.secret(user)).isEqualTo(secret);
+
+    offer(cluster, OLD, NEW);
+    cluster.apply(user, "database: new");
+    cluster.settle();
+    claim(cluster, OLD, NEW, "");
+    cluster.delete(OLD);
+    cluster.pass(A_MINUTE);
+    assertThat(cluster.summary(user)).startsWith("Proven").doesNotContain("has moved");
+    assertThat(login.settings).containsEntry("host", host);
+    assertThat(cluster.cleanUp(CleanupRequest.Operation.Forget, OLD, "").message())
+        .contains("is free");
   }
 
   @Test

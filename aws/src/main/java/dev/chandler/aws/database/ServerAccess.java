@@ -3,6 +3,7 @@ package dev.chandler.aws.database;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
+import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlAdmin;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlLogin;
@@ -95,7 +96,7 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
       if (mark == null) {
         continue;
       }
-      if (!context.ledger().lineage().isOwner(mark.owner())) {
+      if (isAnothers(login, context)) {
         throw Failure.permanent(
             Reason.NameTaken,
             "The login " + login.name() + " in " + server.name() + " belongs to another object",
@@ -104,6 +105,26 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
       AwsRules.checkNotTakenOver(
           "login " + login.name(), Optional.ofNullable(mark.cluster()), context);
     }
+  }
+
+  /**
+   * Whether a login's mark names another object. A restored server has the marks of its time, so a
+   * former address is this object's for as long as it leads here, and no other object can have it.
+   */
+  public boolean isAnothers(FoundLogin login, StepContext context) {
+    var lineage = context.ledger().lineage();
+    return login
+        .mark()
+        .map(Mark::owner)
+        .filter(it -> !lineage.isOwner(it))
+        .filter(
+            owner ->
+                lineage.former().stream()
+                    .noneMatch(
+                        it ->
+                            it.path().equals(owner)
+                                && gateway.follow(it).equals(lineage.current())))
+        .isPresent();
   }
 
   private Optional<SqlLogin> administrator() {

@@ -24,6 +24,7 @@ import dev.chandler.aws.RefusalStep;
 import dev.chandler.aws.RolePermissions;
 import dev.chandler.aws.SpecRules;
 import dev.chandler.aws.TakenStatements;
+import dev.chandler.aws.logical.IamLoginCheck;
 import dev.chandler.aws.logical.IamLoginsStep;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Address;
@@ -40,6 +41,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Request;
 import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
+import dev.chandler.core.Step;
 import dev.chandler.core.TemporaryCredentials;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
@@ -53,6 +55,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +94,9 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
   private static final String EXISTING = "existingRole";
 
   /** The stage for IAM logins, and the saved value that keeps it once there has been one. */
-  private static final String DATABASES = "databases";
+  private static final String DATABASES = IamLoginsStep.STAGE;
+
+  private static final String ROLE = "role";
 
   /**
    * The service account of a narrowed spec that has none left, where an empty list would mean the
@@ -243,22 +248,41 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
     var allowed = spec.statements().stream().filter(it -> allowance.excess(it).isEmpty()).toList();
     var inForce = NOBODY.equals(spec.serviceAccount()) ? trust.withoutPods() : trust;
     var taken = TakenStatements.savedIn(save, spec);
-    var role =
-        new RoleStep(
-            spec,
-            place,
-            inForce,
-            isOnlyWatched(spec, context) ? inForce.forPods() : inForce.statements(),
-            TakenStatements.of(
-                TakenStatements.MAIN, inForce.statements(), place.account(), context, taken),
-            RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, taken),
-            AdoptedRole.boundary(spec, place, context),
-            allowance,
-            entries.requests());
-
-    var stages = Lists.newArrayList(new Stage("role", _ -> role));
-    if (context.saved().containsKey(DATABASES)
-        || spec.access().stream().anyMatch(it -> it.database() != null)) {
+    var trusted = isOnlyWatched(spec, context) ? inForce.forPods() : inForce.statements();
+    var takenTrust =
+        TakenStatements.of(
+            TakenStatements.MAIN, inForce.statements(), place.account(), context, taken);
+    var policies =
+        RolePolicies.of(AccessPolicy.statements(kinds, access, allowed), place, context, taken);
+    var boundary = AdoptedRole.boundary(spec, place, context);
+    Function<Outputs, Step> role =
+        earlier -> {
+          var permitted = IamLoginCheck.permitted(access, earlier);
+          var fewer =
+              permitted.size() == access.size()
+                  ? policies
+                  : RolePolicies.of(
+                      AccessPolicy.statements(kinds, permitted, allowed),
+                      place,
+                      context,
+                      new TreeMap<>());
+          return new RoleStep(
+              spec,
+              place,
+              inForce,
+              trusted,
+              takenTrust,
+              fewer,
+              boundary,
+              allowance,
+              entries.requests());
+        };
+    var stages = Lists.newArrayList(new Stage(ROLE, role));
+    var hasLogins = spec.access().stream().anyMatch(it -> it.database() != null);
+    if (hasLogins) {
+      stages.addFirst(new Stage("logins", _ -> new IamLoginCheck(access, ROLE)));
+    }
+    if (context.saved().containsKey(DATABASES) || hasLogins) {
       save.put(DATABASES, "");
       stages.add(new Stage(DATABASES, _ -> new IamLoginsStep(sql, access)));
     }

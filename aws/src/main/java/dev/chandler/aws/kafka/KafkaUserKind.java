@@ -82,6 +82,11 @@ public record KafkaUserKind(AwsGateways gateways)
     return List.of(CloudAccount.of(spec), cluster(spec));
   }
 
+  @Override
+  public Map<String, Reference> hosts(KafkaUserSpec spec) {
+    return Map.of("spec.kafkaCluster", cluster(spec));
+  }
+
   private static Reference cluster(KafkaUserSpec spec) {
     return new Reference("KafkaCluster", spec.kafkaCluster());
   }

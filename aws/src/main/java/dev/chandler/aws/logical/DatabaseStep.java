@@ -8,6 +8,7 @@ import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlServer;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Action;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
@@ -30,20 +31,29 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
   /** The key that stores the server that the database is in. It is written before it is created. */
   private static final String SERVER = "server";
 
-  /** The key that stores the very server and database whose adoption was approved. */
+  /** The key that stores the very server and database that were adopted. It is blank until then. */
   private static final String ADOPTED = "adopted";
 
   /**
    * Whether the database of this name in this server is the object's. A spec can name any database,
-   * so a name that is not derived needs a mark or an approved adoption to say so.
+   * and a derived name may be that of one which was forgotten. So a mark must say so, or the Ledger
+   * must show that this object made or adopted it.
    */
   static boolean isOwn(
       ServerAccess access, Grantee owner, List<FoundLogin> logins, StepContext context) {
-    return owner.database().equals(owner.role())
+    var hasMadeIt =
+        isDerived(owner)
+            && context.stored(ADOPTED).isEmpty()
+            && serverIn(context.ledger().entry()).filter(it -> !isAnother(access, it)).isPresent();
+    return hasMadeIt
         || context.stored(ADOPTED).equals(Optional.of(identity(access, owner)))
         || logins.stream()
             .flatMap(it -> it.mark().stream())
             .anyMatch(it -> it.database().equals(owner.database()));
+  }
+
+  private static boolean isDerived(Grantee owner) {
+    return owner.database().equals(owner.role());
   }
 
   private static String identity(ServerAccess access, Grantee owner) {
@@ -67,7 +77,7 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
 
   @Override
   public Plan plan(StepContext context) {
-    var former = serverIn(context.ledger().entry()).filter(this::isAnother);
+    var former = serverIn(context.ledger().entry()).filter(it -> isAnother(access, it));
     if (!access.server().exists()) {
       var action = former.map(this::switching).orElse(action(Action.Verb.CREATE, false));
       return Plan.of(List.of(action), () -> Outputs.NONE);
@@ -79,16 +89,18 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
         changes.stream().map(SqlChange::action).toList(),
         () -> {
           var left = former.map(it -> leave(it, context)).orElse(Outputs.NONE);
+          if (changes.stream().anyMatch(it -> it.action().verb() == Action.Verb.ADOPT)) {
+            context.store(ADOPTED, "");
+          }
           remember(context);
           access.apply(context, changes);
-          context.store(
-              ADOPTED, owner.database().equals(owner.role()) ? null : identity(access, owner));
+          context.store(ADOPTED, isDerived(owner) ? null : identity(access, owner));
           return note.plus(left);
         });
   }
 
   /** A Database that is replaced, or whose port changes, is still the same one. */
-  private boolean isAnother(SqlServer former) {
+  private static boolean isAnother(ServerAccess access, SqlServer former) {
     var server = access.server();
     var isSameObject = access.given() == null && former.ledger().equals(server.ledger());
     return !isSameObject
@@ -102,9 +114,10 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
     var logins = dialect.logins(admin, dialect.loginNames(owner));
     access.checkOwns(logins, context);
     checkIsForThisDatabase(logins);
-    var adopts = !isOwn(access, owner, logins, context);
+    var exists = dialect.exists(admin, owner.database());
+    var adopts = !isOwn(access, owner, logins, context) && (exists || !isDerived(owner));
     var changes = new ArrayList<SqlChange>();
-    var hasCopy = !adopts && dialect.exists(admin, owner.database());
+    var hasCopy = !adopts && exists;
     // With no copy here and no former server, all that is left is to start again empty.
     var startsAgain =
         !hasCopy
@@ -120,10 +133,10 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
       changes.addAll(access.locking(access.loginsTo(owner.database(), admin)));
     } else if (adopts) {
       checkAdoption(admin, context);
-      changes.add(new SqlChange(action(Action.Verb.ADOPT, false), _ -> claimName(context)));
+      changes.add(new SqlChange(adopting(logins), _ -> claimName(context)));
     }
     changes.addAll(dialect.isolation(admin, owner, open::add));
-    for (var change : dialect.database(admin, owner, adopts)) {
+    for (var change : dialect.database(admin, owner, adopts && !isDerived(owner))) {
       var isLost =
           context.hasHadResources() && change.action().equals(action(Action.Verb.CREATE, false));
       changes.add(
@@ -147,6 +160,18 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
     return new Action(verb, "database " + owner.database(), losesData, List.of());
   }
 
+  /** A database that was forgotten under this object's name still has this object's logins. */
+  private Action adopting(List<FoundLogin> logins) {
+    return new Action(
+        Action.Verb.ADOPT,
+        "database " + owner.database(),
+        false,
+        logins.stream()
+            .filter(FoundLogin::enabled)
+            .map(it -> SqlChange.difference("password of " + it.name(), "works", "stops working"))
+            .toList());
+  }
+
   private Action switching(SqlServer former) {
     return new Action(
         Action.Verb.SWITCH,
@@ -168,6 +193,15 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
   private void checkAdoption(SqlAdmin admin, StepContext context) {
     var name = owner.database();
     var dialect = access.dialect();
+    if (isDerived(owner) && context.adoption() == Adoption.NOT_ASKED) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          access.server().name()
+              + " already has a database "
+              + name
+              + ", which is not this object's",
+          "Chandler has not touched it. To adopt it, set spec.name to that and set spec.adopt. For a new one, give the object another name.");
+    }
     SqlNames.checkMayAdopt(name, context);
     if (dialect.isSystemDatabase(name) || !dialect.exists(admin, name)) {
       throw Failure.permanent(

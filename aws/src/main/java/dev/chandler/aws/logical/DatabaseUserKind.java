@@ -39,6 +39,11 @@ public record DatabaseUserKind(SqlServers gateway) implements LoginKind<Database
     return List.of(CloudAccount.of(spec), database(spec));
   }
 
+  @Override
+  public Map<String, Reference> hosts(DatabaseUserSpec spec) {
+    return Map.of("spec.database", database(spec));
+  }
+
   private static Reference database(DatabaseUserSpec spec) {
     return new Reference(LogicalDatabaseKind.KIND, spec.database());
   }

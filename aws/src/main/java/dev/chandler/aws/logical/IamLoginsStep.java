@@ -9,6 +9,7 @@ import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.aws.sql.WantedLogin;
 import dev.chandler.core.Action;
 import dev.chandler.core.Json;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** Makes an Identity's users in the servers, and drops those that it no longer has. */
 public final class IamLoginsStep implements Step {
+  public static final String STAGE = "databases";
+
   /** The key that stores each user that may exist. It is written before the user is made. */
   private static final String MADE = "made";
 
@@ -120,6 +123,16 @@ public final class IamLoginsStep implements Step {
                     .dialect()
                     .dropLogins(admin, grantee.role(), names, grantee.database(), grantee.owner()));
     return access.plan(context, List.of(drop), () -> Outputs.NONE);
+  }
+
+  /** Whether a Ledger shows that this login was found to be its Identity's. */
+  static boolean hasMade(IamLogin login, LedgerEntry entry) {
+    return entry.stored(STAGE, MADE).stream()
+        .flatMap(it -> Stream.of(Json.read(it, Made[].class)))
+        .anyMatch(
+            it ->
+                it.grantee().role().equals(login.grantee().role())
+                    && login.database().server().fingerprint().equals(it.server().fingerprint()));
   }
 
   private static List<Made> stored(StepContext context) {

@@ -163,6 +163,14 @@ public record LogicalDatabaseKind(SqlServers gateway)
     var address = context.address();
     var role = SqlNames.of(context);
     var adopted = SqlNames.adopted(spec, context);
+    // A database that was forgotten is adopted under the very name that this object derives.
+    var isAdopted =
+        adopted.isPresent()
+            || context
+                .proven()
+                .text(Outputs.ADOPTED)
+                .map(Boolean::parseBoolean)
+                .orElse(spec.adopts() && spec.name() != null);
     var database =
         new DatabaseOutputs(
             adopted.orElse(role),
@@ -201,9 +209,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
                         Map.of(
                             LogicalDatabase.SERVER_REVISION,
                             Json.digest(access.server()).substring(0, 12))))
-                .plus(
-                    LoginKind.placed(
-                        database.name(), adopted.isPresent(), database.region(), account)),
+                .plus(LoginKind.placed(database.name(), isAdopted, database.region(), account)),
             stages,
             LoginKind.binding(spec, access, owner, context));
     if (isWithdrawn) {

@@ -110,6 +110,15 @@ record PasswordLoginStep(
     var names = dialect.loginNames(grantee);
     var choice = new LoginChoice(names, dialect.logins(admin, names), password);
     access.checkOwns(choice.found(), context);
+    if (wereForgotten(choice.found(), context)) {
+      throw Failure.permanent(
+          Reason.NameTaken,
+          access.server().name()
+              + " already has a login "
+              + choice.found().getFirst().name()
+              + ", which is not this object's",
+          "Chandler has not touched it. Declare this object again with another name, and adopt the login if you need it.");
+    }
     if (choice.isSuperseded()) {
       throw Failure.of(LoginStep.superseded(access.server().name()));
     }
@@ -139,6 +148,19 @@ record PasswordLoginStep(
             .find(name)
             .map(it -> it.mark().isEmpty() && !approved.equals(adoptedLogin()))
             .orElse(!approved.endsWith("/" + name));
+  }
+
+  /**
+   * Whether a further user's derived logins are those of an earlier object with its name. They may
+   * have rights in another database. An owner's logins go with its database.
+   */
+  private boolean wereForgotten(List<FoundLogin> found, StepContext context) {
+    return grantee.rights() != Grantee.Rights.OWN
+        && grantee.adopted() == null
+        && context.isNew()
+        && context.stored(CHOSEN).isEmpty()
+        && !found.isEmpty()
+        && found.stream().allMatch(it -> it.mark().isEmpty());
   }
 
   /** Gives the login that is not in use the object's address, if it still has a former one. */
@@ -225,13 +247,20 @@ record PasswordLoginStep(
     }
     var dialect = access.dialect();
     var found = access.read(context, admin -> dialect.logins(admin, dialect.loginNames(grantee)));
-    var lineage = context.ledger().lineage();
+    // The role that holds the rights has a derived name too, and stays with its logins.
+    var isAnothers =
+        found.stream()
+            .filter(it -> it.name().startsWith(grantee.role()))
+            .anyMatch(it -> access.isAnothers(it, context));
+    if (isAnothers || wereForgotten(found, context)) {
+      return Plan.nothing(Outputs.NONE);
+    }
     var own =
         found.stream()
             .filter(
                 it ->
                     it.mark()
-                        .map(mark -> lineage.isOwner(mark.owner()))
+                        .map(_ -> !access.isAnothers(it, context))
                         .orElse(it.name().startsWith(grantee.role())))
             .toList();
     access.checkOwns(own, context);

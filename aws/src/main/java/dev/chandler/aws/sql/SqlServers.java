@@ -34,6 +34,9 @@ public final class SqlServers {
   public interface Cluster {
     LedgerEntry ledger(Address object);
 
+    /** The address that the resource which had this one has now. */
+    Address follow(Address former);
+
     /** The address of every object that has a Ledger, including retained ones. */
     List<Address> addresses();
 
@@ -47,6 +50,11 @@ public final class SqlServers {
           new Cluster() {
             @Override
             public LedgerEntry ledger(Address object) {
+              throw new IllegalStateException("This process does not run steps in servers");
+            }
+
+            @Override
+            public Address follow(Address former) {
               throw new IllegalStateException("This process does not run steps in servers");
             }
 
@@ -93,6 +101,10 @@ public final class SqlServers {
 
   public List<Address> addresses() {
     return cluster.addresses();
+  }
+
+  public Address follow(Address former) {
+    return cluster.follow(former);
   }
 
   /** The login in an object's Secret. Empty if the object's resource has gone. */

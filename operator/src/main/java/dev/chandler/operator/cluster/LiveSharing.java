@@ -24,6 +24,11 @@ public record LiveSharing(KubernetesClient client, Ledgers ledgers) implements S
   }
 
   @Override
+  public Address follow(Address former) {
+    return ledgers.follow(former);
+  }
+
+  @Override
   public List<Address> addresses() {
     return ledgers.list().stream().map(ClusterLedgerStore.Listed::address).toList();
   }

@@ -15,6 +15,8 @@ import dev.chandler.api.CacheSpec;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.Database;
 import dev.chandler.api.DatabaseSpec;
+import dev.chandler.api.DatabaseUser;
+import dev.chandler.api.DatabaseUserSpec;
 import dev.chandler.api.Identity;
 import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.NamespaceSelector;
@@ -85,6 +87,8 @@ final class ScriptedKinds {
                 new KindType<>(Preset.class, PresetSpec.class, new PresetKind(kinds)),
                 new KindType<>(Bucket.class, BucketSpec.class, new Buckets(cloud)),
                 new KindType<>(Database.class, DatabaseSpec.class, new Databases(cloud)),
+                new KindType<>(
+                    DatabaseUser.class, DatabaseUserSpec.class, new DatabaseUsers(cloud)),
                 new KindType<>(Cache.class, CacheSpec.class, new Caches(cloud)),
                 new KindType<>(Identity.class, IdentitySpec.class, new Identities(cloud)),
                 new KindType<>(Topic.class, TopicSpec.class, new LinkedKinds.Topics(cloud)),
@@ -339,6 +343,28 @@ final class ScriptedKinds {
     @Override
     public Progress prove(StepContext context, Outputs outputs) {
       return new Progress.Done(Outputs.NONE);
+    }
+  }
+
+  /** It is inside the Database that its {@code database} names. */
+  private record DatabaseUsers(ScriptedCloud cloud) implements InCloud<DatabaseUserSpec> {
+    @Override
+    public List<Reference> references(DatabaseUserSpec spec) {
+      return List.of(ReferenceResolver.accountOf(spec), host(spec));
+    }
+
+    private static Reference host(DatabaseUserSpec spec) {
+      return new Reference("Database", spec.database());
+    }
+
+    @Override
+    public Map<String, Reference> hosts(DatabaseUserSpec spec) {
+      return Map.of("spec.database", host(spec));
+    }
+
+    @Override
+    public Map<String, String> settings(DatabaseUserSpec spec, BlueprintContext context) {
+      return Map.of("host", context.outputsOf(host(spec)).text("name").orElseThrow());
     }
   }
 
