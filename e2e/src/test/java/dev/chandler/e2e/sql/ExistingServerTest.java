@@ -1,5 +1,6 @@
 package dev.chandler.e2e.sql;
 
+import java.util.concurrent.Executors;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.e2e.sql.Tenant.DATABASE;
 import static dev.chandler.e2e.sql.Tenant.FILL;
@@ -145,6 +146,23 @@ class ExistingServerTest {
         original,
         "set role none",
         "comment on role " + original.secret().get("username") + " is 'forged'");
+  }
+
+  @Test
+  void aClientsStatementWithAnEmojiHoldsUpNobody(Team team) throws SQLException {
+    var tenant = new Tenant(team, Engine.mysql);
+    var owner = tenant.database("a", "");
+    var lock = "'" + team.namespace() + "'";
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      var _ = threads.submit(() -> owner.sql("select get_lock(" + lock + ", 0), sleep(300), '\uD83E\uDEA2'"));
+      var id = eventually().until(() -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"), it -> !it.equals("0"));
+      try {
+        assertThat(tenant.user("u", "database: a").sql("select 1")).isEqualTo("1");
+        team.delete(USER, "u");
+      } finally {
+        owner.sql("kill query " + id);
+      }
+    }
   }
 
   @Test

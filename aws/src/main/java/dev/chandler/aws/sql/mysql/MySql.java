@@ -1,5 +1,6 @@
 package dev.chandler.aws.sql.mysql;
 
+import dev.chandler.core.Json;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -111,6 +112,12 @@ public record MySql() implements Dialect {
   }
 
   private static List<FoundLogin> logins(SqlAdmin admin, String condition, String parameter) {
+    var connected =
+        ServerSession.in(admin.server()).stream()
+            .filter(it -> !it.command().equals("Killed"))
+            .map(ServerSession::user)
+            .distinct()
+            .toList();
     return admin
         .server()
         .rows(
@@ -118,8 +125,7 @@ public record MySql() implements Dialect {
             """
             SELECT User AS name, User_attributes ->> '$.metadata.%s' AS comment,
               IF(account_locked = 'N', 'true', 'false') AS enabled,
-              IF(User IN (SELECT p.user FROM information_schema.processlist p WHERE command <> 'Killed'),
-                'true', 'false') AS hasSessions,
+              IF(JSON_CONTAINS(?, JSON_QUOTE(CONVERT(User USING utf8mb4))), 'true', 'false') AS hasSessions,
               IF(User_attributes -> '$.additional_password' IS NULL, 'false', 'true') AS hasOldPassword,
               IF('Y' IN (Create_user_priv, Super_priv) OR CONCAT(User, '@', Host) = CURRENT_USER(),
                 'true', 'false') AS isAdministrator,
@@ -127,6 +133,7 @@ public record MySql() implements Dialect {
             FROM mysql.user WHERE Host = '%%' AND %s ORDER BY 1
             """
                 .formatted(ATTRIBUTE, condition),
+            Json.write(connected),
             parameter);
   }
 
@@ -157,10 +164,10 @@ public record MySql() implements Dialect {
 
   /** RDS's master user may not use KILL, and has a procedure for it. */
   static void endSessions(SqlSession session, String user) {
-    for (var id :
-        session.texts("SELECT id FROM information_schema.processlist WHERE user = ?", user)) {
-      if (!kill(session, "KILL " + Long.parseLong(id), Set.of(NOT_OWNER_OF_THREAD))) {
-        kill(session, "CALL mysql.rds_kill(" + Long.parseLong(id) + ")", Set.of());
+    for (var each : ServerSession.in(session)) {
+      if (user.equals(each.user())
+          && !kill(session, "KILL " + each.id(), Set.of(NOT_OWNER_OF_THREAD))) {
+        kill(session, "CALL mysql.rds_kill(" + each.id() + ")", Set.of());
       }
     }
   }
