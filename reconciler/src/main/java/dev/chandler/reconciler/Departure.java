@@ -82,7 +82,7 @@ record Departure<S>(StoredObject<S> stored, ClusterReader reader, Environment en
         .or(
             () ->
                 reader.listWithoutSubscribing(stored.kind()).stream()
-                    .filter(it -> it.getMetadata().getNamespace().equals(stored.key().namespace()))
+                    .filter(it -> ObjectKey.of(it).namespace().equals(stored.key().namespace()))
                     .filter(it -> claimsThis(it) && !it.isMarkedForDeletion())
                     .filter(it -> !it.status().is(Status.AVAILABLE))
                     .map(ObjectKey::of)
