@@ -278,7 +278,8 @@ public final class ReferenceResolver {
           .orElse(outputs);
     }
     return !outputs.is(Outputs.WITHDRAWN)
-            && kinds.named(reference.kind()).map(KindType::logic).orElse(null) instanceof TemplateInstance<?> instance
+            && kinds.named(reference.kind()).map(KindType::logic).orElse(null)
+                instanceof TemplateInstance<?> instance
         ? instance.narrowed(outputs, it -> builtIn(it).or(() -> source.proven(key(it))))
         : outputs;
   }

@@ -1,6 +1,5 @@
 package dev.chandler.e2e.sql;
 
-import java.util.concurrent.Executors;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.e2e.sql.Tenant.DATABASE;
 import static dev.chandler.e2e.sql.Tenant.FILL;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -154,8 +154,14 @@ class ExistingServerTest {
     var owner = tenant.database("a", "");
     var lock = "'" + team.namespace() + "'";
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      var _ = threads.submit(() -> owner.sql("select get_lock(" + lock + ", 0), sleep(300), '\uD83E\uDEA2'"));
-      var id = eventually().until(() -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"), it -> !it.equals("0"));
+      var _ =
+          threads.submit(
+              () -> owner.sql("select get_lock(" + lock + ", 0), sleep(300), '\uD83E\uDEA2'"));
+      var id =
+          eventually()
+              .until(
+                  () -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"),
+                  it -> !it.equals("0"));
       try {
         assertThat(tenant.user("u", "database: a").sql("select 1")).isEqualTo("1");
         team.delete(USER, "u");

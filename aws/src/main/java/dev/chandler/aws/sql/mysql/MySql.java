@@ -1,6 +1,5 @@
 package dev.chandler.aws.sql.mysql;
 
-import dev.chandler.core.Json;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -15,6 +14,7 @@ import dev.chandler.aws.sql.SqlSession;
 import dev.chandler.aws.sql.WantedLogin;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import java.util.ArrayList;
 import java.util.List;
