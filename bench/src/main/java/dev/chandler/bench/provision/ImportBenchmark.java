@@ -41,6 +41,13 @@ public record ImportBenchmark(BenchmarkSandbox benchSandbox, int resources, int 
                 "benchmark",
                 "resources",
                 IntStream.range(0, apps).boxed().flatMap(it -> app("app-" + it)).toList())));
+    Files.writeString(
+        tofu.folder().resolve("main.tf"),
+        """
+        terraform {
+          required_providers { aws = { source = "registry.terraform.io/hashicorp/aws" } }
+        }
+        """);
     tofu.init();
     return Row.of(
         "import",
