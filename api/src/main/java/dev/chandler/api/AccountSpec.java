@@ -104,6 +104,9 @@ public record AccountSpec(
             "The existing resources, such as secrets, that Resources may name in their inputs. One that belongs to an object is never allowed. Default: none.")
         List<AllowedName> allowedNames,
     @JsonPropertyDescription(
+            "The namespaces, such as those of pull requests, in which whatever is created is throwaway. Deleting such a namespace destroys its resources with their data, and leaves no snapshot. Default: none.")
+        @Nullable Ephemeral ephemeral,
+    @JsonPropertyDescription(
             "How quickly a change to this Account is rolled out to the objects that use it. A withdrawal of access always reaches them all at once.")
         @Nullable Rollout rollout)
     implements RolloutSpec {

@@ -39,5 +39,14 @@ public final class Annotations {
    */
   public static final String ROLL = Api.GROUP + "/roll";
 
+  /**
+   * On a namespace, written by the operator: its UID, and the Accounts whose {@code spec.ephemeral}
+   * it has matched since its creation.
+   */
+  public static final String EPHEMERAL = Api.GROUP + "/ephemeral";
+
+  /** On an ephemeral namespace: a date or a time before which its ttl does not end. */
+  public static final String KEEP_UNTIL = Api.GROUP + "/keep-until";
+
   private Annotations() {}
 }

@@ -25,9 +25,8 @@ public record CatalogSpec(
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
-    @Default("Retain")
-        @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all its resources, and an object with the same name can use them again. Delete destroys it, if it is empty.")
+    @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps all its resources, and an object with the same name can use them again. Delete destroys it, if it is empty. Default: Retain, except in an ephemeral namespace.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

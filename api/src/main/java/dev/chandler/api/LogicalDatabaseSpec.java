@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
@@ -20,9 +19,8 @@ public record LogicalDatabaseSpec(
             "Only for spec.adopt: the name of the existing database. Otherwise Chandler generates a name that no other namespace can get. It cannot be changed once it is set.")
         @Nullable String name,
     @Nullable String preset,
-    @Default("Retain")
-        @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps the database, its login and its state, and an object with the same name can use them again. Delete drops it, after an approval if it has any table.")
+    @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps the database, its login and its state, and an object with the same name can use them again. Delete drops it, after an approval if it has any table. Default: Retain, except in an ephemeral namespace.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
@@ -24,9 +23,8 @@ public record ResourceSpec(
         @Nullable String name,
     @Nullable String preset,
     Map<String, String> tags,
-    @Default("Retain")
-        @JsonPropertyDescription(
-            "What deleting the object does. Retain keeps all its resources and its state, and an object with the same name can use them again. Delete destroys it, with its data.")
+    @JsonPropertyDescription(
+            "What deleting the object does. Retain keeps all its resources and its state, and an object with the same name can use them again. Delete destroys it, with its data. Default: Retain, except in an ephemeral namespace.")
         DeletionPolicy deletionPolicy,
     @Nullable Boolean adopt,
     @Nullable Boolean suspend,

@@ -63,6 +63,10 @@ public record Status(
     @JsonPropertyDescription(
             "What was done for its latest change, repair or deletion, with times. chandler logs shows it.")
         List<String> lastRun,
+    @JsonPropertyDescription(
+            "Present if the object is throwaway: deleting it, or its namespace, destroys its resources and their data.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable Throwaway throwaway,
     @JsonAnyGetter @JsonAnySetter Map<String, Object> fields) {
   public static final String REVISION = "revision";
   public static final String TARGET_REVISION = "targetRevision";
@@ -79,7 +83,7 @@ public record Status(
   public static final Status NONE =
       new Status(
           null, List.of(), null, null, null, null, List.of(), null, List.of(), null, null, null,
-          Map.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), Map.of());
+          Map.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), null, Map.of());
 
   public Status {
     fields = requireNonNullElse(fields, Map.of());
@@ -146,6 +150,16 @@ public record Status(
   public record HeldPlan(
       @JsonPropertyDescription("The id with which to approve this plan, and no other.") String id,
       @JsonPropertyDescription("What the plan would do.") String summary) {}
+
+  /** What the status says of a throwaway object. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Throwaway(
+      @JsonPropertyDescription("When its Account's ttl will delete it, in RFC 3339.")
+          @Nullable String deletedAt) {
+    public String describe() {
+      return deletedAt == null ? "throwaway" : "throwaway, until " + deletedAt;
+    }
+  }
 
   /** Which password is in use. */
   public record PasswordStatus(

@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import java.util.HashMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -45,6 +46,20 @@ public record AwsRules(
     implements CloudRules {
   private static final Set<String> ADOPTABLE =
       Set.of("aws_iam_role", "aws_s3_bucket", "aws_sqs_queue", "aws_secretsmanager_secret");
+
+  private static final Map<String, Object> FORCING =
+      Map.of("force_destroy", true, "force_delete", true);
+
+  /** The provider's arguments by which a deletion leaves no snapshot, backup or recovery window. */
+  private static final Map<String, Object> LEAVING_NOTHING =
+      Map.of(
+          "skip_final_snapshot", true,
+          "final_snapshot_identifier", "",
+          "final_snapshot_name", "",
+          "final_snapshot", false,
+          "skip_final_backup", true,
+          "delete_automated_backups", true,
+          "recovery_window_in_days", 0);
 
   /** How Go's libraries, and so other providers, report a server that is down or busy. */
   private static final Pattern OUTAGE =
@@ -210,12 +225,12 @@ public record AwsRules(
   }
 
   @Override
-  public Map<String, Object> removalSettings(ResourceChange resource) {
-    return forced
-        ? Maps.toMap(
-            Stream.of("force_destroy", "force_delete").filter(resource.before()::has).iterator(),
-            _ -> true)
-        : Map.of();
+  public Map<String, Object> removalSettings(ResourceChange resource, boolean isThrowaway) {
+    var settings = new HashMap<String, Object>(forced ? FORCING : Map.of());
+    if (isThrowaway) {
+      settings.putAll(LEAVING_NOTHING);
+    }
+    return Maps.filterKeys(settings, resource.before()::has);
   }
 
   @Override

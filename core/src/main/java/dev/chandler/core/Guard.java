@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -21,6 +22,10 @@ final class Guard {
   static final String REMOVAL = "removal";
 
   static final String ALLOWED = "approved";
+  /** The verbs that give an object a resource which it did not create. */
+  private static final Set<Action.Verb> TAKING_OVER =
+      Set.of(Action.Verb.ADOPT, Action.Verb.BIND, Action.Verb.INHERIT);
+
   private static final int ID_LENGTH = 12;
   private static final int MAX_DETAIL_LENGTH = 600;
   private static final int MAX_VALUE_LENGTH = 60;
@@ -78,11 +83,12 @@ final class Guard {
     var allowed =
         Json.write(new Allowance(fingerprint, grave.stream().map(Guard::subjectOf).toList()));
     var spent = Integer.toString(spent() + 1);
+    var takesOver = grave.stream().anyMatch(it -> TAKING_OVER.contains(it.verb()));
     context
         .ledger()
         .update(
             entry ->
-                entry
+                (takesOver ? entry.notThrowaway() : entry)
                     .withStored(context.stage(), ALLOWED, allowed)
                     .withStored(context.stage(), SPENT, spent));
     return Optional.empty();

@@ -100,7 +100,7 @@ public record Handover(Ledger from, Ledger to) {
       entry = entry.withStored(LedgerEntry.OBJECT, fact.key(), null);
     }
     if (basis != null) {
-      entry = Requests.madeFromOutside(entry, from.address().namespace());
+      entry = Requests.madeFromOutside(entry, from.address().namespace()).notThrowaway();
     }
     // An approval that an earlier object of the new name has used must not work again.
     int forgotten = old.forgottenApprovals() + own.approvalsUsed();

@@ -94,16 +94,31 @@ public final class Ledger {
     return copy;
   }
 
-  /** Deletes the record, except for the count of its used approvals. */
+  /** Marks an object that has no resource yet as throwaway. */
+  public void markThrowaway() {
+    record(LedgerFact.THROWAWAY, Boolean.toString(entry().approvalsUsed() == 0));
+  }
+
+  /** Makes a throwaway object an ordinary one, for good. */
+  public void dropThrowawayMark() {
+    update(LedgerEntry::notThrowaway);
+  }
+
+  /**
+   * Deletes the record, except for the count of its used approvals. That count goes too if only a
+   * throwaway object has used any.
+   */
   void clear() {
-    if (entry().tombstone().stored().isEmpty()) {
+    if (entry().tombstone().stored().isEmpty()
+        || entry().recorded(LedgerFact.THROWAWAY).filter(Boolean::parseBoolean).isPresent()) {
       delete();
     } else {
       update(LedgerEntry::tombstone);
     }
   }
 
-  synchronized void delete() {
+  /** Deletes the whole record. */
+  public synchronized void delete() {
     if (version != null) {
       store.delete(address, version);
     }

@@ -149,6 +149,17 @@ public record LedgerEntry(
     return recorded(LedgerFact.BOUND).isPresent();
   }
 
+  /** Whether deleting the object destroys its resources and their data, whatever its defaults. */
+  @JsonIgnore
+  public boolean isThrowaway() {
+    return recorded(LedgerFact.THROWAWAY).isPresent() && !isAdopted() && !isBound();
+  }
+
+  LedgerEntry notThrowaway() {
+    return withStored(OBJECT, LedgerFact.THROWAWAY.key(), null)
+        .withStored(OBJECT, LedgerFact.EXPIRY_WARNING.key(), null);
+  }
+
   /** Whether an approval has ever been used on the object. */
   public boolean hasSpentApproval() {
     return !storedAnywhere(Guard.SPENT).isEmpty();

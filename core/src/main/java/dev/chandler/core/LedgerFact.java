@@ -69,6 +69,13 @@ public enum LedgerFact {
   BOUND,
   /** A digest of all that the last {@link Survey} depended on, if that survey passed. */
   SURVEYED,
+  /**
+   * The object's resources are throwaway. This is recorded before the first of them is created, and
+   * never later. The value is {@code true} if no earlier object has left a count of approvals here.
+   */
+  THROWAWAY,
+  /** The warning, as JSON, that has been given of a throwaway object's deletion by its ttl. */
+  EXPIRY_WARNING,
   /** The {@link ReceivedRequest}s that others have made of the object, as JSON. */
   REQUESTS_RECEIVED;
 

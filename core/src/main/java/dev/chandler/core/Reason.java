@@ -50,5 +50,6 @@ public enum Reason {
   LoginRefused,
   LinkRefused,
   Drifted,
-  Unusable
+  Unusable,
+  Expired
 }

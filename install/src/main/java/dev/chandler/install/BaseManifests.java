@@ -127,8 +127,12 @@ public final class BaseManifests {
             .build());
   }
 
+  static List<String> cloudPlurals() {
+    return AllKinds.OFFLINE.stream().filter(KindType::isCloud).map(KindType::plural).toList();
+  }
+
   private static List<HasMetadata> teamRoles() {
-    var kinds = AllKinds.OFFLINE.stream().filter(KindType::isCloud).map(KindType::plural).toList();
+    var kinds = cloudPlurals();
     return List.of(
         teamRole("view", rule(Api.GROUP, kinds, READ)),
         teamRole(
@@ -191,6 +195,8 @@ public final class BaseManifests {
             AllKinds.OFFLINE.stream().filter(KindType::isPrivileged).map(KindType::plural).toList(),
             READ),
         rule(Api.GROUP, plurals, List.of("get", "list", "watch", "patch")),
+        // For an Account's ttl. OperatorPolicy limits this to throwaway objects.
+        rule(Api.GROUP, cloudPlurals(), List.of("delete")),
         rule(Api.GROUP, REQUESTS, List.of("get", "list", "watch", "delete")),
         rule(Api.GROUP, REQUESTS.stream().map(it -> it + "/status").toList(), List.of("patch")),
         rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), List.of("get"))

@@ -1,5 +1,6 @@
 package dev.chandler.install;
 
+import dev.chandler.api.Annotations;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Api;
@@ -48,6 +49,10 @@ final class OperatorPolicy {
                         rule("", "serviceaccounts/token").withOperations("CREATE").build(),
                         rule("", "pods", "namespaces").withOperations("UPDATE").build(),
                         rule("apps", WORKLOADS).withOperations("UPDATE").build(),
+                        rule(Api.GROUP, BaseManifests.cloudPlurals().toArray(String[]::new))
+                            .withApiVersions(Api.VERSION)
+                            .withOperations("DELETE")
+                            .build(),
                         rule(HasMetadata.getGroup(ArgoRollout.class), ROLLOUTS)
                             .withApiVersions(HasMetadata.getVersion(ArgoRollout.class))
                             .withOperations("UPDATE")
@@ -60,7 +65,7 @@ final class OperatorPolicy {
             .addNewVariable("dyn(object)", "new")
             .addNewVariable("dyn(oldObject)", "old")
             .addAllToValidations(secrets())
-            .addToValidations(tokens(), pods(), workloads(), namespaces());
+            .addToValidations(tokens(), pods(), workloads(), namespaces(), throwaways());
     return AdmissionPolicy.enforced(NAME, policy.build());
   }
 
@@ -70,7 +75,7 @@ final class OperatorPolicy {
     var updates = "request.operation == 'UPDATE' && " + isFor("secrets");
     return List.of(
         require(
-            "request.operation == 'DELETE'",
+            "request.operation == 'DELETE' && " + isFor("secrets"),
             AT_HOME + " || " + isMadeByUs("old"),
             "outside its namespace, the operator may delete only Secrets that Chandler made"),
         require(
@@ -155,15 +160,23 @@ final class OperatorPolicy {
 
   private static Validation namespaces() {
     var others =
-        "variables.%s.metadata.?annotations.orValue({}).all(k, k == '%s' || variables.new.metadata.?annotations[?k] == variables.old.metadata.?annotations[?k])";
+        "variables.%s.metadata.?annotations.orValue({}).all(k, k in %s || variables.new.metadata.?annotations[?k] == variables.old.metadata.?annotations[?k])";
+    var own = list(List.of(ShardAssignment.SERVED_BY, Annotations.EPHEMERAL));
     return require(
         isFor("namespaces"),
         String.join(
             " && ",
-            others.formatted("new", ShardAssignment.SERVED_BY),
-            others.formatted("old", ShardAssignment.SERVED_BY),
+            others.formatted("new", own),
+            others.formatted("old", own),
             unchanged("metadata.labels", "metadata.?ownerReferences", "metadata.?finalizers")),
-        "the operator may change a namespace only to say which shard serves it");
+        "the operator may change a namespace only to say which shard serves it, and whether it is ephemeral");
+  }
+
+  private static Validation throwaways() {
+    return require(
+        "request.resource.group == '" + Api.GROUP + "'",
+        "variables.old.?status.?throwaway.hasValue()",
+        "the operator may delete only objects that are throwaway");
   }
 
   private static Validation require(String when, String holds, String otherwise) {

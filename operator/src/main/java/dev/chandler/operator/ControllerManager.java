@@ -1,5 +1,6 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.cluster.EphemeralNamespaces;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -128,6 +129,7 @@ final class ControllerManager {
     term.parts().register(controllers::close);
     starts.add(controllers::start);
     provision(controllers);
+    markEphemeralNamespaces(ownership);
     wirePods(controllers, ownership);
     standInForOlderTools(controllers, ownership);
     issueEcrPasswords(ownership);
@@ -220,6 +222,14 @@ final class ControllerManager {
     var folder = Files.createDirectories(settings.engine().folder().resolve("term"));
     MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     return settings.engine().in(folder);
+  }
+
+  private void markEphemeralNamespaces(NamespaceOwnership ownership) {
+    var namespaces = new EphemeralNamespaces(client, watches, ownership, clock);
+    term.parts().register(namespaces::close);
+    starts.add(namespaces::start);
+    timed.add(namespaces::requeueDue);
+    watches.listen(namespaces::changed);
   }
 
   private void wirePods(Controllers controllers, NamespaceOwnership ownership) {

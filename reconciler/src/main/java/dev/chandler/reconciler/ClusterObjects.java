@@ -1,5 +1,9 @@
 package dev.chandler.reconciler;
 
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import dev.chandler.manifests.EphemeralNamespace;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.Account;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
@@ -118,6 +122,14 @@ final class ClusterObjects implements ObjectSource {
     return metadata
         .get()
         .map(it -> new LedgerEntry.Namespace(it.getUid(), it.getCreationTimestamp()));
+  }
+
+  /** Empty unless both the namespace and the spec's Account are known. */
+  Optional<EphemeralNamespace> ephemeral(CloudSpec spec) {
+    var labelled =
+        assumedLabels.map(it -> new ObjectMetaBuilder().withLabels(it).build()).or(metadata::get);
+    return find(ReferenceResolver.accountOf(spec))
+        .flatMap(account -> labelled.map(it -> new EphemeralNamespace((Account) account, it)));
   }
 
   Optional<ChandlerObject<?>> find(Reference reference) {

@@ -160,12 +160,9 @@ public final class Preview {
       return PlanResults.noting(proposal, "it has moved, and can be removed");
     }
     var layers = checkedLayers(kind, proposal);
-    var draft =
-        draft(
-            kind,
-            proposal,
-            layers,
-            resolver.resolve(kind, proposal.name(), references(kind, proposal, layers.spec())));
+    var references =
+        resolver.resolve(kind, proposal.name(), references(kind, proposal, layers.spec()));
+    var draft = draft(kind, proposal, layers, references);
     var spec = draft.layers().spec();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
       var pipeline = pipeline(draft.ledger(), draft.adoption());
@@ -190,6 +187,9 @@ public final class Preview {
                           rules,
                           reader)));
     }
+    var throwaway =
+        ThrowawayMark.of(layers, cluster)
+            .preview(spec, references, draft.ledger(), live, environment);
     var pipeline = pipeline(draft.ledger(), draft.adoption());
     var refusals = new ArrayList<String>();
     var changes =
@@ -198,7 +198,7 @@ public final class Preview {
                 pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream(),
                 Stream.of(pipeline.previewRequests(draft.blueprint())))
             .toList();
-    var notes = Lists.newArrayList(draft.blueprint().known().notes());
+    var notes = Lists.newArrayList(draft.blueprint().known().plus(throwaway).notes());
     if (((ManagedSpec) spec).suspends()) {
       notes.add("suspended: nothing is done until spec.suspend is removed");
     }

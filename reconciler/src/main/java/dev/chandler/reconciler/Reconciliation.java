@@ -70,6 +70,7 @@ final class Reconciliation<S> {
   private final Reporting<S> reporting;
   private final RevisionChoice revisions;
   private final Moves<S> moves;
+  private final Throwaways<S> throwaways;
 
   private boolean needsMaintenance = true;
   private boolean hasAllDependencies;
@@ -110,6 +111,7 @@ final class Reconciliation<S> {
             status,
             () -> own.open().map(it -> it.entry().basis()));
     this.moves = new Moves<>(pipelines, cluster, own);
+    this.throwaways = new Throwaways<>(pipelines, ThrowawayMark.of(stored, cluster), own);
     cluster.readFor(revisions, object.status().name() == null);
   }
 
@@ -121,11 +123,12 @@ final class Reconciliation<S> {
     var driftCheckDue =
         pipelines.isDriftCheckDue(object.awaitsReconcile()) && !pipelines.isSuspended();
     try {
+      var expired = throwaways.keepOrExpire(tenancy.filter(Tenancy::isAdmitted).isPresent());
       requireAdmitted();
-      var former = moves.asFormerName();
-      if (former.isPresent()) {
+      var leaving = expired.or(moves::asFormerName);
+      if (leaving.isPresent()) {
         needsMaintenance = false;
-        return former.get();
+        return leaving.get();
       }
       publishLastProven();
       return pipelines.reports() ? converge() : finishPasswordChange().orElseGet(this::converge);
@@ -177,7 +180,7 @@ final class Reconciliation<S> {
 
     var progress = advance(layers, dependencies, ledger);
     return progress instanceof Progress.Done done
-        ? moves.after(unfinished.orElseGet(() -> finish(done, dependencies)), dependencies, ledger)
+        ? moves.after(unfinished.orElseGet(() -> finish(throwaways.noted(done, ledger), dependencies)), dependencies, ledger)
         : progress;
   }
 
@@ -322,6 +325,7 @@ final class Reconciliation<S> {
     }
     var preparation = new Preparation<>(kind, ledger, dependencies.outputs());
     preparation.recover(layers.spec(), object.status(), environment.ledgers());
+    throwaways.markIfNew(layers.spec(), dependencies.outputs(), ledger);
     var adopting = preparation.adopt(layers, adoption);
 
     var spec = adopting.spec();

@@ -47,9 +47,7 @@ import org.slf4j.LoggerFactory;
  * One reconcile of an object that is being deleted. When in doubt, it keeps the cloud resources.
  */
 final class Removal<S> {
-  private static final Logger LOG = LoggerFactory.getLogger(Removal.class);
   private static final String ANOTHER_CLUSTERS = "another cluster owns the state";
-  private static final Duration RECORDING_TIME = Duration.ofSeconds(30);
   private static final Progress DONE = new Progress.Done(Outputs.NONE);
 
   private final KindType<S, ?> kind;
@@ -64,6 +62,8 @@ final class Removal<S> {
   private final StatusWriter status;
   private final Departure<S> departure;
   private final FormerName<S> formerName;
+  private final RetentionRecord<S> retention;
+  private final ThrowawayRemoval<S> throwaway;
 
   Removal(
       StoredObject<S> stored,
@@ -82,6 +82,8 @@ final class Removal<S> {
     this.backoff = memory.backoff();
     this.departure = new Departure<>(stored, reader, environment);
     this.formerName = new FormerName<>(stored, cluster, reader, environment, memory, status);
+    this.retention = new RetentionRecord<>(stored, cluster, departure, environment);
+    this.throwaway = new ThrowawayRemoval<>(stored, cluster, reader, environment);
     this.status = status;
   }
 
@@ -102,7 +104,10 @@ final class Removal<S> {
   private Progress removeFromCloud(PlacedSpec spec) {
     var accountId = object.status().accountId();
     if (accountId == null) {
-      recordRetentionWithNoStatus(spec);
+      retention
+          .locationWithNoStatus(spec)
+          .filter(it -> !throwaway.dropsBlankLedger(spec, it, backoff))
+          .ifPresent(it -> retention.write(spec, it));
       return DONE;
     }
     var reference = ReferenceResolver.accountOf(spec);
@@ -112,10 +117,18 @@ final class Removal<S> {
     if (kind.isCloud() && (departure.destination().isPresent() || hasLeft(location))) {
       return leave(spec, location);
     }
+    if (throwaway.dropsBlankLedger(spec, location, backoff)) {
+      return DONE;
+    }
+    var isThrowaway = throwaway.applies(location);
     var kept =
-        reasonInSpec(spec).or(() -> reasonInTenancy(spec)).or(() -> reasonInLedger(spec, location));
+        reasonInPolicy(spec)
+            .filter(_ -> !isThrowaway)
+            .or(this::reasonInCrd)
+            .or(() -> reasonInTenancy(spec))
+            .or(() -> reasonInLedger(spec, location));
     if (kept.isPresent()) {
-      recordRetention(spec, location);
+      retention.write(spec, location);
       return retain(kept.get());
     }
     if (spec.suspends()) {
@@ -128,7 +141,7 @@ final class Removal<S> {
           .filter(it -> !(it instanceof Progress.Waiting wait && wait.reason() == Reason.Standby))
           .orElseGet(
               () -> {
-                recordRetention(spec, location);
+                retention.write(spec, location);
                 return retain(Retention.ONLY_REPORTS);
               });
     }
@@ -139,12 +152,22 @@ final class Removal<S> {
     }
     var needed = Users.reasonToKeep(pinning);
     if (needed.isPresent()) {
-      recordRetention(spec, location);
+      retention.write(spec, location);
       return retain(needed.get());
     }
+    var resident = isThrowaway ? throwaway.resident() : Optional.<ObjectKey>empty();
+    if (resident.isPresent()) {
+      return inUse(resident.get());
+    }
     try {
-      return destroy(location, account.map(it -> Map.of(reference, it)).orElse(Map.of()));
+      return destroy(
+          location, account.map(it -> Map.of(reference, it)).orElse(Map.of()), isThrowaway);
     } catch (Failure failure) {
+      if (isThrowaway && failure.reason() == Reason.AwaitingApproval) {
+        // The Guard holds it for data that is not throwaway, and a namespace must not wait for ever.
+        retention.write(spec, location);
+        return retain("it holds the data of an object that was retained");
+      }
       if (failure.reason() != Reason.Standby) {
         throw failure;
       }
@@ -168,7 +191,7 @@ final class Removal<S> {
     var hasLeft = new MoveRecord(location.open().entry()).hasLeft();
     var to = departure.destination().filter(_ -> !hasLeft);
     if (to.isPresent()) {
-      recordRetention(spec, location);
+      retention.write(spec, location);
       var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
       var storage = location.register(ownership);
       var ledger = location.open();
@@ -183,21 +206,6 @@ final class Removal<S> {
     return formerName
         .awaitPods(location.open())
         .orElseGet(() -> retain(to.map(it -> "it is to move to " + it).orElse("it has moved")));
-  }
-
-  /** A reconcile may have claimed retained resources, and then failed to write the status. */
-  private void recordRetentionWithNoStatus(PlacedSpec spec) {
-    Optional<Outputs> account;
-    try {
-      account = cluster.proven(ReferenceResolver.accountOf(spec));
-    } catch (Failure unreadable) {
-      LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
-      return;
-    }
-    if (account.isPresent()) {
-      var accountId = LedgerLocation.accountId(account.get());
-      recordRetention(spec, LedgerLocation.in(ledgers, key, accountId, account));
-    }
   }
 
   /** The objects whose resources need this one's, as a bucket needs the key that encrypts it. */
@@ -217,7 +225,8 @@ final class Removal<S> {
       return DONE;
     }
     var location = LedgerLocation.in(ledgers, key, "", Optional.empty());
-    var kept = reasonInSpec(spec).or(() -> reasonInAdoption(location.open()));
+    var kept =
+        reasonInPolicy(spec).or(this::reasonInCrd).or(() -> reasonInAdoption(location.open()));
     if (kept.isPresent()) {
       return retain(kept.get());
     }
@@ -227,7 +236,7 @@ final class Removal<S> {
     // Do not wait in a dependency cycle, where each object would wait for the next for ever.
     return awaitUsers()
         .filter(_ -> cluster.resolver().cycle(kind, key.name(), object.getSpec()).isEmpty())
-        .orElseGet(() -> destroy(location, Map.of()));
+        .orElseGet(() -> destroy(location, Map.of(), false));
   }
 
   /** Makes the deletion of a cluster-scoped object wait while any other object needs it. */
@@ -242,10 +251,12 @@ final class Removal<S> {
   }
 
   /** Each of the {@code reasonIn} methods says why the resources must be kept, if they must. */
-  private Optional<String> reasonInSpec(ManagedSpec spec) {
-    if (spec.deletionPolicy() == DeletionPolicy.Retain) {
-      return Optional.of("its deletionPolicy is Retain");
-    }
+  private static Optional<String> reasonInPolicy(ManagedSpec spec) {
+    return Optional.of(Retention.BY_POLICY)
+        .filter(_ -> spec.deletionPolicy() == DeletionPolicy.Retain);
+  }
+
+  private Optional<String> reasonInCrd() {
     // Deleting a CRD deletes its objects just as a user would. Only the state of the CRD tells the
     // two cases apart.
     var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
@@ -321,45 +332,11 @@ final class Removal<S> {
   }
 
   /**
-   * Records when the resources were retained, without which a standby cluster would publish their
-   * Secret to a later namespace. A failure of the Ledger delays the deletion only briefly.
-   */
-  private void recordRetention(PlacedSpec spec, LedgerLocation location) {
-    try {
-      var ledger = location.open();
-      claimAfterTakeover(spec, location, ledger);
-      var owner = ledger.entry().owner();
-      if (owner != null
-          && !new MoveRecord(ledger.entry()).hasLeft()
-          && owner.cluster().equals(ledgers.clusterId())
-          && Ownership.ofNamespace(cluster, ledgers.clusterId())
-              .inheritance(kind, ledger.entry())
-              .isEmpty()) {
-        if (departure.destination().isEmpty()) {
-          Handover.offer(ledger, null);
-        }
-        if (ledger.entry().isBound()) {
-          // Nothing is retained, and no other object may go on using the resource.
-          new Observations(ledger).clear();
-        } else {
-          ledger.record(LedgerFact.RETAINED_AT, object.getMetadata().getDeletionTimestamp());
-        }
-      }
-    } catch (Failure unreadable) {
-      var deleted = Instant.parse(object.getMetadata().getDeletionTimestamp());
-      if (unreadable.isTemporary()
-          && environment.clock().instant().isBefore(deleted.plus(RECORDING_TIME))) {
-        throw unreadable;
-      }
-      LOG.info("Could not record when {} was retained: {}", key, unreadable.message());
-    }
-  }
-
-  /**
    * Destroys the resources. It uses the last blueprint, since the objects that the spec refers to
    * may have been deleted first.
    */
-  private Progress destroy(LedgerLocation location, Map<Reference, Outputs> account) {
+  private Progress destroy(
+      LedgerLocation location, Map<Reference, Outputs> account, boolean isThrowaway) {
     var ledger = location.open();
     var record = new MoveRecord(ledger.entry());
     if (record.incoming().isPresent()) {
@@ -369,6 +346,11 @@ final class Removal<S> {
       throw Failure.temporary("Its resource has just moved");
     }
     Handover.offer(ledger, null);
+    if (isThrowaway) {
+      throwaway.forgetFormerNames(ledger);
+    } else {
+      ledger.dropThrowawayMark();
+    }
     var options =
         new ReconcileOptions(true, object.annotation(Annotations.APPROVE), Adoption.NOT_ASKED);
     RemovalBlueprint.of(kind, written, ledger, account)
@@ -406,36 +388,13 @@ final class Removal<S> {
     var allAreGoing =
         reader.namespace(key.namespace()).filter(it -> it.isMarkedForDeletion()).isPresent();
     var departing =
-        reader.all(this::isPinnedBy).stream()
+        new Residents(key, reader, environment.kinds()).all().stream()
             .filter(it -> allAreGoing || it.isMarkedForDeletion())
             .map(ObjectKey::of)
             .filter(it -> it.namespace().equals(key.namespace()))
             .min(Comparator.comparing(ObjectKey::toString));
     if (departing.isPresent()) {
       throw Failure.waitingForDependency("Waiting for the deletion of " + departing.get());
-    }
-  }
-
-  private boolean isPinnedBy(ChandlerObject<?> user) {
-    var kinds = environment.kinds();
-    return user instanceof CloudObject<?>
-        && kinds.pinnedBy(user).stream()
-            .anyMatch(it -> kinds.key(it, user.getMetadata().getNamespace()).equals(key));
-  }
-
-  /**
-   * An object that is deleted just after a takeover has not recorded its namespace yet. A later
-   * namespace with the same name would then get its resources with no approval.
-   */
-  private void claimAfterTakeover(PlacedSpec spec, LedgerLocation location, Ledger ledger) {
-    var owner = ledger.entry().owner();
-    if (owner == null || owner.cluster().equals(ledgers.clusterId())) {
-      return;
-    }
-    var ownership = Ownership.of(spec, cluster, ledgers.clusterId());
-    var storage = location.register(ownership);
-    if (!ownership.isStandby(ledger.entry(), storage)) {
-      ownership.record(ledger, storage);
     }
   }
 }

@@ -16,6 +16,11 @@ import java.util.Optional;
 
 /** Builds the blueprint that a removal tears down, or that a preview of a removal plans. */
 final class RemovalBlueprint {
+  /** The removal fields of a throwaway object, whatever its spec and its Preset say. */
+  private static final Outputs LEAVING_NOTHING =
+      new Outputs(
+          Map.of("forceDestroy", true, "deletionProtection", false, "finalSnapshot", false));
+
   private RemovalBlueprint() {}
 
   /**
@@ -30,7 +35,10 @@ final class RemovalBlueprint {
     if (!(kind.logic() instanceof ManagedKind<S> managed)) {
       return Optional.empty();
     }
-    var values = Outputs.of(trustedSpec(kind, written, ledger)).values();
+    var values =
+        Outputs.of(trustedSpec(kind, written, ledger))
+            .plus(ledger.entry().isThrowaway() ? LEAVING_NOTHING : Outputs.NONE)
+            .values();
     var schema = kind.schema().at("/properties/spec/properties");
     var edits =
         Maps.toMap(

@@ -73,8 +73,9 @@ record RemovalPreview(
             .filter(it -> it.spec() != null)
             .map(it -> proposals.layersOf(kind, it));
     var spec = edited.map(it -> (ManagedSpec) it.spec()).orElse(liveSpec);
-    if (spec.deletionPolicy() == DeletionPolicy.Retain) {
-      return PlanResults.retained(proposal, live.status(), "its deletionPolicy is Retain");
+    var mayBeThrowaway = live.status().throwaway() != null;
+    if (spec.deletionPolicy() == DeletionPolicy.Retain && !mayBeThrowaway) {
+      return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
     }
     var account =
         spec instanceof PlacedSpec placed
@@ -90,6 +91,11 @@ record RemovalPreview(
             .map(SpecLayers::written)
             .or(() -> environment.api().fetch(kind, ObjectKey.of(live)).map(StoredObject::written))
             .orElse(MissingNode.getInstance());
+    var isThrowaway =
+        new ThrowawayMark<>(kind, kind.specType().cast(spec), written, cluster).holds(ledger);
+    if (spec.deletionPolicy() == DeletionPolicy.Retain && !isThrowaway) {
+      return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
+    }
     Retention.migrate(ledger, kind);
     var kept = new Retention(live, written).reasonToKeep(ledger.entry());
     if (kept.isPresent()) {
@@ -134,7 +140,9 @@ record RemovalPreview(
         proposal,
         changes,
         guarded,
-        what + ": its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
+        ledger.entry().isThrowaway()
+            ? what + ": it is throwaway, so its data is destroyed with no approval and no snapshot"
+            : what + ": its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
         refusals,
         List.of());
   }

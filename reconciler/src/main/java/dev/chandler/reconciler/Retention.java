@@ -19,6 +19,7 @@ import java.util.Optional;
  * a default.
  */
 record Retention(ChandlerObject<?> object, JsonNode written) {
+  static final String BY_POLICY = "its deletionPolicy is Retain";
   static final String ONLY_REPORTS = "its spec.drift is Report";
 
   private static final String FIELD = "deletionPolicy";

@@ -54,6 +54,7 @@ final class StatusBuilder {
   List<String> differences;
   @Nullable String templateRevision;
   Status.@Nullable PasswordStatus password;
+  Status.@Nullable Throwaway throwaway;
   boolean available;
   boolean standby;
   boolean reachedEnd;
@@ -65,6 +66,7 @@ final class StatusBuilder {
     this.available = object.status().is(Status.AVAILABLE);
     this.password = object.status().password();
     this.links = new Links(object.status().uses(), object.status().linksRevision());
+    this.throwaway = object.status().throwaway();
     this.usedBy = object.status().usedBy();
     this.differences =
         ReportableSpec.reports(object.getSpec()) ? object.status().differences() : List.of();
@@ -126,6 +128,7 @@ final class StatusBuilder {
         usedBy,
         links.revision(),
         log,
+        throwaway,
         kindsFields(last, progress, outputs));
   }
 

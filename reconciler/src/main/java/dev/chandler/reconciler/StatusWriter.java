@@ -125,6 +125,11 @@ final class StatusWriter implements StagePipeline.Observer {
                 current.version(), Instant.ofEpochSecond(current.since()).toString());
   }
 
+  /** Null records that the object is not throwaway. */
+  void throwaway(Status.@Nullable Throwaway described) {
+    next.throwaway = described;
+  }
+
   /** Records that another cluster owns the state. */
   void standingBy() {
     next.standby = true;

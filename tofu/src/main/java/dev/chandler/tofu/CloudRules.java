@@ -110,8 +110,10 @@ public interface CloudRules extends ErrorClassifier {
   /**
    * The attributes, such as {@code force_destroy}, to set in a resource's state before its object's
    * deletion destroys it.
+   *
+   * @param isThrowaway whether nothing of the resource may be left, not even a snapshot
    */
-  default Map<String, Object> removalSettings(ResourceChange resource) {
+  default Map<String, Object> removalSettings(ResourceChange resource, boolean isThrowaway) {
     return Map.of();
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.aws.account;
 
+import dev.chandler.api.Ephemeral;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -67,6 +68,15 @@ public record AccountKind(AwsGateways gateways, Kinds kinds) implements Provides
                     new Problem("spec.networks." + region, "is not a region such as eu-west-1")));
     if (spec.defaultDelivery() != null && !spec.defaultDelivery().worksIn(spec.clusters())) {
       problems.add(new Problem("spec.defaultDelivery", spec.defaultDelivery().need()));
+    }
+    var ephemeral = spec.ephemeral();
+    if (ephemeral != null && ephemeral.labelKeys().isEmpty()) {
+      problems.add(new Problem("spec.ephemeral.namespaces", Ephemeral.NEEDS_A_LABEL));
+    } else if (ephemeral != null && ephemeral.excludesByLabel()) {
+      problems.add(
+          new Problem(
+              "spec.ephemeral.namespaces.matchExpressions",
+              "cannot use NotIn or DoesNotExist, since a forgotten label would then make a namespace throwaway. Select by the labels that it must have"));
     }
     return problems;
   }

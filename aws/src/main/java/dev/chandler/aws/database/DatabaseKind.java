@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,6 +62,7 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseKind(AwsGateways gateways, SqlServers sql)
     implements AwsKind<DatabaseSpec>,
         Movable<DatabaseSpec>,
+        HostsOthers,
         Exercisable<DatabaseSpec>,
         HasPassword<DatabaseSpec>,
         HasPodKeys<DatabaseSpec>,

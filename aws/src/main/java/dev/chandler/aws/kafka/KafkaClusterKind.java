@@ -1,5 +1,6 @@
 package dev.chandler.aws.kafka;
 
+import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,6 +56,7 @@ import org.jspecify.annotations.Nullable;
 public record KafkaClusterKind(AwsGateways gateways)
     implements AwsKind<KafkaClusterSpec>,
         Movable<KafkaClusterSpec>,
+        HostsOthers,
         Exercisable<KafkaClusterSpec>,
         HasPassword<KafkaClusterSpec>,
         AccessTarget {

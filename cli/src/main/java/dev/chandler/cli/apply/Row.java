@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -58,7 +59,7 @@ record Row(
 
   /** An object that only reports has no stages to do, and may have differences. */
   static Row of(ChandlerObject<?> object) {
-    var row = ofStatus(object);
+    var row = ofStatus(object).noting(object.status().throwaway());
     return ReportableSpec.reports(object.getSpec())
         ? new Row(
             row.namespace,
@@ -70,6 +71,13 @@ record Row(
             object.status().differences(),
             row.links)
         : row;
+  }
+
+  private Row noting(Status.@Nullable Throwaway throwaway) {
+    return throwaway == null
+        ? this
+        : new Row(
+            namespace, kind, name, state, message + " (" + throwaway.describe() + ")", stages);
   }
 
   private static Row ofStatus(ChandlerObject<?> object) {

@@ -1,5 +1,6 @@
 package dev.chandler.operator.cluster;
 
+import dev.chandler.api.Account;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -140,6 +141,14 @@ public final class Watches implements AutoCloseable {
   public List<Namespace> namespaces() {
     return requireNonNull(informers.get("Namespace")).getStore().list().stream()
         .map(Namespace.class::cast)
+        .toList();
+  }
+
+  /** The Accounts whose specs can be read. */
+  public List<Account> accounts() {
+    return requireNonNull(informers.get("Account")).getStore().list().stream()
+        .map(Account.class::cast)
+        .filter(Watches::hasSpec)
         .toList();
   }
 

@@ -67,6 +67,11 @@ public record KubernetesObjectApi(KubernetesClient client) implements ObjectApi 
   }
 
   @Override
+  public void deleteUnchanged(ChandlerObject<?> object) {
+    client.resource(object).lockResourceVersion(object.getMetadata().getResourceVersion()).delete();
+  }
+
+  @Override
   public Optional<CleanupRequest> cleanupRequest(ObjectKey key) {
     return Optional.ofNullable(
         client

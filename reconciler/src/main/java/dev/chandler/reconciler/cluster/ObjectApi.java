@@ -21,6 +21,9 @@ public interface ObjectApi {
   /** Replaces the finalizers. It fails if the object has changed since it was read. */
   void setFinalizers(ChandlerObject<?> object, List<String> finalizers);
 
+  /** Deletes the object. It fails if the object has changed since it was read. */
+  void deleteUnchanged(ChandlerObject<?> object);
+
   Optional<CleanupRequest> cleanupRequest(ObjectKey key);
 
   void removeAnnotation(ChandlerObject<?> object, String name);

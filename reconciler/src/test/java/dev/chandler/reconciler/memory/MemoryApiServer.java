@@ -1,5 +1,9 @@
 package dev.chandler.reconciler.memory;
 
+import java.util.stream.Collectors;
+import java.util.Collection;
+import com.google.common.collect.Lists;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.chandler.api.Api;
@@ -80,6 +84,7 @@ final class MemoryApiServer implements ObjectApi, Publisher {
               .withName(key.name())
               .withUid(world.newUid())
               .withGeneration(1L)
+              .withManagedFields(ownersOf(key, spec))
               .build();
       store(key, spec, metadata, null, true);
     } else if (!before.written().equals(spec)) {
@@ -87,10 +92,33 @@ final class MemoryApiServer implements ObjectApi, Publisher {
       store(
           key,
           spec,
-          metadata.edit().withGeneration(metadata.getGeneration() + 1).build(),
+          metadata
+              .edit()
+              .withGeneration(metadata.getGeneration() + 1)
+              .withManagedFields(ownersOf(key, spec))
+              .build(),
           before.typed().getStatus(),
           true);
     }
+  }
+
+  /** Only an Account's are kept, since no other kind's are read in memory. */
+  private List<ManagedFieldsEntry> ownersOf(ObjectKey key, JsonNode spec) {
+    return key.kind().equals("Account")
+        ? List.of(
+            fieldsOf("kubectl", Map.of("f:spec", fieldSet(Lists.newArrayList(spec.fieldNames())))))
+        : List.of();
+  }
+
+  /** An entry of {@code managedFields} for a write that is made now. */
+  ManagedFieldsEntry fieldsOf(String manager, Map<String, Object> fields) {
+    return Json.convert(
+        Map.of("manager", manager, "operation", "Update", "time", world.now().toString(), "fieldsV1", fields),
+        ManagedFieldsEntry.class);
+  }
+
+  static Map<String, Object> fieldSet(Collection<String> names) {
+    return names.stream().collect(Collectors.toMap(it -> "f:" + it, _ -> Map.of()));
   }
 
   void edit(ObjectKey key, UnaryOperator<ObjectMetaBuilder> change) {
@@ -220,6 +248,11 @@ final class MemoryApiServer implements ObjectApi, Publisher {
                 latest.typed().getMetadata().edit().withFinalizers(finalizers).build(),
                 latest.typed().getStatus(),
                 false));
+  }
+
+  @Override
+  public void deleteUnchanged(ChandlerObject<?> object) {
+    write(() -> delete(ObjectKey.of(object)));
   }
 
   @Override

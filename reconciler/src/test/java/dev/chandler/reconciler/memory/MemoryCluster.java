@@ -169,6 +169,12 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     admit(name, true);
   }
 
+  /** Labels, annotates and deletes namespaces, as an API server records that. */
+  public MemoryNamespaces namespaces() {
+    return new MemoryNamespaces(
+        world, api, name -> operator.changed(new ObjectKey("Namespace", "", name), false));
+  }
+
   public void admit(String namespace, boolean whether) {
     api.namespaces.compute(
         namespace,

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -287,7 +288,7 @@ final class ScriptedKinds {
 
   /** It takes one password at a time. */
   private record Databases(ScriptedCloud cloud)
-      implements InCloud<DatabaseSpec>, HasPassword<DatabaseSpec> {
+      implements InCloud<DatabaseSpec>, HasPassword<DatabaseSpec>, HostsOthers {
     @Override
     public Map<String, String> settings(DatabaseSpec spec, BlueprintContext context) {
       return Map.of(
@@ -347,7 +348,13 @@ final class ScriptedKinds {
   }
 
   /** It is inside the Database that its {@code database} names. */
-  private record DatabaseUsers(ScriptedCloud cloud) implements InCloud<DatabaseUserSpec> {
+  private record DatabaseUsers(ScriptedCloud cloud)
+      implements InCloud<DatabaseUserSpec>, PinsObjects<DatabaseUserSpec> {
+    @Override
+    public List<Reference> pinned(DatabaseUserSpec spec) {
+      return List.of(host(spec));
+    }
+
     @Override
     public List<Reference> references(DatabaseUserSpec spec) {
       return List.of(ReferenceResolver.accountOf(spec), host(spec));

@@ -250,11 +250,10 @@ final class TofuRun implements StackPlan {
                 state.write(
                     state.current().with(it.address(), it.lifecycle().onRemoval().values())));
     if (goal == Planner.Goal.REMOVED) {
-      state
-          .current()
-          .resourcesAsTheyAre()
-          .forEach(
-              it -> state.write(state.current().with(it.address(), rules.removalSettings(it))));
+      var isThrowaway = context.ledger().entry().isThrowaway();
+      for (var each : state.current().resourcesAsTheyAre()) {
+        state.write(state.current().with(each.address(), rules.removalSettings(each, isThrowaway)));
+      }
     }
   }
 
