@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The namespaces in which what an Account's objects create is throwaway. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+    value =
+        "(has(self.namespaces.matchLabels) && size(self.namespaces.matchLabels) > 0) || (has(self.namespaces.matchExpressions) && size(self.namespaces.matchExpressions) > 0)",
+    fieldPath = ".namespaces",
+    message = Ephemeral.NEEDS_A_LABEL)
 public record Ephemeral(
     @Required
-        @ValidationRule(
-            value =
-                "(has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) && size(self.matchExpressions) > 0)",
-            message = NEEDS_A_LABEL)
         @JsonPropertyDescription(
             "A label selector for those namespaces. It cannot be empty, or use NotIn or DoesNotExist. A namespace must have been created with the labels.")
         NamespaceSelector namespaces,
