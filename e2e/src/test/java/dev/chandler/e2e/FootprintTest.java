@@ -1,5 +1,6 @@
 package dev.chandler.e2e;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -27,7 +28,7 @@ class FootprintTest {
   private static final String BALLAST = "x".repeat(8192);
 
   @Test
-  void itHoldsNoSecretOrPodOfOthers(Team team) throws Exception {
+  void itHoldsNoSecretConfigMapOrPodOfOthers(Team team) throws Exception {
     awaitWatches(team, "before");
     var before = Heap.of(team);
     try (AutoCloseable _ = () -> forEachName(name -> removePod(team, name))) {
@@ -36,10 +37,11 @@ class FootprintTest {
 
       var after = Heap.of(team);
       System.out.printf(
-          "With %,d foreign Secrets and pods, the live heap went from %,d to %,d KiB%n",
+          "With %,d foreign Secrets, ConfigMaps and pods, the live heap went from %,d to %,d KiB%n",
           FOREIGN, before.kibibytes(), after.kibibytes());
       assertThat(after.count(Pod.class) - before.count(Pod.class)).isLessThan(20);
       assertThat(after.count(Secret.class) - before.count(Secret.class)).isLessThan(20);
+      assertThat(after.count(ConfigMap.class) - before.count(ConfigMap.class)).isLessThan(20);
     }
   }
 
@@ -59,6 +61,7 @@ class FootprintTest {
   /** The gate keeps the pod Pending, where the operator's watch sees it. */
   private static Pod addForeigners(Team team, String name) {
     team.createSecret(name, Map.of("ballast", BALLAST));
+    team.applyConfigMap(name, Map.of("ballast", BALLAST));
     return team.create(
         team.podUsing(name, "")
             .editMetadata()
@@ -69,11 +72,13 @@ class FootprintTest {
             .endSpec());
   }
 
-  /** This pod starts only once the watches of pods and of Secrets have come so far. */
+  /** This pod starts only once the watches of pods, Secrets and ConfigMaps have come so far. */
   private static void awaitWatches(Team team, String name) {
-    team.create(team.podUsing(name, "secret/" + name));
+    team.create(team.podUsing(name, "secret/%1$s, conf=configmap/%1$s".formatted(name)));
     Rig.eventually().until(() -> !team.events(name).isEmpty());
     team.createSecret(name, Map.of("key", "value"));
+    team.secret(name + "-secret-env");
+    team.applyConfigMap(name, Map.of("key", "value"));
     team.awaitRunning(name);
   }
 

@@ -213,6 +213,7 @@ public final class BaseManifests {
             .withResourceNames(NAME)
             .build(),
         rule("", List.of("secrets"), List.of("get", "list", "watch", "create", "update", "delete")),
+        rule("", List.of("configmaps"), READ),
         rule("", List.of("pods"), List.of("get", "list", "watch", "patch")),
         rule(
             "apps",

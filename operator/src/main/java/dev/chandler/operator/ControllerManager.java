@@ -233,6 +233,7 @@ final class ControllerManager {
   }
 
   private void wirePods(Controllers controllers, NamespaceOwnership ownership) {
+    watches.followConfigMaps();
     var secretVariables = new SecretVariables(client, watches, ownership, clock);
     term.parts().register(secretVariables::close);
     starts.add(secretVariables::start);

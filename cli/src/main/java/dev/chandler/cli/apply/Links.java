@@ -107,7 +107,7 @@ record Links(List<String> pods, List<Link> uses, List<Link> usedBy, List<String>
   private static List<Link> uses(PodTemplate template, String home) {
     try {
       return PodBindingRequest.of(template.pod(), home).uses().stream()
-          .map(it -> it.shared().orElseGet(() -> new ObjectKey(it.kind(), home, it.name())))
+          .map(it -> it.keyIn(home))
           .distinct()
           .map(it -> Link.to(it, home))
           .toList();

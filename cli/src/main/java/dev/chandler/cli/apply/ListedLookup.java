@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.Maps;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
@@ -27,6 +28,11 @@ final class ListedLookup implements ObjectLookup {
             instanceof ChandlerObject<?> found
         ? Optional.of(found)
         : rest.object(kind, namespace, name);
+  }
+
+  @Override
+  public Optional<ConfigMap> configMap(String namespace, String name) {
+    return rest.configMap(namespace, name);
   }
 
   @Override

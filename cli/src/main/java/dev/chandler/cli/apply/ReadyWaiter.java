@@ -1,5 +1,7 @@
 package dev.chandler.cli.apply;
 
+import java.util.Optional;
+import com.google.common.collect.Maps;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
@@ -66,7 +68,7 @@ final class ReadyWaiter implements AutoCloseable {
         .inform(new OnChange<>(_ -> changes.release()));
   }
 
-  /** Waits, and returns the rows as they were when the wait ended. */
+  /** Waits, and returns the rows as they were when the wait ended, with their warnings. */
   List<Row> follow(Duration timeout, Consumer<List<Row>> shown, InstantSource clock)
       throws InterruptedException {
     var deadline = clock.instant().plus(timeout);
@@ -85,7 +87,22 @@ final class ReadyWaiter implements AutoCloseable {
       lastChange = latest.equals(rows) ? lastChange : clock.instant();
       rows = latest;
     }
-    return rows;
+    var objects = Maps.uniqueIndex(seen(), ObjectKey::of);
+    var warnings = new VariableWarnings(lookup);
+    return rows.stream()
+        .map(
+            row ->
+                Optional.ofNullable(objects.get(row.key()))
+                    .map(it -> warnings.addedTo(row, it))
+                    .orElse(row))
+        .toList();
+  }
+
+  private List<HasMetadata> seen() {
+    return informers.values().stream()
+        .<HasMetadata>flatMap(informer -> informer.getStore().list().stream())
+        .filter(it -> followed.contains(ObjectKey.of(it)))
+        .toList();
   }
 
   private static boolean isStuck(List<Row> rows) {
@@ -95,11 +112,7 @@ final class ReadyWaiter implements AutoCloseable {
 
   /** Returns a row for each applied object. An object that has since been deleted is not Ready. */
   private List<Row> rows() {
-    var seen =
-        informers.values().stream()
-            .flatMap(informer -> informer.getStore().list().stream())
-            .filter(it -> followed.contains(ObjectKey.of(it)))
-            .toList();
+    var seen = seen();
     var unseen = Sets.difference(followed, seen.stream().map(ObjectKey::of).collect(toSet()));
     var missing =
         unseen.stream()

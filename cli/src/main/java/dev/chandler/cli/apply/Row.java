@@ -19,6 +19,7 @@ import java.util.Map;
  * One object's state, as the CLI shows it.
  *
  * @param namespace empty for a cluster-scoped object
+ * @param warnings where a workload's containers may not get what it asked for
  */
 record Row(
     String namespace,
@@ -28,6 +29,7 @@ record Row(
     String message,
     List<Status.StageStatus> stages,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> differences,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings,
     @JsonUnwrapped Links links) {
   Row(
       String namespace,
@@ -36,7 +38,7 @@ record Row(
       State state,
       String message,
       List<Status.StageStatus> stages) {
-    this(namespace, kind, name, state, message, stages, List.of(), Links.NONE);
+    this(namespace, kind, name, state, message, stages, List.of(), List.of(), Links.NONE);
   }
 
   ObjectKey key() {
@@ -44,7 +46,11 @@ record Row(
   }
 
   Row with(Links found) {
-    return new Row(namespace, kind, name, state, message, stages, differences, found);
+    return new Row(namespace, kind, name, state, message, stages, differences, warnings, found);
+  }
+
+  Row withWarnings(List<String> found) {
+    return new Row(namespace, kind, name, state, message, stages, differences, found, links);
   }
 
   enum State {
@@ -69,6 +75,7 @@ record Row(
             row.message + (row.state == State.Ready ? " (drift: Report)" : ""),
             List.of(),
             object.status().differences(),
+            row.warnings,
             row.links)
         : row;
   }

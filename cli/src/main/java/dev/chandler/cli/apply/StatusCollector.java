@@ -61,20 +61,21 @@ record StatusCollector(ObjectLookup lookup) {
         objects.stream().flatMap(it -> alone(ObjectKey.of(it), () -> row(ObjectKey.of(it), it))));
   }
 
-  /** Like {@link #rows}, but each row also has its {@link Links}. */
+  /** Like {@link #rows}, but each row also has its {@link Links} and its warnings. */
   List<Row> graph(List<? extends HasMetadata> objects) {
     var pods =
         objects.stream()
             .filter(Pod.class::isInstance)
             .map(Pod.class::cast)
             .collect(groupingBy(it -> it.getMetadata().getNamespace()));
+    var warnings = new VariableWarnings(lookup);
     var direct =
         objects.stream()
             .filter(it -> !(it instanceof ReplicaSet))
-            .flatMap(it -> linked(ObjectKey.of(it), it, List.of(it), pods));
+            .flatMap(it -> linked(ObjectKey.of(it), it, List.of(it), pods, warnings));
     var indirect =
         ReplicaSetOwner.among(objects).stream()
-            .flatMap(it -> linked(it.key(), it.whole(), it.sets(), pods));
+            .flatMap(it -> linked(it.key(), it.whole(), it.sets(), pods, warnings));
     return withUsers(sorted(Stream.concat(direct, indirect)));
   }
 
@@ -96,11 +97,13 @@ record StatusCollector(ObjectLookup lookup) {
       ObjectKey key,
       HasMetadata object,
       List<? extends HasMetadata> podOwners,
-      Map<String, List<Pod>> pods) {
+      Map<String, List<Pod>> pods,
+      VariableWarnings warnings) {
     return alone(
         key,
         () ->
             row(key, object)
+                .map(it -> warnings.addedTo(it, object))
                 .map(
                     it ->
                         it.with(

@@ -106,6 +106,7 @@ final class Tree {
             .filter(_ -> row.state() != Row.State.Ready && row.stages().size() > 1)
             .map(it -> it.name() + (it.done() ? ": done" : ": to do"));
     return Streams.concat(
+            row.warnings().stream().map("warning: "::concat),
             stages,
             row.differences().stream().map("differs: "::concat),
             row.links().lines().stream())

@@ -1,9 +1,12 @@
 package dev.chandler.cli.exercise;
 
+import dev.chandler.runtime.json.Trees;
+import dev.chandler.operator.environment.ContainerEnvironment;
+import dev.chandler.operator.environment.Content;
+import dev.chandler.operator.environment.Sources;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -74,32 +77,14 @@ record OperatorProxy(
   }
 
   private Map<String, String> environment() {
+    Sources sources =
+        it -> new Content.Values((it.isConfigMap() ? configMaps : secrets).apply(it.name()));
+    var pod = Trees.of(Map.of("spec", operator));
     var all = new TreeMap<String, String>();
-    for (var source : container().getEnvFrom()) {
-      var prefix = requireNonNullElse(source.getPrefix(), "");
-      var content =
-          source.getSecretRef() != null
-              ? secrets.apply(source.getSecretRef().getName())
-              : configMaps.apply(source.getConfigMapRef().getName());
-      content.forEach((name, value) -> all.put(prefix + name, value));
-    }
-    container()
-        .getEnv()
-        .forEach(it -> valueOf(it).ifPresent(value -> all.put(it.getName(), value)));
+    new ContainerEnvironment(pod, Trees.of(container()), sources)
+        .variables()
+        .forEach((name, value) -> value.exactText().ifPresent(it -> all.put(name, it)));
     return all;
-  }
-
-  private Optional<String> valueOf(EnvVar variable) {
-    var source = variable.getValueFrom();
-    if (source == null) {
-      return Optional.ofNullable(variable.getValue());
-    }
-    return Optional.ofNullable(source.getSecretKeyRef())
-        .map(it -> secrets.apply(it.getName()).get(it.getKey()))
-        .or(
-            () ->
-                Optional.ofNullable(source.getConfigMapKeyRef())
-                    .map(it -> configMaps.apply(it.getName()).get(it.getKey())));
   }
 
   private Container container() {

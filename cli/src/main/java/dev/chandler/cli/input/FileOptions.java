@@ -1,5 +1,6 @@
 package dev.chandler.cli.input;
 
+import dev.chandler.operator.charts.ChartRule;
 import com.google.common.base.Joiner;
 import dev.chandler.cli.links.LinkRule;
 import dev.chandler.cli.options.NamespaceOption;
@@ -39,6 +40,7 @@ public final class FileOptions {
         AllKinds.OFFLINE,
         List.of(
             new WiringRule(),
+            new ChartRule(namespace),
             new BuiltInRule(RecipeManifests.RULE),
             FluxSubstitution.RULE,
             new LinkRule(AllKinds.OFFLINE, namespace)));

@@ -55,7 +55,7 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
     var uses = usesOf(template, key.namespace());
     var old =
         uses.stream()
-            .filter(it -> keyOf(it, key.namespace()).equals(from))
+            .filter(it -> it.keyIn(key.namespace()).equals(from))
             .findFirst()
             .orElse(null);
     if (old == null) {
@@ -80,7 +80,7 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
         uses.stream()
             .map(
                 it -> {
-                  var used = keyOf(it, key.namespace());
+                  var used = it.keyIn(key.namespace());
                   return entry(it.binding(), used.equals(from) ? to : used, key.namespace());
                 })
             .collect(joining(", "));
@@ -108,7 +108,7 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
                     || usesOf(template, workload.namespace()).stream()
                         .anyMatch(
                             use ->
-                                keyOf(use, workload.namespace())
+                                use.keyIn(workload.namespace())
                                     .equals(ObjectKey.secret(from.namespace(), it))))
         .map(it -> Rewrite.left(workload, "stop using Secret " + it, "it goes with " + from));
   }
@@ -130,10 +130,6 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
     } catch (PodBindingRequest.Invalid getsNoPods) {
       return List.of();
     }
-  }
-
-  private static ObjectKey keyOf(PodBinding use, String namespace) {
-    return use.shared().orElse(new ObjectKey(use.kind(), namespace, use.name()));
   }
 
   private static String entry(String binding, ObjectKey used, String namespace) {

@@ -1,5 +1,6 @@
 package dev.chandler.cli.run;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -72,14 +73,15 @@ final class Mounts implements AutoCloseable {
     } else if (volume.getConfigMap() != null) {
       mountPaths.add(mount.getMountPath());
       Optional.ofNullable(client.configMaps().withName(volume.getConfigMap().getName()).get())
-          .ifPresent(
-              map ->
-                  write(
-                      mount,
-                      byPath(
-                          volume.getConfigMap().getItems(),
-                          Maps.transformValues(map.getData(), text -> text.getBytes(UTF_8)))));
+          .ifPresent(map -> write(mount, byPath(volume.getConfigMap().getItems(), filesOf(map))));
     }
+  }
+
+  private static Map<String, byte[]> filesOf(ConfigMap map) {
+    var files = new HashMap<String, byte[]>();
+    map.getData().forEach((key, text) -> files.put(key, text.getBytes(UTF_8)));
+    map.getBinaryData().forEach((key, text) -> files.put(key, Base64.getDecoder().decode(text)));
+    return files;
   }
 
   private static List<SecretProjection> secretsIn(Volume volume) {

@@ -1,5 +1,7 @@
 package dev.chandler.cli.run;
 
+import dev.chandler.runtime.text.Printable;
+import dev.chandler.operator.cluster.DirectLookup;
 import com.google.common.collect.Maps;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.operator.command.ClusterOptions;
@@ -62,9 +64,13 @@ public final class RunCommand implements Callable<Integer> {
     try (var client = cluster.connect(namespace.given())) {
       var pod = target.wiredPod(client);
       var chosen = Workload.container(pod, container);
+      var given = new Variables(pod, chosen, new DirectLookup(client));
+      var variables = given.values();
+      var err = spec.commandLine().getErr();
+      given.warnings().forEach(it -> err.println("warning: " + Printable.line(it)));
+      err.flush();
       try (var mounts = new Mounts(client, pod, chosen);
           var tokens = new ProjectedTokens(client, pod, mounts)) {
-        var variables = new Variables(client, pod).of(chosen);
         tokens.provide(chosen, variables.values());
         var builder = new ProcessBuilder(command).inheritIO();
         var environment = builder.environment();

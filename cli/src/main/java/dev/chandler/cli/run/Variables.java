@@ -1,111 +1,81 @@
 package dev.chandler.cli.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
 import dev.chandler.core.CommandFailure;
-import dev.chandler.core.Json;
-import dev.chandler.reconciler.cluster.Secrets;
-import io.fabric8.kubernetes.api.model.ConfigMap;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.operator.environment.ContainerEnvironment;
+import dev.chandler.operator.environment.Sources;
+import dev.chandler.operator.wiring.HiddenVariables;
+import dev.chandler.operator.wiring.PlainVariables;
+import dev.chandler.operator.wiring.PodBindingRequest;
+import dev.chandler.reconciler.cluster.ObjectLookup;
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVarSource;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** A container's environment, put together in the kubelet's order. */
-record Variables(KubernetesClient client, Pod pod) {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]+)\\)");
+/** The variables of one container of a pod that has been admitted. */
+final class Variables {
+  private final JsonNode pod;
+  private final String namespace;
+  private final String container;
+  private final Sources sources;
+  private final ContainerEnvironment environment;
 
-  Map<String, String> of(Container container) {
-    var variables = new HashMap<String, String>();
-    for (var source : container.getEnvFrom()) {
-      var values =
-          source.getSecretRef() != null
-              ? secret(source.getSecretRef().getName(), source.getSecretRef().getOptional())
-              : configMap(
-                  source.getConfigMapRef().getName(), source.getConfigMapRef().getOptional());
-      values.forEach(
-          (key, value) -> variables.put(Strings.nullToEmpty(source.getPrefix()) + key, value));
-    }
-    for (var variable : container.getEnv()) {
-      var value =
-          variable.getValueFrom() == null
-              ? expand(Strings.nullToEmpty(variable.getValue()), variables)
-              : lookUp(variable.getValueFrom());
-      if (value != null) {
-        variables.put(variable.getName(), value);
-      }
-    }
-    return variables;
+  Variables(Pod pod, Container container, ObjectLookup lookup) {
+    this.pod = Trees.of(pod);
+    this.namespace = pod.getMetadata().getNamespace();
+    this.container = container.getName();
+    this.sources = Sources.in(namespace, lookup);
+    this.environment =
+        new ContainerEnvironment(
+            this.pod,
+            Trees.of(container),
+            PlainVariables.foreseenIn(sources, PodBindingRequest.of(this.pod, namespace)));
   }
 
   /**
-   * Resolves a {@code valueFrom}. Returns null for values that only a running pod has, such as its
-   * IP address.
+   * Returns the values, without those that only a running pod has, such as its IP address.
+   *
+   * @throws CommandFailure if a kubelet would not start the container
    */
-  private @Nullable String lookUp(EnvVarSource source) {
-    if (source.getSecretKeyRef() != null) {
-      return secret(source.getSecretKeyRef().getName(), source.getSecretKeyRef().getOptional())
-          .get(source.getSecretKeyRef().getKey());
+  Map<String, String> values() {
+    if (!environment.missing().isEmpty()) {
+      throw new CommandFailure(
+          "the pod needs " + environment.missing().getFirst() + ", which does not exist");
     }
-    if (source.getConfigMapKeyRef() != null) {
-      return configMap(
-              source.getConfigMapKeyRef().getName(), source.getConfigMapKeyRef().getOptional())
-          .get(source.getConfigMapKeyRef().getKey());
-    }
-    return source.getFieldRef() == null
-        ? null
-        : Json.convert(pod, JsonNode.class)
-            .at(pointer(source.getFieldRef().getFieldPath()))
-            .textValue();
+    var values = new HashMap<String, String>();
+    environment
+        .variables()
+        .forEach(
+            (name, value) -> {
+              if (value.text() != null) {
+                values.put(name, value.text());
+              }
+            });
+    return values;
   }
 
-  /**
-   * Converts a field path such as {@code metadata.labels['a/b']} to the JSON Pointer {@code
-   * /metadata/labels/a~1b}.
-   */
-  private static String pointer(String fieldPath) {
-    var parts = Splitter.on(CharMatcher.anyOf("[']")).omitEmptyStrings().splitToList(fieldPath);
-    return "/"
-        + parts.getFirst().replace('.', '/')
-        + (parts.size() > 1 ? "/" + parts.getLast().replace("/", "~1") : "");
-  }
-
-  private static String expand(String value, Map<String, String> earlier) {
-    return REFERENCE
-        .matcher(value)
-        .replaceAll(
-            it ->
-                Matcher.quoteReplacement(
-                    it.group(1) == null ? "$" : earlier.getOrDefault(it.group(1), it.group())));
-  }
-
-  private Map<String, String> secret(String name, @Nullable Boolean optional) {
-    return require(
-        Optional.ofNullable(client.secrets().withName(name).get()).map(Secrets::content),
-        "Secret " + name,
-        optional);
-  }
-
-  private Map<String, String> configMap(String name, @Nullable Boolean optional) {
-    return require(
-        Optional.ofNullable(client.configMaps().withName(name).get()).map(ConfigMap::getData),
-        "ConfigMap " + name,
-        optional);
-  }
-
-  private static Map<String, String> require(
-      Optional<Map<String, String>> found, String what, @Nullable Boolean optional) {
-    if (found.isEmpty() && !Boolean.TRUE.equals(optional)) {
-      throw new CommandFailure("the pod needs " + what + ", which does not exist");
-    }
-    return found.orElse(Map.of());
+  /** Where the values differ from what the pod asked for, or from what it would get. */
+  List<String> warnings() {
+    var hidden =
+        HiddenVariables.in(pod, namespace, sources.whereAllowed()).stream()
+            .filter(it -> it.container().equals(container))
+            .map(HiddenVariables.Finding::message);
+    var unknown =
+        environment.variables().entrySet().stream()
+            .filter(it -> !it.getValue().isExact())
+            .map(Map.Entry::getKey)
+            .collect(joining(", "));
+    return Stream.concat(
+            hidden,
+            Stream.of(unknown)
+                .filter(it -> !it.isEmpty())
+                .map("only a running pod has the values for "::concat))
+        .toList();
   }
 }

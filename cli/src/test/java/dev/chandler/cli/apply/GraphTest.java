@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.ChandlerObject;
@@ -25,6 +26,12 @@ class GraphTest {
         @Override
         public Optional<ChandlerObject<?>> object(
             KindType<?, ?> kind, String namespace, String name) {
+          assertThat(namespace).isEqualTo("shop");
+          return Optional.empty();
+        }
+
+        @Override
+        public Optional<ConfigMap> configMap(String namespace, String name) {
           assertThat(namespace).isEqualTo("shop");
           return Optional.empty();
         }

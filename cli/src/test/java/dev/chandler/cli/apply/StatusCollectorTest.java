@@ -1,5 +1,8 @@
 package dev.chandler.cli.apply;
 
+import dev.chandler.core.Json;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Bucket;
@@ -20,6 +23,11 @@ class StatusCollectorTest {
         @Override
         public Optional<ChandlerObject<?>> object(
             KindType<?, ?> kind, String namespace, String name) {
+          return Optional.empty();
+        }
+
+        @Override
+        public Optional<ConfigMap> configMap(String namespace, String name) {
           return Optional.empty();
         }
 
@@ -50,6 +58,21 @@ class StatusCollectorTest {
   @Test
   void aWorkloadThatIsScaledToZeroNeedsNothing() {
     assertThat(rowOfDeployment(deployment(0))).isEqualTo("Ready: 0/0 pods ready");
+  }
+
+  @Test
+  void aHiddenVariableIsAWarningUnderItsWorkload() {
+    var app = deployment(2);
+    var template = app.getSpec().getTemplate();
+    template.getMetadata().getAnnotations().put("chandler.dev/env", "B=uploads.bucket");
+    template.getSpec().getContainers().getFirst().getEnv().add(new EnvVar("B", "own", null));
+    var listed = List.<HasMetadata>of(app, bucket("Available"));
+
+    var row = new StatusCollector(new ListedLookup(listed, NOTHING_ELSE)).graph(listed).getLast();
+
+    assertThat(row.state()).isEqualTo(Row.State.Ready);
+    assertThat(Json.read(Row.json(List.of(row))).at("/items/0/warnings/0").asText())
+        .startsWith("container app gets B from its own env, not from Bucket uploads");
   }
 
   private static String rowOfDeployment(HasMetadata... objects) {

@@ -262,6 +262,12 @@ public record Team(Rig rig, String namespace) {
         .create();
   }
 
+  public void applyConfigMap(String name, Map<String, String> content) {
+    apply(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: %s}"
+            .formatted(name, Json.write(content)));
+  }
+
   /** The cloud, with the credentials in an Identity's Secret. */
   public Cloud cloudAs(String identity) {
     return cloudFrom(identity + "-identity");

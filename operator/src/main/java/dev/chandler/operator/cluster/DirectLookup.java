@@ -1,5 +1,6 @@
 package dev.chandler.operator.cluster;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
 import dev.chandler.reconciler.cluster.ObjectLookup;
@@ -14,6 +15,11 @@ public record DirectLookup(KubernetesClient client) implements ObjectLookup {
     var objects = client.resources(kind.objectType());
     return Optional.ofNullable(
         (kind.isCloud() ? objects.inNamespace(namespace) : objects).withName(name).get());
+  }
+
+  @Override
+  public Optional<ConfigMap> configMap(String namespace, String name) {
+    return Optional.ofNullable(client.configMaps().inNamespace(namespace).withName(name).get());
   }
 
   @Override

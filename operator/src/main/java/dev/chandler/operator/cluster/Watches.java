@@ -1,6 +1,7 @@
 package dev.chandler.operator.cluster;
 
 import dev.chandler.api.Account;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -39,14 +40,19 @@ import org.jspecify.annotations.Nullable;
  * last reconcile read has changed.
  *
  * <p>Each read subscribes before it fetches the value, so a change right after the read is never
- * missed. For Secrets, only the names are kept in memory.
+ * missed. For Secrets and ConfigMaps, only the names are kept in memory.
  */
 public final class Watches implements AutoCloseable {
   private static final long PAGE_SIZE = 500;
+
+  /** A page is in memory whole, and ConfigMaps of nearly 1 MiB, such as dashboards, are common. */
+  private static final long CONFIG_MAP_PAGE_SIZE = 20;
+
   private static final String USES = "uses";
 
   private final KubernetesClient client;
   private final Map<String, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
+  private final List<SharedIndexInformer<?>> unawaited = new ArrayList<>();
   private final SetMultimap<ObjectKey, ObjectKey> readersOf = HashMultimap.create();
   private final Map<ObjectKey, Reader> readers = new HashMap<>();
   private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
@@ -60,12 +66,25 @@ public final class Watches implements AutoCloseable {
                 followLinks(
                     watch(kind.name(), client.resources(kind.objectType()).inAnyNamespace())));
     watch("Namespace", client.namespaces());
-    watch("Secret", client.secrets().inAnyNamespace())
-        .itemStore(
-            new ReducedStateItemStore<>(
-                ReducedStateItemStore.NAME_KEY_STATE,
-                Secret.class,
-                client.getKubernetesSerialization()));
+    watch("Secret", client.secrets().inAnyNamespace()).itemStore(namesOnly(Secret.class));
+  }
+
+  private <T extends HasMetadata> ReducedStateItemStore<T> namesOnly(Class<T> type) {
+    return new ReducedStateItemStore<>(
+        ReducedStateItemStore.NAME_KEY_STATE, type, client.getKubernetesSerialization());
+  }
+
+  /**
+   * Reports the changes of all ConfigMaps. Call this before {@link #start}, which does not wait for
+   * their list: they are never read from the cache, and the list reports each of them as changed.
+   */
+  public void followConfigMaps() {
+    var informer =
+        client.configMaps().inAnyNamespace().withLimit(CONFIG_MAP_PAGE_SIZE).runnableInformer(0);
+    informer.itemStore(namesOnly(ConfigMap.class));
+    informer.addEventHandler(new OnChange<>(object -> changed(ObjectKey.of(object))));
+    informer.exceptionHandler((_, _) -> true);
+    unawaited.add(informer);
   }
 
   /** Adds a watch on these objects of another kind. Call this before {@link #start}. */
@@ -123,6 +142,7 @@ public final class Watches implements AutoCloseable {
         .map(it -> it.start().toCompletableFuture())
         .toList()
         .forEach(CompletableFuture::join);
+    unawaited.forEach(SharedIndexInformer::start);
   }
 
   /** Adds a listener that is called for every change. The listener must not block. */
@@ -206,6 +226,7 @@ public final class Watches implements AutoCloseable {
   @Override
   public void close() {
     informers.values().forEach(SharedIndexInformer::close);
+    unawaited.forEach(SharedIndexInformer::close);
   }
 
   /**
@@ -237,6 +258,12 @@ public final class Watches implements AutoCloseable {
     public Optional<Secret> secret(String namespace, String name) {
       subscribe(ObjectKey.secret(namespace, name));
       return new DirectLookup(client).secret(namespace, name);
+    }
+
+    @Override
+    public Optional<ConfigMap> configMap(String namespace, String name) {
+      subscribe(new ObjectKey("ConfigMap", namespace, name));
+      return new DirectLookup(client).configMap(namespace, name);
     }
 
     @Override

@@ -69,6 +69,22 @@ public final class AllKinds {
   /** For code that reads, checks and renders objects, but runs no step in a cloud or a cluster. */
   public static final Kinds OFFLINE = forAddons(AddonGateways.NONE);
 
+  /** The keys that each kind's Secret can have. A Resource's keys are those of its Recipe. */
+  public static final ImmutableMap<String, SecretKeys> KEYS =
+      ImmutableMap.<String, SecretKeys>builder()
+          .put("Bucket", BucketKind.KEYS)
+          .put("Queue", QueueKind.KEYS)
+          .put("Topic", TopicKind.KEYS)
+          .put("Cache", CacheKind.KEYS)
+          .put("Database", DatabaseKind.KEYS)
+          .put("LogicalDatabase", DatabaseKind.KEYS)
+          .put("DatabaseUser", DatabaseKind.KEYS)
+          .put("KafkaCluster", KafkaClusterKind.KEYS)
+          .put("KafkaUser", KafkaUserKind.KEYS)
+          .put("Catalog", CatalogKind.KEYS)
+          .put("Identity", IdentityKind.KEYS)
+          .buildOrThrow();
+
   /** The kinds that a pod may bind from another namespace, and the keys that it then gets. */
   public static final ImmutableMap<String, SecretKeys> SHARED_KEYS =
       ImmutableMap.of("Bucket", BucketKind.KEYS, "Queue", QueueKind.KEYS, "Topic", TopicKind.KEYS);

@@ -29,7 +29,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rolls the workloads of one kind. A workload is rolled once, after its Secrets have changed and
+ * Rolls the workloads of one kind. A workload is rolled once, after its Secrets or ConfigMaps have changed and
  * then stayed unchanged for a few seconds.
  */
 public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R> {
@@ -78,9 +78,9 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
     var workload = Workload.of(object, client);
     workload.copies().forEach(it -> sharedCopies.prepare(it, reader));
     var now = workload.checksums(reader, checksum);
-    // A Secret that is missing for a moment keeps its last checksum.
+    // A source that is missing for a moment keeps its last checksum.
     var record =
-        new TreeMap<>(Maps.filterKeys(workload.startedWith(), workload.secrets()::contains));
+        new TreeMap<>(Maps.filterKeys(workload.startedWith(), workload.followed()::contains));
     now.forEach(record::putIfAbsent);
     var left = workload.isBehind(now) ? untilQuiet(workload.key(), now) : null;
     if (left == null) {
@@ -92,7 +92,7 @@ public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R
       events.normal(
           object,
           "Rolled",
-          "Its pods are being replaced, since these Secrets have changed: "
+          "Its pods are being replaced, since these Secrets or ConfigMaps have changed: "
               + String.join(", ", changed));
       return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.chandler.operator.rollout;
 
+import dev.chandler.operator.environment.Source;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -36,7 +37,7 @@ public record Workload(ObjectKey key, JsonNode json) {
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class);
 
   /**
-   * The workload annotation that records the checksum of each Secret that the pods started with.
+   * The workload annotation that records the checksum of each Secret and ConfigMap that the pods started with.
    * Writing it does not trigger a rollout.
    */
   public static final String STARTED_WITH = Api.GROUP + "/secrets";
@@ -48,27 +49,42 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /**
-   * Returns the checksums of the Secrets whose changes roll this workload: the Secrets that it is
+   * Returns the checksums of the sources whose changes roll this workload: those that it is
    * wired to, and any Secret published by Chandler that its pod spec names.
    */
   SortedMap<String, String> checksums(ObjectLookup lookups, Checksum checksum) {
     var wired = wired();
     var checksums = new TreeMap<String, String>();
-    for (var name : secrets()) {
-      lookups
-          .secret(key.namespace(), name)
-          .filter(it -> wired.contains(name) || Secrets.isPublished(it))
-          .ifPresent(it -> checksums.put(name, checksum.of(it)));
+    for (var source : sources()) {
+      var found =
+          source.isConfigMap()
+              ? lookups.configMap(key.namespace(), source.name()).map(checksum::of)
+              : lookups
+                  .secret(key.namespace(), source.name())
+                  .filter(it -> wired.contains(source) || Secrets.isPublished(it))
+                  .map(checksum::of);
+      found.ifPresent(it -> checksums.put(recordedAs(source), it));
     }
     return checksums;
   }
 
-  /** Returns the Secrets whose changes might roll this workload, or none if it has opted out. */
-  Set<String> secrets() {
+  /** Returns the names under which {@link #STARTED_WITH} may have a checksum. */
+  Set<String> followed() {
+    return sources().stream().map(Workload::recordedAs).collect(toSet());
+  }
+
+  /** No Secret has a slash in its name, so a Secret and a ConfigMap never share an entry. */
+  private static String recordedAs(Source source) {
+    return (source.isConfigMap() ? "configmap/" : "") + source.name();
+  }
+
+  /** Returns the sources whose changes might roll this workload, or none if it has opted out. */
+  private Set<Source> sources() {
     if (hasOptedOut()) {
       return Set.of();
     }
-    return Sets.union(wired(), secretsIn(json.at("/spec/template/spec")));
+    var named = secretsIn(json.at("/spec/template/spec")).stream().map(Source::secret);
+    return Sets.union(wired(), named.collect(toSet()));
   }
 
   boolean hasOptedOut() {
@@ -104,7 +120,7 @@ public record Workload(ObjectKey key, JsonNode json) {
         .collect(toSet());
   }
 
-  private Set<String> wired() {
+  private Set<Source> wired() {
     return request().uses().stream().flatMap(use -> use.sources().stream()).collect(toSet());
   }
 
@@ -130,7 +146,7 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /**
-   * Whether the pods started before one of these Secrets changed. A Secret with no recorded
+   * Whether the pods started before one of these sources changed. A source with no recorded
    * checksum does not count as changed.
    */
   boolean isBehind(Map<String, String> checksums) {

@@ -1,4 +1,4 @@
-/** Rolls the workloads whose Secrets have changed. */
+/** Rolls the workloads whose Secrets or ConfigMaps have changed. */
 @NullMarked
 package dev.chandler.operator.rollout;
 

@@ -1,5 +1,7 @@
 package dev.chandler.operator.secrets;
 
+import java.util.List;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.Maps;
 import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.core.Json;
@@ -9,7 +11,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 
 /**
- * Computes the checksum of a Secret's content. The checksum is keyed, so that nobody can use it to
+ * Computes the checksum of a Secret's or a ConfigMap's content. The checksum is keyed, so that nobody can use it to
  * guess a weak password.
  */
 public record Checksum(LedgerKey key) {
@@ -17,7 +19,15 @@ public record Checksum(LedgerKey key) {
 
   /** Ignores credentials that Chandler renews, because pods reload those by themselves. */
   public String of(Secret secret) {
-    return key.sign(Json.write(steadyPart(secret))).substring(0, LENGTH);
+    return sign(steadyPart(secret));
+  }
+
+  public String of(ConfigMap configMap) {
+    return sign(List.of(configMap.getData(), configMap.getBinaryData()));
+  }
+
+  private String sign(Object content) {
+    return key.sign(Json.write(content)).substring(0, LENGTH);
   }
 
   static Map<String, String> steadyPart(Secret secret) {

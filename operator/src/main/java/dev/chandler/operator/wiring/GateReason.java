@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Content;
+import dev.chandler.operator.environment.Sources;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -38,29 +40,33 @@ public record GateReason(String message, Nature nature) {
    * namespace. An object of another namespace is judged by its copy.
    */
   public static List<GateReason> of(Pod pod, PodBindingRequest podRequest, ObjectLookup lookups) {
-    return all(pod, podRequest, lookups, copy -> inCopy(copy, lookups));
+    var sources = Sources.in(pod.getMetadata().getNamespace(), lookups);
+    return all(
+        pod,
+        podRequest,
+        lookups,
+        PlainVariables.foreseenIn(sources, podRequest),
+        copy -> inCopy(copy, lookups));
   }
 
   /** Returns every reason why a pod must stay gated, for the operator, which sees the owners. */
   static List<GateReason> forGate(Pod pod, PodBindingRequest podRequest, ClusterReader reader) {
-    return all(pod, podRequest, reader, copy -> inOwner(copy, reader));
+    var sources = Sources.in(pod.getMetadata().getNamespace(), reader);
+    return all(pod, podRequest, reader, sources, copy -> inOwner(copy, reader));
   }
 
   private static List<GateReason> all(
       Pod pod,
       PodBindingRequest podRequest,
       ObjectLookup lookups,
+      Sources sources,
       Function<SharedCopy, Optional<GateReason>> inShared) {
-    var namespace = pod.getMetadata().getNamespace();
-    var read = new HashMap<String, Optional<Secret>>();
-    Function<String, Optional<Secret>> secrets =
-        name -> read.computeIfAbsent(name, _ -> lookups.secret(namespace, name));
     var obstacles =
         podRequest.uses().stream()
             .flatMap(
                 use ->
                     inObject(pod, use, lookups, inShared)
-                        .or(() -> inSecrets(pod, use, podRequest, secrets))
+                        .or(() -> inSources(pod, use, podRequest, sources))
                         .stream())
             .toList();
     if (!obstacles.isEmpty()) {
@@ -68,8 +74,7 @@ public record GateReason(String message, Nature nature) {
     }
     return VariableClashes.in(
             Json.convert(pod, JsonNode.class),
-            podRequest,
-            name -> secrets.apply(name).orElseThrow())
+            podRequest, sources)
         .flatMap(GateReason::lasting)
         .stream()
         .toList();
@@ -91,7 +96,7 @@ public record GateReason(String message, Nature nature) {
     if (podRequest.containers().isEmpty() || podRequest.uses().isEmpty()) {
       return Optional.empty();
     }
-    var secret = podRequest.uses().getFirst().variablesSecret();
+    var secret = podRequest.uses().getFirst().variables().name();
     return podRequest
         .absentContainer(pod)
         .or(
@@ -116,7 +121,7 @@ public record GateReason(String message, Nature nature) {
       PodBinding use,
       ObjectLookup lookups,
       Function<SharedCopy, Optional<GateReason>> inShared) {
-    if (use.isPlainSecret()) {
+    if (use.isPlain()) {
       return Optional.empty();
     }
     var namespace = pod.getMetadata().getNamespace();
@@ -190,32 +195,25 @@ public record GateReason(String message, Nature nature) {
             Nature.MISSING));
   }
 
-  private static Optional<GateReason> inSecrets(
-      Pod pod,
-      PodBinding use,
-      PodBindingRequest podRequest,
-      Function<String, Optional<Secret>> secrets) {
+  private static Optional<GateReason> inSources(
+      Pod pod, PodBinding use, PodBindingRequest podRequest, Sources sources) {
     var namespace = pod.getMetadata().getNamespace();
-    var files = secrets.apply(use.filesSecret()).orElse(null);
-    if (files == null) {
+    var files = sources.read(use.files());
+    if (files == Content.None.ABSENT) {
       return Optional.of(
           new GateReason(
-              "Secret " + use.filesSecret() + " does not exist in namespace " + namespace,
-              use.isPlainSecret() ? Nature.MISSING : Nature.PASSING));
+              use.files() + " does not exist in namespace " + namespace,
+              use.isPlain() ? Nature.MISSING : Nature.PASSING));
     }
-    if (secrets.apply(use.variablesSecret()).isEmpty()) {
-      return passing("Secret " + use.variablesSecret() + " has not been written yet");
+    if (sources.read(use.variables()) == Content.None.ABSENT) {
+      return passing(use.variables() + " has not been written yet");
     }
-    var keys = new TreeSet<>(files.getData().keySet());
+    var keys = new TreeSet<>(files.keys());
     return podRequest.variables().stream()
         .filter(variable -> variable.use().equals(use))
         .filter(
             variable ->
-                !secrets
-                    .apply(use.secretOf(variable.key()))
-                    .orElseThrow()
-                    .getData()
-                    .containsKey(use.spelling(variable.key())))
+                !sources.read(use.sourceOf(variable.key())).keys().contains(use.spelling(variable.key())))
         .findFirst()
         .flatMap(
             variable ->

@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Source;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
@@ -13,18 +14,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One object or Secret that a pod's annotation says the pod uses.
+ * One object, Secret or ConfigMap that a pod's annotation says the pod uses.
  *
  * @param binding the name of the binding's folder, and the prefix of its variables
- * @param kind a Chandler kind, or {@code Secret}
+ * @param kind a Chandler kind, {@code Secret} or {@code ConfigMap}
  * @param namespace the object's namespace; empty if that is the pod's own
  * @param volume the name of the pod's volume for this binding
  */
 public record PodBinding(
     String binding, String kind, String namespace, String name, String volume) {
   public static final String VOLUME_PREFIX = "chandler-";
-
-  static final String SECRET = "Secret";
 
   PodBinding(String binding, String kind, String namespace, String name) {
     this(binding, kind, namespace, name, volumeFor(binding));
@@ -52,8 +51,14 @@ public record PodBinding(
         : Optional.of(new ObjectKey(kind, namespace, name));
   }
 
-  boolean isPlainSecret() {
-    return kind.equals(SECRET);
+  /** The bound object, for a pod in this namespace. */
+  public ObjectKey keyIn(String home) {
+    return shared().orElseGet(() -> new ObjectKey(kind, home, name));
+  }
+
+  /** Whether this binds a Secret or a ConfigMap, and not one of Chandler's objects. */
+  public boolean isPlain() {
+    return kind.equals(Source.SECRET) || kind.equals(Source.CONFIG_MAP);
   }
 
   /**
@@ -64,16 +69,23 @@ public record PodBinding(
     return isIdentity() ? "" : Api.variable(binding) + "_";
   }
 
-  String filesSecret() {
-    return isPlainSecret()
-        ? name
-        : shared().map(SharedCopy::filesSecret).orElseGet(() -> Api.filesSecret(kind, name));
+  /** Whether one of the binding's variables could have this name. */
+  boolean mayGive(String variable) {
+    return VariableNames.RELAXED.formsOf(prefix()).stream().anyMatch(variable::startsWith);
   }
 
-  String variablesSecret() {
-    return shared()
-        .map(SharedCopy::variablesSecret)
-        .orElseGet(() -> Api.variablesSecret(kind, name));
+  /** What the pod mounts. */
+  public Source files() {
+    return isPlain()
+        ? new Source(kind, name)
+        : Source.secret(
+            shared().map(SharedCopy::filesSecret).orElseGet(() -> Api.filesSecret(kind, name)));
+  }
+
+  /** The Secret whose keys are spelled as variables. */
+  public Source variables() {
+    return Source.secret(
+        shared().map(SharedCopy::variablesSecret).orElseGet(() -> Api.variablesSecret(kind, name)));
   }
 
   /**
@@ -90,19 +102,19 @@ public record PodBinding(
         : PodKeys.NONE;
   }
 
-  /** The Secret from which a variable gets this key of the binding. */
-  String secretOf(String key) {
-    return keys().isAmongVariables(key) ? variablesSecret() : filesSecret();
+  /** The source from which a variable gets this key of the binding. */
+  Source sourceOf(String key) {
+    return keys().isAmongVariables(key) ? variables() : files();
   }
 
-  /** Returns how the key is spelled in the Secret that {@link #secretOf} returns. */
+  /** Returns how the key is spelled in the source that {@link #sourceOf} returns. */
   String spelling(String key) {
     return keys().isAmongVariables(key) ? Api.variable(key) : key;
   }
 
-  /** Returns the Secrets from which the pod gets this binding's values. */
-  public List<String> sources() {
-    return isPlainSecret() ? List.of(name) : List.of(filesSecret(), variablesSecret());
+  /** Returns the sources in which this binding's values first appear. */
+  public List<Source> sources() {
+    return isPlain() ? List.of(files()) : List.of(files(), variables());
   }
 
   @Override

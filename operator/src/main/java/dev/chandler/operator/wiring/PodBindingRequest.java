@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import java.util.LinkedHashMap;
+import dev.chandler.operator.environment.Source;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,6 +32,8 @@ public record PodBindingRequest(
     List<PodBinding> uses, List<Variable> variables, List<String> containers) {
   public static final String USES = Annotations.USES;
   public static final String ENV = Api.GROUP + "/env";
+  public static final String OVERRIDE = Api.GROUP + "/override-env";
+  public static final String KEEP = Api.GROUP + "/keep-env";
   public static final String CONTAINERS = Api.GROUP + "/containers";
   public static final String DEBUG = Api.GROUP + "/debug-containers";
 
@@ -52,11 +56,15 @@ public record PodBindingRequest(
   private static final List<String> KINDS =
       Stream.concat(
               AllKinds.OFFLINE.stream().filter(KindType::isCloud).map(KindType::name),
-              Stream.of(PodBinding.SECRET))
+              Stream.of(Source.SECRET, Source.CONFIG_MAP))
           .toList();
 
-  /** An extra environment variable for one key of a binding. */
-  public record Variable(String name, PodBinding use, String key) {}
+  /**
+   * An extra environment variable for one key of a binding.
+   *
+   * @param overrides whether it replaces an entry of that name in a container's own {@code env}
+   */
+  public record Variable(String name, PodBinding use, String key, boolean overrides) {}
 
   /** Thrown for an invalid annotation. The message does not include the annotation's name. */
   public static final class Invalid extends RuntimeException {
@@ -86,14 +94,7 @@ public record PodBindingRequest(
             .map(it -> use(it, namespace))
             .toList();
     checkDistinct(uses);
-    var variables =
-        ENTRIES
-            .splitToStream(annotations.path(ENV).asText())
-            .map(it -> variable(it, uses))
-            .toList();
-    if (variables.stream().map(Variable::name).distinct().count() < variables.size()) {
-      throw new Invalid(ENV, "sets a variable twice");
-    }
+    var variables = variables(annotations, uses);
     var containers = ENTRIES.splitToList(annotations.path(CONTAINERS).asText());
     var entries = uses.size() + variables.size() + containers.size();
     if ((long) entries * Math.max(1, PodJson.containers(pod).size()) > MAX_WIRING) {
@@ -143,6 +144,16 @@ public record PodBindingRequest(
                         own ->
                             new LevenshteinDistance(typed.length() > 5 ? 2 : 1).apply(typed, own)
                                 >= 0));
+  }
+
+  /** Whether the pod asks for a variable by this name. */
+  boolean namesVariable(String name) {
+    return variables.stream().anyMatch(it -> it.name().equals(name));
+  }
+
+  /** Returns the variables that the pod means its containers to set for themselves. */
+  static List<String> keptIn(JsonNode pod) {
+    return ENTRIES.splitToList(pod.path("metadata").path("annotations").path(KEEP).asText());
   }
 
   /** This request without the objects of other namespaces. */
@@ -251,14 +262,27 @@ public record PodBindingRequest(
     }
   }
 
+  private static List<Variable> variables(JsonNode annotations, List<PodBinding> uses) {
+    var byName = new LinkedHashMap<String, Variable>();
+    for (var annotation : List.of(ENV, OVERRIDE)) {
+      for (var entry : ENTRIES.split(annotations.path(annotation).asText())) {
+        var variable = variable(annotation, entry, uses);
+        if (byName.put(variable.name(), variable) != null) {
+          throw new Invalid(annotation, "the pod sets " + variable.name() + " twice");
+        }
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
   /**
    * Parses {@code VARIABLE=binding.key}. Binding names and keys may both contain dots, so the
    * longest binding name that matches wins.
    */
-  private static Variable variable(String entry, List<PodBinding> uses) {
+  private static Variable variable(String annotation, String entry, List<PodBinding> uses) {
     var parts = VARIABLE.matcher(entry);
     if (!parts.matches()) {
-      throw new Invalid(ENV, "\"" + entry + "\" is not VARIABLE=binding.key");
+      throw new Invalid(annotation, "\"" + entry + "\" is not VARIABLE=binding.key");
     }
     var source = parts.group(2);
     var use =
@@ -271,7 +295,7 @@ public record PodBindingRequest(
             .orElseThrow(
                 () ->
                     new Invalid(
-                        ENV, "\"" + source + "\" is not binding.key for any binding in " + USES));
-    return new Variable(parts.group(1), use, source.substring(use.binding().length() + 1));
+                        annotation, "\"" + source + "\" is not binding.key for any binding in " + USES));
+    return new Variable(parts.group(1), use, source.substring(use.binding().length() + 1), annotation.equals(OVERRIDE));
   }
 }

@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Helpers that edit a pod's JSON. Every edit only adds, and is idempotent. */
+/** Helpers that edit a pod's JSON. Every edit is idempotent, and all but {@link #set} only add. */
 final class PodJson {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
@@ -58,10 +59,28 @@ final class PodJson {
     prepend(container, "envFrom", source);
   }
 
-  static ObjectNode variableFrom(String name, String secret, String key) {
+  static ObjectNode variableFrom(String name, Source source, String key) {
     var entry = JSON.objectNode().put("name", name);
-    entry.putObject("valueFrom").putObject("secretKeyRef").put("name", secret).put("key", key);
+    entry
+        .putObject("valueFrom")
+        .putObject(source.isConfigMap() ? "configMapKeyRef" : "secretKeyRef")
+        .put("name", source.name())
+        .put("key", key);
     return entry;
+  }
+
+  /**
+   * Sets a variable. The container's own entries of that name are replaced where they stand, so that
+   * each later entry which refers to the variable gets the new value.
+   */
+  static void set(ObjectNode container, ObjectNode variable) {
+    setUnlessSet(container, variable);
+    var entries = container.withArrayProperty("env");
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).path("name").equals(variable.path("name"))) {
+        entries.set(i, variable.deepCopy());
+      }
+    }
   }
 
   static void setUnlessSet(ObjectNode container, ObjectNode variable) {

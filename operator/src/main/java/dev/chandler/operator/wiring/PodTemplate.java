@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.aws.Kiam;
 import dev.chandler.aws.identity.CredentialFiles;
@@ -41,6 +39,15 @@ public record PodTemplate(String path, JsonNode pod) {
         || pod.findValuesAsText("mountPath").contains(CredentialFiles.MOUNT_PATH);
   }
 
+  /** The service account that the API server would give the pod. */
+  public String serviceAccount() {
+    return Stream.of("serviceAccountName", "serviceAccount")
+        .map(it -> pod.path("spec").path(it).asText(""))
+        .filter(it -> !it.isEmpty())
+        .findFirst()
+        .orElse("default");
+  }
+
   /** Converts the template to a Pod, with the service account that the API server would give it. */
   public Pod toPod(String namespace) {
     var copy = new KubernetesSerialization().convertValue(pod, Pod.class);
@@ -49,10 +56,7 @@ public record PodTemplate(String path, JsonNode pod) {
         .withNamespace(namespace)
         .endMetadata()
         .editSpec()
-        .withServiceAccountName(
-            requireNonNullElse(
-                copy.getSpec().getServiceAccountName(),
-                requireNonNullElse(copy.getSpec().getServiceAccount(), "default")))
+        .withServiceAccountName(serviceAccount())
         .endSpec()
         .build();
   }

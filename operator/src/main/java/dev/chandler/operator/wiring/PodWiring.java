@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /**
  * Gives a pod the variables and files of its bindings, and a scheduling gate that holds the pod
- * until they exist. On a given cluster the patch depends on the pod alone, and it only ever adds.
+ * until they exist. On a given cluster the patch depends on the pod alone. It only adds, except for the variables that the pod asks to have overridden.
  */
 public final class PodWiring extends Capability {
   public static final String GATE = Api.GROUP + "/bindings";
@@ -54,6 +54,17 @@ public final class PodWiring extends Capability {
       return Optional.of(String.valueOf(refusal.getMessage()));
     } catch (UnsupportedOperationException notShapedAsAPod) {
       // Rejecting a malformed pod is left to the API server.
+      return Optional.empty();
+    }
+  }
+
+  /** Returns a copy of the template as the webhook would leave it, or empty if it would refuse. */
+  public static Optional<JsonNode> preview(JsonNode template, String namespace) {
+    try {
+      var pod = template.<ObjectNode>deepCopy();
+      new PodWiring(VariableNames.RELAXED).wire(pod, namespace);
+      return Optional.of(pod);
+    } catch (Refusal | UnsupportedOperationException refused) {
       return Optional.empty();
     }
   }
@@ -123,16 +134,18 @@ public final class PodWiring extends Capability {
                     .formsOf(use.prefix())
                     .forEach(
                         prefix ->
-                            PodJson.addVariablesFrom(container, use.variablesSecret(), prefix)));
-    podRequest
-        .variables()
-        .reversed()
-        .forEach(
-            it ->
-                PodJson.setUnlessSet(
-                    container,
-                    PodJson.variableFrom(
-                        it.name(), it.use().secretOf(it.key()), it.use().spelling(it.key()))));
+                            PodJson.addVariablesFrom(container, use.variables().name(), prefix)));
+    for (var variable : podRequest.variables().reversed()) {
+      var use = variable.use();
+      var entry =
+          PodJson.variableFrom(
+              variable.name(), use.sourceOf(variable.key()), use.spelling(variable.key()));
+      if (variable.overrides()) {
+        PodJson.set(container, entry);
+      } else {
+        PodJson.setUnlessSet(container, entry);
+      }
+    }
     PodJson.setUnlessSet(
         container, JSON.objectNode().put("name", ROOT_VARIABLE).put("value", DEFAULT_ROOT));
     var root =
@@ -165,7 +178,7 @@ public final class PodWiring extends Capability {
     // EKS's webhook ignores envFrom. Unless these variables are in env, it adds them itself, for
     // the role on the service account.
     for (var name : List.of("AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_ROLE_ARN")) {
-      var variable = PodJson.variableFrom(name, use.variablesSecret(), name);
+      var variable = PodJson.variableFrom(name, use.variables(), name);
       variable.withObject("/valueFrom/secretKeyRef").put("optional", true);
       PodJson.setUnlessSet(container, variable);
     }

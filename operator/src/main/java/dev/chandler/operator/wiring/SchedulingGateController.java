@@ -102,10 +102,10 @@ public final class SchedulingGateController implements Controller.Logic<Pod> {
       var podRequest = PodBindingRequest.of(json, namespace);
       podRequest.copiesIn(namespace).forEach(it -> sharedCopies.provide(it, reader));
       for (var use : podRequest.uses()) {
-        if (use.isPlainSecret()) {
-          reader.subscribe(ObjectKey.secret(namespace, use.filesSecret()));
-          reader.subscribe(ObjectKey.secret(namespace, use.variablesSecret()));
-          secretVariables.derive(ObjectKey.secret(namespace, use.name()));
+        if (use.isPlain()) {
+          reader.subscribe(use.files().in(namespace));
+          reader.subscribe(use.variables().in(namespace));
+          secretVariables.derive(use.files().in(namespace));
         }
       }
       return GateReason.inContainers(json, podRequest)

@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import java.util.List;
+import dev.chandler.operator.environment.Source;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.api.Api;
@@ -24,15 +26,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * For a pod that uses {@code secret/NAME}, maintains a copy named {@code NAME-secret-env}, whose
+ * For a pod that uses {@code secret/NAME} or {@code configmap/NAME}, maintains a copy in the Secret
+ * {@code NAME-secret-env} or {@code NAME-configmap-env}, whose
  * keys are spelled as environment variables. The webhook cannot rename the keys itself, because it
  * patches the pod before the keys are known.
  *
- * <p>When the Secret is deleted, the copy is emptied but kept, to record that pods use it.
+ * <p>When the original is deleted, the copy is emptied but kept, to record that pods use it.
  */
 public final class SecretVariables implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SecretVariables.class);
-  private static final String SUFFIX = Api.variablesSecret(PodBinding.SECRET, "");
+  private static final List<String> KINDS = List.of(Source.SECRET, Source.CONFIG_MAP);
 
   private final KubernetesClient client;
   private final SecretWriter writer;
@@ -70,8 +73,8 @@ public final class SecretVariables implements AutoCloseable {
     var lock = locks.get(key);
     lock.lock();
     try {
-      var source = new DirectLookup(client).secret(key.namespace(), key.name());
-      var copy = Secrets.of(key.namespace(), key.name() + SUFFIX, Map.of());
+      var source = read(key);
+      var copy = Secrets.of(key.namespace(), copyOf(key).name(), Map.of());
       source.ifPresent(it -> fill(copy, it));
       inUse.remove(key);
       if (source.isPresent() || watches.exists(ObjectKey.of(copy))) {
@@ -83,27 +86,42 @@ public final class SecretVariables implements AutoCloseable {
     }
   }
 
-  /**
-   * Skips values that contain a NUL byte, such as a key store. They work as files, but as variables
-   * they would stop the container from starting.
-   */
+  private static ObjectKey copyOf(ObjectKey source) {
+    return ObjectKey.secret(source.namespace(), Api.variablesSecret(source.kind(), source.name()));
+  }
+
+  /** Reads the original. A ConfigMap is returned as a Secret with the same text. */
+  private Optional<Secret> read(ObjectKey source) {
+    var lookup = new DirectLookup(client);
+    return source.kind().equals(Source.SECRET)
+        ? lookup.secret(source.namespace(), source.name())
+        : lookup
+            .configMap(source.namespace(), source.name())
+            .map(it -> Secrets.of(source.namespace(), source.name(), it.getData()));
+  }
+
   private static void fill(Secret copy, Secret source) {
-    Maps.filterValues(Secrets.content(source), value -> value.indexOf('\0') < 0)
+    Maps.filterValues(Secrets.content(source), PlainVariables::fits)
         .keySet()
         .forEach(key -> copy.getData().put(Api.variable(key), source.getData().get(key)));
   }
 
-  /** Requeues a Secret whose copy is in use, when the Secret or the copy has changed. */
+  /** Requeues an original whose copy is in use, when either of the two has changed. */
   public void changed(ObjectKey key) {
-    var source =
-        ObjectKey.secret(
-            key.namespace(),
-            key.name().endsWith(SUFFIX)
-                ? key.name().substring(0, key.name().length() - SUFFIX.length())
-                : key.name());
-    if (key.kind().equals(PodBinding.SECRET)
-        && (inUse.contains(source)
-            || watches.exists(ObjectKey.secret(key.namespace(), source.name() + SUFFIX)))) {
+    for (var kind : KINDS) {
+      var suffix = Api.variablesSecret(kind, "");
+      if (key.kind().equals(kind)) {
+        requeueIfInUse(key);
+      }
+      if (key.kind().equals(Source.SECRET) && key.name().endsWith(suffix)) {
+        var name = key.name().substring(0, key.name().length() - suffix.length());
+        requeueIfInUse(new ObjectKey(kind, key.namespace(), name));
+      }
+    }
+  }
+
+  private void requeueIfInUse(ObjectKey source) {
+    if (inUse.contains(source) || watches.exists(copyOf(source))) {
       queue.requeue(source);
     }
   }
@@ -113,7 +131,7 @@ public final class SecretVariables implements AutoCloseable {
    * not, because only a change to that Secret can end it, and the change requeues the copy.
    */
   private Optional<Instant> follow(ObjectKey source) {
-    var who = new ObjectKey("Variables", source.namespace(), source.name());
+    var who = new ObjectKey("Variables", source.namespace(), copyOf(source).name());
     watches
         .readerFor(who, () -> changed(source))
         .subscribe(NamespaceOwnership.changeKey(source.namespace()));
@@ -124,7 +142,7 @@ public final class SecretVariables implements AutoCloseable {
     } catch (Failure e) {
       LOG.warn("Could not update the variables of {}: {}", source, e.getMessage());
     }
-    if (!watches.exists(ObjectKey.secret(source.namespace(), source.name() + SUFFIX))) {
+    if (!watches.exists(copyOf(source))) {
       watches.forget(who);
     }
     return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Sources;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,7 +17,7 @@ import java.util.function.Function;
  * get just one of them.
  */
 final class VariableClashes {
-  /** One binding's value for a variable, as it is stored. */
+  /** One binding's value for a variable. */
   private record Offer(String source, String value) {}
 
   private VariableClashes() {}
@@ -46,22 +47,20 @@ final class VariableClashes {
    * Returns the first clash that the pod has not resolved by setting the variable itself. The
    * bindings' Secrets must exist.
    */
-  static Optional<String> in(
-      JsonNode pod, PodBindingRequest podRequest, Function<String, Secret> secrets) {
+  static Optional<String> in(JsonNode pod, PodBindingRequest podRequest, Sources sources) {
     var offers = new TreeMap<String, List<Offer>>();
     for (var use : podRequest.uses()) {
-      var variables = secrets.apply(use.variablesSecret()).getData();
-      // Two keys of a plain Secret can map to the same variable name.
-      var keys = use.isPlainSecret() ? secrets.apply(use.filesSecret()).getData() : variables;
-      keys.forEach(
-          (key, value) -> {
-            var name = use.isPlainSecret() ? Api.variable(key) : key;
-            if (variables.containsKey(name)) {
-              offers
-                  .computeIfAbsent(use.prefix() + name, _ -> new ArrayList<>())
-                  .add(new Offer(use + " (" + key + ")", value));
-            }
-          });
+      var variables = sources.read(use.variables());
+      // Two keys of a plain Secret or ConfigMap can map to the same variable name.
+      var content = use.isPlain() ? sources.read(use.files()) : variables;
+      for (var key : content.keys()) {
+        var name = use.isPlain() ? Api.variable(key) : key;
+        if (variables.keys().contains(name)) {
+          offers
+              .computeIfAbsent(use.prefix() + name, _ -> new ArrayList<>())
+              .add(new Offer(use + " (" + key + ")", content.value(key).orElseThrow()));
+        }
+      }
     }
     return offers.entrySet().stream()
         .filter(it -> it.getValue().stream().map(Offer::value).distinct().count() > 1)
@@ -77,7 +76,7 @@ final class VariableClashes {
   }
 
   private static boolean isSettled(String variable, JsonNode pod, PodBindingRequest podRequest) {
-    return podRequest.variables().stream().anyMatch(it -> it.name().equals(variable))
+    return podRequest.namesVariable(variable)
         || podRequest.chosenIn(pod).stream()
             .allMatch(it -> PodJson.find(it, "env", "name", variable).isPresent());
   }

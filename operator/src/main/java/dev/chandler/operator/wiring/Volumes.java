@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Source;
 import static com.google.common.io.Files.simplifyPath;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -26,28 +27,38 @@ record Volumes(ObjectNode spec) {
     add(volume, "all of Secret " + secret);
   }
 
+  private void addConfigMap(String name, String configMap) {
+    var volume = spec.objectNode().put("name", name);
+    volume.putObject("configMap").put("name", configMap);
+    add(volume, "all of ConfigMap " + configMap);
+  }
+
   /**
    * Adds a binding's volumes. If two sources of a projected volume have the same file, the kubelet
    * uses the later source.
    */
   void addBinding(PodBinding use) {
+    if (use.files().isConfigMap()) {
+      addConfigMap(use.volume(), use.name());
+      return;
+    }
     var overlaid = use.keys().overlaid();
     if (overlaid.isEmpty()) {
-      addSecret(use.volume(), use.filesSecret());
+      addSecret(use.volume(), use.files().name());
       return;
     }
     var volume = spec.objectNode().put("name", use.volume());
     var sources = volume.putObject("projected").putArray("sources");
-    sources.addObject().putObject("secret").put("name", use.filesSecret());
+    sources.addObject().putObject("secret").put("name", use.files().name());
     var items =
         sources
             .addObject()
             .putObject("secret")
-            .put("name", use.variablesSecret())
+            .put("name", use.variables().name())
             .put("optional", true)
             .putArray("items");
     overlaid.forEach(key -> items.addObject().put("key", use.spelling(key)).put("path", key));
-    add(volume, "all of Secret " + use.filesSecret());
+    add(volume, "all of " + use.files());
     var secret = Api.certificatesSecret(use.kind(), use.name());
     var certificates = spec.objectNode().put("name", use.certificatesVolume());
     certificates.putObject("secret").put("secretName", secret).put("optional", true);
@@ -118,17 +129,19 @@ record Volumes(ObjectNode spec) {
    * differ.
    */
   private static boolean gives(JsonNode present, JsonNode wanted) {
-    if (wholeSecret(wanted).isPresent()) {
-      return wholeSecret(present).equals(wholeSecret(wanted));
+    if (wholeSource(wanted).isPresent()) {
+      return wholeSource(present).equals(wholeSource(wanted));
     }
     return !tokens(wanted).isEmpty() && tokens(present).containsAll(tokens(wanted));
   }
 
-  private static Optional<String> wholeSecret(JsonNode volume) {
-    var source =
-        volume.has("secret") ? volume.get("secret") : volume.at("/projected/sources/0/secret");
+  private static Optional<Source> wholeSource(JsonNode volume) {
+    var holder = volume.has("projected") ? volume.at("/projected/sources/0") : volume;
+    var isConfigMap = holder.has("configMap");
+    var source = holder.path(isConfigMap ? "configMap" : "secret");
     return Optional.of(source.path("secretName").asText(source.path("name").asText()))
-        .filter(name -> !name.isEmpty() && source.path("items").isEmpty());
+        .filter(name -> !name.isEmpty() && source.path("items").isEmpty())
+        .map(isConfigMap ? Source::configMap : Source::secret);
   }
 
   private static List<List<String>> tokens(JsonNode volume) {

@@ -31,6 +31,8 @@ public final class WiringRule implements ManifestRule {
         List.of(
             PodBindingRequest.USES,
             PodBindingRequest.ENV,
+            PodBindingRequest.OVERRIDE,
+            PodBindingRequest.KEEP,
             PodBindingRequest.CONTAINERS,
             PodBindingRequest.DEBUG,
             Annotations.ROLL,

@@ -1,5 +1,6 @@
 package dev.chandler.operator.wiring;
 
+import dev.chandler.operator.environment.Source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -173,6 +174,41 @@ class PodWiringTest {
             "{\"name\":\"c-cache-env\",\"key\":\"SSL\"}");
     assertThat(container.get("volumeMounts").findValuesAsText("mountPath"))
         .containsOnlyOnce("/var/run/chandler.dev/db-database");
+    assertThat(wire(pod.deepCopy())).isEqualTo(pod);
+  }
+
+  @Test
+  void aConfigMapIsBoundAsASecretIs() {
+    var pod = wire(pod("conf=configmap/app", "LEVEL=conf.log.level", ""));
+
+    assertThat(pod.at("/spec/volumes/0/configMap/name").asText()).isEqualTo("app");
+    assertThat(pod.at("/spec/containers/0").toString())
+        .contains(
+            "{\"prefix\":\"CONF_\",\"secretRef\":{\"name\":\"app-configmap-env\"}}",
+            "{\"configMapKeyRef\":{\"name\":\"app\",\"key\":\"log.level\"}}",
+            "/bindings/conf");
+    assertThat(wire(pod.deepCopy())).isEqualTo(pod);
+  }
+
+  @Test
+  void anOverrideTakesThePlaceOfTheContainersOwnEntry() {
+    var pod = pod("database/db", "", "");
+    pod.withObject("/metadata/annotations").put(PodBindingRequest.OVERRIDE, "HOST=db.host");
+    pod.withObject("/spec/containers/0")
+        .set(
+            "env",
+            Json.read(
+                """
+                [{"name": "A"}, {"name": "HOST", "value": "x"}, {"name": "URL", "value": "$(HOST)"}]"""));
+
+    wire(pod);
+
+    var entry = PodJson.variableFrom("HOST", Source.secret("db-database"), "host");
+    assertThat(pod.at("/spec/containers/0/env"))
+        .map(it -> it.path("name").asText())
+        .containsExactly("SERVICE_BINDING_ROOT", "A", "HOST", "URL");
+    assertThat(pod.at("/spec/containers/0/env/2")).isEqualTo(entry);
+    assertThat(pod.at("/spec/initContainers/0/env/1")).isEqualTo(entry);
     assertThat(wire(pod.deepCopy())).isEqualTo(pod);
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.cluster;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -11,4 +12,6 @@ public interface ObjectLookup {
   Optional<ChandlerObject<?>> object(KindType<?, ?> kind, String namespace, String name);
 
   Optional<Secret> secret(String namespace, String name);
+
+  Optional<ConfigMap> configMap(String namespace, String name);
 }

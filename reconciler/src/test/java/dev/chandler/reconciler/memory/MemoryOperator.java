@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.ChandlerObject;
@@ -106,6 +107,11 @@ final class MemoryOperator {
         var key = new ObjectKey(kind.name(), kind.isCloud() ? namespace : "", name);
         subscribe(key);
         return api.get(key);
+      }
+
+      @Override
+      public Optional<ConfigMap> configMap(String namespace, String name) {
+        return Optional.empty();
       }
 
       @Override

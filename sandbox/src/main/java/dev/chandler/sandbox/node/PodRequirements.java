@@ -1,5 +1,8 @@
 package dev.chandler.sandbox.node;
 
+import com.google.common.collect.Sets;
+import java.util.Set;
+import java.util.Map;
 import static java.util.stream.Collectors.flatMapping;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -19,24 +22,28 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Secrets and service account that must exist before a kubelet starts a pod's containers. */
+/** The Secrets, ConfigMaps and service account without which a kubelet starts no container. */
 record PodRequirements(Pod pod) {
-  /** A pod's reference to a Secret, with the keys that the pod requires in it. */
-  private record Reference(String secret, List<String> keys, @Nullable Boolean optional) {
-    static Reference toItems(String secret, List<KeyToPath> items, @Nullable Boolean optional) {
-      return new Reference(secret, items.stream().map(KeyToPath::getKey).toList(), optional);
+  /** A pod's reference to a Secret or a ConfigMap, with the keys that it requires there. */
+  private record Reference(String name, List<String> keys, @Nullable Boolean optional) {
+    static Reference toItems(String name, List<KeyToPath> items, @Nullable Boolean optional) {
+      return new Reference(name, items.stream().map(KeyToPath::getKey).toList(), optional);
     }
   }
 
   boolean areMet(KubernetesClient client) {
     var namespace = pod.getMetadata().getNamespace();
-    var required =
-        Streams.concat(mounted(), projected(), read())
-            .filter(it -> !Boolean.TRUE.equals(it.optional()))
-            .collect(groupingBy(Reference::secret, flatMapping(it -> it.keys().stream(), toSet())));
-    for (var keys : required.entrySet()) {
+    for (var keys : required(Streams.concat(mounted(), projected(), read())).entrySet()) {
       var secret = client.secrets().inNamespace(namespace).withName(keys.getKey()).get();
       if (secret == null || !secret.getData().keySet().containsAll(keys.getValue())) {
+        return false;
+      }
+    }
+    for (var keys : required(configMaps()).entrySet()) {
+      var map = client.configMaps().inNamespace(namespace).withName(keys.getKey()).get();
+      if (map == null
+          || !Sets.union(map.getData().keySet(), map.getBinaryData().keySet())
+              .containsAll(keys.getValue())) {
         return false;
       }
     }
@@ -44,6 +51,28 @@ record PodRequirements(Pod pod) {
     var account = pod.getSpec().getServiceAccountName();
     return projections().allMatch(it -> it.getServiceAccountToken() == null)
         || client.serviceAccounts().inNamespace(namespace).withName(account).get() != null;
+  }
+
+  private static Map<String, Set<String>> required(Stream<Reference> references) {
+    return references
+        .filter(it -> !Boolean.TRUE.equals(it.optional()))
+        .collect(groupingBy(Reference::name, flatMapping(it -> it.keys().stream(), toSet())));
+  }
+
+  private Stream<Reference> configMaps() {
+    return Streams.concat(
+        pod.getSpec().getVolumes().stream()
+            .flatMap(it -> Stream.ofNullable(it.getConfigMap()))
+            .map(it -> Reference.toItems(it.getName(), it.getItems(), it.getOptional())),
+        containers()
+            .flatMap(it -> it.getEnvFrom().stream())
+            .flatMap(it -> Stream.ofNullable(it.getConfigMapRef()))
+            .map(it -> new Reference(it.getName(), List.of(), it.getOptional())),
+        containers()
+            .flatMap(it -> it.getEnv().stream())
+            .flatMap(it -> Stream.ofNullable(it.getValueFrom()))
+            .flatMap(it -> Stream.ofNullable(it.getConfigMapKeyRef()))
+            .map(it -> new Reference(it.getName(), List.of(it.getKey()), it.getOptional())));
   }
 
   private Stream<Reference> mounted() {
@@ -67,10 +96,13 @@ record PodRequirements(Pod pod) {
         .flatMap(it -> it.getSources().stream());
   }
 
-  private Stream<Reference> read() {
+  private Stream<Container> containers() {
     return Stream.concat(
-            pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
-        .flatMap(PodRequirements::readBy);
+        pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream());
+  }
+
+  private Stream<Reference> read() {
+    return containers().flatMap(PodRequirements::readBy);
   }
 
   private static Stream<Reference> readBy(Container container) {

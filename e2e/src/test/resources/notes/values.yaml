@@ -1,0 +1,3 @@
+host: placeholder
+podAnnotations: {}
+jobAnnotations: {}
