@@ -252,7 +252,9 @@ record PasswordLoginStep(
         found.stream()
             .filter(it -> it.name().startsWith(grantee.role()))
             .anyMatch(it -> access.isAnothers(it, context));
-    if (isAnothers || wereForgotten(found, context)) {
+    // Only a run, which first stores its basis, can have left that role with no login.
+    var hasNeverRun = found.isEmpty() && context.ledger().entry().basis() == null;
+    if (isAnothers || hasNeverRun || wereForgotten(found, context)) {
       return Plan.nothing(Outputs.NONE);
     }
     var own =
