@@ -200,8 +200,7 @@ class ThrowawayTest {
 
     var preview = preview(team, "a", "first");
     preview.declare("Bucket", "files", fields);
-    preview.await("Bucket", "files", Reason.AwaitingApproval);
-    preview.approve("Bucket", "files");
+    assertThat(preview.await("Bucket", "files", Reason.Proven)).contains("It is not throwaway");
     deleteNamespace(preview);
 
     assertThat(team.rig().cloud().buckets(preview.prefix())).containsExactly(bucket);
