@@ -1,5 +1,6 @@
 package dev.chandler.api;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -26,6 +27,23 @@ public record NamespaceSelector(
         && matchExpressions.stream().allMatch(each -> each.matches(labels.get(each.key())));
   }
 
+  /**
+   * Whether one selector is certain to select every namespace that the other does. Null selects
+   * none.
+   */
+  public static boolean covers(@Nullable NamespaceSelector wide, @Nullable NamespaceSelector narrow) {
+    return narrow == null
+        || (wide != null
+            && wide.requirements().allMatch(it -> narrow.requirements().anyMatch(it::followsFrom)));
+  }
+
+  private Stream<Requirement> requirements() {
+    return Stream.concat(
+        matchLabels.entrySet().stream()
+            .map(it -> new Requirement(it.getKey(), Operator.In, List.of(it.getValue()))),
+        matchExpressions.stream());
+  }
+
   /** A test of one label. */
   public record Requirement(
       @Required @JsonPropertyDescription("The label's key.") String key,
@@ -33,6 +51,16 @@ public record NamespaceSelector(
       @JsonPropertyDescription("The values for In and NotIn.") List<String> values) {
     public Requirement {
       values = requireNonNullElse(values, List.of());
+    }
+
+    private boolean followsFrom(Requirement other) {
+      return key.equals(other.key)
+          && switch (other.operator) {
+            case In -> other.values.stream().allMatch(this::matches);
+            case NotIn -> operator == Operator.NotIn && other.values.containsAll(values);
+            case Exists -> operator == Operator.Exists;
+            case DoesNotExist -> matches(null);
+          };
     }
 
     private boolean matches(@Nullable String value) {

@@ -87,11 +87,51 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
   /** The value of a spec field, as JSON, and the layer that it came from, such as a Preset. */
   public record Origin(String field, String value, String from) {}
 
-  /** What would happen to one cloud resource. */
+  /**
+   * What would happen to one cloud resource.
+   *
+   * @param marks those of "loses data", "takes access away", "widens access" and "interrupts
+   *     service" that may be true of it, in that order
+   */
   public record PlannedAction(
-      String verb, String resource, boolean losesData, List<PlannedField> fields) {}
+      String verb, String resource, boolean losesData, List<PlannedField> fields, List<String> marks) {
+    public PlannedAction {
+ marks = requireNonNullElse(marks, losesData ? List.of("loses data") : List.of());
+    }
 
-  /** A value before and after, as JSON, or empty if it is not set. Secrets are masked. */
+    public PlannedAction(String verb, String resource, boolean losesData, List<PlannedField> fields) {
+      this(verb, resource, losesData, fields, List.of());
+    }
+  }
+
+  /**
+   * A value before and after, as JSON, or empty if it is not set. Secrets are masked.
+   *
+   * @param marks those of the action that this field is a cause of
+   * @param lines for a policy or another document, how it changes, to be shown in place of the values
+   */
   public record PlannedField(
-      String field, String before, String after, boolean forcesReplacement) {}
+      String field,
+      String before,
+      String after,
+      boolean forcesReplacement,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> marks,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PlannedLine> lines) {
+    public PlannedField {
+      marks = requireNonNullElse(marks, List.of());
+      lines = requireNonNullElse(lines, List.of());
+    }
+  }
+
+  /**
+   * One line of how a document changes.
+   *
+   * @param sign + for what is added, - for what is removed, ~ for what changes; otherwise empty
+   */
+  public record PlannedLine(
+      String sign, String text, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> marks) {
+    public PlannedLine {
+      marks = requireNonNullElse(marks, List.of());
+    }
+  }
 }

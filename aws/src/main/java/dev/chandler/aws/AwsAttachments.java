@@ -1,5 +1,8 @@
 package dev.chandler.aws;
 
+import java.util.Set;
+import dev.chandler.core.Impact;
+import dev.chandler.core.Review;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -32,13 +35,8 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
  * Reads the attachments of a role, bucket, queue or secret: whatever grants access or deletes data.
  */
 record AwsAttachments(Aws aws, Connection connection) {
-  /**
-   * The AWS managed policies that only deny. Any other AWS managed policy is taken to grant access,
-   * without being read.
-   */
-  private static final Pattern DENYING =
-      Pattern.compile(
-          "arn:[\\w-]+:iam::aws:policy/(.*/)?(AWSCompromisedKeyQuarantine\\w*|AWSDenyAll)");
+  private static final String LIFECYCLE = "lifecycle rules";
+  private static final String REDRIVE = "redrive policy";
 
   /**
    * The attachments of one resource. A bucket's policy counts only in an OpenTofu module, since a
@@ -67,6 +65,16 @@ record AwsAttachments(Aws aws, Connection connection) {
           inModule ? List.of() : read("the policy of " + name, () -> ofScramSecret(name));
       default -> List.of();
     };
+  }
+
+  static Review reviewRemoval(Attachment attachment) {
+    if (PolicyDiff.isPolicy(attachment.content())) {
+      var diff = new PolicyDiff(PolicyDocument.of(attachment.content()), PolicyDocument.EMPTY, _ -> false);
+      return new Review(Set.of(), List.of(new Review.Detail(Attachment.CONTENT, Set.of(), diff.lines())));
+    }
+    return Stream.of(LIFECYCLE, REDRIVE).anyMatch(attachment.name()::startsWith)
+        ? Review.NONE
+        : Review.of(Set.of(Impact.TAKES_ACCESS_AWAY));
   }
 
   private List<Attachment> ofRole(String role) {
@@ -111,8 +119,9 @@ record AwsAttachments(Aws aws, Connection connection) {
   }
 
   private static boolean onlyDenies(IamClient iam, String arn) {
-    if (arn.contains(":iam::aws:policy/")) {
-      return DENYING.matcher(arn).matches();
+    var known = ManagedPolicies.onlyDenies(arn);
+    if (known.isPresent()) {
+      return known.get();
     }
     try {
       var version = iam.getPolicy(it -> it.policyArn(arn)).policy().defaultVersionId();
@@ -150,8 +159,7 @@ record AwsAttachments(Aws aws, Connection connection) {
                           it ->
                               it.expiration() != null || it.noncurrentVersionExpiration() != null);
               return List.of(
-                  addition(
-                      "lifecycle rules" + of,
+                  addition(LIFECYCLE + of,
                       json(rules),
                       !deletes,
                       setBy.apply("lifecycle_configuration"),
@@ -241,7 +249,7 @@ record AwsAttachments(Aws aws, Connection connection) {
     if (!redrive.isEmpty()) {
       all.add(
           addition(
-              "redrive policy of queue " + queue,
+              REDRIVE + " of queue " + queue,
               redrive,
               false,
               setBy.apply("redrive_policy"),

@@ -1,6 +1,8 @@
 package dev.chandler.aws;
 
 import java.util.HashMap;
+import dev.chandler.tofu.PlannedResource;
+import dev.chandler.core.Review;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -187,6 +189,16 @@ public record AwsRules(
   @Override
   public boolean keepsLess(ResourceChange change) {
     return LossyAttributes.keepLess(change, lossy);
+  }
+
+  @Override
+  public Review review(PlannedResource resource) {
+    return new ResourceReview(resource, CloudAccount.accountIdOf(stack.provider())).review();
+  }
+
+  @Override
+  public Review reviewRemoval(Attachment attachment) {
+    return AwsAttachments.reviewRemoval(attachment);
   }
 
   @Override

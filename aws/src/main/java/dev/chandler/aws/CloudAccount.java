@@ -158,6 +158,12 @@ public record CloudAccount(
             : null);
   }
 
+  static String accountIdOf(Provider provider) {
+    return provider.settings().values().get("allowed_account_ids") instanceof List<?> ids
+        ? String.valueOf(ids.getFirst())
+        : "";
+  }
+
   public Provider provider() {
     var settings =
         Block.of("region", region)

@@ -44,13 +44,14 @@ public final class Grants {
 
   private record Condition(String test, String key, Set<String> values) {
 
-    static Condition of(String test, String key, JsonNode values) {
-      var texts = texts(values).collect(toSet());
+    static Condition of(PolicyCondition written) {
+      var test = written.test();
+      var texts = Set.copyOf(written.values());
       var matches =
           test.matches("StringLike|Arn(Like|Equals)")
               || (test.equals("StringEquals")
                   && texts.stream().noneMatch(CharMatcher.anyOf("*?")::matchesAnyOf));
-      return new Condition(matches ? MATCHES : test, Ascii.toLowerCase(key), texts);
+      return new Condition(matches ? MATCHES : test, Ascii.toLowerCase(written.key()), texts);
     }
 
     boolean followsFrom(Condition other) {
@@ -105,16 +106,7 @@ public final class Grants {
 
     /** A statement with an element such as NotAction counts as one grant that equals no other. */
     static Parsed of(JsonNode statement) {
-      var conditions =
-          statement
-              .path("Condition")
-              .propertyStream()
-              .flatMap(
-                  test ->
-                      test.getValue()
-                          .propertyStream()
-                          .map(it -> Condition.of(test.getKey(), it.getKey(), it.getValue())))
-              .collect(toSet());
+      var conditions = PolicyCondition.in(statement).stream().map(Condition::of).collect(toSet());
       var isUnderstood =
           statement.propertyStream().allMatch(it -> UNDERSTOOD.contains(it.getKey()));
       return new Parsed(

@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import static dev.chandler.tofu.ResourceChange.at;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.RecipeSpec.Loss;
@@ -159,16 +160,5 @@ final class LossyAttributes {
     return values.stream().anyMatch(it -> it.asText().matches("(?i)true|enabled"));
   }
 
-  /** The values at a dotted path, in every block that it leads through. */
-  private static List<JsonNode> at(JsonNode attributes, String path) {
-    var nodes = List.of(attributes);
-    for (var name : Splitter.on('.').split(path)) {
-      nodes =
-          nodes.stream()
-              .flatMap(it -> it.isArray() ? it.valueStream() : Stream.of(it))
-              .map(it -> it.path(name))
-              .toList();
-    }
-    return nodes.stream().filter(it -> !it.isMissingNode()).toList();
-  }
+  
 }

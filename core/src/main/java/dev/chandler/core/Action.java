@@ -1,5 +1,9 @@
 package dev.chandler.core;
 
+import static java.util.Objects.requireNonNullElse;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.stream.Stream;
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -8,8 +12,20 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
-/** One thing that a plan would do to one resource. */
-public record Action(Verb verb, String resource, boolean losesData, List<Difference> differences) {
+/**
+ * One thing that a plan would do to one resource.
+ *
+ * @param review left out of the action's JSON, from which the ids of plans are made
+ */
+public record Action(Verb verb, String resource, boolean losesData, List<Difference> differences, @JsonIgnore Review review) {
+  public Action {
+    review = requireNonNullElse(review, Review.NONE);
+  }
+
+  public Action(Verb verb, String resource, boolean losesData, List<Difference> differences) {
+    this(verb, resource, losesData, differences, Review.NONE);
+  }
+
   /** What the action does to the resource. */
   public enum Verb {
     CREATE,
@@ -59,6 +75,28 @@ public record Action(Verb verb, String resource, boolean losesData, List<Differe
           + " -> "
           + (after.isEmpty() ? "unset" : after);
     }
+  }
+
+  public Action with(Review other) {
+    return new Action(verb, resource, losesData, differences, other);
+  }
+
+  /** This action, with these impacts in place of any review. */
+  public Action marked(Set<Impact> impacts) {
+    return with(Review.of(impacts));
+  }
+
+  public Action marked(Impact impact) {
+    return marked(Set.of(impact));
+  }
+
+  /** The impacts that its review has found, and those that its verb and its loss of data imply. */
+  public Set<Impact> impacts() {
+    return Impact.union(
+        Stream.of(
+            review.impacts(),
+            losesData ? Set.of(Impact.LOSES_DATA) : Set.<Impact>of(),
+            Impact.onAccess(verb == Verb.BIND || verb == Verb.INHERIT, verb == Verb.RESTRICT)));
   }
 
   public boolean destroys() {

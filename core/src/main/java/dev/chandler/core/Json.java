@@ -1,5 +1,6 @@
 package dev.chandler.core;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -52,6 +53,15 @@ public final class Json {
       // Jackson's message quotes the text, which may be secret.
       throw new IllegalArgumentException(
           "Not a valid " + type.getSimpleName() + ": " + e.getClass().getSimpleName());
+    }
+  }
+
+  /** The JSON that the whole text is, or a missing node if it is something else. */
+  public static JsonNode readOrMissing(String text) {
+    try {
+      return MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
+    } catch (JsonProcessingException notJson) {
+      return MissingNode.getInstance();
     }
   }
 

@@ -78,39 +78,17 @@ public interface Plan extends AutoCloseable {
 
   /** This plan of a step's own API calls, with the outputs that it has {@link #asFound}. */
   default Plan finding(Outputs found) {
-    var plan = this;
-    return new Plan() {
-      @Override
-      public Change change() {
-        return plan.change();
-      }
-
+    return new ForwardingPlan(this) {
       @Override
       public Outputs asFound() {
         return found;
-      }
-
-      @Override
-      public Outputs apply() {
-        return plan.apply();
       }
     };
   }
 
   /** This plan, with a {@linkplain #check check} that throws if it would be refused. */
   default Plan checkedBy(Runnable check) {
-    var plan = this;
-    return new Plan() {
-      @Override
-      public Change change() {
-        return plan.change();
-      }
-
-      @Override
-      public Outputs asFound() {
-        return plan.asFound();
-      }
-
+    return new ForwardingPlan(this) {
       @Override
       public void check() {
         check.run();
@@ -119,47 +97,21 @@ public interface Plan extends AutoCloseable {
       @Override
       public Outputs apply() {
         check.run();
-        return plan.apply();
-      }
-
-      @Override
-      public void close() {
-        plan.close();
+        return super.apply();
       }
     };
   }
 
   /** This plan, with a function that decides what a failure of its apply means. */
   default Plan failingAs(UnaryOperator<Failure> meaning) {
-    var plan = this;
-    return new Plan() {
-      @Override
-      public Change change() {
-        return plan.change();
-      }
-
-      @Override
-      public Outputs asFound() {
-        return plan.asFound();
-      }
-
+    return new ForwardingPlan(this) {
       @Override
       public Outputs apply() {
         try {
-          return plan.apply();
+          return super.apply();
         } catch (Failure failure) {
           throw meaning.apply(failure);
         }
-      }
-
-      @Override
-      public void check() {
-        plan.check();
-      }
-
-      @Override
-      public void close() {
-        plan.close();
       }
     };
   }
@@ -167,36 +119,16 @@ public interface Plan extends AutoCloseable {
   /** This plan, with a callback that runs just before it is applied. */
   default Plan precededBy(Consumer<Change> first) {
     var plan = this;
-    return new Plan() {
-      @Override
-      public Change change() {
-        return plan.change();
-      }
-
-      @Override
-      public Outputs asFound() {
-        return plan.asFound();
-      }
-
+    return new ForwardingPlan(plan) {
       @Override
       public Outputs apply() {
         first.accept(plan.change());
-        return plan.apply();
-      }
-
-      @Override
-      public void check() {
-        plan.check();
+        return super.apply();
       }
 
       @Override
       public Optional<Plan> without(Set<String> resources) {
         return plan.without(resources).map(it -> it.precededBy(first));
-      }
-
-      @Override
-      public void close() {
-        plan.close();
       }
     };
   }

@@ -1,5 +1,7 @@
 package dev.chandler.databricks;
 
+import dev.chandler.core.Impact;
+import java.util.Set;
 import dev.chandler.core.Action;
 import dev.chandler.core.Json;
 import java.util.ArrayList;
@@ -8,13 +10,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a plan by collecting each action with the call that carries it out. */
 public final class PlanBuilder {
-  private final List<Action> actions = new ArrayList<>();
-  private final List<Runnable> calls = new ArrayList<>();
+  private final List<Action> actions;
+  private final List<Runnable> calls;
+  private final Set<Impact> impacts;
 
-  PlanBuilder() {}
+  PlanBuilder() {
+    this(new ArrayList<>(), new ArrayList<>(), Set.of());
+  }
+
+  private PlanBuilder(List<Action> actions, List<Runnable> calls, Set<Impact> impacts) {
+    this.actions = actions;
+    this.calls = calls;
+    this.impacts = impacts;
+  }
+
+  /** A builder of the same plan, which marks each action that is added through it. */
+  public PlanBuilder marking(Set<Impact> others) {
+    return new PlanBuilder(actions, calls, others);
+  }
+
+  public PlanBuilder granting() {
+    return marking(Set.of(Impact.WIDENS_ACCESS));
+  }
+
+  public PlanBuilder revoking() {
+    return marking(Set.of(Impact.TAKES_ACCESS_AWAY));
+  }
 
   public void add(Action action, Runnable call) {
-    actions.add(action);
+    actions.add(action.marked(impacts));
     calls.add(call);
   }
 
@@ -38,6 +62,11 @@ public final class PlanBuilder {
     if (!differences.isEmpty()) {
       add(new Action(Action.Verb.UPDATE, resource, false, differences), call);
     }
+  }
+
+  /** Adds an update of a principal's privileges, unless they stay the same. */
+  public void updatePrivileges(String resource, Set<String> before, Set<String> after, Runnable call) {
+    marking(Impact.ofGrants(before, after)).update(resource, difference("privileges", before, after), call);
   }
 
   public void delete(String resource, boolean losesData, Runnable call) {

@@ -1,5 +1,9 @@
 package dev.chandler.recipes;
 
+import dev.chandler.core.kind.ReviewsSpec;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Impact;
+import java.util.Set;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
 import dev.chandler.api.Api;
@@ -33,7 +37,7 @@ import java.util.stream.Stream;
  * its spec fits that module. Only then does a change reach the Resources that use it.
  */
 public record RecipeKind(ModuleSources modules)
-    implements Template<RecipeSpec>, WatchesObjects<RecipeSpec> {
+    implements Template<RecipeSpec>, WatchesObjects<RecipeSpec>, ReviewsSpec<RecipeSpec> {
   private record Fetched(ModulePackage module) {}
 
   @Override
@@ -75,6 +79,12 @@ public record RecipeKind(ModuleSources modules)
             RecipePins.news(before, after),
             recipe.doubts().stream())
         .toList();
+  }
+
+  /** The Identities whose policies follow {@code spec.access} are not in the Recipe's plan. */
+  @Override
+  public Set<Impact> impactsOf(String field, JsonNode before, JsonNode after) {
+    return field.equals("access") ? Impact.onAccess(!after.isEmpty(), !before.isEmpty()) : Set.of();
   }
 
   @Override

@@ -105,7 +105,7 @@ public final class Cleanup {
     var actions = Stream.concat(record.inheritance().stream(), work.actions().stream()).toList();
     var pipeline = record.pipeline("");
     var change = pipeline.identify(actions);
-    var shown = actions.stream().map(PlanResults::planned).toList();
+    var shown = actions.stream().map(PlannedActions::of).toList();
     try {
       // An approval covers this request's further attempts, and no other request.
       record

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.LedgerEntry;
+import dev.chandler.manifests.KindType;
 import dev.chandler.api.Api;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Failure;
@@ -89,6 +91,32 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
               + " in spec.secret.name, or set spec.passwordSecret.");
     }
     return given;
+  }
+
+  /**
+   * Checks the password's source for a plan. A missing Secret gives only a note, since it may be
+   * applied with the same manifests, or be made by another operator.
+   */
+  static <S> Optional<String> preview(
+      KindType<S, ?> kind, ObjectKey object, S spec, LedgerEntry entry, ObjectLookup lookup) {
+    return spec instanceof CloudSpec cloud
+        ? kind.passwordRules(spec).flatMap(it -> new PasswordSources(object, cloud, it, lookup).preview(entry.served()))
+        : Optional.empty();
+  }
+
+  private Optional<String> preview(boolean served) {
+    try {
+      var _ = served ? supplied() : first(false);
+      return Optional.empty();
+    } catch (Failure failure) {
+      if (failure.reason() != Reason.WaitingForDependency) {
+        throw failure;
+      }
+      return Optional.of(
+          "spec.passwordSecret: Secret "
+              + rules.suppliedIn()
+              + " does not exist, so it was not checked. The object would wait for it.");
+    }
   }
 
   private void check(String key, String value, PasswordRules.Form form) {

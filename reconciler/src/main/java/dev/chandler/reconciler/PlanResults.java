@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import java.util.function.Supplier;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Annotations;
@@ -45,6 +46,20 @@ final class PlanResults {
         List.of());
   }
 
+  /** The failure of an object that is planned against another, which could not be planned. */
+  static Failure blockedBy(String kind, String name, String why) {
+    return Failure.temporary("It cannot be planned until " + kind + " " + name + " can: " + why);
+  }
+
+  /** Works out something of an object that another refers to, and names it in any failure. */
+  static <T> T onBehalfOf(Proposal referred, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Failure failure) {
+      throw blockedBy(referred.kind(), referred.name(), failure.advice());
+    }
+  }
+
   static Result failed(Proposal proposal, Failure failure) {
     return new Result(
         proposal.kind(), proposal.name(), "", false, List.of(), "", failure.advice(), List.of());
@@ -67,7 +82,7 @@ final class PlanResults {
             .map(Change::id)
             .orElse("");
     var actions =
-        changes.stream().flatMap(it -> it.actions().stream()).map(PlanResults::planned).toList();
+        changes.stream().flatMap(it -> it.actions().stream()).map(PlannedActions::of).toList();
     return new Result(
         proposal.kind(),
         proposal.name(),
@@ -79,15 +94,5 @@ final class PlanResults {
         origins);
   }
 
-  static PlanRequest.PlannedAction planned(Action action) {
-    var fields =
-        action.differences().stream()
-            .map(
-                it ->
-                    new PlanRequest.PlannedField(
-                        it.field(), it.before(), it.after(), it.forcesReplacement()))
-            .toList();
-    return new PlanRequest.PlannedAction(
-        action.verb().word(), action.resource(), action.losesData(), fields);
-  }
+  
 }

@@ -126,13 +126,7 @@ public final class Preview {
       }
       for (var source : sources.values()) {
         if (!source.error().isEmpty()) {
-          throw Failure.temporary(
-              "It cannot be planned until "
-                  + source.kind()
-                  + " "
-                  + source.name()
-                  + " can: "
-                  + source.error());
+          throw PlanResults.blockedBy(source.kind(), source.name(), source.error());
         }
       }
 
@@ -164,6 +158,7 @@ public final class Preview {
         resolver.resolve(kind, proposal.name(), references(kind, proposal, layers.spec()));
     var draft = draft(kind, proposal, layers, references);
     var spec = draft.layers().spec();
+    var sharing = SpecChange.to(layers, live).ofSharing();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
       var pipeline = pipeline(draft.ledger(), draft.adoption());
       var narrowing =
@@ -174,19 +169,10 @@ public final class Preview {
               draft.adoption(),
               narrowing,
               pipeline,
-              draft.conditions().stream().map(pipeline::identify).toList());
+              draft.conditions().stream().map(pipeline::identify).toList(), sharing);
     }
-    if (spec instanceof CloudSpec cloud && !draft.ledger().entry().served()) {
-      kind.passwordRules(spec)
-          .ifPresent(
-              rules ->
-                  checkPassword(
-                      new PasswordSources(
-                          new ObjectKey(kind.name(), namespace, proposal.name()),
-                          cloud,
-                          rules,
-                          reader)));
-    }
+    var key = new ObjectKey(kind.name(), namespace, proposal.name());
+    var password = PasswordSources.preview(kind, key, spec, draft.ledger().entry(), reader);
     var throwaway =
         ThrowawayMark.of(layers, cluster)
             .preview(spec, references, draft.ledger(), live, environment);
@@ -196,9 +182,10 @@ public final class Preview {
         Streams.concat(
                 draft.conditions().stream().map(pipeline::identify),
                 pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream(),
-                Stream.of(pipeline.previewRequests(draft.blueprint())))
+Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
             .toList();
     var notes = Lists.newArrayList(draft.blueprint().known().plus(throwaway).notes());
+    password.ifPresent(notes::add);
     if (((ManagedSpec) spec).suspends()) {
       notes.add("suspended: nothing is done until spec.suspend is removed");
     }
@@ -222,19 +209,7 @@ public final class Preview {
     return layers;
   }
 
-  /**
-   * Checks the source of the password. A missing Secret is not an error here, since it may be
-   * applied with the same manifests.
-   */
-  private static void checkPassword(PasswordSources sources) {
-    try {
-      sources.first(false);
-    } catch (Failure failure) {
-      if (failure.reason() != Reason.WaitingForDependency) {
-        throw failure;
-      }
-    }
-  }
+  
 
   /**
    * Wraps a planner so that it adds to {@code refusals} whatever would make applying the plan fail.
@@ -366,10 +341,10 @@ public final class Preview {
   }
 
   private <S> ReferenceResolver.Proposal proposal(KindType<S, ?> kind, Proposal proposal) {
-    var layers = checkedLayers(kind, proposal);
+    var layers = PlanResults.onBehalfOf(proposal, () -> checkedLayers(kind, proposal));
     return new ReferenceResolver.Proposal(
         references(kind, proposal, layers.spec()),
-        references -> draft(kind, proposal, layers, references).blueprint().known());
+        references -> PlanResults.onBehalfOf(proposal, () -> draft(kind, proposal, layers, references).blueprint().known()));
   }
 
   Users usersOf(ObjectKey owner, Object spec) {

@@ -30,13 +30,14 @@ record ReportPreview<S>(
    * The result.
    *
    * @param first the changes that come before any stage
+   * @param last the change that comes after them all
    */
   PlanRequest.Result result(
       PlanRequest.Proposal proposal,
       Adoption adoption,
       Narrowing<S> narrowing,
       StagePipeline pipeline,
-      List<Change> first) {
+      List<Change> first, Change last) {
     var backoff = new Backoff(environment.clock());
     var changes = new ArrayList<>(first);
     narrowing.narrowTo(layers, true);
@@ -53,6 +54,7 @@ record ReportPreview<S>(
     if (survey.binds() && !new Observations(ledger).isApproved(binding)) {
       changes.add(pipeline.identify(List.of(binding)));
     }
+    changes.add(last);
     var refusals =
         Stream.concat(Stream.of(survey.progress()), survey.unfinishedLink().stream())
             .flatMap(

@@ -52,7 +52,7 @@ record SharedProposals(
     var layers =
         SpecLayers.withoutPreset(
             kind, logic.withoutLinks((ObjectNode) proposals.treeOf(kind, proposal)));
-    kind.checkSpec(reference.localName(), layers);
+    PlanResults.onBehalfOf(proposal, () -> { kind.checkSpec(reference.localName(), layers); return layers; });
     var spec = (PolicySpec) layers.spec();
     if (cluster.selection().filter(it -> it.test(spec.sharedNamespaces())).isEmpty()) {
       throw resolver.notShared(reference, "sharedWith");
@@ -62,11 +62,11 @@ record SharedProposals(
         cluster
             .proven(reference)
             .filter(_ -> resolver.refusal(reference).isEmpty())
-            .orElseGet(() -> placeholder(kind, reference, layers.spec()))
+            .orElseGet(() -> placeholder(kind, reference, proposal, layers.spec()))
             .plus(limits));
   }
 
-  private <S> Outputs placeholder(KindType<S, ?> kind, Reference reference, S spec) {
+  private <S> Outputs placeholder(KindType<S, ?> kind, Reference reference, PlanRequest.Proposal proposal, S spec) {
     var cloud = (CloudSpec) spec;
     if (resolver.tenancy(cloud).filter(Tenancy::isAdmitted).isEmpty()) {
       throw Failure.temporary(
@@ -81,8 +81,7 @@ record SharedProposals(
     var context =
         new BlueprintContext(
             address, 0, Map.of(account, outputs), Map.of(), Outputs.NONE, Password.UNCHOSEN);
-    return kind.logic()
-        .blueprint(spec, context)
+    return PlanResults.onBehalfOf(proposal, () -> kind.logic().blueprint(spec, context))
         .known()
         .plus(new Outputs(Map.of(Outputs.ASSUMED, true)));
   }

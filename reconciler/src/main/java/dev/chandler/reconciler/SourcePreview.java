@@ -66,7 +66,7 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
   private <S> Result assume(KindType<S, ?> kind, Proposal proposal) {
     var spec = proposals.layersOf(kind, proposal).spec();
     var key = new ObjectKey(kind.name(), "", proposal.name());
-    var specBefore = cluster.spec(key).map(it -> Json.convert(it, JsonNode.class));
+    var specBefore = cluster.spec(key).orElse(null);
     var outputsBefore = cluster.proven(key);
 
     var ledger = environment.ledgers().open(key, "").draft();
@@ -87,22 +87,15 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
         };
     cluster.assume(available(kind, proposal.name(), spec), ledger);
 
+    var action = new SpecChange(kind.logic(), specBefore, spec).whole();
+    var isChanged = specBefore == null || !action.differences().isEmpty();
+    var note = "";
     if (kind.logic() instanceof Template<S> template) {
-      return PlanResults.noting(
-          proposal, String.join("\n", template.describeChange(outputsBefore, outputs)));
+      note = String.join("\n", template.describeChange(outputsBefore, outputs));
+      isChanged |= !outputsBefore.flatMap(it -> it.text(Status.REVISION)).equals(outputs.text(Status.REVISION));
     }
-    var specAfter = Json.convert(spec, JsonNode.class);
-    var action =
-        new Action(
-            specBefore.isPresent() ? Action.Verb.UPDATE : Action.Verb.CREATE,
-            "spec",
-            false,
-            differences("", specBefore.orElse(MissingNode.getInstance()), specAfter).toList());
-    var changes =
-        specBefore.equals(Optional.of(specAfter))
-            ? List.<Change>of()
-            : List.of(pipeline.identify(List.of(action)));
-    return PlanResults.of(proposal, changes, false, "", List.of(), List.of());
+    var changes = isChanged ? List.of(pipeline.identify(List.of(action))) : List.<Change>of();
+    return PlanResults.of(proposal, changes, false, note, List.of(), List.of());
   }
 
   private static <S> ChandlerObject<S> available(KindType<S, ?> kind, String name, S spec) {
@@ -117,18 +110,5 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
         kind.objectType());
   }
 
-  private static Stream<Action.Difference> differences(
-      String path, JsonNode before, JsonNode after) {
-    if (before.equals(after)) {
-      return Stream.empty();
-    }
-    if (!before.isObject() && !after.isObject()) {
-      return Stream.of(new Action.Difference(path, before.toString(), after.toString(), false));
-    }
-    return Stream.concat(before.propertyStream(), after.propertyStream())
-        .map(Map.Entry::getKey)
-        .distinct()
-        .sorted()
-        .flatMap(it -> differences(Problem.child(path, it), before.path(it), after.path(it)));
-  }
+  
 }

@@ -20,4 +20,7 @@ public record Attachment(
     String content,
     BooleanSupplier stays,
     BiPredicate<String, JsonNode> isSetBy,
-    Runnable remove) {}
+    Runnable remove) {
+  /** The field under which a plan shows the content. */
+  public static final String CONTENT = "content";
+}

@@ -1,5 +1,6 @@
 package dev.chandler.tofu;
 
+import dev.chandler.core.Review;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.StepContext;
 import java.util.List;
@@ -71,6 +72,16 @@ public interface CloudRules extends ErrorClassifier {
    */
   default boolean keepsLess(ResourceChange change) {
     return false;
+  }
+
+  /** What the change of a resource means for access and service. */
+  default Review review(PlannedResource resource) {
+    return Review.NONE;
+  }
+
+  /** What it means to remove or overwrite an attachment. */
+  default Review reviewRemoval(Attachment attachment) {
+    return Review.NONE;
   }
 
   /** The names of the arguments, of any resource, that hold a policy as JSON. */

@@ -1,5 +1,8 @@
 package dev.chandler.tofu;
 
+import com.google.common.base.Splitter;
+import java.util.stream.Stream;
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 
 /**
@@ -17,6 +20,19 @@ public record ResourceChange(String address, String type, JsonNode before, JsonN
   /** Whether the resource is created or updated. */
   public boolean isWritten() {
     return after.isObject() && !after.equals(before);
+  }
+
+  /** The values at a dotted path among some attributes, in every block that it leads through. */
+  public static List<JsonNode> at(JsonNode attributes, String path) {
+    var nodes = List.of(attributes);
+    for (var name : Splitter.on('.').split(path)) {
+      nodes =
+          nodes.stream()
+              .flatMap(it -> it.isArray() ? it.valueStream() : Stream.of(it))
+              .map(it -> it.path(name))
+              .toList();
+    }
+    return nodes.stream().filter(it -> !it.isMissingNode()).toList();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.chandler.addons.helm;
 
+import dev.chandler.addons.kubernetes.ObjectReview;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -63,8 +64,7 @@ record ObsoleteObjects(List<ObjectNode> live, Set<String> spared) {
                 new Action(
                     Action.Verb.DELETE,
                     ObjectId.of(it).toString(),
-                    losses.ofDeleting(it),
-                    List.of()))
+                    losses.ofDeleting(it), List.of(), ObjectReview.ofDeleting(it)))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.addons.helm;
 
+import dev.chandler.addons.kubernetes.ObjectReview;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.addons.kubernetes.DataLoss;
@@ -129,7 +130,7 @@ final class Upgrade {
                   Action.Verb.CREATE,
                   id.toString(),
                   false,
-                  differences(id.blank(), id.isCrd() ? id.blank() : wanted)));
+                  differences(id.blank(), id.isCrd() ? id.blank() : wanted), ObjectReview.ofCreating(wanted)));
       return;
     }
     var isForeign = before.isEmpty() && !release.place().owns(live);
@@ -151,9 +152,10 @@ final class Upgrade {
               List.of()));
       return;
     }
-    var differences = differences(before.or(() -> possible.find(id)).orElseGet(id::blank), wanted);
+    var was = before.or(() -> possible.find(id)).orElseGet(id::blank);
+    var differences = differences(was, wanted);
     if (!differences.isEmpty()) {
-      actions.add(new Action(Action.Verb.UPDATE, id.toString(), false, differences));
+      actions.add(new Action(Action.Verb.UPDATE, id.toString(), false, differences, ObjectReview.ofChanging(was, wanted)));
     }
   }
 

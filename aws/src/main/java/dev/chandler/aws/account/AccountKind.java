@@ -1,6 +1,9 @@
 package dev.chandler.aws.account;
 
 import dev.chandler.api.Ephemeral;
+import dev.chandler.core.kind.ReviewsSpec;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Impact;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -37,7 +40,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An Account creates nothing. It is Ready once its credentials have been shown to work. */
-public record AccountKind(AwsGateways gateways, Kinds kinds) implements ProvidesAccount {
+public record AccountKind(AwsGateways gateways, Kinds kinds) implements ProvidesAccount, ReviewsSpec<AccountSpec> {
   /** The prefix of the keys that save each region which the Account has had. */
   private static final String REGION = "region/";
 
@@ -79,6 +82,11 @@ public record AccountKind(AwsGateways gateways, Kinds kinds) implements Provides
               "cannot use NotIn or DoesNotExist, since a forgotten label would then make a namespace throwaway. Select by the labels that it must have"));
     }
     return problems;
+  }
+
+  @Override
+  public Set<Impact> impactsOf(String field, JsonNode before, JsonNode after) {
+    return AccountReview.impactsOf(field, before, after);
   }
 
   @Override

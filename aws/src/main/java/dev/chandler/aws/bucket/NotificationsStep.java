@@ -1,5 +1,6 @@
 package dev.chandler.aws.bucket;
 
+import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
@@ -142,7 +143,7 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private static Action action(Action.Verb verb, Notification entry) {
     return new Action(
-        verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of());
+        verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of()).marked(Impact.onAccess(verb == Action.Verb.CREATE, verb == Action.Verb.DELETE));
   }
 
   /**

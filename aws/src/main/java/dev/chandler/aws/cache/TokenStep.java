@@ -1,5 +1,6 @@
 package dev.chandler.aws.cache;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.LoginStep;
 import dev.chandler.core.Action;
@@ -64,7 +65,7 @@ record TokenStep(CacheLookups cloud, Password token, String incarnation, String 
             "(sensitive)",
             false);
     return Plan.of(
-        List.of(new Action(Action.Verb.UPDATE, "auth token", false, List.of(difference))),
+        List.of(new Action(Action.Verb.UPDATE, "auth token", false, List.of(difference)).marked(Impact.onAccess(false, strategy == AuthTokenUpdateStrategyType.SET))),
         () -> {
           remember(context, now);
           var next =

@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.LoginStep;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
@@ -42,7 +43,7 @@ record PasswordStep(DatabaseLookups cloud, Password password, String incarnation
       throw Failure.of(LoginStep.superseded("Database " + cloud.place().name()));
     }
     return Plan.of(
-        List.of(new Action(Action.Verb.UPDATE, "master password", false, List.of())),
+        List.of(new Action(Action.Verb.UPDATE, "master password", false, List.of()).marked(Impact.INTERRUPTS_SERVICE)),
         () -> {
           cloud.serving();
           cloud.tag(password);

@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
@@ -81,7 +82,7 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
                 SqlChange.update(
                     "login " + it.name(),
                     List.of(SqlChange.difference("locked", false, true)),
-                    admin -> dialect().lock(admin, it.name())))
+                    admin -> dialect().lock(admin, it.name())).marked(Impact.TAKES_ACCESS_AWAY))
         .toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.chandler.aws.kafka;
 
+import java.util.Comparator;
+import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.toSet;
 
 import dev.chandler.api.KafkaUserSpec;
@@ -130,7 +132,18 @@ final class Acls {
   }
 
   static List<Action> actions(Action.Verb verb, Set<AclBinding> acls) {
-    return describe(acls).stream().map(it -> new Action(verb, it, false, List.of())).toList();
+    return acls.stream()
+        .map(
+            it -> {
+              var widens = denies(it) == (verb == Action.Verb.DELETE);
+              return new Action(verb, describe(it), false, List.of()).marked(Impact.onAccess(widens, !widens));
+            })
+        .sorted(Comparator.comparing(Action::resource))
+        .toList();
+  }
+
+  private static boolean denies(AclBinding acl) {
+    return acl.entry().permissionType() == AclPermissionType.DENY;
   }
 
   /**
@@ -156,19 +169,18 @@ final class Acls {
   }
 
   static List<String> describe(Set<AclBinding> acls) {
-    return acls.stream()
-        .map(
-            it ->
-                "%sACL %s %s %s %s%s"
-                    .formatted(
-                        it.entry().permissionType() == AclPermissionType.DENY ? "Deny " : "",
-                        it.entry().principal(),
-                        it.entry().operation(),
-                        it.pattern().resourceType(),
-                        it.pattern().name(),
-                        it.pattern().patternType() == PatternType.PREFIXED ? "*" : ""))
-        .sorted()
-        .toList();
+    return acls.stream().map(Acls::describe).sorted().toList();
+  }
+
+  private static String describe(AclBinding acl) {
+    return "%sACL %s %s %s %s%s"
+        .formatted(
+            denies(acl) ? "Deny " : "",
+            acl.entry().principal(),
+            acl.entry().operation(),
+            acl.pattern().resourceType(),
+            acl.pattern().name(),
+            acl.pattern().patternType() == PatternType.PREFIXED ? "*" : "");
   }
 
   private static ResourcePattern prefixed(ResourceType type, String prefix) {

@@ -1,5 +1,7 @@
 package dev.chandler.aws.links;
 
+import dev.chandler.aws.Grants;
+import dev.chandler.aws.PolicyCondition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
@@ -68,13 +70,11 @@ public record PolicyCheck(
 
   private static Stream<PolicyCheck> callsOf(JsonNode wanted) {
     var who = wanted.path("Principal").properties().iterator().next();
-    var conditions =
-        wanted.path("Condition").valueStream().flatMap(JsonNode::propertyStream).toList();
+    var conditions = PolicyCondition.in(wanted);
     var choices =
         Stream.concat(
-                Stream.of(who.getValue(), wanted.path("Action"), wanted.path("Resource")),
-                conditions.stream().map(Map.Entry::getValue))
-            .map(PolicyCheck::texts)
+                Stream.of(who.getValue(), wanted.path("Action"), wanted.path("Resource")).map(PolicyCheck::texts),
+                conditions.stream().map(PolicyCondition::values))
             .toList();
     return Lists.cartesianProduct(choices).stream()
         .map(
@@ -83,7 +83,7 @@ public record PolicyCheck(
               context.put(
                   "aws:principalisawsservice", Boolean.toString(who.getKey().equals("Service")));
               for (int i = 0; i < conditions.size(); i++) {
-                context.put(Ascii.toLowerCase(conditions.get(i).getKey()), values.get(i + 3));
+                context.put(Ascii.toLowerCase(conditions.get(i).key()), values.get(i + 3));
               }
               return new PolicyCheck(
                   who.getKey(), values.get(0), values.get(1), values.get(2), context);
@@ -104,22 +104,11 @@ public record PolicyCheck(
     var parts =
         Stream.of(
             part(statement, "Principal", this::isNamedBy),
-            part(statement, "Action", it -> covers(it, action, true)),
+            part(statement, "Action", it -> covers(texts(it), action, true)),
             resource.equals("*")
                 ? Verdict.YES
-                : part(statement, "Resource", it -> covers(it, resource, false)));
-    var conditions =
-        statement
-            .path("Condition")
-            .propertyStream()
-            .flatMap(
-                test ->
-                    test.getValue()
-                        .propertyStream()
-                        .map(
-                            it ->
-                                holds(
-                                    test.getKey(), Ascii.toLowerCase(it.getKey()), it.getValue())));
+                : part(statement, "Resource", it -> covers(texts(it), resource, false)));
+    var conditions = PolicyCondition.in(statement).stream().map(this::holds);
     return Verdict.all(Stream.concat(parts, conditions));
   }
 
@@ -145,12 +134,15 @@ public record PolicyCheck(
                             .isPresent());
   }
 
-  private Verdict holds(String test, String key, JsonNode values) {
+  private Verdict holds(PolicyCondition condition) {
+    var test = condition.test();
+    var key = Ascii.toLowerCase(condition.key());
+    var values = condition.values();
     var plain = test.replace("IfExists", "");
     if (!plain.matches("(String|Arn)(Not)?(Equals|Like)|Bool")) {
       return Verdict.MAYBE;
     }
-    var isNegated = plain.contains("Not");
+    var isNegated = condition.isNegated();
     var value = context.get(key);
     if (value == null) {
       return principalType.equals("Service") && NOT_OF_SERVICES.contains(key)
@@ -158,23 +150,21 @@ public record PolicyCheck(
           : Verdict.MAYBE;
     }
     var isPattern = plain.endsWith("Like") || plain.startsWith("Arn");
-    if (texts(values).stream()
+    if (values.stream()
         .anyMatch(it -> it.contains("${") || (isPattern && it.contains("?")))) {
       return Verdict.MAYBE;
     }
     return Verdict.of(
-        (isPattern ? covers(values, value, false) : texts(values).contains(value)) != isNegated);
+        (isPattern ? covers(values, value, false) : values.contains(value)) != isNegated);
   }
 
-  private static boolean covers(JsonNode patterns, String text, boolean ignoringCase) {
+  private static boolean covers(List<String> patterns, String text, boolean ignoringCase) {
     UnaryOperator<String> fold = ignoringCase ? Ascii::toLowerCase : UnaryOperator.identity();
-    return texts(patterns).stream()
+    return patterns.stream()
         .anyMatch(it -> Wildcards.covers(fold.apply(it), fold.apply(text)));
   }
 
   private static List<String> texts(JsonNode node) {
-    return node.isMissingNode()
-        ? List.of()
-        : (node.isArray() ? node.valueStream() : Stream.of(node)).map(JsonNode::asText).toList();
+    return Grants.texts(node).toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.chandler.aws.logical;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.database.ServerAccess;
 import dev.chandler.aws.sql.FoundLogin;
 import dev.chandler.aws.sql.Grantee;
@@ -168,8 +169,7 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
         false,
         logins.stream()
             .filter(FoundLogin::enabled)
-            .map(it -> SqlChange.difference("password of " + it.name(), "works", "stops working"))
-            .toList());
+            .map(it -> SqlChange.difference("password of " + it.name(), "works", "stops working")).toList()).marked(Impact.onAccess(false, logins.stream().anyMatch(FoundLogin::enabled)));
   }
 
   private Action switching(SqlServer former) {
@@ -177,8 +177,7 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
         Action.Verb.SWITCH,
         "database %s from %s to its copy on %s"
             .formatted(owner.database(), former.name(), access.server().name()),
-        true,
-        List.of());
+        true, List.of()).marked(Impact.INTERRUPTS_SERVICE);
   }
 
   private void requireCopy(boolean exists) {

@@ -1,5 +1,6 @@
 package dev.chandler.aws.logical;
 
+import dev.chandler.core.Impact;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.chandler.aws.database.ServerAccess;
@@ -99,8 +100,7 @@ record DropStep(SqlServers gateway, Grantee owner, boolean forced) implements Pr
   }
 
   private SqlChange dropping(Dialect dialect, String role, List<String> logins) {
-    return SqlChange.of(
-        Action.Verb.DELETE,
+    return SqlChange.dropping(
         "logins of " + role,
         admin -> dialect.dropLogins(admin, role, logins, owner.database(), owner.role()));
   }

@@ -1,5 +1,6 @@
 package dev.chandler.aws.logical;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.database.ServerAccess;
 import dev.chandler.aws.sql.Grantee;
@@ -85,7 +86,7 @@ public final class IamLoginsStep implements Step {
     var access = login.access();
     if (!access.server().exists()) {
       return Plan.of(
-          List.of(new Action(Action.Verb.CREATE, "login " + login.username(), false, List.of())),
+          List.of(new Action(Action.Verb.CREATE, "login " + login.username(), false, List.of()).marked(Impact.WIDENS_ACCESS)),
           () -> Outputs.NONE);
     }
     var mark = login.database().mark(context, login.grantee().role(), 1, 0, 0);
@@ -115,8 +116,7 @@ public final class IamLoginsStep implements Step {
     var names = access.dialect().loginNames(grantee);
     access.checkOwns(access.read(context, admin -> access.dialect().logins(admin, names)), context);
     var drop =
-        SqlChange.of(
-            Action.Verb.DELETE,
+        SqlChange.dropping(
             "login " + names.getFirst(),
             admin ->
                 access

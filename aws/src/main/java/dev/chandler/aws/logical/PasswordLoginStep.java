@@ -90,7 +90,7 @@ record PasswordLoginStep(
     if (!access.server().exists()) {
       var name = username(access, grantee, Outputs.NONE);
       return Plan.of(
-          List.of(new Action(Action.Verb.CREATE, "login " + name, false, List.of())),
+          List.of(new Action(Action.Verb.CREATE, "login " + name, false, List.of()).marked(grantee.impactsOfNewLogin())),
           () -> Outputs.NONE);
     }
     var planned = access.read(context, admin -> planned(admin, context));
@@ -267,8 +267,7 @@ record PasswordLoginStep(
             .toList();
     access.checkOwns(own, context);
     var drop =
-        SqlChange.of(
-            Action.Verb.DELETE,
+        SqlChange.dropping(
             "logins of " + grantee.role(),
             admin ->
                 dialect.dropLogins(

@@ -1,5 +1,7 @@
 package dev.chandler.aws.sql;
 
+import dev.chandler.core.Impact;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +25,10 @@ public record Grantee(
     READ,
     READ_WRITE,
     OWN
+  }
+
+  /** An owner's login comes with its database, and so gives nobody anything that exists. */
+  public Set<Impact> impactsOfNewLogin() {
+    return Impact.onAccess(rights != Rights.OWN, false);
   }
 }

@@ -1,5 +1,7 @@
 package dev.chandler.aws.sql;
 
+import dev.chandler.core.Impact;
+import java.util.Set;
 import dev.chandler.core.Action;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +32,11 @@ public record WantedLogin(String name, @Nullable String newPassword, boolean alo
               "connectionLimit", found.connectionLimit(), grantee.connectionLimit()));
     }
     return differences;
+  }
+
+  /** Unlocking a login lets it in, and a new password that stands alone shuts the old one out. */
+  public Set<Impact> impactsOn(FoundLogin found) {
+    return Impact.onAccess(!found.enabled(), newPassword != null && alone);
   }
 
   @Override

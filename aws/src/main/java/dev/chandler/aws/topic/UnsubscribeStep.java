@@ -1,5 +1,6 @@
 package dev.chandler.aws.topic;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.core.Action;
@@ -38,7 +39,7 @@ record UnsubscribeStep(Placement place, List<String> queueArns) implements Step 
             .map(
                 it ->
                     new Action(
-                        Action.Verb.DELETE, "subscription of " + it.endpoint(), false, List.of()))
+                        Action.Verb.DELETE, "subscription of " + it.endpoint(), false, List.of()).marked(Impact.TAKES_ACCESS_AWAY))
             .toList(),
         () -> {
           for (var each : ended) {

@@ -119,7 +119,7 @@ record CredentialStep(@JsonProperty("holding") CatalogParts parts) implements Da
     find(session)
         .ifPresent(
             _ ->
-                changes.delete(
+                changes.revoking().delete(
                     resource(),
                     false,
                     () -> parts.in(session).storageCredentials().delete(request)));

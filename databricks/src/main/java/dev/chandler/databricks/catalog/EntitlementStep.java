@@ -49,7 +49,7 @@ record EntitlementStep(CatalogParts parts, PrincipalStep.Found principal)
               .setOp(PatchOp.ADD)
               .setPath("entitlements")
               .setValue(List.of(Map.of("value", SQL)));
-      changes.create(
+      changes.granting().create(
           "entitlement " + SQL + " of its service principal",
           () ->
               api.patch(

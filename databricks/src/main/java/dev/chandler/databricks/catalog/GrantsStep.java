@@ -102,9 +102,9 @@ record GrantsStep(@JsonProperty("holding") CatalogParts parts, CatalogSpec.@Null
   private void update(
       Grantee grantee, Set<String> before, DatabricksSession session, PlanBuilder changes) {
     var after = wanted().getOrDefault(grantee, Set.of());
-    changes.update(
+    changes.updatePrivileges(
         "privileges of " + grantee.principal() + " on " + grantee.type() + " " + grantee.name(),
-        PlanBuilder.difference("privileges", before, after),
+        before, after,
         () -> grantee.privileges(parts, session).change(grantee.principal(), before, after));
   }
 

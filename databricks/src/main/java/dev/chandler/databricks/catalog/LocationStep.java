@@ -139,7 +139,7 @@ record LocationStep(@JsonProperty("holding") CatalogParts parts) implements Data
     find(session)
         .ifPresent(
             _ ->
-                changes.delete(
+                changes.revoking().delete(
                     resource(),
                     false,
                     () -> parts.in(session).externalLocations().delete(request)));

@@ -71,8 +71,7 @@ record PrincipalStep(CatalogParts parts, CatalogSpec.Login level) implements Dat
       changes.then(() -> context.store(key(level), found.get().getId()));
     }
     if (found.filter(it -> !assignments.of(it.getId()).isEmpty()).isEmpty()) {
-      changes.create(
-          "assignment of " + resource() + " to the workspace",
+      changes.granting().create("assignment of " + resource() + " to the workspace",
           () ->
               assignments.assign(
                   context.stored(key(level)).orElseThrow(), WorkspacePermission.USER));
@@ -120,7 +119,7 @@ record PrincipalStep(CatalogParts parts, CatalogSpec.Login level) implements Dat
         .distinct()
         .forEach(
             id ->
-                changes.delete(
+                changes.revoking().delete(
                     resource(), false, () -> session.account().servicePrincipalsV2().delete(id)));
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.databricks.lakehouse;
 
+import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.joining;
 
 import com.databricks.sdk.WorkspaceClient;
@@ -87,8 +88,7 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var workspace = parts.assigned(session).orElse(null);
     if (workspace == null) {
-      changes.create(
-          "privileges of Chandler and of group " + parts.group(), AccessStep::awaitAssignment);
+      changes.granting().create("privileges of Chandler and of group " + parts.group(), AccessStep::awaitAssignment);
       return;
     }
     var privileges = new Privileges(workspace, "metastore", parts.metastoreId(session));
@@ -140,8 +140,7 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
    */
   private void takeBack(DatabricksSession session, PlanBuilder changes) {
     var metastore = parts.metastore(session).orElseThrow();
-    changes.update(
-        "owner of the metastore",
+    changes.marking(Impact.EITHER_WAY).update("owner of the metastore",
         PlanBuilder.difference("owner", metastore.getOwner(), session.clientId()),
         () -> {
           parts.updateMetastore(
@@ -168,9 +167,7 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     var self = session.clientId();
     var before = privileges.of(self);
     var after = new TreeSet<>(Sets.union(before, privileges.lacking(self, OWN)));
-    changes.update(
-        "privileges of " + self + " on the metastore",
-        PlanBuilder.difference("privileges", before, after),
+    changes.updatePrivileges("privileges of " + self + " on the metastore", before, after,
         () -> {
           try {
             privileges.change(self, before, after);
@@ -213,9 +210,7 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     }
     var before = privileges.of(principal);
     var after = new TreeSet<>(Sets.difference(Sets.union(before, added), removed));
-    changes.update(
-        "privileges of " + principal + " on the metastore",
-        PlanBuilder.difference("privileges", before, after),
+    changes.updatePrivileges("privileges of " + principal + " on the metastore", before, after,
         () -> privileges.change(principal, before, after));
   }
 
@@ -227,10 +222,9 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         id.filter(it -> assignments.of(it).contains(WorkspacePermission.ADMIN)).isPresent();
     var resource = "group " + group + " as the workspace's admin";
     if (wanted && !isAdmin) {
-      changes.create(
-          resource, () -> assignments.assign(id.orElseThrow(), WorkspacePermission.ADMIN));
+      changes.granting().create(resource, () -> assignments.assign(id.orElseThrow(), WorkspacePermission.ADMIN));
     } else if (!wanted && isAdmin) {
-      changes.delete(resource, false, () -> assignments.remove(id.orElseThrow()));
+      changes.revoking().delete(resource, false, () -> assignments.remove(id.orElseThrow()));
     }
   }
 

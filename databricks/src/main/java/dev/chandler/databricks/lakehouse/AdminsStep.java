@@ -66,8 +66,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     var group = principals.group(name);
     var roll = Json.write(new Roll(name, wanted));
     if (group.isEmpty()) {
-      changes.create(
-          "group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
+      changes.granting().create("group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
           () -> {
             context.store(MADE, name);
             context.store(MEMBERS, roll);
@@ -93,8 +92,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     Maps.filterKeys(wanted, it -> !present.contains(it))
         .forEach(
             (id, member) ->
-                changes.create(
-                    "member " + member + " of group " + name,
+                changes.granting().create("member " + member + " of group " + name,
                     () ->
                         patch(
                             session,
@@ -110,8 +108,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         .filter(it -> !it.getValue().equals(session.clientId()))
         .forEach(
             it ->
-                changes.delete(
-                    "member " + it.getValue() + " of group " + name,
+                changes.revoking().delete("member " + it.getValue() + " of group " + name,
                     false,
                     () ->
                         patch(
@@ -213,8 +210,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                     .group(name)
                     .ifPresent(
                         id ->
-                            changes.delete(
-                                "group " + name,
+                            changes.revoking().delete("group " + name,
                                 false,
                                 () -> session.account().groupsV2().delete(id))));
   }

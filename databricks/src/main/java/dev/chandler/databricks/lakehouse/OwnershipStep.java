@@ -1,5 +1,6 @@
 package dev.chandler.databricks.lakehouse;
 
+import dev.chandler.core.Impact;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
@@ -41,8 +42,7 @@ record OwnershipStep(@JsonProperty("estate") LakehouseParts parts) implements Da
         || !credential.equals(metastore.map(MetastoreInfo::getStorageRootCredentialId))) {
       changes.create("root credential of the metastore", () -> setRootCredential(session));
     }
-    changes.update(
-        "owner of the metastore",
+    changes.marking(Impact.EITHER_WAY).update("owner of the metastore",
         PlanBuilder.difference(
             "owner",
             metastore.map(MetastoreInfo::getOwner).orElse(session.clientId()),

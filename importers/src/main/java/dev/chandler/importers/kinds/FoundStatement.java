@@ -1,5 +1,6 @@
 package dev.chandler.importers.kinds;
 
+import dev.chandler.aws.PolicyCondition;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -105,16 +106,7 @@ record FoundStatement(JsonNode json, CloudAccount account) {
   }
 
   private Stream<Condition> allConditions() {
-    return json.path("Condition")
-        .propertyStream()
-        .flatMap(
-            test ->
-                test.getValue()
-                    .propertyStream()
-                    .map(
-                        it ->
-                            new Condition(
-                                test.getKey(), it.getKey(), Grants.texts(it.getValue()).toList())));
+    return PolicyCondition.in(json).stream().map(it -> new Condition(it.test(), it.key(), it.values()));
   }
 
   boolean hasConditionOn(String keys) {

@@ -1,5 +1,6 @@
 package dev.chandler.recipes.state;
 
+import dev.chandler.core.Review;
 import static dev.chandler.recipes.state.StateRights.refused;
 
 import dev.chandler.core.Action;
@@ -42,7 +43,8 @@ record FirstChange(Change planned, Change untagged) {
         Action.Verb.ADOPT,
         address,
         Stream.concat(at(address, planned), at(address, untagged)).anyMatch(Action::losesData),
-        Stream.concat(shown, putOff).distinct().toList());
+        Stream.concat(shown, putOff).distinct().toList(),
+        at(address, untagged).findFirst().map(Action::review).orElse(Review.NONE));
   }
 
   private static Stream<Action> at(String address, Change change) {

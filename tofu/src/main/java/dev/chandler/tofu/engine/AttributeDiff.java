@@ -1,5 +1,9 @@
 package dev.chandler.tofu.engine;
 
+import java.util.stream.Stream;
+import dev.chandler.core.DocumentDiff;
+import dev.chandler.core.Review;
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,9 +30,8 @@ final class AttributeDiff {
   static List<Action.Difference> of(JsonNode change) {
     var before = leaves(change.path("before"));
     var after = leaves(change.path("after"));
-    var secret =
-        Sets.union(marked(change.path("before_sensitive")), marked(change.path("after_sensitive")));
-    var unknown = marked(change.path("after_unknown"));
+    var secret = secret(change);
+    var unknown = unknown(change);
     var forcing =
         change.path("replace_paths").valueStream().map(AttributeDiff::path).collect(toSet());
     var differences = new ArrayList<Action.Difference>();
@@ -47,6 +50,40 @@ final class AttributeDiff {
       }
     }
     return differences;
+  }
+
+  /** The paths of the values that are known only after the apply. */
+  static Set<String> unknown(JsonNode change) {
+    return marked(change.path("after_unknown"));
+  }
+
+  private static Set<String> secret(JsonNode change) {
+    return Sets.union(marked(change.path("before_sensitive")), marked(change.path("after_sensitive")));
+  }
+
+  /**
+   * Whether a secret may be in what is written about a field. If the resource has no such field,
+   * that may come from any of its attributes.
+   */
+  static boolean hasSecretIn(JsonNode change, String field) {
+    var attribute = field.replaceFirst("(?s)[.\\[].*", "");
+    var isAttribute = Stream.of("before", "after", "after_unknown").anyMatch(it -> change.path(it).has(attribute));
+    return secret(change).stream()
+        .anyMatch(it -> !isAttribute || it.isEmpty() || isUnder(it, Set.of(attribute)));
+  }
+
+  /** How a document changes, if it is too long for its difference to have all of it. */
+  static Optional<Review.Detail> ofCutDocument(JsonNode change, Action.Difference difference) {
+    if (Math.max(difference.before().length(), difference.after().length()) < MAX_VALUE_LENGTH
+        || difference.after().equals(UNKNOWN)) {
+      return Optional.empty();
+    }
+    var field = difference.field();
+    var lines =
+        DocumentDiff.between(
+            leaves(change.path("before")).getOrDefault(field, ""),
+            leaves(change.path("after")).getOrDefault(field, ""));
+    return Optional.of(new Review.Detail(field, Set.of(), lines));
   }
 
   private static String show(String value, boolean hidden) {

@@ -1,5 +1,6 @@
 package dev.chandler.tofu.engine;
 
+import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -81,7 +82,8 @@ final class ForeignAttachments {
           continue;
         }
         if (goal == Planner.Goal.REMOVED) {
-          actions.add(action(Action.Verb.DELETE, addition));
+          var action = action(Action.Verb.DELETE, addition);
+          actions.add(action.with(action.review().without(Impact.WIDENS_ACCESS)));
         } else if (excluded.contains(addition.name())) {
           kept.put(addition.name(), digest(addition));
         } else {
@@ -232,7 +234,7 @@ final class ForeignAttachments {
     return context.stored(KEY).map(it -> Json.read(it, Known.class));
   }
 
-  private static Action action(Action.Verb verb, Attachment addition) {
+  private Action action(Action.Verb verb, Attachment addition) {
     return new Action(
         verb,
         addition.name(),
@@ -241,10 +243,9 @@ final class ForeignAttachments {
             ? List.of()
             : List.of(
                 new Action.Difference(
-                    "content",
+                    Attachment.CONTENT,
                     Ascii.truncate(addition.content(), MAX_CONTENT_LENGTH, "..."),
-                    "",
-                    false)));
+                    "", false)), rules.reviewRemoval(addition));
   }
 
   private static String digest(Attachment addition) {

@@ -36,18 +36,21 @@ record ShownPlan(
     return json.path("resource_changes")
         .valueStream()
         .filter(it -> it.path("mode").asText().equals("managed"))
-        .map(
-            it ->
-                new ResourceChange(
-                    it.path("address").asText(),
-                    it.path("type").asText(),
-                    it.at("/change/before"),
-                    it.at("/change/after")))
+        .map(ShownPlan::resource)
         .toList();
+  }
+
+  static ResourceChange resource(JsonNode shown) {
+    return new ResourceChange(
+        shown.path("address").asText(),
+        shown.path("type").asText(),
+        shown.at("/change/before"),
+        shown.at("/change/after"));
   }
 
   Change change() {
     var actions = new ArrayList<Action>();
+    var review = new ShownReview(json.path("configuration"), resources(), rules);
     var essence =
         new ArrayList<Object>(List.of(context.ledger().address().path(), state.revision()));
     for (var resource : json.path("resource_changes")) {
@@ -60,12 +63,12 @@ record ShownPlan(
                 var cuts = !loses && keepsLess(address, resource.path("type").asText(), change);
                 // A setting that was deleted from the cloud held no data itself, so restoring it
                 // counts as a create.
-                actions.add(
-                    new Action(
+                var action = new Action(
                         cuts && verb == Action.Verb.RECREATE ? Action.Verb.CREATE : verb,
                         address,
                         loses || cuts,
-                        verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change)));
+                        verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change));
+ actions.add(review.reviewed(action, resource));
                 essence.add(
                     List.of(
                         address, verb, steady(change.path("after")), steady(overwritten(change))));

@@ -79,7 +79,7 @@ record Grants(Grantee grantee, String user) {
     return differences.isEmpty()
         ? List.of()
         : List.of(
-            SqlChange.update(
+            SqlChange.ofPrivileges(
                 "privileges of " + user,
                 differences,
                 admin -> apply(admin.server(), surplus, missing, own)));

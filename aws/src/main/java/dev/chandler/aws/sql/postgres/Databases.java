@@ -130,8 +130,7 @@ record Databases(Grantee owner) {
       differences.add(SqlChange.difference("connections", "refused", "allowed"));
     }
     return Optional.of(
-            SqlChange.update(
-                "database " + owner.database(),
+            SqlChange.ofPrivileges("database " + owner.database(),
                 differences,
                 admin -> {
                   var session = admin.server();

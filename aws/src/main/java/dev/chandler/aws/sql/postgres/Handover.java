@@ -1,5 +1,6 @@
 package dev.chandler.aws.sql.postgres;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlAdmin;
@@ -38,7 +39,7 @@ record Handover(Grantee owner) {
                         "owner", it, owner.role() + ", with " + it + " as a member"))
             .toList();
     return new SqlChange(
-        new Action(Action.Verb.UPDATE, "owner of " + owner.database(), false, differences),
+        new Action(Action.Verb.UPDATE, "owner of " + owner.database(), false, differences).marked(Impact.WIDENS_ACCESS),
         admin -> apply(admin.in(owner.database()), findAgain.apply(admin.in(owner.database()))));
   }
 

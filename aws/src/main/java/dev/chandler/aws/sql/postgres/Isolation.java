@@ -1,5 +1,6 @@
 package dev.chandler.aws.sql.postgres;
 
+import dev.chandler.core.Impact;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlChange;
@@ -55,7 +56,7 @@ record Isolation(Grantee owner) {
             ? "database " + open.name() + " to the roles that exist today"
             : "access to database " + open.name(),
         false,
-        List.of(SqlChange.difference("CONNECT", "every login", after)));
+        List.of(SqlChange.difference("CONNECT", "every login", after))).marked(Impact.TAKES_ACCESS_AWAY);
   }
 
   private boolean isOurs(Open open) {

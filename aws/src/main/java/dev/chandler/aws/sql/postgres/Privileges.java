@@ -1,5 +1,6 @@
 package dev.chandler.aws.sql.postgres;
 
+import dev.chandler.core.Impact;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.chandler.aws.sql.Grantee;
@@ -54,7 +55,7 @@ record Privileges(Grantee grantee, List<String> roles) {
     if (!Databases.takesConnections(admin.server(), grantee.database())) {
       return isOwner()
           ? List.of()
-          : List.of(SqlChange.of(Action.Verb.CREATE, resource, this::apply));
+          : List.of(SqlChange.of(Action.Verb.CREATE, resource, this::apply).marked(Impact.WIDENS_ACCESS));
     }
     var gap = gap(session(admin));
     var differences =
@@ -67,7 +68,7 @@ record Privileges(Grantee grantee, List<String> roles) {
             .toList();
     return differences.isEmpty()
         ? List.of()
-        : List.of(SqlChange.update(resource, differences, this::apply));
+        : List.of(SqlChange.ofPrivileges(resource, differences, this::apply));
   }
 
   private boolean isOwner() {

@@ -1,5 +1,7 @@
 package dev.chandler.aws.sql.postgres;
 
+import static java.util.stream.Collectors.toSet;
+import dev.chandler.core.Impact;
 import com.google.common.collect.Lists;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.SqlChange;
@@ -18,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param roles the grantee's role, and its logins
  */
 record RoleDrift(Grantee grantee, List<String> roles) {
-  private record Attribute(String role, String name, String repair) {}
+  private record Attribute(String role, String name, String repair) {
+    /** A repair that starts with NO removes a power. The others lift a restriction. */
+    Impact impact() {
+      return repair.endsWith(" NO" + name) ? Impact.TAKES_ACCESS_AWAY : Impact.WIDENS_ACCESS;
+    }
+  }
 
   private record Membership(
       String role,
@@ -27,7 +34,7 @@ record RoleDrift(Grantee grantee, List<String> roles) {
       boolean isPlain,
       boolean isOfAdministrator) {}
 
-  private record Repair(Action.Difference difference, List<String> statements) {}
+  private record Repair(Action.Difference difference, Impact impact, List<String> statements) {}
 
   List<SqlChange> changes(SqlSession session) {
     var repairs = Stream.concat(attributes(session), memberships(session)).toList();
@@ -39,7 +46,7 @@ record RoleDrift(Grantee grantee, List<String> roles) {
         SqlChange.update(
             "roles of " + grantee.role(),
             repairs.stream().map(Repair::difference).toList(),
-            admin -> Transaction.run(admin.server(), statements)));
+            admin -> Transaction.run(admin.server(), statements)).marked(repairs.stream().map(Repair::impact).collect(toSet())));
   }
 
   /** Only a superuser may so much as name some attributes, so each is named only if it is set. */
@@ -71,7 +78,7 @@ record RoleDrift(Grantee grantee, List<String> roles) {
             roles)
         .stream()
         .map(
-            it -> new Repair(SqlChange.difference(it.role(), it.name(), ""), List.of(it.repair())));
+            it -> new Repair(SqlChange.difference(it.role(), it.name(), ""), it.impact(), List.of(it.repair())));
   }
 
   private Stream<Repair> memberships(SqlSession session) {
@@ -102,7 +109,7 @@ record RoleDrift(Grantee grantee, List<String> roles) {
     for (var each : missing) {
       repairs.add(
           new Repair(
-              SqlChange.difference(each.getLast(), "", "member of " + each.getFirst()),
+              SqlChange.difference(each.getLast(), "", "member of " + each.getFirst()), Impact.WIDENS_ACCESS,
               List.of(
                   "GRANT "
                       + session.name(each.getFirst())
@@ -139,7 +146,7 @@ record RoleDrift(Grantee grantee, List<String> roles) {
     var revoke = "REVOKE " + session.name(it.role()) + " FROM " + session.name(it.member());
     var grantor = it.grantor();
     return new Repair(
-        SqlChange.difference(it.member(), "member of " + it.role(), ""),
+        SqlChange.difference(it.member(), "member of " + it.role(), ""), Impact.TAKES_ACCESS_AWAY,
         grantor == null
             ? List.of(revoke + " CASCADE")
             : Transaction.actingFor(
