@@ -32,7 +32,10 @@ class PlanTest {
             "+ create aws_s3_bucket.this",
             "+ create aws_iam_role.this",
             "arn:aws:s3:::" + team.prefix() + "a-",
-            "2 to change");
+            "What widens access:\n  Identity ",
+            "+     Deny s3:*\n",
+            "2 to change")
+        .doesNotContain("takes access away", "Statement", "\033");
     assertThat(team.rig().writes(team.prefix())).isEmpty();
     assertThat(team.ledger("Bucket", "a")).isNull();
     assertThat(
@@ -75,10 +78,13 @@ class PlanTest {
             "```diff",
             "tags.team: unset -> \"shop\"",
             "status: \"Suspended\" -> \"Enabled\"",
-            "- delete aws_iam_role.this");
+            "- delete aws_iam_role.this (takes access away)");
 
-    var json =
-        Json.read(
+    var wider = team.chandler(APP.replace("level: Read", "level: ReadWrite"), "plan", "-f", "-").ok();
+    assertThat(wider)
+        .containsSubsequence("~ update aws_iam_role_policy.access (widens access)", "s3:PutObject", "Bucket ")
+        .doesNotContain("takes access away");
+    var json = Json.read(
             team.chandler("", "plan", "-f", "-", "--base", base.toString(), "-o", "json").ok());
     assertThat(json.at("/objects/0/note").asText()).contains(name + " is retained");
     assertThat(json.at("/objects/1/actions").findValuesAsText("verb"))
@@ -87,14 +93,16 @@ class PlanTest {
   }
 
   @Test
-  void worksForATeamWithNoRightsBeyondItsNamespace(Team team, @TempDir Path folder)
+  void worksWithTheRoleThatTheGuideGivesAJob(Team team, @TempDir Path folder)
       throws IOException {
     var rig = team.rig();
+    var guide = Files.readString(Rig.CHECKOUT.resolve("docs/guides/pull-requests.md"));
+    team.apply(guide.replaceFirst("(?s).*?```yaml\n(.*?)```.*", "$1"));
     rig.kubectl(
             "create",
             "rolebinding",
             "dev",
-            "--clusterrole=edit",
+            "--role=chandler-plan",
             "--serviceaccount=" + team.namespace() + ":default",
             "-n",
             team.namespace())

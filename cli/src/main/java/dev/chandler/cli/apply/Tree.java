@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import dev.chandler.cli.options.Terminal;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -27,17 +28,18 @@ final class Tree {
 
   private final PrintWriter out;
   private final boolean terminal;
+  private final Terminal colours;
   private final Map<String, String> said = new HashMap<>();
   private int drawn;
 
   Tree(PrintWriter out, boolean terminal) {
     this.out = EscapingWriter.raw(out);
     this.terminal = terminal;
+    this.colours = Terminal.of(terminal, System.getenv());
   }
 
   static Tree on(PrintWriter out) {
-    var terminal = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
-    return new Tree(out, terminal && !"dumb".equals(System.getenv("TERM")));
+    return new Tree(out, Terminal.ofThisProcess().isInteractive());
   }
 
   /** Shows work in progress. */
@@ -123,12 +125,10 @@ final class Tree {
     var word = Strings.padEnd(state.name(), Row.State.Stalled.name().length(), ' ');
     var colour =
         switch (state) {
-          case Ready -> "32m";
-          case Working, Waiting, Paused -> "33m";
-          case Stalled -> "31m";
+          case Ready -> Terminal.Style.GREEN;
+          case Working, Waiting, Paused -> Terminal.Style.YELLOW;
+          case Stalled -> Terminal.Style.RED;
         };
-    return terminal && System.getenv("NO_COLOR") == null
-        ? ESCAPE + colour + word + ESCAPE + "0m"
-        : word;
+    return colours.styled(colour, word);
   }
 }

@@ -34,13 +34,7 @@ public final class PlanCommand implements Callable<Integer> {
   @Mixin FileOptions files = new FileOptions();
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin ClusterOptions cluster = new ClusterOptions();
-  @Mixin ExplainOption explain = new ExplainOption();
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "text (the default), json, or markdown for a pull request.")
-  PlanText.Format format = PlanText.Format.TEXT;
+  @Mixin PlanOutput output = new PlanOutput();
 
   @Option(
       names = "--base",
@@ -61,6 +55,14 @@ public final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    var plan = output.show(this::plan, spec.commandLine());
+    if (plan.hasErrors()) {
+      throw new CommandFailure("some objects could not be planned");
+    }
+    return exitCode && plan.hasChanges() ? HAS_CHANGES : CommandLine.ExitCode.OK;
+  }
+
+  private PlanReport plan() {
     var manifests =
         (base == null ? files.read(namespace) : files.readAllowingNone(namespace)).valid();
     var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
@@ -77,11 +79,6 @@ public final class PlanCommand implements Callable<Integer> {
             .addAll(asker.ask(question));
       }
     }
-    var plan = new PlanText(results, explain);
-    spec.commandLine().getOut().println(plan.in(format));
-    if (plan.hasErrors()) {
-      throw new CommandFailure("some objects could not be planned");
-    }
-    return exitCode && plan.hasChanges() ? HAS_CHANGES : CommandLine.ExitCode.OK;
+    return PlanReport.of(results);
   }
 }

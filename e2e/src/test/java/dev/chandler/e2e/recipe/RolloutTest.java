@@ -33,7 +33,7 @@ class RolloutTest {
             "goes from revision",
             "Resource " + other.namespace() + "/d: plan",
             "retention_in_days: 1 -> 7",
-            "4 to change");
+            "5 to change");
 
     try (var held =
         team.rig()
