@@ -1,6 +1,5 @@
 package dev.chandler.api;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes label selector. */
@@ -31,7 +31,8 @@ public record NamespaceSelector(
    * Whether one selector is certain to select every namespace that the other does. Null selects
    * none.
    */
-  public static boolean covers(@Nullable NamespaceSelector wide, @Nullable NamespaceSelector narrow) {
+  public static boolean covers(
+      @Nullable NamespaceSelector wide, @Nullable NamespaceSelector narrow) {
     return narrow == null
         || (wide != null
             && wide.requirements().allMatch(it -> narrow.requirements().anyMatch(it::followsFrom)));

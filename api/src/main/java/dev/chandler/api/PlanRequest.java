@@ -94,12 +94,17 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
    *     service" that may be true of it, in that order
    */
   public record PlannedAction(
-      String verb, String resource, boolean losesData, List<PlannedField> fields, List<String> marks) {
+      String verb,
+      String resource,
+      boolean losesData,
+      List<PlannedField> fields,
+      List<String> marks) {
     public PlannedAction {
- marks = requireNonNullElse(marks, losesData ? List.of("loses data") : List.of());
+      marks = requireNonNullElse(marks, losesData ? List.of("loses data") : List.of());
     }
 
-    public PlannedAction(String verb, String resource, boolean losesData, List<PlannedField> fields) {
+    public PlannedAction(
+        String verb, String resource, boolean losesData, List<PlannedField> fields) {
       this(verb, resource, losesData, fields, List.of());
     }
   }
@@ -108,7 +113,8 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
    * A value before and after, as JSON, or empty if it is not set. Secrets are masked.
    *
    * @param marks those of the action that this field is a cause of
-   * @param lines for a policy or another document, how it changes, to be shown in place of the values
+   * @param lines for a policy or another document, how it changes, to be shown in place of the
+   *     values
    */
   public record PlannedField(
       String field,

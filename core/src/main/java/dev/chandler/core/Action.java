@@ -1,23 +1,28 @@
 package dev.chandler.core;
 
 import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import java.util.stream.Stream;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One thing that a plan would do to one resource.
  *
  * @param review left out of the action's JSON, from which the ids of plans are made
  */
-public record Action(Verb verb, String resource, boolean losesData, List<Difference> differences, @JsonIgnore Review review) {
+public record Action(
+    Verb verb,
+    String resource,
+    boolean losesData,
+    List<Difference> differences,
+    @JsonIgnore Review review) {
   public Action {
     review = requireNonNullElse(review, Review.NONE);
   }

@@ -27,7 +27,9 @@ public record Differences(List<Action> actions) {
         };
     return isBookkeeping
         ? Stream.empty()
-        : Stream.of(new Action(action.verb(), action.resource(), action.losesData(), fields, action.review()));
+        : Stream.of(
+            new Action(
+                action.verb(), action.resource(), action.losesData(), fields, action.review()));
   }
 
   public boolean isEmpty() {

@@ -1,12 +1,12 @@
 package dev.chandler.core;
 
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Decides which plans may run. A plan that loses data or adopts a resource waits for an approval
@@ -22,6 +22,7 @@ final class Guard {
   static final String REMOVAL = "removal";
 
   static final String ALLOWED = "approved";
+
   /** The verbs that give an object a resource which it did not create. */
   private static final Set<Action.Verb> TAKING_OVER =
       Set.of(Action.Verb.ADOPT, Action.Verb.BIND, Action.Verb.INHERIT);

@@ -1,6 +1,5 @@
 package dev.chandler.core;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -11,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.hash.Hashing;
 
 /** JSON with sorted keys and no nulls, so that equal values have equal text. */

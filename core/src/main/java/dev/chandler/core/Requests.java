@@ -176,7 +176,8 @@ public record Requests(LedgerEntry entry) {
   List<Action> changesTo(List<Request> wanted) {
     var before = shown(made());
     var after = shown(wanted);
-    var granted = shown(Stream.concat(made().stream(), wanted.stream()).filter(Request::awaits).toList());
+    var granted =
+        shown(Stream.concat(made().stream(), wanted.stream()).filter(Request::awaits).toList());
     var actions = new ArrayList<Action>();
     Sets.union(after.keySet(), before.keySet())
         .forEach(
@@ -186,7 +187,10 @@ public record Requests(LedgerEntry entry) {
                     !after.containsKey(name)
                         ? Action.Verb.DELETE
                         : before.containsKey(name) ? Action.Verb.UPDATE : Action.Verb.CREATE;
-                var impacts = granted.containsKey(name) ? Impact.ofGrants(before.get(name), after.get(name)) : Set.<Impact>of();
+                var impacts =
+                    granted.containsKey(name)
+                        ? Impact.ofGrants(before.get(name), after.get(name))
+                        : Set.<Impact>of();
                 actions.add(new Action(verb, name, false, List.of()).marked(impacts));
               }
             });

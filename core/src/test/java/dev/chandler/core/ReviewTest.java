@@ -12,24 +12,31 @@ class ReviewTest {
     var marked = plain.marked(Impact.LOSES_DATA);
 
     assertThat(Json.write(marked))
-        .isEqualTo("{\"verb\":\"UPDATE\",\"resource\":\"a.b\",\"losesData\":false,\"differences\":[]}");
+        .isEqualTo(
+            "{\"verb\":\"UPDATE\",\"resource\":\"a.b\",\"losesData\":false,\"differences\":[]}");
     assertThat(marked.needsApproval()).isFalse();
     assertThat(Json.read(Json.write(marked), Action.class)).isEqualTo(plain);
   }
 
   private static List<String> lines(Object before, Object after) {
-    return DocumentDiff.between(before.equals("") ? "" : Json.write(before), Json.write(after)).stream()
+    return DocumentDiff.between(before.equals("") ? "" : Json.write(before), Json.write(after))
+        .stream()
         .map(it -> it.sign().symbol() + it.text())
         .toList();
   }
 
   @Test
   void jsonInATextIsShownPartByPart() {
-    assertThat(lines("{\"max\": 5, \"type\": [\"a\", \"b\"]}", "{\"type\": [\"c\", \"a\", \"b\"], \"max\": 3}"))
+    assertThat(
+            lines(
+                "{\"max\": 5, \"type\": [\"a\", \"b\"]}",
+                "{\"type\": [\"c\", \"a\", \"b\"], \"max\": 3}"))
         .containsExactly("-max: 5", "+max: 3", "+type: \"c\"");
     assertThat(lines("", "{\"rules\": [{\"days\": 1}]}")).containsExactly("+rules[0].days: 1");
-    assertThat(lines("[{\"a\": 1, \"b\": 1}]", "[{\"a\": 1, \"b\": 2}]")).containsExactly("-[0].b: 1", "+[0].b: 2");
-    assertThat(lines("{\"a\": 1}", "{ \"a\":1 }")).containsExactly("the same content, written differently");
+    assertThat(lines("[{\"a\": 1, \"b\": 1}]", "[{\"a\": 1, \"b\": 2}]"))
+        .containsExactly("-[0].b: 1", "+[0].b: 2");
+    assertThat(lines("{\"a\": 1}", "{ \"a\":1 }"))
+        .containsExactly("the same content, written differently");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.chandler.manifests;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.Account;
@@ -18,7 +20,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * How one Account's {@code spec.ephemeral} applies to one namespace.

@@ -1,16 +1,14 @@
 package dev.chandler.reconciler;
 
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import dev.chandler.manifests.EphemeralNamespace;
-import dev.chandler.api.CloudSpec;
-import dev.chandler.api.Account;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.chandler.api.Account;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.api.CloudSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PlacedObject;
 import dev.chandler.api.PlacedSpec;
@@ -28,6 +26,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.RolledOutSettings;
 import dev.chandler.core.kind.StartsAsCopy;
+import dev.chandler.manifests.EphemeralNamespace;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.MoveIntent;
@@ -40,6 +39,7 @@ import dev.chandler.reconciler.ledger.Ledgers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.Base64;

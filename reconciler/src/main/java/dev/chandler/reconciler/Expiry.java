@@ -6,7 +6,6 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
-import dev.chandler.manifests.EphemeralNamespace;
 import dev.chandler.manifests.MoveIntent;
 import java.time.Duration;
 import java.time.Instant;

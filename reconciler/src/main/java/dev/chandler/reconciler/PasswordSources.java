@@ -1,13 +1,13 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.LedgerEntry;
-import dev.chandler.manifests.KindType;
 import dev.chandler.api.Api;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Failure;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Password;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Reason;
+import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import dev.chandler.reconciler.cluster.Secrets;
@@ -100,7 +100,8 @@ record PasswordSources(ObjectKey object, CloudSpec spec, PasswordRules rules, Ob
   static <S> Optional<String> preview(
       KindType<S, ?> kind, ObjectKey object, S spec, LedgerEntry entry, ObjectLookup lookup) {
     return spec instanceof CloudSpec cloud
-        ? kind.passwordRules(spec).flatMap(it -> new PasswordSources(object, cloud, it, lookup).preview(entry.served()))
+        ? kind.passwordRules(spec)
+            .flatMap(it -> new PasswordSources(object, cloud, it, lookup).preview(entry.served()))
         : Optional.empty();
   }
 

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Annotations;
@@ -8,10 +7,10 @@ import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
 import dev.chandler.api.Status;
-import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Converts the changes planned for an object into a result in a {@link PlanRequest}'s status. */
 final class PlanResults {
@@ -93,6 +92,4 @@ final class PlanResults {
         refusals.stream().distinct().map(it -> "It would stall: " + it).collect(joining("\n")),
         origins);
   }
-
-  
 }

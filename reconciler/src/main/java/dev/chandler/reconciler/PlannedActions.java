@@ -63,9 +63,12 @@ final class PlannedActions {
     lines.stream()
         .limit(MOST_LINES)
         .forEach(
-            it -> shown.add(new PlannedLine(it.sign().symbol(), cut(it.text()), marks(it.impacts()))));
+            it ->
+                shown.add(
+                    new PlannedLine(it.sign().symbol(), cut(it.text()), marks(it.impacts()))));
     if (lines.size() > MOST_LINES) {
-      shown.add(new PlannedLine("", "and " + (lines.size() - MOST_LINES) + " more lines", List.of()));
+      shown.add(
+          new PlannedLine("", "and " + (lines.size() - MOST_LINES) + " more lines", List.of()));
     }
     return new PlannedField(
         difference.field(),

@@ -169,7 +169,8 @@ public final class Preview {
               draft.adoption(),
               narrowing,
               pipeline,
-              draft.conditions().stream().map(pipeline::identify).toList(), sharing);
+              draft.conditions().stream().map(pipeline::identify).toList(),
+              sharing);
     }
     var key = new ObjectKey(kind.name(), namespace, proposal.name());
     var password = PasswordSources.preview(kind, key, spec, draft.ledger().entry(), reader);
@@ -182,7 +183,7 @@ public final class Preview {
         Streams.concat(
                 draft.conditions().stream().map(pipeline::identify),
                 pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream(),
-Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
+                Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
             .toList();
     var notes = Lists.newArrayList(draft.blueprint().known().plus(throwaway).notes());
     password.ifPresent(notes::add);
@@ -208,8 +209,6 @@ Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
     resolver.requireNoCycle(kind, proposal.name(), layers.spec());
     return layers;
   }
-
-  
 
   /**
    * Wraps a planner so that it adds to {@code refusals} whatever would make applying the plan fail.
@@ -344,7 +343,9 @@ Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
     var layers = PlanResults.onBehalfOf(proposal, () -> checkedLayers(kind, proposal));
     return new ReferenceResolver.Proposal(
         references(kind, proposal, layers.spec()),
-        references -> PlanResults.onBehalfOf(proposal, () -> draft(kind, proposal, layers, references).blueprint().known()));
+        references ->
+            PlanResults.onBehalfOf(
+                proposal, () -> draft(kind, proposal, layers, references).blueprint().known()));
   }
 
   Users usersOf(ObjectKey owner, Object spec) {

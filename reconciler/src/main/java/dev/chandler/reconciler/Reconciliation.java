@@ -180,7 +180,10 @@ final class Reconciliation<S> {
 
     var progress = advance(layers, dependencies, ledger);
     return progress instanceof Progress.Done done
-        ? moves.after(unfinished.orElseGet(() -> finish(throwaways.noted(done, ledger), dependencies)), dependencies, ledger)
+        ? moves.after(
+            unfinished.orElseGet(() -> finish(throwaways.noted(done, ledger), dependencies)),
+            dependencies,
+            ledger)
         : progress;
   }
 

@@ -3,7 +3,6 @@ package dev.chandler.reconciler;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
-import dev.chandler.api.CloudObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
@@ -16,9 +15,7 @@ import dev.chandler.core.Blueprint;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Handover;
 import dev.chandler.core.Ledger;
-import dev.chandler.core.LedgerFact;
 import dev.chandler.core.MoveRecord;
-import dev.chandler.core.Observations;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
@@ -34,14 +31,11 @@ import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
 import dev.chandler.reconciler.ledger.Ledgers;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One reconcile of an object that is being deleted. When in doubt, it keeps the cloud resources.
@@ -164,7 +158,8 @@ final class Removal<S> {
           location, account.map(it -> Map.of(reference, it)).orElse(Map.of()), isThrowaway);
     } catch (Failure failure) {
       if (isThrowaway && failure.reason() == Reason.AwaitingApproval) {
-        // The Guard holds it for data that is not throwaway, and a namespace must not wait for ever.
+        // The Guard holds it for data that is not throwaway, and a namespace must not wait for
+        // ever.
         retention.write(spec, location);
         return retain("it holds the data of an object that was retained");
       }
@@ -388,11 +383,12 @@ final class Removal<S> {
     var allAreGoing =
         reader.namespace(key.namespace()).filter(it -> it.isMarkedForDeletion()).isPresent();
     var departing =
-        new Residents(key, reader, environment.kinds()).all().stream()
-            .filter(it -> allAreGoing || it.isMarkedForDeletion())
-            .map(ObjectKey::of)
-            .filter(it -> it.namespace().equals(key.namespace()))
-            .min(Comparator.comparing(ObjectKey::toString));
+        new Residents(key, reader, environment.kinds())
+            .all().stream()
+                .filter(it -> allAreGoing || it.isMarkedForDeletion())
+                .map(ObjectKey::of)
+                .filter(it -> it.namespace().equals(key.namespace()))
+                .min(Comparator.comparing(ObjectKey::toString));
     if (departing.isPresent()) {
       throw Failure.waitingForDependency("Waiting for the deletion of " + departing.get());
     }

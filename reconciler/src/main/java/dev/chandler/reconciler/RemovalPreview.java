@@ -142,7 +142,9 @@ record RemovalPreview(
         guarded,
         ledger.entry().isThrowaway()
             ? what + ": it is throwaway, so its data is destroyed with no approval and no snapshot"
-            : what + ": its deletionPolicy is Delete" + (guarded ? "" : ", which needs no approval"),
+            : what
+                + ": its deletionPolicy is Delete"
+                + (guarded ? "" : ", which needs no approval"),
         refusals,
         List.of());
   }

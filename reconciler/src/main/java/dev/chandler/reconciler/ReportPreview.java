@@ -37,7 +37,8 @@ record ReportPreview<S>(
       Adoption adoption,
       Narrowing<S> narrowing,
       StagePipeline pipeline,
-      List<Change> first, Change last) {
+      List<Change> first,
+      Change last) {
     var backoff = new Backoff(environment.clock());
     var changes = new ArrayList<>(first);
     narrowing.narrowTo(layers, true);

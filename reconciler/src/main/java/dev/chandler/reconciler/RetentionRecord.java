@@ -10,7 +10,6 @@ import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Observations;
 import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.StoredObject;
-import dev.chandler.reconciler.ledger.Ledgers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

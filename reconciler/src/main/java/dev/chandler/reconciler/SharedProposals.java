@@ -52,7 +52,12 @@ record SharedProposals(
     var layers =
         SpecLayers.withoutPreset(
             kind, logic.withoutLinks((ObjectNode) proposals.treeOf(kind, proposal)));
-    PlanResults.onBehalfOf(proposal, () -> { kind.checkSpec(reference.localName(), layers); return layers; });
+    PlanResults.onBehalfOf(
+        proposal,
+        () -> {
+          kind.checkSpec(reference.localName(), layers);
+          return layers;
+        });
     var spec = (PolicySpec) layers.spec();
     if (cluster.selection().filter(it -> it.test(spec.sharedNamespaces())).isEmpty()) {
       throw resolver.notShared(reference, "sharedWith");
@@ -66,7 +71,8 @@ record SharedProposals(
             .plus(limits));
   }
 
-  private <S> Outputs placeholder(KindType<S, ?> kind, Reference reference, PlanRequest.Proposal proposal, S spec) {
+  private <S> Outputs placeholder(
+      KindType<S, ?> kind, Reference reference, PlanRequest.Proposal proposal, S spec) {
     var cloud = (CloudSpec) spec;
     if (resolver.tenancy(cloud).filter(Tenancy::isAdmitted).isEmpty()) {
       throw Failure.temporary(

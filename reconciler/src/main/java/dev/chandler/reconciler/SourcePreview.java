@@ -1,13 +1,10 @@
 package dev.chandler.reconciler;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
 import dev.chandler.api.Status;
-import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.BlueprintContext;
@@ -15,7 +12,6 @@ import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
-import dev.chandler.core.Problem;
 import dev.chandler.core.Progress;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.StagePipeline;
@@ -25,8 +21,6 @@ import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.ReferenceResolver;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Previews a proposed Account, Preset or Recipe, so that the other objects in the request are
@@ -92,7 +86,10 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
     var note = "";
     if (kind.logic() instanceof Template<S> template) {
       note = String.join("\n", template.describeChange(outputsBefore, outputs));
-      isChanged |= !outputsBefore.flatMap(it -> it.text(Status.REVISION)).equals(outputs.text(Status.REVISION));
+      isChanged |=
+          !outputsBefore
+              .flatMap(it -> it.text(Status.REVISION))
+              .equals(outputs.text(Status.REVISION));
     }
     var changes = isChanged ? List.of(pipeline.identify(List.of(action))) : List.<Change>of();
     return PlanResults.of(proposal, changes, false, note, List.of(), List.of());
@@ -109,6 +106,4 @@ record SourcePreview(PlanProposals proposals, ClusterObjects cluster, Environmen
         Map.of("metadata", Map.of("name", name, "generation", 1), "spec", spec, "status", status),
         kind.objectType());
   }
-
-  
 }

@@ -1,9 +1,8 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ChandlerObject;
-import dev.chandler.manifests.SpecLayers;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PolicySpec;
@@ -17,6 +16,7 @@ import dev.chandler.core.Problem;
 import dev.chandler.core.Review;
 import dev.chandler.core.kind.Kind;
 import dev.chandler.core.kind.ReviewsSpec;
+import dev.chandler.manifests.SpecLayers;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,15 +46,18 @@ record SpecChange(Kind<?> kind, @Nullable Object before, Object after) {
 
   /** The change in which namespaces may use the object. It has no id, as no step plans it. */
   Change ofSharing() {
-    return sharingImpacts().isEmpty() ? Change.NONE : new Change("", List.of(action(List.of(sharingField()))));
+    return sharingImpacts().isEmpty()
+        ? Change.NONE
+        : new Change("", List.of(action(List.of(sharingField()))));
   }
 
   private Action action(List<String> fields) {
- var verb = before == null ? Action.Verb.CREATE : Action.Verb.UPDATE;
+    var verb = before == null ? Action.Verb.CREATE : Action.Verb.UPDATE;
     var was = tree(before);
     var will = tree(after);
     var differences =
-        fields.stream().flatMap(it -> differences(Problem.child("", it), was.path(it), will.path(it)));
+        fields.stream()
+            .flatMap(it -> differences(Problem.child("", it), was.path(it), will.path(it)));
     var details =
         fields.stream()
             .map(it -> new Review.Detail(it, impacts(it, was.path(it), will.path(it)), List.of()));

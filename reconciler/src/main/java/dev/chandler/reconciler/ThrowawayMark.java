@@ -1,38 +1,36 @@
 package dev.chandler.reconciler;
 
-import java.util.Map;
-import dev.chandler.core.kind.ManagedKind;
-import dev.chandler.core.Step;
-import dev.chandler.core.Adoption;
-import dev.chandler.core.ReconcileOptions;
-import dev.chandler.core.Backoff;
-import dev.chandler.core.StagePipeline;
-import dev.chandler.core.BlueprintContext;
-import dev.chandler.core.Outputs;
-import dev.chandler.core.Reference;
-import dev.chandler.manifests.SpecLayers;
-import org.jspecify.annotations.Nullable;
-import dev.chandler.api.ChandlerObject;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.DeletionPolicy;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Status;
+import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.MoveRecord;
+import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Reference;
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.Step;
 import dev.chandler.core.kind.HostsOthers;
+import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.manifests.EphemeralNamespace;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.SpecLayers;
 import dev.chandler.reconciler.cluster.StoredObject;
-import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether an object's resources are throwaway. The mark is set only before the first of

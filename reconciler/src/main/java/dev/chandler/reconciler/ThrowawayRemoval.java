@@ -10,7 +10,6 @@ import dev.chandler.core.StagePipeline;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
-import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Comparator;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.chandler.reconciler;
 
 import dev.chandler.api.Status;
-import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;

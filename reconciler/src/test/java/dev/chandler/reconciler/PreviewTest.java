@@ -34,15 +34,21 @@ class PreviewTest {
           sharedWith: {matchLabels: {a: b}}     | sharedWith: {matchExpressions: [{key: a, operator: In, values: [b, c]}]} | widens access
           sharedWith: {}                        | sharedWith: {level: ReadWrite}          | widens access
           """)
-  void aChangeOfSharingIsShownThoughTheCloudStaysTheSame(String before, String after, String marks) {
+  void aChangeOfSharingIsShownThoughTheCloudStaysTheSame(
+      String before, String after, String marks) {
     cluster.provision("Topic/a", before);
 
     var plan = cluster.preview("Topic/a", yaml(after));
 
-    assertThat(plan.actions()).singleElement().satisfies(it -> {
-      assertThat(String.join(", ", it.marks())).isEqualTo(marks);
-      assertThat(it.fields()).isNotEmpty().allMatch(field -> field.marks().equals(it.marks()));
-    });
+    assertThat(plan.actions())
+        .singleElement()
+        .satisfies(
+            it -> {
+              assertThat(String.join(", ", it.marks())).isEqualTo(marks);
+              assertThat(it.fields())
+                  .isNotEmpty()
+                  .allMatch(field -> field.marks().equals(it.marks()));
+            });
     assertThat(plan.id()).isEmpty();
     assertThat(plan.needsApproval()).isFalse();
     assertThat(cluster.preview("Topic/a", yaml(before)).actions()).isEmpty();
@@ -53,7 +59,8 @@ class PreviewTest {
     cluster.provision("Database/old", "");
 
     for (var object : List.of("Database/new", "Database/old")) {
-      assertThat(cluster.preview(object, yaml("passwordSecret: mine")).note()).contains("Secret mine does not exist");
+      assertThat(cluster.preview(object, yaml("passwordSecret: mine")).note())
+          .contains("Secret mine does not exist");
     }
     cluster.setSecret("mine", Map.of("password", "First0password"));
     assertThat(cluster.preview("Database/new", yaml("passwordSecret: mine")).note()).isEmpty();
@@ -71,21 +78,31 @@ class PreviewTest {
                 proposal("Queue", "work", "subscriptions: [{topic: orders}]")));
 
     assertThat(results.getFirst().error()).startsWith("spec.name: is fixed");
-    assertThat(results.getLast().error()).startsWith("It cannot be planned until Topic orders can: spec.name: is fixed");
+    assertThat(results.getLast().error())
+        .startsWith("It cannot be planned until Topic orders can: spec.name: is fixed");
   }
 
   @Test
   void aNewOrEditedRecipeIsAChange() {
-    assertThat(recipe("type: one").actions()).extracting(PlannedAction::verb).containsExactly("create");
+    assertThat(recipe("type: one").actions())
+        .extracting(PlannedAction::verb)
+        .containsExactly("create");
 
     cluster.apply("Recipe/r", "type: one, module: {files: {main.tf: x}}");
     cluster.settle();
     assertThat(recipe("type: one").actions()).isEmpty();
-    assertThat(recipe("type: one, namespaces: {}").actions()).flatExtracting(PlannedAction::marks).containsExactly("widens access");
+    assertThat(recipe("type: one, namespaces: {}").actions())
+        .flatExtracting(PlannedAction::marks)
+        .containsExactly("widens access");
   }
 
   private Result recipe(String fields) {
-    var result = cluster.preview(Api.NAMESPACE, List.of(proposal("Recipe", "r", fields + ", module: {files: {main.tf: x}}"))).getFirst();
+    var result =
+        cluster
+            .preview(
+                Api.NAMESPACE,
+                List.of(proposal("Recipe", "r", fields + ", module: {files: {main.tf: x}}")))
+            .getFirst();
     assertThat(result.error()).isEmpty();
     return result;
   }

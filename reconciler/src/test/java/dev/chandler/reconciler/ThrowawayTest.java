@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.chandler.api.Annotations;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.Status;
@@ -8,8 +10,8 @@ import dev.chandler.reconciler.ledger.ClusterLedgerStore;
 import dev.chandler.reconciler.memory.Faults;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.MemoryNamespaces;
-import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
 import dev.chandler.reconciler.memory.ScriptedCloud;
+import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +19,6 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ThrowawayTest {
   private static final String EPHEMERAL =
@@ -52,7 +53,9 @@ class ThrowawayTest {
   }
 
   private PlanRequest.Result plan(String name, String spec) {
-    return cluster.preview("pr", List.of(new PlanRequest.Proposal("Bucket", name, spec))).getFirst();
+    return cluster
+        .preview("pr", List.of(new PlanRequest.Proposal("Bucket", name, spec)))
+        .getFirst();
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.chandler.tofu;
 
-import dev.chandler.core.Review;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Review;
 import dev.chandler.core.StepContext;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.chandler.tofu;
 
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One resource of a plan or a state, with its attributes, which may hold secrets.

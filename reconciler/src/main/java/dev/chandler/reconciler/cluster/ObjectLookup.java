@@ -1,8 +1,8 @@
 package dev.chandler.reconciler.cluster;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Optional;
 

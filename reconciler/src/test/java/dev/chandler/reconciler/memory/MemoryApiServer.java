@@ -1,11 +1,8 @@
 package dev.chandler.reconciler.memory;
 
-import java.util.stream.Collectors;
-import java.util.Collection;
-import com.google.common.collect.Lists;
-import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CleanupRequest;
@@ -19,12 +16,14 @@ import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.cluster.StoredObject;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -113,7 +113,15 @@ final class MemoryApiServer implements ObjectApi, Publisher {
   /** An entry of {@code managedFields} for a write that is made now. */
   ManagedFieldsEntry fieldsOf(String manager, Map<String, Object> fields) {
     return Json.convert(
-        Map.of("manager", manager, "operation", "Update", "time", world.now().toString(), "fieldsV1", fields),
+        Map.of(
+            "manager",
+            manager,
+            "operation",
+            "Update",
+            "time",
+            world.now().toString(),
+            "fieldsV1",
+            fields),
         ManagedFieldsEntry.class);
   }
 

@@ -87,7 +87,8 @@ public final class MemoryNamespaces {
 
   /** Does what the operator's own controller of namespaces does. */
   public void observe() {
-    var accounts = api.all().stream().filter(Account.class::isInstance).map(Account.class::cast).toList();
+    var accounts =
+        api.all().stream().filter(Account.class::isInstance).map(Account.class::cast).toList();
     for (var namespace : List.copyOf(api.namespaces.values())) {
       var wanted = EphemeralNamespace.annotationFor(namespace.getMetadata(), accounts);
       edit(
@@ -124,7 +125,8 @@ public final class MemoryNamespaces {
 
   private void edit(String name, UnaryOperator<ObjectMetaBuilder> change) {
     var before = api.namespaces.get(name);
-    var after = before.edit().withMetadata(change.apply(before.getMetadata().edit()).build()).build();
+    var after =
+        before.edit().withMetadata(change.apply(before.getMetadata().edit()).build()).build();
     if (!after.equals(api.namespaces.put(name, after))) {
       changed.accept(name);
     }

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.ChandlerObject;
@@ -11,6 +10,7 @@ import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.ObjectReconciler;
 import dev.chandler.reconciler.ReconcileMetrics;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -51,6 +50,7 @@ import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasPassword;
+import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.Template;
 import dev.chandler.core.kind.TemplateInstance;

@@ -1,11 +1,13 @@
 package dev.chandler.reconciler.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.chandler.api.Annotations;
 import dev.chandler.reconciler.memory.Faults;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.MemoryNamespaces;
-import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
 import dev.chandler.reconciler.memory.ScriptedCloud;
+import dev.chandler.reconciler.memory.ScriptedCloud.Verb;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Plays random schedules over two namespaces that come and go, with and without the label of a

@@ -1,9 +1,5 @@
 package dev.chandler.tofu.engine;
 
-import java.util.stream.Stream;
-import dev.chandler.core.DocumentDiff;
-import dev.chandler.core.Review;
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,13 +8,17 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.chandler.core.Action;
+import dev.chandler.core.DocumentDiff;
+import dev.chandler.core.Review;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The values that differ across one resource change in {@code tofu show -json}, leaf by leaf. */
 final class AttributeDiff {
@@ -58,7 +58,8 @@ final class AttributeDiff {
   }
 
   private static Set<String> secret(JsonNode change) {
-    return Sets.union(marked(change.path("before_sensitive")), marked(change.path("after_sensitive")));
+    return Sets.union(
+        marked(change.path("before_sensitive")), marked(change.path("after_sensitive")));
   }
 
   /**
@@ -67,7 +68,9 @@ final class AttributeDiff {
    */
   static boolean hasSecretIn(JsonNode change, String field) {
     var attribute = field.replaceFirst("(?s)[.\\[].*", "");
-    var isAttribute = Stream.of("before", "after", "after_unknown").anyMatch(it -> change.path(it).has(attribute));
+    var isAttribute =
+        Stream.of("before", "after", "after_unknown")
+            .anyMatch(it -> change.path(it).has(attribute));
     return secret(change).stream()
         .anyMatch(it -> !isAttribute || it.isEmpty() || isUnder(it, Set.of(attribute)));
   }

@@ -1,12 +1,12 @@
 package dev.chandler.tofu.engine;
 
-import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.StepContext;
@@ -245,7 +245,9 @@ final class ForeignAttachments {
                 new Action.Difference(
                     Attachment.CONTENT,
                     Ascii.truncate(addition.content(), MAX_CONTENT_LENGTH, "..."),
-                    "", false)), rules.reviewRemoval(addition));
+                    "",
+                    false)),
+        rules.reviewRemoval(addition));
   }
 
   private static String digest(Attachment addition) {

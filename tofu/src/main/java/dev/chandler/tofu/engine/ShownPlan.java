@@ -63,12 +63,13 @@ record ShownPlan(
                 var cuts = !loses && keepsLess(address, resource.path("type").asText(), change);
                 // A setting that was deleted from the cloud held no data itself, so restoring it
                 // counts as a create.
-                var action = new Action(
+                var action =
+                    new Action(
                         cuts && verb == Action.Verb.RECREATE ? Action.Verb.CREATE : verb,
                         address,
                         loses || cuts,
                         verb == Action.Verb.DELETE ? List.of() : AttributeDiff.of(change));
- actions.add(review.reviewed(action, resource));
+                actions.add(review.reviewed(action, resource));
                 essence.add(
                     List.of(
                         address, verb, steady(change.path("after")), steady(overwritten(change))));

@@ -40,16 +40,24 @@ class ShownReviewTest {
   private static Review review(Action.Verb verb, String change) {
     var shown = Json.read("{\"change\": " + change + "}");
     var action = new Action(verb, ADDRESS, false, AttributeDiff.of(shown.path("change")));
-    return new ShownReview(Json.read(CONFIGURATION), List.of(), new Quoting()).reviewed(action, shown).review();
+    return new ShownReview(Json.read(CONFIGURATION), List.of(), new Quoting())
+        .reviewed(action, shown)
+        .review();
   }
 
   private static List<String> lines(Review review) {
-    return review.details().stream().flatMap(it -> it.lines().stream()).map(Review.Line::text).toList();
+    return review.details().stream()
+        .flatMap(it -> it.lines().stream())
+        .map(Review.Line::text)
+        .toList();
   }
 
   @Test
   void aSensitivePolicyKeepsItsMarksAndShowsNothing() {
-    var review = review(Action.Verb.UPDATE, """
+    var review =
+        review(
+            Action.Verb.UPDATE,
+            """
         {"before": {"policy": "a"}, "after": {"policy": "hunter2"}, "after_sensitive": {"policy": true}}
         """);
 
@@ -59,7 +67,11 @@ class ShownReviewTest {
 
   @Test
   void onlyTheArgumentsOfANewResourceCountAsUnknown() {
-    assertThat(lines(review(Action.Verb.CREATE, """
+    assertThat(
+            lines(
+                review(
+                    Action.Verb.CREATE,
+                    """
         {"before": null, "after": {}, "after_unknown": {"policy": true, "arn": true}}
         """)))
         .containsExactly("[policy]");
@@ -68,7 +80,8 @@ class ShownReviewTest {
   @Test
   void aChangeAtTheEndOfALongDocumentIsShown() {
     var start = "{\"a\": \"" + "x".repeat(3000) + "\", \"b\": ";
-    var change = Map.of("before", Map.of("rules", start + "1}"), "after", Map.of("rules", start + "2}"));
+    var change =
+        Map.of("before", Map.of("rules", start + "1}"), "after", Map.of("rules", start + "2}"));
 
     assertThat(lines(review(Action.Verb.UPDATE, Json.write(change)))).contains("b: 1", "b: 2");
   }
