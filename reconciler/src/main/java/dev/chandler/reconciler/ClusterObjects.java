@@ -127,7 +127,7 @@ final class ClusterObjects implements ObjectSource {
   /** Empty unless both the namespace and the spec's Account are known. */
   Optional<EphemeralNamespace> ephemeral(CloudSpec spec) {
     var labelled =
-        assumedLabels.map(it -> new ObjectMetaBuilder().withLabels(it).build()).or(metadata::get);
+        assumedLabels.map(it -> new ObjectMetaBuilder().withLabels(it).build()).or(metadata);
     return find(ReferenceResolver.accountOf(spec))
         .flatMap(account -> labelled.map(it -> new EphemeralNamespace((Account) account, it)));
   }
