@@ -64,9 +64,11 @@ class OthersChartTest {
     assertThat(team.chandler(rendered, "apply", "-f", "-").ok()).contains(HIDDEN);
     var rig = team.rig();
     var namespace = "--namespace=" + team.namespace();
-    rig.kubectl(namespace, "create", "rolebinding", "ann", "--clusterrole=view", "--user=ann").ok();
+    var subject = "--serviceaccount=" + team.namespace() + ":default";
+    rig.kubectl(namespace, "create", "rolebinding", "view", "--clusterrole=view", subject).ok();
+    var token = rig.kubectl(namespace, "create", "token", "default").ok().strip();
     var config = Json.read(rig.kubectl("config", "view", "--raw", "-o", "json").ok());
-    config.withObject("/users/0/user").put("as", "ann");
+    config.withObject("/users/0/user").removeAll().put("token", token);
     var file = Files.writeString(folder.resolve("kubeconfig"), config.toString());
     assertThat(team.chandler("", "status", "--kubeconfig=" + file).ok())
         .contains("by setting DB_HOST, since you may not read Secret a-bucket-env");
