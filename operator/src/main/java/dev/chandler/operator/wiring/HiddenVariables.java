@@ -159,8 +159,11 @@ public final class HiddenVariables {
         .formatted(
             name,
             use.binding(),
-            key,
-            origin instanceof Origin.EnvFrom ? PodBindingRequest.ENV : PodBindingRequest.OVERRIDE);
+            key, annotationThatBeats(origin));
+  }
+
+  private static String annotationThatBeats(Origin origin) {
+    return origin instanceof Origin.EnvFrom ? PodBindingRequest.ENV : PodBindingRequest.OVERRIDE;
   }
 
   /** An access key hides an Identity's credentials, although those are in other variables. */
@@ -190,10 +193,7 @@ public final class HiddenVariables {
                     "where Kubernetes does not expand its $(%s). Set %s in %s"
                         .formatted(
                             it,
-                            name,
-                            value.origin() instanceof Origin.EnvFrom
-                                ? PodBindingRequest.ENV
-                                : PodBindingRequest.OVERRIDE)));
+                            name, annotationThatBeats(value.origin()))));
   }
 
   private Optional<Finding> inUnreadBinding(PodBinding use, Map<String, Value> own) {

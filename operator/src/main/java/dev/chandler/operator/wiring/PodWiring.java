@@ -48,7 +48,7 @@ public final class PodWiring extends Capability {
    */
   public static Optional<String> refusal(JsonNode template, String namespace) {
     try {
-      new PodWiring(VariableNames.RELAXED).wire(template.<ObjectNode>deepCopy(), namespace);
+      var _ = wiredCopy(template, namespace);
       return Optional.empty();
     } catch (Refusal refusal) {
       return Optional.of(String.valueOf(refusal.getMessage()));
@@ -61,12 +61,16 @@ public final class PodWiring extends Capability {
   /** Returns a copy of the template as the webhook would leave it, or empty if it would refuse. */
   public static Optional<JsonNode> preview(JsonNode template, String namespace) {
     try {
-      var pod = template.<ObjectNode>deepCopy();
-      new PodWiring(VariableNames.RELAXED).wire(pod, namespace);
-      return Optional.of(pod);
+      return Optional.of(wiredCopy(template, namespace));
     } catch (Refusal | UnsupportedOperationException refused) {
       return Optional.empty();
     }
+  }
+
+  private static JsonNode wiredCopy(JsonNode template, String namespace) {
+    var pod = template.<ObjectNode>deepCopy();
+    new PodWiring(VariableNames.RELAXED).wire(pod, namespace);
+    return pod;
   }
 
   /**
