@@ -1,13 +1,12 @@
 package dev.chandler.aws;
 
-import java.util.Set;
-import dev.chandler.core.Impact;
-import dev.chandler.core.Review;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
+import dev.chandler.core.Review;
 import dev.chandler.tofu.Attachment;
 import dev.chandler.tofu.ResourceChange;
 import java.net.URLDecoder;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
@@ -24,7 +24,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.SdkPojo;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -69,8 +68,10 @@ record AwsAttachments(Aws aws, Connection connection) {
 
   static Review reviewRemoval(Attachment attachment) {
     if (PolicyDiff.isPolicy(attachment.content())) {
-      var diff = new PolicyDiff(PolicyDocument.of(attachment.content()), PolicyDocument.EMPTY, _ -> false);
-      return new Review(Set.of(), List.of(new Review.Detail(Attachment.CONTENT, Set.of(), diff.lines())));
+      var diff =
+          new PolicyDiff(PolicyDocument.of(attachment.content()), PolicyDocument.EMPTY, _ -> false);
+      return new Review(
+          Set.of(), List.of(new Review.Detail(Attachment.CONTENT, Set.of(), diff.lines())));
     }
     return Stream.of(LIFECYCLE, REDRIVE).anyMatch(attachment.name()::startsWith)
         ? Review.NONE
@@ -159,7 +160,8 @@ record AwsAttachments(Aws aws, Connection connection) {
                           it ->
                               it.expiration() != null || it.noncurrentVersionExpiration() != null);
               return List.of(
-                  addition(LIFECYCLE + of,
+                  addition(
+                      LIFECYCLE + of,
                       json(rules),
                       !deletes,
                       setBy.apply("lifecycle_configuration"),

@@ -1,8 +1,5 @@
 package dev.chandler.aws;
 
-import java.util.HashMap;
-import dev.chandler.tofu.PlannedResource;
-import dev.chandler.core.Review;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,15 +9,18 @@ import dev.chandler.core.Adoption;
 import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Reason;
+import dev.chandler.core.Review;
 import dev.chandler.core.StepContext;
 import dev.chandler.tofu.Attachment;
 import dev.chandler.tofu.CloudRules;
+import dev.chandler.tofu.PlannedResource;
 import dev.chandler.tofu.Rendering;
 import dev.chandler.tofu.Resource;
 import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.StackStep;
 import dev.chandler.tofu.VisibleTags;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What the engine must know of AWS, for the stack of any kind or OpenTofu module.

@@ -101,7 +101,8 @@ record GroupRules(PlannedResource resource, boolean isOfNewGroup) {
   }
 
   private List<Rule> alone(JsonNode rule) {
-    var direction = rule.path("type").asText(resource.type().contains(INGRESS) ? INGRESS : "egress");
+    var direction =
+        rule.path("type").asText(resource.type().contains(INGRESS) ? INGRESS : "egress");
     return rule.isObject() ? rules(direction, rule, "").toList() : List.of();
   }
 

@@ -63,8 +63,7 @@ record Holder(PlannedResource resource) {
   /** Whether the resource goes to another holder, other than one that replaces the present one. */
   boolean changes() {
     var isReplaced =
-        candidates()
-            .anyMatch(it -> !it.after().has("id") && names(resource.before(), it.before()));
+        candidates().anyMatch(it -> !it.after().has("id") && names(resource.before(), it.before()));
     return isOther()
         && !resource.isCreated()
         && !resource.isDeleted()

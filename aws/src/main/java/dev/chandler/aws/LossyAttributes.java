@@ -1,6 +1,7 @@
 package dev.chandler.aws;
 
 import static dev.chandler.tofu.ResourceChange.at;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.RecipeSpec.Loss;
@@ -159,6 +160,4 @@ final class LossyAttributes {
   private static boolean isOn(List<JsonNode> values) {
     return values.stream().anyMatch(it -> it.asText().matches("(?i)true|enabled"));
   }
-
-  
 }

@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Impact;
 import dev.chandler.core.Review.Detail;
 import dev.chandler.core.Review.Line;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** What attaching or detaching a managed policy does, as far as its ARN tells. */
 final class ManagedPolicies {

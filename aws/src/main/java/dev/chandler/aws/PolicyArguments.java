@@ -82,7 +82,8 @@ record PolicyArguments(PlannedResource resource, Predicate<StatementClauses> gra
     } else if (value.isArray()) {
       value.forEach(it -> collect(path, it, policies));
     } else {
-      value.forEachEntry((key, it) -> collect(path.isEmpty() ? key : path + "." + key, it, policies));
+      value.forEachEntry(
+          (key, it) -> collect(path.isEmpty() ? key : path + "." + key, it, policies));
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.chandler.aws;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Review.Line;

@@ -101,7 +101,9 @@ record StatementClauses(JsonNode json, List<Clause> clauses) {
       return Integer.MAX_VALUE;
     }
     var shared =
-        labelsWith(other).map(it -> Sets.intersection(values(it), other.values(it)).size()).toList();
+        labelsWith(other)
+            .map(it -> Sets.intersection(values(it), other.values(it)).size())
+            .toList();
     return shared.stream().filter(it -> it == 0).count() > 1
         ? 0
         : shared.stream().mapToInt(it -> it).sum();

@@ -21,7 +21,9 @@ class PolicyDiffTest {
   }
 
   static String json(String flow) {
-    return flow.replaceAll("(?<![^\\s{\\[,])(?!true\\b|false\\b|null\\b|-?\\d+[,}\\]])([^\\s{}\\[\\],]*[^\\s{}\\[\\],:])", "\"$1\"");
+    return flow.replaceAll(
+        "(?<![^\\s{\\[,])(?!true\\b|false\\b|null\\b|-?\\d+[,}\\]])([^\\s{}\\[\\],]*[^\\s{}\\[\\],:])",
+        "\"$1\"");
   }
 
   @ParameterizedTest

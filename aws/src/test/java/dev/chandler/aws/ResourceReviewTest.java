@@ -25,7 +25,12 @@ class ResourceReviewTest {
         PolicyDiffTest.json(flow)
             .replace("\"ALLOW\"", text("{Effect: Allow, Action: a:B, Principal: *}"))
             .replace("\"DENY\"", text("{Effect: Deny, Action: a:B, Principal: *}"))
-            .replace("\"OWN\"", text("{Effect: Allow, Action: a:B, Principal: {AWS: arn:aws:iam::" + ACCOUNT + ":root}}")));
+            .replace(
+                "\"OWN\"",
+                text(
+                    "{Effect: Allow, Action: a:B, Principal: {AWS: arn:aws:iam::"
+                        + ACCOUNT
+                        + ":root}}")));
   }
 
   private static String text(String statement) {
@@ -36,14 +41,17 @@ class ResourceReviewTest {
     return new ResourceChange(type + ".this", type, attributes(before), attributes(after));
   }
 
-  private static Review review(Action.Verb verb, ResourceChange change, Set<String> unknown, List<ResourceChange> plan) {
+  private static Review review(
+      Action.Verb verb, ResourceChange change, Set<String> unknown, List<ResourceChange> plan) {
     var differences = List.of(new Action.Difference("any", "1", "2", false));
     var action = new Action(verb, change.address(), false, differences);
     return new ResourceReview(new PlannedResource(change, action, unknown, plan), ACCOUNT).review();
   }
 
   private static String marks(Review review) {
-    return review.impacts().stream().map(it -> it.mark().replaceFirst(" .*", "")).collect(joining(" "));
+    return review.impacts().stream()
+        .map(it -> it.mark().replaceFirst(" .*", ""))
+        .collect(joining(" "));
   }
 
   @ParameterizedTest
@@ -91,10 +99,14 @@ class ResourceReviewTest {
           REPLACE | aws_sqs_queue   | {name: a, policy: DENY} | {name: b} | '' | interrupts
           CREATE  | aws_ecr_lifecycle_policy | null | {repository: a} | policy | ''
           """)
-  void marksEachKindOfChange(Action.Verb verb, String type, String before, String after, String unknown, String marks) {
+  void marksEachKindOfChange(
+      Action.Verb verb, String type, String before, String after, String unknown, String marks) {
     var change = change(type, before, after);
 
-    assertThat(marks(review(verb, change, unknown.isEmpty() ? Set.of() : Set.of(unknown), List.of(change))))
+    assertThat(
+            marks(
+                review(
+                    verb, change, unknown.isEmpty() ? Set.of() : Set.of(unknown), List.of(change))))
         .isEqualTo(marks);
   }
 
@@ -103,11 +115,29 @@ class ResourceReviewTest {
     var created = change("aws_s3_bucket_policy", "null", "{policy: DENY}");
     var deleted = change("aws_s3_bucket_policy", "{bucket: b, policy: DENY}", "null");
 
-    assertThat(review(Action.Verb.CREATE, created, Set.of("bucket"), List.of(change("aws_s3_bucket", "null", "{bucket: b}"))).impacts())
+    assertThat(
+            review(
+                    Action.Verb.CREATE,
+                    created,
+                    Set.of("bucket"),
+                    List.of(change("aws_s3_bucket", "null", "{bucket: b}")))
+                .impacts())
         .isEmpty();
-    assertThat(review(Action.Verb.DELETE, deleted, Set.of(), List.of(change("aws_s3_bucket", "{bucket: b}", "null"))).impacts())
+    assertThat(
+            review(
+                    Action.Verb.DELETE,
+                    deleted,
+                    Set.of(),
+                    List.of(change("aws_s3_bucket", "{bucket: b}", "null")))
+                .impacts())
         .isEmpty();
-    assertThat(review(Action.Verb.DELETE, deleted, Set.of(), List.of(change("aws_s3_bucket", "{bucket: other}", "null"))).impacts())
+    assertThat(
+            review(
+                    Action.Verb.DELETE,
+                    deleted,
+                    Set.of(),
+                    List.of(change("aws_s3_bucket", "{bucket: other}", "null")))
+                .impacts())
         .containsExactly(Impact.WIDENS_ACCESS);
   }
 }

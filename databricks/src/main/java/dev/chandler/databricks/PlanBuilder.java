@@ -1,11 +1,11 @@
 package dev.chandler.databricks;
 
-import dev.chandler.core.Impact;
-import java.util.Set;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a plan by collecting each action with the call that carries it out. */
@@ -65,8 +65,10 @@ public final class PlanBuilder {
   }
 
   /** Adds an update of a principal's privileges, unless they stay the same. */
-  public void updatePrivileges(String resource, Set<String> before, Set<String> after, Runnable call) {
-    marking(Impact.ofGrants(before, after)).update(resource, difference("privileges", before, after), call);
+  public void updatePrivileges(
+      String resource, Set<String> before, Set<String> after, Runnable call) {
+    marking(Impact.ofGrants(before, after))
+        .update(resource, difference("privileges", before, after), call);
   }
 
   public void delete(String resource, boolean losesData, Runnable call) {

@@ -80,11 +80,14 @@ class PlanTest {
             "status: \"Suspended\" -> \"Enabled\"",
             "- delete aws_iam_role.this (takes access away)");
 
-    var wider = team.chandler(APP.replace("level: Read", "level: ReadWrite"), "plan", "-f", "-").ok();
+    var wider =
+        team.chandler(APP.replace("level: Read", "level: ReadWrite"), "plan", "-f", "-").ok();
     assertThat(wider)
-        .containsSubsequence("~ update aws_iam_role_policy.access (widens access)", "s3:PutObject", "Bucket ")
+        .containsSubsequence(
+            "~ update aws_iam_role_policy.access (widens access)", "s3:PutObject", "Bucket ")
         .doesNotContain("takes access away");
-    var json = Json.read(
+    var json =
+        Json.read(
             team.chandler("", "plan", "-f", "-", "--base", base.toString(), "-o", "json").ok());
     assertThat(json.at("/objects/0/note").asText()).contains(name + " is retained");
     assertThat(json.at("/objects/1/actions").findValuesAsText("verb"))
@@ -93,8 +96,7 @@ class PlanTest {
   }
 
   @Test
-  void worksWithTheRoleThatTheGuideGivesAJob(Team team, @TempDir Path folder)
-      throws IOException {
+  void worksWithTheRoleThatTheGuideGivesAJob(Team team, @TempDir Path folder) throws IOException {
     var rig = team.rig();
     var guide = Files.readString(Rig.CHECKOUT.resolve("docs/guides/pull-requests.md"));
     team.apply(guide.replaceFirst("(?s).*?```yaml\n(.*?)```.*", "$1"));

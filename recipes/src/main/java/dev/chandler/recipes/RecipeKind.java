@@ -1,9 +1,6 @@
 package dev.chandler.recipes;
 
-import dev.chandler.core.kind.ReviewsSpec;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.core.Impact;
-import java.util.Set;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
 import dev.chandler.api.Api;
@@ -13,6 +10,7 @@ import dev.chandler.api.RecipeSpec;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
@@ -22,6 +20,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
+import dev.chandler.core.kind.ReviewsSpec;
 import dev.chandler.core.kind.Template;
 import dev.chandler.core.kind.WatchesObjects;
 import dev.chandler.tofu.source.ModuleInspection;
@@ -30,6 +29,7 @@ import dev.chandler.tofu.source.ModuleSources;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**

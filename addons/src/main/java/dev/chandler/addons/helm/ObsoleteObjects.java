@@ -1,6 +1,5 @@
 package dev.chandler.addons.helm;
 
-import dev.chandler.addons.kubernetes.ObjectReview;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.chandler.addons.kubernetes.DataLoss;
 import dev.chandler.addons.kubernetes.Kube;
 import dev.chandler.addons.kubernetes.ObjectId;
+import dev.chandler.addons.kubernetes.ObjectReview;
 import dev.chandler.core.Action;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,7 +64,9 @@ record ObsoleteObjects(List<ObjectNode> live, Set<String> spared) {
                 new Action(
                     Action.Verb.DELETE,
                     ObjectId.of(it).toString(),
-                    losses.ofDeleting(it), List.of(), ObjectReview.ofDeleting(it)))
+                    losses.ofDeleting(it),
+                    List.of(),
+                    ObjectReview.ofDeleting(it)))
         .toList();
   }
 

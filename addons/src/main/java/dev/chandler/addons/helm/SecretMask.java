@@ -119,7 +119,8 @@ public final class SecretMask {
                     new Action.Difference(
                         over(it.field()), it.before(), it.after(), it.forcesReplacement()))
             .toList();
-    return new Action(action.verb(), over(action.resource()), action.losesData(), differences).marked(action.review().impacts());
+    return new Action(action.verb(), over(action.resource()), action.losesData(), differences)
+        .marked(action.review().impacts());
   }
 
   String over(String text) {

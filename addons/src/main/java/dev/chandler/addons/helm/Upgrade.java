@@ -1,6 +1,5 @@
 package dev.chandler.addons.helm;
 
-import dev.chandler.addons.kubernetes.ObjectReview;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.addons.kubernetes.DataLoss;
@@ -8,6 +7,7 @@ import dev.chandler.addons.kubernetes.Edit;
 import dev.chandler.addons.kubernetes.Kube;
 import dev.chandler.addons.kubernetes.ObjectDiff;
 import dev.chandler.addons.kubernetes.ObjectId;
+import dev.chandler.addons.kubernetes.ObjectReview;
 import dev.chandler.api.Addon;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
@@ -130,7 +130,8 @@ final class Upgrade {
                   Action.Verb.CREATE,
                   id.toString(),
                   false,
-                  differences(id.blank(), id.isCrd() ? id.blank() : wanted), ObjectReview.ofCreating(wanted)));
+                  differences(id.blank(), id.isCrd() ? id.blank() : wanted),
+                  ObjectReview.ofCreating(wanted)));
       return;
     }
     var isForeign = before.isEmpty() && !release.place().owns(live);
@@ -155,7 +156,13 @@ final class Upgrade {
     var was = before.or(() -> possible.find(id)).orElseGet(id::blank);
     var differences = differences(was, wanted);
     if (!differences.isEmpty()) {
-      actions.add(new Action(Action.Verb.UPDATE, id.toString(), false, differences, ObjectReview.ofChanging(was, wanted)));
+      actions.add(
+          new Action(
+              Action.Verb.UPDATE,
+              id.toString(),
+              false,
+              differences,
+              ObjectReview.ofChanging(was, wanted)));
     }
   }
 

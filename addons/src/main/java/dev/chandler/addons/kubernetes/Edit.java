@@ -1,13 +1,13 @@
 package dev.chandler.addons.kubernetes;
 
-import com.google.common.collect.Sets;
-import dev.chandler.core.Impact;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,7 +34,12 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
     if (live.isEmpty()) {
       return Optional.of(
           new Edit(
-              new Action(Action.Verb.CREATE, id.toString(), false, List.of(), ObjectReview.ofCreating(wanted)),
+              new Action(
+                  Action.Verb.CREATE,
+                  id.toString(),
+                  false,
+                  List.of(),
+                  ObjectReview.ofCreating(wanted)),
               new DataLoss(kube).ofChanging(id.blank(), wanted),
               false,
               apply));
@@ -59,7 +64,8 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
             Action.Verb.UPDATE,
             ObjectId.of(live).toString(),
             false,
-            ObjectDiff.between(live, after, isSecret), ObjectReview.ofChanging(live, after)),
+            ObjectDiff.between(live, after, isSecret),
+            ObjectReview.ofChanging(live, after)),
         new DataLoss(kube).ofChanging(live, after),
         false,
         call);
@@ -70,7 +76,9 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
         new Action(
             Action.Verb.DELETE,
             ObjectId.of(live).toString(),
-            new DataLoss(kube).ofDeleting(live), List.of(), ObjectReview.ofDeleting(live)),
+            new DataLoss(kube).ofDeleting(live),
+            List.of(),
+            ObjectReview.ofDeleting(live)),
         List.of(),
         false,
         () -> kube.delete(live));
@@ -79,7 +87,8 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
   public Edit as(Action.Verb verb, boolean losesData) {
     var gap = verb == Action.Verb.REPLACE ? Set.of(Impact.INTERRUPTS_SERVICE) : Set.<Impact>of();
     return new Edit(
-        new Action(verb, action.resource(), losesData, action.differences()).marked(Sets.union(action.review().impacts(), gap)),
+        new Action(verb, action.resource(), losesData, action.differences())
+            .marked(Sets.union(action.review().impacts(), gap)),
         losses,
         overwrites,
         call);

@@ -29,6 +29,7 @@ class ObjectReviewTest {
   void marksChangesToAccessAndService(String kind, String before, String after, String marks) {
     var review = ObjectReview.ofChanging(object(kind, before), object(kind, after));
 
-    assertThat(String.join(", ", review.impacts().stream().map(Impact::mark).toList())).isEqualTo(marks);
+    assertThat(String.join(", ", review.impacts().stream().map(Impact::mark).toList()))
+        .isEqualTo(marks);
   }
 }

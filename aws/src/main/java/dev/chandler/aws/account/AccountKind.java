@@ -1,14 +1,12 @@
 package dev.chandler.aws.account;
 
-import dev.chandler.api.Ephemeral;
-import dev.chandler.core.kind.ReviewsSpec;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.core.Impact;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.CloudSpec;
+import dev.chandler.api.Ephemeral;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.aws.AccountProviders;
 import dev.chandler.aws.AdoptableNames;
@@ -20,11 +18,13 @@ import dev.chandler.aws.Tags;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
+import dev.chandler.core.kind.ReviewsSpec;
 import dev.chandler.manifests.BuiltInTemplates;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
@@ -40,7 +40,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An Account creates nothing. It is Ready once its credentials have been shown to work. */
-public record AccountKind(AwsGateways gateways, Kinds kinds) implements ProvidesAccount, ReviewsSpec<AccountSpec> {
+public record AccountKind(AwsGateways gateways, Kinds kinds)
+    implements ProvidesAccount, ReviewsSpec<AccountSpec> {
   /** The prefix of the keys that save each region which the Account has had. */
   private static final String REGION = "region/";
 

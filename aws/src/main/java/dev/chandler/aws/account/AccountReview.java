@@ -17,7 +17,8 @@ final class AccountReview {
           Impact.onAccess(
               !NamespaceSelector.covers(selector(before), selector(after)),
               !NamespaceSelector.covers(selector(after), selector(before)));
-      case "permissionsBoundary" -> Impact.onAccess(!before.isMissingNode(), !after.isMissingNode());
+      case "permissionsBoundary" ->
+          Impact.onAccess(!before.isMissingNode(), !after.isMissingNode());
       case "ephemeral" -> after.isMissingNode() ? Set.of() : Set.of(Impact.LOSES_DATA);
       case "adoptable", "clusters", "providers", "recipes" -> ofLists(before, after);
       default -> field.startsWith("allowed") ? ofLists(before, after) : Set.of();

@@ -1,6 +1,5 @@
 package dev.chandler.aws.bucket;
 
-import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
@@ -14,6 +13,7 @@ import dev.chandler.core.Action;
 import dev.chandler.core.Address;
 import dev.chandler.core.Answer;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
@@ -143,7 +143,8 @@ record NotificationsStep(Placement place, Address bucket, List<ReceivedRequest> 
 
   private static Action action(Action.Verb verb, Notification entry) {
     return new Action(
-        verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of()).marked(Impact.onAccess(verb == Action.Verb.CREATE, verb == Action.Verb.DELETE));
+            verb, "notification of " + entry.targetArn() + " for " + entry.keys(), false, List.of())
+        .marked(Impact.onAccess(verb == Action.Verb.CREATE, verb == Action.Verb.DELETE));
   }
 
   /**

@@ -1,10 +1,10 @@
 package dev.chandler.aws.cache;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.LoginStep;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
@@ -65,7 +65,9 @@ record TokenStep(CacheLookups cloud, Password token, String incarnation, String 
             "(sensitive)",
             false);
     return Plan.of(
-        List.of(new Action(Action.Verb.UPDATE, "auth token", false, List.of(difference)).marked(Impact.onAccess(false, strategy == AuthTokenUpdateStrategyType.SET))),
+        List.of(
+            new Action(Action.Verb.UPDATE, "auth token", false, List.of(difference))
+                .marked(Impact.onAccess(false, strategy == AuthTokenUpdateStrategyType.SET))),
         () -> {
           remember(context, now);
           var next =

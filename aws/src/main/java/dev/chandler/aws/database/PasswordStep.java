@@ -1,9 +1,9 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.LoginStep;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Password;
@@ -43,7 +43,9 @@ record PasswordStep(DatabaseLookups cloud, Password password, String incarnation
       throw Failure.of(LoginStep.superseded("Database " + cloud.place().name()));
     }
     return Plan.of(
-        List.of(new Action(Action.Verb.UPDATE, "master password", false, List.of()).marked(Impact.INTERRUPTS_SERVICE)),
+        List.of(
+            new Action(Action.Verb.UPDATE, "master password", false, List.of())
+                .marked(Impact.INTERRUPTS_SERVICE)),
         () -> {
           cloud.serving();
           cloud.tag(password);

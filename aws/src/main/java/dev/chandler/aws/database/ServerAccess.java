@@ -1,6 +1,5 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
@@ -13,6 +12,7 @@ import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.aws.sql.mysql.MySql;
 import dev.chandler.aws.sql.postgres.Postgres;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Reason;
@@ -80,9 +80,10 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
         .map(
             it ->
                 SqlChange.update(
-                    "login " + it.name(),
-                    List.of(SqlChange.difference("locked", false, true)),
-                    admin -> dialect().lock(admin, it.name())).marked(Impact.TAKES_ACCESS_AWAY))
+                        "login " + it.name(),
+                        List.of(SqlChange.difference("locked", false, true)),
+                        admin -> dialect().lock(admin, it.name()))
+                    .marked(Impact.TAKES_ACCESS_AWAY))
         .toList();
   }
 

@@ -1,11 +1,11 @@
 package dev.chandler.aws.kafka;
 
-import java.util.Comparator;
-import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.toSet;
 
 import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -136,7 +136,8 @@ final class Acls {
         .map(
             it -> {
               var widens = denies(it) == (verb == Action.Verb.DELETE);
-              return new Action(verb, describe(it), false, List.of()).marked(Impact.onAccess(widens, !widens));
+              return new Action(verb, describe(it), false, List.of())
+                  .marked(Impact.onAccess(widens, !widens));
             })
         .sorted(Comparator.comparing(Action::resource))
         .toList();

@@ -1,8 +1,8 @@
 package dev.chandler.aws.kafka;
 
-import dev.chandler.core.Impact;
 import com.google.common.collect.Sets;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
@@ -33,7 +33,9 @@ record DefaultDenyStep(UserLogins user, boolean wanted) implements Step {
             Sets.union(Acls.fence(), Acls.ofBrokers(cluster)), brokers.acls(Acls.LITERAL));
     // These ACLs allow, but their effect is to shut out every user who has none.
     return Plan.of(
-        Acls.actions(Action.Verb.CREATE, missing).stream().map(it -> it.marked(Impact.TAKES_ACCESS_AWAY)).toList(),
+        Acls.actions(Action.Verb.CREATE, missing).stream()
+            .map(it -> it.marked(Impact.TAKES_ACCESS_AWAY))
+            .toList(),
         () -> {
           brokers.create(missing);
           return Outputs.NONE;

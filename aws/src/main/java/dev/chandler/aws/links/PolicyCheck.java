@@ -1,11 +1,11 @@
 package dev.chandler.aws.links;
 
-import dev.chandler.aws.Grants;
-import dev.chandler.aws.PolicyCondition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.chandler.api.Wildcards;
+import dev.chandler.aws.Grants;
+import dev.chandler.aws.PolicyCondition;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Principal;
 import dev.chandler.aws.Statement;
@@ -73,7 +73,8 @@ public record PolicyCheck(
     var conditions = PolicyCondition.in(wanted);
     var choices =
         Stream.concat(
-                Stream.of(who.getValue(), wanted.path("Action"), wanted.path("Resource")).map(PolicyCheck::texts),
+                Stream.of(who.getValue(), wanted.path("Action"), wanted.path("Resource"))
+                    .map(PolicyCheck::texts),
                 conditions.stream().map(PolicyCondition::values))
             .toList();
     return Lists.cartesianProduct(choices).stream()
@@ -150,8 +151,7 @@ public record PolicyCheck(
           : Verdict.MAYBE;
     }
     var isPattern = plain.endsWith("Like") || plain.startsWith("Arn");
-    if (values.stream()
-        .anyMatch(it -> it.contains("${") || (isPattern && it.contains("?")))) {
+    if (values.stream().anyMatch(it -> it.contains("${") || (isPattern && it.contains("?")))) {
       return Verdict.MAYBE;
     }
     return Verdict.of(
@@ -160,8 +160,7 @@ public record PolicyCheck(
 
   private static boolean covers(List<String> patterns, String text, boolean ignoringCase) {
     UnaryOperator<String> fold = ignoringCase ? Ascii::toLowerCase : UnaryOperator.identity();
-    return patterns.stream()
-        .anyMatch(it -> Wildcards.covers(fold.apply(it), fold.apply(text)));
+    return patterns.stream().anyMatch(it -> Wildcards.covers(fold.apply(it), fold.apply(text)));
   }
 
   private static List<String> texts(JsonNode node) {

@@ -1,6 +1,5 @@
 package dev.chandler.aws.logical;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.database.ServerAccess;
 import dev.chandler.aws.sql.FoundLogin;
 import dev.chandler.aws.sql.Grantee;
@@ -11,6 +10,7 @@ import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.NameClaims;
@@ -164,20 +164,26 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
   /** A database that was forgotten under this object's name still has this object's logins. */
   private Action adopting(List<FoundLogin> logins) {
     return new Action(
-        Action.Verb.ADOPT,
-        "database " + owner.database(),
-        false,
-        logins.stream()
-            .filter(FoundLogin::enabled)
-            .map(it -> SqlChange.difference("password of " + it.name(), "works", "stops working")).toList()).marked(Impact.onAccess(false, logins.stream().anyMatch(FoundLogin::enabled)));
+            Action.Verb.ADOPT,
+            "database " + owner.database(),
+            false,
+            logins.stream()
+                .filter(FoundLogin::enabled)
+                .map(
+                    it ->
+                        SqlChange.difference("password of " + it.name(), "works", "stops working"))
+                .toList())
+        .marked(Impact.onAccess(false, logins.stream().anyMatch(FoundLogin::enabled)));
   }
 
   private Action switching(SqlServer former) {
     return new Action(
-        Action.Verb.SWITCH,
-        "database %s from %s to its copy on %s"
-            .formatted(owner.database(), former.name(), access.server().name()),
-        true, List.of()).marked(Impact.INTERRUPTS_SERVICE);
+            Action.Verb.SWITCH,
+            "database %s from %s to its copy on %s"
+                .formatted(owner.database(), former.name(), access.server().name()),
+            true,
+            List.of())
+        .marked(Impact.INTERRUPTS_SERVICE);
   }
 
   private void requireCopy(boolean exists) {

@@ -1,6 +1,5 @@
 package dev.chandler.aws.logical;
 
-import dev.chandler.core.Impact;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.chandler.aws.database.ServerAccess;

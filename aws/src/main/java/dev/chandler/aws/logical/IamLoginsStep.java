@@ -1,6 +1,5 @@
 package dev.chandler.aws.logical;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.Access;
 import dev.chandler.aws.database.ServerAccess;
 import dev.chandler.aws.sql.Grantee;
@@ -9,6 +8,7 @@ import dev.chandler.aws.sql.SqlServer;
 import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.aws.sql.WantedLogin;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
@@ -86,7 +86,9 @@ public final class IamLoginsStep implements Step {
     var access = login.access();
     if (!access.server().exists()) {
       return Plan.of(
-          List.of(new Action(Action.Verb.CREATE, "login " + login.username(), false, List.of()).marked(Impact.WIDENS_ACCESS)),
+          List.of(
+              new Action(Action.Verb.CREATE, "login " + login.username(), false, List.of())
+                  .marked(Impact.WIDENS_ACCESS)),
           () -> Outputs.NONE);
     }
     var mark = login.database().mark(context, login.grantee().role(), 1, 0, 0);

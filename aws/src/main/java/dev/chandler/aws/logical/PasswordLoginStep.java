@@ -90,7 +90,9 @@ record PasswordLoginStep(
     if (!access.server().exists()) {
       var name = username(access, grantee, Outputs.NONE);
       return Plan.of(
-          List.of(new Action(Action.Verb.CREATE, "login " + name, false, List.of()).marked(grantee.impactsOfNewLogin())),
+          List.of(
+              new Action(Action.Verb.CREATE, "login " + name, false, List.of())
+                  .marked(grantee.impactsOfNewLogin())),
           () -> Outputs.NONE);
     }
     var planned = access.read(context, admin -> planned(admin, context));

@@ -1,11 +1,11 @@
 package dev.chandler.aws.sql;
 
-import java.util.Set;
-import dev.chandler.core.Impact;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** One action of a plan, and the statements that carry it out. */

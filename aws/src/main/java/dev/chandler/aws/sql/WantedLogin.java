@@ -1,11 +1,11 @@
 package dev.chandler.aws.sql;
 
-import dev.chandler.core.Impact;
-import java.util.Set;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

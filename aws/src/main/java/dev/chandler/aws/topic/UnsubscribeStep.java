@@ -1,9 +1,9 @@
 package dev.chandler.aws.topic;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.AwsErrors;
 import dev.chandler.aws.Placement;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
@@ -39,7 +39,11 @@ record UnsubscribeStep(Placement place, List<String> queueArns) implements Step 
             .map(
                 it ->
                     new Action(
-                        Action.Verb.DELETE, "subscription of " + it.endpoint(), false, List.of()).marked(Impact.TAKES_ACCESS_AWAY))
+                            Action.Verb.DELETE,
+                            "subscription of " + it.endpoint(),
+                            false,
+                            List.of())
+                        .marked(Impact.TAKES_ACCESS_AWAY))
             .toList(),
         () -> {
           for (var each : ended) {

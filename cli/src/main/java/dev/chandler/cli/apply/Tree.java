@@ -1,20 +1,18 @@
 package dev.chandler.cli.apply;
 
-import dev.chandler.cli.options.Terminal;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.chandler.cli.options.EscapingWriter;
+import dev.chandler.cli.options.Terminal;
 import dev.chandler.core.Progress.Stalled;
 import dev.chandler.runtime.text.Printable;
-import java.io.Console;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Shows rows as a tree: redrawn in place on a terminal, and elsewhere as plain lines. */
 final class Tree {

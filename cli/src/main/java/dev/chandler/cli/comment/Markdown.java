@@ -22,8 +22,8 @@ public final class Markdown {
   }
 
   /**
-   * A block that no line can close. GitLab looks for quick actions and quotes at the start of a line
-   * without always seeing the block, so a line that starts with anything but a diff's sign is
+   * A block that no line can close. GitLab looks for quick actions and quotes at the start of a
+   * line without always seeing the block, so a line that starts with anything but a diff's sign is
    * indented.
    */
   public static String block(String language, List<String> lines) {

@@ -12,8 +12,8 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
- * The one comment that shows a named plan on a pull request. It is recognised by its author and by a
- * marker at its start. Each method returns a sentence that says what it has done.
+ * The one comment that shows a named plan on a pull request. It is recognised by its author and by
+ * a marker at its start. Each method returns a sentence that says what it has done.
  */
 public final class PlanComment {
   private static final int LONGEST_NAME = 200;
@@ -44,7 +44,9 @@ public final class PlanComment {
     var top =
         "%s\n### Chandler plan of %s\n\n"
             .formatted(marker, Markdown.code(Ascii.truncate(name, LONGEST_NAME, "...")));
-    var end = "\n\nPlanned for commit %s, by [this job](%s).".formatted(request.commit(), request.logUrl());
+    var end =
+        "\n\nPlanned for commit %s, by [this job](%s)."
+            .formatted(request.commit(), request.logUrl());
     var body = top + plan.apply(request.mostBytes() - (top + end).getBytes(UTF_8).length) + end;
 
     var own = request.ownComments().stream().filter(it -> it.body().startsWith(marker)).toList();

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Calls the JSON API of GitHub or GitLab. It follows no redirect and no link, so the token goes only
- * to the addresses that the job's variables give.
+ * Calls the JSON API of GitHub or GitLab. It follows no redirect and no link, so the token goes
+ * only to the addresses that the job's variables give.
  */
 final class RestApi {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -68,7 +68,9 @@ final class RestApi {
             .header("User-Agent", "chandler")
             .method(
                 method,
-                body.isEmpty() ? BodyPublishers.noBody() : BodyPublishers.ofString(Json.write(body)))
+                body.isEmpty()
+                    ? BodyPublishers.noBody()
+                    : BodyPublishers.ofString(Json.write(body)))
             .build();
     var failed = "the comment was not posted: " + method + " " + url;
     try (var client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {

@@ -3,7 +3,6 @@ package dev.chandler.cli.plan;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.cli.apply.Applier;
 import dev.chandler.cli.input.FileOptions;
-import dev.chandler.cli.options.ExplainOption;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.files.Manifest;

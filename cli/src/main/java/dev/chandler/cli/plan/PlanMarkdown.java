@@ -26,8 +26,8 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
   }
 
   /**
-   * As much of the plan as fits, with no heading. The routine objects go first, then the ends of the
-   * others, and then those, from the least grave.
+   * As much of the plan as fits, with no heading. The routine objects go first, then the ends of
+   * the others, and then those, from the least grave.
    */
   String within(int bytes) {
     int grave = (int) report.objects().stream().filter(PlannedObject::needsAttention).count();
@@ -92,8 +92,12 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
     var all = PlanLine.of(object.result(), explain);
     var lines = new ArrayList<String>();
     for (var line : all.stream().limit(most).toList()) {
-      var text = most == ALL ? line.signed() : Ascii.truncate(line.signed(), LONGEST_CUT_LINE, "...");
-      lines.add((line.sign().isEmpty() && !text.startsWith(" ") ? "  " : "") + text + Marks.suffix(line.marks()));
+      var text =
+          most == ALL ? line.signed() : Ascii.truncate(line.signed(), LONGEST_CUT_LINE, "...");
+      lines.add(
+          (line.sign().isEmpty() && !text.startsWith(" ") ? "  " : "")
+              + text
+              + Marks.suffix(line.marks()));
     }
     if (all.size() > most) {
       lines.add("  and " + (all.size() - most) + " more lines");

@@ -65,24 +65,41 @@ public final class Forge implements AutoCloseable {
     return new HashMap<>(
         isGitHub
             ? Map.of(
-                "GITHUB_ACTIONS", "true",
-                "GITHUB_TOKEN", token,
-                "GITHUB_API_URL", url,
-                "GITHUB_GRAPHQL_URL", url + "/graphql",
-                "GITHUB_SERVER_URL", url,
-                "GITHUB_REPOSITORY", "acme/shop",
-                "GITHUB_RUN_ID", "1",
-                "GITHUB_SHA", "merged",
-                "GITHUB_EVENT_PATH", Files.writeString(folder.resolve("event"), Json.write(event)).toString())
+                "GITHUB_ACTIONS",
+                "true",
+                "GITHUB_TOKEN",
+                token,
+                "GITHUB_API_URL",
+                url,
+                "GITHUB_GRAPHQL_URL",
+                url + "/graphql",
+                "GITHUB_SERVER_URL",
+                url,
+                "GITHUB_REPOSITORY",
+                "acme/shop",
+                "GITHUB_RUN_ID",
+                "1",
+                "GITHUB_SHA",
+                "merged",
+                "GITHUB_EVENT_PATH",
+                Files.writeString(folder.resolve("event"), Json.write(event)).toString())
             : Map.of(
-                "GITLAB_CI", "true",
-                "GITLAB_TOKEN", token,
-                "CI_API_V4_URL", url,
-                "CI_MERGE_REQUEST_PROJECT_ID", "3",
-                "CI_MERGE_REQUEST_IID", "7",
-                "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", commit,
-                "CI_COMMIT_SHA", "merged",
-                "CI_JOB_URL", url + "/job"));
+                "GITLAB_CI",
+                "true",
+                "GITLAB_TOKEN",
+                token,
+                "CI_API_V4_URL",
+                url,
+                "CI_MERGE_REQUEST_PROJECT_ID",
+                "3",
+                "CI_MERGE_REQUEST_IID",
+                "7",
+                "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA",
+                commit,
+                "CI_COMMIT_SHA",
+                "merged",
+                "CI_JOB_URL",
+                url + "/job"));
   }
 
   public Note add(String author, String body) {
@@ -115,7 +132,9 @@ public final class Forge implements AutoCloseable {
     }
     if (method.equals("GET")) {
       if (path.equals("/user")) {
-        return isGitHub ? refusal(403, "Resource not accessible by integration") : new Reply(200, Map.of("id", BOT.hashCode()));
+        return isGitHub
+            ? refusal(403, "Resource not accessible by integration")
+            : new Reply(200, Map.of("id", BOT.hashCode()));
       }
       if (path.equals(request)) {
         return new Reply(200, isGitHub ? Map.of("head", Map.of("sha", head)) : Map.of("sha", head));
@@ -147,20 +166,36 @@ public final class Forge implements AutoCloseable {
 
   /** GitLab leaves out the notes that the caller may not see after it has made the page. */
   private Reply page(HttpExchange exchange) {
-    var query = Splitter.on('&').omitEmptyStrings().withKeyValueSeparator('=').split(Objects.toString(exchange.getRequestURI().getQuery(), ""));
-    int size = Math.min(100, Integer.parseInt(query.getOrDefault("per_page", isGitHub ? "30" : "20")));
+    var query =
+        Splitter.on('&')
+            .omitEmptyStrings()
+            .withKeyValueSeparator('=')
+            .split(Objects.toString(exchange.getRequestURI().getQuery(), ""));
+    int size =
+        Math.min(100, Integer.parseInt(query.getOrDefault("per_page", isGitHub ? "30" : "20")));
     int page = Integer.parseInt(query.getOrDefault("page", "1"));
     var all = isGitHub || "asc".equals(query.get("sort")) ? notes : notes.reversed();
-    exchange.getResponseHeaders().add("Link", "<?page=1>; rel=\"first\"" + (page * size < all.size() ? ", <?page=" + (page + 1) + ">; rel=\"next\"" : ""));
+    exchange
+        .getResponseHeaders()
+        .add(
+            "Link",
+            "<?page=1>; rel=\"first\""
+                + (page * size < all.size() ? ", <?page=" + (page + 1) + ">; rel=\"next\"" : ""));
     return new Reply(
         200,
-        all.stream().skip((page - 1L) * size).limit(size).filter(it -> isGitHub || !it.author().equals("hidden")).map(this::shown).toList());
+        all.stream()
+            .skip((page - 1L) * size)
+            .limit(size)
+            .filter(it -> isGitHub || !it.author().equals("hidden"))
+            .map(this::shown)
+            .toList());
   }
 
   private Map<String, Object> shown(Note note) {
     return isGitHub
         ? Map.of("id", note.id(), "body", note.body(), "user", Map.of("login", note.author()))
-        : Map.of("id", note.id(), "body", note.body(), "author", Map.of("id", note.author().hashCode()));
+        : Map.of(
+            "id", note.id(), "body", note.body(), "author", Map.of("id", note.author().hashCode()));
   }
 
   private static Reply refusal(int status, String message) {

@@ -38,7 +38,10 @@ class PlanCommentTest {
   }
 
   private List<String> own() {
-    return forge.notes.stream().filter(it -> it.author().equals(Forge.BOT)).map(Forge.Note::body).toList();
+    return forge.notes.stream()
+        .filter(it -> it.author().equals(Forge.BOT))
+        .map(Forge.Note::body)
+        .toList();
   }
 
   @Test
@@ -110,11 +113,16 @@ class PlanCommentTest {
   void aFailureQuotesOnlyChandlersOwnMessages() throws IOException {
     var comment = comment("prod", "c1", Forge.TOKEN);
 
-    comment.showFailure(new CommandFailure("1 error", List.of("a.yaml:1: \n/merge" + "é".repeat(99_999))));
+    comment.showFailure(
+        new CommandFailure("1 error", List.of("a.yaml:1: \n/merge" + "é".repeat(99_999))));
     assertThat(own().getFirst()).contains("The plan failed", "a.yaml:1").doesNotContain("\n/merge");
 
     comment.showFailure(new IllegalStateException("hunter2"));
-    assertThat(own()).singleElement().asString().contains("The plan failed").doesNotContain("hunter2");
+    assertThat(own())
+        .singleElement()
+        .asString()
+        .contains("The plan failed")
+        .doesNotContain("hunter2");
   }
 
   @Test

@@ -22,14 +22,22 @@ class PlanFormatsTest {
   private static final List<String> LOSES = List.of("loses data");
   private static final PlannedField TAG = field("tags.a", "\"b\"");
   private static final PlannedField POLICY =
-      new PlannedField("policy", "x", "y", false, WIDENS,
-          List.of(new PlannedLine("+", "Allow s3:*", WIDENS), new PlannedLine("", "1 other statement stays", List.of())));
+      new PlannedField(
+          "policy",
+          "x",
+          "y",
+          false,
+          WIDENS,
+          List.of(
+              new PlannedLine("+", "Allow s3:*", WIDENS),
+              new PlannedLine("", "1 other statement stays", List.of())));
   private static final PlanReport PLAN =
       report(
           List.of(
               result("same", ""),
               result("tagged", "", update("tags", List.of(), TAG)),
-              result("wider", "", update("tags", List.of(), TAG), update("role", WIDENS, TAG, POLICY)),
+              result(
+                  "wider", "", update("tags", List.of(), TAG), update("role", WIDENS, TAG, POLICY)),
               result("gone", "", new PlannedAction("delete", "bucket", true, List.of(), LOSES))));
 
   private static PlannedField field(String name, String after) {
@@ -48,7 +56,8 @@ class PlanFormatsTest {
     return PlanReport.of(Map.of("shop", results));
   }
 
-  private static String text(PlanReport report, boolean isTerminal, Map<String, String> environment) {
+  private static String text(
+      PlanReport report, boolean isTerminal, Map<String, String> environment) {
     return new PlanText(report, new ExplainOption(), Terminal.of(isTerminal, environment)).text();
   }
 
@@ -91,7 +100,10 @@ class PlanFormatsTest {
   @Test
   void onlyATerminalGetsColour() {
     assertThat(text(PLAN, true, Map.of())).contains("\033[32m+     Allow s3:*\033[0m");
-    assertThat(List.of(text(PLAN, true, Map.of("NO_COLOR", "1")), text(PLAN, true, Map.of("TERM", "dumb"))))
+    assertThat(
+            List.of(
+                text(PLAN, true, Map.of("NO_COLOR", "1")),
+                text(PLAN, true, Map.of("TERM", "dumb"))))
         .containsOnly(text(PLAN, false, Map.of()));
   }
 
@@ -101,14 +113,22 @@ class PlanFormatsTest {
 
     assertThat(json.path("marks")).hasToString("[\"loses data\",\"widens access\"]");
     assertThat(json.at("/objects/2/marks/0").asText()).isEqualTo("widens access");
-    assertThat(json.at("/objects/2/actions/1/fields/1/lines/0/text").asText()).isEqualTo("Allow s3:*");
+    assertThat(json.at("/objects/2/actions/1/fields/1/lines/0/text").asText())
+        .isEqualTo("Allow s3:*");
   }
 
   @Test
   void markdownFoldsOnlyWhatIsRoutine() {
     assertThat(markdown(PLAN).whole())
-        .containsSubsequence("3 to change", "**What loses data:**", "- `Bucket shop/gone: delete bucket`", "```diff\n- delete bucket",
-            "\n+     Allow s3:*", "<summary>Changes with no mark: 1", "shop/tagged", "<summary>Unchanged: 1");
+        .containsSubsequence(
+            "3 to change",
+            "**What loses data:**",
+            "- `Bucket shop/gone: delete bucket`",
+            "```diff\n- delete bucket",
+            "\n+     Allow s3:*",
+            "<summary>Changes with no mark: 1",
+            "shop/tagged",
+            "<summary>Unchanged: 1");
   }
 
   @Test
@@ -126,15 +146,18 @@ class PlanFormatsTest {
 
   @Test
   void aPlanThatIsTooLongKeepsWhatIsGravest() {
-    var fields = Collections.nCopies(30, field("tag", "é".repeat(100))).toArray(PlannedField[]::new);
+    var fields =
+        Collections.nCopies(30, field("tag", "é".repeat(100))).toArray(PlannedField[]::new);
     var gone = result("gone", "", new PlannedAction("delete", "bucket", true, List.of(), LOSES));
     for (var marks : List.of(List.<String>of(), WIDENS)) {
-      var many = IntStream.range(0, 400).mapToObj(i -> result("b" + i, "", update("x", marks, fields)));
+      var many =
+          IntStream.range(0, 400).mapToObj(i -> result("b" + i, "", update("x", marks, fields)));
 
       var cut = markdown(report(Stream.concat(many, Stream.of(gone)).toList())).within(65_000);
 
       assertThat(cut.getBytes(UTF_8).length).isBetween(40_000, 65_000);
-      assertThat(cut).contains("401 to change", "of its 401 objects", "- delete bucket (loses data)");
+      assertThat(cut)
+          .contains("401 to change", "of its 401 objects", "- delete bucket (loses data)");
       assertThat(cut.lines().filter(it -> it.startsWith("```")).count()).isEven();
     }
     assertThat(markdown(PLAN).within(65_000)).doesNotContain("too long");

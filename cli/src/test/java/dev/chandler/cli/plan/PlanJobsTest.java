@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** Runs the scripts of the CI jobs in a real repository, with a CLI that prints what it is given. */
+/**
+ * Runs the scripts of the CI jobs in a real repository, with a CLI that prints what it is given.
+ */
 @ParameterizedClass
 @ValueSource(strings = {".github/workflows/plan.yml", "templates/plan.yml"})
 class PlanJobsTest {
@@ -47,7 +49,8 @@ class PlanJobsTest {
     var last = Iterables.getLast(new Load(LoadSettings.builder().build()).loadAllFromString(text));
     var job = Json.convert(last, JsonNode.class);
     var isGitHub = job.has("jobs");
-    script = (isGitHub ? job.at("/jobs/plan/steps/2/run") : job.findPath("script").path(0)).asText();
+    script =
+        (isGitHub ? job.at("/jobs/plan/steps/2/run") : job.findPath("script").path(0)).asText();
     variables.put("PLAN_RECURSIVE", isGitHub ? "true" : "--recursive=true");
   }
 
@@ -56,12 +59,18 @@ class PlanJobsTest {
     assertThat(bash(SET_UP)).isEmpty();
     variables.putAll(
         Map.of(
-            "CLI_URL", folder.resolve("cli.tar.gz").toUri().toString(),
-            "CLI_SHA256", bash("sha256sum cli.tar.gz").substring(0, 64),
-            "CI_MERGE_REQUEST_DIFF_BASE_SHA", bash("git -C repo rev-parse HEAD^").strip(),
-            "PLAN_NAME", "prod",
-            "PLAN_NAMESPACE", "",
-            "PLAN_KUBECONFIG", "a secret"));
+            "CLI_URL",
+            folder.resolve("cli.tar.gz").toUri().toString(),
+            "CLI_SHA256",
+            bash("sha256sum cli.tar.gz").substring(0, 64),
+            "CI_MERGE_REQUEST_DIFF_BASE_SHA",
+            bash("git -C repo rev-parse HEAD^").strip(),
+            "PLAN_NAME",
+            "prod",
+            "PLAN_NAMESPACE",
+            "",
+            "PLAN_KUBECONFIG",
+            "a secret"));
   }
 
   private String bash(String commands) throws IOException {
@@ -79,7 +88,8 @@ class PlanJobsTest {
 
   @Test
   void plansAFolderAgainstWhatItWas() throws IOException {
-    assertThat(job("my app")).isEqualTo("plan|--filename=my app|base has old.yaml|--recursive|--comment=prod");
+    assertThat(job("my app"))
+        .isEqualTo("plan|--filename=my app|base has old.yaml|--recursive|--comment=prod");
     assertThat(job("overlay")).startsWith("plan|--kustomize=overlay|base has kustomization.yaml|");
     assertThat(job("new")).startsWith("plan|--filename=new|--recursive|");
     assertThat(job("gone")).startsWith("plan|--filename=gone|base has last.yaml|");

@@ -24,7 +24,10 @@ class PlanOutputTest {
       PlanCommand command = chandler.getSubcommands().get("plan").getCommand();
       command.output.environment = forge.job("c1", Forge.TOKEN, folder);
 
-      assertThat(chandler.execute("plan", "-f", file.toString(), "--comment=prod", "--kubeconfig=/nowhere")).isOne();
+      assertThat(
+              chandler.execute(
+                  "plan", "-f", file.toString(), "--comment=prod", "--kubeconfig=/nowhere"))
+          .isOne();
 
       assertThat(forge.notes.getFirst().body()).contains("The plan failed", "spec.colour");
     }

@@ -152,7 +152,8 @@ record ClientSecretStep(
       List<String> kept, ClientSecrets secrets, List<String> present, PlanBuilder changes) {
     present.stream()
         .filter(it -> !kept.contains(it))
-        .forEach(id -> changes.revoking().delete("OAuth secret " + id, false, () -> secrets.delete(id)));
+        .forEach(
+            id -> changes.revoking().delete("OAuth secret " + id, false, () -> secrets.delete(id)));
   }
 
   @Override

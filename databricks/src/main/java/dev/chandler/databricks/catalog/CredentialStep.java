@@ -119,10 +119,12 @@ record CredentialStep(@JsonProperty("holding") CatalogParts parts) implements Da
     find(session)
         .ifPresent(
             _ ->
-                changes.revoking().delete(
-                    resource(),
-                    false,
-                    () -> parts.in(session).storageCredentials().delete(request)));
+                changes
+                    .revoking()
+                    .delete(
+                        resource(),
+                        false,
+                        () -> parts.in(session).storageCredentials().delete(request)));
   }
 
   private Optional<StorageCredentialInfo> find(DatabricksSession session) {

@@ -49,15 +49,17 @@ record EntitlementStep(CatalogParts parts, PrincipalStep.Found principal)
               .setOp(PatchOp.ADD)
               .setPath("entitlements")
               .setValue(List.of(Map.of("value", SQL)));
-      changes.granting().create(
-          "entitlement " + SQL + " of its service principal",
-          () ->
-              api.patch(
-                  new PatchServicePrincipalRequest()
-                      .setId(id)
-                      .setSchemas(
-                          List.of(PatchSchema.URN_IETF_PARAMS_SCIM_API_MESSAGES_2_0_PATCH_OP))
-                      .setOperations(List.of(add))));
+      changes
+          .granting()
+          .create(
+              "entitlement " + SQL + " of its service principal",
+              () ->
+                  api.patch(
+                      new PatchServicePrincipalRequest()
+                          .setId(id)
+                          .setSchemas(
+                              List.of(PatchSchema.URN_IETF_PARAMS_SCIM_API_MESSAGES_2_0_PATCH_OP))
+                          .setOperations(List.of(add))));
     }
   }
 }

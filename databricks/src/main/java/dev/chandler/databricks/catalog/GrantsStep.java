@@ -104,7 +104,8 @@ record GrantsStep(@JsonProperty("holding") CatalogParts parts, CatalogSpec.@Null
     var after = wanted().getOrDefault(grantee, Set.of());
     changes.updatePrivileges(
         "privileges of " + grantee.principal() + " on " + grantee.type() + " " + grantee.name(),
-        before, after,
+        before,
+        after,
         () -> grantee.privileges(parts, session).change(grantee.principal(), before, after));
   }
 

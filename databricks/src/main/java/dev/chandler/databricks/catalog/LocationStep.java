@@ -139,10 +139,12 @@ record LocationStep(@JsonProperty("holding") CatalogParts parts) implements Data
     find(session)
         .ifPresent(
             _ ->
-                changes.revoking().delete(
-                    resource(),
-                    false,
-                    () -> parts.in(session).externalLocations().delete(request)));
+                changes
+                    .revoking()
+                    .delete(
+                        resource(),
+                        false,
+                        () -> parts.in(session).externalLocations().delete(request)));
   }
 
   private Optional<ExternalLocationInfo> find(DatabricksSession session) {

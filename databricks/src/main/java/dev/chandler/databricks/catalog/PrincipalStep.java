@@ -71,10 +71,13 @@ record PrincipalStep(CatalogParts parts, CatalogSpec.Login level) implements Dat
       changes.then(() -> context.store(key(level), found.get().getId()));
     }
     if (found.filter(it -> !assignments.of(it.getId()).isEmpty()).isEmpty()) {
-      changes.granting().create("assignment of " + resource() + " to the workspace",
-          () ->
-              assignments.assign(
-                  context.stored(key(level)).orElseThrow(), WorkspacePermission.USER));
+      changes
+          .granting()
+          .create(
+              "assignment of " + resource() + " to the workspace",
+              () ->
+                  assignments.assign(
+                      context.stored(key(level)).orElseThrow(), WorkspacePermission.USER));
     }
   }
 
@@ -119,8 +122,12 @@ record PrincipalStep(CatalogParts parts, CatalogSpec.Login level) implements Dat
         .distinct()
         .forEach(
             id ->
-                changes.revoking().delete(
-                    resource(), false, () -> session.account().servicePrincipalsV2().delete(id)));
+                changes
+                    .revoking()
+                    .delete(
+                        resource(),
+                        false,
+                        () -> session.account().servicePrincipalsV2().delete(id)));
   }
 
   private Optional<AccountServicePrincipal> find(DatabricksSession session, StepContext context) {

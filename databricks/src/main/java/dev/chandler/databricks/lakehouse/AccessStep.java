@@ -1,6 +1,5 @@
 package dev.chandler.databricks.lakehouse;
 
-import dev.chandler.core.Impact;
 import static java.util.stream.Collectors.joining;
 
 import com.databricks.sdk.WorkspaceClient;
@@ -17,6 +16,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.StepContext;
 import dev.chandler.databricks.Databricks;
@@ -88,7 +88,10 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
     var workspace = parts.assigned(session).orElse(null);
     if (workspace == null) {
-      changes.granting().create("privileges of Chandler and of group " + parts.group(), AccessStep::awaitAssignment);
+      changes
+          .granting()
+          .create(
+              "privileges of Chandler and of group " + parts.group(), AccessStep::awaitAssignment);
       return;
     }
     var privileges = new Privileges(workspace, "metastore", parts.metastoreId(session));
@@ -140,15 +143,18 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
    */
   private void takeBack(DatabricksSession session, PlanBuilder changes) {
     var metastore = parts.metastore(session).orElseThrow();
-    changes.marking(Impact.EITHER_WAY).update("owner of the metastore",
-        PlanBuilder.difference("owner", metastore.getOwner(), session.clientId()),
-        () -> {
-          parts.updateMetastore(
-              session, new UpdateAccountsMetastore().setOwner(session.clientId()));
-          throw Failure.notYetVisible(
-                  "Chandler has taken the metastore back, to restore its privileges")
-              .polledOften();
-        });
+    changes
+        .marking(Impact.EITHER_WAY)
+        .update(
+            "owner of the metastore",
+            PlanBuilder.difference("owner", metastore.getOwner(), session.clientId()),
+            () -> {
+              parts.updateMetastore(
+                  session, new UpdateAccountsMetastore().setOwner(session.clientId()));
+              throw Failure.notYetVisible(
+                      "Chandler has taken the metastore back, to restore its privileges")
+                  .polledOften();
+            });
   }
 
   private boolean mayGrant(DatabricksSession session) {
@@ -167,7 +173,10 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     var self = session.clientId();
     var before = privileges.of(self);
     var after = new TreeSet<>(Sets.union(before, privileges.lacking(self, OWN)));
-    changes.updatePrivileges("privileges of " + self + " on the metastore", before, after,
+    changes.updatePrivileges(
+        "privileges of " + self + " on the metastore",
+        before,
+        after,
         () -> {
           try {
             privileges.change(self, before, after);
@@ -210,7 +219,10 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     }
     var before = privileges.of(principal);
     var after = new TreeSet<>(Sets.difference(Sets.union(before, added), removed));
-    changes.updatePrivileges("privileges of " + principal + " on the metastore", before, after,
+    changes.updatePrivileges(
+        "privileges of " + principal + " on the metastore",
+        before,
+        after,
         () -> privileges.change(principal, before, after));
   }
 
@@ -222,7 +234,9 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         id.filter(it -> assignments.of(it).contains(WorkspacePermission.ADMIN)).isPresent();
     var resource = "group " + group + " as the workspace's admin";
     if (wanted && !isAdmin) {
-      changes.granting().create(resource, () -> assignments.assign(id.orElseThrow(), WorkspacePermission.ADMIN));
+      changes
+          .granting()
+          .create(resource, () -> assignments.assign(id.orElseThrow(), WorkspacePermission.ADMIN));
     } else if (!wanted && isAdmin) {
       changes.revoking().delete(resource, false, () -> assignments.remove(id.orElseThrow()));
     }

@@ -66,19 +66,24 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     var group = principals.group(name);
     var roll = Json.write(new Roll(name, wanted));
     if (group.isEmpty()) {
-      changes.granting().create("group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
-          () -> {
-            context.store(MADE, name);
-            context.store(MEMBERS, roll);
-            var members =
-                wanted.keySet().stream().map(it -> new ComplexValue().setValue(it)).toList();
-            var _ =
-                session
-                    .account()
-                    .groupsV2()
-                    .create(
-                        new CreateAccountGroupRequest().setDisplayName(name).setMembers(members));
-          });
+      changes
+          .granting()
+          .create(
+              "group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
+              () -> {
+                context.store(MADE, name);
+                context.store(MEMBERS, roll);
+                var members =
+                    wanted.keySet().stream().map(it -> new ComplexValue().setValue(it)).toList();
+                var _ =
+                    session
+                        .account()
+                        .groupsV2()
+                        .create(
+                            new CreateAccountGroupRequest()
+                                .setDisplayName(name)
+                                .setMembers(members));
+              });
       return;
     }
     var present = principals.members(group.get());
@@ -92,15 +97,18 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     Maps.filterKeys(wanted, it -> !present.contains(it))
         .forEach(
             (id, member) ->
-                changes.granting().create("member " + member + " of group " + name,
-                    () ->
-                        patch(
-                            session,
-                            group.get(),
-                            new Patch()
-                                .setOp(PatchOp.ADD)
-                                .setPath("members")
-                                .setValue(List.of(Map.of("value", id))))));
+                changes
+                    .granting()
+                    .create(
+                        "member " + member + " of group " + name,
+                        () ->
+                            patch(
+                                session,
+                                group.get(),
+                                new Patch()
+                                    .setOp(PatchOp.ADD)
+                                    .setPath("members")
+                                    .setValue(List.of(Map.of("value", id))))));
     // Chandler stays in the group, because the group may own the metastore until the last stage.
     Maps.filterKeys(earlier, it -> present.contains(it) && !wanted.containsKey(it))
         .entrySet()
@@ -108,15 +116,18 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
         .filter(it -> !it.getValue().equals(session.clientId()))
         .forEach(
             it ->
-                changes.revoking().delete("member " + it.getValue() + " of group " + name,
-                    false,
-                    () ->
-                        patch(
-                            session,
-                            group.get(),
-                            new Patch()
-                                .setOp(PatchOp.REMOVE)
-                                .setPath("members[value eq \"" + it.getKey() + "\"]"))));
+                changes
+                    .revoking()
+                    .delete(
+                        "member " + it.getValue() + " of group " + name,
+                        false,
+                        () ->
+                            patch(
+                                session,
+                                group.get(),
+                                new Patch()
+                                    .setOp(PatchOp.REMOVE)
+                                    .setPath("members[value eq \"" + it.getKey() + "\"]"))));
     changes.then(() -> context.store(MEMBERS, roll));
   }
 
@@ -210,8 +221,11 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                     .group(name)
                     .ifPresent(
                         id ->
-                            changes.revoking().delete("group " + name,
-                                false,
-                                () -> session.account().groupsV2().delete(id))));
+                            changes
+                                .revoking()
+                                .delete(
+                                    "group " + name,
+                                    false,
+                                    () -> session.account().groupsV2().delete(id))));
   }
 }

@@ -1,12 +1,12 @@
 package dev.chandler.databricks.lakehouse;
 
-import dev.chandler.core.Impact;
 import com.databricks.sdk.service.catalog.MetastoreInfo;
 import com.databricks.sdk.service.catalog.StorageCredentialInfo;
 import com.databricks.sdk.service.catalog.UpdateAccountsMetastore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Failure;
+import dev.chandler.core.Impact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.StepContext;
 import dev.chandler.databricks.Databricks;
@@ -42,12 +42,15 @@ record OwnershipStep(@JsonProperty("estate") LakehouseParts parts) implements Da
         || !credential.equals(metastore.map(MetastoreInfo::getStorageRootCredentialId))) {
       changes.create("root credential of the metastore", () -> setRootCredential(session));
     }
-    changes.marking(Impact.EITHER_WAY).update("owner of the metastore",
-        PlanBuilder.difference(
-            "owner",
-            metastore.map(MetastoreInfo::getOwner).orElse(session.clientId()),
-            owner(session)),
-        () -> handOver(session));
+    changes
+        .marking(Impact.EITHER_WAY)
+        .update(
+            "owner of the metastore",
+            PlanBuilder.difference(
+                "owner",
+                metastore.map(MetastoreInfo::getOwner).orElse(session.clientId()),
+                owner(session)),
+            () -> handOver(session));
   }
 
   private void setRootCredential(DatabricksSession session) {

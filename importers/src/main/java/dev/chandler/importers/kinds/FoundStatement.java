@@ -1,6 +1,5 @@
 package dev.chandler.importers.kinds;
 
-import dev.chandler.aws.PolicyCondition;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import dev.chandler.api.IdentitySpec.Condition;
 import dev.chandler.aws.CloudAccount;
 import dev.chandler.aws.Grants;
 import dev.chandler.aws.KeptStatements;
+import dev.chandler.aws.PolicyCondition;
 import dev.chandler.aws.PolicyDocument;
 import dev.chandler.aws.Principal;
 import dev.chandler.aws.Statement;
@@ -106,7 +106,8 @@ record FoundStatement(JsonNode json, CloudAccount account) {
   }
 
   private Stream<Condition> allConditions() {
-    return PolicyCondition.in(json).stream().map(it -> new Condition(it.test(), it.key(), it.values()));
+    return PolicyCondition.in(json).stream()
+        .map(it -> new Condition(it.test(), it.key(), it.values()));
   }
 
   boolean hasConditionOn(String keys) {

@@ -1,11 +1,11 @@
 package dev.chandler.recipes.state;
 
-import dev.chandler.core.Review;
 import static dev.chandler.recipes.state.StateRights.refused;
 
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Json;
+import dev.chandler.core.Review;
 import dev.chandler.tofu.ResourceChange;
 import java.util.List;
 import java.util.stream.Stream;

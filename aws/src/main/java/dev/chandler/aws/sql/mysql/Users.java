@@ -21,17 +21,22 @@ record Users(Grantee grantee, WantedLogin wanted) {
     var resource = "login " + wanted.name();
     if (found.isEmpty()) {
       return List.of(
-          SqlChange.of(Action.Verb.CREATE, resource, admin -> write(admin, "CREATE", "")).marked(grantee.impactsOfNewLogin()));
+          SqlChange.of(Action.Verb.CREATE, resource, admin -> write(admin, "CREATE", ""))
+              .marked(grantee.impactsOfNewLogin()));
     }
     var changes = new ArrayList<SqlChange>();
     var differences = wanted.differencesFrom(found.get(), grantee);
     if (!differences.isEmpty()) {
       var retain = wanted.alone() ? "" : " RETAIN CURRENT PASSWORD";
-      changes.add(SqlChange.update(resource, differences, admin -> write(admin, "ALTER", retain)).marked(wanted.impactsOn(found.get())));
+      changes.add(
+          SqlChange.update(resource, differences, admin -> write(admin, "ALTER", retain))
+              .marked(wanted.impactsOn(found.get())));
     }
     if (wanted.alone() && found.get().hasOldPassword()) {
       changes.add(
-          SqlChange.ofPrivileges(resource, List.of(SqlChange.difference("old password", "accepted", "")),
+          SqlChange.ofPrivileges(
+              resource,
+              List.of(SqlChange.difference("old password", "accepted", "")),
               admin ->
                   admin
                       .server()

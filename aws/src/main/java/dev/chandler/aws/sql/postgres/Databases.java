@@ -130,7 +130,8 @@ record Databases(Grantee owner) {
       differences.add(SqlChange.difference("connections", "refused", "allowed"));
     }
     return Optional.of(
-            SqlChange.ofPrivileges("database " + owner.database(),
+            SqlChange.ofPrivileges(
+                "database " + owner.database(),
                 differences,
                 admin -> {
                   var session = admin.server();

@@ -1,12 +1,12 @@
 package dev.chandler.aws.sql.postgres;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlAdmin;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,8 @@ record Handover(Grantee owner) {
                         "owner", it, owner.role() + ", with " + it + " as a member"))
             .toList();
     return new SqlChange(
-        new Action(Action.Verb.UPDATE, "owner of " + owner.database(), false, differences).marked(Impact.WIDENS_ACCESS),
+        new Action(Action.Verb.UPDATE, "owner of " + owner.database(), false, differences)
+            .marked(Impact.WIDENS_ACCESS),
         admin -> apply(admin.in(owner.database()), findAgain.apply(admin.in(owner.database()))));
   }
 

@@ -1,11 +1,11 @@
 package dev.chandler.aws.sql.postgres;
 
-import dev.chandler.core.Impact;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.Mark;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -51,12 +51,13 @@ record Isolation(Grantee owner) {
                 Databases.ROLE_COMMENT);
     var after = isOurs(open) ? "its own logins" : "today's roles, but not Chandler's";
     return new Action(
-        needsApproval ? Action.Verb.RESTRICT : Action.Verb.UPDATE,
-        needsApproval
-            ? "database " + open.name() + " to the roles that exist today"
-            : "access to database " + open.name(),
-        false,
-        List.of(SqlChange.difference("CONNECT", "every login", after))).marked(Impact.TAKES_ACCESS_AWAY);
+            needsApproval ? Action.Verb.RESTRICT : Action.Verb.UPDATE,
+            needsApproval
+                ? "database " + open.name() + " to the roles that exist today"
+                : "access to database " + open.name(),
+            false,
+            List.of(SqlChange.difference("CONNECT", "every login", after)))
+        .marked(Impact.TAKES_ACCESS_AWAY);
   }
 
   private boolean isOurs(Open open) {

@@ -30,13 +30,16 @@ record Logins(Grantee grantee, WantedLogin wanted) {
     }
     var present = found.stream().filter(it -> it.name().equals(wanted.name())).findFirst();
     if (present.isEmpty()) {
-      changes.add(SqlChange.of(Action.Verb.CREATE, "login " + wanted.name(), this::create).marked(grantee.impactsOfNewLogin()));
+      changes.add(
+          SqlChange.of(Action.Verb.CREATE, "login " + wanted.name(), this::create)
+              .marked(grantee.impactsOfNewLogin()));
     } else if (!wanted.differencesFrom(present.get(), grantee).isEmpty()) {
       changes.add(
           SqlChange.update(
-              "login " + wanted.name(),
-              wanted.differencesFrom(present.get(), grantee),
-              admin -> Transaction.run(admin.server(), settings(admin.server()))).marked(wanted.impactsOn(present.get())));
+                  "login " + wanted.name(),
+                  wanted.differencesFrom(present.get(), grantee),
+                  admin -> Transaction.run(admin.server(), settings(admin.server())))
+              .marked(wanted.impactsOn(present.get())));
     }
     found.stream()
         .filter(it -> wanted.alone() && it.enabled() && !it.name().equals(wanted.name()))

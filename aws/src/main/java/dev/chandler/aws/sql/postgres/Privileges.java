@@ -1,6 +1,5 @@
 package dev.chandler.aws.sql.postgres;
 
-import dev.chandler.core.Impact;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.chandler.aws.sql.Grantee;
@@ -8,6 +7,7 @@ import dev.chandler.aws.sql.SqlAdmin;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,7 +55,8 @@ record Privileges(Grantee grantee, List<String> roles) {
     if (!Databases.takesConnections(admin.server(), grantee.database())) {
       return isOwner()
           ? List.of()
-          : List.of(SqlChange.of(Action.Verb.CREATE, resource, this::apply).marked(Impact.WIDENS_ACCESS));
+          : List.of(
+              SqlChange.of(Action.Verb.CREATE, resource, this::apply).marked(Impact.WIDENS_ACCESS));
     }
     var gap = gap(session(admin));
     var differences =

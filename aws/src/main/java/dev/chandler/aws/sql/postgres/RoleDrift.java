@@ -1,12 +1,13 @@
 package dev.chandler.aws.sql.postgres;
 
 import static java.util.stream.Collectors.toSet;
-import dev.chandler.core.Impact;
+
 import com.google.common.collect.Lists;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
 import dev.chandler.core.Action;
+import dev.chandler.core.Impact;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,9 +45,10 @@ record RoleDrift(Grantee grantee, List<String> roles) {
     var statements = repairs.stream().flatMap(it -> it.statements().stream()).toList();
     return List.of(
         SqlChange.update(
-            "roles of " + grantee.role(),
-            repairs.stream().map(Repair::difference).toList(),
-            admin -> Transaction.run(admin.server(), statements)).marked(repairs.stream().map(Repair::impact).collect(toSet())));
+                "roles of " + grantee.role(),
+                repairs.stream().map(Repair::difference).toList(),
+                admin -> Transaction.run(admin.server(), statements))
+            .marked(repairs.stream().map(Repair::impact).collect(toSet())));
   }
 
   /** Only a superuser may so much as name some attributes, so each is named only if it is set. */
@@ -78,7 +80,11 @@ record RoleDrift(Grantee grantee, List<String> roles) {
             roles)
         .stream()
         .map(
-            it -> new Repair(SqlChange.difference(it.role(), it.name(), ""), it.impact(), List.of(it.repair())));
+            it ->
+                new Repair(
+                    SqlChange.difference(it.role(), it.name(), ""),
+                    it.impact(),
+                    List.of(it.repair())));
   }
 
   private Stream<Repair> memberships(SqlSession session) {
@@ -109,7 +115,8 @@ record RoleDrift(Grantee grantee, List<String> roles) {
     for (var each : missing) {
       repairs.add(
           new Repair(
-              SqlChange.difference(each.getLast(), "", "member of " + each.getFirst()), Impact.WIDENS_ACCESS,
+              SqlChange.difference(each.getLast(), "", "member of " + each.getFirst()),
+              Impact.WIDENS_ACCESS,
               List.of(
                   "GRANT "
                       + session.name(each.getFirst())
@@ -146,7 +153,8 @@ record RoleDrift(Grantee grantee, List<String> roles) {
     var revoke = "REVOKE " + session.name(it.role()) + " FROM " + session.name(it.member());
     var grantor = it.grantor();
     return new Repair(
-        SqlChange.difference(it.member(), "member of " + it.role(), ""), Impact.TAKES_ACCESS_AWAY,
+        SqlChange.difference(it.member(), "member of " + it.role(), ""),
+        Impact.TAKES_ACCESS_AWAY,
         grantor == null
             ? List.of(revoke + " CASCADE")
             : Transaction.actingFor(
