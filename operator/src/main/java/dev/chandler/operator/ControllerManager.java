@@ -1,6 +1,5 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.cluster.EphemeralNamespaces;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -15,6 +14,7 @@ import dev.chandler.core.Installation;
 import dev.chandler.databricks.Databricks;
 import dev.chandler.operator.cluster.Controllers;
 import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.cluster.EphemeralNamespaces;
 import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.cluster.LiveSharing;
 import dev.chandler.operator.cluster.NamespaceOwnership;

@@ -1,11 +1,11 @@
 package dev.chandler.cli.apply;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.Maps;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ObjectLookup;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.chandler.cli.apply;
 
-import java.util.Optional;
-import com.google.common.collect.Maps;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.DirectLookup;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

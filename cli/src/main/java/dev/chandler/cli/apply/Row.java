@@ -1,6 +1,5 @@
 package dev.chandler.cli.apply;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -14,6 +13,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.manifests.ObjectKey;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One object's state, as the CLI shows it.

@@ -1,10 +1,10 @@
 package dev.chandler.cli.apply;
 
-import dev.chandler.reconciler.cluster.ApiErrors;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.operator.environment.Sources;
 import dev.chandler.operator.wiring.HiddenVariables;
 import dev.chandler.operator.wiring.PodTemplate;
+import dev.chandler.reconciler.cluster.ApiErrors;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -33,7 +33,8 @@ final class VariableWarnings {
   }
 
   private List<String> of(PodTemplate template, String namespace) {
-    var sources = byNamespace.computeIfAbsent(namespace, it -> Sources.in(it, lookup).whereAllowed());
+    var sources =
+        byNamespace.computeIfAbsent(namespace, it -> Sources.in(it, lookup).whereAllowed());
     try {
       return HiddenVariables.in(template.pod(), namespace, sources).stream()
           .map(HiddenVariables.Finding::message)

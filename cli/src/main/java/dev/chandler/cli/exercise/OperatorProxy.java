@@ -1,11 +1,11 @@
 package dev.chandler.cli.exercise;
 
-import dev.chandler.runtime.json.Trees;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.chandler.operator.environment.ContainerEnvironment;
 import dev.chandler.operator.environment.Content;
 import dev.chandler.operator.environment.Sources;
-import static java.util.Objects.requireNonNullElse;
-
+import dev.chandler.runtime.json.Trees;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;

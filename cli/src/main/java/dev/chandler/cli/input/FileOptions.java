@@ -1,6 +1,5 @@
 package dev.chandler.cli.input;
 
-import dev.chandler.operator.charts.ChartRule;
 import com.google.common.base.Joiner;
 import dev.chandler.cli.links.LinkRule;
 import dev.chandler.cli.options.NamespaceOption;
@@ -8,6 +7,7 @@ import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.FluxSubstitution;
 import dev.chandler.manifests.files.ManifestReader;
 import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.operator.charts.ChartRule;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.wiring.WiringRule;
 import dev.chandler.recipes.BuiltInRule;

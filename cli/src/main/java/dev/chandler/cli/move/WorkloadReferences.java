@@ -54,10 +54,7 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
     var to = ObjectKey.of(moved);
     var uses = usesOf(template, key.namespace());
     var old =
-        uses.stream()
-            .filter(it -> it.keyIn(key.namespace()).equals(from))
-            .findFirst()
-            .orElse(null);
+        uses.stream().filter(it -> it.keyIn(key.namespace()).equals(from)).findFirst().orElse(null);
     if (old == null) {
       return Optional.empty();
     }

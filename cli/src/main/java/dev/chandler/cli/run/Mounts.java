@@ -1,6 +1,5 @@
 package dev.chandler.cli.run;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -13,6 +12,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.api.Api;
 import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.operator.cluster.OnChange;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -1,10 +1,10 @@
 package dev.chandler.cli.run;
 
-import dev.chandler.runtime.text.Printable;
-import dev.chandler.operator.cluster.DirectLookup;
 import com.google.common.collect.Maps;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.operator.command.ClusterOptions;
+import dev.chandler.runtime.text.Printable;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

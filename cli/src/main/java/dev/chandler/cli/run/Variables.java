@@ -1,9 +1,9 @@
 package dev.chandler.cli.run;
 
-import dev.chandler.core.CommandFailure;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.CommandFailure;
 import dev.chandler.operator.environment.ContainerEnvironment;
 import dev.chandler.operator.environment.Sources;
 import dev.chandler.operator.wiring.HiddenVariables;

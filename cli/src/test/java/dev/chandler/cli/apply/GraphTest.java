@@ -1,6 +1,5 @@
 package dev.chandler.cli.apply;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.ChandlerObject;
@@ -9,6 +8,7 @@ import dev.chandler.manifests.KindType;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import dev.chandler.runtime.json.Trees;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;

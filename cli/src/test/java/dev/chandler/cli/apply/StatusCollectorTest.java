@@ -1,14 +1,14 @@
 package dev.chandler.cli.apply;
 
-import dev.chandler.core.Json;
-import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Bucket;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
 import dev.chandler.reconciler.cluster.ObjectLookup;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;

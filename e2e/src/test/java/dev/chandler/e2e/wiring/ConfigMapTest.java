@@ -25,7 +25,9 @@ class ConfigMapTest {
       team.apply(WORKLOAD.formatted(HasMetadata.getKind(type), name, "configmap/conf"));
     }
     eventually()
-        .until(() -> team.events("statefulset-0").toString().contains("ConfigMap conf does not exist"));
+        .until(
+            () ->
+                team.events("statefulset-0").toString().contains("ConfigMap conf does not exist"));
 
     team.applyConfigMap("conf", Map.of("log.level", "info", "big", "x".repeat(200_000)));
     team.awaitRunning("statefulset-0");
@@ -38,7 +40,8 @@ class ConfigMapTest {
     assertThat(annotations(team, "/spec/template", Annotations.CHECKSUM)).containsOnly("");
 
     team.applyConfigMap("conf", Map.of("log.level", "debug"));
-    eventually().until(() -> !annotations(team, "/spec/template", Annotations.CHECKSUM).contains(""));
+    eventually()
+        .until(() -> !annotations(team, "/spec/template", Annotations.CHECKSUM).contains(""));
     assertThat(team.secret("conf-configmap-env")).isEqualTo(Map.of("LOG_LEVEL", "debug"));
     assertThat(team.checksum("unlisted")).isNull();
   }

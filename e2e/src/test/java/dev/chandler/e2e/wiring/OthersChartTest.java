@@ -20,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A chart with literal hosts, a hook and a CronJob, installed by Helm as the guide says. */
 class OthersChartTest {
-  private static final String CHART = Rig.CHECKOUT.resolve("e2e/src/test/resources/notes").toString();
+  private static final String CHART =
+      Rig.CHECKOUT.resolve("e2e/src/test/resources/notes").toString();
   private static final Map<String, String> USES = Map.of(PodBindingRequest.USES, "db=bucket/a");
   private static final Map<String, String> OVERRIDING =
       Map.of(PodBindingRequest.USES, "db=bucket/a", PodBindingRequest.OVERRIDE, "DB_HOST=db.host");

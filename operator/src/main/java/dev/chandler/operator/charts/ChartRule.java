@@ -69,7 +69,11 @@ public record ChartRule(String namespace) implements ManifestRule {
   }
 
   private static boolean isPreInstall(Manifest manifest) {
-    return manifest.tree().at("/metadata/annotations/helm.sh~1hook").asText().contains("pre-install");
+    return manifest
+        .tree()
+        .at("/metadata/annotations/helm.sh~1hook")
+        .asText()
+        .contains("pre-install");
   }
 
   private static Optional<String> otherServiceAccount(DeclaredWorkload workload) {

@@ -54,8 +54,7 @@ final class Placeholders {
         .map(
             wired ->
                 "has no %s, so it keeps the values of %s that Chandler replaces in %s. Give its pods the same annotations"
-                    .formatted(
-                        PodBindingRequest.USES, String.join(", ", names), wired.manifest()));
+                    .formatted(PodBindingRequest.USES, String.join(", ", names), wired.manifest()));
   }
 
   /** The values that the containers have before they are wired. */

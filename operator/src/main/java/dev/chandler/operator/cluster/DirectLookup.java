@@ -1,9 +1,9 @@
 package dev.chandler.operator.cluster;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
 import dev.chandler.reconciler.cluster.ObjectLookup;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;

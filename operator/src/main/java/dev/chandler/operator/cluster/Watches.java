@@ -1,11 +1,10 @@
 package dev.chandler.operator.cluster;
 
-import dev.chandler.api.Account;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import dev.chandler.api.Account;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.KindType;
@@ -13,6 +12,7 @@ import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;

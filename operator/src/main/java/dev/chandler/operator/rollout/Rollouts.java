@@ -29,8 +29,8 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Rolls the workloads of one kind. A workload is rolled once, after its Secrets or ConfigMaps have changed and
- * then stayed unchanged for a few seconds.
+ * Rolls the workloads of one kind. A workload is rolled once, after its Secrets or ConfigMaps have
+ * changed and then stayed unchanged for a few seconds.
  */
 public final class Rollouts<R extends HasMetadata> implements Controller.Logic<R> {
   /**

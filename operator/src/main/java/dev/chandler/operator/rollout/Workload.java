@@ -1,6 +1,5 @@
 package dev.chandler.operator.rollout;
 
-import dev.chandler.operator.environment.Source;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,6 +11,7 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.secrets.Checksum;
 import dev.chandler.operator.sharing.SharedCopy;
 import dev.chandler.operator.wiring.PodBindingRequest;
@@ -37,8 +37,8 @@ public record Workload(ObjectKey key, JsonNode json) {
       List.of(Deployment.class, StatefulSet.class, DaemonSet.class);
 
   /**
-   * The workload annotation that records the checksum of each Secret and ConfigMap that the pods started with.
-   * Writing it does not trigger a rollout.
+   * The workload annotation that records the checksum of each Secret and ConfigMap that the pods
+   * started with. Writing it does not trigger a rollout.
    */
   public static final String STARTED_WITH = Api.GROUP + "/secrets";
 
@@ -49,8 +49,8 @@ public record Workload(ObjectKey key, JsonNode json) {
   }
 
   /**
-   * Returns the checksums of the sources whose changes roll this workload: those that it is
-   * wired to, and any Secret published by Chandler that its pod spec names.
+   * Returns the checksums of the sources whose changes roll this workload: those that it is wired
+   * to, and any Secret published by Chandler that its pod spec names.
    */
   SortedMap<String, String> checksums(ObjectLookup lookups, Checksum checksum) {
     var wired = wired();

@@ -1,18 +1,18 @@
 package dev.chandler.operator.secrets;
 
-import java.util.List;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import com.google.common.collect.Maps;
 import dev.chandler.aws.identity.CredentialFiles;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerKey;
 import dev.chandler.reconciler.cluster.Secrets;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Computes the checksum of a Secret's or a ConfigMap's content. The checksum is keyed, so that nobody can use it to
- * guess a weak password.
+ * Computes the checksum of a Secret's or a ConfigMap's content. The checksum is keyed, so that
+ * nobody can use it to guess a weak password.
  */
 public record Checksum(LedgerKey key) {
   private static final int LENGTH = 16;

@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Content;
-import dev.chandler.operator.environment.Sources;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,14 +8,14 @@ import dev.chandler.api.Identity;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
+import dev.chandler.operator.environment.Content;
+import dev.chandler.operator.environment.Sources;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.sharing.SharedCopy;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.ObjectLookup;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -72,9 +70,7 @@ public record GateReason(String message, Nature nature) {
     if (!obstacles.isEmpty()) {
       return obstacles;
     }
-    return VariableClashes.in(
-            Json.convert(pod, JsonNode.class),
-            podRequest, sources)
+    return VariableClashes.in(Json.convert(pod, JsonNode.class), podRequest, sources)
         .flatMap(GateReason::lasting)
         .stream()
         .toList();
@@ -213,7 +209,10 @@ public record GateReason(String message, Nature nature) {
         .filter(variable -> variable.use().equals(use))
         .filter(
             variable ->
-                !sources.read(use.sourceOf(variable.key())).keys().contains(use.spelling(variable.key())))
+                !sources
+                    .read(use.sourceOf(variable.key()))
+                    .keys()
+                    .contains(use.spelling(variable.key())))
         .findFirst()
         .flatMap(
             variable ->

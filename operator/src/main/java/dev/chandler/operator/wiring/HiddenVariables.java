@@ -99,8 +99,7 @@ public final class HiddenVariables {
   private Stream<Finding> findings() {
     var own = new TreeMap<>(environment.variables());
     own.keySet().removeAll(kept);
-    own.values()
-        .removeIf(it -> it.origin() instanceof Origin.EnvFrom from && isWiring(from));
+    own.values().removeIf(it -> it.origin() instanceof Origin.EnvFrom from && isWiring(from));
     return Streams.concat(
         own.entrySet().stream().flatMap(it -> check(it.getKey(), it.getValue()).stream()),
         request.uses().stream().flatMap(it -> inUnreadBinding(it, own).stream()),
@@ -155,11 +154,7 @@ public final class HiddenVariables {
             .filter(it -> Api.variable(it).equals(wanted.key()))
             .findFirst()
             .orElse(wanted.key().toLowerCase(Locale.ROOT));
-    return "Add %s=%s.%s to %s"
-        .formatted(
-            name,
-            use.binding(),
-            key, annotationThatBeats(origin));
+    return "Add %s=%s.%s to %s".formatted(name, use.binding(), key, annotationThatBeats(origin));
   }
 
   private static String annotationThatBeats(Origin origin) {
@@ -191,9 +186,7 @@ public final class HiddenVariables {
                     name,
                     value,
                     "where Kubernetes does not expand its $(%s). Set %s in %s"
-                        .formatted(
-                            it,
-                            name, annotationThatBeats(value.origin()))));
+                        .formatted(it, name, annotationThatBeats(value.origin()))));
   }
 
   private Optional<Finding> inUnreadBinding(PodBinding use, Map<String, Value> own) {

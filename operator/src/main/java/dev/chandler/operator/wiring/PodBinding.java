@@ -1,6 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Source;
 import com.google.common.base.Ascii;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
@@ -8,6 +7,7 @@ import dev.chandler.core.PodKeys;
 import dev.chandler.core.kind.HasPodKeys;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.sharing.SharedCopy;
 import java.util.List;

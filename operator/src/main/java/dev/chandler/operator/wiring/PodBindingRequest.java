@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import java.util.LinkedHashMap;
-import dev.chandler.operator.environment.Source;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,10 +9,12 @@ import com.google.common.base.Splitter;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.manifests.KindType;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.sharing.SharedCopy;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -295,7 +295,12 @@ public record PodBindingRequest(
             .orElseThrow(
                 () ->
                     new Invalid(
-                        annotation, "\"" + source + "\" is not binding.key for any binding in " + USES));
-    return new Variable(parts.group(1), use, source.substring(use.binding().length() + 1), annotation.equals(OVERRIDE));
+                        annotation,
+                        "\"" + source + "\" is not binding.key for any binding in " + USES));
+    return new Variable(
+        parts.group(1),
+        use,
+        source.substring(use.binding().length() + 1),
+        annotation.equals(OVERRIDE));
   }
 }

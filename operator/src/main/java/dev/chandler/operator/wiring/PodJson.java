@@ -1,9 +1,9 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.operator.environment.Source;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -70,8 +70,8 @@ final class PodJson {
   }
 
   /**
-   * Sets a variable. The container's own entries of that name are replaced where they stand, so that
-   * each later entry which refers to the variable gets the new value.
+   * Sets a variable. The container's own entries of that name are replaced where they stand, so
+   * that each later entry which refers to the variable gets the new value.
    */
   static void set(ObjectNode container, ObjectNode variable) {
     setUnlessSet(container, variable);

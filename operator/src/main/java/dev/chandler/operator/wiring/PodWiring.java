@@ -15,7 +15,8 @@ import java.util.Optional;
 
 /**
  * Gives a pod the variables and files of its bindings, and a scheduling gate that holds the pod
- * until they exist. On a given cluster the patch depends on the pod alone. It only adds, except for the variables that the pod asks to have overridden.
+ * until they exist. On a given cluster the patch depends on the pod alone. It only adds, except for
+ * the variables that the pod asks to have overridden.
  */
 public final class PodWiring extends Capability {
   public static final String GATE = Api.GROUP + "/bindings";

@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import java.util.List;
-import dev.chandler.operator.environment.Source;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.api.Api;
@@ -11,12 +9,14 @@ import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.operator.cluster.KeyedWorkQueue;
 import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.secrets.SecretWriter;
 import dev.chandler.reconciler.cluster.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,9 +27,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * For a pod that uses {@code secret/NAME} or {@code configmap/NAME}, maintains a copy in the Secret
- * {@code NAME-secret-env} or {@code NAME-configmap-env}, whose
- * keys are spelled as environment variables. The webhook cannot rename the keys itself, because it
- * patches the pod before the keys are known.
+ * {@code NAME-secret-env} or {@code NAME-configmap-env}, whose keys are spelled as environment
+ * variables. The webhook cannot rename the keys itself, because it patches the pod before the keys
+ * are known.
  *
  * <p>When the original is deleted, the copy is emptied but kept, to record that pods use it.
  */

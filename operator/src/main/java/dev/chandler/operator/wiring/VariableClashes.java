@@ -1,16 +1,14 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Sources;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Api;
-import io.fabric8.kubernetes.api.model.Secret;
+import dev.chandler.operator.environment.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /**
  * Finds variables to which a pod's bindings give two different values. A container would silently

@@ -1,12 +1,12 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Source;
 import static com.google.common.io.Files.simplifyPath;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Api;
 import dev.chandler.aws.identity.PodToken;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.sdk.Refusal;
 import java.util.List;
 import java.util.Optional;

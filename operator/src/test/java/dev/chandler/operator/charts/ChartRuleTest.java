@@ -36,7 +36,8 @@ class ChartRuleTest {
 
   @Test
   void readsSecretsAndShowsNoValue() throws IOException {
-    var secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {DB_PASSWORD: aHVudGVyMg==}}";
+    var secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {DB_PASSWORD: aHVudGVyMg==}}";
 
     assertThat(notes(secret, job("web", "", USES, "envFrom: [{secretRef: {name: s}}]")))
         .singleElement()
@@ -82,7 +83,8 @@ class ChartRuleTest {
 
   @Test
   void notesAPodOfAnotherServiceAccount() throws IOException {
-    var identity = "{apiVersion: chandler.dev/v1, kind: Identity, metadata: {name: web}, spec: {%s}}";
+    var identity =
+        "{apiVersion: chandler.dev/v1, kind: Identity, metadata: {name: web}, spec: {%s}}";
     var job = job("hook", "", "chandler.dev/uses: identity/web", "");
 
     assertThat(notes(identity.formatted(""), job))

@@ -1,8 +1,8 @@
 package dev.chandler.operator.wiring;
 
-import com.google.common.base.Strings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
 import dev.chandler.operator.environment.Content;
 import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.environment.Sources;
@@ -115,7 +115,8 @@ class HiddenVariablesTest {
   }
 
   private static List<String> messages(String annotation, String settings, Sources sources) {
-    return HiddenVariables.in(Trees.ofYaml(template(annotation, settings)), "shop", sources).stream()
+    return HiddenVariables.in(Trees.ofYaml(template(annotation, settings)), "shop", sources)
+        .stream()
         .map(HiddenVariables.Finding::message)
         .toList();
   }

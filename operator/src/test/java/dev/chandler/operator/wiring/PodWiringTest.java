@@ -1,6 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import dev.chandler.operator.environment.Source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.aws.Kiam;
 import dev.chandler.core.Json;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.runtime.json.Trees;
 import dev.chandler.sdk.Refusal;
 import java.nio.file.Path;
