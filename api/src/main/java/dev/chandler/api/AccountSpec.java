@@ -103,6 +103,11 @@ public record AccountSpec(
         @JsonPropertyDescription(
             "The existing resources, such as secrets, that Resources may name in their inputs. One that belongs to an object is never allowed. Default: none.")
         List<AllowedName> allowedNames,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Size(max = 200)
+        @JsonPropertyDescription(
+            "The most that each namespace may have in this Account. Every quota that selects a namespace applies to it. Default: none.")
+        List<Quota> quotas,
     @JsonPropertyDescription(
             "The namespaces, such as those of pull requests, in which whatever is created is throwaway. Deleting such a namespace destroys its resources with their data, and leaves no snapshot. Default: none.")
         @Nullable Ephemeral ephemeral,
@@ -124,6 +129,7 @@ public record AccountSpec(
     providers = requireNonNullElse(providers, List.of());
     recipes = requireNonNullElse(recipes, List.of());
     allowedNames = requireNonNullElse(allowedNames, List.of());
+    quotas = requireNonNullElse(quotas, List.of());
   }
 
   /**

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Default values for a kind's spec, and the fields that teams may set themselves. */
@@ -19,11 +20,16 @@ public record PresetSpec(
         @JsonPropertyDescription(
             "The fields that a team may set, such as replicas, parameters.timeout or overrides.port. Write * for all fields. Default: only the fields that describe the object's purpose, such as its name and tags.")
         List<String> allow,
+    @Size(max = 200)
+        @JsonPropertyDescription(
+            "The range or the choices for a field, by its path, such as storageGiB: {max: 500}. A team may set a field that has a limit. An object that already runs may keep a value outside it.")
+        Map<String, Limit> limits,
     @JsonPropertyDescription(
             "How quickly a change to this Preset is rolled out to the objects that use it.")
         @Nullable Rollout rollout)
     implements RolloutSpec {
   public PresetSpec {
     allow = requireNonNullElse(allow, List.of());
+    limits = requireNonNullElse(limits, Map.of());
   }
 }

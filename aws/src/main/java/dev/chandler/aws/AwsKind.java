@@ -54,4 +54,9 @@ public interface AwsKind<S extends PlacedSpec> extends CloudKind<S> {
       S spec, Ledger ledger, Map<Reference, Outputs> references) {
     return new ExistingResourceSearch<>(this, spec, ledger, references).find(gateways());
   }
+
+  @Override
+  default boolean hasUnrecordedResource(S spec, Ledger ledger, Map<Reference, Outputs> references) {
+    return new ExistingResourceSearch<>(this, spec, ledger, references).findsOwn(gateways());
+  }
 }

@@ -57,6 +57,13 @@ record ExistingResourceSearch<S extends PlacedSpec>(
         .orElse(Map.of());
   }
 
+  /** Whether the resource that the spec and the Ledger name exists, and is the object's. */
+  boolean findsOwn(AwsGateways gateways) {
+    var account = requireNonNull(references.get(CloudAccount.of(spec))).as(CloudAccount.class);
+    var saved = ledger.entry().saved().getOrDefault("region", account.region());
+    return isFound(Map.of("region", requireNonNullElse(spec.region(), saved)), gateways, account);
+  }
+
   /**
    * Whether the object's resource exists under this name. A Recipe with no imports has no lookup,
    * so the owner tag that led to the candidate is accepted as proof.

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.core.Json;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Problem;
 import dev.chandler.manifests.schema.SchemaCheck;
 import dev.chandler.tofu.Block;
@@ -50,6 +51,15 @@ public record Overrides(String resourceType, String schema) {
       node = step.endsWith("[]") ? node.put("type", "array").withObjectProperty("items") : node;
     }
     return node;
+  }
+
+  /**
+   * These arguments, for code that knows no cloud.
+   *
+   * @param argumentByField for a field of the spec, the argument that sets the same thing
+   */
+  public OverrideRules rules(Map<String, String> argumentByField) {
+    return new OverrideRules(schema, argumentByField);
   }
 
   public List<Problem> problems(CloudSpec spec) {

@@ -13,6 +13,8 @@ public enum Reason {
   WaitingForCloud,
   Retrying,
   InvalidSpec,
+  OutsideLimit,
+  OverQuota,
   NamespaceNotAdmitted,
   AccountChanged,
   NameTaken,

@@ -11,9 +11,11 @@ import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.StatusField;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
+import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -25,6 +27,7 @@ import dev.chandler.core.kind.Kind;
 import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.Privileged;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.core.kind.StartsAsCopy;
 import dev.chandler.core.kind.TemplateInstance;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -78,6 +81,14 @@ public record KindType<S, R extends ChandlerObject<S>>(
 
   public boolean answersRequests() {
     return logic instanceof AnswersRequests;
+  }
+
+  public OverrideRules overrideRules() {
+    return logic instanceof ManagedKind<S> it ? it.overrideRules() : OverrideRules.NONE;
+  }
+
+  public Sizing<S> sizing() {
+    return logic instanceof ManagedKind<S> it ? it.sizing() : new Sizing<>() {};
   }
 
   public Set<String> accessFields() {
@@ -189,6 +200,15 @@ public record KindType<S, R extends ChandlerObject<S>>(
         Maps.asMap(
             Set.copyOf(logic.references(spec)),
             it -> requireNonNullElseGet(fresher.get(it), () -> basis.outputsOf(it))));
+  }
+
+  /** The schema of the spec, with the arguments of its {@code overrides}, which a CRD leaves open. */
+  public ObjectNode specSchema() {
+    var spec = schema().withObject("/properties/spec");
+    if (spec.path("properties").has("overrides")) {
+      spec.withObjectProperty("properties").set("overrides", Json.read(overrideRules().schema()));
+    }
+    return spec;
   }
 
   /** A copy of the CRD's schema for a whole object. */

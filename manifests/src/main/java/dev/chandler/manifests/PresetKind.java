@@ -103,8 +103,11 @@ public record PresetKind(Kinds kinds) implements RolledOutSettings<PresetSpec> {
         .map(Map.Entry::getKey)
         .filter(it -> !it.equals("template"))
         .forEach(it -> problems.add(new Problem("spec.defaults.secret." + it, setOnEach(kind))));
+    var limits = new LimitRules<>(kind, spec);
+    problems.addAll(limits.problems());
     if (problems.isEmpty()) {
       problems.addAll(ownRules(kind, defaults));
+      problems.addAll(limits.refusedDefaults(defaults));
     }
     var fields = schema.path("properties").propertyStream().map(Map.Entry::getKey).toList();
     for (int i = 0; i < spec.allow().size(); i++) {

@@ -21,6 +21,7 @@ import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.manifests.document.Merge;
+import dev.chandler.manifests.schema.FieldPath;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +106,7 @@ public record SpecLayers<S>(
           "serviceAccounts", "serviceAccount");
 
   public static <S> SpecLayers<S> withoutPreset(KindType<S, ?> kind, JsonNode written) {
-    return new SpecLayers<>(kind, written, "", new PresetSpec(null, List.of("*"), null));
+    return new SpecLayers<>(kind, written, "", new PresetSpec(null, List.of("*"), Map.of(), null));
   }
 
   /** Layers a spec over the built-in preset with this full name, if there is one. */
@@ -115,7 +116,7 @@ public record SpecLayers<S>(
         .map(
             it ->
                 new SpecLayers<>(
-                    kind, written, name, new PresetSpec((ObjectNode) it, List.of(), null)));
+                    kind, written, name, new PresetSpec((ObjectNode) it, List.of(), Map.of(), null)));
   }
 
   static Optional<JsonNode> builtInPreset(KindType<?, ?> kind, String name) {
@@ -176,6 +177,20 @@ public record SpecLayers<S>(
     return merge(under.deepCopy() instanceof ObjectNode copy ? copy.remove(hidden) : under, over);
   }
 
+  /** The Preset's limits. They are not among the {@link #refusals}, since what runs may exceed them. */
+  public FieldLimits<S> limits() {
+    return new FieldLimits<>(kind, presetName, preset.limits());
+  }
+
+  /** The written fields that are outside their limits, for fields that are not a whole spec. */
+  public List<Problem> writtenOutsideLimits() {
+    var limits = limits();
+    return limits.breaches(ActualSpec.of(kind, spec())).stream()
+        .filter(it -> written.has(it.limited().root()))
+        .map(it -> limits.refusal(it, List.of()))
+        .toList();
+  }
+
   public SpecLayers<S> adopting(JsonNode settings) {
     return new SpecLayers<>(kind, written, presetName, preset, settings);
   }
@@ -201,6 +216,7 @@ public record SpecLayers<S>(
             it ->
                 !it.getValue().equals(base.get(it.getKey()))
                     && !covers(preset.allow(), it.getKey())
+                    && !isLimited(it.getKey(), it.getValue())
                     && (given.containsKey(it.getKey())
                         || given.containsKey(ALTERNATIVES.getOrDefault(it.getKey(), ""))
                         || !covers(FREE, it.getKey())))
@@ -214,10 +230,26 @@ public record SpecLayers<S>(
                         + Optional.ofNullable(base.get(it.getKey()))
                             .map(value -> " to get " + value)
                             .orElse("")
-                        + (preset.allow().isEmpty()
+                        + (settable().isEmpty()
                             ? ""
-                            : ". Teams may set " + String.join(", ", preset.allow()))))
+                            : ". Teams may set " + String.join(", ", settable()))))
         .toList();
+  }
+
+  private List<String> settable() {
+    return Stream.concat(preset.allow().stream(), preset.limits().keySet().stream().sorted())
+        .distinct()
+        .toList();
+  }
+
+  /** A list is one value, so a limit on a field of its items lets teams set the whole list. */
+  private boolean isLimited(String field, JsonNode value) {
+    return preset.limits().keySet().stream()
+        .map(FieldPath::new)
+        .anyMatch(
+            it ->
+                new FieldPath(field).isWithin(it.text())
+                    || (value.isContainerNode() && it.isWithin(field)));
   }
 
   /** Every effective value of the spec, and the layer that it came from. */

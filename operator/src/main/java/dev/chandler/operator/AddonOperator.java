@@ -19,12 +19,14 @@ import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.operator.ledger.InstallationSecrets;
 import dev.chandler.operator.ledger.SecretNameRegistry;
+import dev.chandler.operator.ledger.SecretTallyStore;
 import dev.chandler.operator.reconcile.KindController;
 import dev.chandler.operator.reconcile.KubernetesObjectApi;
 import dev.chandler.operator.rollout.PodConsumers;
 import dev.chandler.operator.secrets.Checksum;
 import dev.chandler.operator.secrets.SecretsPublisher;
 import dev.chandler.reconciler.Environment;
+import dev.chandler.reconciler.quota.Tallies;
 import dev.chandler.runtime.leader.LeaderElection;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -121,6 +123,7 @@ public final class AddonOperator implements Closeable {
             new KubernetesObjectApi(client),
             ledgers,
             new SecretNameRegistry(client, ledgers),
+            new Tallies(new SecretTallyStore(client)),
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, new Checksum(installation.key())),
             events,

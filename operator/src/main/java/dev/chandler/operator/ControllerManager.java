@@ -27,6 +27,7 @@ import dev.chandler.operator.ecr.PasswordIssuer;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.operator.ledger.SecretNameRegistry;
+import dev.chandler.operator.ledger.SecretTallyStore;
 import dev.chandler.operator.reconcile.ImportController;
 import dev.chandler.operator.reconcile.KindController;
 import dev.chandler.operator.reconcile.KubernetesObjectApi;
@@ -49,6 +50,7 @@ import dev.chandler.recipes.LiveRecipes;
 import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.reconciler.quota.Tallies;
 import dev.chandler.tofu.engine.Engine;
 import dev.chandler.tofu.source.ModuleSources;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -201,6 +203,7 @@ final class ControllerManager {
             new KubernetesObjectApi(client),
             ledgers,
             new SecretNameRegistry(client, ledgers),
+            new Tallies(new SecretTallyStore(client)),
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, checksum),
             events,

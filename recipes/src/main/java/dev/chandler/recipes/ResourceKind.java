@@ -43,6 +43,7 @@ import dev.chandler.core.Stage;
 import dev.chandler.core.Step;
 import dev.chandler.core.kind.AnswersRequests;
 import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.Movable;
 import dev.chandler.recipes.state.StateAdoption;
@@ -221,6 +222,11 @@ public record ResourceKind(AwsGateways gateways)
         .and(Risk.DESTROYS, "recipe")
         .and(Risk.KEEPS_LESS, "inputs inputsFrom secretInputs nulls")
         .and(Risk.PERMITS_LOSS, "forceDestroy");
+  }
+
+  @Override
+  public Sizing<ResourceSpec> sizing() {
+    return new ResourceSizing();
   }
 
   @Override

@@ -81,7 +81,11 @@ record Arrival<S>(
    * @throws Failure if the move must wait, or is refused
    */
   void receive(
-      SpecLayers<S> layers, Dependencies dependencies, Ledger ledger, LedgerLocation location) {
+      SpecLayers<S> layers,
+      Dependencies dependencies,
+      Ledger ledger,
+      LedgerLocation location,
+      Allowance<S> allowance) {
     var old = oldLedger(ledger, location);
     var consent = consent(old);
     if (consent == Consent.NONE) {
@@ -102,6 +106,7 @@ record Arrival<S>(
     var basis = basisIfElsewhere(layers, dependencies.outputs(), old);
     if (new MoveRecord(old.entry()).movingTo().isEmpty()) {
       var _ = checkedDraft(layers, dependencies.outputs(), old, ledger);
+      allowance.requireForMove(layers, dependencies, old);
       if (consent == Consent.PROMISED) {
         throw Failure.moving(
             "Waiting for "

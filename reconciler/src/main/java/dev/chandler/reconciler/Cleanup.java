@@ -61,7 +61,11 @@ public final class Cleanup {
               .filter(it -> it.isCloud() && it.name().equals(asked.kind()))
               .orElseThrow(
                   () -> refusal(asked.kind() + " is not a namespaced kind", "Name another."));
-      return run(kind, starting);
+      var answer = run(kind, starting);
+      if (answer.outcome() == Outcome.Done) {
+        new QuotaRelease(reader, environment).of(new ObjectKey(kind.name(), namespace(), asked.name()));
+      }
+      return answer;
     } catch (Failure failure) {
       return answerTo(failure);
     }

@@ -7,6 +7,7 @@ import dev.chandler.reconciler.cluster.EventRecorder;
 import dev.chandler.reconciler.cluster.ObjectApi;
 import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.reconciler.quota.Tallies;
 import java.time.InstantSource;
 
 /**
@@ -18,6 +19,7 @@ public record Environment(
     ObjectApi api,
     Ledgers ledgers,
     NameRegistry names,
+    Tallies tallies,
     Publisher publisher,
     Consumers consumers,
     EventRecorder events,

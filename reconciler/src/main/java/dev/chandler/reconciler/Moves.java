@@ -86,10 +86,14 @@ final class Moves<S> {
    * @throws Failure if that must be waited for, or is refused
    */
   void arrive(
-      SpecLayers<S> layers, Dependencies dependencies, Ledger ledger, LedgerLocation location) {
+      SpecLayers<S> layers,
+      Dependencies dependencies,
+      Ledger ledger,
+      LedgerLocation location,
+      Allowance<S> allowance) {
     arrival.resume(ledger, location);
     if (arrival.isExpected(ledger) && !hasLostItsLedger(ledger)) {
-      arrival.receive(layers, dependencies, ledger, location);
+      arrival.receive(layers, dependencies, ledger, location, allowance);
     }
   }
 

@@ -134,7 +134,11 @@ public final class ObjectReconciler<S> {
       StoredObject<S> stored, ClusterReader reader, ObjectMemory memory, StatusWriter status) {
     try {
       if (stored.object().isMarkedForDeletion()) {
-        return new Removal<>(stored, reader, environment, memory, status).run();
+        var progress = new Removal<>(stored, reader, environment, memory, status).run();
+        if (progress instanceof Progress.Done) {
+          new QuotaRelease(reader, environment).of(stored.key());
+        }
+        return progress;
       }
       if (stored.unreadable().isEmpty()) {
         return new Reconciliation<>(stored, reader, environment, memory, status).run();

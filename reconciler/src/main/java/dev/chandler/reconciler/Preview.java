@@ -79,6 +79,7 @@ public final class Preview {
   private final ClusterObjects cluster;
   private final ReferenceResolver resolver;
   private final PlanProposals proposals;
+  private final LimitsPreview limits;
   private final Map<Proposal, Result> sources = new HashMap<>();
 
   public Preview(PlanRequest request, ClusterReader reader, Environment environment) {
@@ -91,6 +92,7 @@ public final class Preview {
         .ifPresent(it -> cluster.assumeLabels(it.labels()));
     this.resolver = new ReferenceResolver(environment.kinds(), namespace, cluster, this::proposal);
     this.proposals = new PlanProposals(request, namespace, environment.kinds(), resolver);
+    this.limits = new LimitsPreview(namespace, cluster, reader, environment);
   }
 
   private static String namespaceOf(PlanRequest request, Kinds kinds) {
@@ -111,9 +113,9 @@ public final class Preview {
     request.getSpec().objects().stream()
         .filter(preview::covers)
         .forEach(it -> sources.put(it, preview.assume(it)));
-    return request.getSpec().objects().stream()
-        .gather(Gatherers.mapConcurrent(AT_ONCE, this::result))
-        .toList();
+    var objects = request.getSpec().objects();
+    return limits.withinQuotas(
+        objects, objects.stream().gather(Gatherers.mapConcurrent(AT_ONCE, this::result)).toList());
   }
 
   private Result result(Proposal proposal) {
@@ -157,6 +159,7 @@ public final class Preview {
     var references =
         resolver.resolve(kind, proposal.name(), references(kind, proposal, layers.spec()));
     var draft = draft(kind, proposal, layers, references);
+    var remarks = limits.check(proposal, draft.layers(), references, draft.ledger());
     var spec = draft.layers().spec();
     var sharing = SpecChange.to(layers, live).ofSharing();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
@@ -187,6 +190,7 @@ public final class Preview {
             .toList();
     var notes = Lists.newArrayList(draft.blueprint().known().plus(throwaway).notes());
     password.ifPresent(notes::add);
+    notes.addAll(remarks);
     if (((ManagedSpec) spec).suspends()) {
       notes.add("suspended: nothing is done until spec.suspend is removed");
     }

@@ -136,10 +136,10 @@ record Purge<S>(RetainedRecord<S> record, ClusterReader reader) {
         throw Cleanup.refusal("A " + kind.name() + " has no " + field, "Leave that out.");
       }
     }
-    var refusals =
+    var layers =
         SpecLayers.withAppliedPreset(
-                kind, Json.convert(fields, JsonNode.class), record.ledger().entry())
-            .refusals();
+            kind, Json.convert(fields, JsonNode.class), record.ledger().entry());
+    var refusals = layers.refusals().isEmpty() ? layers.writtenOutsideLimits() : layers.refusals();
     if (!refusals.isEmpty()) {
       throw Cleanup.refusal(refusals.getFirst().toString(), "Leave that out.");
     }

@@ -70,6 +70,7 @@ final class Reconciliation<S> {
   private final Reporting<S> reporting;
   private final RevisionChoice revisions;
   private final Moves<S> moves;
+  private final Allowance<S> allowance;
   private final Throwaways<S> throwaways;
 
   private boolean needsMaintenance = true;
@@ -111,6 +112,7 @@ final class Reconciliation<S> {
             status,
             () -> own.open().map(it -> it.entry().basis()));
     this.moves = new Moves<>(pipelines, cluster, own);
+    this.allowance = new Allowance<>(pipelines, cluster, own);
     this.throwaways = new Throwaways<>(pipelines, ThrowawayMark.of(stored, cluster), own);
     cluster.readFor(revisions, object.status().name() == null);
   }
@@ -172,13 +174,13 @@ final class Reconciliation<S> {
       moves.standBy(ledger, location);
       return new Standby<>(pipelines, publishing).follow(layers, dependencies, ledger);
     }
-    moves.arrive(layers, dependencies, ledger, location);
+    moves.arrive(layers, dependencies, ledger, location, allowance);
     recordOwnership(ledger, storage);
     moves.settleIn(ledger);
     pipelines.receiveRequests(ledger, () -> true);
     hasAllDependencies = dependencies.obstacle().isEmpty();
 
-    var progress = advance(layers, dependencies, ledger);
+    var progress = allowance.after(advance(layers, dependencies, ledger));
     return progress instanceof Progress.Done done
         ? moves.after(
             unfinished.orElseGet(() -> finish(throwaways.noted(done, ledger), dependencies)),
@@ -267,7 +269,7 @@ final class Reconciliation<S> {
     if (object.status().name() != null) {
       new Hosts<>(kind, environment).check(held.layers().spec(), own::open);
     }
-    narrowing.narrowTo(layers, true);
+    narrowing.narrowTo(layers, allowance.allowsAccessLists(layers));
     resolver.requireNoCycle(kind, key.name(), layers.spec());
     return held;
   }
@@ -330,6 +332,7 @@ final class Reconciliation<S> {
     preparation.recover(layers.spec(), object.status(), environment.ledgers());
     throwaways.markIfNew(layers.spec(), dependencies.outputs(), ledger);
     var adopting = preparation.adopt(layers, adoption);
+    allowance.require(adopting, dependencies, ledger);
 
     var spec = adopting.spec();
     var basis =

@@ -52,17 +52,22 @@ final class RemovalBlueprint {
 
   /**
    * The spec from which to read the removal fields. The Preset is used only as it was last applied.
-   * An invalid spec is replaced by the defaults, which are the cautious choices.
+   * A spec that is invalid, or takes one of those fields past its limit, is replaced by the
+   * defaults, which are the cautious choices.
    */
   private static <S> S trustedSpec(KindType<S, ?> kind, JsonNode written, Ledger ledger) {
     var layers =
         SpecLayers.withAppliedPreset(kind, written, ledger.entry())
             .withAdoptedSettings(ledger.entry());
+    var cautious = SpecLayers.withoutPreset(kind, JsonNodeFactory.instance.objectNode()).spec();
     try {
       kind.checkSpec(ledger.address().name(), layers);
-      return layers.spec();
     } catch (Failure invalid) {
-      return SpecLayers.withoutPreset(kind, JsonNodeFactory.instance.objectNode()).spec();
+      return cautious;
     }
+    var fields = ((ManagedKind<S>) kind.logic()).removalFields();
+    return new RunningSpecs<>(kind, ledger, Map.of()).staysWithinLimits(layers, fields)
+        ? layers.spec()
+        : cautious;
   }
 }

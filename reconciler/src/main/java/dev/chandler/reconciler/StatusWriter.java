@@ -39,6 +39,8 @@ final class StatusWriter implements StagePipeline.Observer {
           Reason.WaitingForDependency.name(),
           Reason.NamespaceNotAdmitted.name(),
           Reason.AccountChanged.name(),
+          Reason.OutsideLimit.name(),
+          Reason.OverQuota.name(),
           Reason.Moving.name(),
           Reason.MoveRefused.name(),
           Reason.Standby.name());

@@ -29,6 +29,7 @@ import dev.chandler.manifests.BuiltInTemplates;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.ProvidesAccount;
+import dev.chandler.manifests.quota.QuotaRules;
 import dev.chandler.manifests.schema.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,7 @@ public record AccountKind(AwsGateways gateways, Kinds kinds)
     var problems = new ArrayList<>(Tags.problems(spec.tags()));
     problems.addAll(AccountProviders.problems(spec.providers()));
     problems.addAll(new BuiltInTemplates(kinds).problems(spec));
+    problems.addAll(new QuotaRules(kinds).problems(spec.quotas()));
     spec.presets().keySet().stream()
         .filter(kind -> !cloudKinds.contains(kind))
         .forEach(

@@ -37,6 +37,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Json;
 import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
@@ -140,6 +141,11 @@ public record BucketKind(AwsGateways gateways)
         .and(
             Risk.NONE,
             "accessLogs replication cors overrides.acceleration_status overrides.request_payer");
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of("forceDestroy", "force_destroy"));
   }
 
   @Override

@@ -23,6 +23,7 @@ import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Password;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.PodKeys;
@@ -34,6 +35,7 @@ import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HasPodKeys;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import dev.chandler.manifests.secret.Template;
@@ -198,6 +200,16 @@ public record CacheKind(AwsGateways gateways)
             overrides.log_delivery_configuration overrides.timeouts overrides.auto_minor_version_upgrade
             overrides.automatic_failover_enabled overrides.multi_az_enabled
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of("nodeType", "node_type", "maintenanceWindow", "maintenance_window", "backupRetentionDays", "snapshot_retention_limit"));
+  }
+
+  @Override
+  public Sizing<CacheSpec> sizing() {
+    return new CacheSizing();
   }
 
   @Override

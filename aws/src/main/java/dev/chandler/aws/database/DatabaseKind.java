@@ -1,6 +1,5 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,6 +32,7 @@ import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.PodKeys;
 import dev.chandler.core.Problem;
@@ -42,6 +42,8 @@ import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HasPodKeys;
+import dev.chandler.core.kind.HostsOthers;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.core.kind.StartsAsCopy;
 import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
@@ -252,6 +254,16 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
             overrides.storage_throughput overrides.auto_minor_version_upgrade
             overrides.iam_database_authentication_enabled overrides.dedicated_log_volume
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of("instanceClass", "instance_class", "iamAuthentication", "iam_database_authentication_enabled"));
+  }
+
+  @Override
+  public Sizing<DatabaseSpec> sizing() {
+    return new DatabaseSizing();
   }
 
   @Override

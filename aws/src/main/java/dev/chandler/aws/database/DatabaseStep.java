@@ -308,6 +308,7 @@ record DatabaseStep(DatabaseStack wanted, Address address) implements ServerStep
                 .collect(joining(" or ")));
     return new Progress.Done(
         Outputs.of(served)
+            .plus(new Outputs(Map.of(DatabaseSizing.ALLOCATED, instance.allocatedStorage())))
             .plus(tlsNote(served))
             .plus(ServerStep.pending(DatabaseLookups.pending(instance))));
   }

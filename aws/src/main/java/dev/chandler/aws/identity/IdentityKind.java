@@ -35,6 +35,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
@@ -154,6 +155,11 @@ public record IdentityKind(AwsGateways gateways, SqlServers sql, Kinds kinds)
             overrides.description
             overrides.max_session_duration overrides.force_detach_policies
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of());
   }
 
   @Override

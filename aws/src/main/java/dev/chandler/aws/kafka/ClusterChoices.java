@@ -87,6 +87,10 @@ record ClusterChoices(boolean kraft, boolean vendedLogs, List<String> subnetIds)
     var offered = place.network().subnetIds();
     return !inUse.isEmpty() && offered.containsAll(inUse)
         ? offered.stream().filter(inUse::contains).toList()
-        : offered.stream().limit(place.region().equals("us-west-1") ? 2 : 3).toList();
+        : offered.stream().limit(mostSubnetsIn(place.region())).toList();
+  }
+
+  static int mostSubnetsIn(String region) {
+    return region.equals("us-west-1") ? 2 : 3;
   }
 }

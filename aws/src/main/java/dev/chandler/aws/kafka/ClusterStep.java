@@ -230,6 +230,7 @@ record ClusterStep(ClusterStack wanted, ClusterOutputs published) implements Ser
     return new Progress.Done(
         new Outputs(Map.of("arn", arn, "addresses", addresses))
             .plus(Outputs.of(fitted.choices()))
+            .plus(ClusterSizing.outputsOf(cluster))
             .plus(
                 raisedVersion(cluster, fitted).map(ServerStep::laterVersion).orElse(Outputs.NONE)));
   }

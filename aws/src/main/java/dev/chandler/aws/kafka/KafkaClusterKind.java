@@ -1,6 +1,5 @@
 package dev.chandler.aws.kafka;
 
-import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,6 +34,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -42,6 +42,8 @@ import dev.chandler.core.Stage;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
 import dev.chandler.core.kind.HasPassword;
+import dev.chandler.core.kind.HostsOthers;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.manifests.Movable;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.LinkedHashMap;
@@ -199,6 +201,16 @@ public record KafkaClusterKind(AwsGateways gateways)
             overrides.enhanced_monitoring overrides.storage_mode overrides.timeouts overrides.open_monitoring
             overrides.broker_node_group_info
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of());
+  }
+
+  @Override
+  public Sizing<KafkaClusterSpec> sizing() {
+    return new ClusterSizing();
   }
 
   @Override

@@ -22,6 +22,7 @@ import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -159,6 +160,11 @@ public record KafkaUserKind(AwsGateways gateways)
     return CommonRisks.CLOUD.and(
         Risk.NONE,
         "kafkaCluster topics groups passwordSecret rotateEvery rotationGrace overrides.description overrides.recovery_window_in_days");
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of());
   }
 
   /** Reads nothing, since no spec field has a default that would change an adopted secret. */

@@ -41,6 +41,7 @@ import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
 import dev.chandler.core.RequestStep;
@@ -194,6 +195,11 @@ public record QueueKind(AwsGateways gateways)
             overrides.receive_wait_time_seconds overrides.max_message_size overrides.visibility_timeout_seconds
             overrides.kms_data_key_reuse_period_seconds overrides.deduplication_scope overrides.fifo_throughput_limit
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of("visibilityTimeoutSeconds", "visibility_timeout_seconds"));
   }
 
   @Override

@@ -37,6 +37,7 @@ import dev.chandler.core.DataRisks;
 import dev.chandler.core.DataRisks.Risk;
 import dev.chandler.core.Lineage;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.Reference;
@@ -156,6 +157,11 @@ public record TopicKind(AwsGateways gateways)
             contentBasedDeduplication overrides.display_name overrides.tracing_config
             overrides.fifo_throughput_scope overrides.signature_version
             """);
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return OVERRIDES.rules(Map.of());
   }
 
   @Override

@@ -44,14 +44,15 @@ record PresetLimits(Map<String, Preset> presets) {
         ? fields
         : Maps.filterEntries(
             fields,
-            it ->
-                new SpecLayers<>(
-                        subject.type(),
-                        Json.convert(Map.ofEntries(it), JsonNode.class),
-                        preset.getMetadata().getName(),
-                        preset.getSpec())
-                    .refusals()
-                    .isEmpty());
+            it -> {
+              var layers =
+                  new SpecLayers<>(
+                      subject.type(),
+                      Json.convert(Map.ofEntries(it), JsonNode.class),
+                      preset.getMetadata().getName(),
+                      preset.getSpec());
+              return layers.refusals().isEmpty() && layers.writtenOutsideLimits().isEmpty();
+            });
   }
 
   /**

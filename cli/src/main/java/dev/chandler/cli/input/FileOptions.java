@@ -6,6 +6,7 @@ import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.FluxSubstitution;
 import dev.chandler.manifests.files.ManifestReader;
+import dev.chandler.manifests.files.ManifestRule;
 import dev.chandler.manifests.files.ManifestSet;
 import dev.chandler.operator.charts.ChartRule;
 import dev.chandler.operator.kinds.AllKinds;
@@ -48,6 +49,12 @@ public final class FileOptions {
 
   public ManifestSet read(NamespaceOption namespace) {
     return requireSome(readAllowingNone(namespace));
+  }
+
+  /** Reads with one more rule, which only the calling command has. */
+  public ManifestSet read(NamespaceOption namespace, ManifestRule rule) {
+    var reader = readerFor(namespace.given().orElse("")).with(rule);
+    return requireSome(reader.read(paths, recursive, namespace.given()));
   }
 
   /** Reads sample objects, which are only tried against a policy module and never applied. */

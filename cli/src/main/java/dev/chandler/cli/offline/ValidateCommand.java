@@ -4,13 +4,20 @@ import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
+import dev.chandler.manifests.files.LimitRule;
+import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.runtime.text.Printable;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code chandler validate}. */
@@ -24,9 +31,18 @@ public final class ValidateCommand implements Callable<Integer> {
   @Mixin NamespaceOption namespace = new NamespaceOption();
   @Mixin OutputOption output = new OutputOption();
 
+  @Option(
+      names = "--base",
+      paramLabel = "DIR",
+      description =
+          "The manifests as they were. An object may keep what it had there, even past a limit or a quota.")
+  @Nullable Path base;
+
   @Override
   public Integer call() {
-    var input = files.read(namespace).strict();
+    var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
+    var limits = new LimitRule(AllKinds.OFFLINE, namespace.given().orElse(""), before);
+    var input = files.read(namespace, limits).strict();
     var out = spec.commandLine().getOut();
     input.notes().forEach(it -> spec.commandLine().getErr().println("note: " + Printable.line(it)));
     if (output.isJson()) {

@@ -29,6 +29,14 @@ public interface CloudKind<S> extends ManagedKind<S> {
   Map<String, String> findExisting(S spec, Ledger ledger, Map<Reference, Outputs> references);
 
   /**
+   * Whether the cloud has a resource that says it is this object's, although the Ledger has no
+   * record of it. This reads the cloud, and writes nothing.
+   */
+  default boolean hasUnrecordedResource(S spec, Ledger ledger, Map<Reference, Outputs> references) {
+    return !findExisting(spec, ledger, references).isEmpty();
+  }
+
+  /**
    * Removes what says that a Ledger's resources are its object's, such as their owner tags. It
    * changes nothing else, and leaves a resource alone that has another owner by now.
    *

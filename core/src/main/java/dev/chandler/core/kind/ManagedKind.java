@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
+import dev.chandler.core.OverrideRules;
 import java.util.Optional;
 import java.util.Set;
 
@@ -11,6 +12,14 @@ import java.util.Set;
 public interface ManagedKind<S> extends Kind<S> {
   /** For each field of the spec, whether a change to it can lose data. */
   DataRisks risks();
+
+  default OverrideRules overrideRules() {
+    return OverrideRules.NONE;
+  }
+
+  default Sizing<S> sizing() {
+    return new Sizing<>() {};
+  }
 
   /** The fields that a removal reads from the latest spec, even if that spec was never applied. */
   default Set<String> removalFields() {

@@ -28,6 +28,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.OverrideRules;
 import dev.chandler.core.PasswordRules;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Reference;
@@ -355,6 +356,11 @@ public record CatalogKind(AwsGateways gateways, Databricks databricks)
         .and(
             Risk.NONE,
             "lakehouse login rotateEvery rotationGrace comment properties grants overrides.acceleration_status overrides.request_payer");
+  }
+
+  @Override
+  public OverrideRules overrideRules() {
+    return BucketKind.OVERRIDES.rules(Map.of("forceDestroy", "force_destroy"));
   }
 
   @Override

@@ -17,9 +17,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads manifests from files, and checks all that can be checked with no cluster. */
 public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
+  public ManifestReader with(ManifestRule rule) {
+    return new ManifestReader(kinds, Stream.concat(rules.stream(), Stream.of(rule)).toList());
+  }
+
   /**
    * Reads and checks files and folders.
    *

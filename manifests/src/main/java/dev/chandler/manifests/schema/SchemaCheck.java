@@ -36,6 +36,7 @@ public final class SchemaCheck {
           case "array" -> value.isArray();
           case "string" -> value.isTextual();
           case "integer" -> value.isIntegralNumber();
+          case "number" -> value.isNumber();
           case "boolean" -> value.isBoolean();
           default -> true;
         };
@@ -144,11 +145,13 @@ public final class SchemaCheck {
     problems.add(new Problem(path, Spelling.withoutRepeatedList(message, listsGiven)));
   }
 
-  private static String describe(String type) {
+  /** A schema's type, in a user's words. */
+  public static String describe(String type) {
     return switch (type) {
       case "object" -> "a map";
       case "array" -> "a list";
       case "integer" -> "a whole number";
+      case "number" -> "a number";
       case "boolean" -> "a boolean (true or false)";
       default -> "a string";
     };

@@ -23,6 +23,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
   private static final String HOME = "home";
   private static final String LABEL = Api.GROUP + "/ledger";
   private static final String ADDRESS = Api.GROUP + "/address";
+  private static final String NAMESPACE = Api.GROUP + "/namespace";
   private static final long PAGE_SIZE = 200;
 
   private final KubernetesClient client;
@@ -46,6 +48,21 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
 
   @Override
   public List<Listed> list() {
+    return select(LABEL);
+  }
+
+  /** A record has its namespace as a label only if it has been written since that was added. */
+  @Override
+  public List<Listed> list(String objectsNamespace) {
+    // In this order, a record that gains the label in between is not missed.
+    var unlabelled = select(LABEL + ",!" + NAMESPACE);
+    return Stream.concat(unlabelled.stream(), select(LABEL + "," + NAMESPACE + "=" + objectsNamespace).stream())
+        .filter(it -> it.address().namespace().equals(objectsNamespace))
+        .distinct()
+        .toList();
+  }
+
+  private List<Listed> select(String labels) {
     var all = new ArrayList<Listed>();
     String next = null;
     do {
@@ -55,7 +72,7 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
               .inNamespace(namespace)
               .list(
                   new ListOptionsBuilder()
-                      .withLabelSelector(LABEL)
+                      .withLabelSelector(labels)
                       .withLimit(PAGE_SIZE)
                       .withContinue(next)
                       .build());
@@ -123,6 +140,7 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
             .withData(data)
             .editMetadata()
             .addToLabels(LABEL, address.kind())
+            .addToLabels(NAMESPACE, address.namespace())
             .addToAnnotations(ADDRESS, address.path())
             .withResourceVersion(expected)
             .endMetadata()

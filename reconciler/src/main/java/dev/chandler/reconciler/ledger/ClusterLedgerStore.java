@@ -22,6 +22,9 @@ public interface ClusterLedgerStore extends LedgerStore {
 
   List<Listed> list();
 
+  /** The records of one namespace's objects, at a cost that does not grow with the others. */
+  List<Listed> list(String namespace);
+
   /** Records where a remote Ledger is. It does nothing if the Ledger is in the cluster. */
   void point(Address address, RemoteLocation location);
 

@@ -185,6 +185,11 @@ public final class Ledgers {
     return cluster.list();
   }
 
+  /** The same, for the objects of one namespace. */
+  public List<ClusterLedgerStore.Listed> list(String namespace) {
+    return cluster.list(namespace);
+  }
+
   /**
    * Moves a Ledger from the cluster to a remote store. The copy in the cluster stays authoritative
    * until a pointer replaces it, which happens only if that copy is unchanged.

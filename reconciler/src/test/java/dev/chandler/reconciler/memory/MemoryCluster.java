@@ -26,6 +26,7 @@ import dev.chandler.reconciler.Preview;
 import dev.chandler.reconciler.cluster.Consumers;
 import dev.chandler.reconciler.cluster.EventRecorder;
 import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.reconciler.quota.Tallies;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -65,6 +66,7 @@ public final class MemoryCluster implements Consumers, EventRecorder {
   public final String id;
   public final MemoryLedgerStore ledgerStore;
   public final Ledgers ledgers;
+  public final MemoryTallyStore tallyStore;
 
   /** Each Event, as {@code Kind/name reason: message}. */
   public final List<String> events = new ArrayList<>();
@@ -75,6 +77,7 @@ public final class MemoryCluster implements Consumers, EventRecorder {
   private final MemoryApiServer api;
   private final Environment environment;
   private MemoryOperator operator;
+  private int namespaceVersion;
 
   /** An empty cluster. */
   public MemoryCluster(World world) {
@@ -84,8 +87,9 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     this.ledgers =
         new Ledgers(new Installation("test", id, world.key), ledgerStore, world.remoteStore);
     this.api = new MemoryApiServer(world, (key, byUser) -> operator.changed(key, byUser));
+    this.tallyStore = new MemoryTallyStore(world.faults, key -> operator.changed(key, false));
     this.environment =
-        new Environment(world.kinds, api, ledgers, NameRegistry.NONE, api, this, this, world::now);
+        new Environment(world.kinds, api, ledgers, NameRegistry.NONE, new Tallies(tallyStore), api, this, this, world::now);
     restart();
   }
 
@@ -176,12 +180,18 @@ public final class MemoryCluster implements Consumers, EventRecorder {
   }
 
   public void admit(String namespace, boolean whether) {
+    label(namespace, whether ? Map.of("admitted", "yes") : Map.of());
+  }
+
+  /** Replaces all the labels of a namespace. */
+  public void label(String namespace, Map<String, String> labels) {
     api.namespaces.compute(
         namespace,
         (_, it) ->
             it.edit()
                 .editMetadata()
-                .withLabels(whether ? Map.of("admitted", "yes") : Map.of())
+                .withLabels(labels)
+                .withResourceVersion(Integer.toString(++namespaceVersion))
                 .endMetadata()
                 .build());
     operator.changed(new ObjectKey("Namespace", "", namespace), false);

@@ -15,6 +15,8 @@ import java.util.function.Predicate;
 
 /** One cluster's records of Ledgers, with compare-and-set writes. */
 public final class MemoryLedgerStore implements ClusterLedgerStore {
+  public int reads;
+
   private final Map<Address, Found> records = new LinkedHashMap<>();
   private final Faults faults;
   private int version;
@@ -46,6 +48,7 @@ public final class MemoryLedgerStore implements ClusterLedgerStore {
   @Override
   public Optional<Found> find(Address address) {
     faults.read();
+    reads++;
     if (unreadable.test(address)) {
       throw Failure.temporary("The Ledger could not be read");
     }
@@ -58,6 +61,11 @@ public final class MemoryLedgerStore implements ClusterLedgerStore {
     return records.entrySet().stream()
         .map(it -> new Listed(it.getKey(), it.getValue().remote()))
         .toList();
+  }
+
+  @Override
+  public List<Listed> list(String namespace) {
+    return list().stream().filter(it -> it.address().namespace().equals(namespace)).toList();
   }
 
   @Override

@@ -24,6 +24,9 @@ public final class ScriptedCloud {
   /** Lowering this setting discards data. */
   public static final String RETENTION = "retention";
 
+  /** A Database has this setting only if its storage is above the default. */
+  public static final String STORAGE = "storage";
+
   /** A resource. Tests change its fields directly, as a colleague would in the console. */
   public static final class Resource {
     /** Differs from that of every other resource, even one with the same name. */
@@ -74,6 +77,9 @@ public final class ScriptedCloud {
 
   /** The names of the resources to which the cloud refuses every write. */
   public final Set<String> denied = new HashSet<>();
+
+  /** The names of the Databases whose removal was planned with no final snapshot. */
+  public final Set<String> removedWithNoSnapshot = new HashSet<>();
 
   final Faults faults;
   private int lastId;

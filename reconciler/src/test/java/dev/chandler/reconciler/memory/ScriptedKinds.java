@@ -3,6 +3,7 @@ package dev.chandler.reconciler.memory;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -37,6 +38,7 @@ import dev.chandler.core.Binding;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.DataRisks;
+import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
@@ -77,6 +79,8 @@ import java.util.stream.Stream;
 final class ScriptedKinds {
   private static final PasswordRules.Form FORM =
       new PasswordRules.Form("\\w{8,}", "8 or more letters and digits");
+
+  private static final int DEFAULT_STORAGE = 20;
 
   private ScriptedKinds() {}
 
@@ -291,13 +295,43 @@ final class ScriptedKinds {
       implements InCloud<DatabaseSpec>, HasPassword<DatabaseSpec>, HostsOthers {
     @Override
     public Map<String, String> settings(DatabaseSpec spec, BlueprintContext context) {
-      return Map.of(
-          ScriptedCloud.ENGINE,
-          spec.engine().name(),
-          ScriptedCloud.RETENTION,
-          spec.backupRetentionDays().toString(),
-          "size",
-          String.valueOf(spec.instanceClass()));
+      var settings =
+          new HashMap<>(
+              Map.of(
+                  ScriptedCloud.ENGINE,
+                  spec.engine().name(),
+                  ScriptedCloud.RETENTION,
+                  spec.backupRetentionDays().toString(),
+                  "size",
+                  String.valueOf(spec.instanceClass())));
+      if (spec.storageGiB() > DEFAULT_STORAGE) {
+        settings.put(ScriptedCloud.STORAGE, spec.storageGiB().toString());
+      }
+      return settings;
+    }
+
+    @Override
+    public Optional<JsonNode> observe(DatabaseSpec spec, BlueprintContext context) {
+      return Optional.ofNullable(cloud.read(nameOf(spec, context)))
+          .map(it -> it.settings.get(ScriptedCloud.STORAGE))
+          .map(it -> Json.read("{\"storageGiB\": " + it + "}"));
+    }
+
+    private String nameOf(DatabaseSpec spec, BlueprintContext context) {
+      return blueprint(spec, context).known().text("name").orElseThrow();
+    }
+
+    @Override
+    public Set<String> removalFields() {
+      return Set.of("finalSnapshot");
+    }
+
+    @Override
+    public Blueprint removalBlueprint(DatabaseSpec spec, BlueprintContext context) {
+      if (!spec.finalSnapshot()) {
+        cloud.removedWithNoSnapshot.add(nameOf(spec, context));
+      }
+      return blueprint(spec, context);
     }
 
     @Override

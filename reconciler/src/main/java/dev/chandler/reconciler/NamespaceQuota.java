@@ -1,0 +1,175 @@
+package dev.chandler.reconciler;
+
+import dev.chandler.api.Annotations;
+import dev.chandler.api.CloudSpec;
+import dev.chandler.api.Quota;
+import dev.chandler.core.Address;
+import dev.chandler.core.Failure;
+import dev.chandler.core.Json;
+import dev.chandler.core.MoveRecord;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
+import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.MoveIntent;
+import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ReferenceResolver;
+import dev.chandler.manifests.quota.Caps;
+import dev.chandler.manifests.quota.Usage;
+import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.ledger.ClusterLedgerStore;
+import dev.chandler.reconciler.quota.Tally;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/**
+ * The caps on one kind in one namespace, and their tally. Nothing keeps a tally while there is no
+ * cap, so it is counted again from the Ledgers whenever the Account or the namespace has changed.
+ *
+ * @param countedFor identifies the Account and the namespace as they are now
+ */
+record NamespaceQuota<S>(
+    KindType<S, ?> kind,
+    Caps caps,
+    String cloudAccount,
+    String countedFor,
+    Environment environment) {
+  /** How long a tally can miss what was done behind the operator's back, such as a restore. */
+  static final Duration RECOUNT = Duration.ofHours(1);
+
+  private record AccountOutputs(List<Quota> quotas) {}
+
+  /** The quota for a spec. Empty if its totals have no cap, which takes no I/O to find out. */
+  static <S> Optional<NamespaceQuota<S>> of(
+      KindType<S, ?> kind,
+      S spec,
+      String namespace,
+      Map<Reference, Outputs> references,
+      ClusterObjects cluster,
+      ClusterReader reader,
+      Environment environment) {
+    if (!(spec instanceof CloudSpec cloud)) {
+      return Optional.empty();
+    }
+    var reference = ReferenceResolver.accountOf(cloud);
+    var outputs = references.getOrDefault(reference, Outputs.NONE);
+    if (!outputs.values().containsKey("quotas")) {
+      return Optional.empty();
+    }
+    var quotas = outputs.as(AccountOutputs.class).quotas();
+    var caps =
+        Caps.of(
+            cloud.account(), quotas, namespace, kind.name(), cluster.selection().orElseThrow()::test);
+    if (caps.isEmpty()) {
+      return Optional.empty();
+    }
+    var account = cluster.find(reference).orElseThrow();
+    var countedFor =
+        Arrays.asList(
+            caps,
+            account.getMetadata().getUid(),
+            account.getMetadata().getGeneration(),
+            account.annotation(Annotations.TAKEOVER),
+            reader.namespace(namespace).map(it -> it.getMetadata().getResourceVersion()).orElse(""));
+    return Optional.of(
+        new NamespaceQuota<>(
+            kind, caps, LedgerLocation.accountId(outputs), Json.digest(countedFor), environment));
+  }
+
+  Tally.Id id() {
+    return new Tally.Id(caps.account(), caps.namespace(), caps.kind());
+  }
+
+  /** The tally as it is now. This writes nothing. */
+  Tally read() {
+    return current(environment.tallies().read(id()));
+  }
+
+  /** Edits the tally. An edit that changes nothing costs one read, and waits for no other. */
+  Tally update(UnaryOperator<Tally> edit) {
+    var seen = environment.tallies().read(id());
+    return isCurrent(seen) && edit.apply(seen).equals(seen)
+        ? seen
+        : environment.tallies().update(id(), it -> edit.apply(current(it)));
+  }
+
+  private boolean isCurrent(Tally tally) {
+    return tally.countedFor().equals(countedFor) && now() < tally.countedAt() + RECOUNT.toSeconds();
+  }
+
+  private long now() {
+    return environment.clock().instant().getEpochSecond();
+  }
+
+  private Tally current(Tally tally) {
+    if (isCurrent(tally)) {
+      return tally;
+    }
+    var names = new TreeSet<>(tally.shares().keySet());
+    environment.ledgers().list(caps.namespace()).stream()
+        .map(ClusterLedgerStore.Listed::address)
+        .filter(it -> it.equals(addressOf(it.name())))
+        .forEach(it -> names.add(it.name()));
+    var shares = new HashMap<String, Tally.Share>();
+    for (var name : names) {
+      var last = tally.shareOf(name);
+      var usage = counted(name, last.usage());
+      if (!usage.equals(Usage.NONE)) {
+        shares.put(name, new Tally.Share(usage, last.reservedBy()));
+      }
+    }
+    return new Tally(countedFor, now(), shares);
+  }
+
+  /** An object that exists keeps what it has reserved, since it may be making that right now. */
+  private Usage counted(String name, Usage reserved) {
+    try {
+      var recorded = recorded(name);
+      if (recorded.covers(reserved)) {
+        return recorded;
+      }
+      // Read the Ledger again, since the object may have made and retained something meanwhile.
+      return mayUseReservation(name) ? recorded.max(reserved) : recorded(name);
+    } catch (Failure unreadable) {
+      if (unreadable.isTemporary()) {
+        throw unreadable;
+      }
+      return reserved.max(caps.ofOneObject());
+    }
+  }
+
+  /** Two Accounts may lead to one cloud account, and each has totals of its own. */
+  private Usage recorded(String name) {
+    var ledger = environment.ledgers().open(addressOf(name));
+    var account = Optional.ofNullable(ledger.entry().basis()).flatMap(it -> it.spec().text("account"));
+    return account.equals(Optional.of(caps.account()))
+        ? new RunningSpecs<>(kind, ledger, Map.of()).usage(caps)
+        : Usage.NONE;
+  }
+
+  /** An object that has given its resource away makes nothing, unless it is taking that back. */
+  private boolean mayUseReservation(String name) {
+    return environment
+        .api()
+        .fetch(kind, keyOf(name))
+        .map(it -> new MoveIntent(it.object()))
+        .filter(
+            it ->
+                (it.from().isPresent() && it.to().isEmpty())
+                    || !new MoveRecord(environment.ledgers().open(addressOf(name)).entry()).hasLeft())
+        .isPresent();
+  }
+
+  private ObjectKey keyOf(String name) {
+    return new ObjectKey(kind.name(), caps.namespace(), name);
+  }
+
+  private Address addressOf(String name) {
+    return environment.ledgers().address(keyOf(name), cloudAccount);
+  }
+}
