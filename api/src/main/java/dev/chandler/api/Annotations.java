@@ -25,6 +25,9 @@ public final class Annotations {
   /** Makes a new object take the resource of {@code [NAMESPACE/]NAME}, and create none. */
   public static final String MOVED_FROM = Api.GROUP + "/moved-from";
 
+  /** Says who asked for an object's last changes. The operator's webhook writes it. */
+  public static final String ASKED_BY = Api.GROUP + "/asked-by";
+
   /** Any new value rotates the object's generated password. */
   public static final String ROTATE = Api.GROUP + "/rotate";
 

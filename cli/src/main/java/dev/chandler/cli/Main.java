@@ -4,6 +4,7 @@ import dev.chandler.cli.account.AccountCommand;
 import dev.chandler.cli.apply.ApplyCommand;
 import dev.chandler.cli.apply.StatusCommand;
 import dev.chandler.cli.doctor.DoctorCommand;
+import dev.chandler.cli.history.HistoryCommand;
 import dev.chandler.cli.importers.ImportCommand;
 import dev.chandler.cli.install.InstallCommand;
 import dev.chandler.cli.install.ManifestsCommand;
@@ -59,6 +60,7 @@ public final class Main {
           ApplyCommand.class,
           StatusCommand.class,
           LogsCommand.class,
+          HistoryCommand.class,
           DoctorCommand.class,
           AccountCommand.class,
           ApproveCommand.class,

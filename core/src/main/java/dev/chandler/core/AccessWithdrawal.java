@@ -119,6 +119,7 @@ public record AccessWithdrawal(
         if (!step.seesOwner()) {
           checkOwner.run();
         }
+        observer.intends(ledger, change, StagePipeline.Cause.PLAN);
         record(context, new StageRecord(PARTLY, outputs, false));
         observer.applying(context.stage(), change);
         result = plan.apply();

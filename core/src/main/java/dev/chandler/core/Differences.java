@@ -62,7 +62,7 @@ public record Differences(List<Action> actions) {
   }
 
   /** A long value, such as a policy, is shown from just before it differs from the other. */
-  private static String shown(String value, String other, String ifEmpty, int longest) {
+  public static String shown(String value, String other, String ifEmpty, int longest) {
     int same = Strings.commonPrefix(value, other).length();
     var isLong = Math.max(value.length(), other.length()) > longest;
     var part = isLong && same > longest / 2 ? "..." + value.substring(same - longest / 4) : value;

@@ -63,7 +63,8 @@ final class Guard {
    * Admits a change that has been through {@link #identify}, or returns the stall that says why it
    * is held.
    */
-  Optional<Progress.Stalled> admit(Change change, String approval) {
+  Optional<Progress.Stalled> admit(
+      Change change, String approval, StagePipeline.Observer observer) {
     var allowance =
         context
             .stored(ALLOWED)
@@ -81,6 +82,7 @@ final class Guard {
     if (!change.id().equals(approval)) {
       return Optional.of(objection(change, grave));
     }
+    observer.intends(context.ledger(), change, StagePipeline.Cause.APPROVAL);
     var allowed =
         Json.write(new Allowance(fingerprint, grave.stream().map(Guard::subjectOf).toList()));
     var spent = Integer.toString(spent() + 1);

@@ -23,9 +23,25 @@ import org.jspecify.annotations.Nullable;
  * run may be interrupted at any point.
  */
 public final class StagePipeline {
+  /** Why an {@link Observer} is told of a change. */
+  public enum Cause {
+    /** The change's approval is about to be spent. */
+    APPROVAL,
+    /** The change is about to repair drift. */
+    DRIFT,
+    /** Any other change is about to be applied. */
+    PLAN
+  }
+
   /** Receives progress reports, such as before slow work starts. */
   public interface Observer {
     default void planning(String stage) {}
+
+    /**
+     * Called before the Ledger or the cloud has any trace of the change. What an observer stores
+     * now is therefore never lost in a crash.
+     */
+    default void intends(Ledger ledger, Change change, Cause cause) {}
 
     /**
      * Called before drift is repaired: the stage has not changed, but the cloud no longer matches
@@ -121,7 +137,7 @@ public final class StagePipeline {
   public void require(List<Action> actions, String purpose) {
     var guard = new Guard(context(LedgerEntry.OBJECT), purpose);
     guard
-        .admit(identify(actions), options.approval())
+        .admit(identify(actions), options.approval(), observer)
         .ifPresent(
             objection -> {
               throw Failure.of(objection);

@@ -129,7 +129,9 @@ final class StageRunner {
       var guard = new Guard(context, fingerprint);
       var change = guard.identify(plan.change());
       var objection =
-          change.isEmpty() ? Optional.<Stalled>empty() : guard.admit(change, options.approval());
+          change.isEmpty()
+              ? Optional.<Stalled>empty()
+              : guard.admit(change, options.approval(), observer);
       if (objection.isPresent()) {
         return hold(step, context, plan, objection.get(), unchanged.isPresent());
       }
@@ -158,6 +160,8 @@ final class StageRunner {
   }
 
   private void begin(StepContext context, Change change, boolean drifted) {
+    observer.intends(
+        ledger, change, drifted ? StagePipeline.Cause.DRIFT : StagePipeline.Cause.PLAN);
     ledger.update(
         entry ->
             (mode != Mode.ADVANCES ? entry : entry.withoutEarlier())
@@ -205,7 +209,7 @@ final class StageRunner {
     var guard = new Guard(context, step.fingerprint());
     try (var again = step.plan(context)) {
       return guard
-          .admit(guard.identify(again.change()), "")
+          .admit(guard.identify(again.change()), "", observer)
           .<Progress>map(it -> it)
           .orElseGet(() -> backoff.retry("The cloud has changed while a plan was held"));
     }

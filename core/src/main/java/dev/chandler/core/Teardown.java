@@ -24,6 +24,7 @@ record Teardown(
           ownerCheck.beforeWrite(steps.get());
           plan.check();
           destroyed = true;
+          observer.intends(ledger, plan.change(), StagePipeline.Cause.PLAN);
           ledger.update(LedgerEntry::unproven);
           observer.applying(each.getKey().stage(), plan.change());
         }
@@ -39,7 +40,7 @@ record Teardown(
     if (step.guardsRemoval()) {
       var guard = new Guard(context, Guard.REMOVAL);
       try (var plan = step.planRemoval(context)) {
-        var objection = guard.admit(guard.identify(plan.change()), options.approval());
+        var objection = guard.admit(guard.identify(plan.change()), options.approval(), observer);
         if (objection.isPresent()) {
           throw Failure.of(objection.get());
         }

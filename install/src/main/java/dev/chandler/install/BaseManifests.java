@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.chandler.api.Api;
 import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Crds;
+import dev.chandler.api.HistoryRequest;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.manifests.KindType;
@@ -45,7 +46,8 @@ public final class BaseManifests {
 
   /** The short-lived objects with which the CLI asks the operator. */
   private static final List<String> REQUESTS =
-      List.of(PlanRequest.PLURAL, ImportRequest.PLURAL, CleanupRequest.PLURAL);
+      List.of(
+          PlanRequest.PLURAL, ImportRequest.PLURAL, CleanupRequest.PLURAL, HistoryRequest.PLURAL);
 
   private BaseManifests() {}
 
@@ -56,10 +58,12 @@ public final class BaseManifests {
     objects.add(crd(PlanRequest.class));
     objects.add(crd(ImportRequest.class));
     objects.add(crd(CleanupRequest.class));
+    objects.add(crd(HistoryRequest.class));
     objects.add(new NamespaceBuilder().withMetadata(named(NAMESPACE)).build());
     objects.addAll(teamRoles());
     objects.addAll(AdmissionPolicy.manifests());
     objects.addAll(CleanupPolicy.manifests());
+    objects.addAll(StampPolicy.manifests());
     objects.forEach(BaseManifests::keep);
     objects.addAll(OperatorPolicy.manifests());
     objects.addAll(WiringPolicy.manifests());

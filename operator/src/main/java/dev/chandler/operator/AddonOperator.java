@@ -15,6 +15,7 @@ import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordRequests;
+import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.operator.ledger.InstallationSecrets;
@@ -127,6 +128,7 @@ public final class AddonOperator implements Closeable {
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, new Checksum(installation.key())),
             events,
+            SecretHistoryStore.histories(client, installation, clock),
             clock);
     KindController.addAll(
         controllers, client, environment, true, settings.driftInterval(), term.meters());

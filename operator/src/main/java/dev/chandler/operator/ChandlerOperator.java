@@ -78,7 +78,7 @@ public final class ChandlerOperator implements Closeable {
     var shard = settings.replica().map(Replica::shard).orElse(ShardAssignment.MAIN);
     var health = parts.register(new HealthAndMetrics(settings.healthAddress(), shard));
     var installation = InstallationSecrets.establish(client, settings.installation());
-    var webhook = new Webhook(client, settings, health.meters(), clock);
+    var webhook = new Webhook(client, settings, installation, health.meters(), clock);
     parts.register(webhook::close);
     if (settings.replica().isPresent()) {
       LeaderLifecycle.warmUp(

@@ -24,10 +24,13 @@ import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.RefreshLoop;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordIssuer;
+import dev.chandler.operator.history.HistorySweeps;
+import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
 import dev.chandler.operator.ledger.SecretNameRegistry;
 import dev.chandler.operator.ledger.SecretTallyStore;
+import dev.chandler.operator.reconcile.HistoryController;
 import dev.chandler.operator.reconcile.ImportController;
 import dev.chandler.operator.reconcile.KindController;
 import dev.chandler.operator.reconcile.KubernetesObjectApi;
@@ -130,7 +133,7 @@ final class ControllerManager {
     var controllers = new Controllers(client, watches, ownership);
     term.parts().register(controllers::close);
     starts.add(controllers::start);
-    provision(controllers);
+    provision(controllers, ownership);
     markEphemeralNamespaces(ownership);
     wirePods(controllers, ownership);
     standInForOlderTools(controllers, ownership);
@@ -179,7 +182,7 @@ final class ControllerManager {
     return shard.isPresent() ? shard.get() : NamespaceOwnership.ALL;
   }
 
-  private void provision(Controllers controllers) throws IOException {
+  private void provision(Controllers controllers, NamespaceOwnership ownership) throws IOException {
     Function<String, Optional<Map<String, String>>> logins =
         name -> new DirectLookup(client).secret(Api.NAMESPACE, name).map(Secrets::content);
     var forProvider = new ProviderCredentials(credentials, clock);
@@ -207,11 +210,22 @@ final class ControllerManager {
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, checksum),
             events,
+            SecretHistoryStore.histories(client, installation, clock),
             clock);
     KindController.addAll(
         controllers, client, environment, false, settings.driftInterval(), term.meters());
     controllers.add(
         new ImportController(client, environment, new LiveReader(gateways, LiveRecipes.TYPES)));
+    keepHistories(controllers, environment, ownership);
+  }
+
+  private void keepHistories(
+      Controllers controllers, Environment environment, NamespaceOwnership ownership) {
+    controllers.add(new HistoryController(client, environment));
+    var sweeps = new HistorySweeps(client, environment, watches, ownership);
+    term.parts().register(sweeps::close);
+    starts.add(() -> timed.add(sweeps::startIfDue));
+    watches.listen(sweeps::changed);
   }
 
   /**

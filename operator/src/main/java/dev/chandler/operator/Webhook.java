@@ -1,6 +1,9 @@
 package dev.chandler.operator;
 
 import dev.chandler.api.Api;
+import dev.chandler.core.Installation;
+import dev.chandler.operator.history.SecretHistoryStore;
+import dev.chandler.operator.history.StampingWebhook;
 import dev.chandler.operator.wiring.KiamWiring;
 import dev.chandler.operator.wiring.PodWiring;
 import dev.chandler.operator.wiring.VariableNames;
@@ -27,7 +30,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Serves the webhook that wires pods, and registers it with the API server once it is listening.
+ * Serves the webhooks that wire pods and note who asks for a change, and registers them with the
+ * API server once they are listening.
  */
 public final class Webhook implements AutoCloseable {
   /** The Service through which the API server reaches an operator that runs in the cluster. */
@@ -48,6 +52,7 @@ public final class Webhook implements AutoCloseable {
   Webhook(
       KubernetesClient client,
       ChandlerOperator.Settings settings,
+      Installation installation,
       MeterRegistry meters,
       InstantSource clock)
       throws IOException {
@@ -88,12 +93,17 @@ public final class Webhook implements AutoCloseable {
       certificates.close();
       throw e;
     }
+    var stamping =
+        new StampingWebhook(client, SecretHistoryStore.histories(client, installation, clock));
+    server.route(stamping.path(), stamping);
     try {
       registrar =
           new WebhookRegistrar(
               client,
               () ->
-                  Webhooks.configurations(metadata(client), wanted, address, Api.NAMESPACE)
+                  Webhooks.configurations(metadata(client), wanted, address, Api.NAMESPACE).stream()
+                      .map(MutatingWebhookConfiguration.class::cast)
+                      .map(it -> it.edit().addToWebhooks(stamping.registration(address)).build())
                       .forEach(it -> trust.register(it, Api.OPERATOR)));
     } catch (RuntimeException e) {
       server.close();

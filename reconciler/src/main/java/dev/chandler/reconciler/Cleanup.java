@@ -17,6 +17,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
+import dev.chandler.reconciler.history.CleanupEntries;
 import dev.chandler.reconciler.ledger.ClusterLedgerStore;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Optional;
@@ -53,6 +54,19 @@ public final class Cleanup {
    * @return {@link Outcome#Working} if it must be run again
    */
   public Answer run(Consumer<Answer> starting) {
+    var answer = attempt(starting);
+    if (answer.outcome() == Outcome.Done || answer.outcome() == Outcome.Refused) {
+      var namespace = requireNonNullElse(asked.inNamespace(), request.getMetadata().getNamespace());
+      history().ended(new ObjectKey(asked.kind(), namespace, asked.name()), answer);
+    }
+    return answer;
+  }
+
+  private CleanupEntries history() {
+    return new CleanupEntries(request, environment.histories());
+  }
+
+  private Answer attempt(Consumer<Answer> starting) {
     try {
       var kind =
           environment
@@ -122,6 +136,7 @@ public final class Cleanup {
       record.release();
       return new Answer(Outcome.AwaitingApproval, "Nothing has been changed", change.id(), shown);
     }
+    history().intends(record.kind(), record.ledger(), change);
     starting.accept(new Answer(Outcome.Working, "The plan is being applied", change.id(), shown));
     record.hold();
     var result = work.apply().get();

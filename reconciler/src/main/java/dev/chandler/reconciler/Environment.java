@@ -6,6 +6,7 @@ import dev.chandler.reconciler.cluster.Consumers;
 import dev.chandler.reconciler.cluster.EventRecorder;
 import dev.chandler.reconciler.cluster.ObjectApi;
 import dev.chandler.reconciler.cluster.Publisher;
+import dev.chandler.reconciler.history.Histories;
 import dev.chandler.reconciler.ledger.Ledgers;
 import dev.chandler.reconciler.quota.Tallies;
 import java.time.InstantSource;
@@ -23,4 +24,5 @@ public record Environment(
     Publisher publisher,
     Consumers consumers,
     EventRecorder events,
+    Histories histories,
     InstantSource clock) {}

@@ -85,6 +85,7 @@ final class Maintenance<S> {
                 checksDrift.getAndSet(false),
                 keepsLogin);
     var progress = rotation.map(it -> it.around(stages, last)).orElseGet(stages);
+    status.history().maintained(ledger, progress);
     report(progress, ledger.entry(), keepsLogin, narrowed.withdraws());
   }
 

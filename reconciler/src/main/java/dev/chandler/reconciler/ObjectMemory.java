@@ -7,6 +7,7 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Progress;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.reconciler.history.Recorder;
 import java.time.Instant;
 import java.time.InstantSource;
 
@@ -22,6 +23,7 @@ final class ObjectMemory {
   private final Backoff pollingBackoff;
   private final Backoff maintenanceBackoff;
 
+  private final Recorder.Memory history = new Recorder.Memory();
   private Instant requeueAt = Instant.MAX;
   private String observed = "";
   private String lastChange = "";
@@ -71,6 +73,10 @@ final class ObjectMemory {
     var same = change.equals(lastChange);
     lastChange = change;
     return same;
+  }
+
+  Recorder.Memory history() {
+    return history;
   }
 
   Backoff backoff() {

@@ -15,6 +15,7 @@ import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ApiErrors;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.history.Recorder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Map;
@@ -70,10 +71,21 @@ public final class ObjectReconciler<S> {
     var clock = environment.clock();
     var memory = memories.computeIfAbsent(key, _ -> new ObjectMemory(key, drift, clock));
     memory.observe(stored.object());
-    var status = new StatusWriter(stored, environment, metrics, memory);
+    var history =
+        new Recorder(
+            stored,
+            reader,
+            environment.kinds(),
+            environment.ledgers(),
+            environment.histories(),
+            memory.history());
+    var status = new StatusWriter(stored, environment, metrics, memory, history);
     var started = clock.instant();
 
     var progress = attempt(stored, reader, memory, status);
+    if (!history.finish(progress, status.hasReachedEnd())) {
+      memory.requeueBy(memory.nextPoll());
+    }
     if (stored.object().isMarkedForDeletion() && progress instanceof Progress.Done) {
       release(stored);
       return Optional.empty();

@@ -106,6 +106,7 @@ record Pipelines<S>(
         memory.forceDriftCheck();
         memory.requeueBy(environment.clock().instant());
       }
+      status.history().requestedBy(earlier, requests);
       Requests.receive(ledger, requests);
     }
     status.usedBy(users.list(requests));

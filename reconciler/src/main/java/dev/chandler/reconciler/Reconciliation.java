@@ -342,6 +342,7 @@ final class Reconciliation<S> {
                 .putAll(cluster.followed())
                 .putAll(dependencies.outputs())
                 .buildKeepingLast());
+    status.history().advancing(ledger, basis);
     if (pipelines.reports()) {
       return reporting.survey(spec, dependencies, basis, adoption, ledger);
     }

@@ -96,6 +96,9 @@ final class Removal<S> {
   }
 
   private Progress removeFromCloud(PlacedSpec spec) {
+    if (throwaway.isLikely()) {
+      status.history().mayBeThrowaway();
+    }
     var accountId = object.status().accountId();
     if (accountId == null) {
       retention
@@ -320,6 +323,7 @@ final class Removal<S> {
   }
 
   private Progress retain(String why) {
+    status.history().retained(why);
     environment
         .events()
         .normal(object, "Retained", object.status().name() + " and its state are kept: " + why);

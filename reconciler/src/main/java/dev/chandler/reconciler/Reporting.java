@@ -68,11 +68,20 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
             memory.maintenanceBackoff(),
             new StagePipeline.Observer() {
               @Override
+              public void intends(Ledger own, Change change, StagePipeline.Cause cause) {
+                pipelines.status().history().maintains(own, change, cause);
+              }
+
+              @Override
               public void applying(String stage, Change change) {
                 pipelines.status().withdrawing(stage, change);
                 memory.forceDriftCheck();
               }
             });
+    pipelines
+        .status()
+        .history()
+        .maintained(ledger, unfinished.orElse(new Progress.Done(Outputs.NONE)));
     if (unfinished.orElse(null) instanceof Progress.Waiting waiting && waiting.retryAt() != null) {
       memory.requeueBy(waiting.retryAt());
     }

@@ -16,6 +16,7 @@ import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.history.Recorder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,8 +26,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells users how a reconcile is going, in the status and in Events. It writes only when something
- * has changed.
+ * Tells users how a reconcile is going, in the status and in Events, and passes its plans on to the
+ * history. It writes only when something has changed.
  */
 final class StatusWriter implements StagePipeline.Observer {
   static final Progress SUSPENDED =
@@ -49,6 +50,7 @@ final class StatusWriter implements StagePipeline.Observer {
   private final Environment environment;
   private final ReconcileMetrics metrics;
   private final ObjectMemory memory;
+  private final Recorder history;
   private final RunLog log;
   private final StatusBuilder next;
 
@@ -60,15 +62,21 @@ final class StatusWriter implements StagePipeline.Observer {
       StoredObject<?> stored,
       Environment environment,
       ReconcileMetrics metrics,
-      ObjectMemory memory) {
+      ObjectMemory memory,
+      Recorder history) {
     this.object = stored.object();
     this.environment = environment;
     this.metrics = metrics;
     this.memory = memory;
+    this.history = history;
     this.written = object.status();
     this.log = new RunLog(written, object.getMetadata().getGeneration(), environment.clock());
     this.next = new StatusBuilder(stored.kind(), object);
     metrics.saw(stored.key(), written);
+  }
+
+  Recorder history() {
+    return history;
   }
 
   /** Makes the names and stages in the status come from this blueprint and Ledger from now on. */
@@ -114,6 +122,10 @@ final class StatusWriter implements StagePipeline.Observer {
     next.reachedEnd = true;
   }
 
+  boolean hasReachedEnd() {
+    return next.reachedEnd;
+  }
+
   void available(boolean whether) {
     next.available = whether;
   }
@@ -149,6 +161,16 @@ final class StatusWriter implements StagePipeline.Observer {
   StagePipeline.Observer ofMaintenance(boolean checksDrift) {
     return new StagePipeline.Observer() {
       @Override
+      public void intends(Ledger ledger, Change change, StagePipeline.Cause cause) {
+        history.maintains(ledger, change, cause);
+      }
+
+      @Override
+      public void unrepaired(String stage, Change change) {
+        history.unrepaired();
+      }
+
+      @Override
       public void drifted(String stage, Change change) {
         if (checksDrift) {
           StatusWriter.this.drifted(stage, change);
@@ -182,6 +204,11 @@ final class StatusWriter implements StagePipeline.Observer {
   }
 
   @Override
+  public void intends(Ledger ledger, Change change, StagePipeline.Cause cause) {
+    history.intends(ledger, change, cause);
+  }
+
+  @Override
   public void drifted(String stage, Change change) {
     environment
         .events()
@@ -206,6 +233,7 @@ final class StatusWriter implements StagePipeline.Observer {
             "NotRepaired",
             "The repair has left this as it was, and will not be repeated: "
                 + describeDrift(change));
+    history.unrepaired();
     memory.addDriftCheck(environment.clock().instant().plus(Duration.ofMinutes(1)));
   }
 
@@ -216,6 +244,7 @@ final class StatusWriter implements StagePipeline.Observer {
       environment.events().warning(object, Reason.Drifted.name(), text);
       metrics.drift(object.getKind()).increment();
     }
+    history.surveyed(differences);
     next.differences = differences;
   }
 

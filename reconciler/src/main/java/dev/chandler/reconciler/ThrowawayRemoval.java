@@ -30,12 +30,17 @@ record ThrowawayRemoval<S>(
         && location.open().entry().isThrowaway();
   }
 
+  /** Whether the status or the namespace says that the object is throwaway, or was to become so. */
+  boolean isLikely() {
+    return stored.object().status().throwaway() != null || mark().namespace().isPresent();
+  }
+
   /**
    * Drops the Ledger of an object that never created anything, or whose removal was interrupted
    * after its last step. Returns whether it did, so that nothing is left to remove.
    */
   boolean dropsBlankLedger(PlacedSpec spec, LedgerLocation location, Backoff backoff) {
-    if (stored.object().status().throwaway() == null && mark().namespace().isEmpty()) {
+    if (!isLikely()) {
       return false;
     }
     Ledger ledger;

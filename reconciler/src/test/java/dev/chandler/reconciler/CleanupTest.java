@@ -125,7 +125,7 @@ class CleanupTest {
   void anObjectThatIsDeclaredDuringAPurgeWaitsForIt() {
     var first = retain(cluster, DATABASE, "");
     var request = cluster.requestCleanup(Purge, DATABASE, approval(cluster, Purge, DATABASE));
-    cluster.world.faults.after(3, Faults.Effect.KILL);
+    cluster.world.faults.after(4, Faults.Effect.KILL);
     cluster.attempt(request);
 
     cluster.apply(DATABASE, "");

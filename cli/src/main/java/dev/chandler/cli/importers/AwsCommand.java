@@ -3,6 +3,7 @@ package dev.chandler.cli.importers;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.cli.options.RequestClient;
 import dev.chandler.importers.kinds.Translators;
 import dev.chandler.importers.live.LiveImport;
 import dev.chandler.operator.command.ClusterOptions;
@@ -79,7 +80,12 @@ final class AwsCommand implements Callable<Integer> {
     var request = new ImportRequest.Spec(account, region, kind, name, tags, null);
     try (var client = cluster.connect(namespace.given())) {
       var text =
-          new LiveImport(client.getNamespace(), request, new ImportClient(client, timeout)::ask)
+          new LiveImport(
+                  client.getNamespace(),
+                  request,
+                  it ->
+                      new RequestClient(client, client.getNamespace(), timeout)
+                          .ask(new ImportRequest(), it))
               .run(Translators.ALL);
       output.write(text, spec.commandLine());
       return text.further().isEmpty() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;

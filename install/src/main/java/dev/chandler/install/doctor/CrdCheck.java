@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import dev.chandler.api.Api;
 import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.Crds;
+import dev.chandler.api.HistoryRequest;
 import dev.chandler.api.ImportRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.manifests.KindType;
@@ -34,7 +35,11 @@ public record CrdCheck(KubernetesClient client) {
           var types =
               Stream.<Class<? extends HasMetadata>>concat(
                       AllKinds.OFFLINE.stream().map(KindType::objectType),
-                      Stream.of(PlanRequest.class, ImportRequest.class, CleanupRequest.class))
+                      Stream.of(
+                          PlanRequest.class,
+                          ImportRequest.class,
+                          CleanupRequest.class,
+                          HistoryRequest.class))
                   .toList();
           var findings = new ArrayList<Finding>();
           var absent = new ArrayList<String>();

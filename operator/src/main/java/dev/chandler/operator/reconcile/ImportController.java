@@ -39,9 +39,7 @@ public final class ImportController implements Controller.Logic<ImportRequest> {
 
   @Override
   public InformerConfiguration<ImportRequest>.Builder watched() {
-    return InformerConfiguration.builder(ImportRequest.class)
-        .withOnUpdateFilter(
-            (now, before) -> !now.getMetadata().getUid().equals(before.getMetadata().getUid()));
+    return ShortLived.watched(ImportRequest.class);
   }
 
   @Override

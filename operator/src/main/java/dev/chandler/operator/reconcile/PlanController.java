@@ -33,11 +33,9 @@ public final class PlanController implements Controller.Logic<PlanRequest> {
 
   @Override
   public InformerConfiguration<PlanRequest>.Builder watched() {
-    return InformerConfiguration.builder(PlanRequest.class)
+    return ShortLived.watched(PlanRequest.class)
         .withGenericFilter(
-            it -> it.getMetadata().getNamespace().equals(Api.ADDON_NAMESPACE) == ofAddons)
-        .withOnUpdateFilter(
-            (now, before) -> !now.getMetadata().getUid().equals(before.getMetadata().getUid()));
+            it -> it.getMetadata().getNamespace().equals(Api.ADDON_NAMESPACE) == ofAddons);
   }
 
   @Override

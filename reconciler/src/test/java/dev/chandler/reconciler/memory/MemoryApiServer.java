@@ -3,6 +3,7 @@ package dev.chandler.reconciler.memory;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CleanupRequest;
@@ -15,6 +16,7 @@ import dev.chandler.reconciler.cluster.ObjectApi;
 import dev.chandler.reconciler.cluster.Publisher;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.history.Stamps;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -53,6 +55,9 @@ final class MemoryApiServer implements ObjectApi, Publisher {
   /** The kinds whose CRDs are being deleted. */
   final Set<String> deletedCrds = new HashSet<>();
 
+  /** Who writes. Null if the webhook is down. */
+  String user;
+
   private final Map<ObjectKey, Stored> objects = new LinkedHashMap<>();
   private final World world;
   private final BiConsumer<ObjectKey, Boolean> watch;
@@ -86,17 +91,19 @@ final class MemoryApiServer implements ObjectApi, Publisher {
               .withGeneration(1L)
               .withManagedFields(ownersOf(key, spec))
               .build();
-      store(key, spec, metadata, null, true);
+      store(key, spec, admitted(null, metadata), null, true);
     } else if (!before.written().equals(spec)) {
       var metadata = before.typed().getMetadata();
       store(
           key,
           spec,
-          metadata
-              .edit()
-              .withGeneration(metadata.getGeneration() + 1)
-              .withManagedFields(ownersOf(key, spec))
-              .build(),
+          admitted(
+              metadata,
+              metadata
+                  .edit()
+                  .withGeneration(metadata.getGeneration() + 1)
+                  .withManagedFields(ownersOf(key, spec))
+                  .build()),
           before.typed().getStatus(),
           true);
     }
@@ -134,9 +141,27 @@ final class MemoryApiServer implements ObjectApi, Publisher {
     store(
         key,
         before.written(),
-        change.apply(before.typed().getMetadata().edit()).build(),
+        admitted(
+            before.typed().getMetadata(),
+            change.apply(before.typed().getMetadata().edit()).build()),
         before.typed().getStatus(),
         true);
+  }
+
+  /** The metadata as admission leaves it. A deletion's own generation gets no stamp. */
+  ObjectMeta admitted(ObjectMeta old, ObjectMeta sent) {
+    var stored = sent.edit();
+    if (old == null) {
+      stored.withCreationTimestamp(world.now().toString());
+    }
+    if (user != null
+        && (old == null
+            || Objects.equals(old.getDeletionTimestamp(), sent.getDeletionTimestamp()))) {
+      var isEdit = old != null && !old.getGeneration().equals(sent.getGeneration());
+      stored.addToAnnotations(
+          Annotations.ASKED_BY, Stamps.afterWrite(old, sent, isEdit, user, world.now()));
+    }
+    return stored.build();
   }
 
   void delete(ObjectKey key) {

@@ -10,6 +10,7 @@ import com.google.common.collect.Comparators;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CleanupRequest;
+import dev.chandler.api.HistoryEntry;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.SecretOptions;
 import dev.chandler.api.Status;
@@ -25,6 +26,9 @@ import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.Preview;
 import dev.chandler.reconciler.cluster.Consumers;
 import dev.chandler.reconciler.cluster.EventRecorder;
+import dev.chandler.reconciler.history.Histories;
+import dev.chandler.reconciler.history.History;
+import dev.chandler.reconciler.history.HistoryExpiry;
 import dev.chandler.reconciler.ledger.Ledgers;
 import dev.chandler.reconciler.quota.Tallies;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -67,6 +71,9 @@ public final class MemoryCluster implements Consumers, EventRecorder {
   public final MemoryLedgerStore ledgerStore;
   public final Ledgers ledgers;
   public final MemoryTallyStore tallyStore;
+  public final MemoryHistoryStore historyStore;
+  public final Histories histories;
+  public final List<HistoryEntry> audit = new ArrayList<>();
 
   /** Each Event, as {@code Kind/name reason: message}. */
   public final List<String> events = new ArrayList<>();
@@ -86,10 +93,12 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     this.ledgerStore = new MemoryLedgerStore(world.faults);
     this.ledgers =
         new Ledgers(new Installation("test", id, world.key), ledgerStore, world.remoteStore);
+    this.historyStore = new MemoryHistoryStore(world.faults);
+    this.histories = new Histories(historyStore, world.key, world::now, audit::add);
     this.api = new MemoryApiServer(world, (key, byUser) -> operator.changed(key, byUser));
     this.tallyStore = new MemoryTallyStore(world.faults, key -> operator.changed(key, false));
     this.environment =
-        new Environment(world.kinds, api, ledgers, NameRegistry.NONE, new Tallies(tallyStore), api, this, this, world::now);
+        new Environment(world.kinds, api, ledgers, NameRegistry.NONE, new Tallies(tallyStore), api, this, this, histories, world::now);
     restart();
   }
 
@@ -237,7 +246,43 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     annotate("Account/default", Annotations.TAKEOVER, id);
   }
 
+  /** Makes the later writes this user's. With null, the webhook is down and stamps nothing. */
+  public void actAs(String user) {
+    api.user = user;
+  }
+
+  /** The history that a user of the object's namespace would be shown. */
+  public List<HistoryEntry> history(String object) {
+    return histories.read(historyOf(key(object))).entries();
+  }
+
+  private History.Key historyOf(ObjectKey key) {
+    return new History.Key(key, namespaceUid(key.namespace()).orElse(""));
+  }
+
+  private Optional<String> namespaceUid(String name) {
+    return Optional.ofNullable(api.namespaces.get(name)).map(it -> it.getMetadata().getUid());
+  }
+
+  public void sweepHistories() {
+    new HistoryExpiry(
+            histories,
+            it -> api.get(it).isPresent(),
+            (name, uid) -> namespaceUid(name).equals(Optional.of(uid)))
+        .sweep(Optional.empty());
+  }
+
+  /** Deletes an object, and removes its finalizer by hand. */
+  public void forceDelete(String object) {
+    api.delete(key(object));
+    find(object).ifPresent(_ -> api.edit(key(object), it -> it.withFinalizers(List.of())));
+  }
+
   public void delete(String object) {
+    if (api.user != null) {
+      var uid = find(object).orElseThrow().getMetadata().getUid();
+      histories.deleting(historyOf(key(object)), uid, api.user);
+    }
     api.delete(key(object));
   }
 
@@ -349,6 +394,8 @@ public final class MemoryCluster implements Consumers, EventRecorder {
                 "spec",
                 spec),
             CleanupRequest.class);
+    request.setMetadata(
+        api.admitted(null, request.getMetadata().edit().withGeneration(1L).build()));
     api.cleanupRequests.put(ObjectKey.of(request), request);
     return request;
   }

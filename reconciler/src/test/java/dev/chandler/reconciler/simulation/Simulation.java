@@ -28,7 +28,11 @@ final class Simulation {
   private Simulation() {
     cluster.apply("Preset/database.usual", "allow: ['*']");
     cloud.create(FOREIGN, Map.of(ScriptedCloud.RETENTION, "1"));
-    cloud.onWrite(referee::beforeCloudWrite);
+    cloud.onWrite(
+        write -> {
+          referee.beforeCloudWrite(write);
+          new HistoryRules(cluster).beforeCloudWrite(write);
+        });
     cluster.world.faults.onWrite(referee::checkAlways);
     cluster.settle();
   }
@@ -55,6 +59,7 @@ final class Simulation {
     cluster.skip(MemoryCluster.DRIFT_INTERVAL);
     cluster.pass(Duration.ofSeconds(2));
     referee.checkAtRest();
+    new HistoryRules(cluster).checkAtRest();
   }
 
   private void make(Move move) {

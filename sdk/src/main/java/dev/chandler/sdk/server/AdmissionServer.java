@@ -122,7 +122,12 @@ public final class AdmissionServer implements AutoCloseable {
         .completeOnTimeout(true, DRAIN.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private void route(String path, HttpHandler handler) {
+  /**
+   * Serves a further path.
+   *
+   * @hidden
+   */
+  public void route(String path, HttpHandler handler) {
     server.createContext(
         path,
         exchange -> {

@@ -1,19 +1,23 @@
-package dev.chandler.cli.importers;
+package dev.chandler.cli.options;
 
-import dev.chandler.api.ImportRequest;
+import com.google.common.base.Ascii;
 import dev.chandler.core.CommandFailure;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.KubernetesClientTimeoutException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
-/** Sends ImportRequests to the operator, in the client's namespace, and waits for the answers. */
-record ImportClient(KubernetesClient client, Duration timeout) {
-  ImportRequest.Answer ask(ImportRequest.Spec question) {
-    var request = client.resource(send(question));
+/** Sends a short-lived request to the operator, waits for its answer, and deletes it. */
+public record RequestClient(KubernetesClient client, String namespace, Duration timeout) {
+  /** Asks the question in this request, which must be new and empty. */
+  public <Q, A, R extends CustomResource<Q, A>> A ask(R empty, Q question) {
+    empty.setSpec(question);
+    var request = client.resource(send(empty));
     try {
       return request
           .waitUntilCondition(
@@ -27,21 +31,20 @@ record ImportClient(KubernetesClient client, Duration timeout) {
   }
 
   /** The name is chosen here, so that a retried create does not make a second request. */
-  private ImportRequest send(ImportRequest.Spec question) {
-    var request = new ImportRequest();
+  private <R extends CustomResource<?, ?>> R send(R request) {
+    var purpose = Ascii.toLowerCase(request.getKind().replace("Request", ""));
     request.setMetadata(
         new ObjectMetaBuilder()
-            .withNamespace(client.getNamespace())
-            .withName("import-" + UUID.randomUUID())
+            .withNamespace(namespace)
+            .withName(purpose + "-" + UUID.randomUUID())
             .build());
-    request.setSpec(question);
     try {
       return client.resource(request).createOr(_ -> request);
     } catch (KubernetesClientException e) {
-      if (e.getCode() == 404) {
+      if (e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
         throw new CommandFailure(
             "there is no namespace "
-                + client.getNamespace()
+                + namespace
                 + ", or this release of Chandler is not installed in the cluster");
       }
       throw e;

@@ -1,0 +1,87 @@
+package dev.chandler.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to an object. It holds nothing secret. Its JSON is stored, printed and logged, so only
+ * ever add to it.
+ *
+ * @param id the same in each audit line about this change
+ * @param time when the operator first saw the change, in RFC 3339
+ * @param ended when it was last seen to end; null if it has not
+ * @param object the object's name at the time, such as {@code Bucket shop/uploads}
+ * @param askedBy the users who asked; empty if it is not a change that a person asks for
+ * @param through the other objects through which the change arrived
+ * @param changes how the spec changed
+ * @param actions what Chandler began to do in the cloud
+ * @param held the plan that waits for approval, or was never approved
+ * @param differences drift that was only reported
+ * @param abridged whether any changes, actions or differences have been left out
+ */
+public record HistoryEntry(
+    String id,
+    String time,
+    @Nullable String ended,
+    String object,
+    Event event,
+    Result result,
+    String message,
+    List<String> askedBy,
+    List<Source> through,
+    List<Approval> approvals,
+    List<Field> changes,
+    List<Action> actions,
+    @Nullable HeldPlan held,
+    List<String> differences,
+    boolean abridged) {
+  /** Stands for a user for whom the API server has not vouched. */
+  public static final String UNKNOWN = "(unknown)";
+
+  /** What kind of change it is. */
+  public enum Event {
+    /** The object is older than its history. */
+    Found,
+    Create,
+    Adopt,
+    Edit,
+    /** The object followed a change to another, such as its Preset. */
+    Follow,
+    Drift,
+    Rotate,
+    /** Chandler changed the cloud for a reason of its own, such as an upgrade or a takeover. */
+    Upkeep,
+    Move,
+    Delete,
+    Purge,
+    Forget
+  }
+
+  /** What has come of the change. */
+  public enum Result {
+    Pending,
+    Applied,
+    Held,
+    Refused,
+    Failed,
+    Reported,
+    Retained,
+    /** A later change came before this one was seen to end. */
+    Unfinished
+  }
+
+  /** Another object, and the users whose edits of it are known to have led to the change. */
+  public record Source(String object, List<String> changedBy) {}
+
+  /** An approval that was used. */
+  public record Approval(String plan, String by) {}
+
+  /** A value before and after, as JSON, or empty if it is not set. Secrets are masked. */
+  public record Field(String field, String before, String after) {}
+
+  /** What was done to one cloud resource. */
+  public record Action(String verb, String resource, boolean losesData, List<Field> fields) {}
+
+  /** A plan that needs approval. */
+  public record HeldPlan(String id, List<Action> actions) {}
+}
