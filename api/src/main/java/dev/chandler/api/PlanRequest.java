@@ -102,11 +102,6 @@ public final class PlanRequest extends CustomResource<PlanRequest.Spec, PlanRequ
     public PlannedAction {
       marks = requireNonNullElse(marks, losesData ? List.of("loses data") : List.of());
     }
-
-    public PlannedAction(
-        String verb, String resource, boolean losesData, List<PlannedField> fields) {
-      this(verb, resource, losesData, fields, List.of());
-    }
   }
 
   /**

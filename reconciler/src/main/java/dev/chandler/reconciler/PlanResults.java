@@ -28,7 +28,8 @@ final class PlanResults {
             ? " in the cluster"
             : " in AWS account " + status.accountId() + ", " + status.region();
     var action =
-        new PlanRequest.PlannedAction(PlanRequest.RETAIN, status.name() + where, false, List.of());
+        new PlanRequest.PlannedAction(
+            PlanRequest.RETAIN, status.name() + where, false, List.of(), List.of());
     return new Result(
         proposal.kind(),
         proposal.name(),
