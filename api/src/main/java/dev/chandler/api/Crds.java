@@ -2,6 +2,7 @@ package dev.chandler.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -26,6 +27,7 @@ public final class Crds {
         && schemaIn(crd).get("x-kubernetes-validations") instanceof ArrayNode rules) {
       rules.removeIf(it -> it.path("fieldPath").asText().equals(".spec.region"));
     }
+    keepOnlyDeclaredDefaults(schemaIn(crd).at("/properties/spec"));
     if (ChandlerObject.class.isAssignableFrom(type)) {
       var status = schemaIn(crd).withObject("/properties/status");
       // Because of Status.fields, the generator allows any field in the status. Undo that.
@@ -42,6 +44,20 @@ public final class Crds {
       }
     }
     return crd;
+  }
+
+  /**
+   * Makes an object with no spec the same as one with an empty spec. The generator reads the spec's
+   * default into its record, and so adds every built-in default. The API server would store those
+   * as if the user had written them, where they would hide a Preset's and count as an explicit
+   * {@code Retain}.
+   */
+  private static void keepOnlyDeclaredDefaults(JsonNode spec) {
+    if (spec.get("default") instanceof ObjectNode defaults) {
+      defaults
+          .properties()
+          .removeIf(it -> !spec.path("properties").path(it.getKey()).has("default"));
+    }
   }
 
   /**
