@@ -76,7 +76,17 @@ public final class KubernetesEvents implements EventRecorder {
     try {
       client.resource(event).create();
     } catch (KubernetesClientException e) {
-      LOG.warn("Could not write an Event for {}: {}", ObjectKey.of(object), e.getMessage());
+      if (!isInTerminatingNamespace(e)) {
+        LOG.warn("Could not write an Event for {}: {}", ObjectKey.of(object), e.getMessage());
+      }
     }
+  }
+
+  /** A namespace that is being deleted takes no Event, which is no fault. */
+  private static boolean isInTerminatingNamespace(KubernetesClientException e) {
+    return e.getStatus() != null
+        && e.getStatus().getDetails() != null
+        && e.getStatus().getDetails().getCauses().stream()
+            .anyMatch(it -> "NamespaceTerminating".equals(it.getReason()));
   }
 }
