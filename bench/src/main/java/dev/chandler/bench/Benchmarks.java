@@ -8,8 +8,10 @@ import dev.chandler.bench.database.DatabasesBenchmark;
 import dev.chandler.bench.identity.IdentityBenchmark;
 import dev.chandler.bench.lakehouse.FirstApplyBenchmark;
 import dev.chandler.bench.measure.BenchmarkSandbox;
+import dev.chandler.bench.measure.ProviderWaits;
 import dev.chandler.bench.measure.Row;
 import dev.chandler.bench.measure.Table;
+import dev.chandler.bench.preview.PreviewBenchmark;
 import dev.chandler.bench.provision.CreateBenchmark;
 import dev.chandler.bench.provision.EngineBenchmark;
 import dev.chandler.bench.provision.FleetBenchmark;
@@ -54,7 +56,7 @@ public final class Benchmarks implements Callable<Integer> {
       paramLabel = "NAME",
       description = {
         "One of engine, create, change, sweep, admission and wiring; all six if there is none.",
-        "Or fleet, which is change and sweep on one set of Buckets; growth; recipe; import; identity; databases; first-apply."
+        "Or fleet, which is change and sweep on one set of Buckets; growth; recipe; import; identity; databases; preview; first-apply."
       })
   @Nullable String name;
 
@@ -63,7 +65,7 @@ public final class Benchmarks implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "SIZE|PATH",
       description =
-          "How many Buckets, roles, resources, databases or schedules. For recipe, the manifests.")
+          "How many Buckets, roles, resources, databases, environments or schedules. For recipe, the manifests.")
   @Nullable String argument;
 
   @Option(
@@ -103,6 +105,7 @@ public final class Benchmarks implements Callable<Integer> {
       case "identity" -> identity(sizeOfReport(1000));
       case "growth" -> growth(sizeOfReport(1000));
       case "databases" -> databases(sizeOfReport(500));
+      case "preview" -> preview(sizeOfReport(50));
       case String one -> compare(List.of(one));
     };
   }
@@ -119,6 +122,12 @@ public final class Benchmarks implements Callable<Integer> {
       new DatabasesBenchmark(benchSandbox, count, System.out).run();
     }
     return 0;
+  }
+
+  private static int preview(int count) throws IOException, InterruptedException {
+    try (var benchSandbox = BenchmarkSandbox.open(ProviderWaits.NONE)) {
+      return new PreviewBenchmark(benchSandbox, System.out).run(count) ? 0 : 1;
+    }
   }
 
   private static int growth(int buckets) throws IOException, InterruptedException {

@@ -21,26 +21,36 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A sandbox for one benchmark, in which the provider sleeps as it does against AWS. */
+/** A sandbox for one benchmark. By default, its provider sleeps as it does against AWS. */
 public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) implements AutoCloseable {
   /** The interval is so long that no scheduled drift check runs while the peer is being timed. */
   private static final String DRIFT_INTERVAL = "10000h";
 
   public static BenchmarkSandbox open() throws IOException, InterruptedException {
+    return open(ProviderWaits.REAL);
+  }
+
+  public static BenchmarkSandbox open(ProviderWaits waits)
+      throws IOException, InterruptedException {
     var sandbox = new Sandbox(Files.createTempDirectory("chandler-bench"), Checkout.tools());
-    awaitUp(launch(sandbox));
+    awaitUp(launcher(sandbox, waits).start());
     var config = Config.fromKubeconfig(Files.readString(sandbox.kubeconfig()));
     return new BenchmarkSandbox(sandbox, new KubernetesClientBuilder().withConfig(config).build());
   }
 
   /** Launches {@code sandbox up}, which starts any stopped component, and does not wait for it. */
   public static Process launch(Sandbox sandbox) throws IOException {
-    return launcher(sandbox).start();
+    return launcher(sandbox, ProviderWaits.REAL).start();
+  }
+
+  /** Starts any stopped component. The operator is replaced if its provider's waits differ. */
+  public void up(ProviderWaits waits) throws IOException, InterruptedException {
+    awaitUp(launcher(sandbox, waits).start());
   }
 
   /** Replaces the operator with one that logs nothing below this level. */
   public void logOnly(String level) throws IOException, InterruptedException {
-    var up = launcher(sandbox);
+    var up = launcher(sandbox, ProviderWaits.REAL);
     up.environment().put(ServerManifests.LOG_LEVEL, level);
     awaitUp(up.start());
   }
@@ -65,11 +75,11 @@ public record BenchmarkSandbox(Sandbox sandbox, KubernetesClient client) impleme
         .build();
   }
 
-  private static ProcessBuilder launcher(Sandbox sandbox) throws IOException {
+  private static ProcessBuilder launcher(Sandbox sandbox, ProviderWaits waits) throws IOException {
+    var flag = waits == ProviderWaits.REAL ? "--real-waits" : "--no-real-waits";
     var up =
         new ProcessBuilder(
-            asInPod(
-                "sandbox", "up", "--real-waits", "--quiet", "--drift-interval=" + DRIFT_INTERVAL));
+            asInPod("sandbox", "up", flag, "--quiet", "--drift-interval=" + DRIFT_INTERVAL));
     up.environment().put("CHANDLER_SANDBOX", sandbox.folder().toString());
     return up.inheritIO().redirectOutput(ProcessBuilder.Redirect.DISCARD);
   }
