@@ -14,6 +14,7 @@ import dev.chandler.cli.move.ForgetCommand;
 import dev.chandler.cli.move.MoveCommand;
 import dev.chandler.cli.move.PurgeCommand;
 import dev.chandler.cli.offline.AddonsCommand;
+import dev.chandler.cli.offline.KustomizeConfigCommand;
 import dev.chandler.cli.offline.RenderCommand;
 import dev.chandler.cli.offline.ValidateCommand;
 import dev.chandler.cli.operate.ApproveCommand;
@@ -56,6 +57,7 @@ public final class Main {
           DemoCommand.class,
           ValidateCommand.class,
           RenderCommand.class,
+          KustomizeConfigCommand.class,
           PlanCommand.class,
           ApplyCommand.class,
           StatusCommand.class,

@@ -8,6 +8,8 @@ import dev.chandler.cli.module.project.Sdk;
 import dev.chandler.cli.options.Checkout;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.install.InstallValues;
+import dev.chandler.manifests.names.KustomizeConfig;
+import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.log.Logging;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +83,8 @@ public final class Release implements Callable<Integer> {
             Archive.write(folder),
             saveImage(),
             Sbom.write(folder),
+            Files.writeString(
+                folder.resolve("kustomize-config.yaml"), KustomizeConfig.of(AllKinds.OFFLINE)),
             maven,
             EditorSchemas.write(folder.resolve("schemas")));
     packages.forEach(System.out::println);

@@ -1,34 +1,60 @@
 package dev.chandler.cli.input;
 
 import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import dev.chandler.cli.links.LinkRule;
 import dev.chandler.cli.options.NamespaceOption;
+import dev.chandler.manifests.document.DocumentSource;
 import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.files.FileSource;
 import dev.chandler.manifests.files.FluxSubstitution;
+import dev.chandler.manifests.files.Manifest;
 import dev.chandler.manifests.files.ManifestReader;
 import dev.chandler.manifests.files.ManifestRule;
 import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.manifests.kustomize.Kustomization;
+import dev.chandler.manifests.kustomize.KustomizationFile;
+import dev.chandler.manifests.kustomize.Kustomize;
+import dev.chandler.manifests.names.AbsentName;
+import dev.chandler.manifests.names.DeclaredNames;
 import dev.chandler.operator.charts.ChartRule;
+import dev.chandler.operator.command.PinnedTools;
 import dev.chandler.operator.kinds.AllKinds;
+import dev.chandler.operator.wiring.PodNames;
 import dev.chandler.operator.wiring.WiringRule;
 import dev.chandler.recipes.BuiltInRule;
 import dev.chandler.recipes.RecipeManifests;
+import dev.chandler.runtime.text.Printable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
-/** The {@code -f} flag. */
+/** The flags {@code -f} and {@code -k}. */
 public final class FileOptions {
   /** Reads manifests with every check that the CLI has. */
   public static final ManifestReader READER = readerFor("");
 
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
   @Option(
       names = {"-f", "--filename"},
-      required = true,
       paramLabel = "PATH",
       description =
           "A file, a folder of .yaml, .yml and .json files, or - for standard input. May be repeated.")
-  List<Path> paths;
+  List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = {"-k", "--kustomize"},
+      paramLabel = "DIR",
+      description = "A folder with a kustomization, in place of -f or beside it. May be repeated.")
+  List<Path> kustomizations = new ArrayList<>();
 
   @Option(
       names = {"-R", "--recursive"},
@@ -51,32 +77,87 @@ public final class FileOptions {
     return requireSome(readAllowingNone(namespace));
   }
 
-  /** Reads with one more rule, which only the calling command has. */
-  public ManifestSet read(NamespaceOption namespace, ManifestRule rule) {
+  /**
+   * Reads the input, and warns of each name that a renaming has left behind. That may be the name
+   * of another environment's object.
+   */
+  public ManifestSet readAllowingNone(NamespaceOption namespace) {
+    var input = readerFor(namespace.given().orElse("")).read(sources(), namespace.given());
+    absentNames(input, namespace).stream()
+        .filter(AbsentName::wasRenamed)
+        .forEach(it -> warn(it.warning()));
+    return input;
+  }
+
+  /** Reads with one more rule, for a command that reports the {@link #absentNames} itself. */
+  public ManifestSet readWithoutWarning(NamespaceOption namespace, ManifestRule rule) {
     var reader = readerFor(namespace.given().orElse("")).with(rule);
-    return requireSome(reader.read(paths, recursive, namespace.given()));
+    return requireSome(reader.read(sources(), namespace.given()));
   }
 
   /** Reads sample objects, which are only tried against a policy module and never applied. */
   public ManifestSet readSamples() {
-    return requireSome(READER.readSamples(paths, recursive));
+    return requireSome(READER.readSamples(sources()));
+  }
+
+  /** Reads the input as it was at an earlier time. */
+  public ManifestSet readAlso(Path path, NamespaceOption namespace) {
+    return READER.read(List.of(earlier(path)), namespace.given());
+  }
+
+  /** Reads sample objects as they were at an earlier time. */
+  public ManifestSet readOtherSamples(Path path) {
+    return READER.readSamples(List.of(earlier(path)));
+  }
+
+  /** Finds none in input that has errors, since a broken file may have the object. */
+  public static List<AbsentName> absentNames(ManifestSet input, NamespaceOption namespace) {
+    var manifests = input.errors().isEmpty() ? input.manifests() : List.<Manifest>of();
+    var declared = new DeclaredNames(AllKinds.OFFLINE, manifests, namespace.given().orElse(""));
+    return manifests.stream()
+        .flatMap(it -> Stream.of(declared.checkSpec(it), PodNames.check(it, declared)))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public void warn(InputError warning) {
+    command.commandLine().getErr().println("warning: " + Printable.line(warning.toString()));
+  }
+
+  private List<DocumentSource> sources() {
+    if (paths.isEmpty() && kustomizations.isEmpty()) {
+      throw new ParameterException(
+          command.commandLine(), "Missing required option: '--filename=PATH' or '--kustomize=DIR'");
+    }
+    return Stream.<DocumentSource>concat(
+            Stream.of(new FileSource(paths, recursive)),
+            kustomizations.stream().map(FileOptions::kustomization))
+        .toList();
+  }
+
+  /**
+   * The earlier input says by itself whether it is a kustomization, since the change may be the
+   * move to kustomize. Under {@code -k}, a folder of other folders is most likely the wrong one,
+   * and to read it as empty would hide every deletion.
+   */
+  private DocumentSource earlier(Path path) {
+    var files = new FileSource(List.of(path), recursive);
+    return KustomizationFile.in(path).isPresent() || (paths.isEmpty() && files.skipsAll())
+        ? kustomization(path)
+        : files;
+  }
+
+  private static Kustomization kustomization(Path folder) {
+    var searchPath = Strings.nullToEmpty(System.getenv("PATH"));
+    return new Kustomization(
+        folder, Kustomize.find(PinnedTools.ifInstalled("kubectl"), searchPath));
   }
 
   private ManifestSet requireSome(ManifestSet input) {
     if (input.manifests().isEmpty() && input.errors().isEmpty()) {
-      return new ManifestSet(
-          List.of(),
-          List.of(new InputError(Joiner.on(", ").join(paths), 0, "", "holds no objects")));
+      var named = Joiner.on(", ").join(Iterables.concat(paths, kustomizations));
+      return new ManifestSet(List.of(), List.of(new InputError(named, 0, "", "holds no objects")));
     }
     return input;
-  }
-
-  public ManifestSet readAllowingNone(NamespaceOption namespace) {
-    return readerFor(namespace.given().orElse("")).read(paths, recursive, namespace.given());
-  }
-
-  /** Reads another path in the same way. */
-  public ManifestSet readAlso(Path path, NamespaceOption namespace) {
-    return READER.read(List.of(path), recursive, namespace.given());
   }
 }

@@ -101,13 +101,8 @@ public record LinkRule(Kinds kinds, String namespace) implements ManifestRule {
   private static String overlap(Subscriber other, Reference bucket) {
     var field = other.notification().label();
     var document = other.manifest().document();
-    return "overlaps %s of %s at %s:%d, which has the same events of %s for %s. S3 sends each event to one place, so change the prefix, suffix or events"
+    return "overlaps %s of %s at %s, which has the same events of %s for %s. S3 sends each event to one place, so change the prefix, suffix or events"
         .formatted(
-            field,
-            other.queue(),
-            document.file(),
-            document.lineOf(field),
-            bucket,
-            other.notification().keys());
+            field, other.queue(), document.placeOf(field), bucket, other.notification().keys());
   }
 }

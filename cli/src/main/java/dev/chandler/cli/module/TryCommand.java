@@ -89,10 +89,7 @@ final class TryCommand implements Callable<Integer> {
     }
     log.turnOn();
     var manifests = files.readSamples().valid();
-    var stored =
-        old == null
-            ? List.<Manifest>of()
-            : FileOptions.READER.readSamples(List.of(old), false).valid();
+    var stored = old == null ? List.<Manifest>of() : files.readOtherSamples(old).valid();
     var module = folder.project().load(spec.commandLine().getErr()).module();
     var tester =
         ModuleTester.of(module)

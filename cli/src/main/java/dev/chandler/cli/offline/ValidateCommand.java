@@ -6,6 +6,7 @@ import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.files.LimitRule;
 import dev.chandler.manifests.files.Manifest;
+import dev.chandler.manifests.names.AbsentName;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.runtime.text.Printable;
 import java.nio.file.Path;
@@ -38,11 +39,18 @@ public final class ValidateCommand implements Callable<Integer> {
           "The manifests as they were. An object may keep what it had there, even past a limit or a quota.")
   @Nullable Path base;
 
+  @Option(names = "--fail-on-warnings", description = "Exits 1 if there is a warning.")
+  boolean failOnWarnings;
+
   @Override
   public Integer call() {
     var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
     var limits = new LimitRule(AllKinds.OFFLINE, namespace.given().orElse(""), before);
-    var input = files.read(namespace, limits).strict();
+    var input = files.readWithoutWarning(namespace, limits).strict();
+    var warnings =
+        FileOptions.absentNames(input, namespace).stream().map(AbsentName::warning).toList();
+    warnings.forEach(files::warn);
+    boolean fails = !input.errors().isEmpty() || (failOnWarnings && !warnings.isEmpty());
     var out = spec.commandLine().getOut();
     input.notes().forEach(it -> spec.commandLine().getErr().println("note: " + Printable.line(it)));
     if (output.isJson()) {
@@ -54,12 +62,14 @@ public final class ValidateCommand implements Callable<Integer> {
                   "objects",
                   input.manifests().size(),
                   "errors",
-                  input.errors())));
+                  input.errors(),
+                  "warnings",
+                  warnings)));
       out.flush();
-      return input.errors().isEmpty() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    } else {
+      int count = input.valid().size();
+      out.println(count == 1 ? "1 object is valid" : count + " objects are valid");
     }
-    int count = input.valid().size();
-    out.println(count == 1 ? "1 object is valid" : count + " objects are valid");
-    return CommandLine.ExitCode.OK;
+    return fails ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
   }
 }

@@ -1,7 +1,5 @@
 package dev.chandler.manifests.document;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Problem;
 import java.util.HashMap;
@@ -14,11 +12,16 @@ import java.util.stream.IntStream;
  *
  * @param lines the line number of each field, by a path such as {@code spec.cors[0].origins}
  * @param leadingZeros the text of each number that was written with a leading zero, by its path
+ * @param files the file of each field that may be in another than {@code file}, as a patch's is
  */
 public record Document(
-    String file, JsonNode tree, Map<String, Integer> lines, Map<String, String> leadingZeros) {
+    String file,
+    JsonNode tree,
+    Map<String, Integer> lines,
+    Map<String, String> leadingZeros,
+    Map<String, String> files) {
   public Document(String file, JsonNode tree, Map<String, Integer> lines) {
-    this(file, tree, lines, Map.of());
+    this(file, tree, lines, Map.of(), Map.of());
   }
 
   /**
@@ -26,20 +29,41 @@ public record Document(
    * used.
    */
   public InputError error(String field, String message) {
-    return new InputError(file, lineOf(field), field, message);
+    return new InputError(fileOf(field), lineOf(field), field, message);
   }
 
   public int lineOf(String field) {
-    var line = lines.get(field);
-    if (line != null || field.isEmpty()) {
-      return requireNonNullElse(line, 0);
+    return lines.getOrDefault(nearest(field), 0);
+  }
+
+  /** A field's place, as {@code file:line}. */
+  public String placeOf(String field) {
+    return fileOf(field) + ":" + lineOf(field);
+  }
+
+  private String fileOf(String field) {
+    return files.getOrDefault(nearest(field), file);
+  }
+
+  private String nearest(String field) {
+    if (lines.containsKey(field) || field.isEmpty()) {
+      return field;
     }
-    return lineOf(
+    return nearest(
         field.substring(0, Math.max(0, Math.max(field.lastIndexOf('.'), field.lastIndexOf('[')))));
   }
 
+  /** This document, or the objects in it if it is a {@code List}. An empty document has none. */
+  public List<Document> objects() {
+    if (tree.path("kind").asText().endsWith("List")
+        && (tree.path("items").isArray() || tree.path("items").isNull())) {
+      return items().stream().flatMap(it -> it.objects().stream()).toList();
+    }
+    return tree.isNull() ? List.of() : List.of(this);
+  }
+
   /** The items of a list of objects, each as a document of its own. */
-  public List<Document> items() {
+  private List<Document> items() {
     var inner = new HashMap<String, Map<String, Integer>>();
     lines.forEach(
         (path, line) -> {

@@ -60,7 +60,8 @@ final class YamlTree {
       while (events.hasNext()) {
         if (events.next() instanceof NodeEvent root) {
           var tree = new YamlTree(file, firstLine, events, scalars, errors);
-          documents.add(new Document(file, tree.value(root, "", 1), tree.lines, tree.leadingZeros));
+          documents.add(
+              new Document(file, tree.value(root, "", 1), tree.lines, tree.leadingZeros, Map.of()));
         }
       }
       return documents;

@@ -68,7 +68,7 @@ public final class FluxSubstitution {
     var document = manifest.document();
     return fields(manifest.writtenSpec(), "spec")
         .limit(1)
-        .map(field -> document.file() + ":" + document.lineOf(field) + ": " + field);
+        .map(field -> document.placeOf(field) + ": " + field);
   }
 
   private static Stream<String> fields(JsonNode value, String path) {

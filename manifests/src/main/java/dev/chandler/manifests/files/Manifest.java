@@ -45,7 +45,15 @@ public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
 
   public Optional<String> namespace() {
     return Optional.of(tree().path("metadata").path("namespace").asText(""))
-        .filter(name -> !name.isEmpty());
+        .filter(name -> !name.isEmpty() && !isClusterScoped());
+  }
+
+  /**
+   * Whether this is one of Chandler's objects that has no namespace. Kustomize does not know those
+   * kinds and gives them one, which the API server ignores.
+   */
+  public boolean isClusterScoped() {
+    return kindType.filter(it -> !it.isCloud()).isPresent();
   }
 
   /** The spec as it was written, which may be empty. */
@@ -74,6 +82,9 @@ public record Manifest(Document document, Optional<KindType<?, ?>> kindType) {
             "creationTimestamp",
             "managedFields",
             "selfLink"));
+    if (isClusterScoped()) {
+      metadata.remove("namespace");
+    }
     if (metadata.get("annotations") instanceof ObjectNode annotations) {
       annotations.remove(LAST_APPLIED);
     }

@@ -1,15 +1,13 @@
 package dev.chandler.manifests.files;
 
 import dev.chandler.api.CloudSpec;
-import dev.chandler.core.CommandFailure;
 import dev.chandler.core.kind.CloudKind;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.DocumentSource;
 import dev.chandler.manifests.document.InputError;
-import dev.chandler.manifests.document.SourceFile;
 import dev.chandler.manifests.schema.Spelling;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,13 +23,18 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestReader(kinds, Stream.concat(rules.stream(), Stream.of(rule)).toList());
   }
 
+  /** Reads and checks files and folders. */
+  public ManifestSet read(List<Path> paths, boolean recursive, Optional<String> namespace) {
+    return read(List.of(new FileSource(paths, recursive)), namespace);
+  }
+
   /**
-   * Reads and checks files and folders.
+   * Reads and checks the objects of these sources together.
    *
    * @param namespace if given, the only namespace that objects may name
    */
-  public ManifestSet read(List<Path> paths, boolean recursive, Optional<String> namespace) {
-    var input = parse(paths, recursive);
+  public ManifestSet read(List<DocumentSource> sources, Optional<String> namespace) {
+    var input = parse(sources);
     var manifests = input.manifests();
     var errors = new ArrayList<>(input.errors());
     var objects = FileObjects.of(kinds, manifests);
@@ -57,9 +60,13 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestCheck(kinds, manifest).errors(objects, rules);
   }
 
-  /** Reads sample objects, which will not be applied and so need only an apiVersion and a kind. */
   public ManifestSet readSamples(List<Path> paths, boolean recursive) {
-    var input = parse(paths, recursive);
+    return readSamples(List.of(new FileSource(paths, recursive)));
+  }
+
+  /** Reads sample objects, which will not be applied and so need only an apiVersion and a kind. */
+  public ManifestSet readSamples(List<DocumentSource> sources) {
+    var input = parse(sources);
     var errors = new ArrayList<>(input.errors());
     input
         .manifests()
@@ -67,30 +74,13 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestSet(input.manifests(), errors);
   }
 
-  private ManifestSet parse(List<Path> paths, boolean recursive) {
+  private ManifestSet parse(List<DocumentSource> sources) {
     var errors = new ArrayList<InputError>();
     var manifests = new ArrayList<Manifest>();
-    var seen = new HashSet<Path>();
-    for (var path : paths) {
-      try {
-        for (var file : SourceFile.expand(path, recursive)) {
-          if (seen.add(file.toAbsolutePath().normalize())) {
-            SourceFile.read(file, errors)
-                .ifPresent(
-                    source ->
-                        source
-                            .documents(errors)
-                            .forEach(
-                                document -> {
-                                  errors.addAll(leadingZeros(document));
-                                  collect(document, manifests);
-                                }));
-          }
-        }
-      } catch (IOException e) {
-        errors.add(
-            new InputError(
-                path.toString(), 0, "", CommandFailure.describe(e).replace(path + ": ", "")));
+    for (var source : sources) {
+      for (var document : source.documents(errors)) {
+        errors.addAll(leadingZeros(document));
+        document.objects().forEach(it -> manifests.add(Manifest.of(it, kinds)));
       }
     }
     return new ManifestSet(manifests, errors);
@@ -133,16 +123,6 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return errors(Manifest.of(document, kinds), FileObjects.of(kinds, List.of()));
   }
 
-  private void collect(Document document, List<Manifest> manifests) {
-    var tree = document.tree();
-    if (tree.path("kind").asText().endsWith("List")
-        && (tree.path("items").isArray() || tree.path("items").isNull())) {
-      document.items().forEach(item -> collect(item, manifests));
-    } else if (!tree.isNull()) {
-      manifests.add(Manifest.of(document, kinds));
-    }
-  }
-
   private static void checkTogether(
       List<Manifest> manifests, Optional<String> namespace, List<InputError> errors) {
     var first = new HashMap<List<String>, Document>();
@@ -162,11 +142,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
         errors.add(
             document.error(
                 "metadata.name",
-                manifest
-                    + " is declared twice; it is also at "
-                    + twin.file()
-                    + ":"
-                    + twin.lineOf("metadata.name")));
+                manifest + " is declared twice; it is also at " + twin.placeOf("metadata.name")));
       }
     }
   }
@@ -194,9 +170,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
                       "is also the name of "
                           + twin
                           + " at "
-                          + twin.document().file()
-                          + ":"
-                          + twin.document().lineOf("spec.name")));
+                          + twin.document().placeOf("spec.name")));
         }
       }
     }

@@ -30,7 +30,6 @@ record DeclaredWorkload(
 
   String note(String message) {
     var document = manifest.document();
-    return "%s:%d: %s: %s"
-        .formatted(document.file(), document.lineOf(template.path()), manifest, message);
+    return "%s: %s: %s".formatted(document.placeOf(template.path()), manifest, message);
   }
 }

@@ -4,6 +4,7 @@ import dev.chandler.core.CommandFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Finds OpenTofu, Helm and the other pinned programs. */
 public final class PinnedTools {
@@ -20,6 +21,14 @@ public final class PinnedTools {
       install(launcherPath("chandler.checkout").resolve(script));
     }
     return tools;
+  }
+
+  /** A pinned program, unless the tools would have to be installed first. */
+  public static Optional<Path> ifInstalled(String program) {
+    return Optional.ofNullable(System.getProperty("chandler.tools"))
+        .map(Path::of)
+        .filter(it -> Files.exists(it.resolve(".complete")))
+        .map(it -> it.resolve("bin").resolve(program));
   }
 
   /** A path that the launcher passes as a system property. */

@@ -1,0 +1,60 @@
+package dev.chandler.manifests.kustomize;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.chandler.core.CommandFailure;
+import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
+import dev.chandler.manifests.document.SourceFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The file that makes a folder a kustomization. */
+public record KustomizationFile(Path path) {
+  private static final List<String> NAMES =
+      List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+  private static final String GROUP = "kustomize.config.k8s.io";
+
+  public static Optional<KustomizationFile> in(Path folder) {
+    return NAMES.stream().flatMap(it -> at(folder.resolve(it)).stream()).findFirst();
+  }
+
+  /**
+   * Empty for any other file, even if it has that name, as a Kustomization of Flux's often does.
+   */
+  public static Optional<KustomizationFile> at(Path path) {
+    return Optional.of(new KustomizationFile(path))
+        .filter(_ -> NAMES.contains(String.valueOf(path.getFileName())))
+        .filter(_ -> Files.isRegularFile(path))
+        .filter(
+            it ->
+                read(path, new ArrayList<>()).stream()
+                    .allMatch(
+                        each -> each.tree().path("apiVersion").asText(GROUP).startsWith(GROUP)));
+  }
+
+  public Path folder() {
+    return requireNonNullElse(path.getParent(), Path.of("."));
+  }
+
+  /** Resolves a path that the kustomization names. */
+  Path resolve(String name) {
+    return folder().resolve(name).normalize();
+  }
+
+  /** Reads a kustomization's own file, or one that it names. */
+  static List<Document> read(Path file, List<InputError> errors) {
+    try {
+      return SourceFile.read(file, errors).map(it -> it.documents(errors)).orElse(List.of());
+    } catch (IOException e) {
+      errors.add(
+          new InputError(
+              file.toString(), 0, "", CommandFailure.describe(e).replace(file + ": ", "")));
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.chandler.manifests.kustomize;
+
+import com.google.common.collect.ImmutableList;
+import dev.chandler.manifests.document.Document;
+import java.util.List;
+
+/**
+ * An object as the user wrote it, and what the kustomizations so far have made of it.
+ *
+ * @param names the names that it has had, of which the last is the present one
+ * @param patches those that may have changed it, in order
+ */
+record Origin(Document written, List<String> names, String namespace, List<Document> patches) {
+  static Origin of(Document written) {
+    var metadata = written.tree().path("metadata");
+    return new Origin(
+        written,
+        List.of(metadata.path("name").asText()),
+        metadata.path("namespace").asText(),
+        List.of());
+  }
+
+  String kind() {
+    return written.tree().path("kind").asText();
+  }
+
+  Origin patched(List<Document> more) {
+    var all = ImmutableList.<Document>builder().addAll(patches).addAll(more).build();
+    return new Origin(written, names, namespace, all);
+  }
+
+  /** Applies a kustomization's {@code namePrefix}, {@code nameSuffix} and {@code namespace}. */
+  Origin renamedBy(Document kustomization) {
+    var settings = kustomization.tree();
+    var name =
+        settings.path("namePrefix").asText("")
+            + names.getLast()
+            + settings.path("nameSuffix").asText("");
+    return new Origin(
+        written,
+        ImmutableList.<String>builder().addAll(names).add(name).build(),
+        settings.path("namespace").asText(namespace),
+        patches);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.chandler.manifests.kustomize;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.Problem;
+import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The objects in the local files of a kustomization, its bases and its components. An object that
+ * is generated or fetched has no origin.
+ */
+final class Origins {
+  /** Beyond this, links between folders make a cycle, which kustomize reports. */
+  private static final int MAX_DEPTH = 20;
+
+  private final List<Origin> all = new ArrayList<>();
+  private final List<InputError> errors;
+  private final Set<Path> open = new HashSet<>();
+
+  private Origins(List<InputError> errors) {
+    this.errors = errors;
+  }
+
+  static Origins of(KustomizationFile file, List<InputError> errors) {
+    var origins = new Origins(errors);
+    origins.add(file, origins.all);
+    return origins;
+  }
+
+  /** Kustomize renames no Namespace or CRD, and gives no namespace to a cluster-scoped object. */
+  Optional<Origin> find(JsonNode built) {
+    var name = built.at("/metadata/name").asText();
+    var namespace = built.at("/metadata/namespace").asText();
+    return all.stream()
+        .filter(it -> it.kind().equals(built.path("kind").asText()) && it.names().contains(name))
+        .max(
+            Comparator.<Origin, Boolean>comparing(it -> it.names().getLast().equals(name))
+                .thenComparing(it -> it.namespace().equals(namespace)));
+  }
+
+  /** Adds a kustomization's objects, and then changes all the objects as it does. */
+  private void add(KustomizationFile file, List<Origin> objects) {
+    var folder = file.folder().toAbsolutePath().normalize();
+    if (open.size() > MAX_DEPTH || !open.add(folder)) {
+      return;
+    }
+    for (var settings : KustomizationFile.read(file.path(), errors)) {
+      for (var field : List.of("resources", "bases")) {
+        paths(file, settings, field).forEach(it -> objects.addAll(resource(it)));
+      }
+      paths(file, settings, "components")
+          .forEach(it -> KustomizationFile.in(it).ifPresent(each -> add(each, objects)));
+      Patch.in(file, settings, errors).forEach(patch -> objects.replaceAll(patch::applyTo));
+      objects.replaceAll(it -> it.renamedBy(settings));
+    }
+    open.remove(folder);
+  }
+
+  private List<Origin> resource(Path path) {
+    var objects = new ArrayList<Origin>();
+    if (Files.isDirectory(path)) {
+      KustomizationFile.in(path).ifPresent(it -> add(it, objects));
+    } else {
+      KustomizationFile.read(path, errors).stream()
+          .flatMap(it -> it.objects().stream())
+          .forEach(it -> objects.add(Origin.of(it)));
+    }
+    return objects;
+  }
+
+  private List<Path> paths(KustomizationFile file, Document settings, String field) {
+    var paths = new ArrayList<Path>();
+    var entries = settings.tree().path(field);
+    for (int i = 0; i < entries.size(); i++) {
+      var entry = entries.path(i).asText();
+      var path = file.resolve(entry);
+      if (Files.exists(path)) {
+        paths.add(path);
+      } else if (!isRemote(entry)) {
+        errors.add(settings.error(Problem.item(field, i), "there is no file or folder " + path));
+      }
+    }
+    return paths;
+  }
+
+  private static boolean isRemote(String entry) {
+    return entry.contains(":") || entry.startsWith("github.com/");
+  }
+}

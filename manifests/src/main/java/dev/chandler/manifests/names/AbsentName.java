@@ -1,0 +1,11 @@
+package dev.chandler.manifests.names;
+
+import dev.chandler.manifests.document.InputError;
+
+/**
+ * A warning of a name that is not among the files.
+ *
+ * @param wasRenamed whether the files have the object under a prefixed name, so that the old name
+ *     is almost surely a mistake
+ */
+public record AbsentName(InputError warning, boolean wasRenamed) {}
