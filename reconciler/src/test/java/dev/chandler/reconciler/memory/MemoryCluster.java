@@ -98,7 +98,17 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     this.api = new MemoryApiServer(world, (key, byUser) -> operator.changed(key, byUser));
     this.tallyStore = new MemoryTallyStore(world.faults, key -> operator.changed(key, false));
     this.environment =
-        new Environment(world.kinds, api, ledgers, NameRegistry.NONE, new Tallies(tallyStore), api, this, this, histories, world::now);
+        new Environment(
+            world.kinds,
+            api,
+            ledgers,
+            NameRegistry.NONE,
+            new Tallies(tallyStore),
+            api,
+            this,
+            this,
+            histories,
+            world::now);
     restart();
   }
 
