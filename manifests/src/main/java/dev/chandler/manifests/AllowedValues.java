@@ -51,11 +51,9 @@ record AllowedValues(double min, double max, List<JsonNode> choices) {
   /** Whether a value is the one that was there before, or lies between that and the range. */
   boolean isNoFurtherOut(JsonNode value, JsonNode before) {
     var was = Numbers.in(before).filter(_ -> isRange());
-    return was.isEmpty()
-        ? value.equals(before)
-        : was.equals(Numbers.in(value))
-            || new AllowedValues(Math.min(min, was.get()), Math.max(max, was.get()), choices)
-                .contains(value);
+    return was.map(it -> new AllowedValues(Math.min(min, it), Math.max(max, it), choices))
+        .map(it -> it.contains(value))
+        .orElse(value.equals(before));
   }
 
   /** How far a value lies outside the range. */
@@ -71,9 +69,8 @@ record AllowedValues(double min, double max, List<JsonNode> choices) {
             : Double.isInfinite(max)
                 ? "at least " + Numbers.show(min)
                 : Numbers.show(min) + " to " + Numbers.show(max);
-    return Optional.of(choices)
-        .filter(it -> !it.isEmpty())
-        .map(it -> it.stream().map(JsonNode::toString).collect(joining(", ", "only ", "")))
-        .orElse(range);
+    return choices.isEmpty()
+        ? range
+        : choices.stream().map(JsonNode::toString).collect(joining(", ", "only ", ""));
   }
 }

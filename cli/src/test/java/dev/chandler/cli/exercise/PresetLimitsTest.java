@@ -23,6 +23,14 @@ class PresetLimitsTest {
   }
 
   @Test
+  void aFieldThatIsOutsideItsLimitIsLeftOut() {
+    var limits = limits("{\"limits\": {\"visibilityTimeoutSeconds\": {\"max\": 40}}}");
+
+    assertThat(limits.allowed(QUEUE, Map.of("visibilityTimeoutSeconds", 40))).hasSize(1);
+    assertThat(limits.allowed(QUEUE, Map.of("visibilityTimeoutSeconds", 41))).isEmpty();
+  }
+
+  @Test
   void aKindThatCouldNotBeRemovedIsNotMade() {
     assertThat(limits("{\"defaults\": {\"forceDestroy\": false}}").obstacle(QUEUE))
         .contains(

@@ -21,6 +21,9 @@ import java.util.function.Predicate;
  * @param max by the name of the total. Where several quotas have one, this is the lowest.
  */
 public record Caps(String account, String namespace, String kind, SortedMap<String, Long> max) {
+  /** Keeps a sum finite, whatever a spec says. */
+  private static final double LARGEST = 1e19;
+
   public static Caps of(
       String account,
       List<Quota> quotas,
@@ -72,7 +75,7 @@ public record Caps(String account, String namespace, String kind, SortedMap<Stri
   private double sum(String total, ActualSpec<?> spec) {
     return spec.values(new FieldPath(fieldOf(total))).stream()
         .flatMap(FieldPath.Value::items)
-        .mapToDouble(it -> Math.clamp(Numbers.in(it.node()).orElse(0.0), 0, Long.MAX_VALUE))
+        .mapToDouble(it -> Math.clamp(Numbers.in(it.node()).orElse(0.0), 0, LARGEST))
         .sum();
   }
 
@@ -90,7 +93,7 @@ public record Caps(String account, String namespace, String kind, SortedMap<Stri
    */
   public List<Problem> refusals(Totals before, Totals after, ActualSpec<?> changed) {
     return max.entrySet().stream()
-        .filter(it -> after.sum(it.getKey()) > Math.max(it.getValue(), before.sum(it.getKey())))
+        .filter(it -> after.sum(it.getKey()) > Math.max(it.getValue().doubleValue(), before.sum(it.getKey())))
         .map(
             it ->
                 new Problem(

@@ -73,6 +73,9 @@ class KindsReferenceTest {
     if (schema.has("additionalProperties") && path.endsWith("presets")) {
       return rows(path + ".KIND", schema.get("additionalProperties"));
     }
+    if (schema.has("additionalProperties") && path.endsWith("limits")) {
+      return rows(path + ".FIELD", schema.get("additionalProperties"));
+    }
     if (schema.has("items")) {
       return rows(path + "[]", schema.get("items"));
     }
@@ -119,6 +122,6 @@ class KindsReferenceTest {
     }
     return field.has("additionalProperties")
         ? "map of " + type(field.get("additionalProperties"))
-        : field.path("type").asText();
+        : field.path("type").asText("any value");
   }
 }

@@ -25,6 +25,7 @@ class QuotaSimulationTest {
   private static final int STEPS = 60;
   private static final int MOST_DATABASES = 4;
   private static final int MOST_STORAGE = 600;
+  private static final List<Faults.Effect> EFFECTS = List.of(Faults.Effect.values());
   private static final List<String> OBJECTS =
       IntStream.range(0, 7).mapToObj(it -> "Database/d" + it).toList();
 
@@ -84,7 +85,7 @@ class QuotaSimulationTest {
     private boolean isPartlyApplied(String object) {
       var accountId = cluster.status("Account/default").accountId();
       var entry = cluster.ledgers.open(cluster.key(object), accountId).entry();
-      return entry.basis() != null && entry.basisInForce().isEmpty();
+      return cluster.resource(object) != null && entry.basisInForce().isEmpty();
     }
 
     private void step(String object) {
@@ -94,7 +95,7 @@ class QuotaSimulationTest {
         case 5 -> editAccount();
         case 6 ->
             cluster.world.faults.after(
-                random.nextInt(12), Faults.Effect.values()[random.nextInt(3)]);
+                random.nextInt(12), EFFECTS.get(random.nextInt(EFFECTS.size())));
         case 7 -> cluster.restart();
         default -> reconcileAny();
       }
