@@ -7,7 +7,6 @@ import dev.chandler.api.Limit;
 import dev.chandler.api.Wildcards;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A range of numbers, a list of choices, or both. An end that is open is infinite. */

@@ -150,8 +150,7 @@ public record FieldLimits<S>(KindType<S, ?> kind, String preset, Map<String, Lim
     }
     var allowed = AllowedValues.of(limit);
     var rule =
-        "needs a value"
-            + (allowed.isRange() || !allowed.choices().isEmpty() ? ": " + allowed : "");
+        "needs a value" + (allowed.isRange() || !allowed.choices().isEmpty() ? ": " + allowed : "");
     return unset.stream().map(it -> new Breach(path, it, MissingNode.getInstance(), allowed, rule));
   }
 

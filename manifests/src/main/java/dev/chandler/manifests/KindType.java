@@ -202,7 +202,9 @@ public record KindType<S, R extends ChandlerObject<S>>(
             it -> requireNonNullElseGet(fresher.get(it), () -> basis.outputsOf(it))));
   }
 
-  /** The schema of the spec, with the arguments of its {@code overrides}, which a CRD leaves open. */
+  /**
+   * The schema of the spec, with the arguments of its {@code overrides}, which a CRD leaves open.
+   */
   public ObjectNode specSchema() {
     var spec = schema().withObject("/properties/spec");
     if (spec.path("properties").has("overrides")) {

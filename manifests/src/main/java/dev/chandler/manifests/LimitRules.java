@@ -103,7 +103,8 @@ record LimitRules<S>(KindType<S, ?> kind, PresetSpec preset) {
       return Optional.empty();
     }
     if (limit.maxItems() != null && !schema.has("items") && !type.equals("object")) {
-      return Optional.of("maxItems is for a list or a map, and this is " + SchemaCheck.describe(type));
+      return Optional.of(
+          "maxItems is for a list or a map, and this is " + SchemaCheck.describe(type));
     }
     if (type.equals("object") && (allowed.isRange() || !limit.choices().isEmpty())) {
       return Optional.of("this has fields of its own. Limit one of those, after a dot");

@@ -116,7 +116,10 @@ public record SpecLayers<S>(
         .map(
             it ->
                 new SpecLayers<>(
-                    kind, written, name, new PresetSpec((ObjectNode) it, List.of(), Map.of(), null)));
+                    kind,
+                    written,
+                    name,
+                    new PresetSpec((ObjectNode) it, List.of(), Map.of(), null)));
   }
 
   static Optional<JsonNode> builtInPreset(KindType<?, ?> kind, String name) {
@@ -177,7 +180,9 @@ public record SpecLayers<S>(
     return merge(under.deepCopy() instanceof ObjectNode copy ? copy.remove(hidden) : under, over);
   }
 
-  /** The Preset's limits. They are not among the {@link #refusals}, since what runs may exceed them. */
+  /**
+   * The Preset's limits. They are not among the {@link #refusals}, since what runs may exceed them.
+   */
   public FieldLimits<S> limits() {
     return new FieldLimits<>(kind, presetName, preset.limits());
   }

@@ -39,7 +39,9 @@ final class Allowance<S> {
         || layers.limits().isEmpty()
         || own.open()
             .filter(
-                it -> new RunningSpecs<>(kind, it, Map.of()).staysWithinLimits(layers, kind.accessFields()))
+                it ->
+                    new RunningSpecs<>(kind, it, Map.of())
+                        .staysWithinLimits(layers, kind.accessFields()))
             .isPresent();
   }
 
@@ -59,7 +61,8 @@ final class Allowance<S> {
     var running = new RunningSpecs<>(stored.kind(), ledger, dependencies.outputs());
     remarks.addAll(new LimitCheck<>(layers, running).run());
     // An object that only reports makes nothing.
-    reservation = reservationFor(layers, running).filter(_ -> !pipelines.reports() || running.hasResources());
+    reservation =
+        reservationFor(layers, running).filter(_ -> !pipelines.reports() || running.hasResources());
     reservation.ifPresent(Reservation::make);
   }
 

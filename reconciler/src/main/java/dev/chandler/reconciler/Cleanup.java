@@ -77,7 +77,8 @@ public final class Cleanup {
                   () -> refusal(asked.kind() + " is not a namespaced kind", "Name another."));
       var answer = run(kind, starting);
       if (answer.outcome() == Outcome.Done) {
-        new QuotaRelease(reader, environment).of(new ObjectKey(kind.name(), namespace(), asked.name()));
+        new QuotaRelease(reader, environment)
+            .of(new ObjectKey(kind.name(), namespace(), asked.name()));
       }
       return answer;
     } catch (Failure failure) {

@@ -25,7 +25,8 @@ record LimitCheck<S>(SpecLayers<S> layers, RunningSpecs<S> running) {
     var wanted = running.actual(layers.spec());
     var recorded = running.recorded();
     if (!limits.newBreaches(wanted, recorded).isEmpty()) {
-      var known = Stream.concat(recorded.stream(), running.inCloud(layers.spec()).stream()).toList();
+      var known =
+          Stream.concat(recorded.stream(), running.inCloud(layers.spec()).stream()).toList();
       var refused = limits.newBreaches(wanted, known);
       if (!refused.isEmpty()) {
         throw Failure.permanent(

@@ -74,7 +74,8 @@ final class LimitsPreview {
     var caps =
         quota
             .map(NamespaceQuota::caps)
-            .orElseGet(() -> Caps.of(cloud.account(), List.of(), namespace, kind.name(), _ -> true));
+            .orElseGet(
+                () -> Caps.of(cloud.account(), List.of(), namespace, kind.name(), _ -> true));
     new UnusualSizes<>(layers.limits(), caps)
         .warnings(running.actual(spec), running.recorded())
         .forEach(it -> notes.add("warning: " + it + ". " + UnusualSizes.FIX));
@@ -100,7 +101,9 @@ final class LimitsPreview {
     var isHere = holder.namespace().equals(namespace);
     var recorded = running.usage(caps);
     var held =
-        !isHere ? Usage.NONE : recorded.covers(wanted) ? recorded : running.usageInCloud(caps, spec);
+        !isHere
+            ? Usage.NONE
+            : recorded.covers(wanted) ? recorded : running.usageInCloud(caps, spec);
     var _ = present.computeIfAbsent(caps, _ -> quota.read().totals());
     counted.put(
         proposal,
@@ -117,7 +120,9 @@ final class LimitsPreview {
     proposals.stream()
         .flatMap(it -> Stream.ofNullable(counted.get(it)))
         .collect(Collectors.groupingBy(Counted::caps))
-        .forEach((caps, together) -> refused.putAll(refusals(caps, together, freed(caps, proposals, results))));
+        .forEach(
+            (caps, together) ->
+                refused.putAll(refusals(caps, together, freed(caps, proposals, results))));
     return Streams.zip(
             proposals.stream(),
             results.stream(),
@@ -134,7 +139,10 @@ final class LimitsPreview {
         .filter(it -> it.getKey().spec() == null && it.getKey().kind().equals(caps.kind()))
         .map(Map.Entry::getValue)
         .filter(it -> it.error().isEmpty())
-        .filter(it -> it.actions().stream().anyMatch(action -> action.verb().equals(Action.Verb.DELETE.word())))
+        .filter(
+            it ->
+                it.actions().stream()
+                    .anyMatch(action -> action.verb().equals(Action.Verb.DELETE.word())))
         .map(Result::name);
   }
 

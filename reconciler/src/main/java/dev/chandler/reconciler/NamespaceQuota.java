@@ -63,8 +63,7 @@ record NamespaceQuota<S>(
     }
     var quotas = outputs.as(AccountOutputs.class).quotas();
     var caps =
-        Caps.of(
-            cloud.account(), quotas, namespace, kind.name(), cluster.selection().orElseThrow()::test);
+        Caps.of(cloud.account(), quotas, namespace, kind.name(), cluster.selection().orElseThrow());
     if (caps.isEmpty()) {
       return Optional.empty();
     }
@@ -75,7 +74,10 @@ record NamespaceQuota<S>(
             account.getMetadata().getUid(),
             account.getMetadata().getGeneration(),
             account.annotation(Annotations.TAKEOVER),
-            reader.namespace(namespace).map(it -> it.getMetadata().getResourceVersion()).orElse(""));
+            reader
+                .namespace(namespace)
+                .map(it -> it.getMetadata().getResourceVersion())
+                .orElse(""));
     return Optional.of(
         new NamespaceQuota<>(
             kind, caps, LedgerLocation.accountId(outputs), Json.digest(countedFor), environment));
@@ -146,7 +148,8 @@ record NamespaceQuota<S>(
   /** Two Accounts may lead to one cloud account, and each has totals of its own. */
   private Usage recorded(String name) {
     var ledger = environment.ledgers().open(addressOf(name));
-    var account = Optional.ofNullable(ledger.entry().basis()).flatMap(it -> it.spec().text("account"));
+    var account =
+        Optional.ofNullable(ledger.entry().basis()).flatMap(it -> it.spec().text("account"));
     return account.equals(Optional.of(caps.account()))
         ? new RunningSpecs<>(kind, ledger, Map.of()).usage(caps)
         : Usage.NONE;
@@ -161,7 +164,8 @@ record NamespaceQuota<S>(
         .filter(
             it ->
                 (it.from().isPresent() && it.to().isEmpty())
-                    || !new MoveRecord(environment.ledgers().open(addressOf(name)).entry()).hasLeft())
+                    || !new MoveRecord(environment.ledgers().open(addressOf(name)).entry())
+                        .hasLeft())
         .isPresent();
   }
 

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.AccountSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.MoveRecord;
 import dev.chandler.manifests.KindType;
@@ -24,7 +23,7 @@ record QuotaRelease(ClusterReader reader, Environment environment) {
     kinds.stream()
         .filter(it -> it.logic() instanceof ProvidesAccount)
         .flatMap(it -> reader.listWithoutSubscribing(it).stream())
-        .filter(it -> Caps.areSetOn(key.kind(), ((AccountSpec) it.getSpec()).quotas()))
+        .filter(it -> Caps.areSetOn(key.kind(), it.getSpec()))
         .map(it -> new Tally.Id(it.getMetadata().getName(), key.namespace(), key.kind()))
         .forEach(
             id ->
@@ -54,6 +53,10 @@ record QuotaRelease(ClusterReader reader, Environment environment) {
   }
 
   private boolean isDeclared(KindType<?, ?> kind, ObjectKey key) {
-    return environment.api().fetch(kind, key).filter(it -> !it.object().isMarkedForDeletion()).isPresent();
+    return environment
+        .api()
+        .fetch(kind, key)
+        .filter(it -> !it.object().isMarkedForDeletion())
+        .isPresent();
   }
 }

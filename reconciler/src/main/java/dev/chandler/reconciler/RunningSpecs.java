@@ -36,7 +36,8 @@ record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Output
   /** A spec as this object's resource would get it. */
   ActualSpec<S> actual(S spec) {
     var proven = ledger.entry().proven();
-    return ActualSpec.of(kind, spec, allReferences(), proven == null ? Outputs.NONE : proven.outputs());
+    return ActualSpec.of(
+        kind, spec, allReferences(), proven == null ? Outputs.NONE : proven.outputs());
   }
 
   /** What the Ledger says: the last applied spec, and what an adoption has found. */
@@ -121,7 +122,11 @@ record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Output
 
   private Map<Reference, Outputs> allReferences() {
     var all = new HashMap<Reference, Outputs>();
-    basis().ifPresent(it -> it.references().forEach((name, outputs) -> all.put(Reference.parse(name), outputs)));
+    basis()
+        .ifPresent(
+            it ->
+                it.references()
+                    .forEach((name, outputs) -> all.put(Reference.parse(name), outputs)));
     all.putAll(references);
     return all;
   }

@@ -27,7 +27,8 @@ class LimitTest {
   @BeforeEach
   void enforceThePreset() {
     limitStorageTo(1000);
-    cluster.apply("Account/default", MemoryCluster.ACCOUNT + ", presets: {Database: {default: std}}");
+    cluster.apply(
+        "Account/default", MemoryCluster.ACCOUNT + ", presets: {Database: {default: std}}");
     cluster.settle();
   }
 
@@ -169,8 +170,16 @@ class LimitTest {
   void anAdoptedResourceKeepsWhatItHasAndGetsNoMore() {
     var adopts = "name: old, adopt: true, passwordSecret: login";
     cluster.setSecret("login", Map.of("password", "password1"));
-    var resource = cloud.create(
-        "old", Map.of(ScriptedCloud.STORAGE, "5000", ScriptedCloud.ENGINE, "postgres", ScriptedCloud.RETENTION, "7"));
+    var resource =
+        cloud.create(
+            "old",
+            Map.of(
+                ScriptedCloud.STORAGE,
+                "5000",
+                ScriptedCloud.ENGINE,
+                "postgres",
+                ScriptedCloud.RETENTION,
+                "7"));
 
     resource.passwords.add("password1");
 
@@ -209,7 +218,10 @@ class LimitTest {
     assertThat(cloud.removedWithNoSnapshot).isEmpty();
     assertThat(
             cluster
-                .cleanUp(CleanupRequest.Operation.Purge, "Database/kept", "fields: {finalSnapshot: false}")
+                .cleanUp(
+                    CleanupRequest.Operation.Purge,
+                    "Database/kept",
+                    "fields: {finalSnapshot: false}")
                 .message())
         .contains("spec.finalSnapshot: would be false");
   }

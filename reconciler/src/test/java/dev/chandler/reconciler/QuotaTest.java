@@ -86,7 +86,9 @@ class QuotaTest {
   void aLoweredCapRefusesNothingThatRunsWhicheverIsReconciledFirst() {
     cluster.provision(A, "storageGiB: 400");
     cluster.provision(B, "storageGiB: 400");
-    cluster.apply("Account/default", MemoryCluster.ACCOUNT + ", quotas: [{namespaces: {}, max: {Database.storageGiB: 500}}]");
+    cluster.apply(
+        "Account/default",
+        MemoryCluster.ACCOUNT + ", quotas: [{namespaces: {}, max: {Database.storageGiB: 500}}]");
     cluster.reconcile(cluster.key("Account/default"));
     cluster.apply("Database/c", "");
     cluster.reconcile(cluster.key("Database/c"));
@@ -184,7 +186,8 @@ class QuotaTest {
     rebuilt.apply("Database/c", "");
     rebuilt.settle();
 
-    assertThat(List.of(rebuilt.summary(A), rebuilt.summary(B))).allMatch(it -> it.startsWith("Proven"));
+    assertThat(List.of(rebuilt.summary(A), rebuilt.summary(B)))
+        .allMatch(it -> it.startsWith("Proven"));
     assertThat(rebuilt.summary("Database/c")).contains("from 2 to 3");
   }
 
@@ -211,7 +214,8 @@ class QuotaTest {
   }
 
   private static void move(MemoryCluster cluster, String from, String to) {
-    cluster.annotate(from, Annotations.MOVE_TO, cluster.key(to).namespace() + "/" + cluster.key(to).name());
+    cluster.annotate(
+        from, Annotations.MOVE_TO, cluster.key(to).namespace() + "/" + cluster.key(to).name());
     cluster.apply(to, "");
     cluster.annotate(to, Annotations.MOVED_FROM, "shop/" + cluster.key(from).name());
   }
@@ -246,12 +250,15 @@ class QuotaTest {
     cluster.settle();
 
     assertThat(cluster.summary(moved)).startsWith("OverQuota");
-    assertThat(cluster.preview("billing", List.of(new PlanRequest.Proposal("Database", "a", "{}", "shop/a"))))
+    assertThat(
+            cluster.preview(
+                "billing", List.of(new PlanRequest.Proposal("Database", "a", "{}", "shop/a"))))
         .allMatch(it -> it.error().contains("in namespace billing from 1 to 2"));
     assertThat(cluster.status(A).is(Status.AVAILABLE)).isTrue();
 
     delete("Database/billing/x");
-    assertThat(List.of(cluster.summary(moved), cluster.summary(B))).allMatch(it -> it.startsWith("Proven"));
+    assertThat(List.of(cluster.summary(moved), cluster.summary(B)))
+        .allMatch(it -> it.startsWith("Proven"));
   }
 
   private List<String> planErrors(PlanRequest.Proposal... proposals) {
@@ -279,7 +286,9 @@ class QuotaTest {
     assertThat(planErrors(sized("b", 400), sized("a", 50))).containsOnly("");
     assertThat(planErrors(sized("b", 450), new PlanRequest.Proposal("Database", "a", null)))
         .containsOnly("");
-    assertThat(planErrors(sized("b", 300), new PlanRequest.Proposal("Database", "kept", null)).getFirst())
+    assertThat(
+            planErrors(sized("b", 300), new PlanRequest.Proposal("Database", "kept", null))
+                .getFirst())
         .contains("from 250 to 550");
     assertThat(planErrors(new PlanRequest.Proposal("Database", "z", "{\"storageGiB\": 450}", "a")))
         .containsOnly("");

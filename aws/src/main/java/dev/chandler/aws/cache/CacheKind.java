@@ -204,7 +204,14 @@ public record CacheKind(AwsGateways gateways)
 
   @Override
   public OverrideRules overrideRules() {
-    return OVERRIDES.rules(Map.of("nodeType", "node_type", "maintenanceWindow", "maintenance_window", "backupRetentionDays", "snapshot_retention_limit"));
+    return OVERRIDES.rules(
+        Map.of(
+            "nodeType",
+            "node_type",
+            "maintenanceWindow",
+            "maintenance_window",
+            "backupRetentionDays",
+            "snapshot_retention_limit"));
   }
 
   @Override

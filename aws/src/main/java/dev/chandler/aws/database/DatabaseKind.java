@@ -258,7 +258,12 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
 
   @Override
   public OverrideRules overrideRules() {
-    return OVERRIDES.rules(Map.of("instanceClass", "instance_class", "iamAuthentication", "iam_database_authentication_enabled"));
+    return OVERRIDES.rules(
+        Map.of(
+            "instanceClass",
+            "instance_class",
+            "iamAuthentication",
+            "iam_database_authentication_enabled"));
   }
 
   @Override

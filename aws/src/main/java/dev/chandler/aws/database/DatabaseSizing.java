@@ -67,7 +67,8 @@ record DatabaseSizing() implements Sizing<DatabaseSpec> {
   @Override
   public List<Amount> amounts(DatabaseSpec spec) {
     int most = requireNonNullElse(spec.maxStorageGiB(), spec.storageGiB());
-    var fields = most > spec.storageGiB() ? List.of(MAX_STORAGE, STORAGE) : List.of(STORAGE, MAX_STORAGE);
+    var fields =
+        most > spec.storageGiB() ? List.of(MAX_STORAGE, STORAGE) : List.of(STORAGE, MAX_STORAGE);
     return List.of(new Amount(STORAGE, most, fields, USUAL_MAX_GIB, spec.replicaOf()));
   }
 }

@@ -45,7 +45,8 @@ record ClusterSizing() implements Sizing<KafkaClusterSpec> {
             .orElse(most);
     return Map.of(
         BROKERS,
-        requireNonNullElse(spec.brokers(), running.brokerCount() > 0 ? running.brokerCount() : subnets),
+        requireNonNullElse(
+            spec.brokers(), running.brokerCount() > 0 ? running.brokerCount() : subnets),
         STORAGE,
         Math.max(spec.storageGiB(), running.allocatedGiB()));
   }

@@ -42,7 +42,9 @@ final class DeclaredSpecs {
   ObjectKey keyOf(Manifest manifest) {
     var isNamespaced = manifest.kindType().filter(KindType::isCloud).isPresent();
     return new ObjectKey(
-        manifest.kind(), isNamespaced ? manifest.namespace().orElse(namespace) : "", manifest.name());
+        manifest.kind(),
+        isNamespaced ? manifest.namespace().orElse(namespace) : "",
+        manifest.name());
   }
 
   /** The object from which this one says that it moves. */
@@ -57,10 +59,14 @@ final class DeclaredSpecs {
   }
 
   Optional<AccountSpec> account(PlacedSpec spec) {
-    return objects.spec(kinds.key(ReferenceResolver.accountOf(spec), "")).map(AccountSpec.class::cast);
+    return objects
+        .spec(kinds.key(ReferenceResolver.accountOf(spec), ""))
+        .map(AccountSpec.class::cast);
   }
 
-  /** Whether the manifests show that a selector selects a namespace, which may not be among them. */
+  /**
+   * Whether the manifests show that a selector selects a namespace, which may not be among them.
+   */
   boolean surelySelects(NamespaceSelector selector, String name) {
     var keys =
         Stream.concat(
@@ -98,7 +104,11 @@ final class DeclaredSpecs {
       var key = kinds.key(reference, keyOf(manifest).namespace());
       objects
           .spec(key)
-          .or(() -> find(key).filter(_ -> key.kind().equals(kind.name())).flatMap(it -> specIfAllowed(kind, it)))
+          .or(
+              () ->
+                  find(key)
+                      .filter(_ -> key.kind().equals(kind.name()))
+                      .flatMap(it -> specIfAllowed(kind, it)))
           .ifPresent(it -> references.put(reference, Outputs.of(it)));
     }
     return ActualSpec.of(kind, spec, references, Outputs.NONE);

@@ -1,5 +1,6 @@
 package dev.chandler.manifests.quota;
 
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.Quota;
 import dev.chandler.core.Problem;
@@ -39,9 +40,9 @@ public record Caps(String account, String namespace, String kind, SortedMap<Stri
     return new Caps(account, namespace, kind, max);
   }
 
-  /** Whether any namespace has a cap on this kind. */
-  public static boolean areSetOn(String kind, List<Quota> quotas) {
-    return !of("", quotas, "", kind, _ -> true).isEmpty();
+  /** Whether a spec is that of an Account with a cap on this kind, in any namespace. */
+  public static boolean areSetOn(String kind, Object spec) {
+    return spec instanceof AccountSpec it && !of("", it.quotas(), "", kind, _ -> true).isEmpty();
   }
 
   public boolean isEmpty() {
@@ -93,7 +94,10 @@ public record Caps(String account, String namespace, String kind, SortedMap<Stri
    */
   public List<Problem> refusals(Totals before, Totals after, ActualSpec<?> changed) {
     return max.entrySet().stream()
-        .filter(it -> after.sum(it.getKey()) > Math.max(it.getValue().doubleValue(), before.sum(it.getKey())))
+        .filter(
+            it ->
+                after.sum(it.getKey())
+                    > Math.max(it.getValue().doubleValue(), before.sum(it.getKey())))
         .map(
             it ->
                 new Problem(

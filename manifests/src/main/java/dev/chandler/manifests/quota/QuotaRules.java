@@ -27,7 +27,8 @@ public record QuotaRules(Kinds kinds) {
               (total, max) ->
                   fault(new FieldPath(total))
                       .or(() -> Optional.of("must be at least 0").filter(_ -> max < 0))
-                      .ifPresent(it -> problems.add(new Problem(Problem.child(parent, total), it))));
+                      .ifPresent(
+                          it -> problems.add(new Problem(Problem.child(parent, total), it))));
     }
     return problems;
   }

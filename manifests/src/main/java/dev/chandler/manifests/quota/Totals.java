@@ -26,7 +26,9 @@ public record Totals(Map<String, Usage> byName) {
   private double amount(String name, String total) {
     var seen = new HashSet<String>();
     double amount = 0;
-    for (var each = name; each != null && seen.add(each); each = usageOf(each).follows().get(total)) {
+    for (var each = name;
+        each != null && seen.add(each);
+        each = usageOf(each).follows().get(total)) {
       amount = Math.max(amount, usageOf(each).of(total));
     }
     return amount;
