@@ -28,6 +28,11 @@ public final class Crds {
       rules.removeIf(it -> it.path("fieldPath").asText().equals(".spec.region"));
     }
     keepOnlyDeclaredDefaults(schemaIn(crd).at("/properties/spec"));
+    // Otherwise, removing a label from the selector would leave no time in managedFields.
+    if (schemaIn(crd).at("/properties/spec/properties/ephemeral/properties/namespaces")
+        instanceof ObjectNode selector) {
+      selector.put("x-kubernetes-map-type", "atomic");
+    }
     if (ChandlerObject.class.isAssignableFrom(type)) {
       var status = schemaIn(crd).withObject("/properties/status");
       // Because of Status.fields, the generator allows any field in the status. Undo that.

@@ -96,7 +96,7 @@ public final class Ledger {
 
   /** Marks an object that has no resource yet as throwaway. */
   public void markThrowaway() {
-    record(LedgerFact.THROWAWAY, Boolean.toString(entry().approvalsUsed() == 0));
+    record(LedgerFact.THROWAWAY, Integer.toString(entry().approvalsUsed()));
   }
 
   /** Makes a throwaway object an ordinary one, for good. */
@@ -110,7 +110,7 @@ public final class Ledger {
    */
   void clear() {
     if (entry().tombstone().stored().isEmpty()
-        || entry().recorded(LedgerFact.THROWAWAY).filter(Boolean::parseBoolean).isPresent()) {
+        || entry().recorded(LedgerFact.THROWAWAY).equals(Optional.of("0"))) {
       delete();
     } else {
       update(LedgerEntry::tombstone);

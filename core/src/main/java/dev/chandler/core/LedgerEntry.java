@@ -149,10 +149,13 @@ public record LedgerEntry(
     return recorded(LedgerFact.BOUND).isPresent();
   }
 
-  /** Whether deleting the object destroys its resources and their data, whatever its defaults. */
+  /**
+   * Whether deleting the object destroys its resources and their data, whatever its defaults. What
+   * is retained for a rename keeps the mark, which counts again once the new object has it.
+   */
   @JsonIgnore
   public boolean isThrowaway() {
-    return recorded(LedgerFact.THROWAWAY).isPresent() && !isAdopted() && !isBound();
+    return recorded(LedgerFact.THROWAWAY).isPresent() && recorded(LedgerFact.RETAINED_AT).isEmpty() && !isAdopted() && !isBound();
   }
 
   LedgerEntry notThrowaway() {

@@ -71,7 +71,7 @@ public enum LedgerFact {
   SURVEYED,
   /**
    * The object's resources are throwaway. This is recorded before the first of them is created, and
-   * never later. The value is {@code true} if no earlier object has left a count of approvals here.
+   * never later. The value is the number of approvals that earlier objects of the name had used.
    */
   THROWAWAY,
   /** The warning, as JSON, that has been given of a throwaway object's deletion by its ttl. */

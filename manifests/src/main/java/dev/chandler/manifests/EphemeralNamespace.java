@@ -1,5 +1,7 @@
 package dev.chandler.manifests;
 
+import dev.chandler.api.AccountSpec;
+import dev.chandler.api.ChandlerObject;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
  * entry's time moves on whenever its writer changes anything else. So the operator also lists the
  * Account in {@link Annotations#EPHEMERAL}, for as long as it sees the namespace match.
  */
-public record EphemeralNamespace(Account account, ObjectMeta namespace) {
+public record EphemeralNamespace(ChandlerObject<?> account, ObjectMeta namespace) {
   /** An Account and a namespace that are applied together may be stored in either order. */
   private static final Duration APPLIED_TOGETHER = Duration.ofMinutes(1);
 
@@ -49,7 +51,7 @@ public record EphemeralNamespace(Account account, ObjectMeta namespace) {
   }
 
   private Optional<Ephemeral> selecting() {
-    return Optional.ofNullable(account.getSpec().ephemeral())
+    return Optional.ofNullable(((AccountSpec) account.getSpec()).ephemeral())
         .filter(it -> it.selects(namespace.getLabels()));
   }
 
@@ -71,7 +73,7 @@ public record EphemeralNamespace(Account account, ObjectMeta namespace) {
     var name = account.getMetadata().getName();
     var wasSeen = isListed();
     return ephemeral.labelKeys().stream()
-        .filter(key -> creatorsEntry(key).filter(it -> wasSeen || isFromCreation(it)).isEmpty())
+        .filter(key -> !isOwnedByCreator(key) || !(wasSeen || isUnchangedSinceCreation(key)))
         .findFirst()
         .map(key -> "its namespace is not known to have had the label " + key + " from the start")
         .or(
@@ -89,26 +91,29 @@ public record EphemeralNamespace(Account account, ObjectMeta namespace) {
   }
 
   /**
-   * The entry of the namespace's creator, if that still owns the label. Whoever else changes or
+   * Whether the namespace's creator still owns the label. Whoever else changes or
    * removes a label ends that for good. A plain create also owns the label with the namespace's
    * name, and a server-side apply leaves that one to nobody.
    */
-  private Optional<ManagedFieldsEntry> creatorsEntry(String label) {
+  private boolean isOwnedByCreator(String label) {
     var entries = namespace.getManagedFields();
     var creator = entries.stream().filter(it -> owns(it, NAME_LABEL)).findFirst();
     return creator
         .map(Stream::of)
         .orElseGet(() -> entries.stream().filter(it -> "Apply".equals(it.getOperation())))
-        .filter(it -> it.getTime() != null && (label.equals(NAME_LABEL) || owns(it, label)))
-        .min(Comparator.comparing(ManagedFieldsEntry::getTime));
+        .anyMatch(it -> label.equals(NAME_LABEL) || owns(it, label));
   }
 
   private static boolean owns(ManagedFieldsEntry entry, String label) {
     return Json.convert(entry, JsonNode.class).at(LABELS).has("f:" + label);
   }
 
-  private boolean isFromCreation(ManagedFieldsEntry entry) {
-    return !Instant.parse(entry.getTime()).isAfter(created());
+  /** Every owner counts, since an apply of the value that is there already moves no time. */
+  private boolean isUnchangedSinceCreation(String label) {
+    return label.equals(NAME_LABEL)
+        || namespace.getManagedFields().stream()
+            .filter(it -> owns(it, label))
+            .allMatch(it -> it.getTime() != null && !Instant.parse(it.getTime()).isAfter(created()));
   }
 
   /** Without this, a careless selector would make long-lived namespaces ephemeral. */

@@ -6,7 +6,6 @@ import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import dev.chandler.api.Account;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.NamespaceSelector;
@@ -129,7 +128,7 @@ final class ClusterObjects implements ObjectSource {
     var labelled =
         assumedLabels.map(it -> new ObjectMetaBuilder().withLabels(it).build()).or(metadata);
     return find(ReferenceResolver.accountOf(spec))
-        .flatMap(account -> labelled.map(it -> new EphemeralNamespace((Account) account, it)));
+        .flatMap(account -> labelled.map(it -> new EphemeralNamespace(account, it)));
   }
 
   Optional<ChandlerObject<?>> find(Reference reference) {

@@ -71,7 +71,7 @@ final class Reconciliation<S> {
   private final RevisionChoice revisions;
   private final Moves<S> moves;
   private final Allowance<S> allowance;
-  private final Throwaways<S> throwaways;
+  private final ThrowawayReconcile<S> throwaway;
 
   private boolean needsMaintenance = true;
   private boolean hasAllDependencies;
@@ -113,7 +113,7 @@ final class Reconciliation<S> {
             () -> own.open().map(it -> it.entry().basis()));
     this.moves = new Moves<>(pipelines, cluster, own);
     this.allowance = new Allowance<>(pipelines, cluster, own);
-    this.throwaways = new Throwaways<>(pipelines, ThrowawayMark.of(stored, cluster), own);
+    this.throwaway = new ThrowawayReconcile<>(pipelines, ThrowawayMark.of(stored, cluster), own);
     cluster.readFor(revisions, object.status().name() == null);
   }
 
@@ -125,7 +125,7 @@ final class Reconciliation<S> {
     var driftCheckDue =
         pipelines.isDriftCheckDue(object.awaitsReconcile()) && !pipelines.isSuspended();
     try {
-      var expired = throwaways.keepOrExpire(tenancy.filter(Tenancy::isAdmitted).isPresent());
+      var expired = throwaway.keepOrExpire(tenancy.filter(Tenancy::isAdmitted).isPresent());
       requireAdmitted();
       var leaving = expired.or(moves::asFormerName);
       if (leaving.isPresent()) {
@@ -183,7 +183,7 @@ final class Reconciliation<S> {
     var progress = allowance.after(advance(layers, dependencies, ledger));
     return progress instanceof Progress.Done done
         ? moves.after(
-            unfinished.orElseGet(() -> finish(throwaways.noted(done, ledger), dependencies)),
+            unfinished.orElseGet(() -> finish(throwaway.noted(done, ledger), dependencies)),
             dependencies,
             ledger)
         : progress;
@@ -330,7 +330,7 @@ final class Reconciliation<S> {
     }
     var preparation = new Preparation<>(kind, ledger, dependencies.outputs());
     preparation.recover(layers.spec(), object.status(), environment.ledgers());
-    throwaways.markIfNew(layers.spec(), dependencies.outputs(), ledger);
+    throwaway.markIfNew(layers.spec(), dependencies.outputs(), ledger);
     var adopting = preparation.adopt(layers, adoption);
     allowance.require(adopting, dependencies, ledger);
 

@@ -161,10 +161,14 @@ final class Removal<S> {
           location, account.map(it -> Map.of(reference, it)).orElse(Map.of()), isThrowaway);
     } catch (Failure failure) {
       if (isThrowaway && failure.reason() == Reason.AwaitingApproval) {
-        // The Guard holds it for data that is not throwaway, and a namespace must not wait for
-        // ever.
-        retention.write(spec, location);
-        return retain("it holds the data of an object that was retained");
+        return throwaway
+            .possibleResident()
+            .map(Removal::inUse)
+            .orElseGet(
+                () -> {
+                  retention.write(spec, location);
+                  return retain("it holds the data of an object that is not throwaway");
+                });
       }
       if (failure.reason() != Reason.Standby) {
         throw failure;
@@ -201,9 +205,14 @@ final class Removal<S> {
         departure.offer(ledger, to.get());
       }
     }
+    var former = location.open();
     return formerName
-        .awaitPods(location.open())
-        .orElseGet(() -> retain(to.map(it -> "it is to move to " + it).orElse("it has moved")));
+        .awaitPods(former)
+        .orElseGet(
+            () -> {
+              throwaway.forgetIfDangling(former);
+              return retain(to.map(it -> "it is to move to " + it).orElse("it has moved"));
+            });
   }
 
   /** The objects whose resources need this one's, as a bucket needs the key that encrypts it. */

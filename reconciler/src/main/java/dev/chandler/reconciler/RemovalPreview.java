@@ -48,8 +48,10 @@ record RemovalPreview(
             .to()
             .or(() -> proposals.claimantOf(ObjectKey.of(live)))
             .filter(_ -> kind.isCloud());
+    var mayBeThrowaway = live.status().throwaway() != null;
     var isKept =
-        new MoveIntent(live).to().isPresent() || liveSpec.deletionPolicy() == DeletionPolicy.Retain;
+        new MoveIntent(live).to().isPresent()
+            || (liveSpec.deletionPolicy() == DeletionPolicy.Retain && !mayBeThrowaway);
     if (live.status().hasReason(Reason.Moved.name()) || (successor.isPresent() && isKept)) {
       return PlanResults.noting(
           proposal,
@@ -59,7 +61,7 @@ record RemovalPreview(
       return PlanResults.failed(
           proposal,
           Failure.moveRefused(
-              "Its deletionPolicy is Delete, so its resource would be destroyed if it went before "
+              (mayBeThrowaway ? "It is throwaway" : "Its deletionPolicy is Delete") + ", so its resource would be destroyed if it went before "
                   + successor.get()
                   + " came",
               "First apply it with the annotation "
@@ -73,7 +75,6 @@ record RemovalPreview(
             .filter(it -> it.spec() != null)
             .map(it -> proposals.layersOf(kind, it));
     var spec = edited.map(it -> (ManagedSpec) it.spec()).orElse(liveSpec);
-    var mayBeThrowaway = live.status().throwaway() != null;
     if (spec.deletionPolicy() == DeletionPolicy.Retain && !mayBeThrowaway) {
       return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
     }
@@ -91,9 +92,8 @@ record RemovalPreview(
             .map(SpecLayers::written)
             .or(() -> environment.api().fetch(kind, ObjectKey.of(live)).map(StoredObject::written))
             .orElse(MissingNode.getInstance());
-    var isThrowaway =
-        new ThrowawayMark<>(kind, kind.specType().cast(spec), written, cluster).holds(ledger);
-    if (spec.deletionPolicy() == DeletionPolicy.Retain && !isThrowaway) {
+    new ThrowawayMark<>(kind, kind.specType().cast(spec), written, cluster).dropIfKept(ledger);
+    if (spec.deletionPolicy() == DeletionPolicy.Retain && !ledger.entry().isThrowaway()) {
       return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
     }
     Retention.migrate(ledger, kind);
@@ -139,9 +139,11 @@ record RemovalPreview(
     return PlanResults.of(
         proposal,
         changes,
-        guarded,
+        guarded && !ledger.entry().isThrowaway(),
         ledger.entry().isThrowaway()
-            ? what + ": it is throwaway, so its data is destroyed with no approval and no snapshot"
+            ? what
+                + ": it is throwaway, so its data is destroyed with no approval and no snapshot"
+                + (guarded ? ", unless it holds that of an object which is retained" : "")
             : what
                 + ": its deletionPolicy is Delete"
                 + (guarded ? "" : ", which needs no approval"),

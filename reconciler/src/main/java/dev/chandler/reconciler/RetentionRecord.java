@@ -37,11 +37,13 @@ record RetentionRecord<S>(
       if (!isOurs(ledger.entry())) {
         return;
       }
-      var isMoving = departure.destination().isPresent();
-      if (!isMoving || ThrowawayMark.of(stored, cluster).reasonToKeep().isPresent()) {
+      var destination = departure.destination();
+      if (destination.filter(it -> it.namespace().equals(stored.key().namespace())).isPresent()) {
+        ThrowawayMark.of(stored, cluster).dropIfKept(ledger);
+      } else {
         ledger.dropThrowawayMark();
       }
-      if (!isMoving) {
+      if (destination.isEmpty()) {
         Handover.offer(ledger, null);
       }
       if (ledger.entry().isBound()) {

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.PolicySpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
@@ -69,19 +71,23 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
     if (ReportableSpec.reports(spec)) {
       return Optional.of(Retention.ONLY_REPORTS);
     }
-    return kind.logic() instanceof HostsOthers
-            && spec instanceof SharedSpec shared
-            && shared.sharedNamespaces() != null
-        ? Optional.of("other namespaces may keep data in it")
-        : Optional.empty();
+    return Optional.of("other namespaces may keep data in it")
+        .filter(_ -> kind.logic() instanceof HostsOthers && letsOthersWrite());
   }
 
-  /** Whether the object is throwaway. This clears the mark if the spec asks to keep it. */
-  boolean holds(Ledger ledger) {
+  private boolean letsOthersWrite() {
+    if (spec instanceof PolicySpec policy) {
+      var sharing = policy.sharedWith();
+      return sharing != null && sharing.extent().level() != IdentitySpec.Level.Read;
+    }
+    return spec instanceof SharedSpec shared && shared.sharedNamespaces() != null;
+  }
+
+  /** Clears the mark if the spec asks to keep the resources. */
+  void dropIfKept(Ledger ledger) {
     if (reasonToKeep().isPresent()) {
       ledger.dropThrowawayMark();
     }
-    return ledger.entry().isThrowaway();
   }
 
   /**
@@ -161,7 +167,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
       @Nullable ChandlerObject<?> live,
       Environment environment) {
     setIfNew(layered, references, draft, live == null ? Status.NONE : live.status(), environment);
-    var _ = holds(draft);
+    dropIfKept(draft);
     return note(draft.entry());
   }
 
@@ -187,7 +193,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
   private static Optional<String> aboutTtl(EphemeralNamespace namespace) {
     return namespace
         .expiry()
-        .map(it -> ". So does the end of the namespace's ttl, at " + it)
+        .map(it -> ". The namespace's ttl ends at " + it)
         .or(() -> namespace.unreadableExtension().map(it -> ". The ttl is paused, since " + it));
   }
 }

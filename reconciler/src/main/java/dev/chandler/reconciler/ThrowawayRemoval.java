@@ -1,5 +1,10 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.MoveRecord;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.manifests.KindType;
+import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
@@ -27,12 +32,23 @@ record ThrowawayRemoval<S>(
   boolean applies(LedgerLocation location) {
     return stored.object().status().throwaway() != null
         && mark().reasonToKeep().isEmpty()
+        && !wouldHoldUpNamespace()
         && location.open().entry().isThrowaway();
   }
 
   /** Whether the status or the namespace says that the object is throwaway, or was to become so. */
   boolean isLikely() {
     return stored.object().status().throwaway() != null || mark().namespace().isPresent();
+  }
+
+  /** A suspended object is never destroyed, and nobody may be there to resume it. */
+  private boolean wouldHoldUpNamespace() {
+    return stored.object().getSpec() instanceof ManagedSpec spec
+        && spec.suspends()
+        && reader
+            .namespace(stored.key().namespace())
+            .filter(it -> it.isMarkedForDeletion())
+            .isPresent();
   }
 
   /**
@@ -78,6 +94,43 @@ record ThrowawayRemoval<S>(
             .filter(it -> it.status().name() != null)
             .map(ObjectKey::of)
             .min(Comparator.comparing(ObjectKey::toString));
+  }
+
+  /**
+   * An object of this namespace that is going too, and may live in this one although its spec does
+   * not name it. A Preset or a former name can lead there as well.
+   */
+  Optional<ObjectKey> possibleResident() {
+    return reader
+        .all(
+            it ->
+                ObjectKey.of(it).namespace().equals(stored.key().namespace())
+                    && it.status().name() != null
+                    && (it.isMarkedForDeletion() || it.status().throwaway() != null)
+                    && livesInAnother(environment.kinds().get(it.getKind())))
+        .stream()
+        .map(ObjectKey::of)
+        .filter(it -> !it.kind().equals(stored.key().kind()))
+        .min(Comparator.comparing(ObjectKey::toString));
+  }
+
+  private static boolean livesInAnother(KindType<?, ?> kind) {
+    return kind.logic() instanceof PinsObjects && !(kind.logic() instanceof TemplateInstance);
+  }
+
+  /** Deletes the Ledger of a former name, if the resource has since been destroyed as throwaway. */
+  void forgetIfDangling(Ledger former) {
+    var ledgers = environment.ledgers();
+    new MoveRecord(former.entry())
+        .movedTo()
+        .filter(it -> it.namespace().equals(stored.key().namespace()))
+        .filter(_ -> mark().namespace().isPresent())
+        .filter(it -> mark().isBlank(ledgers.open(it).entry()))
+        .ifPresent(
+            _ -> {
+              former.delete();
+              ledgers.forget(former.address());
+            });
   }
 
   /**

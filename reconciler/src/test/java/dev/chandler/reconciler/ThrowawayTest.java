@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
@@ -262,6 +263,84 @@ class ThrowawayTest {
     deleteNamespace();
 
     assertThat(cloud.resources).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Read, 0", "ReadWrite, 1"})
+  void norIsABucketThatOthersMayWriteTo(String level, int left) {
+    preview(cluster, "");
+    cluster.provision(BUCKET, "sharedWith: {level: " + level + "}");
+
+    deleteNamespace();
+
+    assertThat(cloud.resources).hasSize(left);
+  }
+
+  @Test
+  void aLabelThatTheCreatorOnlyCameToShareDoesNotCount() {
+    cluster.apply("Account/default", EPHEMERAL.formatted(""));
+    namespaces.create("pr");
+    cluster.pass(Duration.ofMinutes(5));
+    namespaces.label("pr", "preview", true);
+    namespaces.shareWithCreator("pr", "preview");
+
+    cluster.provision(BUCKET, "");
+
+    assertThat(isThrowaway(BUCKET)).isFalse();
+  }
+
+  @Test
+  void aPlanRefusesARenameThatCouldLoseTheRaceWithTheDeletion() {
+    preview(cluster, "");
+    cluster.provision(BUCKET, "");
+
+    var results =
+        cluster.preview(
+            "pr",
+            List.of(
+                new PlanRequest.Proposal("Bucket", "a", null),
+                new PlanRequest.Proposal("Bucket", "b", "{}", "a")));
+
+    assertThat(results.getFirst().error()).contains("It is throwaway", Annotations.MOVE_TO);
+  }
+
+  @Test
+  void anUnfinishedMoveOutClearsTheMark() {
+    preview(cluster, "");
+    cluster.provision(BUCKET, "");
+    cluster.annotate(BUCKET, Annotations.MOVE_TO, "shop/a");
+    cluster.delete(BUCKET);
+    cluster.settle();
+
+    cluster.provision(BUCKET, "");
+
+    assertThat(isThrowaway(BUCKET)).isFalse();
+  }
+
+  @Test
+  void aSuspendedObjectIsRetainedAndDoesNotHoldUpItsNamespace() {
+    preview(cluster, "");
+    cluster.provision(BUCKET, "");
+    cluster.apply(BUCKET, "suspend: true");
+
+    deleteNamespace();
+
+    assertThat(cloud.resources).hasSize(1);
+  }
+
+  @Test
+  void aFormerNameThatOutlivesTheTtlLeavesNoRecord() {
+    preview(cluster, "1h");
+    cluster.provision(BUCKET, "");
+    cluster.annotate(BUCKET, Annotations.MOVE_TO, "b");
+    cluster.apply("Bucket/pr/b", "");
+    cluster.annotate("Bucket/pr/b", Annotations.MOVED_FROM, "a");
+    cluster.pass(Duration.ofHours(2));
+    assertThat(cloud.resources).isEmpty();
+
+    deleteNamespace();
+
+    assertThat(ledgersIn(cluster)).isEmpty();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.chandler.aws.bucket;
 
+import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -57,7 +58,7 @@ import java.util.stream.Stream;
 
 /** An S3 bucket that is private, encrypted, versioned and TLS-only unless its spec says more. */
 public record BucketKind(AwsGateways gateways)
-    implements PolicyKind<BucketSpec>, Exercisable<BucketSpec> {
+    implements PolicyKind<BucketSpec>, Exercisable<BucketSpec>, HostsOthers {
   public static final Overrides OVERRIDES =
       new Overrides(
           "aws_s3_bucket",

@@ -1,5 +1,6 @@
 package dev.chandler.aws.queue;
 
+import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -63,7 +64,7 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /** An encrypted SQS queue, with a dead-letter queue if its spec asks for one. */
 public record QueueKind(AwsGateways gateways)
-    implements PolicyKind<QueueSpec>, Exercisable<QueueSpec> {
+    implements PolicyKind<QueueSpec>, Exercisable<QueueSpec>, HostsOthers {
   public static final Overrides OVERRIDES =
       Overrides.of(
           "aws_sqs_queue",

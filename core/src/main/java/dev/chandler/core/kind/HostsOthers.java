@@ -1,4 +1,4 @@
 package dev.chandler.core.kind;
 
-/** A kind whose resource holds the data of the other namespaces that it is shared with. */
+/** A kind whose resource holds the data of other namespaces, if its sharing lets them write. */
 public interface HostsOthers {}

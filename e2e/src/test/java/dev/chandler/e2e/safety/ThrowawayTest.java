@@ -19,9 +19,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Ephemeral namespaces, with the real API server's record of who set each label. */
 class ThrowawayTest {
-  private static final String NAMESPACE =
-      "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {preview: %s, commit: %s}}}";
-
   /** Gives the team an Account of its own, which selects the namespaces that name the team. */
   private static void offerPreviews(Team team, String ttl, String fields) {
     team.declareAccount(
@@ -40,7 +37,8 @@ class ThrowawayTest {
                 "apply",
                 "--filename=-"),
             Stream.of(flags));
-    team.rig().run(NAMESPACE.formatted(name, team.namespace(), commit), command.toList()).ok();
+    var manifest = "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {preview: %s, commit: %s}}}".formatted(name, team.namespace(), commit);
+    team.rig().run(manifest, command.toList()).ok();
     return new Team(team.rig(), name);
   }
 
@@ -172,6 +170,18 @@ class ThrowawayTest {
                     cloud.ec2().describeSecurityGroups().securityGroups())
                 .<Object>flatMap(List::stream))
         .noneMatch(mine);
+  }
+
+  /** Without that time, a selector that has lost a label would reach long-lived namespaces. */
+  @Test
+  void theApiServerRecordsWhoHasRemovedALabelFromTheSelector(Team team) {
+    team.declareAccount("ephemeral: {namespaces: {matchLabels: {a: b, c: d}}}");
+    var patch = "[{\"op\": \"remove\", \"path\": \"/spec/ephemeral/namespaces/matchLabels/a\"}]";
+
+    team.rig().kubectl("patch", "chaccount", team.namespace(), "--type=json", "-p", patch).ok();
+
+    assertThat(team.object("Account", team.namespace()).require().getMetadata().getManagedFields())
+        .anyMatch(it -> it.getManager().equals("kubectl-patch"));
   }
 
   @Test

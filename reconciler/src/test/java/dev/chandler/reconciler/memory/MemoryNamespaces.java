@@ -81,6 +81,15 @@ public final class MemoryNamespaces {
     edit(name, it -> it.withManagedFields(entries));
   }
 
+  /** A server-side apply of a value that is there already gains the field, and moves no time. */
+  public void shareWithCreator(String name, String label) {
+    var entries = new ArrayList<>(api.namespaces.get(name).getMetadata().getManagedFields());
+    var tree = Json.convert(entries.getFirst(), ObjectNode.class);
+    tree.withObject("/fieldsV1/f:metadata/f:labels").putObject("f:" + label);
+    entries.set(0, Json.convert(tree, ManagedFieldsEntry.class));
+    edit(name, it -> it.withManagedFields(entries));
+  }
+
   public void annotate(String name, String key, String value) {
     edit(name, it -> it.addToAnnotations(key, value));
   }

@@ -278,7 +278,7 @@ final class ScriptedKinds {
     }
   }
 
-  private record Buckets(ScriptedCloud cloud) implements InCloud<BucketSpec> {
+  private record Buckets(ScriptedCloud cloud) implements InCloud<BucketSpec>, HostsOthers {
     @Override
     public Map<String, String> settings(BucketSpec spec, BlueprintContext context) {
       return Map.of(ScriptedCloud.RETENTION, spec.versioning() ? "1" : "0");

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The points at which being throwaway concerns the reconcile of an object that is not deleted. */
-record Throwaways<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark, OwnLedger own) {
+record ThrowawayReconcile<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark, OwnLedger own) {
   /**
    * Clears the mark, or deletes the object at the end of its ttl. It needs no valid spec, so a
    * stalled object expires too. The status only says whether the Ledger is worth reading.
@@ -26,9 +26,11 @@ record Throwaways<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark, OwnLedger ow
     var ledger =
         own.open()
             .filter(it -> !new MoveRecord(it.entry()).hasLeft() && !own.isStandby(it))
-            .filter(mark::holds)
             .orElse(null);
-    if (ledger == null) {
+    if (ledger != null) {
+      mark.dropIfKept(ledger);
+    }
+    if (ledger == null || !ledger.entry().isThrowaway()) {
       pipelines.status().throwaway(null);
       return Optional.empty();
     }
@@ -44,7 +46,8 @@ record Throwaways<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark, OwnLedger ow
   void markIfNew(S spec, Map<Reference, Outputs> references, Ledger ledger) {
     var status = pipelines.stored().object().status();
     mark.setIfNew(spec, references, ledger, status, pipelines.environment());
-    if (!mark.holds(ledger)) {
+    mark.dropIfKept(ledger);
+    if (!ledger.entry().isThrowaway()) {
       pipelines.status().throwaway(null);
     } else if (status.throwaway() == null) {
       pipelines.status().throwaway(new Status.Throwaway(null));
