@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Limits and quotas on the real kinds, as {@code validate} reports them. */
 class ValidateLimitsTest {
-  private static final String NETWORK = "network: {vpcId: vpc-1, subnetIds: [subnet-1, subnet-2], clientSecurityGroupIds: [sg-1]}";
+  private static final String NETWORK =
+      "network: {vpcId: vpc-1, subnetIds: [subnet-1, subnet-2], clientSecurityGroupIds: [sg-1]}";
 
   @TempDir Path folder;
   private int exitCode;
@@ -44,7 +45,8 @@ class ValidateLimitsTest {
           Database | defaults: {storageGiB: 600}, limits: {storageGiB: {max: 500}} | spec.defaults.storageGiB: is outside spec.limits.storageGiB, which allows at most 500
           Database | defaults: {maxStorageGiB: 600}, limits: {storageGiB: {max: 500}} | spec.defaults.maxStorageGiB: is outside
           """)
-  void aPresetWithAWrongLimitIsRefused(String kind, String preset, String error) throws IOException {
+  void aPresetWithAWrongLimitIsRefused(String kind, String preset, String error)
+      throws IOException {
     assertThat(validate(preset(kind, preset))).contains(error);
     assertThat(exitCode).isEqualTo(1);
   }
@@ -100,7 +102,9 @@ class ValidateLimitsTest {
   void aLimitLetsTeamsSetItsFieldAndNoOther() throws IOException {
     var preset = preset("Database", "defaults: {storageGiB: 50}, limits: {storageGiB: {max: 500}}");
 
-    assertThat(validate(preset + object("Database", "a", "preset: std, storageGiB: 90, multiAz: false")))
+    assertThat(
+            validate(
+                preset + object("Database", "a", "preset: std, storageGiB: 90, multiAz: false")))
         .contains("1 error", "spec.multiAz", "Teams may set storageGiB");
   }
 
@@ -111,7 +115,10 @@ class ValidateLimitsTest {
             preset("Database", "limits: {storageGiB: {max: 500}}")
                 + object("Database", "big", "storageGiB: 900")
                 + object("Database", "r", "preset: std, replicaOf: big")
-                + object("Database", "c", "preset: std, restore: {from: big, time: '2027-01-01T00:00:00Z'}"));
+                + object(
+                    "Database",
+                    "c",
+                    "preset: std, restore: {from: big, time: '2027-01-01T00:00:00Z'}"));
 
     assertThat(output).contains("2 errors", "spec.storageGiB: would be 900");
   }
@@ -153,8 +160,11 @@ class ValidateLimitsTest {
   @Test
   void aQuotaAppliesOnlyWhereTheFilesShowThatItDoes() throws IOException {
     var dev = account("{matchLabels: {tier: dev}}", "Bucket: 0") + object("Bucket", "a", "");
-    var named = account("{matchLabels: {kubernetes.io/metadata.name: shop}}", "Bucket: 0") + object("Bucket", "a", "");
-    var namespace = "---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {tier: dev}}}\n";
+    var named =
+        account("{matchLabels: {kubernetes.io/metadata.name: shop}}", "Bucket: 0")
+            + object("Bucket", "a", "");
+    var namespace =
+        "---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {tier: dev}}}\n";
 
     assertThat(validate(dev, "-n", "shop")).contains("2 objects are valid");
     assertThat(validate(dev + namespace, "-n", "shop")).contains("in namespace shop from 0 to 1");
@@ -165,7 +175,8 @@ class ValidateLimitsTest {
   @Test
   void withABaseWhatWasThereMayStayButNotGrow() throws IOException {
     var platform =
-        preset("Database", "limits: {storageGiB: {max: 500}}") + account("{}", "Database.storageGiB: 700");
+        preset("Database", "limits: {storageGiB: {max: 500}}")
+            + account("{}", "Database.storageGiB: 700");
     var large = object("Database", "a", "preset: std, storageGiB: 800");
     var base = Files.writeString(folder.resolve("base.yaml"), large).toString();
 
@@ -179,10 +190,15 @@ class ValidateLimitsTest {
   void aSourceIsChargedForTheReplicasThatGrowWithIt() throws IOException {
     var replica = object("Database", "r", "replicaOf: a");
     var base =
-        Files.writeString(folder.resolve("base.yaml"), object("Database", "a", "storageGiB: 100") + replica);
-    var now = account("{}", "Database.storageGiB: 500") + object("Database", "a", "storageGiB: 300") + replica;
+        Files.writeString(
+            folder.resolve("base.yaml"), object("Database", "a", "storageGiB: 100") + replica);
+    var now =
+        account("{}", "Database.storageGiB: 500")
+            + object("Database", "a", "storageGiB: 300")
+            + replica;
 
-    assertThat(validate(now, "--base", base.toString())).contains("app.yaml:4: spec.storageGiB", "from 200 to 600");
+    assertThat(validate(now, "--base", base.toString()))
+        .contains("app.yaml:4: spec.storageGiB", "from 200 to 600");
   }
 
   @Test
@@ -200,8 +216,10 @@ class ValidateLimitsTest {
     var huge = object("Database", "a", "preset: std, storageGiB: 65536");
 
     assertThat(validate(huge))
-        .contains("note: ", "spec.storageGiB: makes Database.storageGiB 65536", "1 object is valid");
-    assertThat(validate(huge + preset("Database", "limits: {storageGiB: {max: 65536}}"))).doesNotContain("note");
+        .contains(
+            "note: ", "spec.storageGiB: makes Database.storageGiB 65536", "1 object is valid");
+    assertThat(validate(huge + preset("Database", "limits: {storageGiB: {max: 65536}}")))
+        .doesNotContain("note");
     assertThat(validate(huge + account("{}", "Database.storageGiB: 70000"))).doesNotContain("note");
   }
 
@@ -209,7 +227,8 @@ class ValidateLimitsTest {
   void theExampleIsValid() throws IOException {
     var example = Path.of(System.getProperty("chandler.checkout"), "examples/limits/limits.yaml");
 
-    assertThat(validate(Files.readString(example))).isEqualToIgnoringNewLines("4 objects are valid");
+    assertThat(validate(Files.readString(example)))
+        .isEqualToIgnoringNewLines("4 objects are valid");
   }
 
   private static String object(String kind, String name, String spec) {
@@ -225,7 +244,8 @@ class ValidateLimitsTest {
     return object(
         "Account",
         "default",
-        "region: eu-west-1, %s, quotas: [{namespaces: %s, max: {%s}}]".formatted(NETWORK, selector, max));
+        "region: eu-west-1, %s, quotas: [{namespaces: %s, max: {%s}}]"
+            .formatted(NETWORK, selector, max));
   }
 
   /** Returns all that the command prints. */

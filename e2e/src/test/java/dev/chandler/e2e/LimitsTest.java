@@ -18,7 +18,8 @@ class LimitsTest {
     var spec = "{account: %s, visibilityTimeoutSeconds: 90, deletionPolicy: Delete}".formatted(own);
     team.declare("Preset", "queue." + own, LIMITS.formatted(100));
     team.declareAccount(
-        "presets: {Queue: {default: %s}}, quotas: [{namespaces: {}, max: {Queue: 1}}]".formatted(own));
+        "presets: {Queue: {default: %s}}, quotas: [{namespaces: {}, max: {Queue: 1}}]"
+            .formatted(own));
     var names = List.of("a", "b");
     names.forEach(it -> team.declare("Queue", it, spec));
     eventually().until(() -> names.stream().anyMatch(it -> isRefused(team, it)));

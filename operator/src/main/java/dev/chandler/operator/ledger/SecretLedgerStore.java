@@ -56,7 +56,8 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
   public List<Listed> list(String objectsNamespace) {
     // In this order, a record that gains the label in between is not missed.
     var unlabelled = select(LABEL + ",!" + NAMESPACE);
-    return Stream.concat(unlabelled.stream(), select(LABEL + "," + NAMESPACE + "=" + objectsNamespace).stream())
+    return Stream.concat(
+            unlabelled.stream(), select(LABEL + "," + NAMESPACE + "=" + objectsNamespace).stream())
         .filter(it -> it.address().namespace().equals(objectsNamespace))
         .distinct()
         .toList();

@@ -86,7 +86,8 @@ public record SecretTallyStore(KubernetesClient client) implements TallyStore {
 
   /** A tally that someone has damaged has no text, and is counted again. */
   private static String unpacked(String base64) {
-    try (var in = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(base64)))) {
+    try (var in =
+        new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(base64)))) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException damaged) {
       return "";
