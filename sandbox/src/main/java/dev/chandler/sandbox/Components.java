@@ -39,10 +39,11 @@ record Components(Path folder, Path tools, Settings settings) {
           "etcd");
 
   /**
-   * The script that starts moto, with three patches. First, moto ignores the conditions in a
+   * The script that starts moto, with four patches. First, moto ignores the conditions in a
    * bucket's or a key's policy and would deny everyone, so its checks are turned off and the
    * gateway decides. Second, moto would pass a deleted bucket's tags, including the owner tag, on
    * to the next bucket with the same name. Third, it would set Object Lock only on an empty bucket.
+   * Fourth, it would fail to delete a key that has a delete marker once versioning is suspended.
    */
   private static final String MOTO =
       """
@@ -64,6 +65,7 @@ record Components(Path folder, Path tools, Settings settings) {
           bucket.default_lock_days = days
           bucket.default_lock_years = years
       moto.s3.models.S3Backend.put_object_lock_configuration = lock
+      moto.s3.models.FakeDeleteMarker.dispose = lambda _: None
       logging.getLogger("werkzeug").setLevel(logging.WARNING)
       moto.server.main()
       """;
