@@ -15,6 +15,7 @@ import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordRequests;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
@@ -97,7 +98,7 @@ public final class AddonOperator implements Closeable {
     var installation = InstallationSecrets.read(client);
     var events = new KubernetesEvents(client, clock);
     var watches = new Watches(client);
-    watches.follow("ConfigMap", client.configMaps().inNamespace(Api.ADDON_NAMESPACE));
+    watches.follow(Source.CONFIG_MAP, client.configMaps().inNamespace(Api.ADDON_NAMESPACE));
     watches.follow(
         AddonKind.SERVICE_MONITORS.kind(),
         client

@@ -62,6 +62,6 @@ public record BuiltInRule(ManifestRule others) implements ManifestRule {
     var found = others.checkTogether(rest, objects);
     errors.addAll(found.errors());
     notes.addAll(found.notes());
-    return new Findings(errors, List.copyOf(notes), found.unreached());
+    return new Findings(errors, found.warnings(), List.copyOf(notes), found.unreached());
   }
 }

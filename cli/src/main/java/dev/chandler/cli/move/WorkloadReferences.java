@@ -101,7 +101,7 @@ record WorkloadReferences(KubernetesClient client, ObjectKey from, ChandlerObjec
         .filter(it -> !kept.contains(it))
         .filter(
             it ->
-                Workload.secretsIn(template.path("spec")).contains(it)
+                Workload.secretsIn(template).contains(it)
                     || usesOf(template, workload.namespace()).stream()
                         .anyMatch(
                             use ->

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -48,7 +49,10 @@ public final class ValidateCommand implements Callable<Integer> {
     var limits = new LimitRule(AllKinds.OFFLINE, namespace.given().orElse(""), before);
     var input = files.readWithoutWarning(namespace, limits).strict();
     var warnings =
-        FileOptions.absentNames(input, namespace).stream().map(AbsentName::warning).toList();
+        Stream.concat(
+                FileOptions.absentNames(input, namespace).stream().map(AbsentName::warning),
+                input.warnings().stream())
+            .toList();
     warnings.forEach(files::warn);
     boolean fails = !input.errors().isEmpty() || (failOnWarnings && !warnings.isEmpty());
     var out = spec.commandLine().getOut();

@@ -1,9 +1,5 @@
 package dev.chandler.cli.kustomize;
 
-import static dev.chandler.cli.kustomize.UserFiles.object;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.manifests.files.Manifest;
@@ -16,7 +12,13 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
+import static dev.chandler.cli.kustomize.UserFiles.object;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 
 /** {@code -k}, with the real kustomize. */
 class KustomizeInputTest {
@@ -95,6 +97,45 @@ class KustomizeInputTest {
 
     assertThat(files.run("validate", "-k", "@prod").err())
         .contains("base/app.yaml:7: spec.sharedWith.matchLabels: is blank");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spec: {sharedWith: {matchLabels: null}}",
+        "spec: {sharedWith: {matchLabels: {$patch: delete}}}",
+        "- {op: remove, path: /spec/sharedWith/matchLabels}",
+        "- {op: remove, path: /spec/sharedWith/matchLabels}\n- {op: replace, path: /metadata/name, value: b}"
+      })
+  void aPatchThatEmptiesASelectorIsRefused(String patch) {
+    var result = validateASharedBucketWith(patch);
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err())
+        .contains("prod/patch.yaml:1: spec.sharedWith.matchLabels:", "every namespace");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spec: {sharedWith: {matchLabels: null, matchExpressions: [{key: a, operator: Exists}]}}",
+        "spec: {sharedWith: {matchLabels: {team: null, a: b}}}",
+        "spec: {sharedWith: null}",
+        "- {op: replace, path: /spec/sharedWith, value: {}}"
+      })
+  void aPatchMayChangeASelectorOrReplaceItAsAWhole(String patch) {
+    assertThat(validateASharedBucketWith(patch))
+        .isEqualTo(new UserFiles.Result(0, "1 object is valid\n", ""));
+  }
+
+  private UserFiles.Result validateASharedBucketWith(String patch) {
+    return files
+        .with("base/app.yaml", object("Bucket", "uploads", "{sharedWith: {matchLabels: {team: a}}}"))
+        .with("prod/patch.yaml", patch, patch.startsWith("-") ? "" : "\nkind: Bucket\nmetadata: {name: any}")
+        .with(
+            "prod/kustomization.yaml",
+            "{resources: [../base], patches: [{path: patch.yaml, target: {kind: Bucket}}]}")
+        .run("validate", "-k", "@prod");
   }
 
   @Test

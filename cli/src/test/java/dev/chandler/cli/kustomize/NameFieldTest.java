@@ -1,12 +1,12 @@
 package dev.chandler.cli.kustomize;
 
-import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
+import dev.chandler.api.SecretKeyRef;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.core.Json;
 import dev.chandler.core.Reference;
@@ -30,6 +30,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 
 /**
  * Holds the list of name fields against the kinds' own logic and schemas, and against kustomize.
@@ -75,6 +78,21 @@ class NameFieldTest {
 
     assertThat(described).contains("Cache spec.passwordSecret", "Identity spec.serviceAccounts.[]");
     assertThat(listed().keySet()).containsAll(described);
+  }
+
+  @Test
+  void everySecretKeyRefIsListed() throws NoSuchMethodException {
+    var description =
+        SecretKeyRef.class.getMethod("name").getAnnotation(JsonPropertyDescription.class).value();
+    var references = new TreeMap<String, String>();
+    for (var kind : AllKinds.OFFLINE.all()) {
+      Maps.filterValues(textFields(kind), description::equals)
+          .keySet()
+          .forEach(path -> references.put(kind.name() + " " + path, "Secret"));
+    }
+
+    assertThat(references).containsKey("Recipe spec.secretValues.*.name");
+    assertThat(listed()).containsAllEntriesOf(references);
   }
 
   @Test

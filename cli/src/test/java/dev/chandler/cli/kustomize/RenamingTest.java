@@ -131,6 +131,67 @@ class RenamingTest {
   }
 
   @Test
+  void aNameIsLeftBehindAlthoughTheInputHasTheOriginalToo() {
+    files
+        .with("base/kustomization.yaml", "resources: [app.yaml]")
+        .with("base/app.yaml", object("Bucket", "uploads", "{}"), pods("bucket/uploads", ""))
+        .with("blue/kustomization.yaml", "{resources: [../base], namePrefix: blue-}")
+        .with("both/kustomization.yaml", "resources: [../base, ../blue]");
+
+    assertThat(
+            List.of(
+                files.run("validate", "-k", "@base", "-k", "@blue"),
+                files.run("validate", "-k", "@both")))
+        .allSatisfy(
+            it ->
+                assertThat(it.err().lines())
+                    .singleElement()
+                    .asString()
+                    .endsWith("write uploads=bucket/blue-uploads"));
+  }
+
+  @Test
+  void namesThatOnlyLookRenamedAreNotBlamedOnKustomize() {
+    var identity = object("Identity", "app-web", "{access: [{bucket: logs, level: Read}]}");
+    files.with("kustomization.yaml", "resources: [app.yaml]");
+
+    assertThat(validate(identity, object("Bucket", "app-logs", "{}"), object("Bucket", "logs", "{}")))
+        .isEmpty();
+    files.with("app.yaml", identity, object("Bucket", "app-logs", "{}"));
+    assertThat(files.run("render", "-f", "@app.yaml", "--out", "@out").err())
+        .contains("did you mean app-logs?")
+        .doesNotContain("kustomiz");
+  }
+
+  @Test
+  void aCopyIsNeverToldToNameItself() {
+    files.with(
+        "app.yaml",
+        object("LogicalDatabase", "orders-test", "{server: platform/pg, cloneOf: orders}"));
+
+    assertThat(files.run("validate", "-f", "@app.yaml").err().lines())
+        .singleElement()
+        .asString()
+        .endsWith("orders is not among the files, so it must be in the cluster");
+  }
+
+  @Test
+  void aHiddenVariableIsAWarningToo() {
+    files.with(
+        "app.yaml",
+        object("Database", "pg", "{}"),
+        pods("db=database/pg", "env: [{name: DB_HOST, value: placeholder}]"));
+
+    var result = files.run("validate", "-f", "@app.yaml", "-o", "json", "--fail-on-warnings");
+
+    assertThat(result.status()).isOne();
+    assertThat(Json.read(result.out()).path("warnings").findValuesAsText("message"))
+        .singleElement()
+        .asString()
+        .contains("deployment/web: container app gets DB_HOST from its own env");
+  }
+
+  @Test
   void onlyValidateWarnsOfAnObjectThatIsSimplyAbsent() {
     files.with(
         "app.yaml", object("Bucket", "uploads", "{}"), pods("bucket/upload, cache/carts", ""));

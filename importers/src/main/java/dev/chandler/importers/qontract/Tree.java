@@ -79,7 +79,7 @@ public final class Tree {
         }
       }
     } catch (IOException e) {
-      errors.add(describe(path, e));
+      errors.add(InputError.unreadable(path, e));
     }
   }
 
@@ -159,13 +159,8 @@ public final class Tree {
           SourceFile.read(file, errors).map(it -> soundDocuments(it, errors)).orElse(List.of()),
           errors);
     } catch (IOException e) {
-      return new Parsed(List.of(), List.of(describe(file, e)));
+      return new Parsed(List.of(), List.of(InputError.unreadable(file, e)));
     }
-  }
-
-  private static InputError describe(Path path, IOException e) {
-    return new InputError(
-        path.toString(), 0, "", CommandFailure.describe(e).replace(path + ": ", ""));
   }
 
   private Path part(String name) {

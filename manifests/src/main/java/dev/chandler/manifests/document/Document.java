@@ -13,15 +13,17 @@ import java.util.stream.IntStream;
  * @param lines the line number of each field, by a path such as {@code spec.cors[0].origins}
  * @param leadingZeros the text of each number that was written with a leading zero, by its path
  * @param files the file of each field that may be in another than {@code file}, as a patch's is
+ * @param formerNames the names that its object had before kustomize renamed it
  */
 public record Document(
     String file,
     JsonNode tree,
     Map<String, Integer> lines,
     Map<String, String> leadingZeros,
-    Map<String, String> files) {
+    Map<String, String> files,
+    List<String> formerNames) {
   public Document(String file, JsonNode tree, Map<String, Integer> lines) {
-    this(file, tree, lines, Map.of(), Map.of());
+    this(file, tree, lines, Map.of(), Map.of(), List.of());
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.chandler.manifests.files;
 
-import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.DocumentSource;
 import dev.chandler.manifests.document.InputError;
@@ -34,9 +33,7 @@ public record FileSource(List<Path> paths, boolean recursive) implements Documen
           }
         }
       } catch (IOException e) {
-        errors.add(
-            new InputError(
-                path.toString(), 0, "", CommandFailure.describe(e).replace(path + ": ", "")));
+        errors.add(InputError.unreadable(path, e));
       }
     }
     return documents;

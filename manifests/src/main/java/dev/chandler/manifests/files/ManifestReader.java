@@ -52,6 +52,7 @@ public record ManifestReader(Kinds kinds, List<ManifestRule> rules) {
     return new ManifestSet(
         manifests,
         withEachListOnce(errors),
+        findings.stream().flatMap(it -> it.warnings().stream()).toList(),
         findings.stream().flatMap(it -> it.notes().stream()).toList(),
         findings.stream().flatMap(it -> it.unreached().stream()).toList());
   }

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 /**
  * The manifests that were read, and their errors.
  *
+ * @param warnings what is very likely a mistake, although it can be applied
  * @param notes what could not be checked, or is in doubt
  * @param unreached errors for OpenTofu modules that this machine could not fetch, although the
  *     operator might
@@ -16,12 +17,13 @@ import java.util.stream.Stream;
 public record ManifestSet(
     List<Manifest> manifests,
     List<InputError> errors,
+    List<InputError> warnings,
     List<String> notes,
     List<InputError> unreached) {
   private static final int MAX_ERRORS_SHOWN = 200;
 
   public ManifestSet(List<Manifest> manifests, List<InputError> errors) {
-    this(manifests, errors, List.of(), List.of());
+    this(manifests, errors, List.of(), List.of(), List.of());
   }
 
   /**
@@ -30,7 +32,11 @@ public record ManifestSet(
    */
   public ManifestSet strict() {
     return new ManifestSet(
-        manifests, Stream.concat(errors.stream(), unreached.stream()).toList(), notes, List.of());
+        manifests,
+        Stream.concat(errors.stream(), unreached.stream()).toList(),
+        warnings,
+        notes,
+        List.of());
   }
 
   /**

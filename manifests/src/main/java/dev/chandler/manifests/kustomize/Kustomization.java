@@ -29,7 +29,7 @@ public record Kustomization(Path folder, Kustomize kustomize) implements Documen
       return List.of();
     }
     return built.documents(errors).stream()
-        .map(it -> origins.find(it.tree()).map(from -> Trace.of(it, from, errors)).orElse(it))
+        .map(it -> Trace.of(it, origins.find(it), errors))
         .toList();
   }
 

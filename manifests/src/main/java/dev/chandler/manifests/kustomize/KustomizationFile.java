@@ -2,7 +2,6 @@ package dev.chandler.manifests.kustomize;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.document.SourceFile;
@@ -51,9 +50,7 @@ public record KustomizationFile(Path path) {
     try {
       return SourceFile.read(file, errors).map(it -> it.documents(errors)).orElse(List.of());
     } catch (IOException e) {
-      errors.add(
-          new InputError(
-              file.toString(), 0, "", CommandFailure.describe(e).replace(file + ": ", "")));
+      errors.add(InputError.unreadable(file, e));
       return List.of();
     }
   }

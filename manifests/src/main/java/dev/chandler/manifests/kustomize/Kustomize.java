@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * The one gateway to kustomize. It passes no flag, so a kustomization can run no plugin and no
- * Helm, and can read no file outside its folders.
+ * Helm. Its bases may still be in any folder, or remote, and for those kustomize runs git or
+ * fetches a URL.
  *
  * @param verb the program's command that builds a folder
  */

@@ -13,15 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The objects in the local files of a kustomization, its bases and its components. An object that
- * is generated or fetched has no origin.
- */
+/** The objects and patches in the local files of a kustomization, its bases and its components. */
 final class Origins {
   /** Beyond this, links between folders make a cycle, which kustomize reports. */
   private static final int MAX_DEPTH = 20;
 
   private final List<Origin> all = new ArrayList<>();
+  private final List<Patch> patches = new ArrayList<>();
   private final List<InputError> errors;
   private final Set<Path> open = new HashSet<>();
 
@@ -35,8 +33,25 @@ final class Origins {
     return origins;
   }
 
+  /**
+   * An object that is generated, fetched or renamed by a patch is its own origin. Its earlier names
+   * are not known, so any patch of its kind may have changed it.
+   */
+  Origin find(Document built) {
+    return inFiles(built.tree())
+        .orElseGet(
+            () -> {
+              var origin = Origin.of(built);
+              return origin.patched(
+                  patches.stream()
+                      .filter(it -> it.selectsKind(origin.kind()))
+                      .flatMap(it -> it.changes().stream())
+                      .toList());
+            });
+  }
+
   /** Kustomize renames no Namespace or CRD, and gives no namespace to a cluster-scoped object. */
-  Optional<Origin> find(JsonNode built) {
+  private Optional<Origin> inFiles(JsonNode built) {
     var name = built.at("/metadata/name").asText();
     var namespace = built.at("/metadata/namespace").asText();
     return all.stream()
@@ -58,7 +73,10 @@ final class Origins {
       }
       paths(file, settings, "components")
           .forEach(it -> KustomizationFile.in(it).ifPresent(each -> add(each, objects)));
-      Patch.in(file, settings, errors).forEach(patch -> objects.replaceAll(patch::applyTo));
+      for (var patch : Patch.in(file, settings, errors)) {
+        patches.add(patch);
+        objects.replaceAll(patch::applyTo);
+      }
       objects.replaceAll(it -> it.renamedBy(settings));
     }
     open.remove(folder);

@@ -59,14 +59,26 @@ record Patch(Document document, JsonNode target) {
   }
 
   Origin applyTo(Origin origin) {
-    var tree = document.tree();
-    boolean selects =
-        target.isObject()
-            ? matches(target.path("kind"), origin.kind())
-                && origin.names().stream().anyMatch(it -> matches(target.path("name"), it))
-            : tree.path("kind").asText().equals(origin.kind())
-                && origin.names().contains(tree.at("/metadata/name").asText());
-    return selects ? origin.patched(tree.isArray() ? operations() : List.of(document)) : origin;
+    return selectsKind(origin.kind()) && origin.names().stream().anyMatch(this::selectsName)
+        ? origin.patched(changes())
+        : origin;
+  }
+
+  boolean selectsKind(String kind) {
+    return target.isObject()
+        ? matches(target.path("kind"), kind)
+        : document.tree().path("kind").asText().equals(kind);
+  }
+
+  private boolean selectsName(String name) {
+    return target.isObject()
+        ? matches(target.path("name"), name)
+        : document.tree().at("/metadata/name").asText().equals(name);
+  }
+
+  /** What it writes, as documents that have the shape of the object. */
+  List<Document> changes() {
+    return document.tree().isArray() ? operations() : List.of(document);
   }
 
   private static boolean matches(JsonNode pattern, String text) {

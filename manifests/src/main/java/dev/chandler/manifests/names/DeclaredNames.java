@@ -8,6 +8,7 @@ import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.files.Manifest;
 import dev.chandler.manifests.schema.Spelling;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,7 +26,24 @@ public final class DeclaredNames {
     String name() {
       return stem + ending;
     }
+
+    /** How this may have come from a name that another object still has in it. */
+    Optional<Renamed> renamedFrom(String old, Manifest referrer) {
+      return Optional.of(old)
+          .filter(it -> it.endsWith(ending))
+          .map(it -> it.substring(0, it.length() - ending.length()))
+          .flatMap(it -> Renaming.between(it, stem, referrer.name()))
+          .map(it -> new Renamed(this, it, it.wasAppliedTo(referrer)));
+    }
   }
+
+  /**
+   * What a mention may have meant before a renaming.
+   *
+   * @param isKnown whether kustomize has renamed the referrer alike; otherwise the names only look
+   *     so
+   */
+  private record Renamed(Declared to, Renaming renaming, boolean isKnown) {}
 
   private final Kinds kinds;
   private final String namespace;
@@ -78,29 +96,38 @@ public final class DeclaredNames {
   public Optional<AbsentName> check(Manifest from, Mention mention) {
     var name = mention.target().localName();
     var candidates = inReach(from, mention);
-    var names = candidates.stream().map(Declared::name).toList();
-    if (names.contains(name)) {
+    var isDeclared = candidates.stream().anyMatch(it -> it.name().equals(name));
+    if (isDeclared && from.document().formerNames().isEmpty()) {
       return Optional.empty();
     }
-    var absent = mention.target() + " is not among the files";
-    for (var each : candidates) {
-      var renaming =
-          Optional.of(name)
-              .filter(it -> it.endsWith(each.ending()))
-              .map(it -> it.substring(0, it.length() - each.ending().length()))
-              .flatMap(it -> Renaming.between(it, each.stem(), from.name()));
-      if (renaming.isPresent()) {
-        var message =
-            "%s, but %s is; %s"
-                .formatted(absent, each.name(), advice(mention, each, renaming.get()));
-        return Optional.of(new AbsentName(from.document().error(mention.field(), message), true));
-      }
+    // A copy is often named after its source, as orders-test is.
+    var others = candidates.stream().filter(it -> !it.manifest().equals(from)).toList();
+    var renamed =
+        others.stream()
+            .flatMap(it -> it.renamedFrom(name, from).stream())
+            .filter(it -> it.isKnown() || !isDeclared)
+            .max(Comparator.comparing(Renamed::isKnown))
+            .orElse(null);
+    if (renamed != null) {
+      var finding =
+          isDeclared
+              ? " is outside this object's overlay, which has " + renamed.to().name()
+              : " is not among the files, but " + renamed.to().name() + " is";
+      var message = mention.target() + finding + "; " + advice(mention, renamed);
+      return Optional.of(new AbsentName(from.document().error(mention.field(), message), true));
     }
+    return isDeclared ? Optional.empty() : simplyAbsent(from, mention, others);
+  }
+
+  private Optional<AbsentName> simplyAbsent(Manifest from, Mention mention, List<Declared> others) {
     if (!isCloud(mention)
         || from.isClusterScoped()
         || !namespaceOf(from, mention).equals(own(from))) {
       return Optional.empty();
     }
+    var absent = mention.target() + " is not among the files";
+    var name = mention.target().localName();
+    var names = others.stream().map(Declared::name).toList();
     var advice =
         Spelling.nearest(name, names)
             .or(() -> names.stream().filter(it -> it.contains(name)).findFirst())
@@ -110,7 +137,12 @@ public final class DeclaredNames {
         new AbsentName(from.document().error(mention.field(), absent + advice), false));
   }
 
-  private static String advice(Mention mention, Declared renamed, Renaming renaming) {
+  private static String advice(Mention mention, Renamed found) {
+    var renamed = found.to();
+    var renaming = found.renaming();
+    if (!found.isKnown() && renaming.hash().isEmpty()) {
+      return "did you mean " + mention.lead() + renamed.name() + "?";
+    }
     if (renamed.manifest().isClusterScoped()) {
       return "keep cluster-scoped objects out of a kustomization that renames objects";
     }

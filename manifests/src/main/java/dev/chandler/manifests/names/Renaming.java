@@ -1,5 +1,6 @@
 package dev.chandler.manifests.names;
 
+import dev.chandler.manifests.files.Manifest;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -31,5 +32,11 @@ record Renaming(String prefix, String suffix, String hash) {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether kustomize is known to have given an object this prefix and suffix. */
+  boolean wasAppliedTo(Manifest object) {
+    return object.document().formerNames().stream()
+        .anyMatch(it -> object.name().equals(prefix + it + suffix));
   }
 }

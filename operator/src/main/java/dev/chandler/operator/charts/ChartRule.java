@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Notes the pods that would run with the wrong values, or wait for ever. It judges only by what is
+ * Warns of pods that would run with the wrong values, or wait for ever. It judges only by what is
  * among the files. Its findings are not errors, because the cluster may have what the files lack.
  *
  * @param namespace the namespace of the objects that name none; empty if it is not known
@@ -39,11 +39,11 @@ public record ChartRule(String namespace) implements ManifestRule {
                       .add(new DeclaredWorkload(manifest, home, it, declared)));
     }
     var placeholders = new Placeholders(wired);
-    var notes =
+    var warnings =
         Stream.concat(
-            wired.stream().flatMap(it -> inWired(it).map(it::note)),
-            others.stream().flatMap(it -> placeholders.in(it).map(it::note).stream()));
-    return new Findings(List.of(), notes.toList(), List.of());
+            wired.stream().flatMap(it -> inWired(it).map(it::warning)),
+            others.stream().flatMap(it -> placeholders.in(it).map(it::warning).stream()));
+    return new Findings(List.of(), warnings.toList(), List.of(), List.of());
   }
 
   private static Stream<String> inWired(DeclaredWorkload workload) {

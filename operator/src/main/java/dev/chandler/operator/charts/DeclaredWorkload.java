@@ -1,6 +1,7 @@
 package dev.chandler.operator.charts;
 
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.Manifest;
 import dev.chandler.operator.environment.Sources;
 import dev.chandler.operator.wiring.PodBinding;
@@ -28,8 +29,7 @@ record DeclaredWorkload(
     return new FileSources(declared, namespace, uses());
   }
 
-  String note(String message) {
-    var document = manifest.document();
-    return "%s: %s: %s".formatted(document.placeOf(template.path()), manifest, message);
+  InputError warning(String message) {
+    return manifest.document().error(template.path(), manifest + ": " + message);
   }
 }

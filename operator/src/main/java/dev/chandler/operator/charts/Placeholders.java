@@ -2,6 +2,7 @@ package dev.chandler.operator.charts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.operator.environment.ContainerEnvironment;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Sources;
 import dev.chandler.operator.wiring.PodBindingRequest;
 import dev.chandler.operator.wiring.PodWiring;
@@ -44,17 +45,25 @@ final class Placeholders {
         .forEach(it -> replacedIn.putIfAbsent(it, workload));
   }
 
-  /** Returns a note if a workload that is not wired has some of the placeholders. */
+  /** Returns a warning if a workload that is not wired has some of the placeholders. */
   Optional<String> in(DeclaredWorkload unwired) {
-    var shared = settingsOf(unwired).filter(replacedIn::containsKey).toList();
+    var kept = PodBindingRequest.keptIn(unwired.template().pod());
+    var shared =
+        settingsOf(unwired)
+            .filter(it -> replacedIn.containsKey(it) && !kept.contains(it.variable()))
+            .toList();
     var names = new TreeSet<>(shared.stream().map(Placeholder::variable).toList());
     return shared.stream()
         .findFirst()
         .map(replacedIn::get)
         .map(
             wired ->
-                "has no %s, so it keeps the values of %s that Chandler replaces in %s. Give its pods the same annotations"
-                    .formatted(PodBindingRequest.USES, String.join(", ", names), wired.manifest()));
+                "has no %s, so it keeps the values of %s that Chandler replaces in %s. Give its pods the same annotations, or list those variables in %s if that is meant"
+                    .formatted(
+                        PodBindingRequest.USES,
+                        String.join(", ", names),
+                        wired.manifest(),
+                        PodBindingRequest.KEEP));
   }
 
   /** The values that the containers have before they are wired. */
@@ -68,8 +77,7 @@ final class Placeholders {
   }
 
   private static Stream<ContainerEnvironment> environments(JsonNode pod, Sources sources) {
-    return Stream.of("initContainers", "containers")
-        .flatMap(list -> pod.path("spec").path(list).valueStream())
-        .map(it -> new ContainerEnvironment(pod, it, sources));
+    return new PodContents(pod)
+        .containers().stream().map(it -> new ContainerEnvironment(pod, it, sources));
   }
 }

@@ -1,7 +1,5 @@
 package dev.chandler.operator.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.Account;
@@ -10,6 +8,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -34,6 +33,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 
 /**
  * Watches everything that reconcilers depend on, and requeues an object when something that its
@@ -262,7 +263,7 @@ public final class Watches implements AutoCloseable {
 
     @Override
     public Optional<ConfigMap> configMap(String namespace, String name) {
-      subscribe(new ObjectKey("ConfigMap", namespace, name));
+      subscribe(Source.configMap(name).in(namespace));
       return new DirectLookup(client).configMap(namespace, name);
     }
 

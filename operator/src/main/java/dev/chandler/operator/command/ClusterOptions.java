@@ -64,6 +64,7 @@ public final class ClusterOptions {
       throw new CommandFailure(
           "no cluster is chosen. Set KUBECONFIG, or for the sandbox run: eval \"$(chandler sandbox env)\"");
     }
+    Impersonation.applyTo(config);
     return Proxies.forApiServer(config);
   }
 

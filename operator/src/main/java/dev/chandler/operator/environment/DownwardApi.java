@@ -8,7 +8,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The values that a container takes from its pod. Those that depend on a node may be unknown. */
 record DownwardApi(JsonNode pod) {
@@ -35,9 +34,9 @@ record DownwardApi(JsonNode pod) {
   Optional<String> resource(JsonNode reference, JsonNode own) {
     var name = reference.path("containerName").asText();
     var container =
-        Stream.of("containers", "initContainers")
-            .flatMap(list -> pod.path("spec").path(list).valueStream())
+        new PodContents(pod).containers().stream()
             .filter(it -> it.path("name").asText().equals(name))
+            .map(JsonNode.class::cast)
             .findFirst()
             .orElse(own);
     var resource = reference.path("resource").asText();

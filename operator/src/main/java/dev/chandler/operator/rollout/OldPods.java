@@ -93,7 +93,7 @@ public final class OldPods {
     return PodStart.of(pod)
         .filter(
             start ->
-                Workload.secretsIn(pod.path("spec")).stream()
+                Workload.secretsIn(pod).stream()
                     .map(changes::get)
                     .anyMatch(change -> change != null && !start.isAfter(change)))
         .isPresent();

@@ -1,8 +1,5 @@
 package dev.chandler.operator.rollout;
 
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
@@ -11,6 +8,7 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.secrets.Checksum;
 import dev.chandler.operator.sharing.SharedCopy;
@@ -22,13 +20,16 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 
 /** What Chandler can roll: a Deployment, a StatefulSet, a DaemonSet or an Argo Rollout. */
 public record Workload(ObjectKey key, JsonNode json) {
@@ -83,7 +84,7 @@ public record Workload(ObjectKey key, JsonNode json) {
     if (hasOptedOut()) {
       return Set.of();
     }
-    var named = secretsIn(json.at("/spec/template/spec")).stream().map(Source::secret);
+    var named = secretsIn(json.at("/spec/template")).stream().map(Source::secret);
     return Sets.union(wired(), named.collect(toSet()));
   }
 
@@ -105,19 +106,9 @@ public record Workload(ObjectKey key, JsonNode json) {
         .equalsIgnoreCase("false");
   }
 
-  /** The Secrets that a pod's spec names. */
-  public static Set<String> secretsIn(JsonNode spec) {
-    var containers = Stream.of("initContainers", "containers").map(spec::path);
-    return Stream.concat(
-            containers.flatMap(
-                it ->
-                    Stream.concat(
-                        it.findValues("secretRef").stream(),
-                        it.findValues("secretKeyRef").stream())),
-            spec.path("volumes").findValues("secret").stream())
-        .map(it -> it.path("secretName").asText(it.path("name").asText()))
-        .filter(it -> !it.isEmpty())
-        .collect(toSet());
+  /** The Secrets that the spec of a pod or a pod template names. */
+  public static Set<String> secretsIn(JsonNode pod) {
+    return new HashSet<>(new PodContents(pod).secrets().values());
   }
 
   private Set<Source> wired() {

@@ -64,8 +64,8 @@ public final class HiddenVariables {
   }
 
   /**
-   * Checks each wired container of a pod template, or of a pod. It finds nothing in one that the
-   * webhook would refuse.
+   * Checks each wired container of a pod template, or of a pod. It finds nothing in one whose
+   * containers cannot be wired.
    */
   public static List<Finding> in(JsonNode template, String namespace, Sources sources) {
     var pod = PodWiring.preview(template, namespace).orElse(null);
@@ -86,6 +86,8 @@ public final class HiddenVariables {
   /** Tells from the spec alone, so that most containers cost no read of a Secret. */
   private static boolean mayHide(JsonNode container, PodBindingRequest request) {
     return !container.path("envFrom").isEmpty()
+        || container.path("env").findValue("secretKeyRef") != null
+        || container.path("env").findValue("configMapKeyRef") != null
         || container
             .path("env")
             .valueStream()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.chandler.aws.Kiam;
 import dev.chandler.aws.identity.CredentialFiles;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.sdk.Capability;
 import dev.chandler.sdk.Mutation;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -59,7 +60,7 @@ public final class KiamWiring extends Capability {
     pod.withObject("/metadata/annotations").put(KiamRole.WIRED, role.asWired());
     var volumes = Volumes.of(pod);
     volumes.addSecret(VOLUME, role.secret());
-    for (var container : PodJson.containers(pod)) {
+    for (var container : new PodContents(pod).containers()) {
       volumes.mount(container, VOLUME, CredentialFiles.MOUNT_PATH);
       PodJson.addVariablesFrom(container, role.variablesSecret(), "");
       follow(container, "AWS_REGION", "AWS_DEFAULT_REGION");

@@ -1,12 +1,14 @@
 package dev.chandler.operator.wiring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.operator.environment.Content;
 import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.environment.Sources;
+import java.util.Map;
 import java.util.TreeMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 
 /** The variables that a pod gets from {@code secret/NAME} or {@code configmap/NAME}. */
 public final class PlainVariables {
@@ -19,8 +21,17 @@ public final class PlainVariables {
    * Whether a value can be a variable. One that is too long, or has a NUL byte as a key store does,
    * works as a file, but as a variable it would stop the container from starting.
    */
-  static boolean fits(String value) {
+  private static boolean fits(String value) {
     return value.indexOf('\0') < 0 && value.getBytes(UTF_8).length <= MAX_BYTES;
+  }
+
+  /** Returns the key that each variable has its value from. Of two keys, the later one wins. */
+  static Map<String, String> keysByVariable(Map<String, String> values) {
+    var keys = new TreeMap<String, String>();
+    new TreeMap<>(Maps.filterValues(values, PlainVariables::fits))
+        .keySet()
+        .forEach(key -> keys.put(Api.variable(key), key));
+    return keys;
   }
 
   /**
@@ -42,13 +53,7 @@ public final class PlainVariables {
       return content;
     }
     var variables = new TreeMap<String, String>();
-    new TreeMap<>(values)
-        .forEach(
-            (key, value) -> {
-              if (fits(value)) {
-                variables.put(Api.variable(key), value);
-              }
-            });
+    keysByVariable(values).forEach((variable, key) -> variables.put(variable, values.get(key)));
     return new Content.Values(variables);
   }
 }

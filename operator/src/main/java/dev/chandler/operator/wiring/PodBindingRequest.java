@@ -1,7 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -9,6 +7,7 @@ import com.google.common.base.Splitter;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.manifests.KindType;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.sharing.SharedCopy;
@@ -21,6 +20,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import static java.util.Objects.requireNonNullElse;
+
 
 /**
  * The bindings that a pod's annotations request.
@@ -97,7 +98,7 @@ public record PodBindingRequest(
     var variables = variables(annotations, uses);
     var containers = ENTRIES.splitToList(annotations.path(CONTAINERS).asText());
     var entries = uses.size() + variables.size() + containers.size();
-    if ((long) entries * Math.max(1, PodJson.containers(pod).size()) > MAX_WIRING) {
+    if ((long) entries * Math.max(1, new PodContents(pod).containers().size()) > MAX_WIRING) {
       throw new Invalid(
           USES, "the annotations' entries times the pod's containers may be at most " + MAX_WIRING);
     }
@@ -113,7 +114,7 @@ public record PodBindingRequest(
    * still inject that container.
    */
   public Optional<String> absentContainer(JsonNode pod) {
-    var present = PodJson.names(PodJson.containers(pod));
+    var present = PodJson.names(new PodContents(pod).containers());
     return containers.stream()
         .filter(it -> !present.contains(it))
         .findFirst()
@@ -130,7 +131,7 @@ public record PodBindingRequest(
     if (containers.isEmpty()) {
       return false;
     }
-    var present = PodJson.names(PodJson.containers(pod));
+    var present = PodJson.names(new PodContents(pod).containers());
     var leftOut =
         PodJson.names(PodJson.ownContainers(pod)).stream()
             .filter(it -> !containers.contains(it))
@@ -152,7 +153,7 @@ public record PodBindingRequest(
   }
 
   /** Returns the variables that the pod means its containers to set for themselves. */
-  static List<String> keptIn(JsonNode pod) {
+  public static List<String> keptIn(JsonNode pod) {
     return ENTRIES.splitToList(pod.path("metadata").path("annotations").path(KEEP).asText());
   }
 
@@ -182,7 +183,7 @@ public record PodBindingRequest(
   List<ObjectNode> chosenIn(JsonNode pod) {
     return containers.isEmpty()
         ? PodJson.ownContainers(pod)
-        : PodJson.containers(pod).stream()
+        : new PodContents(pod).containers().stream()
             .filter(it -> containers.contains(it.path("name").asText()))
             .toList();
   }

@@ -3,26 +3,17 @@ package dev.chandler.operator.wiring;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Source;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Helpers that edit a pod's JSON. Every edit is idempotent, and all but {@link #set} only add. */
 final class PodJson {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
   private PodJson() {}
-
-  /** Returns the pod's containers, init containers first. */
-  static List<ObjectNode> containers(JsonNode pod) {
-    return Stream.of("initContainers", "containers")
-        .flatMap(list -> pod.path("spec").path(list).valueStream())
-        .filter(ObjectNode.class::isInstance)
-        .map(ObjectNode.class::cast)
-        .toList();
-  }
 
   /**
    * Returns the containers that the pod's creator sent, without any that a webhook has injected
@@ -37,7 +28,7 @@ final class PodJson {
         entry.at("/fieldsV1/f:spec").path(list).fieldNames().forEachRemaining(sent::add);
       }
     }
-    return containers(pod).stream()
+    return new PodContents(pod).containers().stream()
         .filter(it -> sent.isEmpty() || sent.contains("k:{\"name\":" + it.path("name") + "}"))
         .toList();
   }

@@ -6,23 +6,14 @@ import dev.chandler.core.Reference;
 import dev.chandler.manifests.files.Manifest;
 import dev.chandler.manifests.names.AbsentName;
 import dev.chandler.manifests.names.DeclaredNames;
-import dev.chandler.manifests.names.FieldPattern;
 import dev.chandler.manifests.names.Mention;
+import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Source;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Checks what the pods of a valid workload name against the other manifests. */
 public record PodNames(Manifest workload, PodTemplate template, DeclaredNames declared) {
-  private static final List<String> SECRET_FIELDS =
-      List.of(
-          "spec.containers.[].envFrom.[].secretRef.name",
-          "spec.containers.[].env.[].valueFrom.secretKeyRef.name",
-          "spec.initContainers.[].envFrom.[].secretRef.name",
-          "spec.initContainers.[].env.[].valueFrom.secretKeyRef.name",
-          "spec.volumes.[].secret.secretName",
-          "spec.volumes.[].projected.sources.[].secret.name");
-
   public static List<AbsentName> check(Manifest workload, DeclaredNames declared) {
     return PodTemplate.of(workload.tree())
         .filter(_ -> workload.kindType().isEmpty())
@@ -48,8 +39,7 @@ public record PodNames(Manifest workload, PodTemplate template, DeclaredNames de
   }
 
   private Stream<Mention> secrets() {
-    return SECRET_FIELDS.stream()
-        .flatMap(it -> new FieldPattern(it).find(template.pod()).entrySet().stream())
+    return new PodContents(template.pod()).secrets().entrySet().stream()
         .map(
             it ->
                 new Mention(

@@ -49,7 +49,7 @@ public final class PodWiring extends Capability {
    */
   public static Optional<String> refusal(JsonNode template, String namespace) {
     try {
-      var _ = wiredCopy(template, namespace);
+      new PodWiring(VariableNames.RELAXED).wire(template.<ObjectNode>deepCopy(), namespace);
       return Optional.empty();
     } catch (Refusal refusal) {
       return Optional.of(String.valueOf(refusal.getMessage()));
@@ -59,19 +59,18 @@ public final class PodWiring extends Capability {
     }
   }
 
-  /** Returns a copy of the template as the webhook would leave it, or empty if it would refuse. */
+  /**
+   * Returns a copy of a template or a pod with its containers wired, or empty if they cannot be. It
+   * leaves out the gate and its checks, because a pod that has been scheduled is past those.
+   */
   public static Optional<JsonNode> preview(JsonNode template, String namespace) {
     try {
-      return Optional.of(wiredCopy(template, namespace));
+      var pod = template.<ObjectNode>deepCopy();
+      new PodWiring(VariableNames.RELAXED).wireContainers(pod, read(pod, namespace));
+      return Optional.of(pod);
     } catch (Refusal | UnsupportedOperationException refused) {
       return Optional.empty();
     }
-  }
-
-  private static JsonNode wiredCopy(JsonNode template, String namespace) {
-    var pod = template.<ObjectNode>deepCopy();
-    new PodWiring(VariableNames.RELAXED).wire(pod, namespace);
-    return pod;
   }
 
   /**
@@ -95,18 +94,22 @@ public final class PodWiring extends Capability {
       return;
     }
     var spec = pod.withObjectProperty("spec");
-    var volumes = Volumes.of(pod);
-    podRequest.uses().forEach(volumes::addBinding);
-    if (podRequest.uses().stream().anyMatch(PodBinding::isIdentity)) {
-      PodToken.ALL.forEach(volumes::addToken);
-    }
-    podRequest.chosenIn(pod).forEach(container -> wire(container, podRequest, volumes));
+    wireContainers(pod, podRequest);
     // The API server refuses a gate on a pod that already has its node.
     if (spec.path("nodeName").asText().isEmpty()) {
       PodJson.append(spec, "schedulingGates", "name", JSON.objectNode().put("name", GATE));
     } else {
       refuseWhatOnlyAGateChecks(pod, podRequest);
     }
+  }
+
+  private void wireContainers(ObjectNode pod, PodBindingRequest podRequest) {
+    var volumes = Volumes.of(pod);
+    podRequest.uses().forEach(volumes::addBinding);
+    if (podRequest.uses().stream().anyMatch(PodBinding::isIdentity)) {
+      PodToken.ALL.forEach(volumes::addToken);
+    }
+    podRequest.chosenIn(pod).forEach(container -> wire(container, podRequest, volumes));
   }
 
   private static void refuseWhatOnlyAGateChecks(ObjectNode pod, PodBindingRequest podRequest) {

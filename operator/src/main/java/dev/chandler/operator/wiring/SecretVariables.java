@@ -1,6 +1,5 @@
 package dev.chandler.operator.wiring;
 
-import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
@@ -101,9 +100,8 @@ public final class SecretVariables implements AutoCloseable {
   }
 
   private static void fill(Secret copy, Secret source) {
-    Maps.filterValues(Secrets.content(source), PlainVariables::fits)
-        .keySet()
-        .forEach(key -> copy.getData().put(Api.variable(key), source.getData().get(key)));
+    PlainVariables.keysByVariable(Secrets.content(source))
+        .forEach((variable, key) -> copy.getData().put(variable, source.getData().get(key)));
   }
 
   /** Requeues an original whose copy is in use, when either of the two has changed. */

@@ -1,8 +1,7 @@
 package dev.chandler.operator.charts;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.ManifestReader;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.wiring.WiringRule;
@@ -13,6 +12,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 
 class ChartRuleTest {
   private static final String SETTINGS =
@@ -25,12 +26,12 @@ class ChartRuleTest {
   @TempDir Path folder;
 
   @Test
-  void notesAKeyThatTheKindOrItsTemplateWillHave() throws IOException {
+  void warnsOfAKeyThatTheKindOrItsTemplateWillHave() throws IOException {
     var own = "env: [{name: DB_DSN, value: x}], " + FROM_SETTINGS;
 
-    assertThat(notes(SETTINGS, DATABASE, job("web", "", USES, own)))
+    assertThat(warnings(SETTINGS, DATABASE, job("web", "", USES, own)))
         .satisfiesExactly(
-            it -> assertThat(it).contains("chart.yaml:5: job/web: container app gets DB_DSN"),
+            it -> assertThat(it).contains("chart.yaml:5: spec.template: job/web: container app gets DB_DSN"),
             it -> assertThat(it).contains("gets DB_HOST from ConfigMap env in its envFrom"));
   }
 
@@ -39,7 +40,7 @@ class ChartRuleTest {
     var secret =
         "{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {DB_PASSWORD: aHVudGVyMg==}}";
 
-    assertThat(notes(secret, job("web", "", USES, "envFrom: [{secretRef: {name: s}}]")))
+    assertThat(warnings(secret, job("web", "", USES, "envFrom: [{secretRef: {name: s}}]")))
         .singleElement()
         .asString()
         .contains("DB_PASSWORD from Secret s")
@@ -55,43 +56,45 @@ class ChartRuleTest {
           {name: DB_PASSWORD, valueFrom: {secretKeyRef: {name: copy, key: password}}}]
         """;
 
-    assertThat(notes(DATABASE, job("web", "", USES, own))).isEmpty();
+    assertThat(warnings(DATABASE, job("web", "", USES, own))).isEmpty();
   }
 
   @Test
-  void notesAPodThatTheAnnotationsMissed() throws IOException {
+  void warnsOfAPodThatTheAnnotationsMissed() throws IOException {
     var web = job("web", "", USES + ", chandler.dev/env: DB_HOST=db.host", FROM_SETTINGS);
     var other = job("other", "", "", "env: [{name: DB_HOST, value: elsewhere}]");
 
-    assertThat(notes(SETTINGS, web, other, job("cron", "", "", FROM_SETTINGS)))
+    assertThat(warnings(SETTINGS, web, other, job("cron", "", "", FROM_SETTINGS)))
         .singleElement()
         .asString()
         .contains("job/cron: has no chandler.dev/uses", "values of DB_HOST that", "in job/web");
+    var meant = job("cron", "", "chandler.dev/keep-env: DB_HOST", FROM_SETTINGS);
+    assertThat(warnings(SETTINGS, web, meant)).isEmpty();
   }
 
   @Test
-  void notesAHookThatWaitsForItsOwnRelease() throws IOException {
+  void warnsOfAHookThatWaitsForItsOwnRelease() throws IOException {
     var early = job("early", "helm.sh/hook: 'pre-install,pre-upgrade'", USES, "");
 
-    assertThat(notes(DATABASE, early, job("late", "helm.sh/hook: post-install", USES, "")))
+    assertThat(warnings(DATABASE, early, job("late", "helm.sh/hook: post-install", USES, "")))
         .singleElement()
         .asString()
         .contains("job/early: is a pre-install hook, and would wait for database/pg");
     Files.writeString(folder.resolve("before.yaml"), DATABASE);
-    assertThat(notes(early)).isEmpty();
+    assertThat(warnings(early)).isEmpty();
   }
 
   @Test
-  void notesAPodOfAnotherServiceAccount() throws IOException {
+  void warnsOfAPodOfAnotherServiceAccount() throws IOException {
     var identity =
         "{apiVersion: chandler.dev/v1, kind: Identity, metadata: {name: web}, spec: {%s}}";
     var job = job("hook", "", "chandler.dev/uses: identity/web", "");
 
-    assertThat(notes(identity.formatted(""), job))
+    assertThat(warnings(identity.formatted(""), job))
         .singleElement()
         .asString()
         .contains("runs as service account default", "identity/web");
-    assertThat(notes(identity.formatted("serviceAccounts: [web, default]"), job)).isEmpty();
+    assertThat(warnings(identity.formatted("serviceAccounts: [web, default]"), job)).isEmpty();
   }
 
   @Test
@@ -106,12 +109,12 @@ class ChartRuleTest {
         .formatted(name, annotations, onPod, settings.replace('\n', ' '));
   }
 
-  private List<String> notes(String... objects) throws IOException {
+  private List<String> warnings(String... objects) throws IOException {
     Files.writeString(folder.resolve("chart.yaml"), String.join("\n---\n", objects));
     var read =
         new ManifestReader(AllKinds.OFFLINE, List.of(new WiringRule(), new ChartRule("")))
             .read(List.of(folder), false, Optional.empty());
     assertThat(read.errors()).isEmpty();
-    return read.notes();
+    return read.warnings().stream().map(InputError::toString).toList();
   }
 }

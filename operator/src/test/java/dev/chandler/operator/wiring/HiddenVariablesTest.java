@@ -114,6 +114,36 @@ class HiddenVariablesTest {
         .isEqualTo(HiddenVariables.in(template, "shop", ADMIN));
   }
 
+  @Test
+  void aScheduledPodKeepsItsFindingsAlthoughItsPrefixesOverlap() {
+    var pod =
+        Trees.ofYaml(
+            """
+            metadata: {annotations: {chandler.dev/uses: "db=database/pg, db-ro=database/replica"}}
+            spec: {nodeName: a, containers: [{name: app, env: [{name: DB_HOST, value: x}]}]}
+            """);
+
+    assertThat(HiddenVariables.in(pod, "shop", ADMIN)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"configMapKeyRef", "secretKeyRef"})
+  void findsAnUnexpandedReferenceInAContainersOnlyKey(String reference) {
+    var pod =
+        Trees.ofYaml(
+            """
+            metadata: {annotations: {chandler.dev/uses: db=database/pg}}
+            spec: {containers: [{name: app, env: [{name: URL, valueFrom: {%s: {name: url, key: URL}}}]}]}
+            """
+                .formatted(reference));
+    Sources sources = it -> ADMIN.read(it.name().equals("url") ? Source.configMap("url") : it);
+
+    assertThat(HiddenVariables.in(pod, "shop", sources))
+        .singleElement()
+        .asString()
+        .contains("does not expand its $(DB_HOST)");
+  }
+
   private static List<String> messages(String annotation, String settings, Sources sources) {
     return HiddenVariables.in(Trees.ofYaml(template(annotation, settings)), "shop", sources)
         .stream()
