@@ -155,7 +155,10 @@ public record LedgerEntry(
    */
   @JsonIgnore
   public boolean isThrowaway() {
-    return recorded(LedgerFact.THROWAWAY).isPresent() && recorded(LedgerFact.RETAINED_AT).isEmpty() && !isAdopted() && !isBound();
+    return recorded(LedgerFact.THROWAWAY).isPresent()
+        && recorded(LedgerFact.RETAINED_AT).isEmpty()
+        && !isAdopted()
+        && !isBound();
   }
 
   LedgerEntry notThrowaway() {

@@ -1,8 +1,8 @@
 package dev.chandler.install;
 
-import dev.chandler.api.Annotations;
 import static java.util.stream.Collectors.joining;
 
+import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.aws.identity.PodToken;
 import dev.chandler.operator.roles.DropIns;

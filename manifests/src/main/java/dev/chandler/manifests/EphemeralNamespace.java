@@ -1,13 +1,13 @@
 package dev.chandler.manifests;
 
-import dev.chandler.api.AccountSpec;
-import dev.chandler.api.ChandlerObject;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.chandler.api.Account;
+import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Annotations;
+import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.Ephemeral;
 import dev.chandler.core.Json;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
@@ -91,9 +91,9 @@ public record EphemeralNamespace(ChandlerObject<?> account, ObjectMeta namespace
   }
 
   /**
-   * Whether the namespace's creator still owns the label. Whoever else changes or
-   * removes a label ends that for good. A plain create also owns the label with the namespace's
-   * name, and a server-side apply leaves that one to nobody.
+   * Whether the namespace's creator still owns the label. Whoever else changes or removes a label
+   * ends that for good. A plain create also owns the label with the namespace's name, and a
+   * server-side apply leaves that one to nobody.
    */
   private boolean isOwnedByCreator(String label) {
     var entries = namespace.getManagedFields();
@@ -113,7 +113,8 @@ public record EphemeralNamespace(ChandlerObject<?> account, ObjectMeta namespace
     return label.equals(NAME_LABEL)
         || namespace.getManagedFields().stream()
             .filter(it -> owns(it, label))
-            .allMatch(it -> it.getTime() != null && !Instant.parse(it.getTime()).isAfter(created()));
+            .allMatch(
+                it -> it.getTime() != null && !Instant.parse(it.getTime()).isAfter(created()));
   }
 
   /** Without this, a careless selector would make long-lived namespaces ephemeral. */

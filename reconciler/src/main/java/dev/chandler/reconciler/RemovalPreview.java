@@ -61,7 +61,8 @@ record RemovalPreview(
       return PlanResults.failed(
           proposal,
           Failure.moveRefused(
-              (mayBeThrowaway ? "It is throwaway" : "Its deletionPolicy is Delete") + ", so its resource would be destroyed if it went before "
+              (mayBeThrowaway ? "It is throwaway" : "Its deletionPolicy is Delete")
+                  + ", so its resource would be destroyed if it went before "
                   + successor.get()
                   + " came",
               "First apply it with the annotation "

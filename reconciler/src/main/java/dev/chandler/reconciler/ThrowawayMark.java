@@ -1,13 +1,13 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.IdentitySpec;
-import dev.chandler.api.PolicySpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.DeletionPolicy;
+import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.ManagedSpec;
+import dev.chandler.api.PolicySpec;
 import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Status;

@@ -1,17 +1,17 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.MoveRecord;
-import dev.chandler.core.kind.TemplateInstance;
-import dev.chandler.core.kind.PinsObjects;
-import dev.chandler.manifests.KindType;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.MoveRecord;
 import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.StagePipeline;
+import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;

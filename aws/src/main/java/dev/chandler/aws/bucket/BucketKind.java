@@ -1,6 +1,5 @@
 package dev.chandler.aws.bucket;
 
-import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,6 +43,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
+import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.manifests.secret.SecretKeys;
 import dev.chandler.tofu.Lookup;
 import dev.chandler.tofu.Resource;

@@ -1,6 +1,5 @@
 package dev.chandler.aws.queue;
 
-import dev.chandler.core.kind.HostsOthers;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -49,6 +48,7 @@ import dev.chandler.core.RequestStep;
 import dev.chandler.core.Stage;
 import dev.chandler.core.kind.Exercisable;
 import dev.chandler.core.kind.Exercise;
+import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.manifests.secret.SecretKeys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,12 @@
 package dev.chandler.e2e.safety;
 
+import static dev.chandler.e2e.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.chandler.api.Api;
 import dev.chandler.api.DatabaseSpec;
 import dev.chandler.api.Ephemeral;
-import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
@@ -13,9 +16,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static dev.chandler.e2e.rig.Rig.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Ephemeral namespaces, with the real API server's record of who set each label. */
 class ThrowawayTest {
@@ -37,7 +37,9 @@ class ThrowawayTest {
                 "apply",
                 "--filename=-"),
             Stream.of(flags));
-    var manifest = "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {preview: %s, commit: %s}}}".formatted(name, team.namespace(), commit);
+    var manifest =
+        "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {preview: %s, commit: %s}}}"
+            .formatted(name, team.namespace(), commit);
     team.rig().run(manifest, command.toList()).ok();
     return new Team(team.rig(), name);
   }
@@ -125,7 +127,10 @@ class ThrowawayTest {
     team.declare(
         "Lakehouse",
         team.namespace(),
-        spec(team, "namespaces: {}, admins: {groups: [platform-admins]}, databricks: " + team.namespace()));
+        spec(
+            team,
+            "namespaces: {}, admins: {groups: [platform-admins]}, databricks: "
+                + team.namespace()));
     var preview = preview(team, "a", "first");
     var objects =
         List.of(
@@ -136,7 +141,10 @@ class ThrowawayTest {
             List.of("LogicalDatabase", "orders", "server: pg"),
             List.of("DatabaseUser", "reports", "database: orders"),
             List.of("KafkaCluster", "events", ""),
-            List.of("KafkaUser", "app", "kafkaCluster: events, topics: [{prefix: a, level: ReadWrite}]"),
+            List.of(
+                "KafkaUser",
+                "app",
+                "kafkaCluster: events, topics: [{prefix: a, level: ReadWrite}]"),
             List.of("Resource", "token", "recipe: secret, inputs: {random_length: 32}"),
             List.of("Resource", "table", "recipe: dynamodb-table, inputs: {hash_key: id}"),
             List.of("Catalog", "sales", "lakehouse: " + team.namespace()));
@@ -148,7 +156,9 @@ class ThrowawayTest {
     }
     var cloud = rig.cloud();
     preview.clients("orders-logicaldatabase").sql("create table t (v int)");
-    cloud.sqs().sendMessage(it -> it.queueUrl(preview.secret("jobs-queue").get("url")).messageBody("a"));
+    cloud
+        .sqs()
+        .sendMessage(it -> it.queueUrl(preview.secret("jobs-queue").get("url")).messageBody("a"));
     var mine = (Predicate<Object>) it -> it.toString().contains(preview.prefix());
 
     deleteNamespace(preview);
@@ -190,7 +200,8 @@ class ThrowawayTest {
     offerPreviews(team, "", "");
     var preview = preview(team, "a", "first");
     var server = preview.provision("Database", "pg", spec(team, ""));
-    preview.provision("LogicalDatabase", "orders", spec(team, "server: pg, deletionPolicy: Retain"));
+    preview.provision(
+        "LogicalDatabase", "orders", spec(team, "server: pg, deletionPolicy: Retain"));
 
     deleteNamespace(preview);
 
