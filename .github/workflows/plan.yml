@@ -85,7 +85,9 @@ jobs:
 
           set -- "--filename=$PLAN_PATH"
           for file in kustomization.yaml kustomization.yml Kustomization; do
-            [ ! -f "$PLAN_PATH/$file" ] || set -- "--kustomize=$PLAN_PATH"
+            # Flux's own objects are plain manifests, though their file often has this name.
+            [ -f "$PLAN_PATH/$file" ] || continue
+            grep -Eq '^\{?apiVersion: *.?[a-z.]+\.fluxcd\.io/' -- "$PLAN_PATH/$file" || set -- "--kustomize=$PLAN_PATH"
           done
           if [ -d "$work/base/$PLAN_PATH" ]; then
             mkdir -p -- "$PLAN_PATH" # The pull request may delete all of it.

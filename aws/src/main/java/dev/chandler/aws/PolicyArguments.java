@@ -1,5 +1,9 @@
 package dev.chandler.aws;
 
+import java.util.ArrayList;
+import dev.chandler.core.Json;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.core.Impact;
@@ -28,6 +32,9 @@ record PolicyArguments(PlannedResource resource, Predicate<StatementClauses> gra
   private static final Pattern NOT_OF_ACCESS =
       Pattern.compile(".*_(lifecycle|data_protection|scaling|backup)_policy");
 
+  /** A policy with no version has this one. */
+  private static final String FIRST_VERSION = "2008-10-17";
+
   Stream<Detail> details() {
     var before = policiesIn(resource.before());
     var after = policiesIn(resource.after());
@@ -47,8 +54,8 @@ record PolicyArguments(PlannedResource resource, Predicate<StatementClauses> gra
                         ? Stream.of(unknown(it))
                         : detail(
                             it,
-                            before.getOrDefault(it, PolicyDocument.EMPTY),
-                            after.getOrDefault(it, PolicyDocument.EMPTY)));
+                            before.getOrDefault(it, List.of()),
+                            after.getOrDefault(it, List.of())));
   }
 
   /** The provider copies into a role the policies that resources of their own have put there. */
@@ -56,12 +63,27 @@ record PolicyArguments(PlannedResource resource, Predicate<StatementClauses> gra
     return resource.isDeleted() && path.startsWith("inline_policy.");
   }
 
-  private Stream<Detail> detail(String path, PolicyDocument before, PolicyDocument after) {
+  private Stream<Detail> detail(String path, List<String> before, List<String> after) {
     var top = path.replaceFirst("\\..*", "");
-    return resource.before().path(top).equals(resource.after().path(top))
-        ? Stream.empty()
-        : Stream.of(
-            new Detail(path, Set.of(), new PolicyDiff(before, after, grantsNothing).lines()));
+    if (resource.before().path(top).equals(resource.after().path(top))) {
+      return Stream.empty();
+    }
+    var diff = new PolicyDiff(joined(before), joined(after), grantsNothing);
+    return Stream.of(new Detail(path, Set.of(), diff.lines(versions(before), versions(after))));
+  }
+
+  private static PolicyDocument joined(List<String> policies) {
+    return policies.stream()
+        .map(PolicyDocument::of)
+        .reduce(PolicyDocument.EMPTY, PolicyDocument::plus);
+  }
+
+  private static String versions(List<String> policies) {
+    return policies.stream()
+        .map(it -> Json.read(it).path("Version").asText(FIRST_VERSION))
+        .distinct()
+        .sorted()
+        .collect(joining(" and "));
   }
 
   private static Detail unknown(String path) {
@@ -70,15 +92,15 @@ record PolicyArguments(PlannedResource resource, Predicate<StatementClauses> gra
   }
 
   /** By path. The policies in a list of blocks count as one, since the blocks have no order. */
-  private static Map<String, PolicyDocument> policiesIn(JsonNode attributes) {
-    var policies = new TreeMap<String, PolicyDocument>();
+  private static Map<String, List<String>> policiesIn(JsonNode attributes) {
+    var policies = new TreeMap<String, List<String>>();
     collect("", attributes, policies);
     return policies;
   }
 
-  private static void collect(String path, JsonNode value, Map<String, PolicyDocument> policies) {
+  private static void collect(String path, JsonNode value, Map<String, List<String>> policies) {
     if (PolicyDiff.isPolicy(value.asText())) {
-      policies.merge(path, PolicyDocument.of(value.asText()), PolicyDocument::plus);
+      policies.computeIfAbsent(path, _ -> new ArrayList<>()).add(value.asText());
     } else if (value.isArray()) {
       value.forEach(it -> collect(path, it, policies));
     } else {

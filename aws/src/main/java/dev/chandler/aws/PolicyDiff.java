@@ -31,6 +31,10 @@ final class PolicyDiff {
           .toList();
     }
 
+    boolean hasVariables() {
+      return statements.stream().anyMatch(it -> it.json().toString().contains("${"));
+    }
+
     boolean implies(StatementClauses statement) {
       var size =
           statement.clauses().stream()
@@ -61,9 +65,29 @@ final class PolicyDiff {
 
   /** The statements that change, the marked ones first, and then the number of the others. */
   List<Line> lines() {
+    return lines(List.of());
+  }
+
+  /**
+   * The lines for two policies of these versions. Only 2012-10-17 fills in a variable, which is
+   * otherwise plain text, so the version changes what a statement with one applies to.
+   */
+  List<Line> lines(String versionBefore, String versionAfter) {
+    if (versionBefore.equals(versionAfter)
+        || before.statements().isEmpty()
+        || after.statements().isEmpty()) {
+      return lines();
+    }
+    var matters = before.hasVariables() && after.hasVariables();
+    var text = "Version: " + versionBefore + " -> " + versionAfter;
+    return lines(List.of(new Line(Sign.CHANGED, text, Impact.onAccess(matters, matters))));
+  }
+
+  private List<Line> lines(List<Line> ofVersion) {
     var added = new ArrayList<>(after.missingFrom(before));
     int kept = after.statements().size() - added.size();
     var changes = new ArrayList<List<Line>>();
+    ofVersion.forEach(it -> changes.add(List.of(it)));
     for (var old : before.missingFrom(after)) {
       var edited =
           added.stream()

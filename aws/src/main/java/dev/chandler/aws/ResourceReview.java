@@ -44,6 +44,7 @@ record ResourceReview(PlannedResource resource, String accountId) {
         Streams.concat(
             new PolicyArguments(resource, it -> isNew && onlyDelegates(it)).details(),
             ManagedPolicies.details(resource),
+            TlsRequirement.details(resource),
             new GroupRules(resource, isNew).details(),
             new SettingImpacts(resource).details());
     var review = new Review(ofTheWhole(holder), details.toList());

@@ -18,6 +18,8 @@ record SettingImpacts(PlannedResource resource) {
   private enum Meaning {
     /** A change restarts the resource, fails it over, or breaks its clients' settings. */
     INTERRUPTS,
+    /** A change from 0, or to 0, restarts the resource. */
+    SWITCHES,
     /** The resource serves only while this is true, or above 0. */
     SERVES,
     /** While this is true, anyone can reach the resource. That is marked for a new one too. */
@@ -44,6 +46,7 @@ record SettingImpacts(PlannedResource resource) {
       db_instance INTERRUPTS instance_class engine_version port identifier ca_cert_identifier network_type
       db_instance INTERRUPTS db_subnet_group_name parameter_group_name option_group_name replicate_source_db
       db_instance INTERRUPTS dedicated_log_volume domain password password_wo_version manage_master_user_password
+      db_instance SWITCHES backup_retention_period
       (rds|docdb|neptune)_cluster INTERRUPTS engine_version port cluster_identifier db_cluster_instance_class
       (rds|docdb|neptune)_cluster INTERRUPTS network_type master_password master_password_wo_version
       (rds|docdb|neptune)_cluster_instance INTERRUPTS instance_class engine_version identifier ca_cert_identifier
@@ -105,7 +108,7 @@ record SettingImpacts(PlannedResource resource) {
           case BLOCKS -> true;
           case EXPOSES -> !resource.isDeleted();
           case ADMITS -> isUpdated() || resource.type().endsWith("_configuration");
-          case INTERRUPTS, SERVES -> isUpdated() && !resource.isReplaced();
+          case INTERRUPTS, SWITCHES, SERVES -> isUpdated() && !resource.isReplaced();
           case OPENS, CLOSES, LIMITS, KEYS -> isUpdated();
         };
   }
@@ -123,7 +126,7 @@ record SettingImpacts(PlannedResource resource) {
     }
     var impacts =
         switch (setting.meaning()) {
-          case INTERRUPTS, SERVES -> Set.of(Impact.INTERRUPTS_SERVICE);
+          case INTERRUPTS, SWITCHES, SERVES -> Set.of(Impact.INTERRUPTS_SERVICE);
           case KEYS -> Set.of(Impact.TAKES_ACCESS_AWAY);
           default -> Impact.EITHER_WAY;
         };
@@ -136,6 +139,7 @@ record SettingImpacts(PlannedResource resource) {
     var changes = !before.equals(after);
     return switch (meaning) {
       case INTERRUPTS -> changes ? Set.of(Impact.INTERRUPTS_SERVICE) : Set.of();
+      case SWITCHES -> turnsOn || turnsOff ? Set.of(Impact.INTERRUPTS_SERVICE) : Set.of();
       case SERVES -> turnsOff ? Set.of(Impact.INTERRUPTS_SERVICE) : Set.of();
       case EXPOSES, OPENS -> Impact.onAccess(turnsOn, turnsOff);
       case CLOSES -> Impact.onAccess(turnsOff, turnsOn);

@@ -1,5 +1,6 @@
 package dev.chandler.aws;
 
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,6 +66,19 @@ class ResourceReviewTest {
           CREATE  | aws_db_instance | null | {instance_class: b, publicly_accessible: false, vpc_security_group_ids: [a]} | '' | ''
           CREATE  | aws_db_instance | null | {publicly_accessible: true} | '' | widens
           UPDATE  | aws_db_instance | {vpc_security_group_ids: [a, b]} | {vpc_security_group_ids: [b]} | '' | takes
+          UPDATE  | aws_db_instance | {backup_retention_period: 0} | {backup_retention_period: 7} | '' | interrupts
+          UPDATE  | aws_db_instance | {backup_retention_period: 7} | {backup_retention_period: 0} | '' | interrupts
+          UPDATE  | aws_db_instance | {backup_retention_period: 7} | {backup_retention_period: 9} | '' | ''
+          UPDATE  | aws_db_instance | {tags: {}} | {tags: {chandler.dev/tls: required}} | '' | takes
+          UPDATE  | aws_db_instance | {tags: {chandler.dev/tls: required}} | {tags: {}} | '' | widens
+          CREATE  | aws_db_instance | null | {tags: {chandler.dev/tls: required}} | '' | ''
+          UPDATE  | aws_db_parameter_group | {family: postgres14, parameter: []} | {family: postgres14, parameter: [{name: rds.force_ssl, value: 1}]} | '' | takes
+          UPDATE  | aws_db_parameter_group | {family: postgres17, parameter: []} | {family: postgres17, parameter: [{name: rds.force_ssl, value: 1}]} | '' | ''
+          UPDATE  | aws_db_parameter_group | {family: postgres17, parameter: []} | {family: postgres17, parameter: [{name: rds.force_ssl, value: 0}]} | '' | widens
+          CREATE  | aws_db_parameter_group | null | {family: postgres17, parameter: [{name: rds.force_ssl, value: 0}]} | '' | widens
+          CREATE  | aws_db_parameter_group | null | {family: mysql8.0, parameter: [{name: require_secure_transport, value: 1}]} | '' | ''
+          UPDATE  | aws_rds_cluster_parameter_group | {parameter: [{name: require_secure_transport, value: ON}]} | {parameter: []} | '' | widens
+          UPDATE  | aws_elasticache_replication_group | {transit_encryption_mode: required} | {transit_encryption_mode: preferred} | '' | widens interrupts
           UPDATE  | aws_elasticache_replication_group | {node_type: a} | {node_type: b} | '' | interrupts
           UPDATE  | aws_msk_cluster | {client_authentication: [{unauthenticated: false}]} | {client_authentication: [{unauthenticated: true}]} | '' | widens interrupts
           UPDATE  | aws_s3_bucket_public_access_block | {block_public_policy: true} | {block_public_policy: false} | '' | widens
@@ -108,6 +122,35 @@ class ResourceReviewTest {
                 review(
                     verb, change, unknown.isEmpty() ? Set.of() : Set.of(unknown), List.of(change))))
         .isEqualTo(marks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2008-10-17, 2012-10-17, home/${aws:username}, true, takes widens",
+    "2012-10-17, '', home/${aws:username}, true, takes widens",
+    "2008-10-17, 2012-10-17, home/a, true, ''",
+    "'', 2008-10-17, home/${aws:username}, false, ''"
+  })
+  void aPolicysVersionDecidesWhetherItsVariablesAreFilledIn(
+      String before, String after, String resource, boolean isShown, String marks) {
+    var type = "aws_iam_policy";
+    var change =
+        new ResourceChange(type + ".this", type, policy(before, resource), policy(after, resource));
+
+    var review = review(Action.Verb.UPDATE, change, Set.of(), List.of(change));
+
+    assertThat(marks(review)).isEqualTo(marks);
+    assertThat(review.details().getFirst().lines().getFirst().text())
+        .startsWith(isShown ? "Version: " : "the same statements");
+  }
+
+  private static JsonNode policy(String version, String resource) {
+    var statement = Map.of("Effect", "Allow", "Action", "a:B", "Resource", resource);
+    var document =
+        version.isEmpty()
+            ? Map.<String, Object>of("Statement", statement)
+            : Map.<String, Object>of("Statement", statement, "Version", version);
+    return Json.convert(Map.of("policy", Json.write(document)), JsonNode.class);
   }
 
   @Test

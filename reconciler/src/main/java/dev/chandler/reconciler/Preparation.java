@@ -8,7 +8,6 @@ import dev.chandler.core.Action;
 import dev.chandler.core.Address;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.BlueprintContext;
-import dev.chandler.core.DataRisks;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerFact;
@@ -17,13 +16,11 @@ import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.CloudKind;
-import dev.chandler.core.kind.ManagedKind;
 import dev.chandler.core.kind.Template;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.SpecLayers;
 import dev.chandler.reconciler.ledger.Ledgers;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -172,33 +169,6 @@ record Preparation<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs
    * lose data.
    */
   List<Action> lossesPermitted(SpecLayers<S> layers) {
-    var applied =
-        ledger.entry().lastAppliedBasis().filter(_ -> ledger.entry().served()).orElse(null);
-    if (applied == null
-        || layers.presetName().isEmpty()
-        || !(kind.logic() instanceof ManagedKind<S> managed)) {
-      return List.of();
-    }
-    var before = Json.convert(applied.spec(), JsonNode.class);
-    var after = Json.convert(layers.spec(), JsonNode.class);
-    var builtIn = Json.convert(Json.convert(Map.of(), kind.specType()), JsonNode.class);
-    var actions = new ArrayList<Action>();
-    for (var field : managed.risks().fields(DataRisks.Risk.PERMITS_LOSS)) {
-      var at = "/" + field.replace('.', '/');
-      boolean next = after.at(at).asBoolean();
-      if (layers.written().at(at).isMissingNode()
-          && next != before.at(at).asBoolean()
-          && next != builtIn.at(at).asBoolean()) {
-        actions.add(
-            new Action(
-                Action.Verb.UPDATE,
-                "what a deletion leaves, by Preset " + layers.presetName(),
-                true,
-                List.of(
-                    new Action.Difference(
-                        field, Boolean.toString(!next), Boolean.toString(next), false))));
-      }
-    }
-    return actions;
+    return new PermittedLosses(layers, ledger.entry()).byPreset();
   }
 }

@@ -161,7 +161,9 @@ public final class Preview {
     var draft = draft(kind, proposal, layers, references);
     var remarks = limits.check(proposal, draft.layers(), references, draft.ledger());
     var spec = draft.layers().spec();
-    var sharing = SpecChange.to(layers, live).ofSharing();
+    var key = new ObjectKey(kind.name(), namespace, proposal.name());
+    var effects =
+        new SpecEffects<>(key, draft.layers(), live, draft.ledger().entry(), reader).change();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
       var pipeline = pipeline(draft.ledger(), draft.adoption());
       var narrowing =
@@ -173,9 +175,8 @@ public final class Preview {
               narrowing,
               pipeline,
               draft.conditions().stream().map(pipeline::identify).toList(),
-              sharing);
+              effects);
     }
-    var key = new ObjectKey(kind.name(), namespace, proposal.name());
     var password = PasswordSources.preview(kind, key, spec, draft.ledger().entry(), reader);
     var throwaway =
         ThrowawayMark.of(layers, cluster)
@@ -186,7 +187,7 @@ public final class Preview {
         Streams.concat(
                 draft.conditions().stream().map(pipeline::identify),
                 pipeline.preview(draft.blueprint(), checking(Step::plan, refusals)).stream(),
-                Stream.of(pipeline.previewRequests(draft.blueprint()), sharing))
+                Stream.of(pipeline.previewRequests(draft.blueprint()), effects))
             .toList();
     var notes = Lists.newArrayList(draft.blueprint().known().plus(throwaway).notes());
     password.ifPresent(notes::add);

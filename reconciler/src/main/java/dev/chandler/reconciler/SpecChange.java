@@ -9,7 +9,6 @@ import dev.chandler.api.PolicySpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Sharing;
 import dev.chandler.core.Action;
-import dev.chandler.core.Change;
 import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Problem;
@@ -44,11 +43,9 @@ record SpecChange(Kind<?> kind, @Nullable Object before, Object after) {
     return action(changedFields());
   }
 
-  /** The change in which namespaces may use the object. It has no id, as no step plans it. */
-  Change ofSharing() {
-    return sharingImpacts().isEmpty()
-        ? Change.NONE
-        : new Change("", List.of(action(List.of(sharingField()))));
+  /** The change in which namespaces may use the object, if there is one. */
+  Stream<Action> ofSharing() {
+    return sharingImpacts().isEmpty() ? Stream.empty() : Stream.of(action(List.of(sharingField())));
   }
 
   private Action action(List<String> fields) {

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.PlanRequest.PlannedAction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -222,6 +223,19 @@ class LinksTest {
 
     cluster.provision("Resource/key", "recipe: kms");
     assertThat(cluster.summary("Queue/q")).startsWith("Proven");
+  }
+
+  @Test
+  void aLinkIsMarkedWhenItComesAndWhenItGoes() {
+    cluster.provision("Queue/own", "");
+    assertThat(cluster.preview("Queue/own", MemoryCluster.yaml(SUBSCRIBED)).actions())
+        .flatExtracting(PlannedAction::marks)
+        .containsExactly("widens access");
+
+    cluster.provision("Queue/own", SUBSCRIBED);
+    assertThat(cluster.preview("Queue/own", MemoryCluster.yaml("")).actions())
+        .flatExtracting(PlannedAction::marks)
+        .containsExactly("takes access away");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.aws.TlsRequirement;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -93,7 +94,7 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
    * The tag on an instance that requires TLS, by default or by its spec. It records that even if
    * the Ledger is lost.
    */
-  public static final String TLS = Api.GROUP + "/tls";
+  public static final String TLS = TlsRequirement.TAG;
 
   /**
    * The tag that names the snapshot which the instance was restored from. An import cannot read
@@ -130,7 +131,7 @@ public record DatabaseKind(AwsGateways gateways, SqlServers sql)
    */
   public static Optional<String> tlsParameter(String family) {
     return Optional.of(family.startsWith("mysql") ? "require_secure_transport" : "rds.force_ssl")
-        .filter(_ -> !family.matches("postgres(1[5-9]|[2-9]\\d)"));
+        .filter(_ -> !TlsRequirement.isDefaultIn(family));
   }
 
   public static PasswordRules.Form passwordForm(DatabaseSpec.Engine engine) {

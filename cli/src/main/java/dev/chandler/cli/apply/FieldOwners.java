@@ -1,5 +1,7 @@
 package dev.chandler.cli.apply;
 
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
  * does. A field that client-side apply still owned would stay after it was removed from the
  * manifest.
  */
-final class FieldOwners {
+public final class FieldOwners {
   /**
    * The field manager. For this name, the API server also keeps kubectl's last-applied annotation
    * up to date.
@@ -31,15 +33,29 @@ final class FieldOwners {
 
   private FieldOwners() {}
 
+  /** The labels that an apply would remove from this object if its manifest lacked them. */
+  public static Set<String> appliedLabels(HasMetadata object) {
+    return object.getMetadata().getManagedFields().stream()
+        .filter(FieldOwners::isApplied)
+        .map(it -> Json.convert(it.getFieldsV1(), JsonNode.class).at("/f:metadata/f:labels"))
+        .flatMap(JsonNode::propertyStream)
+        .map(Map.Entry::getKey)
+        .filter(it -> it.startsWith("f:"))
+        .map(it -> it.substring("f:".length()))
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private static boolean isApplied(ManagedFieldsEntry entry) {
+    return entry.getManager().equals(CLIENT_SIDE)
+        || (entry.getManager().equals(MANAGER) && entry.getOperation().equals("Apply"));
+  }
+
   static void takeOverFromKubectl(KubernetesClient client, HasMetadata object) {
     var entries = object.getMetadata().getManagedFields();
     if (entries.stream().noneMatch(it -> it.getManager().equals(CLIENT_SIDE))) {
       return;
     }
-    Predicate<ManagedFieldsEntry> applied =
-        it ->
-            it.getManager().equals(CLIENT_SIDE)
-                || (it.getManager().equals(MANAGER) && it.getOperation().equals("Apply"));
+    Predicate<ManagedFieldsEntry> applied = FieldOwners::isApplied;
     var fields = JsonNodeFactory.instance.objectNode();
     entries.stream()
         .filter(applied)

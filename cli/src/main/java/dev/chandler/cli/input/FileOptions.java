@@ -1,5 +1,7 @@
 package dev.chandler.cli.input;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
@@ -73,20 +75,16 @@ public final class FileOptions {
             new LinkRule(AllKinds.OFFLINE, namespace)));
   }
 
+  /** Reads the input, and warns of each name that a renaming has left behind. */
   public ManifestSet read(NamespaceOption namespace) {
-    return requireSome(readAllowingNone(namespace));
+    var input = readWithoutWarning(namespace);
+    leftBehind(input, namespace).forEach(this::warn);
+    return requireSome(input);
   }
 
-  /**
-   * Reads the input, and warns of each name that a renaming has left behind. That may be the name
-   * of another environment's object.
-   */
-  public ManifestSet readAllowingNone(NamespaceOption namespace) {
-    var input = readerFor(namespace.given().orElse("")).read(sources(), namespace.given());
-    absentNames(input, namespace).stream()
-        .filter(AbsentName::wasRenamed)
-        .forEach(it -> warn(it.warning()));
-    return input;
+  /** Reads input that may be empty, for a command that shows its {@link #warningsOf} itself. */
+  public ManifestSet readWithoutWarning(NamespaceOption namespace) {
+    return readerFor(namespace.given().orElse("")).read(sources(), namespace.given());
   }
 
   /** Reads with one more rule, for a command that reports the {@link #absentNames} itself. */
@@ -100,9 +98,23 @@ public final class FileOptions {
     return requireSome(READER.readSamples(sources()));
   }
 
-  /** Reads the input as it was at an earlier time. */
-  public ManifestSet readAlso(Path path, NamespaceOption namespace) {
-    return READER.read(List.of(earlier(path)), namespace.given());
+  /**
+   * Reads the input as it was at an earlier time, which is empty if there is no path. A wrong path
+   * is refused, since to go on without its objects would hide every deletion.
+   */
+  public BaseInput readBase(@Nullable Path path, NamespaceOption namespace) {
+    if (path == null) {
+      return new BaseInput(new ManifestSet(List.of(), List.of()), namespace.given());
+    }
+    var source = earlier(path);
+    var input = READER.read(List.of(source), namespace.given());
+    var isWrong =
+        !Files.exists(path)
+            || (source instanceof Kustomization && KustomizationFile.in(path).isEmpty());
+    if (isWrong && !input.errors().isEmpty()) {
+      throw ManifestSet.failure(input.errors());
+    }
+    return new BaseInput(input, namespace.given());
   }
 
   /** Reads sample objects as they were at an earlier time. */
@@ -120,8 +132,21 @@ public final class FileOptions {
         .toList();
   }
 
-  public void warn(InputError warning) {
-    command.commandLine().getErr().println("warning: " + Printable.line(warning.toString()));
+  /** Such a name may be that of another environment's object. */
+  private static Stream<String> leftBehind(ManifestSet input, NamespaceOption namespace) {
+    return absentNames(input, namespace).stream()
+        .filter(AbsentName::wasRenamed)
+        .map(it -> it.warning().toString());
+  }
+
+  /** The names that a renaming has left behind, and the input's own warnings. */
+  public static List<String> warningsOf(ManifestSet input, NamespaceOption namespace) {
+    var others = input.warnings().stream().map(InputError::toString);
+    return Stream.concat(leftBehind(input, namespace), others).toList();
+  }
+
+  public void warn(String warning) {
+    command.commandLine().getErr().println("warning: " + Printable.line(warning));
   }
 
   private List<DocumentSource> sources() {
@@ -153,7 +178,8 @@ public final class FileOptions {
         folder, Kustomize.find(PinnedTools.ifInstalled("kubectl"), searchPath));
   }
 
-  private ManifestSet requireSome(ManifestSet input) {
+  /** Gives input that has no objects an error. */
+  public ManifestSet requireSome(ManifestSet input) {
     if (input.manifests().isEmpty() && input.errors().isEmpty()) {
       var named = Joiner.on(", ").join(Iterables.concat(paths, kustomizations));
       return new ManifestSet(List.of(), List.of(new InputError(named, 0, "", "holds no objects")));

@@ -5,12 +5,10 @@ import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.cli.options.OutputOption;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.files.LimitRule;
-import dev.chandler.manifests.files.Manifest;
 import dev.chandler.manifests.names.AbsentName;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.runtime.text.Printable;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -45,7 +43,9 @@ public final class ValidateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
+    var earlier = files.readBase(base, namespace);
+    earlier.warnings().forEach(files::warn);
+    var before = earlier.sound();
     var limits = new LimitRule(AllKinds.OFFLINE, namespace.given().orElse(""), before);
     var input = files.readWithoutWarning(namespace, limits).strict();
     var warnings =
@@ -53,7 +53,7 @@ public final class ValidateCommand implements Callable<Integer> {
                 FileOptions.absentNames(input, namespace).stream().map(AbsentName::warning),
                 input.warnings().stream())
             .toList();
-    warnings.forEach(files::warn);
+    warnings.forEach(it -> files.warn(it.toString()));
     boolean fails = !input.errors().isEmpty() || (failOnWarnings && !warnings.isEmpty());
     var out = spec.commandLine().getOut();
     input.notes().forEach(it -> spec.commandLine().getErr().println("note: " + Printable.line(it)));

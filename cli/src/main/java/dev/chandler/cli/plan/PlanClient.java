@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.core.CommandFailure;
@@ -22,6 +23,14 @@ public record PlanClient(KubernetesClient client, List<Manifest> manifests, Dura
   /** Plans one object of a namespace that exists. */
   public PlanRequest.Result ask(String namespace, PlanRequest.Proposal object) {
     return ask(new PlanQuery(namespace, List.of(object), List.of())).getFirst();
+  }
+
+  /** Reads a Namespace, or one of Chandler's cluster-scoped objects. */
+  Optional<HasMetadata> liveObject(Manifest manifest) {
+    var kind = manifest.kindType().orElse(null);
+    return kind == null
+        ? Optional.ofNullable(client.namespaces().withName(manifest.name()).get())
+        : Optional.ofNullable(client.resources(kind.objectType()).withName(manifest.name()).get());
   }
 
   /** Returns a result for each of the query's objects. */

@@ -1,11 +1,12 @@
 package dev.chandler.cli.plan;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.cli.apply.Applier;
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.core.CommandFailure;
-import dev.chandler.manifests.files.Manifest;
 import dev.chandler.operator.command.ClusterOptions;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,22 +63,28 @@ public final class PlanCommand implements Callable<Integer> {
   }
 
   private PlanReport plan() {
-    var manifests =
-        (base == null ? files.read(namespace) : files.readAllowingNone(namespace)).valid();
-    var before = base == null ? List.<Manifest>of() : files.readAlso(base, namespace).valid();
+    var input = files.readWithoutWarning(namespace);
+    var manifests = (base == null ? files.requireSome(input) : input).valid();
+    var earlier = files.readBase(base, namespace);
+    var before = earlier.named();
+    var warnings = new ArrayList<>(FileOptions.warningsOf(input, namespace));
 
     var results = new TreeMap<String, List<PlanRequest.Result>>();
     try (var client = cluster.connect(namespace.given())) {
       var asker = new PlanClient(client, manifests, timeout);
       new Applier(client, manifests).checkAsPlanned(spec.commandLine().getErr()::println);
       var sources = ChangedSources.of(client, manifests);
-      results.put("", new ArrayList<>(sources.settled()));
+      var unplanned = new FileChanges(manifests, before, asker::liveObject);
+      warnings.addAll(unplanned.warnings());
+      results.put("", Lists.newArrayList(Iterables.concat(sources.settled(), unplanned.results())));
       for (var question : new Proposals(client, manifests, before, sources).questions()) {
         results
             .computeIfAbsent(question.shownIn(), _ -> new ArrayList<>())
             .addAll(asker.ask(question));
       }
     }
-    return PlanReport.of(results);
+    // A comment shows only the first warnings, and must always say that the base has errors.
+    warnings.addAll(0, earlier.warnings());
+    return PlanReport.of(results).with(warnings);
   }
 }

@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import dev.chandler.runtime.text.Printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 record PlanMarkdown(PlanReport report, ExplainOption explain) {
   private static final int ALL = Integer.MAX_VALUE;
   private static final int LONGEST_CUT_LINE = 500;
+  private static final int MOST_WARNINGS_IN_A_COMMENT = 20;
 
   /**
    * How much of the plan is shown.
@@ -22,7 +24,7 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
   private record Extent(int objects, int lines) {}
 
   String whole() {
-    return "### Chandler plan\n\n" + text(new Extent(ALL, ALL));
+    return "### Chandler plan\n\n" + text(new Extent(ALL, ALL), report.warnings());
   }
 
   /**
@@ -31,22 +33,34 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
    */
   String within(int bytes) {
     int grave = (int) report.objects().stream().filter(PlannedObject::needsAttention).count();
+    var warnings = firstWarnings();
     return Stream.of(
             fewer(report.objects().size(), grave).map(it -> new Extent(it, ALL)),
             Stream.of(new Extent(grave, 200), new Extent(grave, 50)),
             fewer(grave, 0).map(it -> new Extent(it, 15)))
         .flatMap(it -> it)
-        .map(this::text)
+        .map(it -> text(it, warnings))
         .filter(it -> it.getBytes(UTF_8).length <= bytes)
         .findFirst()
-        .orElseGet(() -> text(new Extent(0, 0)));
+        .orElseGet(() -> text(new Extent(0, 0), warnings));
+  }
+
+  /** Warnings must not crowd the changes out of a comment. */
+  private List<String> firstWarnings() {
+    int more = report.warnings().size() - MOST_WARNINGS_IN_A_COMMENT;
+    return Stream.concat(
+            report.warnings().stream()
+                .limit(MOST_WARNINGS_IN_A_COMMENT)
+                .map(it -> Ascii.truncate(Printable.line(it), LONGEST_CUT_LINE, "...")),
+            Stream.of("and " + more + " more in the job's log").filter(_ -> more > 0))
+        .toList();
   }
 
   private static Stream<Integer> fewer(int from, int to) {
     return Stream.concat(Stream.iterate(from, it -> it > to, it -> it * 9 / 10), Stream.of(to));
   }
 
-  private String text(Extent extent) {
+  private String text(Extent extent, List<String> warnings) {
     var parts = new ArrayList<String>();
     parts.add(report.counts() + "\n");
     var all = report.inReadingOrder();
@@ -57,6 +71,9 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
               .formatted(shown.size(), all.size()));
     }
     report.marks().forEach(it -> parts.add(summary(it, extent.lines())));
+    if (!warnings.isEmpty()) {
+      parts.add("**Warnings:**\n\n" + Markdown.block("text", warnings));
+    }
     shown.stream()
         .filter(PlannedObject::needsAttention)
         .forEach(it -> parts.add(section(it, extent.lines())));

@@ -63,7 +63,7 @@ final class PlanOutput {
     }
     out.flush();
     comment
-        .map(it -> it.show(markdown::within, !report.hasChanges() && !report.hasErrors()))
+        .map(it -> it.show(markdown::within, report.isEmpty()))
         .ifPresent(command.getErr()::println);
     return report;
   }

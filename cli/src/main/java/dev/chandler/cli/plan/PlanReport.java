@@ -12,8 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The plans of all objects, and what every format says of them as a whole. */
-record PlanReport(List<PlannedObject> objects) {
+/**
+ * The plans of all objects, and what every format says of them as a whole.
+ *
+ * @param warnings what is doubtful in the files, or could not be compared
+ */
+record PlanReport(List<PlannedObject> objects, List<String> warnings) {
   private static final int MOST_ACTIONS_NAMED = 2;
   private static final int LONGEST_ENTRY = 200;
 
@@ -22,7 +26,17 @@ record PlanReport(List<PlannedObject> objects) {
     return new PlanReport(
         results.entrySet().stream()
             .flatMap(it -> it.getValue().stream().map(each -> new PlannedObject(it.getKey(), each)))
-            .toList());
+            .toList(),
+        List.of());
+  }
+
+  PlanReport with(List<String> found) {
+    return new PlanReport(objects, List.copyOf(found));
+  }
+
+  /** Whether a reviewer has nothing to read. */
+  boolean isEmpty() {
+    return !hasChanges() && !hasErrors() && warnings.isEmpty();
   }
 
   boolean hasChanges() {
@@ -89,6 +103,8 @@ record PlanReport(List<PlannedObject> objects) {
                         .put("namespace", it.namespace())
                         .<ObjectNode>set("marks", Json.convert(it.marks(), JsonNode.class)))
             .toList();
-    return Json.pretty(Map.of("changes", hasChanges(), "marks", marks(), "objects", trees)).strip();
+    return Json.pretty(
+            Map.of("changes", hasChanges(), "marks", marks(), "objects", trees, "warnings", warnings))
+        .strip();
   }
 }

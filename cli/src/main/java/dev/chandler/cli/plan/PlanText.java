@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import dev.chandler.runtime.text.Printable;
 import dev.chandler.cli.options.ExplainOption;
 import dev.chandler.cli.options.Terminal;
 import dev.chandler.cli.options.Terminal.Style;
@@ -14,6 +15,11 @@ record PlanText(PlanReport report, ExplainOption explain, Terminal terminal) {
     for (var mark : report.marks()) {
       lines.add(terminal.styled(styleOf(List.of(mark)), "What " + mark + ":"));
       report.entries(mark).forEach(it -> lines.add("  " + it));
+      lines.add("");
+    }
+    if (!report.warnings().isEmpty()) {
+      lines.add(terminal.styled(Style.BOLD_YELLOW, "Warnings:"));
+      report.warnings().forEach(it -> lines.add("  " + Printable.line(it)));
       lines.add("");
     }
     for (var object : report.inReadingOrder()) {

@@ -8,6 +8,7 @@ import dev.chandler.manifests.kustomize.Kustomize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -180,6 +181,22 @@ class KustomizeInputTest {
   }
 
   @Test
+  void anErrorInTheEarlierInputIsAWarningButAWrongFolderIsNot() {
+    files.with("broken/app.yaml", object("Bucket", "uploads", "{versioning: perhaps}"));
+
+    var repair = files.run("validate", "-k", "@prod", "--base", "@broken", "--fail-on-warnings");
+
+    assertThat(repair.status()).as(repair.err()).isZero();
+    assertThat(repair.err()).contains("warning: ", "broken/app.yaml:5: spec.versioning");
+    assertThat(files.run("plan", "-k", "@prod", "--base", "@broken", "--kubeconfig=@none").err())
+        .doesNotContain("nothing was changed");
+    for (var command : List.of("validate", "plan")) {
+      assertThat(files.run(command, "-k", "@prod", "--base", "@typo").err()).contains("1 error");
+      assertThat(files.run(command, "-k", "@prod", "--base", "@").err()).contains("1 error");
+    }
+  }
+
+  @Test
   void theEarlierInputMayBeAKustomizationOrPlainFilesOrEmpty() throws IOException {
     files.with("plain/app.yaml", object("Queue", "work", "{}"));
     Files.createDirectory(root.resolve("empty"));
@@ -187,7 +204,8 @@ class KustomizeInputTest {
     assertThat(earlier("prod").valid()).extracting(Manifest::name).containsExactly("p-uploads");
     assertThat(earlier("plain").valid()).extracting(Manifest::name).containsExactly("work");
     assertThat(earlier("empty").valid()).isEmpty();
-    assertThat(earlier("").errors()).singleElement().asString().contains("has no kustomization");
+    assertThat(files.run("validate", "-k", "@prod", "--base", "@").err())
+        .contains("1 error", "has no kustomization");
   }
 
   @Test
@@ -214,6 +232,7 @@ class KustomizeInputTest {
 
   private ManifestSet earlier(String folder) {
     return CommandLine.populateCommand(new FileOptions(), "-k", root + "/prod")
-        .readAlso(root.resolve(folder), new NamespaceOption());
+        .readBase(root.resolve(folder), new NamespaceOption())
+        .input();
   }
 }

@@ -132,6 +132,19 @@ class PlanFormatsTest {
   }
 
   @Test
+  void everyFormatHasTheWarningsAndTheyLeaveRoomForTheChanges() {
+    var warned = report(List.of()).with(List.of("a.yaml:3: odd\033[2J"));
+
+    assertThat(List.of(text(warned, false, Map.of()), markdown(warned).within(65_000)))
+        .allSatisfy(it -> assertThat(it).contains("a.yaml:3: odd").doesNotContain("\033"));
+    assertThat(Json.read(warned.json()).at("/warnings/0").asText()).startsWith("a.yaml:3");
+    assertThat(warned.isEmpty()).isFalse();
+    assertThat(markdown(PLAN.with(Collections.nCopies(500, "é".repeat(900)))).within(65_000))
+        .contains("and 480 more", "shop/same")
+        .doesNotContain("too long");
+  }
+
+  @Test
   void usersTextStaysText() {
     var odd = "\033[2J`\n```\n/merge\n>>>\n@everyone </details>";
     var plan = report(List.of(result("a", odd, update(odd, LOSES, field(odd, odd)))));

@@ -97,6 +97,17 @@ class PlanJobsTest {
   }
 
   @Test
+  void fluxsObjectIsNoKustomizationWhateverItsFileIsCalled() throws IOException {
+    var flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\n";
+    Files.writeString(folder.resolve("repo/new/kustomization.yaml"), "---\n" + flux);
+    Files.writeString(
+        folder.resolve("repo/overlay/kustomization.yaml"), "patches:\n- patch: |\n    " + flux);
+
+    assertThat(job("new")).startsWith("plan|--filename=new|");
+    assertThat(job("overlay")).startsWith("plan|--kustomize=overlay|");
+  }
+
+  @Test
   void aMistypedFolderIsNotTakenForAnEmptyOne() throws IOException {
     assertThat(job("$(typo)")).startsWith("plan|--filename=$(typo)|--recursive|");
     assertThat(folder.resolve("repo/$(typo)")).doesNotExist();

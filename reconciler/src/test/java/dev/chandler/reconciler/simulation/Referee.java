@@ -383,8 +383,10 @@ final class Referee {
           !status.is(Status.STALLED),
           "The plan showed no obstacle, and then: %s",
           cluster.get().summary(object));
+      var outsideTheCloud =
+          List.of("what a deletion leaves", "published Secret", "supplied password");
       require(
-          changed == !plan.actions().isEmpty(),
+          changed == !plan.actions().stream().allMatch(it -> outsideTheCloud.contains(it.resource())),
           "The plan had %s, and the operator made %s",
           plan.actions(),
           writes);
