@@ -63,6 +63,7 @@ class SpecEffectsTest {
     assertThat(plan.id()).isEmpty();
     assertThat(plan.needsApproval()).isFalse();
     assertThat(Json.write(plan)).doesNotContain("0password");
+    cluster.setSecret("not-yet", Map.of("password", "Third0password"));
     cluster.apply(object, after);
     cluster.settle();
     assertThat(cluster.preview(object, yaml(after)).actions()).isEmpty();
@@ -78,7 +79,7 @@ class SpecEffectsTest {
     cluster.settle();
 
     assertThat(marks(plan)).contains("interrupts service");
-    assertThat(plan.id()).isNotEmpty().isEqualTo(cluster.status("Bucket/a").plan());
+    assertThat(plan.id()).isNotEmpty().isEqualTo(cluster.status("Bucket/a").plan().id());
   }
 
   @Test
