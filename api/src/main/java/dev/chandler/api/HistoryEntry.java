@@ -66,7 +66,7 @@ public record HistoryEntry(
     Failed,
     Reported,
     Retained,
-    /** A later change came before this one was seen to end. */
+    /** It was not seen to end: a later change came first, or the object went. */
     Unfinished
   }
 

@@ -162,6 +162,23 @@ class HistoryTest {
   }
 
   @Test
+  void whoeverRemovesTheFinalizerAndThenDeletesIsNamed(Team team) {
+    admit(team, "ann", "bob");
+    var manifest = Team.manifest("Bucket", "a", "{suspend: true}");
+    apply(team, "ann", manifest).ok();
+    team.await("Bucket", "a", Reason.Suspended);
+
+    var noFinalizer = "{\"metadata\": {\"finalizers\": null}}";
+    kubectl(team, "bob", "", "patch", "bucket/a", "--type=merge", "-p", noFinalizer).ok();
+    kubectl(team, "bob", "", "delete", "bucket/a").ok();
+    apply(team, "ann", manifest).ok();
+    team.await("Bucket", "a", Reason.Suspended);
+
+    // The operator may have put its finalizer back in time, so the result is open.
+    assertThat(lines(team, "bucket/a")).hasSize(3).element(1).asString().matches("Delete .*bob.*");
+  }
+
+  @Test
   void whileTheOperatorIsDownWritesGoOnAndNobodyCanBeBlamed(Team team) {
     admit(team, "ann", "bob");
     apply(team, "ann", Team.manifest("Bucket", "a", "{suspend: true}")).ok();

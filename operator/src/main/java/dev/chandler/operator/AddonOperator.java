@@ -1,5 +1,6 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.history.HistoryRetries;
 import com.google.common.io.Closer;
 import dev.chandler.addons.AddonKind;
 import dev.chandler.addons.helm.AddonGateways;
@@ -131,6 +132,7 @@ public final class AddonOperator implements Closeable {
             events,
             SecretHistoryStore.histories(client, installation, clock),
             clock);
+    term.parts().register(new HistoryRetries(environment.histories())::close);
     KindController.addAll(
         controllers, client, environment, true, settings.driftInterval(), term.meters());
     watches.start();

@@ -1,5 +1,6 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.history.HistoryRetries;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -224,6 +225,7 @@ final class ControllerManager {
     controllers.add(new HistoryController(client, environment));
     var sweeps = new HistorySweeps(client, environment, watches, ownership);
     term.parts().register(sweeps::close);
+    term.parts().register(new HistoryRetries(environment.histories())::close);
     starts.add(() -> timed.add(sweeps::startIfDue));
     watches.listen(sweeps::changed);
   }

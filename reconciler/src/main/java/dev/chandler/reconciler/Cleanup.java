@@ -54,10 +54,15 @@ public final class Cleanup {
    * @return {@link Outcome#Working} if it must be run again
    */
   public Answer run(Consumer<Answer> starting) {
-    var answer = attempt(starting);
+    ObjectKey key;
+    try {
+      key = new ObjectKey(asked.kind(), namespace(), asked.name());
+    } catch (Failure refused) {
+      return answerTo(refused);
+    }
+    var answer = attempt(key, starting);
     if (answer.outcome() == Outcome.Done || answer.outcome() == Outcome.Refused) {
-      var namespace = requireNonNullElse(asked.inNamespace(), request.getMetadata().getNamespace());
-      history().ended(new ObjectKey(asked.kind(), namespace, asked.name()), answer);
+      history().ended(key, answer);
     }
     return answer;
   }
@@ -66,7 +71,7 @@ public final class Cleanup {
     return new CleanupEntries(request, environment.histories());
   }
 
-  private Answer attempt(Consumer<Answer> starting) {
+  private Answer attempt(ObjectKey key, Consumer<Answer> starting) {
     try {
       var kind =
           environment
@@ -75,10 +80,9 @@ public final class Cleanup {
               .filter(it -> it.isCloud() && it.name().equals(asked.kind()))
               .orElseThrow(
                   () -> refusal(asked.kind() + " is not a namespaced kind", "Name another."));
-      var answer = run(kind, starting);
+      var answer = run(kind, key, starting);
       if (answer.outcome() == Outcome.Done) {
-        new QuotaRelease(reader, environment)
-            .of(new ObjectKey(kind.name(), namespace(), asked.name()));
+        new QuotaRelease(reader, environment).of(key);
       }
       return answer;
     } catch (Failure failure) {
@@ -86,8 +90,7 @@ public final class Cleanup {
     }
   }
 
-  private <S> Answer run(KindType<S, ?> kind, Consumer<Answer> starting) {
-    var key = new ObjectKey(kind.name(), namespace(), asked.name());
+  private <S> Answer run(KindType<S, ?> kind, ObjectKey key, Consumer<Answer> starting) {
     var ledger = find(kind, key).orElse(null);
     if (ledger == null) {
       var status = request.getStatus();

@@ -66,9 +66,7 @@ record FormerName<S>(
       return Departure.handingOver(Ledgers.keyOf(to));
     }
     status.unlink();
-    if (hadTheResource(ledger)) {
-      status.history().moved(record.movedTo().get());
-    }
+    status.history().moved(record.movedTo().get(), hadTheResource(ledger));
     var address = ledgers.follow(ledger.address());
     var successor = address.equals(ledger.address()) ? null : find(address).orElse(null);
     if (!hadTheResource(ledger) || successor == null) {

@@ -83,9 +83,7 @@ public final class ObjectReconciler<S> {
     var started = clock.instant();
 
     var progress = attempt(stored, reader, memory, status);
-    if (!history.finish(progress, status.hasReachedEnd())) {
-      memory.requeueBy(memory.nextPoll());
-    }
+    history.finish(progress, status.hasReachedEnd());
     if (stored.object().isMarkedForDeletion() && progress instanceof Progress.Done) {
       release(stored);
       return Optional.empty();
@@ -97,10 +95,13 @@ public final class ObjectReconciler<S> {
     return Optional.of(Comparators.max(delay, Duration.ZERO).plusMillis(1));
   }
 
-  /**
-   * Drops what is kept in memory for an object that has been deleted, or that another shard now
-   * serves.
-   */
+  /** Drops all that is kept in memory for an object that another shard now serves. */
+  public void handOver(ObjectKey key) {
+    forget(key);
+    environment.histories().discard(key::equals);
+  }
+
+  /** Drops what is kept in memory for an object that has been deleted. */
   public void forget(ObjectKey key) {
     memories.remove(key);
     metrics.forget(key);

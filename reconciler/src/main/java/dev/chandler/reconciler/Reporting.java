@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.Differences;
 import static java.util.Objects.requireNonNull;
 
 import dev.chandler.api.Annotations;
@@ -150,9 +151,13 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     var best =
         candidates.stream().map(trial).min(Trial.BEST_FIRST).orElseGet(() -> trial.apply(null));
     var result = best.result();
-    var differences = differences(best, passwords);
+    var differences = differences(result.differences(), best, passwords);
     if (!(result.progress() instanceof Progress.Waiting)) {
       pipelines.status().differs(differences);
+      pipelines
+          .status()
+          .history()
+          .surveyed(result.differences(), it -> differences(it, best, passwords));
       pipelines.memory().checkedDriftAt(started);
     }
 
@@ -208,8 +213,9 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
                     pipelines.environment().clock().instant()));
   }
 
-  private static List<String> differences(Trial trial, Optional<FoundPasswords> passwords) {
-    var all = new ArrayList<>(trial.result().differences().sentences(LONGEST_VALUE));
+  private static List<String> differences(
+      Differences found, Trial trial, Optional<FoundPasswords> passwords) {
+    var all = new ArrayList<>(found.sentences(LONGEST_VALUE));
     var password = trial.password();
     if (password != null && passwords.filter(it -> it.differsFromSupplied(password)).isPresent()) {
       all.add("The password is not known to be the one in spec.passwordSecret");

@@ -244,7 +244,6 @@ final class StatusWriter implements StagePipeline.Observer {
       environment.events().warning(object, Reason.Drifted.name(), text);
       metrics.drift(object.getKind()).increment();
     }
-    history.surveyed(differences);
     next.differences = differences;
   }
 

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.reconciler.history.History;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Adoption;
@@ -134,8 +136,8 @@ record ThrowawayRemoval<S>(
   }
 
   /**
-   * Deletes the Ledgers that a rename has left, unless an object still has the former name. That
-   * object would otherwise create a new resource.
+   * Deletes the Ledgers and histories that a rename has left, unless an object still has the former
+   * name. That object would otherwise create a new resource.
    */
   void forgetFormerNames(Ledger ledger) {
     var ledgers = environment.ledgers();
@@ -144,6 +146,10 @@ record ThrowawayRemoval<S>(
           .object(stored.kind(), former.namespace(), former.name())
           .filter(it -> !it.isMarkedForDeletion())
           .isEmpty()) {
+        reader
+            .namespace(former.namespace())
+            .map(it -> new History.Key(Ledgers.keyOf(former), it.getMetadata().getUid()))
+            .ifPresent(environment.histories()::eraseFormerName);
         ledgers.open(former).delete();
         ledgers.forget(former);
       }

@@ -11,7 +11,6 @@ import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.kinds.AllKinds;
-import dev.chandler.reconciler.ObjectReconciler;
 import dev.chandler.reconciler.history.Histories;
 import dev.chandler.reconciler.history.History;
 import dev.chandler.reconciler.history.Stamps;
@@ -42,15 +41,15 @@ public record StampingWebhook(KubernetesClient client, Histories histories) impl
   private static final int TIMEOUT_SECONDS = 5;
 
   /**
-   * Leaves out the operator's own writes, which change only finalizers, and the deletions that it
-   * will never see.
+   * Leaves out the operator's own writes, which change only finalizers, and the deletion of a
+   * request, which has no history.
    */
   private static final String MATTERS =
       """
       request.operation == 'DELETE' \
-      ? oldObject != null && !has(oldObject.metadata.deletionTimestamp) && '%s' in oldObject.metadata.?finalizers.orValue([]) \
+      ? oldObject != null && !has(oldObject.metadata.deletionTimestamp) && request.resource.resource != '%s' \
       : oldObject == null || object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations"""
-          .formatted(ObjectReconciler.FINALIZER);
+          .formatted(CleanupRequest.PLURAL);
 
   /** The resources whose writes are stamped. */
   public static List<String> resources() {

@@ -76,4 +76,9 @@ public final class KindController<S, R extends ChandlerObject<S>> implements Con
   public void forget(ObjectKey key) {
     reconciler.forget(key);
   }
+
+  @Override
+  public void release(ObjectKey key) {
+    reconciler.handOver(key);
+  }
 }

@@ -72,8 +72,7 @@ record BasisChange(
     var after = to.outputsOf(source);
     var newestFirst =
         histories
-            .read(new History.Key(new ObjectKey(source.kind(), "", source.name()), ""))
-            .items()
+            .itemsIfReadable(new History.Key(new ObjectKey(source.kind(), "", source.name()), ""))
             .reversed();
     var edits =
         between(before, after).stream()

@@ -31,6 +31,8 @@ public record CleanupEntries(CleanupRequest request, Histories histories) {
         Optional.ofNullable(ledger.entry().owner())
             .map(LedgerEntry.Owner::namespace)
             .map(LedgerEntry.Namespace::uid);
+    var actions =
+        new Redaction(kind, MissingNode.getInstance()).knowing(ledger.entry()).actions(change);
     histories.update(
         new History.Key(Ledgers.keyOf(ledger.address()), namespace.orElse("")),
         history -> {
@@ -42,7 +44,7 @@ public record CleanupEntries(CleanupRequest request, Histories histories) {
           var user = new Stamps(request.getMetadata()).ofGeneration(1).orElse(HistoryEntry.UNKNOWN);
           var entry = history.open(Track.CLEANUP, purges ? Event.Purge : Event.Forget);
           entry.askedBy = List.of(user);
-          entry.begin(new Redaction(kind, MissingNode.getInstance()).actions(change));
+          entry.begin(actions);
           if (change.needsApproval()) {
             entry.approve(change.id(), user);
           }
@@ -52,6 +54,7 @@ public record CleanupEntries(CleanupRequest request, Histories histories) {
 
   /** Records the last answer. The Ledger may have gone by now, so this searches for the entry. */
   public void ended(ObjectKey object, CleanupRequest.Answer answer) {
+    histories.unsaved(object).forEach(it -> histories.update(it, history -> end(history, answer)));
     try {
       histories.inAnyNamespace(object).stream()
           .filter(it -> uid().equals(it.facts().get(Fact.CLEANUP_REQUEST)))
@@ -61,9 +64,9 @@ public record CleanupEntries(CleanupRequest request, Histories histories) {
     }
   }
 
-  private static void end(HistoryDraft history, CleanupRequest.Answer answer) {
+  private void end(HistoryDraft history, CleanupRequest.Answer answer) {
     var entry = history.find(Track.CLEANUP).orElse(null);
-    if (entry == null) {
+    if (entry == null || !history.fact(Fact.CLEANUP_REQUEST).equals(uid())) {
       return;
     }
     var isDone = answer.outcome() == CleanupRequest.Outcome.Done;

@@ -8,38 +8,67 @@ import dev.chandler.manifests.ObjectKey;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Reads and updates the histories of one installation.
- *
- * @param key for the digests of secret values
- * @param audit is given each entry whenever it is new or has changed, before that is stored
- */
-public record Histories(
-    HistoryStore store, LedgerKey key, InstantSource clock, Consumer<HistoryEntry> audit) {
+/** Reads and updates the histories of one installation. */
+public final class Histories {
   private static final Logger LOG = LoggerFactory.getLogger(Histories.class);
 
   /** It is outside {@code dev.chandler}, so that no log level turns it off. */
   private static final Logger AUDIT = LoggerFactory.getLogger("audit");
 
-  private static final int ATTEMPTS = 3;
   private static final int MOST_DELETERS = 5;
+
+  private final HistoryStore store;
+  private final LedgerKey key;
+  private final InstantSource clock;
+  private final HistoryWriter writer;
+
+  /** The audit is given each entry whenever it is new or has changed, before that is stored. */
+  public Histories(
+      HistoryStore store, LedgerKey key, InstantSource clock, Consumer<HistoryEntry> audit) {
+    this.store = store;
+    this.key = key;
+    this.clock = clock;
+    this.writer = new HistoryWriter(store, clock, audit);
+  }
 
   /** Histories whose audit lines go to the log. */
   public Histories(HistoryStore store, LedgerKey key, InstantSource clock) {
     this(store, key, clock, it -> AUDIT.info("{}", Json.write(it)));
   }
 
+  HistoryStore store() {
+    return store;
+  }
+
+  /** The key for the digests of secret values. */
+  public LedgerKey key() {
+    return key;
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+
   public History read(History.Key name) {
     return store.read(name).map(HistoryStore.Stored::history).orElse(History.empty(name));
+  }
+
+  /** Another object's entries, or none if they cannot be read: one's own must not wait for them. */
+  List<History.Item> itemsIfReadable(History.Key name) {
+    try {
+      return read(name).items();
+    } catch (RuntimeException e) {
+      warn(name, e);
+      return List.of();
+    }
   }
 
   /**
@@ -64,7 +93,7 @@ public record Histories(
    */
   public void deleting(History.Key name, String uid, String user) {
     var deleter = new History.Deleter(uid, user, clock.instant().getEpochSecond());
-    update(
+    writer.updateOnce(
         name,
         draft ->
             draft.deleters =
@@ -77,75 +106,41 @@ public record Histories(
                         .toList()));
   }
 
-  /** Edits a history for a caller that goes on whether or not that can be stored. */
-  void update(History.Key name, Consumer<HistoryDraft> edit) {
-    try {
-      var _ = update(name, null, edit);
-    } catch (RuntimeException e) {
-      warn(name, e);
-    }
+  /** Erases the history of a throwaway resource's former name, if that object has gone. */
+  public void eraseFormerName(History.Key name) {
+    update(
+        name,
+        history -> {
+          if (history.isGone()) {
+            history.erase();
+          }
+        });
   }
 
   /**
-   * Edits a history, and stores it if that has changed anything. The edit may be run several times.
-   *
-   * @param unsaved what the last call returned, which takes the place of what is stored
-   * @return the edited history if it could not be stored
-   * @throws RuntimeException if the history could not be read, and so was not edited
+   * Edits a history, and stores it now or in a later {@link #retry}. This never fails. The edit may
+   * be run several times, and on another thread.
    */
-  Optional<History> update(
-      History.Key name, @Nullable History unsaved, Consumer<HistoryDraft> edit) {
-    var logged = new HashSet<HistoryEntry>();
-    var stored = store.read(name);
-    for (int attempt = 1; ; attempt++) {
-      var present = stored.map(HistoryStore.Stored::history).orElse(History.empty(name));
-      var draft =
-          new HistoryDraft(
-              unsaved == null ? present : unsaved.withDeleters(present.deleters()),
-              clock.instant());
-      edit.accept(draft);
-      draft.news().stream().filter(logged::add).forEach(audit);
-      var next = draft.build();
-      try {
-        save(next, stored);
-        return Optional.empty();
-      } catch (RuntimeException failure) {
-        try {
-          stored = store.read(name);
-        } catch (RuntimeException unreadable) {
-          warn(name, failure);
-          return Optional.of(next);
-        }
-        // The write may have taken effect although its reply was lost.
-        if (isStored(next, stored)) {
-          return Optional.empty();
-        }
-        if (attempt == ATTEMPTS) {
-          warn(name, failure);
-          return Optional.of(next);
-        }
-      }
-    }
+  void update(History.Key name, Consumer<HistoryDraft> edit) {
+    writer.update(name, edit);
   }
 
-  private void save(History next, Optional<HistoryStore.Stored> stored) {
-    if (isStored(next, stored)) {
-      return;
-    }
-    if (next.lacksContent()) {
-      store.delete(next.key(), stored.orElseThrow().version());
-    } else {
-      store.write(next, stored.map(HistoryStore.Stored::version).orElse(null));
-    }
+  /** Those of an object's histories that have yet to be stored. */
+  List<History.Key> unsaved(ObjectKey object) {
+    return writer.unsaved().stream().filter(it -> it.object().equals(object)).toList();
   }
 
-  private static boolean isStored(History history, Optional<HistoryStore.Stored> stored) {
-    return history.lacksContent()
-        ? stored.isEmpty()
-        : stored.filter(it -> it.history().equals(history)).isPresent();
+  /** Tries again to store what could not be. Call this regularly. */
+  public void retry() {
+    writer.retry();
+  }
+
+  /** Drops what has yet to be stored about objects that another process now records. */
+  public void discard(Predicate<ObjectKey> objects) {
+    writer.discard(it -> objects.test(it.object()));
   }
 
   static void warn(History.Key name, RuntimeException cause) {
-    LOG.warn("The history of {} could not be recorded: {}", name.object(), cause.toString());
+    LOG.warn("The history of {} could not be read or stored: {}", name.object(), cause.toString());
   }
 }

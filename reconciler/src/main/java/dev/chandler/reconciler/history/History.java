@@ -60,7 +60,9 @@ public record History(
     /** The namespace to which the resource has moved. */
     MOVED_TO,
     /** The UID of the CleanupRequest whose entry is open. */
-    CLEANUP_REQUEST
+    CLEANUP_REQUEST,
+    /** Marks the substitute for a history that cannot be read. */
+    UNREAD_SINCE
   }
 
   /**

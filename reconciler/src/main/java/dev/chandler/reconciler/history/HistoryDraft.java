@@ -89,7 +89,9 @@ final class HistoryDraft {
 
   /** Adds an entry that no later reconcile adds to. */
   EntryDraft add(HistoryEntry.Event event) {
-    var id = Json.digest(List.of(base.key(), fact(Fact.UID), ++made)).substring(0, ID_LENGTH);
+    // A substitute counts from the start again, and must not repeat the ids of stored entries.
+    var series = fact(Fact.UID) + fact(Fact.UNREAD_SINCE);
+    var id = Json.digest(List.of(base.key(), series, ++made)).substring(0, ID_LENGTH);
     var entry = new EntryDraft(id, base.key().object().toString(), event, now);
     drafts.add(entry);
     order.add(id);
@@ -136,6 +138,15 @@ final class HistoryDraft {
   void forgetResource() {
     List.of(Fact.PASSWORD_VERSION, Fact.ROTATE_REQUEST, Fact.DIFFERENCES, Fact.MOVED_FROM)
         .forEach(facts::remove);
+  }
+
+  /** Whether this only gives audit lines, in place of a history that cannot be read. */
+  boolean isSubstitute() {
+    return facts.containsKey(Fact.UNREAD_SINCE);
+  }
+
+  boolean isGone() {
+    return goneAt != null;
   }
 
   void exists() {

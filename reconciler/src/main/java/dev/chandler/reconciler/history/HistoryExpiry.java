@@ -2,8 +2,6 @@ package dev.chandler.reconciler.history;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.chandler.api.HistoryEntry;
-import dev.chandler.api.HistoryEntry.Result;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.history.History.Fact;
 import java.time.Duration;
@@ -90,8 +88,8 @@ public record HistoryExpiry(
       if (namespace.isPresent() && exists.test(key.object())) {
         return Optional.empty();
       }
-      histories.update(
-          key, it -> markGone(it, listed.history().facts().getOrDefault(Fact.UID, "")));
+      var uid = listed.history().facts().getOrDefault(Fact.UID, "");
+      histories.update(key, it -> markGone(it, uid, namespace.isPresent()));
       stored = histories.store().read(key);
     }
     return stored.flatMap(
@@ -106,20 +104,13 @@ public record HistoryExpiry(
                             new Quota(namespace, Worth.of(it.history())))));
   }
 
-  /** For an object whose finalizer was removed by hand, or whose end could not be recorded. */
-  private static void markGone(HistoryDraft history, String uid) {
-    if (!history.fact(Fact.UID).equals(uid)) {
-      return;
+  /** Another object may have taken the name since the history was listed. */
+  private static void markGone(HistoryDraft history, String uid, boolean namespaceIsLeft) {
+    if (history.fact(Fact.UID).equals(uid)) {
+      new UnseenEnd(history).close(namespaceIsLeft);
+      history.deleters = List.of();
+      history.gone();
     }
-    if (!uid.isEmpty() && history.note(Fact.DELETING, "true")) {
-      var entry = history.add(HistoryEntry.Event.Delete);
-      entry.askedBy = List.of(HistoryEntry.UNKNOWN);
-      entry.end(
-          Outcome.saying(
-              Result.Retained, "It went without Chandler's finalizer, so nothing was destroyed"));
-    }
-    history.deleters = List.of();
-    history.gone();
   }
 
   private void delete(Gone gone) {

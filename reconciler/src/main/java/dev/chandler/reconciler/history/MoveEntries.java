@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.history;
 
+import dev.chandler.core.Failure;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.HistoryEntry;
@@ -36,7 +37,11 @@ record MoveEntries(
       return;
     }
     history.note(Fact.MOVED_TO, "");
-    history.inherit(entriesOf(from));
+    try {
+      history.inherit(entriesOf(from));
+    } catch (Failure unreadableLedger) {
+      Histories.warn(new History.Key(Ledgers.keyOf(from), ""), unreadableLedger);
+    }
     var entry =
         history
             .find(Track.CHANGE)
@@ -60,7 +65,7 @@ record MoveEntries(
         .filter(_ -> new MoveRecord(old).movedTo().isPresent())
         .filter(_ -> Ledgers.keyOf(ledgers.follow(from)).equals(stored.key()))
         .map(LedgerEntry.Owner::namespace)
-        .map(it -> histories.read(new History.Key(Ledgers.keyOf(from), it.uid())).items())
+        .map(it -> histories.itemsIfReadable(new History.Key(Ledgers.keyOf(from), it.uid())))
         .orElse(List.of())
         .stream()
         .filter(it -> !it.past() && !isDeparture(it.entry()))
@@ -71,14 +76,20 @@ record MoveEntries(
     return entry.event() == Event.Move && entry.through().isEmpty();
   }
 
-  void addDeparture(HistoryDraft history, Address to) {
-    if (history.fact(Fact.MOVED_TO).isEmpty()) {
+  /**
+   * Records that the resource has left.
+   *
+   * @param isGiver false for an object that has come after the move, and so did not ask for it
+   */
+  void addDeparture(HistoryDraft history, Address to, boolean isGiver) {
+    var isNews = history.fact(Fact.MOVED_TO).isEmpty();
+    history.note(Fact.MOVED_TO, to.namespace());
+    history.forgetResource();
+    if (isNews && isGiver) {
       var entry = history.add(Event.Move);
       entry.askedBy =
           List.of(giver(stored.object(), Ledgers.keyOf(to)).orElse(HistoryEntry.UNKNOWN));
       entry.end(Outcome.saying(Result.Applied, "It has moved to " + to.describe()));
-      history.note(Fact.MOVED_TO, to.namespace());
-      history.forgetResource();
     }
   }
 

@@ -10,7 +10,6 @@ import dev.chandler.reconciler.history.History.Track;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Adds the entries for what users have done to an object: its creation, edits and deletion. */
 record ObjectEntries(StoredObject<?> stored, SpecFields fields) {
@@ -23,12 +22,12 @@ record ObjectEntries(StoredObject<?> stored, SpecFields fields) {
   }
 
   void addTo(HistoryDraft history) {
-    var isNew = history.note(Fact.UID, metadata().getUid());
+    var isNew = !isKnownTo(history);
     if (isNew) {
-      history.allOpen().forEach(EntryDraft::abandon);
+      new UnseenEnd(history).close(true);
       history.exists();
-      history.spec = Map.of();
-      List.of(Fact.DELETING, Fact.MOVED_TO).forEach(it -> history.note(it, ""));
+      history.note(Fact.UID, metadata().getUid());
+      history.note(Fact.DELETING, "");
     }
     long seen = isNew ? 0 : Long.parseLong(history.fact(Fact.GENERATION));
     var wasDeleting = !history.fact(Fact.DELETING).isEmpty();
@@ -51,7 +50,7 @@ record ObjectEntries(StoredObject<?> stored, SpecFields fields) {
     if (changes.isEmpty() && !isNew) {
       return;
     }
-    var event = !isNew ? Event.Edit : isOlderThanItsHistory() ? Event.Found : Event.Create;
+    var event = !isNew ? Event.Edit : isOlderThan(history) ? Event.Found : Event.Create;
     // Neither kind of edit asks for any work, so neither waits for any.
     var onlySteers =
         wasDeleting
@@ -67,8 +66,10 @@ record ObjectEntries(StoredObject<?> stored, SpecFields fields) {
   }
 
   /** A tenant may be able to write a status, but gains only another word for the entry by that. */
-  private boolean isOlderThanItsHistory() {
-    return stored.object().status().is(Status.AVAILABLE);
+  private boolean isOlderThan(HistoryDraft history) {
+    var status = stored.object().status();
+    return status.is(Status.AVAILABLE)
+        || (history.isSubstitute() && status.observedGeneration() != null);
   }
 
   /** A deletion takes a generation too, which has no stamp. */

@@ -34,6 +34,13 @@ record Outcome(Result result, String reason, String message, HistoryEntry.@Nulla
           Reason.UpgradeFailed,
           Reason.RolloutStopped);
 
+  /** What tells one outcome from another. A message may differ from one attempt to the next. */
+  record Gist(Result result, String reason, String heldPlan) {}
+
+  Gist gist() {
+    return new Gist(result, reason, held == null ? "" : held.id());
+  }
+
   static Outcome saying(Result result, String message) {
     return new Outcome(result, message, message, null);
   }

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler.history;
 
+import java.util.function.Function;
+import dev.chandler.core.Differences;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.HistoryEntry.Result;
@@ -20,11 +22,9 @@ import dev.chandler.reconciler.cluster.StoredObject;
 import dev.chandler.reconciler.history.History.Fact;
 import dev.chandler.reconciler.history.History.Track;
 import dev.chandler.reconciler.ledger.Ledgers;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -39,24 +39,32 @@ import org.jspecify.annotations.Nullable;
  * found by comparing the object and its Ledger with what the history has seen last.
  */
 public final class Recorder {
-  /** What an object's next reconcile needs of this one's. Losing it costs one read, as a rule. */
+  /** What an object's next reconcile needs of this one's. Losing it costs one read. */
   public static final class Memory {
-    private @Nullable History unsaved;
-    private @Nullable Integer recorded;
+    private @Nullable Finish last;
   }
+
+  /** All that {@link #finish} depends on, as far as it can change while nothing is applied. */
+  private record Finish(
+      String uid,
+      long generation,
+      Outcome.Gist outcome,
+      boolean reachedEnd,
+      Optional<Integer> passwordVersion,
+      Optional<String> basisDigest,
+      Optional<Outcome.Gist> maintained,
+      Optional<List<String>> differences,
+      Optional<Address> movedTo) {}
 
   private final StoredObject<?> stored;
   private final ClusterReader reader;
   private final Kinds kinds;
   private final Histories histories;
   private final Memory memory;
-  private final Redaction redaction;
   private final ObjectEntries edits;
   private final MoveEntries moves;
 
-  /** The edits that have yet to be made, because the history could not be read. */
-  private final List<Consumer<HistoryDraft>> pending = new ArrayList<>();
-
+  private Redaction redaction;
   private Optional<Ledger> ledger = Optional.empty();
   private Optional<BasisChange> basis = Optional.empty();
   private List<Address> users = List.of();
@@ -64,6 +72,7 @@ public final class Recorder {
   private Optional<Address> movedTo = Optional.empty();
   private Optional<String> retained = Optional.empty();
   private Optional<Outcome> maintained = Optional.empty();
+  private boolean mayHaveGiven;
   private boolean isThrowaway;
   private boolean mayBeThrowaway;
 
@@ -87,6 +96,7 @@ public final class Recorder {
   /** Call this before the basis is written to the Ledger, which then forgets the one in force. */
   public void advancing(Ledger own, LedgerEntry.Basis next) {
     see(own);
+    redaction = redaction.knowing(next);
     var change = new BasisChange(own.entry().basisInForce(), next, kinds, histories);
     basis = Optional.of(change);
     // Neither change need lead to a plan. And those that follow an object look for its editor as
@@ -117,11 +127,12 @@ public final class Recorder {
   public void intends(Ledger own, Change change, Cause cause) {
     see(own);
     var isDrift = cause == Cause.DRIFT && own.entry().served();
+    var actions = redaction.actions(change);
     record(
         history -> {
           var causes = causes(history);
           var entry = isDrift ? causes.ofDrift() : causes.ofPlan(change.needsApproval());
-          entry.begin(redaction.actions(change));
+          entry.begin(actions);
           if (cause == Cause.APPROVAL) {
             entry.approve(
                 change.id(),
@@ -134,10 +145,11 @@ public final class Recorder {
   /** The same for a plan that keeps up the last applied spec, or only withdraws access. */
   public void maintains(Ledger own, Change change, Cause cause) {
     see(own);
+    var actions = redaction.actions(change);
     record(
         history ->
             (cause == Cause.DRIFT ? causes(history).ofDrift() : causes(history).ofMaintenance())
-                .begin(redaction.actions(change)));
+                .begin(actions));
   }
 
   /** Notes the result of such plans. */
@@ -156,13 +168,19 @@ public final class Recorder {
                     it -> it.end(Outcome.saying(Result.Failed, "The repair has had no effect"))));
   }
 
-  /** Notes the differences that a survey has found. */
-  public void surveyed(List<String> found) {
-    differences = Optional.of(found);
+  /**
+   * Notes the differences that a survey has found.
+   *
+   * @param wording is given them with their secrets masked
+   */
+  public void surveyed(Differences found, Function<Differences, List<String>> wording) {
+    differences = Optional.of(wording.apply(new Differences(redaction.masked(found.actions()))));
   }
 
-  public void moved(Address to) {
+  /** Notes that the name's resource has left, which may have been an earlier object's. */
+  public void moved(Address to, boolean mayBeOwn) {
     movedTo = Optional.of(to);
+    mayHaveGiven = mayBeOwn;
   }
 
   /** Notes that the deleted object is to leave no record if it has never created anything. */
@@ -178,22 +196,30 @@ public final class Recorder {
    * Records the result of the reconcile. If it has nothing new to say, this reads nothing either.
    *
    * @param reachedEnd whether the last stage has run
-   * @return false if the history could not be stored, and the object should be reconciled again
    */
-  public boolean finish(Progress progress, boolean reachedEnd) {
+  public void finish(Progress progress, boolean reachedEnd) {
     var outcome = Outcome.of(progress, redaction);
-    int all = digest(outcome, reachedEnd);
-    if (Objects.equals(memory.recorded, all)) {
-      return true;
+    var metadata = stored.object().getMetadata();
+    var finish =
+        new Finish(
+            metadata.getUid(),
+            metadata.getGeneration(),
+            outcome.gist(),
+            reachedEnd,
+            ledger.map(it -> it.entry().password()).map(Password::version),
+            basis.map(BasisChange::digest),
+            maintained.map(Outcome::gist),
+            differences,
+            movedTo);
+    if (finish.equals(memory.last) || key().isEmpty()) {
+      return;
     }
     if (stored.object().isMarkedForDeletion()) {
-      finishRemoval(outcome);
+      update(history -> finishRemoval(history, outcome));
     } else {
       record(history -> finishReconcile(history, outcome, reachedEnd));
     }
-    var isStored = pending.isEmpty() && memory.unsaved == null;
-    memory.recorded = isStored ? all : null;
-    return isStored;
+    memory.last = finish;
   }
 
   private void finishReconcile(HistoryDraft history, Outcome outcome, boolean reachedEnd) {
@@ -216,41 +242,20 @@ public final class Recorder {
    * An object that the history does not know, and that goes with nothing done, gets no entry. It
    * may be a throwaway one whose history was erased just before a kill.
    */
-  private void finishRemoval(Outcome outcome) {
-    var isIdle = outcome.result() == Result.Applied && retained.isEmpty() && pending.isEmpty();
-    pending.add(
-        history ->
-            new Results(history, causes(history), outcome).ofRemoval(retained, mayBeThrowaway));
-    save(
-        history -> {
-          if (isIdle && !edits.isKnownTo(history)) {
-            history.deleters = List.of();
-          } else {
-            edit(history);
-          }
-        });
-  }
-
-  /** All that {@link #finish} depends on, as far as it can change while nothing is applied. */
-  private int digest(Outcome outcome, boolean reachedEnd) {
-    var metadata = stored.object().getMetadata();
-    var held = outcome.held();
-    return Objects.hash(
-        metadata.getUid(),
-        metadata.getGeneration(),
-        outcome.result(),
-        outcome.reason(),
-        held == null ? "" : held.id(),
-        reachedEnd,
-        ledger.map(it -> it.entry().password()).map(Password::version),
-        basis.map(BasisChange::to),
-        maintained.map(it -> List.of(it.result(), it.reason())),
-        differences,
-        movedTo);
+  private void finishRemoval(HistoryDraft history, Outcome outcome) {
+    var isIdle = outcome.result() == Result.Applied && retained.isEmpty();
+    if (isIdle && !edits.isKnownTo(history) && !history.isSubstitute()) {
+      var uid = stored.object().getMetadata().getUid();
+      history.deleters = history.deleters.stream().filter(it -> !it.uid().equals(uid)).toList();
+    } else {
+      compare(history);
+      new Results(history, causes(history), outcome).ofRemoval(retained, mayBeThrowaway);
+    }
   }
 
   private void see(Ledger own) {
     ledger = Optional.of(own);
+    redaction = redaction.knowing(own.entry());
     // A removal empties the Ledger.
     isThrowaway = own.entry().isThrowaway();
   }
@@ -268,11 +273,16 @@ public final class Recorder {
   }
 
   private void record(Consumer<HistoryDraft> change) {
-    pending.add(change);
-    save(this::edit);
+    update(
+        history -> {
+          compare(history);
+          change.accept(history);
+        });
   }
 
-  private void edit(HistoryDraft history) {
+  /** Adds the entries for all that the object and its Ledger have, and the history has not seen. */
+  private void compare(HistoryDraft history) {
+    var wasKnown = edits.isKnownTo(history);
     edits.addTo(history);
     ledger.ifPresent(
         it -> {
@@ -280,29 +290,27 @@ public final class Recorder {
           moves.addArrival(history, it);
           new RotationEntries<>(stored).addTo(history, it.entry());
         });
-    movedTo.ifPresent(it -> moves.addDeparture(history, it));
+    if (movedTo.isPresent()) {
+      moves.addDeparture(history, movedTo.get(), wasKnown && mayHaveGiven);
+    } else if (basis.isPresent()) {
+      // The name has a resource again, which may move in its turn.
+      history.note(Fact.MOVED_TO, "");
+    }
     causes(history).dropOutdated();
-    pending.forEach(it -> it.accept(history));
   }
 
-  private void save(Consumer<HistoryDraft> edit) {
-    memory.recorded = null;
+  private void update(Consumer<HistoryDraft> edit) {
+    memory.last = null;
+    key().ifPresent(it -> histories.update(it, edit));
+  }
+
+  /** Empty while the cache lacks the object's namespace. */
+  private Optional<History.Key> key() {
     var object = stored.key();
-    var key =
-        object.namespace().isEmpty()
-            ? Optional.of(new History.Key(object, ""))
-            : reader
-                .namespace(object.namespace())
-                .map(it -> new History.Key(object, it.getMetadata().getUid()));
-    if (key.isEmpty()) {
-      return;
-    }
-    var unsaved = Optional.ofNullable(memory.unsaved).filter(it -> it.key().equals(key.get()));
-    try {
-      memory.unsaved = histories.update(key.get(), unsaved.orElse(null), edit).orElse(null);
-      pending.clear();
-    } catch (RuntimeException e) {
-      Histories.warn(key.get(), e);
-    }
+    return object.namespace().isEmpty()
+        ? Optional.of(new History.Key(object, ""))
+        : reader
+            .namespace(object.namespace())
+            .map(it -> new History.Key(object, it.getMetadata().getUid()));
   }
 }

@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,17 +26,6 @@ import java.util.stream.Stream;
  * seen, and nobody can test a guess of it.
  */
 record SpecFields(LedgerKey key) {
-  /**
-   * Paths inside the parts of a spec that Chandler passes on unread, and so may hold a secret: Helm
-   * values, a module's inputs and files, a provider's settings, and a Secret's templates and
-   * annotations. In other maps, a key's name may show that it does.
-   */
-  private static final Pattern MASKED =
-      Pattern.compile(
-          "\\.(values|inputs|files|settings|template|secret\\.annotations)\\."
-              + "|\\.(tags|parameters|properties|overrides)\\..*(?i:password|passphrase|token|secret|credentials?|key)$",
-          Pattern.DOTALL);
-
   private static final String ROOT = "spec";
   private static final String TOO_LARGE = "(too large to show)";
   private static final int MOST_CHARACTERS = 24 << 10;
@@ -72,7 +59,8 @@ record SpecFields(LedgerKey key) {
         part,
         (path, value) -> {
           var text = value.toString();
-          var shown = isMasked(path) ? Action.Difference.MASK : Bounds.cut(text);
+          var shown =
+              isMasked(path) ? Action.Difference.MASK : Bounds.cut(SecretRules.withoutLogins(text));
           stored.put(path, shown.equals(text) ? text : withDigest(shown, path + "=" + text));
         });
     return stored;
@@ -84,7 +72,7 @@ record SpecFields(LedgerKey key) {
 
   /** What lies below a path that is too long has not been looked at. */
   private static boolean isMasked(String path) {
-    return path.length() > LONGEST_PATH || MASKED.matcher(path).find();
+    return path.length() > LONGEST_PATH || SecretRules.isSecretInSpec(path);
   }
 
   private String withDigest(String shown, String whole) {
@@ -97,8 +85,8 @@ record SpecFields(LedgerKey key) {
         .sum();
   }
 
-  /** Those of the texts that a history never shows which pass a test. */
-  static Set<String> maskedValues(JsonNode spec, Predicate<String> test) {
+  /** The texts that a history never shows. */
+  static Set<String> maskedValues(JsonNode spec) {
     var found = new HashSet<String>();
     forEachLeaf(
         ROOT,
@@ -106,7 +94,7 @@ record SpecFields(LedgerKey key) {
         (path, value) ->
             (value.isArray() ? value.valueStream() : Stream.of(value))
                 .map(JsonNode::asText)
-                .filter(it -> test.test(it) && isMasked(path))
+                .filter(it -> !it.isEmpty() && isMasked(path))
                 .forEach(found::add));
     return found;
   }

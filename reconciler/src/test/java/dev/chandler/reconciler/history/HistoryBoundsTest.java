@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.history;
 
+import dev.chandler.api.Annotations;
 import static dev.chandler.reconciler.history.HistoryTest.as;
 import static dev.chandler.reconciler.history.HistoryTest.lines;
 import static java.util.stream.Collectors.joining;
@@ -28,7 +29,14 @@ class HistoryBoundsTest {
     cluster.settle();
   }
 
-  private static List<History> historiesIn(MemoryCluster cluster, String namespace) {
+  static void createPreview(MemoryCluster cluster) {
+    cluster.apply(
+        "Account/default",
+        MemoryCluster.ACCOUNT + ", ephemeral: {namespaces: {matchLabels: {preview: 'yes'}}}");
+    cluster.namespaces().create("pr", "preview");
+  }
+
+  static List<History> historiesIn(MemoryCluster cluster, String namespace) {
     return cluster.historyStore.all().stream()
         .filter(it -> it.key().object().namespace().equals(namespace))
         .toList();
@@ -82,7 +90,7 @@ class HistoryBoundsTest {
     cluster.skip(HistoryExpiry.LIFETIME.minusHours(1));
     cluster.sweepHistories();
     assertThat(lines(cluster, BUCKET)).last().isEqualTo("Delete Retained by ann");
-    assertThat(lines(cluster, "Bucket/forced")).last().isEqualTo("Delete Retained by (unknown)");
+    assertThat(lines(cluster, "Bucket/forced")).last().isEqualTo("Delete Unfinished by (unknown)");
 
     cluster.skip(Duration.ofHours(2));
     cluster.sweepHistories();
@@ -123,15 +131,26 @@ class HistoryBoundsTest {
   }
 
   @Test
+  void aThrowawayObjectsFormerNameLeavesNoHistoryAlthoughItWentBeforeTheHandover() {
+    createPreview(cluster);
+    cluster.provision("Bucket/pr/a", "");
+    cluster.annotate("Bucket/pr/a", Annotations.MOVE_TO, "b");
+    delete("Bucket/pr/a");
+    cluster.apply("Bucket/pr/b", "");
+    cluster.annotate("Bucket/pr/b", Annotations.MOVED_FROM, "a");
+    cluster.pass(Duration.ofMinutes(1));
+
+    delete("Bucket/pr/b");
+
+    assertThat(cluster.world.cloud.resources).isEmpty();
+    assertThat(historiesIn(cluster, "pr")).isEmpty();
+  }
+
+  @Test
   void aThrowawayObjectLeavesOnlyAuditLinesWhicheverWriteGoesWrong() {
     MemoryCluster.withAFaultAtEachWrite(
         it -> {
-          as("ann", it)
-              .apply(
-                  "Account/default",
-                  MemoryCluster.ACCOUNT
-                      + ", ephemeral: {namespaces: {matchLabels: {preview: 'yes'}}}");
-          it.namespaces().create("pr", "preview");
+          createPreview(as("ann", it));
           it.provision("Bucket/pr/a", "");
           it.provision("Bucket/pr/kept", "deletionPolicy: Retain");
           it.apply("Bucket/pr/refused", "tags: {invalid: x}");

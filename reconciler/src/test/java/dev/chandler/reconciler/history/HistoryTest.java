@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.history;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.chandler.api.CleanupRequest.Operation.Forget;
 import static dev.chandler.api.CleanupRequest.Operation.Purge;
 import static java.util.stream.Collectors.joining;
@@ -43,7 +44,7 @@ class HistoryTest {
     return lines(cluster, object);
   }
 
-  private static String line(HistoryEntry entry) {
+  static String line(HistoryEntry entry) {
     var verbs = entry.actions().stream().map(HistoryEntry.Action::verb).limit(1).collect(joining());
     return entry.event()
         + " "
@@ -232,13 +233,70 @@ class HistoryTest {
         "Move Applied by cat through Bucket shop/a[bob]: update");
   }
 
-  @Test
-  void aNameThatHasMovedKeepsItsHistory() {
-    cluster.provision(BUCKET, "");
-    as("bob", cluster).annotate(BUCKET, Annotations.MOVE_TO, "b");
+  static void rename(MemoryCluster cluster) {
+    cluster.annotate(BUCKET, Annotations.MOVE_TO, "b");
     cluster.apply("Bucket/b", "");
     cluster.annotate("Bucket/b", Annotations.MOVED_FROM, "a");
     cluster.pass(Duration.ofHours(1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anOldManifestThatIsAppliedAgainMovesNothing(boolean wentBeforeTheHandover) {
+    cluster.provision(BUCKET, "");
+    as("bob", cluster).annotate(BUCKET, Annotations.MOVE_TO, "b");
+    if (wentBeforeTheHandover) {
+      cluster.delete(BUCKET);
+      cluster.settle();
+    }
+    cluster.apply("Bucket/b", "");
+    cluster.annotate("Bucket/b", Annotations.MOVED_FROM, "a");
+    cluster.pass(Duration.ofHours(1));
+    cluster.find(BUCKET).ifPresent(_ -> cluster.delete(BUCKET));
+    cluster.settle();
+
+    as("cat", cluster).apply(BUCKET, "");
+    cluster.settle();
+    cluster.annotate(BUCKET, Annotations.MOVE_TO, "b");
+    cluster.pass(Duration.ofHours(1));
+
+    assertThat(lines(BUCKET))
+        .filteredOn(it -> it.startsWith("Move"))
+        .isEqualTo(wentBeforeTheHandover ? List.of() : List.of("Move Applied by bob"));
+  }
+
+  @Test
+  void aNameThatIsUsedForAnotherResourceMayMoveAgain() {
+    cluster.provision(BUCKET, "");
+    rename(cluster);
+    cluster.delete(BUCKET);
+    cluster.settle();
+    cluster.cleanUp(Forget, BUCKET, "");
+    cluster.provision(BUCKET, "name: another");
+    as("bob", cluster).annotate(BUCKET, Annotations.MOVE_TO, "c");
+    cluster.apply("Bucket/c", "name: another");
+    cluster.annotate("Bucket/c", Annotations.MOVED_FROM, "a");
+    cluster.pass(Duration.ofHours(1));
+
+    assertThat(lines(BUCKET)).containsSubsequence("Move Applied by ann", "Move Applied by bob");
+  }
+
+  @Test
+  void differencesWithTheSameHashCodeAreStillNews() {
+    var resource = cluster.provision(BUCKET, "");
+    cluster.provision(BUCKET, "drift: Report");
+    for (var tags : List.of("Aa", "BB")) {
+      resource.settings.put("tags", tags);
+      cluster.check(BUCKET);
+    }
+
+    assertThat(lines(BUCKET)).endsWith("Drift Reported", "Drift Reported");
+  }
+
+  @Test
+  void aNameThatHasMovedKeepsItsHistory() {
+    cluster.provision(BUCKET, "");
+    rename(as("bob", cluster));
     cluster.delete(BUCKET);
     cluster.settle();
 
@@ -423,7 +481,7 @@ class HistoryTest {
     cluster.pass(Duration.ofMinutes(1));
     assertThat(lines(BUCKET)).containsExactly(CREATED, "Edit Applied by ann: update");
 
-    cluster.historyStore.refusesReads = true;
+    cluster.historyStore.refusesReads = _ -> true;
     cluster.provision(BUCKET, "deletionPolicy: Delete");
     cluster.delete(BUCKET);
     cluster.settle();

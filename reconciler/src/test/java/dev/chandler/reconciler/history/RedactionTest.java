@@ -1,5 +1,8 @@
 package dev.chandler.reconciler.history;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static dev.chandler.reconciler.memory.MemoryCluster.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -46,7 +49,76 @@ class RedactionTest {
   private static Redaction of(Kind<AddonSpec> logic) {
     return new Redaction(
         new KindType<>(Addon.class, AddonSpec.class, logic),
-        yaml("namespace: tools-ns, values: {auth: [hunter2]}"));
+        yaml("namespace: tools-ns, values: {auth: [hunter2, 'say \"hi\"', pin]}"));
+  }
+
+  private static List<HistoryEntry.Field> shown(Action.Difference... differences) {
+    var action = new Action(Action.Verb.UPDATE, "a.b", false, List.of(differences));
+    return of(new Ordinary()).actions(new Change("1", List.of(action))).getFirst().fields();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          description        | "it is hunter2"
+          description        | "say \\"hi\\" twice"
+          description        | "pin"
+          tags.api_token     | "set by hand"
+          server_properties  | "a=1\\nssl.key.password = set by hand"
+          """)
+  void aDifferenceLosesBothSidesIfEitherIsSecret(String field, String value) {
+    assertThat(
+            shown(
+                new Action.Difference(field, value, "\"other\"", false),
+                new Action.Difference(field, "", value, false)))
+        .containsExactly(
+            new HistoryEntry.Field(field, "(sensitive)", "(sensitive)"),
+            new HistoryEntry.Field(field, "", "(sensitive)"));
+  }
+
+  @Test
+  void aParameterIsMaskedByItsNameAndOthersAreShown() {
+    assertThat(
+            shown(
+                new Action.Difference("parameter[0].name", "\"ldap_password\"", "", false),
+                new Action.Difference("parameter[0].value", "\"set by hand\"", "", false),
+                new Action.Difference("parameter[1].value", "\"spinning\"", "", false)))
+        .extracting(HistoryEntry.Field::before)
+        .containsExactly("\"ldap_password\"", "(sensitive)", "\"spinning\"");
+  }
+
+  @Test
+  void aSecretIsFoundBeforeItsValueIsCut() {
+    var value = "x".repeat(Bounds.LONGEST_VALUE - 8) + "hunter2 and more";
+
+    assertThat(shown(new Action.Difference("policy", "", value, false)))
+        .containsExactly(new HistoryEntry.Field("policy", "", "(sensitive)"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rebootParameters: {ldap_password: %s}",
+        "defaults: {serverProperties: {ssl.key.password: %s}}",
+        "module: {git: {url: 'https://ann:%s@git.example/a.git'}}",
+        "mirrors: ['https://a.example', 'https://%s@b.example']",
+        "url: 'https://ann:a/b@%s@git.example/a.git'",
+        "url: 'https://git.example/a.zip?ref=1&access_token=%s'"
+      })
+  void aSecretInASpecIsHiddenAndAChangeToItIsSeen(String spec) {
+    var before = fields.of(yaml(spec.formatted("hunter2")));
+    var after = fields.of(yaml(spec.formatted("hunter3")));
+
+    assertThat(before.toString()).doesNotContain("hunter");
+    assertThat(SpecFields.changes(before, after)).hasSize(1);
+  }
+
+  @Test
+  void aUrlLosesOnlyItsLogin() {
+    assertThat(of(new Ordinary()).message("https://a:b@c.example/d, oci://e:5000/f@sha256:1"))
+        .isEqualTo("https://(sensitive)@c.example/d, oci://e:5000/f@sha256:1");
   }
 
   @Test

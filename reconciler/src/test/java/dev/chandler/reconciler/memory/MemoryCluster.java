@@ -319,6 +319,7 @@ public final class MemoryCluster implements Consumers, EventRecorder {
   /** Kills the operator, and starts one that remembers nothing. */
   public void restart() {
     world.faults.revive();
+    histories.discard(_ -> true);
     operator = new MemoryOperator(world, api, environment);
   }
 
@@ -350,9 +351,18 @@ public final class MemoryCluster implements Consumers, EventRecorder {
     var end = world.now().plus(time);
     do {
       settle();
+      retryHistories();
       world.advanceTo(Comparators.min(end, operator.nextTimer().orElse(end)));
     } while (world.now().isBefore(end));
     settle();
+  }
+
+  private void retryHistories() {
+    try {
+      histories.retry();
+    } catch (Faults.Killed killed) {
+      restart();
+    }
   }
 
   /** Lets time pass while the operator is too busy to act. */

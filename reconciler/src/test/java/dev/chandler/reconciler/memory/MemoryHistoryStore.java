@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import java.util.function.Predicate;
 import dev.chandler.core.Failure;
 import dev.chandler.reconciler.history.History;
 import dev.chandler.reconciler.history.HistoryStore;
@@ -12,7 +13,7 @@ import java.util.function.Consumer;
 
 /** One cluster's histories, with compare-and-set writes. */
 public final class MemoryHistoryStore implements HistoryStore {
-  public boolean refusesReads;
+  public Predicate<History.Key> refusesReads = _ -> false;
   public boolean refusesWrites;
   public int reads;
   public int writes;
@@ -32,7 +33,7 @@ public final class MemoryHistoryStore implements HistoryStore {
   public Optional<Stored> read(History.Key key) {
     faults.read();
     reads++;
-    if (refusesReads) {
+    if (refusesReads.test(key)) {
       throw Failure.temporary("The history could not be read");
     }
     return Optional.ofNullable(records.get(key));
@@ -52,6 +53,7 @@ public final class MemoryHistoryStore implements HistoryStore {
   @Override
   public void forEach(Optional<String> namespace, Consumer<Stored> action) {
     faults.read();
+    reads++;
     List.copyOf(records.values()).stream()
         .filter(it -> namespace.stream().allMatch(it.history().key().object().namespace()::equals))
         .forEach(action);
