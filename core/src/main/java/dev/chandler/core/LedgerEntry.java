@@ -127,6 +127,14 @@ public record LedgerEntry(
     return basisInForce().or(() -> Optional.ofNullable(basis));
   }
 
+  /**
+   * Whether the latest spec names this Account. The address does not say, since two Accounts may
+   * lead to one cloud account.
+   */
+  public boolean belongsTo(String account) {
+    return basis != null && basis.spec().text("account").equals(Optional.of(account));
+  }
+
   private static String key(String stage, String name) {
     return stage + "/" + name;
   }

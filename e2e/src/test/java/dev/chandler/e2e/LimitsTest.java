@@ -1,5 +1,7 @@
 package dev.chandler.e2e;
 
+import dev.chandler.reconciler.quota.Tally;
+import dev.chandler.operator.ledger.SecretTallyStore;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,6 +29,8 @@ class LimitsTest {
     var running = refused.equals("a") ? "b" : "a";
     team.awaitReady("Queue", running);
     assertThat(team.await("Queue", refused, Reason.OverQuota)).contains("from 1 to 2");
+    assertThat(new SecretTallyStore(team.rig().kube()).versions())
+        .containsKey(new Tally.Id(own, own, "Queue"));
 
     team.declare("Preset", "queue." + own, LIMITS.formatted(60));
     assertThat(team.await("Queue", refused, Reason.OutsideLimit)).contains("would be 90");

@@ -1,6 +1,7 @@
 package dev.chandler.operator;
 
 import dev.chandler.operator.history.HistoryRetries;
+import dev.chandler.operator.ledger.QuotaUpkeep;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -218,6 +219,9 @@ final class ControllerManager {
     controllers.add(
         new ImportController(client, environment, new LiveReader(gateways, LiveRecipes.TYPES)));
     keepHistories(controllers, environment, ownership);
+    var upkeep = new QuotaUpkeep(client, ownership, clock);
+    term.parts().register(upkeep::close);
+    starts.add(() -> timed.add(upkeep::startIfDue));
   }
 
   private void keepHistories(

@@ -60,9 +60,7 @@ final class Allowance<S> {
     }
     var running = new RunningSpecs<>(stored.kind(), ledger, dependencies.outputs());
     remarks.addAll(new LimitCheck<>(layers, running).run());
-    // An object that only reports makes nothing.
-    reservation =
-        reservationFor(layers, running).filter(_ -> !pipelines.reports() || running.hasResources());
+    reservation = reservationFor(layers, running);
     reservation.ifPresent(Reservation::make);
   }
 

@@ -66,11 +66,14 @@ final class LimitsPreview {
     var spec = layers.spec();
     var running = new RunningSpecs<>(kind, holderOf(draft), references);
     var notes = new ArrayList<>(new LimitCheck<>(layers, running).run());
-    if (!(spec instanceof CloudSpec cloud) || ReportableSpec.reports(spec)) {
+    if (!(spec instanceof CloudSpec cloud)) {
       return notes;
     }
     var quota = NamespaceQuota.of(kind, spec, namespace, references, cluster, reader, environment);
     quota.ifPresent(it -> count(proposal, it, spec, running));
+    if (ReportableSpec.reports(spec)) {
+      return notes;
+    }
     var caps =
         quota
             .map(NamespaceQuota::caps)
@@ -96,7 +99,7 @@ final class LimitsPreview {
       Proposal proposal, NamespaceQuota<S> quota, S spec, RunningSpecs<S> running) {
     var caps = quota.caps();
     var actual = running.actual(spec);
-    var wanted = caps.usageOf(actual);
+    var wanted = running.wanted(caps, spec);
     var holder = running.ledger().address();
     var isHere = holder.namespace().equals(namespace);
     var recorded = running.usage(caps);

@@ -16,7 +16,6 @@ import dev.chandler.reconciler.cluster.ObjectLookup;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Checks that a new object describes the very resource that an old one has, so that moving it makes
@@ -57,7 +56,7 @@ record MoveChecks<S>(
           from.describe() + " has no resource that is known to work",
           "Make it Ready under its old name first.");
     }
-    if (!entry.basis().spec().text("account").equals(Optional.of(cloud.account()))) {
+    if (!entry.belongsTo(cloud.account())) {
       throw inAnotherAccount(from);
     }
     if (ReportableSpec.reports(spec) || !entry.served()) {

@@ -89,18 +89,25 @@ record NamespaceQuota<S>(
 
   /** The tally as it is now. This writes nothing. */
   Tally read() {
-    return current(environment.tallies().read(id()));
+    return current(stored());
   }
 
-  /** Edits the tally. An edit that changes nothing costs one read, and waits for no other. */
+  /** The tally as it was last written, which may be due for a recount. This costs one read. */
+  Tally stored() {
+    return environment.tallies().read(id());
+  }
+
+  /** Edits the tally, after a recount if one is due. This waits for any other edit or recount. */
   Tally update(UnaryOperator<Tally> edit) {
-    var seen = environment.tallies().read(id());
-    return isCurrent(seen) && edit.apply(seen).equals(seen)
-        ? seen
-        : environment.tallies().update(id(), it -> edit.apply(current(it)));
+    return environment.tallies().update(id(), it -> edit.apply(current(it)));
   }
 
-  private boolean isCurrent(Tally tally) {
+  /** The same, but empty in place of a wait. */
+  Optional<Tally> updateUnlessBusy(UnaryOperator<Tally> edit) {
+    return environment.tallies().updateUnlessBusy(id(), it -> edit.apply(current(it)));
+  }
+
+  boolean isCurrent(Tally tally) {
     return tally.countedFor().equals(countedFor) && now() < tally.countedAt() + RECOUNT.toSeconds();
   }
 
@@ -145,12 +152,9 @@ record NamespaceQuota<S>(
     }
   }
 
-  /** Two Accounts may lead to one cloud account, and each has totals of its own. */
   private Usage recorded(String name) {
     var ledger = environment.ledgers().open(addressOf(name));
-    var account =
-        Optional.ofNullable(ledger.entry().basis()).flatMap(it -> it.spec().text("account"));
-    return account.equals(Optional.of(caps.account()))
+    return ledger.entry().belongsTo(caps.account())
         ? new RunningSpecs<>(kind, ledger, Map.of()).usage(caps)
         : Usage.NONE;
   }

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.reconciler.quota.TallyExpiry;
+import java.util.function.Predicate;
 import dev.chandler.core.Failure;
 import dev.chandler.core.MoveRecord;
 import dev.chandler.manifests.KindType;
@@ -17,29 +19,38 @@ import java.util.Map;
  * wakes the objects that wait for room. A retained resource keeps its share.
  */
 record QuotaRelease(ClusterReader reader, Environment environment) {
-  /** Looks in every Account with such a cap, since no record says any more which the object had. */
+  /**
+   * Looks in every Account with such a cap, since no record says any more which the object had.
+   * {@link TallyExpiry} deletes the tallies of the others.
+   *
+   * @throws Failure if the release must be tried again
+   */
   void of(ObjectKey key) {
-    var kinds = environment.kinds();
-    kinds.stream()
+    environment.kinds().stream()
         .filter(it -> it.logic() instanceof ProvidesAccount)
         .flatMap(it -> reader.listWithoutSubscribing(it).stream())
         .filter(it -> Caps.areSetOn(key.kind(), it.getSpec()))
         .map(it -> new Tally.Id(it.getMetadata().getName(), key.namespace(), key.kind()))
-        .forEach(
-            id ->
-                environment
-                    .tallies()
-                    .update(
-                        id,
-                        it ->
-                            it.shares().containsKey(key.name())
-                                    && hasNothing(kinds.get(key.kind()), key, id.account())
-                                ? it.with(key.name(), Usage.NONE)
-                                : it));
+        .forEach(id -> release(key, id));
   }
 
-  /** A Ledger that cannot be read must not block a deletion, so its share waits for a recount. */
-  private boolean hasNothing(KindType<?, ?> kind, ObjectKey key, String account) {
+  private void release(ObjectKey key, Tally.Id id) {
+    var tallies = environment.tallies();
+    Predicate<Tally> hasShare = it -> it.shares().containsKey(key.name());
+    // A share that stays need not wait for a recount. Any other must, or that could write it back.
+    if (!hasShare.test(tallies.read(id)) || hasNothing(key, id.account())) {
+      tallies.update(
+          id,
+          it ->
+              hasShare.test(it) && hasNothing(key, id.account())
+                  ? it.with(key.name(), Usage.NONE)
+                  : it);
+    }
+  }
+
+  /** A Ledger that is unreadable for good must not block a deletion, so its share stays. */
+  private boolean hasNothing(ObjectKey key, String account) {
+    var kind = environment.kinds().get(key.kind());
     try {
       return new ClusterObjects(key.namespace(), reader, environment)
           .proven(ReferenceResolver.account(account))
@@ -48,6 +59,9 @@ record QuotaRelease(ClusterReader reader, Environment environment) {
           .filter(it -> new MoveRecord(it.entry()).hasLeft() || !isDeclared(kind, key))
           .isPresent();
     } catch (Failure unreadable) {
+      if (unreadable.isTemporary()) {
+        throw unreadable;
+      }
       return false;
     }
   }

@@ -30,7 +30,7 @@ final class Reservation<S> {
     this.spec = spec;
     this.running = running;
     this.name = pipelines.stored().key().name();
-    this.wanted = quota.caps().usageOf(running.actual(spec));
+    this.wanted = running.wanted(quota.caps(), spec);
   }
 
   /**
@@ -41,7 +41,7 @@ final class Reservation<S> {
   void make() {
     var held = running.usage(quota.caps());
     if (held.covers(wanted)) {
-      tryTo(it -> holding(it, name, held));
+      tryTo(pipelines.reports() ? this::withOnlyWhatRuns : it -> holding(it, name, held));
     } else if (!reserve(name, held).isEmpty()) {
       subscribe();
       var found = running.usageInCloud(quota.caps(), spec);
@@ -52,6 +52,12 @@ final class Reservation<S> {
       }
       refuseAny(refusals);
     }
+  }
+
+  /** Drops what an earlier spec has reserved, unless the resource may have some of that. */
+  private Tally withOnlyWhatRuns(Tally before) {
+    var held = running.usage(quota.caps());
+    return isPartlyApplied() ? holding(before, name, held) : before.with(name, held);
   }
 
   private boolean isPartlyApplied() {
@@ -72,33 +78,46 @@ final class Reservation<S> {
   }
 
   /**
-   * Gives back what the resource no longer needs, once its spec is in force.
+   * Gives back what the resource no longer needs, once its spec is in force or has been surveyed.
    *
    * @return a remark for each total that is past its cap
    */
   List<String> settle() {
-    if (running.ledger().entry().inForce() && running.hasResources()) {
-      var needed = running.usage(quota.caps()).max(wanted);
-      if (!tally.shareOf(name).usage().equals(needed)) {
-        tryTo(it -> it.with(name, needed));
-      }
+    if (!settled(tally).equals(tally)) {
+      tryTo(this::settled);
+    }
+    // The recount comes after the stages, so that it delays no repair.
+    if (!tally.shares().isEmpty() && !quota.isCurrent(tally)) {
+      retryingLater(() -> tally = quota.updateUnlessBusy(it -> it).orElse(tally));
     }
     return quota.caps().remarks(tally.totals());
+  }
+
+  private Tally settled(Tally before) {
+    if (pipelines.reports()) {
+      return withOnlyWhatRuns(before);
+    }
+    return running.ledger().entry().inForce() && running.hasResources()
+        ? before.with(name, running.usage(quota.caps()).max(wanted))
+        : before;
   }
 
   /** Records what the holder's resource uses, and then this object's share if that fits. */
   private List<Problem> reserve(String holder, Usage held) {
     var uid = pipelines.stored().object().getMetadata().getUid();
-    tally =
-        quota.update(
-            stored -> {
-              var before = holding(stored, holder, held);
-              // A resource may still have what an earlier, unfinished spec asked for.
-              var kept = running.hasResources() ? before.shareOf(name).usage() : held;
-              return refusals(before.totals(), holder).isEmpty()
-                  ? before.with(name, new Tally.Share(kept.max(wanted), uid))
-                  : before;
-            });
+    UnaryOperator<Tally> edit =
+        stored -> {
+          var before = holding(stored, holder, held);
+          // A resource may still have what an earlier, unfinished spec asked for.
+          var kept = running.hasResources() ? before.shareOf(name).usage() : held;
+          return refusals(before.totals(), holder).isEmpty()
+              ? before.with(name, new Tally.Share(kept.max(wanted), uid))
+              : before;
+        };
+    var seen = quota.stored();
+    // A recount can end a refusal, but takes no room away from an object that has it already.
+    var stands = quota.isCurrent(seen) || refusals(seen.totals(), holder).isEmpty();
+    tally = stands && edit.apply(seen).equals(seen) ? seen : quota.update(edit);
     return refusals(tally.totals(), holder);
   }
 
@@ -111,13 +130,27 @@ final class Reservation<S> {
     return quota.caps().refusals(before, after, running.actual(spec));
   }
 
-  /** No trouble with the tally holds up an object that asks for no more room. */
+  /** Neither a fault nor another object's recount holds up an object that asks for no more room. */
   private void tryTo(UnaryOperator<Tally> edit) {
+    retryingLater(
+        () -> {
+          tally = quota.stored();
+          if (!edit.apply(tally).equals(tally)) {
+            quota.updateUnlessBusy(edit).ifPresentOrElse(it -> tally = it, this::requeue);
+          }
+        });
+  }
+
+  private void retryingLater(Runnable work) {
     try {
-      tally = quota.update(edit);
+      work.run();
     } catch (Failure | KubernetesClientException retriedLater) {
-      pipelines.memory().requeueBy(pipelines.memory().nextPoll());
+      requeue();
     }
+  }
+
+  private void requeue() {
+    pipelines.memory().requeueBy(pipelines.memory().nextPoll());
   }
 
   private void subscribe() {

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.BlueprintContext;
@@ -60,6 +61,11 @@ record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Output
   Usage usageInCloud(Caps caps, S wanted) {
     var found = isOwn() ? inCloud(wanted) : Optional.<ActualSpec<S>>empty();
     return usage(caps).max(found.map(caps::usageOf).orElse(Usage.NONE));
+  }
+
+  /** The room that a spec needs. One that only reports changes nothing, and so needs no more. */
+  Usage wanted(Caps caps, S spec) {
+    return ReportableSpec.reports(spec) ? usage(caps) : caps.usageOf(actual(spec));
   }
 
   /** Whether the Ledger has resources of the object's own. */

@@ -133,14 +133,7 @@ record StateOwnership(
             claim.cluster(),
             Optional.of(claim),
             new ClusterObjects(retained.address().namespace(), reader, environment).namespace());
-    var isThisAccounts =
-        entry.basis() != null
-            && entry
-                .basis()
-                .spec()
-                .text("account")
-                .equals(Optional.of(account.getMetadata().getName()));
-    if (isThisAccounts
+    if (entry.belongsTo(account.getMetadata().getName())
         && (entry.owner() == null || !entry.owner().cluster().equals(claim.cluster()))
         && !ownership.isStandby(entry, storage)) {
       Retention.migrate(retained, kind);

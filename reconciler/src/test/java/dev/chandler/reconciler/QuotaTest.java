@@ -1,5 +1,9 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.reconciler.quota.TallyExpiry;
+import dev.chandler.reconciler.quota.Tally;
+import java.util.concurrent.atomic.AtomicBoolean;
+import com.google.common.util.concurrent.Uninterruptibles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
@@ -211,6 +215,125 @@ class QuotaTest {
 
     assertThat(summaryAfter(A, "name: old, adopt: true, drift: Report")).doesNotContain("Quota");
     assertThat(summaryAfter(A, "name: old, adopt: true")).startsWith("OverQuota");
+  }
+
+  @Test
+  void anAdoptionThatBecomesABindingGivesItsRoomBack() {
+    cap(cluster, "Bucket: 1");
+    cloud.create("old", Map.of(ScriptedCloud.RETENTION, "1"));
+    assertThat(summaryAfter("Bucket/a", "name: old, adopt: true")).startsWith("AwaitingApproval");
+    assertThat(summaryAfter("Bucket/b", "")).startsWith("OverQuota");
+
+    cluster.apply("Bucket/a", "name: old, adopt: true, drift: Report");
+    cluster.settle();
+    cluster.approve("Bucket/a");
+    cluster.settle();
+
+    assertThat(cluster.secret("Bucket/a")).containsEntry("name", "old");
+    assertThat(cluster.summary("Bucket/b")).startsWith("Proven");
+  }
+
+  @Test
+  void anObjectThatOnlyReportsCountsWithWhatRunsForPlanAndOperatorAlike() {
+    cap(cluster, "Database.storageGiB: 500");
+    cluster.provision(A, "storageGiB: 200");
+    var reporting =
+        new PlanRequest.Proposal("Database", "a", "{\"storageGiB\": 900, \"drift\": \"Report\"}");
+
+    assertThat(planErrors(reporting, sized("b", 300))).containsOnly("");
+    assertThat(planErrors(reporting, sized("b", 301)).getLast()).contains("from 200 to 501");
+    assertThat(summaryAfter(A, "storageGiB: 900, drift: Report")).doesNotContain("OverQuota");
+    assertThat(summaryAfter(B, "storageGiB: 301")).contains("from 200 to 501");
+    cluster.provision(B, "storageGiB: 300");
+    assertThat(summaryAfter(A, "storageGiB: 900")).startsWith("OverQuota");
+  }
+
+  @Test
+  void aRecountHoldsUpNeitherARepairNorADeletionThatRetains() {
+    cap(cluster, "Database: 5");
+    var resource = cluster.provision(A, "");
+    cluster.provision(B, "");
+    cluster.skip(NamespaceQuota.RECOUNT);
+    var size = resource.settings.put("size", "drifted");
+    cluster.delete(B);
+    cluster.apply("Database/c", "");
+    var others =
+        Thread.ofVirtual()
+            .unstarted(() -> Stream.of(A, B).map(cluster::key).forEach(cluster::reconcile));
+    var endedMeanwhile = new AtomicBoolean();
+    cluster.tallyStore.beforeWrite =
+        () -> {
+          cluster.tallyStore.beforeWrite = () -> {};
+          others.start();
+          Uninterruptibles.joinUninterruptibly(others, Duration.ofSeconds(10));
+          endedMeanwhile.set(!others.isAlive());
+        };
+
+    cluster.reconcile(cluster.key("Database/c"));
+
+    assertThat(endedMeanwhile).isTrue();
+    assertThat(resource.settings).containsEntry("size", size);
+    assertThat(cluster.find(B)).isEmpty();
+  }
+
+  @Test
+  void aLedgerThatCannotBeReadJustAfterADeletionLeavesNoTally() {
+    cap(cluster, "Database: 1");
+    cluster.provision(A, DELETES);
+    int reads = cluster.tallyStore.reads;
+    // A deletion reads the tally only once the resource has gone.
+    cluster.ledgerStore.breakReads(cluster.ledgerOf(A).and(_ -> cluster.tallyStore.reads > reads));
+    delete(A);
+    cluster.ledgerStore.breakReads(_ -> false);
+    cluster.pass(Duration.ofMinutes(1));
+
+    assertThat(cluster.find(A)).isEmpty();
+    assertThat(cluster.tallyStore.records).isEmpty();
+  }
+
+  private void sweepTallies() {
+    new TallyExpiry(
+            cluster.tallyStore,
+            () -> cluster.find("Account/default").stream().toList(),
+            cluster.namespaces()::all)
+        .sweep();
+  }
+
+  @Test
+  void aTallyGoesOnceItsNamespaceOrItsCapHas() {
+    var namespaces = cluster.namespaces();
+    Stream.of("gone", "exempt").forEach(namespaces::create);
+    var capped = "{namespaces: {matchExpressions: [{key: exempt, operator: DoesNotExist}]}, max: ";
+    quotas(cluster, capped + "{Database: 1, Bucket: 1}}");
+    Stream.of(A, "Bucket/a", "Database/gone/a", "Database/exempt/a")
+        .forEach(it -> cluster.provision(it, ""));
+    sweepTallies();
+    assertThat(cluster.tallyStore.records).hasSize(4);
+
+    namespaces.delete("gone");
+    namespaces.label("exempt", "exempt", true);
+    quotas(cluster, capped + "{Database: 1}}");
+    namespaces.finishDeletions();
+    sweepTallies();
+    assertThat(cluster.tallyStore.records)
+        .containsOnlyKeys(new Tally.Id("default", "shop", "Database"));
+
+    namespaces.create("gone");
+    assertThat(summaryAfter("Database/gone/b", "")).as("with a retained one").contains("1 to 2");
+  }
+
+  @Test
+  void planWarnsOfAnUnusualSizeThatIsNewAndHasNoCap() {
+    cluster.provision(A, "storageGiB: 5000");
+    var huge = MemoryCluster.yaml("storageGiB: 5000");
+
+    assertThat(cluster.preview(B, huge).note())
+        .contains("warning: spec.storageGiB: makes Database.storageGiB 5000, and more than 4096");
+    assertThat(cluster.preview(B, MemoryCluster.yaml("storageGiB: 4096")).note())
+        .doesNotContain("unusual");
+    assertThat(cluster.preview(A, huge).note()).doesNotContain("unusual");
+    cap(cluster, "Database.storageGiB: 20000");
+    assertThat(cluster.preview(B, huge).note()).doesNotContain("unusual");
   }
 
   private static void move(MemoryCluster cluster, String from, String to) {

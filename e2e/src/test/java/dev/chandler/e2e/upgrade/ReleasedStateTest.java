@@ -50,6 +50,11 @@ class ReleasedStateTest {
     sample.ledgers().forEach(it -> kube.resource(it).inNamespace(team.namespace()).create());
     var cluster = new SecretLedgerStore(kube, team.namespace());
     var key = new LedgerKey(sample.key());
+    cluster.labelOlderRecords();
+    var records = kube.secrets().inNamespace(team.namespace()).withLabel(Api.GROUP + "/ledger");
+    assertThat(records.list().getItems())
+        .isNotEmpty()
+        .allMatch(it -> it.getMetadata().getLabels().containsKey(Api.GROUP + "/namespace"));
 
     var ledgers =
         cluster.list().stream()

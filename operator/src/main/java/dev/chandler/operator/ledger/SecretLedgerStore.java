@@ -3,7 +3,6 @@ package dev.chandler.operator.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
 import dev.chandler.api.Api;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
@@ -14,7 +13,6 @@ import dev.chandler.core.RemoteLocation;
 import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.ledger.ClusterLedgerStore;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -36,7 +34,7 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
   private static final String LABEL = Api.GROUP + "/ledger";
   private static final String ADDRESS = Api.GROUP + "/address";
   private static final String NAMESPACE = Api.GROUP + "/namespace";
-  private static final long PAGE_SIZE = 200;
+  private static final String UNLABELLED = LABEL + ",!" + NAMESPACE;
 
   private final KubernetesClient client;
   private final String namespace;
@@ -51,11 +49,11 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
     return select(LABEL);
   }
 
-  /** A record has its namespace as a label only if it has been written since that was added. */
+  /** A record that an earlier release wrote lacks the label until {@link #labelOlderRecords}. */
   @Override
   public List<Listed> list(String objectsNamespace) {
     // In this order, a record that gains the label in between is not missed.
-    var unlabelled = select(LABEL + ",!" + NAMESPACE);
+    var unlabelled = select(UNLABELLED);
     return Stream.concat(
             unlabelled.stream(), select(LABEL + "," + NAMESPACE + "=" + objectsNamespace).stream())
         .filter(it -> it.address().namespace().equals(objectsNamespace))
@@ -65,22 +63,34 @@ public final class SecretLedgerStore implements ClusterLedgerStore {
 
   private List<Listed> select(String labels) {
     var all = new ArrayList<Listed>();
-    String next = null;
-    do {
-      var page =
-          client
-              .secrets()
-              .inNamespace(namespace)
-              .list(
-                  new ListOptionsBuilder()
-                      .withLabelSelector(labels)
-                      .withLimit(PAGE_SIZE)
-                      .withContinue(next)
-                      .build());
-      page.getItems().forEach(secret -> all.add(listed(secret)));
-      next = page.getMetadata().getContinue();
-    } while (!Strings.isNullOrEmpty(next));
+    new SecretPages(client, namespace).forEach(labels, it -> all.add(listed(it)));
     return all;
+  }
+
+  /**
+   * Gives each record that lacks it its namespace as a label. No content changes, and nothing
+   * outside this cluster, so a standby cluster may do it too.
+   */
+  public void labelOlderRecords() {
+    new SecretPages(client, namespace).forEach(UNLABELLED, this::label);
+  }
+
+  private void label(Secret secret) {
+    var labelled =
+        secret
+            .edit()
+            .editMetadata()
+            .addToLabels(NAMESPACE, listed(secret).address().namespace())
+            .endMetadata()
+            .build();
+    try {
+      var _ = client.resource(labelled).update();
+    } catch (KubernetesClientException e) {
+      // The update names the version that was listed, and so never undoes a write or a deletion.
+      if (e.getCode() != 409 && e.getCode() != 404) {
+        throw e;
+      }
+    }
   }
 
   @Override

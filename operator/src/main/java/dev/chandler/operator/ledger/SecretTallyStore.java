@@ -1,5 +1,8 @@
 package dev.chandler.operator.ledger;
 
+import io.fabric8.kubernetes.api.model.Secret;
+import com.google.common.base.Splitter;
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.chandler.api.Api;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public record SecretTallyStore(KubernetesClient client) implements TallyStore {
   private static final String KEY = "tally.json.gz";
   private static final String LABEL = Api.GROUP + "/tally";
+  private static final String ID = Api.GROUP + "/tally-id";
 
   @Override
   public ObjectKey keyOf(Tally.Id id) {
@@ -48,6 +52,25 @@ public record SecretTallyStore(KubernetesClient client) implements TallyStore {
   }
 
   @Override
+  public Map<Tally.Id, String> versions() {
+    var versions = new HashMap<Tally.Id, String>();
+    new SecretPages(client, Api.NAMESPACE)
+        .forEach(
+            LABEL,
+            secret ->
+                idOf(secret)
+                    .ifPresent(it -> versions.put(it, secret.getMetadata().getResourceVersion())));
+    return versions;
+  }
+
+  private static Optional<Tally.Id> idOf(Secret secret) {
+    return Optional.ofNullable(secret.getMetadata().getAnnotations().get(ID))
+        .map(it -> Splitter.on('/').splitToList(it))
+        .filter(it -> it.size() == 3)
+        .map(it -> new Tally.Id(it.get(0), it.get(1), it.get(2)));
+  }
+
+  @Override
   public boolean replace(Tally.Id id, @Nullable String text, @Nullable String expected) {
     var secret =
         client.resource(
@@ -56,6 +79,7 @@ public record SecretTallyStore(KubernetesClient client) implements TallyStore {
                 .withData(text == null ? Map.of() : Map.of(KEY, packed(text)))
                 .editMetadata()
                 .addToLabels(LABEL, id.namespace())
+                .addToAnnotations(ID, id.toString())
                 .withResourceVersion(expected)
                 .endMetadata()
                 .build());

@@ -172,11 +172,7 @@ public final class Ledgers {
     return cluster.list().stream()
         .filter(it -> it.remote().isEmpty() && it.address().cloudAccount().equals(cloudAccount))
         .map(ClusterLedgerStore.Listed::address)
-        .filter(
-            address ->
-                Optional.ofNullable(open(address).entry().basis())
-                    .flatMap(it -> it.spec().text("account"))
-                    .equals(Optional.of(account)))
+        .filter(it -> open(it).entry().belongsTo(account))
         .toList();
   }
 

@@ -56,6 +56,19 @@ public final class Tallies {
     }
   }
 
+  /** The same, but empty if another thread is editing this tally, which may take a whole recount. */
+  public Optional<Tally> updateUnlessBusy(Tally.Id id, UnaryOperator<Tally> edit) {
+    var lock = locks.get(id);
+    if (!lock.tryLock()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(update(id, edit));
+    } finally {
+      lock.unlock();
+    }
+  }
+
   private static Tally decoded(Optional<TallyStore.Stored> stored) {
     try {
       return stored.map(it -> Json.read(it.text(), Tally.class)).orElse(Tally.NONE);

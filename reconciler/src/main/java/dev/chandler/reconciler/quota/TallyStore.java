@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.quota;
 
+import java.util.Map;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.ObjectKey;
 import java.util.Optional;
@@ -14,6 +15,9 @@ public interface TallyStore {
   ObjectKey keyOf(Tally.Id id);
 
   Optional<Stored> read(Tally.Id id);
+
+  /** The version of every tally. */
+  Map<Tally.Id, String> versions();
 
   /**
    * Writes, if the stored version is still the expected one, and returns whether it was.

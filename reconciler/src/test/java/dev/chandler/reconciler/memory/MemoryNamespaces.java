@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import io.fabric8.kubernetes.api.model.Namespace;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
@@ -48,6 +49,10 @@ public final class MemoryNamespaces {
             .endMetadata()
             .build());
     changed.accept(name);
+  }
+
+  public List<Namespace> all() {
+    return List.copyOf(api.namespaces.values());
   }
 
   public boolean exists(String name) {

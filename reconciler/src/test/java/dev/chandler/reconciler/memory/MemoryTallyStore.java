@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import com.google.common.collect.Maps;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.quota.Tally;
@@ -37,6 +38,12 @@ public final class MemoryTallyStore implements TallyStore {
     faults.read();
     reads++;
     return Optional.ofNullable(records.get(id));
+  }
+
+  @Override
+  public Map<Tally.Id, String> versions() {
+    faults.read();
+    return Map.copyOf(Maps.transformValues(records, Stored::version));
   }
 
   @Override

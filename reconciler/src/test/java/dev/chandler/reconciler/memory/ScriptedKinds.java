@@ -1,5 +1,6 @@
 package dev.chandler.reconciler.memory;
 
+import dev.chandler.core.kind.Sizing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -319,6 +320,17 @@ final class ScriptedKinds {
 
     private String nameOf(DatabaseSpec spec, BlueprintContext context) {
       return blueprint(spec, context).known().text("name").orElseThrow();
+    }
+
+    @Override
+    public Sizing<DatabaseSpec> sizing() {
+      return new Sizing<>() {
+        @Override
+        public List<Amount> amounts(DatabaseSpec spec) {
+          return List.of(
+              new Amount("storageGiB", spec.storageGiB(), List.of("storageGiB"), 4096, null));
+        }
+      };
     }
 
     @Override
