@@ -75,6 +75,9 @@ public record Status(
   /** What follows the name of a retained user in {@link #usedBy}. */
   public static final String RETAINED = " (retained)";
 
+  /** The first sentence of a Ready object's message, if that has notes. */
+  public static final String BEFORE_NOTES = "Is ready";
+
   public static final String READY = "Ready";
   public static final String RECONCILING = "Reconciling";
   public static final String STALLED = "Stalled";
@@ -109,6 +112,15 @@ public record Status(
 
   public boolean is(String conditionType) {
     return condition(conditionType).filter(each -> each.status().equals("True")).isPresent();
+  }
+
+  /** What a Ready object's message says besides that it is ready. Empty if it says nothing. */
+  public String notes() {
+    return condition(READY)
+        .map(Condition::message)
+        .filter(it -> it.startsWith(BEFORE_NOTES + ". "))
+        .map(it -> it.substring(BEFORE_NOTES.length() + 2))
+        .orElse("");
   }
 
   public boolean hasReason(String reason) {
@@ -156,6 +168,9 @@ public record Status(
   public record Throwaway(
       @JsonPropertyDescription("When its Account's ttl will delete it, in RFC 3339.")
           @Nullable String deletedAt) {
+    public static final String NOTE =
+        "It is throwaway: deleting it or its namespace destroys its data, and leaves no snapshot";
+
     public String describe() {
       return deletedAt == null ? "throwaway" : "throwaway, until " + deletedAt;
     }

@@ -212,15 +212,15 @@ class ValidateLimitsTest {
   }
 
   @Test
-  void anEnormousSizeGetsANoteUnlessSomeoneHasSetABound() throws IOException {
+  void anEnormousSizeGetsAWarningUnlessSomeoneHasSetABound() throws IOException {
     var huge = object("Database", "a", "preset: std, storageGiB: 65536");
 
     assertThat(validate(huge))
         .contains(
-            "note: ", "spec.storageGiB: makes Database.storageGiB 65536", "1 object is valid");
+            "warning: ", "spec.storageGiB: makes Database.storageGiB 65536", "1 object is valid");
     assertThat(validate(huge + preset("Database", "limits: {storageGiB: {max: 65536}}")))
-        .doesNotContain("note");
-    assertThat(validate(huge + account("{}", "Database.storageGiB: 70000"))).doesNotContain("note");
+        .doesNotContain("warning");
+    assertThat(validate(huge + account("{}", "Database.storageGiB: 70000"))).doesNotContain("warning");
   }
 
   @Test

@@ -46,6 +46,11 @@ final class CommonAccess {
     return spec;
   }
 
+  /** Whether the later spec's list grants all that the earlier one's does, and so at most more. */
+  static boolean keepsAll(ObjectNode earlier, JsonNode later, String list) {
+    return earlier.path(list).isArray() && of(earlier, later, Set.of(list)).equals(earlier);
+  }
+
   /** A copy of the spec in which these lists grant nothing. */
   static ObjectNode none(ObjectNode spec, Set<String> lists) {
     return of(spec, JsonNodeFactory.instance.objectNode(), lists);

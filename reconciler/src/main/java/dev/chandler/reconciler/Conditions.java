@@ -67,7 +67,7 @@ final class Conditions {
                       .orElse(
                           done.outputs().notes().isEmpty()
                               ? "Matches its spec, and was seen to work"
-                              : "Is ready"),
+                              : Status.BEFORE_NOTES),
                   done.outputs().notes().toArray(String[]::new)));
       case Progress.Waiting waiting ->
           waiting.deadline() == null

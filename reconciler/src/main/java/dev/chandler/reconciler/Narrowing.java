@@ -131,9 +131,14 @@ final class Narrowing<S> {
         new Narrowed(tree, references, withdraws || exceeds || logic.withdraws(older, newest)));
   }
 
+  /**
+   * A list that takes something away is applied whole, so that whatever replaces the lost entry
+   * works too. One in which an entry has only been widened waits with the rest of its spec.
+   */
   private ObjectNode withNewerLists(ObjectNode applied, Ledger ledger) {
+    var narrower = Sets.filter(trustedFields, it -> !CommonAccess.keepsAll(applied, wanted, it));
     return kind.logic() instanceof HasAccessLists<S> lists
-        ? lists.narrowed(applied, wanted, trustedFields, ledger.entry())
+        ? lists.narrowed(applied, wanted, narrower, ledger.entry())
         : applied;
   }
 

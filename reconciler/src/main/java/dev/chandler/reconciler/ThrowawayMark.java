@@ -159,7 +159,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
         && move.incoming().isEmpty();
   }
 
-  /** Marks a draft of the Ledger as a reconcile would, and returns the {@link #note}. */
+  /** Marks a draft of the Ledger as a reconcile would, and returns a plan's notes. */
   Outputs preview(
       S layered,
       Map<Reference, Outputs> references,
@@ -168,7 +168,13 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
       Environment environment) {
     setIfNew(layered, references, draft, live == null ? Status.NONE : live.status(), environment);
     dropIfKept(draft);
-    return note(draft.entry());
+    return note(draft.entry())
+        .plus(
+            namespace()
+                .flatMap(EphemeralNamespace::expiry)
+                .filter(_ -> draft.entry().isThrowaway())
+                .map(it -> Outputs.note("ttl", "The namespace's ttl ends at " + it))
+                .orElse(Outputs.NONE));
   }
 
   /** A sentence for a plan and a status. Empty for an ordinary object in an ordinary namespace. */
@@ -176,8 +182,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
     if (entry.isThrowaway()) {
       return Outputs.note(
           TOPIC,
-          "It is throwaway: deleting it or its namespace destroys its data, and leaves no snapshot"
-              + namespace().flatMap(ThrowawayMark::aboutTtl).orElse(""));
+          Status.Throwaway.NOTE + namespace().flatMap(EphemeralNamespace::unreadableExtension).map(it -> ". Its ttl is paused, since " + it).orElse(""));
     }
     return namespace()
         .map(
@@ -188,12 +193,5 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
                         .orElse("it was not created so, or has been kept before"))
         .map(it -> Outputs.note(TOPIC, it))
         .orElse(Outputs.NONE);
-  }
-
-  private static Optional<String> aboutTtl(EphemeralNamespace namespace) {
-    return namespace
-        .expiry()
-        .map(it -> ". The namespace's ttl ends at " + it)
-        .or(() -> namespace.unreadableExtension().map(it -> ". The ttl is paused, since " + it));
   }
 }

@@ -13,12 +13,12 @@ import dev.chandler.core.Reason;
 import dev.chandler.manifests.ObjectKey;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One object's state, as the CLI shows it.
  *
  * @param namespace empty for a cluster-scoped object
+ * @param notes what the status of a Ready object adds, such as what could not be checked
  * @param warnings where a workload's containers may not get what it asked for
  */
 record Row(
@@ -30,6 +30,7 @@ record Row(
     List<Status.StageStatus> stages,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> differences,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) String notes,
     @JsonUnwrapped Links links) {
   Row(
       String namespace,
@@ -38,7 +39,7 @@ record Row(
       State state,
       String message,
       List<Status.StageStatus> stages) {
-    this(namespace, kind, name, state, message, stages, List.of(), List.of(), Links.NONE);
+    this(namespace, kind, name, state, message, stages, List.of(), List.of(), "", Links.NONE);
   }
 
   ObjectKey key() {
@@ -46,11 +47,11 @@ record Row(
   }
 
   Row with(Links found) {
-    return new Row(namespace, kind, name, state, message, stages, differences, warnings, found);
+    return new Row(namespace, kind, name, state, message, stages, differences, warnings, notes, found);
   }
 
   Row withWarnings(List<String> found) {
-    return new Row(namespace, kind, name, state, message, stages, differences, found, links);
+    return new Row(namespace, kind, name, state, message, stages, differences, found, notes, links);
   }
 
   enum State {
@@ -65,7 +66,7 @@ record Row(
 
   /** An object that only reports has no stages to do, and may have differences. */
   static Row of(ChandlerObject<?> object) {
-    var row = ofStatus(object).noting(object.status().throwaway());
+    var row = ofStatus(object).noting(object.status());
     return ReportableSpec.reports(object.getSpec())
         ? new Row(
             row.namespace,
@@ -76,15 +77,26 @@ record Row(
             List.of(),
             object.status().differences(),
             row.warnings,
+            "",
             row.links)
         : row;
   }
 
-  private Row noting(Status.@Nullable Throwaway throwaway) {
-    return throwaway == null
-        ? this
-        : new Row(
-            namespace, kind, name, state, message + " (" + throwaway.describe() + ")", stages);
+  /** The row itself says that an object is throwaway, so its notes leave that sentence out. */
+  private Row noting(Status status) {
+    var throwaway = status.throwaway();
+    var said = state == State.Ready ? status.notes() : "";
+    return new Row(
+        namespace,
+        kind,
+        name,
+        state,
+        throwaway == null ? message : message + " (" + throwaway.describe() + ")",
+        stages,
+        differences,
+        warnings,
+        said.replaceFirst("([.] )?" + Status.Throwaway.NOTE, "").replaceFirst("^[.] ", ""),
+        links);
   }
 
   private static Row ofStatus(ChandlerObject<?> object) {

@@ -76,7 +76,7 @@ public final class StatusCommand implements Runnable {
         return;
       }
       if (!rows.isEmpty()) {
-        Tree.on(out).finish(rows);
+        Tree.on(out).withNotes().finish(rows);
       }
       if (!all && rows.stream().allMatch(row -> row.namespace().isEmpty())) {
         out.println(

@@ -1,5 +1,6 @@
 package dev.chandler.cli.apply;
 
+import java.util.stream.Stream;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -28,6 +29,7 @@ final class Tree {
   private final boolean terminal;
   private final Terminal colours;
   private final Map<String, String> said = new HashMap<>();
+  private boolean showsNotes;
   private int drawn;
 
   Tree(PrintWriter out, boolean terminal) {
@@ -38,6 +40,12 @@ final class Tree {
 
   static Tree on(PrintWriter out) {
     return new Tree(out, Terminal.ofThisProcess().isInteractive());
+  }
+
+  /** Makes the tree show each row's notes too. */
+  Tree withNotes() {
+    showsNotes = true;
+    return this;
   }
 
   /** Shows work in progress. */
@@ -100,13 +108,14 @@ final class Tree {
     return lines;
   }
 
-  private static List<String> details(Row row) {
+  private List<String> details(Row row) {
     var stages =
         row.stages().stream()
             .filter(_ -> row.state() != Row.State.Ready && row.stages().size() > 1)
             .map(it -> it.name() + (it.done() ? ": done" : ": to do"));
     return Streams.concat(
             row.warnings().stream().map("warning: "::concat),
+            Stream.of(row.notes()).filter(it -> showsNotes && !it.isEmpty()).map("note: "::concat),
             stages,
             row.differences().stream().map("differs: "::concat),
             row.links().lines().stream())

@@ -15,6 +15,20 @@ class EstateTest {
   private static final String PARTNER = "444444444444";
 
   @Test
+  void aHeldEditDoesNotWidenAStatement(Team team) {
+    team.declareAccount("allowedPrincipals: [{principal: '" + PARTNER + "', namespaces: {}}]");
+    var spec = "{account: %s, versioning: %s, statements: [{principals: ['%s'], actions: [%s]}]}";
+    team.provision("Bucket", "drop", spec.formatted(team.namespace(), true, PARTNER, "s3:GetObject"));
+    var writes = team.rig().writes(team.prefix());
+
+    team.assertHeld(
+        "Bucket", "drop", spec.formatted(team.namespace(), false, PARTNER, "s3:GetObject, s3:PutObject"));
+    team.reconcile("Bucket", "drop");
+
+    assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);
+  }
+
+  @Test
   void outsidePrincipalsGetWhatTheAccountAllowsAndLoseItWithThat(Team team) {
     var app = new Linked(team);
     var account = "account: " + team.namespace();

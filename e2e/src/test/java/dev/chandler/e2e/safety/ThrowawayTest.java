@@ -79,7 +79,8 @@ class ThrowawayTest {
     preview(team, "a", "second");
     preview.provision("Identity", "app", spec(team, "access: [{bucket: files, level: Read}]"));
     assertThat(preview.chandler("", "status").ok().lines().filter(it -> it.contains("throwaway")))
-        .hasSize(3);
+        .hasSize(4)
+        .anyMatch(it -> it.endsWith("note: It is not throwaway, since its deletionPolicy is Retain"));
 
     deleteNamespace(preview);
 

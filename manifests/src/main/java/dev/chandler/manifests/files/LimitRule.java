@@ -57,6 +57,7 @@ public record LimitRule(Kinds kinds, String namespace, List<Manifest> base)
     private final DeclaredSpecs now;
     private final DeclaredSpecs before;
     private final List<InputError> errors = new ArrayList<>();
+    private final List<InputError> warnings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final ListMultimap<Caps, Claim> claims =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
@@ -94,7 +95,7 @@ public record LimitRule(Kinds kinds, String namespace, List<Manifest> base)
               it -> now.surelySelects(it, key.namespace()));
       new UnusualSizes<>(limits, caps)
           .warnings(wanted, running)
-          .forEach(it -> notes.add(at(manifest, it, UnusualSizes.FIX).toString()));
+          .forEach(it -> warnings.add(at(manifest, it, UnusualSizes.FIX)));
       var stays = earlier.filter(it -> before.keyOf(it).namespace().equals(key.namespace()));
       claim(caps, key, wanted, stays.isPresent() ? running : List.of());
     }
@@ -109,7 +110,7 @@ public record LimitRule(Kinds kinds, String namespace, List<Manifest> base)
 
     Findings finish() {
       Multimaps.asMap(claims).forEach(this::count);
-      return new Findings(errors, notes, List.of());
+      return new Findings(errors, warnings, notes, List.of());
     }
 
     private void count(Caps caps, List<Claim> together) {
