@@ -1,16 +1,16 @@
 package dev.chandler.aws;
 
-import java.util.ArrayList;
-import dev.chandler.core.Json;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.chandler.core.Impact;
+import dev.chandler.core.Json;
 import dev.chandler.core.Review.Detail;
 import dev.chandler.core.Review.Line;
 import dev.chandler.core.Review.Sign;
 import dev.chandler.tofu.PlannedResource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

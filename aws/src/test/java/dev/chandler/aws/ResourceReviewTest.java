@@ -1,6 +1,5 @@
 package dev.chandler.aws;
 
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.chandler.core.Review;
 import dev.chandler.tofu.PlannedResource;
 import dev.chandler.tofu.ResourceChange;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -220,7 +220,8 @@ class ValidateLimitsTest {
             "warning: ", "spec.storageGiB: makes Database.storageGiB 65536", "1 object is valid");
     assertThat(validate(huge + preset("Database", "limits: {storageGiB: {max: 65536}}")))
         .doesNotContain("warning");
-    assertThat(validate(huge + account("{}", "Database.storageGiB: 70000"))).doesNotContain("warning");
+    assertThat(validate(huge + account("{}", "Database.storageGiB: 70000")))
+        .doesNotContain("warning");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.history.HistoryRetries;
 import com.google.common.io.Closer;
 import dev.chandler.addons.AddonKind;
 import dev.chandler.addons.helm.AddonGateways;
@@ -17,6 +16,7 @@ import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordRequests;
 import dev.chandler.operator.environment.Source;
+import dev.chandler.operator.history.HistoryRetries;
 import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;

@@ -1,7 +1,10 @@
 package dev.chandler.operator;
 
+<<<<<<< HEAD
 import dev.chandler.operator.history.HistoryRetries;
 import dev.chandler.operator.ledger.QuotaUpkeep;
+=======
+>>>>>>> b36fdcb7 (Format)
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -26,6 +29,7 @@ import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.RefreshLoop;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordIssuer;
+import dev.chandler.operator.history.HistoryRetries;
 import dev.chandler.operator.history.HistorySweeps;
 import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;

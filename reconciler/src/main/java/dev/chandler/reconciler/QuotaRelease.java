@@ -1,7 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.reconciler.quota.TallyExpiry;
-import java.util.function.Predicate;
 import dev.chandler.core.Failure;
 import dev.chandler.core.MoveRecord;
 import dev.chandler.manifests.KindType;
@@ -12,7 +10,9 @@ import dev.chandler.manifests.quota.Caps;
 import dev.chandler.manifests.quota.Usage;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.quota.Tally;
+import dev.chandler.reconciler.quota.TallyExpiry;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Gives back the share of an object whose resource has been destroyed, forgotten or moved, which

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Differences;
 import static java.util.Objects.requireNonNull;
 
 import dev.chandler.api.Annotations;
@@ -10,6 +9,7 @@ import dev.chandler.core.AccessWithdrawal;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Change;
+import dev.chandler.core.Differences;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;

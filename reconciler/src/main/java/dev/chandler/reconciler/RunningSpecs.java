@@ -1,8 +1,8 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.ReportableSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;

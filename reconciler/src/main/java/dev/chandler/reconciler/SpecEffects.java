@@ -141,7 +141,10 @@ record SpecEffects<S>(
   private static Difference difference(
       String field, @Nullable Object before, @Nullable Object after) {
     return new Difference(
-        field, before == null ? "" : Json.write(before), after == null ? "" : Json.write(after), false);
+        field,
+        before == null ? "" : Json.write(before),
+        after == null ? "" : Json.write(after),
+        false);
   }
 
   private static Stream<Action> action(

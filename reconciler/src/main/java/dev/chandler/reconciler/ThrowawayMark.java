@@ -182,7 +182,11 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
     if (entry.isThrowaway()) {
       return Outputs.note(
           TOPIC,
-          Status.Throwaway.NOTE + namespace().flatMap(EphemeralNamespace::unreadableExtension).map(it -> ". Its ttl is paused, since " + it).orElse(""));
+          Status.Throwaway.NOTE
+              + namespace()
+                  .flatMap(EphemeralNamespace::unreadableExtension)
+                  .map(it -> ". Its ttl is paused, since " + it)
+                  .orElse(""));
     }
     return namespace()
         .map(

@@ -1,7 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.reconciler.ledger.Ledgers;
-import dev.chandler.reconciler.history.History;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Adoption;
@@ -17,6 +15,8 @@ import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.history.History;
+import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Comparator;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.PlanRequest.PlannedAction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.chandler.api.PlanRequest.PlannedAction;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
 import dev.chandler.reconciler.memory.MemoryCluster;

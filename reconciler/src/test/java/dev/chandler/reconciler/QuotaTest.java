@@ -1,20 +1,20 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.reconciler.quota.TallyExpiry;
-import dev.chandler.reconciler.quota.Tally;
-import java.util.concurrent.atomic.AtomicBoolean;
-import com.google.common.util.concurrent.Uninterruptibles;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.Status;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
+import dev.chandler.reconciler.quota.Tally;
+import dev.chandler.reconciler.quota.TallyExpiry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -84,7 +84,8 @@ class SpecEffectsTest {
 
   @Test
   void aNewObjectHasNothingToLose() {
-    assertThat(marks(cluster.preview("Bucket/a", yaml("deletionPolicy: Delete, forceDestroy: true"))))
+    assertThat(
+            marks(cluster.preview("Bucket/a", yaml("deletionPolicy: Delete, forceDestroy: true"))))
         .isEmpty();
     assertThat(marks(cluster.preview("Database/a", yaml("passwordSecret: two")))).isEmpty();
   }

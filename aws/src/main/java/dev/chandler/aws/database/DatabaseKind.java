@@ -1,6 +1,5 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.aws.TlsRequirement;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +22,7 @@ import dev.chandler.aws.Permission;
 import dev.chandler.aws.Placement;
 import dev.chandler.aws.RolePermissions;
 import dev.chandler.aws.SpecRules;
+import dev.chandler.aws.TlsRequirement;
 import dev.chandler.aws.links.TeamKey;
 import dev.chandler.aws.sql.SqlLogin;
 import dev.chandler.aws.sql.SqlServers;

@@ -47,7 +47,8 @@ record Row(
   }
 
   Row with(Links found) {
-    return new Row(namespace, kind, name, state, message, stages, differences, warnings, notes, found);
+    return new Row(
+        namespace, kind, name, state, message, stages, differences, warnings, notes, found);
   }
 
   Row withWarnings(List<String> found) {

@@ -1,6 +1,5 @@
 package dev.chandler.cli.apply;
 
-import java.util.stream.Stream;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Shows rows as a tree: redrawn in place on a terminal, and elsewhere as plain lines. */
 final class Tree {

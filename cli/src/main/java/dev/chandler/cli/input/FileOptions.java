@@ -1,7 +1,5 @@
 package dev.chandler.cli.input;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
@@ -28,10 +26,12 @@ import dev.chandler.operator.wiring.WiringRule;
 import dev.chandler.recipes.BuiltInRule;
 import dev.chandler.recipes.RecipeManifests;
 import dev.chandler.runtime.text.Printable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;

@@ -48,7 +48,8 @@ final class FileChanges {
         .filter(FileChanges::isNamespace)
         .forEach(it -> compareLabels(it, twinIn(before, it)));
     before.stream()
-        .filter(it -> isNamespace(it) || it.kindType().filter(kind -> !kind.isManaged()).isPresent())
+        .filter(
+            it -> isNamespace(it) || it.kindType().filter(kind -> !kind.isManaged()).isPresent())
         .filter(it -> twinIn(manifests, it).isEmpty() && mayExist(it))
         .forEach(this::addRemoval);
   }
@@ -108,7 +109,12 @@ final class FileChanges {
                 .map(
                     it ->
                         new PlannedField(
-                            it, json(present.get(it)), json(wanted.get(it)), false, marks, List.of()))
+                            it,
+                            json(present.get(it)),
+                            json(wanted.get(it)),
+                            false,
+                            marks,
+                            List.of()))
                 .filter(it -> !it.before().equals(it.after()))
                 .toList();
     if (!fields.isEmpty()) {
@@ -121,7 +127,10 @@ final class FileChanges {
 
   private static Map<String, String> labelsOf(Manifest namespace) {
     var labels = new HashMap<String, String>();
-    namespace.tree().at("/metadata/labels").forEachEntry((key, it) -> labels.put(key, it.asText("")));
+    namespace
+        .tree()
+        .at("/metadata/labels")
+        .forEachEntry((key, it) -> labels.put(key, it.asText("")));
     return labels;
   }
 
@@ -149,7 +158,8 @@ final class FileChanges {
       var marks = marks(Set.of(Impact.LOSES_DATA, Impact.INTERRUPTS_SERVICE));
       add(
           removed,
-          new PlannedAction("delete", "the namespace and all that is in it", true, List.of(), marks),
+          new PlannedAction(
+              "delete", "the namespace and all that is in it", true, List.of(), marks),
           "removed: every object in it is deleted, even one that is still in the files or never was. That destroys the resources of those that are throwaway, or whose deletionPolicy is Delete.");
     } else {
       var marks = marks(Impact.onAccess(false, !removed.kind().equals("Preset")));
@@ -166,6 +176,7 @@ final class FileChanges {
 
   private void add(Manifest manifest, PlannedAction action, String note) {
     results.add(
-        new Result(manifest.kind(), manifest.name(), "", false, List.of(action), note, "", List.of()));
+        new Result(
+            manifest.kind(), manifest.name(), "", false, List.of(action), note, "", List.of()));
   }
 }

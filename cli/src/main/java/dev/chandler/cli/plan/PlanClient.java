@@ -1,10 +1,10 @@
 package dev.chandler.cli.plan;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.files.Manifest;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -1,11 +1,11 @@
 package dev.chandler.cli.plan;
 
-import dev.chandler.runtime.text.Printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import dev.chandler.cli.comment.Markdown;
 import dev.chandler.cli.options.ExplainOption;
+import dev.chandler.runtime.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -104,7 +104,8 @@ record PlanReport(List<PlannedObject> objects, List<String> warnings) {
                         .<ObjectNode>set("marks", Json.convert(it.marks(), JsonNode.class)))
             .toList();
     return Json.pretty(
-            Map.of("changes", hasChanges(), "marks", marks(), "objects", trees, "warnings", warnings))
+            Map.of(
+                "changes", hasChanges(), "marks", marks(), "objects", trees, "warnings", warnings))
         .strip();
   }
 }

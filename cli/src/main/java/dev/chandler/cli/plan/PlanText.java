@@ -1,10 +1,10 @@
 package dev.chandler.cli.plan;
 
-import dev.chandler.runtime.text.Printable;
 import dev.chandler.cli.options.ExplainOption;
 import dev.chandler.cli.options.Terminal;
 import dev.chandler.cli.options.Terminal.Style;
 import dev.chandler.core.Impact;
+import dev.chandler.runtime.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,5 +1,9 @@
 package dev.chandler.cli.kustomize;
 
+import static dev.chandler.cli.kustomize.UserFiles.object;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.chandler.cli.input.FileOptions;
 import dev.chandler.cli.options.NamespaceOption;
 import dev.chandler.manifests.files.Manifest;
@@ -16,10 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
-import static dev.chandler.cli.kustomize.UserFiles.object;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 
 /** {@code -k}, with the real kustomize. */
 class KustomizeInputTest {
@@ -131,8 +131,12 @@ class KustomizeInputTest {
 
   private UserFiles.Result validateASharedBucketWith(String patch) {
     return files
-        .with("base/app.yaml", object("Bucket", "uploads", "{sharedWith: {matchLabels: {team: a}}}"))
-        .with("prod/patch.yaml", patch, patch.startsWith("-") ? "" : "\nkind: Bucket\nmetadata: {name: any}")
+        .with(
+            "base/app.yaml", object("Bucket", "uploads", "{sharedWith: {matchLabels: {team: a}}}"))
+        .with(
+            "prod/patch.yaml",
+            patch,
+            patch.startsWith("-") ? "" : "\nkind: Bucket\nmetadata: {name: any}")
         .with(
             "prod/kustomization.yaml",
             "{resources: [../base], patches: [{path: patch.yaml, target: {kind: Bucket}}]}")

@@ -155,7 +155,8 @@ class RenamingTest {
     var identity = object("Identity", "app-web", "{access: [{bucket: logs, level: Read}]}");
     files.with("kustomization.yaml", "resources: [app.yaml]");
 
-    assertThat(validate(identity, object("Bucket", "app-logs", "{}"), object("Bucket", "logs", "{}")))
+    assertThat(
+            validate(identity, object("Bucket", "app-logs", "{}"), object("Bucket", "logs", "{}")))
         .isEmpty();
     files.with("app.yaml", identity, object("Bucket", "app-logs", "{}"));
     assertThat(files.run("render", "-f", "@app.yaml", "--out", "@out").err())

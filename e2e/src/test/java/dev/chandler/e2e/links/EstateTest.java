@@ -18,11 +18,14 @@ class EstateTest {
   void aHeldEditDoesNotWidenAStatement(Team team) {
     team.declareAccount("allowedPrincipals: [{principal: '" + PARTNER + "', namespaces: {}}]");
     var spec = "{account: %s, versioning: %s, statements: [{principals: ['%s'], actions: [%s]}]}";
-    team.provision("Bucket", "drop", spec.formatted(team.namespace(), true, PARTNER, "s3:GetObject"));
+    team.provision(
+        "Bucket", "drop", spec.formatted(team.namespace(), true, PARTNER, "s3:GetObject"));
     var writes = team.rig().writes(team.prefix());
 
     team.assertHeld(
-        "Bucket", "drop", spec.formatted(team.namespace(), false, PARTNER, "s3:GetObject, s3:PutObject"));
+        "Bucket",
+        "drop",
+        spec.formatted(team.namespace(), false, PARTNER, "s3:GetObject, s3:PutObject"));
     team.reconcile("Bucket", "drop");
 
     assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);

@@ -80,7 +80,8 @@ class ThrowawayTest {
     preview.provision("Identity", "app", spec(team, "access: [{bucket: files, level: Read}]"));
     assertThat(preview.chandler("", "status").ok().lines().filter(it -> it.contains("throwaway")))
         .hasSize(4)
-        .anyMatch(it -> it.endsWith("note: It is not throwaway, since its deletionPolicy is Retain"));
+        .anyMatch(
+            it -> it.endsWith("note: It is not throwaway, since its deletionPolicy is Retain"));
 
     deleteNamespace(preview);
 

@@ -61,7 +61,13 @@ final class YamlTree {
         if (events.next() instanceof NodeEvent root) {
           var tree = new YamlTree(file, firstLine, events, scalars, errors);
           documents.add(
-              new Document(file, tree.value(root, "", 1), tree.lines, tree.leadingZeros, Map.of(), List.of()));
+              new Document(
+                  file,
+                  tree.value(root, "", 1),
+                  tree.lines,
+                  tree.leadingZeros,
+                  Map.of(),
+                  List.of()));
         }
       }
       return documents;

@@ -1,5 +1,7 @@
 package dev.chandler.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.chandler.api.Account;
@@ -33,8 +35,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 
 /**
  * Watches everything that reconcilers depend on, and requeues an object when something that its

@@ -34,11 +34,12 @@ record DownwardApi(JsonNode pod) {
   Optional<String> resource(JsonNode reference, JsonNode own) {
     var name = reference.path("containerName").asText();
     var container =
-        new PodContents(pod).containers().stream()
-            .filter(it -> it.path("name").asText().equals(name))
-            .map(JsonNode.class::cast)
-            .findFirst()
-            .orElse(own);
+        new PodContents(pod)
+            .containers().stream()
+                .filter(it -> it.path("name").asText().equals(name))
+                .map(JsonNode.class::cast)
+                .findFirst()
+                .orElse(own);
     var resource = reference.path("resource").asText();
     try {
       var amount = amount(container.at("/resources/" + resource.replaceFirst("\\.", "/")));

@@ -1,10 +1,8 @@
 package dev.chandler.operator.ledger;
 
-import io.fabric8.kubernetes.api.model.Secret;
-import com.google.common.base.Splitter;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -13,6 +11,7 @@ import dev.chandler.operator.cluster.DirectLookup;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.quota.Tally;
 import dev.chandler.reconciler.quota.TallyStore;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.ByteArrayInputStream;
@@ -20,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;

@@ -1,5 +1,8 @@
 package dev.chandler.operator.rollout;
 
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
@@ -27,9 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
-
 
 /** What Chandler can roll: a Deployment, a StatefulSet, a DaemonSet or an Argo Rollout. */
 public record Workload(ObjectKey key, JsonNode json) {

@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Maps;
 import dev.chandler.api.Api;
 import dev.chandler.operator.environment.Content;
@@ -7,8 +9,6 @@ import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.environment.Sources;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 
 /** The variables that a pod gets from {@code secret/NAME} or {@code configmap/NAME}. */
 public final class PlainVariables {

@@ -1,5 +1,7 @@
 package dev.chandler.operator.wiring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -20,8 +22,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import static java.util.Objects.requireNonNullElse;
-
 
 /**
  * The bindings that a pod's annotations request.
@@ -183,9 +183,10 @@ public record PodBindingRequest(
   List<ObjectNode> chosenIn(JsonNode pod) {
     return containers.isEmpty()
         ? PodJson.ownContainers(pod)
-        : new PodContents(pod).containers().stream()
-            .filter(it -> containers.contains(it.path("name").asText()))
-            .toList();
+        : new PodContents(pod)
+            .containers().stream()
+                .filter(it -> containers.contains(it.path("name").asText()))
+                .toList();
   }
 
   /**

@@ -28,9 +28,10 @@ final class PodJson {
         entry.at("/fieldsV1/f:spec").path(list).fieldNames().forEachRemaining(sent::add);
       }
     }
-    return new PodContents(pod).containers().stream()
-        .filter(it -> sent.isEmpty() || sent.contains("k:{\"name\":" + it.path("name") + "}"))
-        .toList();
+    return new PodContents(pod)
+        .containers().stream()
+            .filter(it -> sent.isEmpty() || sent.contains("k:{\"name\":" + it.path("name") + "}"))
+            .toList();
   }
 
   static List<String> names(List<ObjectNode> containers) {

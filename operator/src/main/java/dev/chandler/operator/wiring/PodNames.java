@@ -39,11 +39,15 @@ public record PodNames(Manifest workload, PodTemplate template, DeclaredNames de
   }
 
   private Stream<Mention> secrets() {
-    return new PodContents(template.pod()).secrets().entrySet().stream()
-        .map(
-            it ->
-                new Mention(
-                    field(it.getKey()), new Reference(Source.SECRET, it.getValue()), "", false));
+    return new PodContents(template.pod())
+        .secrets().entrySet().stream()
+            .map(
+                it ->
+                    new Mention(
+                        field(it.getKey()),
+                        new Reference(Source.SECRET, it.getValue()),
+                        "",
+                        false));
   }
 
   private String field(String inPod) {

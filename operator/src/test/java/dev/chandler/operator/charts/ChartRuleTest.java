@@ -1,5 +1,7 @@
 package dev.chandler.operator.charts;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.ManifestReader;
@@ -12,8 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
 
 class ChartRuleTest {
   private static final String SETTINGS =
@@ -31,7 +31,9 @@ class ChartRuleTest {
 
     assertThat(warnings(SETTINGS, DATABASE, job("web", "", USES, own)))
         .satisfiesExactly(
-            it -> assertThat(it).contains("chart.yaml:5: spec.template: job/web: container app gets DB_DSN"),
+            it ->
+                assertThat(it)
+                    .contains("chart.yaml:5: spec.template: job/web: container app gets DB_DSN"),
             it -> assertThat(it).contains("gets DB_HOST from ConfigMap env in its envFrom"));
   }
 

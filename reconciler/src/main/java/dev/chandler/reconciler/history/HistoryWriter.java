@@ -100,7 +100,8 @@ final class HistoryWriter {
       stored = store.read(key);
     } catch (RuntimeException unreadable) {
       Histories.warn(key, unreadable);
-      Unsaved start = requireNonNullElseGet(before, () -> Unsaved.Unread.since(clock.instant(), key));
+      Unsaved start =
+          requireNonNullElseGet(before, () -> Unsaved.Unread.since(clock.instant(), key));
       return Optional.of(start.with(edits, log));
     }
     for (int attempt = 1; ; attempt++) {

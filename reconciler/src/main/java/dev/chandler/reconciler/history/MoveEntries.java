@@ -1,12 +1,12 @@
 package dev.chandler.reconciler.history;
 
-import dev.chandler.core.Failure;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.HistoryEntry;
 import dev.chandler.api.HistoryEntry.Event;
 import dev.chandler.api.HistoryEntry.Result;
 import dev.chandler.core.Address;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.MoveRecord;

@@ -1,7 +1,5 @@
 package dev.chandler.reconciler.history;
 
-import java.util.function.Function;
-import dev.chandler.core.Differences;
 import com.google.common.collect.Sets;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.HistoryEntry.Result;
@@ -9,6 +7,7 @@ import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Address;
 import dev.chandler.core.Change;
+import dev.chandler.core.Differences;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Password;
@@ -28,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

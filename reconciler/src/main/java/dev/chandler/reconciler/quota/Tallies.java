@@ -56,7 +56,9 @@ public final class Tallies {
     }
   }
 
-  /** The same, but empty if another thread is editing this tally, which may take a whole recount. */
+  /**
+   * The same, but empty if another thread is editing this tally, which may take a whole recount.
+   */
   public Optional<Tally> updateUnlessBusy(Tally.Id id, UnaryOperator<Tally> edit) {
     var lock = locks.get(id);
     if (!lock.tryLock()) {

@@ -47,7 +47,8 @@ public record TallyExpiry(
     }
     var labels = namespace.getMetadata().getLabels();
     return !(account.getSpec() instanceof AccountSpec spec)
-        || !Caps.of(id.account(), spec.quotas(), id.namespace(), id.kind(), it -> it.matches(labels))
+        || !Caps.of(
+                id.account(), spec.quotas(), id.namespace(), id.kind(), it -> it.matches(labels))
             .isEmpty();
   }
 

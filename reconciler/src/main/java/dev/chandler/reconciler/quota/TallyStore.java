@@ -1,8 +1,8 @@
 package dev.chandler.reconciler.quota;
 
-import java.util.Map;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.ObjectKey;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

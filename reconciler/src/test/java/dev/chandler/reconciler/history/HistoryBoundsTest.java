@@ -1,11 +1,11 @@
 package dev.chandler.reconciler.history;
 
-import dev.chandler.api.Annotations;
 import static dev.chandler.reconciler.history.HistoryTest.as;
 import static dev.chandler.reconciler.history.HistoryTest.lines;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.Annotations;
 import dev.chandler.api.HistoryEntry;
 import dev.chandler.core.Json;
 import dev.chandler.reconciler.memory.MemoryCluster;

@@ -83,7 +83,9 @@ class HistoryGapsTest {
     restored.settle();
     restored.sweepHistories();
 
-    assertThat(restored.audit).isNotEmpty().noneMatch(it -> it.event() == HistoryEntry.Event.Delete);
+    assertThat(restored.audit)
+        .isNotEmpty()
+        .noneMatch(it -> it.event() == HistoryEntry.Event.Delete);
     restored.skip(HistoryExpiry.LIFETIME.plusHours(1));
     restored.sweepHistories();
     assertThat(restored.histories.inAnyNamespace(restored.key(BUCKET))).hasSize(1);

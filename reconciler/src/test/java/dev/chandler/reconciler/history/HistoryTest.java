@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.history;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.chandler.api.CleanupRequest.Operation.Forget;
 import static dev.chandler.api.CleanupRequest.Operation.Purge;
 import static java.util.stream.Collectors.joining;
@@ -21,6 +20,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a history says of each kind of change. */
 class HistoryTest {

@@ -1,8 +1,5 @@
 package dev.chandler.reconciler.history;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.chandler.reconciler.memory.MemoryCluster.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +20,9 @@ import dev.chandler.manifests.KindType;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
   private static class Ordinary implements Kind<AddonSpec> {

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import java.util.function.Predicate;
 import dev.chandler.core.Failure;
 import dev.chandler.reconciler.history.History;
 import dev.chandler.reconciler.history.HistoryStore;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** One cluster's histories, with compare-and-set writes. */
 public final class MemoryHistoryStore implements HistoryStore {

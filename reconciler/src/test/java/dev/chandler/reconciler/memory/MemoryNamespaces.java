@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import io.fabric8.kubernetes.api.model.Namespace;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
@@ -8,6 +7,7 @@ import dev.chandler.core.Json;
 import dev.chandler.manifests.EphemeralNamespace;
 import dev.chandler.manifests.ObjectKey;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import dev.chandler.core.kind.Sizing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -55,6 +54,7 @@ import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasPassword;
 import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.Sizing;
 import dev.chandler.core.kind.Template;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.KindType;

@@ -386,7 +386,8 @@ final class Referee {
       var outsideTheCloud =
           List.of("what a deletion leaves", "published Secret", "supplied password");
       require(
-          changed == !plan.actions().stream().allMatch(it -> outsideTheCloud.contains(it.resource())),
+          changed
+              == !plan.actions().stream().allMatch(it -> outsideTheCloud.contains(it.resource())),
           "The plan had %s, and the operator made %s",
           plan.actions(),
           writes);
