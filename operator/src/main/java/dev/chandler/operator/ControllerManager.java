@@ -1,10 +1,7 @@
 package dev.chandler.operator;
 
-<<<<<<< HEAD
 import dev.chandler.operator.history.HistoryRetries;
 import dev.chandler.operator.ledger.QuotaUpkeep;
-=======
->>>>>>> b36fdcb7 (Format)
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
