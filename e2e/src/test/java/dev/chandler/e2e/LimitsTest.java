@@ -1,12 +1,12 @@
 package dev.chandler.e2e;
 
-import dev.chandler.reconciler.quota.Tally;
-import dev.chandler.operator.ledger.SecretTallyStore;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.operator.ledger.SecretTallyStore;
+import dev.chandler.reconciler.quota.Tally;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,7 +1,5 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.history.HistoryRetries;
-import dev.chandler.operator.ledger.QuotaUpkeep;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -31,6 +29,7 @@ import dev.chandler.operator.history.HistorySweeps;
 import dev.chandler.operator.history.SecretHistoryStore;
 import dev.chandler.operator.kinds.AllKinds;
 import dev.chandler.operator.ledger.ClusterLedgers;
+import dev.chandler.operator.ledger.QuotaUpkeep;
 import dev.chandler.operator.ledger.SecretNameRegistry;
 import dev.chandler.operator.ledger.SecretTallyStore;
 import dev.chandler.operator.reconcile.HistoryController;
