@@ -63,6 +63,10 @@ public record Sharing(
     return new Extent(requireNonNullElse(level, Level.Read), requireNonNullElse(prefix, ""));
   }
 
+  public boolean letsOthersWrite() {
+    return extent().level() != Level.Read;
+  }
+
   Sharing withDefault(Level fallback) {
     return new Sharing(matchLabels, matchExpressions, requireNonNullElse(level, fallback), prefix);
   }

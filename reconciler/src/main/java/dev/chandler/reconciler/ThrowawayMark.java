@@ -5,7 +5,6 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.CloudSpec;
 import dev.chandler.api.DeletionPolicy;
-import dev.chandler.api.IdentitySpec;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.api.PolicySpec;
 import dev.chandler.api.ReportableSpec;
@@ -78,7 +77,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
   private boolean letsOthersWrite() {
     if (spec instanceof PolicySpec policy) {
       var sharing = policy.sharedWith();
-      return sharing != null && sharing.extent().level() != IdentitySpec.Level.Read;
+      return sharing != null && sharing.letsOthersWrite();
     }
     return spec instanceof SharedSpec shared && shared.sharedNamespaces() != null;
   }

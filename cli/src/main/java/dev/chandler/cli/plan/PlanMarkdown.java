@@ -70,7 +70,7 @@ record PlanMarkdown(PlanReport report, ExplainOption explain) {
           "**This plan is too long for a comment, and shows %d of its %d objects. The job's log has all of it.**\n"
               .formatted(shown.size(), all.size()));
     }
-    report.marks().forEach(it -> parts.add(summary(it, extent.lines())));
+    report.topics().forEach(it -> parts.add(summary(it, extent.lines())));
     if (!warnings.isEmpty()) {
       parts.add("**Warnings:**\n\n" + Markdown.block("text", warnings));
     }

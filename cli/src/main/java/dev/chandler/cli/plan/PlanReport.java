@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
  * @param warnings what is doubtful in the files, or could not be compared
  */
 record PlanReport(List<PlannedObject> objects, List<String> warnings) {
+  private static final String LEFT_BEHIND = "leaves its data behind";
   private static final int MOST_ACTIONS_NAMED = 2;
   private static final int LONGEST_ENTRY = 200;
 
@@ -61,8 +63,19 @@ record PlanReport(List<PlannedObject> objects, List<String> warnings) {
     return Marks.inOrder(objects.stream().flatMap(it -> it.marks().stream()));
   }
 
-  /** One escaped line for each object with this mark, which names the actions that have it. */
+  /** The topics of the summary: the marks, and last the data that a removal leaves behind. */
+  List<String> topics() {
+    return Stream.concat(
+            marks().stream(),
+            Stream.of(LEFT_BEHIND).filter(_ -> count(PlannedObject::isLeftBehind) > 0))
+        .toList();
+  }
+
+  /** One escaped line for each object under a topic. For a mark, it names the marked actions. */
   List<String> entries(String mark) {
+    if (mark.equals(LEFT_BEHIND)) {
+      return objects.stream().filter(PlannedObject::isLeftBehind).map(PlannedObject::title).toList();
+    }
     return objects.stream()
         .filter(it -> it.marks().contains(mark))
         .map(it -> Ascii.truncate(entry(it, mark), LONGEST_ENTRY, "..."))

@@ -12,7 +12,7 @@ import java.util.List;
 record PlanText(PlanReport report, ExplainOption explain, Terminal terminal) {
   String text() {
     var lines = new ArrayList<String>();
-    for (var mark : report.marks()) {
+    for (var mark : report.topics()) {
       lines.add(terminal.styled(styleOf(List.of(mark)), "What " + mark + ":"));
       report.entries(mark).forEach(it -> lines.add("  " + it));
       lines.add("");

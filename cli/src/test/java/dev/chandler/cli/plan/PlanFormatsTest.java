@@ -1,5 +1,6 @@
 package dev.chandler.cli.plan;
 
+import dev.chandler.api.PlanRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,6 +64,16 @@ class PlanFormatsTest {
 
   private static PlanMarkdown markdown(PlanReport report) {
     return new PlanMarkdown(report, new ExplainOption());
+  }
+
+  @Test
+  void theSummaryNamesDataThatIsLeftBehind() {
+    var retain = new PlannedAction(PlanRequest.RETAIN, "bucket", false, List.of(), List.of());
+    var plan = report(List.of(result("old", "", retain)));
+
+    assertThat(text(plan, false, Map.of()))
+        .startsWith("What leaves its data behind:\n  Bucket shop/old\n");
+    assertThat(markdown(plan).whole()).contains("**What leaves its data behind:**");
   }
 
   @Test

@@ -42,7 +42,12 @@ public record Caps(String account, String namespace, String kind, SortedMap<Stri
 
   /** Whether a spec is that of an Account with a cap on this kind, in any namespace. */
   public static boolean areSetOn(String kind, Object spec) {
-    return spec instanceof AccountSpec it && !of("", it.quotas(), "", kind, _ -> true).isEmpty();
+    return areSetOn(kind, spec, _ -> true);
+  }
+
+  /** The same, for the one namespace that the predicate tests selectors on. */
+  public static boolean areSetOn(String kind, Object spec, Predicate<NamespaceSelector> selected) {
+    return spec instanceof AccountSpec it && !of("", it.quotas(), "", kind, selected).isEmpty();
   }
 
   public boolean isEmpty() {

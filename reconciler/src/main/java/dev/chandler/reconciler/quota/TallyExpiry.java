@@ -2,7 +2,6 @@ package dev.chandler.reconciler.quota;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.chandler.api.AccountSpec;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.quota.Caps;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -46,10 +45,8 @@ public record TallyExpiry(
       return false;
     }
     var labels = namespace.getMetadata().getLabels();
-    return !(account.getSpec() instanceof AccountSpec spec)
-        || !Caps.of(
-                id.account(), spec.quotas(), id.namespace(), id.kind(), it -> it.matches(labels))
-            .isEmpty();
+    return account.getSpec() == null
+        || Caps.areSetOn(id.kind(), account.getSpec(), it -> it.matches(labels));
   }
 
   private static <T extends HasMetadata> Map<String, T> byName(List<? extends T> objects) {
