@@ -1,6 +1,5 @@
 package dev.chandler.cli.plan;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +11,7 @@ import dev.chandler.runtime.text.Printable;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The plans of all objects, and what every format says of them as a whole.
@@ -74,7 +74,10 @@ record PlanReport(List<PlannedObject> objects, List<String> warnings) {
   /** One escaped line for each object under a topic. For a mark, it names the marked actions. */
   List<String> entries(String mark) {
     if (mark.equals(LEFT_BEHIND)) {
-      return objects.stream().filter(PlannedObject::isLeftBehind).map(PlannedObject::title).toList();
+      return objects.stream()
+          .filter(PlannedObject::isLeftBehind)
+          .map(PlannedObject::title)
+          .toList();
     }
     return objects.stream()
         .filter(it -> it.marks().contains(mark))

@@ -1,9 +1,9 @@
 package dev.chandler.cli.plan;
 
-import dev.chandler.api.PlanRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.PlannedAction;
 import dev.chandler.api.PlanRequest.PlannedField;
 import dev.chandler.api.PlanRequest.PlannedLine;
