@@ -1,16 +1,15 @@
 package dev.chandler.operator.history;
 
-import com.google.common.base.Strings;
 import dev.chandler.api.Api;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Installation;
 import dev.chandler.core.Json;
 import dev.chandler.operator.cluster.DirectLookup;
+import dev.chandler.operator.ledger.SecretPages;
 import dev.chandler.reconciler.cluster.Secrets;
 import dev.chandler.reconciler.history.Histories;
 import dev.chandler.reconciler.history.History;
 import dev.chandler.reconciler.history.HistoryStore;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.InstantSource;
@@ -70,21 +69,9 @@ public record SecretHistoryStore(KubernetesClient client) implements HistoryStor
 
   @Override
   public void forEach(Optional<String> namespace, Consumer<Stored> action) {
-    String next = null;
-    do {
-      var page =
-          client
-              .secrets()
-              .inNamespace(Api.NAMESPACE)
-              .list(
-                  new ListOptionsBuilder()
-                      .withLabelSelector(LABEL + namespace.map("="::concat).orElse(""))
-                      .withLimit(PAGE_SIZE)
-                      .withContinue(next)
-                      .build());
-      page.getItems().forEach(it -> ifReadable(it).ifPresent(action));
-      next = page.getMetadata().getContinue();
-    } while (!Strings.isNullOrEmpty(next));
+    new SecretPages(client, Api.NAMESPACE, PAGE_SIZE)
+        .forEach(
+            LABEL + namespace.map("="::concat).orElse(""), it -> ifReadable(it).ifPresent(action));
   }
 
   private static Optional<Stored> ifReadable(Secret secret) {

@@ -7,10 +7,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.function.Consumer;
 
 /** Lists the Secrets of a namespace a page at a time, since they may not all fit in memory. */
-record SecretPages(KubernetesClient client, String namespace) {
-  private static final long PAGE_SIZE = 200;
+public record SecretPages(KubernetesClient client, String namespace, long pageSize) {
+  private static final long USUAL_PAGE_SIZE = 200;
 
-  void forEach(String labelSelector, Consumer<Secret> action) {
+  SecretPages(KubernetesClient client, String namespace) {
+    this(client, namespace, USUAL_PAGE_SIZE);
+  }
+
+  public void forEach(String labelSelector, Consumer<Secret> action) {
     String next = null;
     do {
       var page =
@@ -20,7 +24,7 @@ record SecretPages(KubernetesClient client, String namespace) {
               .list(
                   new ListOptionsBuilder()
                       .withLabelSelector(labelSelector)
-                      .withLimit(PAGE_SIZE)
+                      .withLimit(pageSize)
                       .withContinue(next)
                       .build());
       page.getItems().forEach(action);
