@@ -72,7 +72,7 @@ record RevisionChoice(
       status.followingTemplate(revisionOf(newest));
       return dependencies;
     }
-    if (ClusterObjects.isBusy(template) && !kind.problemsWith(spec, newest).isEmpty()) {
+    if (Availability.isBusy(template) && !kind.problemsWith(spec, newest).isEmpty()) {
       throw Failure.waitingForDependency("Waiting for " + reference + " to finish its change");
     }
     var older =
