@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  *
  * <p>Each phase of a rotation is one write to the Ledger followed by a run of the stage pipeline,
  * so a rotation can resume after a restart at any point. A rotation starts only when all other work
- * is done, and {@link Reconciliation} finishes it before reading a later spec.
+ * is done, and {@link StageRuns} finishes it before reading a later spec.
  */
 final class Rotation {
   private static final SecureRandom RANDOM = new SecureRandom();
