@@ -8,11 +8,14 @@ import static dev.chandler.e2e.sql.Tenant.USER;
 import static dev.chandler.e2e.sql.Tenant.assertCannotLogIn;
 import static dev.chandler.e2e.sql.Tenant.assertDenied;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.DatabaseSpec.Engine;
+import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
+import dev.chandler.e2e.rig.Clients;
 import dev.chandler.e2e.rig.Team;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -21,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -149,9 +153,51 @@ class ExistingServerTest {
   }
 
   @Test
-  void aClientsStatementWithAnEmojiHoldsUpNobody(Team team) throws SQLException {
+  void aClientsStatementWithAnEmojiHoldsUpNobody(Team team) throws Throwable {
+    var tenant = new Tenant(team, Engine.mysql);
+    whileAStatementHasAnEmoji(
+        team,
+        tenant.database("a", ""),
+        () -> {
+          assertThat(tenant.user("u", "database: a").sql("select 1")).isEqualTo("1");
+          team.delete(USER, "u");
+        });
+  }
+
+  /** RDS's procedure for ending a session fails while any statement has an emoji. */
+  @Test
+  void aSessionThatCouldNotBeEndedLosesItsPrivilegesLater(Team team) throws Throwable {
     var tenant = new Tenant(team, Engine.mysql);
     var owner = tenant.database("a", "");
+    owner.sql(FILL);
+    var writer = tenant.user("w", "database: a, level: ReadWrite");
+    var write = "delete from t where v = ''";
+    try (var session = writer.connect();
+        var statement = session.createStatement()) {
+      whileAStatementHasAnEmoji(
+          team,
+          owner,
+          () -> {
+            team.declare(USER, "w", "{database: a, level: Read}");
+            eventually()
+                .untilAsserted(
+                    () ->
+                        assertThat(team.status(USER, "w").toString())
+                            .contains("could not be ended"));
+            assertDenied(writer, write);
+            assertThat(statement.executeUpdate(write)).isZero();
+            assertThat(team.object(USER, "w").require().currently(Status.READY)).isFalse();
+          });
+
+      team.awaitReady(USER, "w");
+
+      assertThatThrownBy(() -> statement.execute(write)).isInstanceOf(SQLException.class);
+    }
+    team.assertNoDrift(USER, "w");
+  }
+
+  private static void whileAStatementHasAnEmoji(Team team, Clients owner, Executable work)
+      throws Throwable {
     var lock = "'" + team.namespace() + "'";
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       var _ =
@@ -163,8 +209,7 @@ class ExistingServerTest {
                   () -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"),
                   it -> !it.equals("0"));
       try {
-        assertThat(tenant.user("u", "database: a").sql("select 1")).isEqualTo("1");
-        team.delete(USER, "u");
+        work.execute();
       } finally {
         owner.sql("kill query " + id);
       }

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import dev.chandler.aws.sql.Grantee;
 import dev.chandler.aws.sql.SqlChange;
 import dev.chandler.aws.sql.SqlSession;
@@ -71,9 +72,12 @@ record Grants(Grantee grantee, String user) {
     var wanted = new LinkedHashSet<>(Lists.transform(privileges(), it -> new Grant(it, own)));
     var surplus = List.copyOf(Sets.difference(held, wanted));
     var missing = List.copyOf(Sets.difference(wanted, held));
+    var isUnfinished = userExists && new UserSessions(session, user).areOutdated();
     var differences =
-        Stream.concat(
+        Streams.concat(
                 surplus.stream().map(it -> SqlChange.difference(it.place(), it.what(), "")),
+                Stream.of(SqlChange.difference("open sessions", "revoked privileges", ""))
+                    .filter(_ -> isUnfinished),
                 missing.stream().map(it -> SqlChange.difference(it.place(), "", it.what())))
             .toList();
     return differences.isEmpty()
@@ -82,24 +86,28 @@ record Grants(Grantee grantee, String user) {
             SqlChange.ofPrivileges(
                 "privileges of " + user,
                 differences,
-                admin -> apply(admin.server(), surplus, missing, own)));
+                admin -> {
+                  grant(admin.server(), missing, own);
+                  if (isUnfinished || !surplus.isEmpty()) {
+                    revoke(admin.server(), surplus);
+                  }
+                }));
   }
 
-  /**
-   * A session keeps the privileges that it started with, so a revocation ends the user's sessions.
-   */
-  private void apply(SqlSession session, List<Grant> surplus, List<Grant> missing, String own) {
-    var account = MySql.account(session, user);
+  private void grant(SqlSession session, List<Grant> missing, String own) {
     if (!missing.isEmpty()) {
+      var account = MySql.account(session, user);
       session.execute(
           missing.stream()
               .map(Grant::what)
               .collect(joining(", ", "GRANT ", " ON " + own + " TO " + account)));
     }
-    surplus.forEach(it -> session.execute("REVOKE " + it.clause() + " FROM " + account));
-    if (!surplus.isEmpty()) {
-      MySql.endSessions(session, user);
-    }
+  }
+
+  private void revoke(SqlSession session, List<Grant> surplus) {
+    var from = " FROM " + MySql.account(session, user);
+    new UserSessions(session, user)
+        .endAfter(() -> surplus.forEach(it -> session.execute("REVOKE " + it.clause() + from)));
   }
 
   private List<String> privileges() {

@@ -18,7 +18,6 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Reason;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 public record MySql() implements Dialect {
   /** The key of a user's attribute that holds its {@link Mark}. */
   static final String ATTRIBUTE = "chandler";
-
-  private static final int NOT_OWNER_OF_THREAD = 1095;
-  private static final int UNKNOWN_THREAD = 1094;
 
   /** A user's account. It may connect from any host, since the network decides that. */
   static String account(SqlSession session, String user) {
@@ -159,33 +155,7 @@ public record MySql() implements Dialect {
   public void lock(SqlAdmin admin, String login) {
     var session = admin.server();
     session.execute("ALTER USER IF EXISTS " + account(session, login) + " ACCOUNT LOCK");
-    endSessions(session, login);
-  }
-
-  /** RDS's master user may not use KILL, and has a procedure for it. */
-  static void endSessions(SqlSession session, String user) {
-    for (var each : ServerSession.in(session)) {
-      if (user.equals(each.user())
-          && !kill(session, "KILL " + each.id(), Set.of(NOT_OWNER_OF_THREAD))) {
-        kill(session, "CALL mysql.rds_kill(" + each.id() + ")", Set.of());
-      }
-    }
-  }
-
-  /** Returns false if the server refuses with one of these errors. */
-  private static boolean kill(SqlSession session, String sql, Set<Integer> refusals) {
-    return session.call(
-        connection -> {
-          try (var statement = connection.createStatement()) {
-            statement.execute(sql);
-            return true;
-          } catch (java.sql.SQLException e) {
-            if (e.getErrorCode() != UNKNOWN_THREAD && !refusals.contains(e.getErrorCode())) {
-              throw e;
-            }
-            return e.getErrorCode() == UNKNOWN_THREAD;
-          }
-        });
+    new UserSessions(session, login).end();
   }
 
   @Override
