@@ -1,5 +1,6 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.credentials.RefreshLoop;
 import com.google.common.io.Closer;
 import dev.chandler.addons.AddonKind;
 import dev.chandler.addons.helm.AddonGateways;
@@ -51,6 +52,7 @@ import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
  */
 public final class AddonOperator implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(AddonOperator.class);
+  private static final Duration TICK = Duration.ofSeconds(5);
 
   /**
    * The add-on operator's settings.
@@ -132,7 +134,9 @@ public final class AddonOperator implements Closeable {
             events,
             SecretHistoryStore.histories(client, installation, clock),
             clock);
-    term.parts().register(new HistoryRetries(environment.histories())::close);
+    var retries = HistoryRetries.of(environment.histories(), clock);
+    term.parts().register(retries::close);
+    term.parts().register(new RefreshLoop(TICK, clock, retries::startIfDue)::close);
     KindController.addAll(
         controllers, client, environment, true, settings.driftInterval(), term.meters());
     watches.start();

@@ -1,5 +1,6 @@
 package dev.chandler.operator;
 
+import dev.chandler.operator.cluster.PeriodicJob;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -219,9 +220,12 @@ final class ControllerManager {
     controllers.add(
         new ImportController(client, environment, new LiveReader(gateways, LiveRecipes.TYPES)));
     keepHistories(controllers, environment, ownership);
-    var upkeep = new QuotaUpkeep(client, ownership, clock);
-    term.parts().register(upkeep::close);
-    starts.add(() -> timed.add(upkeep::startIfDue));
+    schedule(new QuotaUpkeep(client, ownership).job(clock));
+  }
+
+  private void schedule(PeriodicJob job) {
+    term.parts().register(job::close);
+    starts.add(() -> timed.add(job::startIfDue));
   }
 
   private void keepHistories(
@@ -229,9 +233,9 @@ final class ControllerManager {
     controllers.add(new HistoryController(client, environment));
     var sweeps = new HistorySweeps(client, environment, watches, ownership);
     term.parts().register(sweeps::close);
-    term.parts().register(new HistoryRetries(environment.histories())::close);
     starts.add(() -> timed.add(sweeps::startIfDue));
     watches.listen(sweeps::changed);
+    schedule(HistoryRetries.of(environment.histories(), clock));
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.chandler.operator.cluster;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.chandler.api.Account;
 import dev.chandler.api.Annotations;
 import dev.chandler.manifests.EphemeralNamespace;
@@ -8,10 +7,6 @@ import dev.chandler.manifests.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -23,14 +18,14 @@ import java.util.Optional;
 public final class EphemeralNamespaces implements AutoCloseable {
   private static final String KIND = "Namespace";
 
-  private final KubernetesClient client;
+  private final NamespaceAnnotation annotation;
   private final Watches watches;
   private final NamespaceOwnership ownership;
   private final KeyedWorkQueue queue;
 
   public EphemeralNamespaces(
       KubernetesClient client, Watches watches, NamespaceOwnership ownership, InstantSource clock) {
-    this.client = client;
+    this.annotation = new NamespaceAnnotation(client, Annotations.EPHEMERAL);
     this.watches = watches;
     this.ownership = ownership;
     this.queue = new KeyedWorkQueue(this::reconcile, clock);
@@ -80,20 +75,8 @@ public final class EphemeralNamespaces implements AutoCloseable {
   }
 
   private void annotate(Namespace namespace) {
-    var patch = JsonNodeFactory.instance.objectNode();
-    patch
-        .withObject("/metadata")
-        .put("resourceVersion", namespace.getMetadata().getResourceVersion())
-        .putObject("annotations")
-        .put(Annotations.EPHEMERAL, wanted(namespace).orElse(null));
-    try {
-      client.resource(namespace).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
-    } catch (KubernetesClientException e) {
-      // The change that caused a conflict requeues the namespace.
-      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-        throw e;
-      }
-    }
+    // The change that makes this write fail also requeues the namespace.
+    var _ = annotation.setIfUnchanged(namespace, wanted(namespace).orElse(null));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.chandler.operator.history;
 
+import dev.chandler.operator.cluster.PeriodicJob;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.chandler.manifests.ObjectKey;
@@ -9,12 +10,7 @@ import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.history.HistoryExpiry;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Decides when to run {@link HistoryExpiry}: over all histories a few times a day, and over one
@@ -22,9 +18,8 @@ import org.slf4j.LoggerFactory;
  * objects does so.
  */
 public final class HistorySweeps implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(HistorySweeps.class);
-  private static final Duration FIRST = Duration.ofMinutes(10);
-  private static final Duration INTERVAL = Duration.ofHours(6);
+  private static final PeriodicJob.Schedule SCHEDULE =
+      new PeriodicJob.Schedule(Duration.ofMinutes(10), Duration.ofHours(6));
   private static final int MANY_IN_A_NAMESPACE = HistoryExpiry.MOST_IN_A_NAMESPACE / 4;
 
   /** Many namespaces may come and go, with few objects in each. */
@@ -38,9 +33,7 @@ public final class HistorySweeps implements AutoCloseable {
   /** The namespace of each object that has gone since the last sweep there. */
   private final Multiset<String> deletions = ConcurrentHashMultiset.create();
 
-  private Instant due;
-  private @Nullable Thread running;
-  private boolean closed;
+  private final PeriodicJob job;
 
   public HistorySweeps(
       KubernetesClient client,
@@ -51,7 +44,9 @@ public final class HistorySweeps implements AutoCloseable {
     this.environment = environment;
     this.watches = watches;
     this.ownership = ownership;
-    this.due = environment.clock().instant().plus(FIRST);
+    this.job =
+        new PeriodicJob(
+            "The deletion of old histories", SCHEDULE, environment.clock(), this::sweepAll);
   }
 
   public void changed(ObjectKey key) {
@@ -61,27 +56,25 @@ public final class HistorySweeps implements AutoCloseable {
   }
 
   /** Starts the sweeps that are due, unless the last are still running. It does not block. */
-  public synchronized void startIfDue() {
-    if (closed || (running != null && running.isAlive())) {
-      return;
+  public void startIfDue() {
+    job.startIfDue();
+    if (deletions.size() >= MANY_IN_ALL) {
+      job.startIfIdle(this::sweepAll);
     }
-    var now = environment.clock().instant();
-    List<Optional<String>> scopes;
-    if (now.isAfter(due) || deletions.size() >= MANY_IN_ALL) {
-      due = now.plus(INTERVAL);
-      deletions.clear();
-      scopes = List.of(Optional.empty());
-    } else {
-      var busy =
-          deletions.elementSet().stream()
-              .filter(it -> deletions.count(it) >= MANY_IN_A_NAMESPACE)
-              .toList();
-      deletions.removeAll(busy);
-      scopes = busy.stream().map(Optional::of).toList();
-    }
-    if (!scopes.isEmpty()) {
-      running = Thread.startVirtualThread(() -> scopes.forEach(this::sweep));
-    }
+    deletions.elementSet().stream()
+        .filter(it -> deletions.count(it) >= MANY_IN_A_NAMESPACE)
+        .findAny()
+        .ifPresent(it -> job.startIfIdle(() -> sweepOne(it)));
+  }
+
+  private void sweepAll() {
+    deletions.clear();
+    sweep(Optional.empty());
+  }
+
+  private void sweepOne(String namespace) {
+    deletions.setCount(namespace, 0);
+    sweep(Optional.of(namespace));
   }
 
   private void sweep(Optional<String> namespace) {
@@ -90,8 +83,6 @@ public final class HistorySweeps implements AutoCloseable {
         new HistoryExpiry(environment.histories(), this::exists, this::namespaceIs)
             .sweep(namespace);
       }
-    } catch (RuntimeException e) {
-      LOG.warn("Old histories could not be deleted, and will be later: {}", e.toString());
     }
   }
 
@@ -114,10 +105,7 @@ public final class HistorySweeps implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    if (running != null) {
-      running.interrupt();
-    }
+  public void close() {
+    job.close();
   }
 }

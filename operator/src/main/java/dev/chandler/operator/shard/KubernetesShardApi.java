@@ -1,6 +1,6 @@
 package dev.chandler.operator.shard;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.chandler.operator.cluster.NamespaceAnnotation;
 import com.google.common.base.Strings;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.NamespaceOwnership;
@@ -8,9 +8,6 @@ import dev.chandler.operator.cluster.Watches;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.net.HttpURLConnection;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -39,22 +36,16 @@ public record KubernetesShardApi(KubernetesClient client, Watches watches, Insta
 
   @Override
   public boolean assign(Namespace namespace, String shard) {
-    var patch = JsonNodeFactory.instance.objectNode();
-    patch
-        .withObject("/metadata")
-        .put("resourceVersion", namespace.getMetadata().getResourceVersion());
-    patch
-        .withObject("/metadata/annotations")
-        .put(ShardAssignment.SERVED_BY, Strings.emptyToNull(shard));
+    var servedBy = new NamespaceAnnotation(client, ShardAssignment.SERVED_BY);
     try {
-      client.resource(namespace).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
-      LOG.info(
-          "{} is now served by {}", ObjectKey.of(namespace), ShardAssignment.deployment(shard));
-      return true;
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-        LOG.warn("Could not move {}: {}", ObjectKey.of(namespace), e.getMessage());
+      var isAssigned = servedBy.setIfUnchanged(namespace, Strings.emptyToNull(shard));
+      if (isAssigned) {
+        LOG.info(
+            "{} is now served by {}", ObjectKey.of(namespace), ShardAssignment.deployment(shard));
       }
+      return isAssigned;
+    } catch (KubernetesClientException e) {
+      LOG.warn("Could not move {}: {}", ObjectKey.of(namespace), e.getMessage());
       return false;
     }
   }
