@@ -56,7 +56,9 @@ public record Action(
     /** Starts to use another copy of some data, and leaves the present copy behind. */
     SWITCH,
     /** Reads the backups from which a new resource is made. */
-    RESTORE;
+    RESTORE,
+    /** Stops counting a resource towards its namespace's quota, although the resource stays. */
+    RELEASE;
 
     public String word() {
       return name().toLowerCase(Locale.ROOT);
@@ -110,8 +112,13 @@ public record Action(
 
   public boolean needsApproval() {
     return losesData
-        || EnumSet.of(Verb.ADOPT, Verb.BIND, Verb.RESTRICT, Verb.OVERWRITE, Verb.INHERIT)
-            .contains(verb);
+        || EnumSet.of(Verb.ADOPT, Verb.BIND, Verb.RESTRICT, Verb.OVERWRITE).contains(verb)
+        || needsClusterWideApproval();
+  }
+
+  /** Whether nobody may approve it whose rights end at the object's namespace. */
+  public boolean needsClusterWideApproval() {
+    return verb == Verb.INHERIT || verb == Verb.RELEASE;
   }
 
   /**

@@ -52,11 +52,11 @@ final class Guard {
     if (change.isEmpty()) {
       return Change.NONE;
     }
-    var inherits = change.actions().stream().anyMatch(it -> it.verb() == Action.Verb.INHERIT);
+    var isClusterWide = change.actions().stream().anyMatch(Action::needsClusterWideApproval);
     var id =
         Json.digest(List.of(change.id(), spent() + context.ledger().entry().forgottenApprovals()))
             .substring(0, ID_LENGTH);
-    return new Change(inherits ? Change.CLUSTER_WIDE + id : id, change.actions());
+    return new Change(isClusterWide ? Change.CLUSTER_WIDE + id : id, change.actions());
   }
 
   /**

@@ -68,7 +68,7 @@ final class CleanupPolicy {
                         + "') || "
                         + kind
                         + ".check('approve').allowed()",
-                    "this record is an earlier namespace's, and so needs the RBAC verb \"approve\" in all namespaces"));
+                    "this record is an earlier namespace's or counts towards a quota, and so the plan needs the RBAC verb \"approve\" in all namespaces"));
     return AdmissionPolicy.enforced(Api.OPERATOR + "-cleanup", policy.build());
   }
 

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -64,6 +65,7 @@ record Forgetting<S>(RetainedRecord<S> record, ClusterReader reader) {
     var actions =
         Lists.newArrayList(
             new Action(Action.Verb.FORGET, name, false, List.of(record.retainedAt())));
+    quotaRelease().ifPresent(actions::add);
     // An owner then removes what it has granted, and a key may be destroyed with data still under
     // it.
     new Requests(ledger.entry())
@@ -86,6 +88,31 @@ record Forgetting<S>(RetainedRecord<S> record, ClusterReader reader) {
                   ? ""
                   : ". First remove the tags " + Api.GROUP + "/* from " + String.join(", ", left));
         });
+  }
+
+  /**
+   * The action that makes the plan an administrator's, if a quota counts the resource. A team could
+   * otherwise create, delete and forget without end, and keep every resource.
+   */
+  private Optional<Action> quotaRelease() {
+    // The record of a namespace that has gone takes an administrator in any case.
+    if (record.cluster().namespace().isEmpty()) {
+      return Optional.empty();
+    }
+    var kind = record.kind();
+    var running = new RunningSpecs<>(kind, record.ledger(), record.account());
+    return NamespaceQuota.of(
+            kind,
+            record.spec(),
+            record.key().namespace(),
+            running.references(),
+            record.cluster(),
+            reader,
+            record.environment())
+        .map(NamespaceQuota::caps)
+        .filter(it -> running.usage(it).raisesATotal())
+        .map(it -> "its share of the quota of Account " + it.account() + ", although it stays")
+        .map(it -> new Action(Action.Verb.RELEASE, it, false, List.of()));
   }
 
   /** Whether a referrer's resource could no longer be reached, or purged, without this record. */

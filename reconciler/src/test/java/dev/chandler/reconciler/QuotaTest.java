@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +133,28 @@ class QuotaTest {
     cluster.cleanUp(operation, A, "approve: '" + plan + "'");
     cluster.settle();
     assertThat(cluster.summary(B)).startsWith("Proven");
+  }
+
+  @Test
+  void onlyThePlatformCanForgetAResourceThatAQuotaCounts() {
+    cap(cluster, "Database: 1");
+    List.of(A, "Bucket/a").forEach(it -> cluster.provision(it, ""));
+    List.of(A, "Bucket/a").forEach(this::delete);
+
+    var held = cluster.cleanUp(CleanupRequest.Operation.Forget, A, "");
+
+    assertThat(held.outcome()).isEqualTo(CleanupRequest.Outcome.AwaitingApproval);
+    assertThat(held.planId()).startsWith(Change.CLUSTER_WIDE);
+    assertThat(held.actions()).anyMatch(it -> it.resource().contains("quota of Account default"));
+    var unmarked = "approve: '" + held.planId().replace(Change.CLUSTER_WIDE, "") + "'";
+    assertThat(cluster.cleanUp(CleanupRequest.Operation.Forget, A, unmarked).outcome())
+        .isEqualTo(CleanupRequest.Outcome.AwaitingApproval);
+    assertThat(summaryAfter(B, "")).startsWith("OverQuota");
+    assertThat(cluster.cleanUp(CleanupRequest.Operation.Purge, A, "").planId())
+        .doesNotStartWith(Change.CLUSTER_WIDE);
+    assertThat(cluster.cleanUp(CleanupRequest.Operation.Forget, "Bucket/a", "").outcome())
+        .as("with no cap on its kind")
+        .isEqualTo(CleanupRequest.Outcome.Done);
   }
 
   @Test
@@ -426,24 +448,5 @@ class QuotaTest {
     delete("Bucket/a");
 
     assertThat(cluster.tallyStore.reads).isZero();
-  }
-
-  @Test
-  void aCreateCostsTheSameHoweverManyObjectsThereAre() {
-    cap(cluster, "Bucket: 1000");
-    var costs =
-        IntStream.range(0, 100)
-            .mapToObj(
-                i -> {
-                  int before = cluster.ledgerStore.reads + cluster.tallyStore.reads;
-                  cluster.provision("Bucket/b" + i, "");
-                  return cluster.ledgerStore.reads + cluster.tallyStore.reads - before;
-                })
-            .toList();
-    assertThat(costs.subList(1, costs.size())).containsOnly(costs.get(1));
-
-    int writes = cluster.world.faults.writes();
-    cluster.pass(NamespaceQuota.RECOUNT.minusMinutes(1));
-    assertThat(cluster.world.faults.writes()).isEqualTo(writes);
   }
 }

@@ -25,6 +25,10 @@ public record Usage(Map<String, Double> amounts, Map<String, String> follows) {
     return amounts.getOrDefault(total, 0.0);
   }
 
+  public boolean raisesATotal() {
+    return amounts.values().stream().anyMatch(it -> it > 0);
+  }
+
   /** Whether the other usage would raise no total in this one's place. */
   public boolean covers(Usage other) {
     return max(other).equals(this);
