@@ -128,7 +128,7 @@ public final class AddonOperator implements Closeable {
             new KubernetesObjectApi(client),
             ledgers,
             new SecretNameRegistry(client, ledgers),
-            new Tallies(new SecretTallyStore(client)),
+            new Tallies(new SecretTallyStore(client), clock),
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, new Checksum(installation.key())),
             events,

@@ -209,7 +209,7 @@ final class ControllerManager {
             new KubernetesObjectApi(client),
             ledgers,
             new SecretNameRegistry(client, ledgers),
-            new Tallies(new SecretTallyStore(client)),
+            new Tallies(new SecretTallyStore(client), clock),
             new SecretsPublisher(client, installation.key(), events, renewals, clock),
             new PodConsumers(client, checksum),
             events,

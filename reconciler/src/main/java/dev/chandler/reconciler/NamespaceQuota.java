@@ -97,6 +97,11 @@ record NamespaceQuota<S>(
     return environment.tallies().read(id());
   }
 
+  /** The same, for an object that asks for no room. This seldom costs a read. */
+  Tally recent() {
+    return environment.tallies().readRecent(id());
+  }
+
   /** Edits the tally, after a recount if one is due. This waits for any other edit or recount. */
   Tally update(UnaryOperator<Tally> edit) {
     return environment.tallies().update(id(), it -> edit.apply(current(it)));
@@ -119,6 +124,8 @@ record NamespaceQuota<S>(
     if (isCurrent(tally)) {
       return tally;
     }
+    // While one Ledger cannot be read, each object's attempt would otherwise read all the others.
+    environment.tallies().unreadable(id()).ifPresent(it -> counted(it, tally.shareOf(it).usage()));
     var names = new TreeSet<>(tally.shares().keySet());
     environment.ledgers().list(caps.namespace()).stream()
         .map(ClusterLedgerStore.Listed::address)
@@ -146,6 +153,7 @@ record NamespaceQuota<S>(
       return mayUseReservation(name) ? recorded.max(reserved) : recorded(name);
     } catch (Failure unreadable) {
       if (unreadable.isTemporary()) {
+        environment.tallies().noteUnreadable(id(), name);
         throw unreadable;
       }
       return reserved.max(caps.ofOneObject());

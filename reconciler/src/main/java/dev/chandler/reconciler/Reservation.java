@@ -134,7 +134,7 @@ final class Reservation<S> {
   private void tryTo(UnaryOperator<Tally> edit) {
     retryingLater(
         () -> {
-          tally = quota.stored();
+          tally = quota.recent();
           if (!edit.apply(tally).equals(tally)) {
             quota.updateUnlessBusy(edit).ifPresentOrElse(it -> tally = it, this::requeue);
           }

@@ -19,7 +19,12 @@ public record Totals(Map<String, Usage> byName) {
   }
 
   public double sum(String total) {
-    return byName.keySet().stream().sorted().mapToDouble(it -> amount(it, total)).sum();
+    // The order is fixed, since a sum of fractions depends on it.
+    return byName.entrySet().stream()
+        .mapToDouble(
+            it -> it.getValue().follows().isEmpty() ? it.getValue().of(total) : amount(it.getKey(), total))
+        .sorted()
+        .sum();
   }
 
   /** So the growth of a source is also charged for the replicas that will follow it. */

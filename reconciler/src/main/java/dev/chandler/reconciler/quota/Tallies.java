@@ -1,5 +1,7 @@
 package dev.chandler.reconciler.quota;
 
+import java.time.InstantSource;
+import com.google.common.base.Strings;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
@@ -17,9 +19,11 @@ public final class Tallies {
 
   private final TallyStore store;
   private final Striped<Lock> locks = Striped.lazyWeakLock(1 << 16);
+  private final RecentTallies recent;
 
-  public Tallies(TallyStore store) {
+  public Tallies(TallyStore store, InstantSource clock) {
     this.store = store;
+    this.recent = new RecentTallies(clock);
   }
 
   public ObjectKey keyOf(Tally.Id id) {
@@ -27,7 +31,21 @@ public final class Tallies {
   }
 
   public Tally read(Tally.Id id) {
-    return decoded(store.read(id));
+    return recent.decoded(id, store.read(id).map(TallyStore.Stored::text).orElse(""));
+  }
+
+  /** The same, but it may lack another process's writes of the last minute. So it gives no room. */
+  public Tally readRecent(Tally.Id id) {
+    return recent.find(id).orElseGet(() -> read(id));
+  }
+
+  /** The object whose Ledger has lately stopped a recount, which the next should try first. */
+  public Optional<String> unreadable(Tally.Id id) {
+    return recent.unreadable(id);
+  }
+
+  public void noteUnreadable(Tally.Id id, String name) {
+    recent.noteUnreadable(id, name);
   }
 
   /**
@@ -41,12 +59,14 @@ public final class Tallies {
     try {
       for (int i = 0; i < MOST_ATTEMPTS; i++) {
         var stored = store.read(id);
-        var before = decoded(stored);
+        // Room is given only from a count that is stored, and not from one that is remembered.
+        var before =
+            stored
+                .map(it -> recent.decoded(id, it.text()))
+                .filter(it -> !it.shares().isEmpty())
+                .orElse(Tally.NONE);
         var after = edit.apply(before);
-        var text = after.shares().isEmpty() ? null : Json.write(after);
-        if (after.equals(before)
-            || (text == null && stored.isEmpty())
-            || store.replace(id, text, stored.map(TallyStore.Stored::version).orElse(null))) {
+        if (after.equals(before) || replace(id, stored, after)) {
           return after;
         }
       }
@@ -71,11 +91,20 @@ public final class Tallies {
     }
   }
 
-  private static Tally decoded(Optional<TallyStore.Stored> stored) {
+  private boolean replace(Tally.Id id, Optional<TallyStore.Stored> stored, Tally tally) {
+    var text = tally.shares().isEmpty() ? null : Json.write(tally);
+    var isStored = false;
     try {
-      return stored.map(it -> Json.read(it.text(), Tally.class)).orElse(Tally.NONE);
-    } catch (IllegalArgumentException countedAgain) {
-      return Tally.NONE;
+      isStored =
+          (text == null && stored.isEmpty())
+              || store.replace(id, text, stored.map(TallyStore.Stored::version).orElse(null));
+      return isStored;
+    } finally {
+      if (isStored) {
+        recent.remember(id, Strings.nullToEmpty(text), tally);
+      } else {
+        recent.forget(id);
+      }
     }
   }
 }

@@ -45,6 +45,9 @@ public record Tally(String countedFor, long countedAt, Map<String, Share> shares
   }
 
   public Tally with(String name, Share share) {
+    if (share.equals(shareOf(name))) {
+      return this;
+    }
     var all = new HashMap<>(shares);
     all.compute(name, (_, _) -> share.usage().equals(Usage.NONE) ? null : share);
     return new Tally(countedFor, countedAt, all);

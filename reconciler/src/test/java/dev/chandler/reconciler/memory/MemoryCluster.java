@@ -103,7 +103,7 @@ public final class MemoryCluster implements Consumers, EventRecorder {
             api,
             ledgers,
             NameRegistry.NONE,
-            new Tallies(tallyStore),
+            new Tallies(tallyStore, world::now),
             api,
             this,
             this,

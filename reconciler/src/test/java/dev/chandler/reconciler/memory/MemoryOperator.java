@@ -38,6 +38,7 @@ final class MemoryOperator {
   private final ReconcileMetrics metrics;
   private final Map<String, ObjectReconciler<?>> reconcilers = new HashMap<>();
   private final SetMultimap<ObjectKey, ObjectKey> subscriptions = LinkedHashMultimap.create();
+  private final SetMultimap<ObjectKey, ObjectKey> subscribers = LinkedHashMultimap.create();
   private final SequencedSet<ObjectKey> queue = new LinkedHashSet<>();
   private final Map<ObjectKey, Instant> timers = new LinkedHashMap<>();
 
@@ -53,9 +54,7 @@ final class MemoryOperator {
     if (byUser) {
       queue.add(key);
     }
-    subscriptions.entries().stream()
-        .filter(it -> it.getValue().equals(key))
-        .forEach(it -> queue.add(it.getKey()));
+    queue.addAll(subscribers.get(key));
   }
 
   /** The objects that are waiting to be reconciled now. */
@@ -76,7 +75,7 @@ final class MemoryOperator {
   void reconcile(ObjectKey key) {
     queue.remove(key);
     timers.remove(key);
-    subscriptions.removeAll(key);
+    subscriptions.removeAll(key).forEach(it -> subscribers.remove(it, key));
     var reconciler =
         reconcilers.computeIfAbsent(
             key.kind(),
@@ -155,6 +154,7 @@ final class MemoryOperator {
       @Override
       public synchronized void subscribe(ObjectKey key) {
         subscriptions.put(who, key);
+        subscribers.put(key, who);
       }
     };
   }
