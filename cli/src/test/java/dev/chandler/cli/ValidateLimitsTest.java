@@ -1,5 +1,6 @@
 package dev.chandler.cli;
 
+import com.google.common.base.Strings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Preset;
@@ -96,6 +97,81 @@ class ValidateLimitsTest {
 
     assertThat(output).contains(error == null ? "2 objects are valid" : error);
     assertThat(exitCode).isEqualTo(error == null ? 0 : 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          default = 16 | | x: {max: 4} | | spec.inputs.x: would be 16, the Recipe's default, and Preset resource.std allows at most 4
+          default = 16 | | x: {max: 4} | x: 4 |
+          default = 16 | values: {x: 4} | x: {max: 4} | |
+          default = 16 | nulls: [x] | x: {max: 4} | |
+          default = 2 | values: {x: 9} | x: {max: 4} | | would be 9, the Recipe's default
+          default = null | | x: {max: 4} | |
+          default = 2 | | x: {max: 4, required: true} | | spec.inputs.x: would be unset
+          default = ["a", "b"] | | x: {choices: [a]} | | spec.inputs.x[1]: would be "b", the Recipe's default
+          default = ["a", "b"] | | x: {maxItems: 1} | | spec.inputs.x: would be 2, the Recipe's default
+          default = {size = 9} | | x.size: {max: 4} | | spec.inputs.x.size: would be 9, the Recipe's default
+          default = 4 * 4 | | x: {max: 4} | | spec.inputs.x: would be unset, and Preset resource.std needs a value, since the Recipe's default cannot be checked
+          default = 4 * 4 | | x: {max: 4} | x: 4 |
+          default = 2 | secretValues: {x: {name: a, key: b}} | x: {max: 4} | | the Recipe's default cannot be checked
+          type = list(object({size = optional(number, 9)})) | | x.size: {max: 4} | x: [{size: 1}, {}] | spec.inputs.x[1].size: would be 9, the Recipe's default
+          type = map(object({size = optional(number, 3 * 3)})) | | x.a.size: {max: 4} | x: {a: {}} | the Recipe's default cannot be checked
+          type = object({size = optional(number)}) | | x.size: {max: 4} | x: {} |
+          """)
+  void anInputThatIsLeftOutIsCheckedWithItsRecipesDefault(
+      String variable, String terms, String limit, String inputs, String error) throws IOException {
+    var output =
+        validate(
+            recipe(variable, terms)
+                + preset("Resource", "limits: {inputs." + limit + "}")
+                + object(
+                    "Resource",
+                    "a",
+                    "preset: std, recipe: r, inputs: {" + Strings.nullToEmpty(inputs) + "}"));
+
+    assertThat(output).contains(error == null ? "3 objects are valid" : error);
+    assertThat(exitCode).isEqualTo(error == null ? 0 : 1);
+  }
+
+  @Test
+  void aRecipesDefaultCountsInAQuotaAndMayStayWithABase() throws IOException {
+    var running = recipe("default = 16", null) + object("Resource", "a", "preset: std, recipe: r");
+    var base = Files.writeString(folder.resolve("base.yaml"), running).toString();
+    var now =
+        preset("Resource", "limits: {inputs.x: {max: 4}}")
+            + account("{}", "Resource.inputs.x: 10")
+            + running;
+
+    assertThat(validate(now)).contains("would be 16", "from 0 to 16");
+    assertThat(validate(now, "--base", base)).contains("4 objects are valid");
+    assertThat(validate(now.replace("= 16", "= 32"), "--base", base))
+        .contains("It may keep the 16", "from 16 to 32");
+  }
+
+  @Test
+  void aBuiltInRecipesDefaultIsCheckedUnlessAnAdoptionKeepsTheResourcesOwn() throws IOException {
+    var platform =
+        object("Account", "default", "region: eu-west-1, recipes: [dynamodb-table]")
+            + preset("Resource", "limits: {inputs.indexes: {choices: [none]}}");
+    var table = "preset: std, recipe: dynamodb-table, inputs: {hash_key: id}";
+
+    assertThat(validate(platform + object("Resource", "a", table)))
+        .contains("1 error", "spec.inputs.indexes: would be {}, the Recipe's default");
+    assertThat(validate(platform + object("Resource", "a", table + ", name: old, adopt: true")))
+        .contains("3 objects are valid")
+        .doesNotContain("would be");
+  }
+
+  private static String recipe(String variable, String terms) {
+    return object(
+        "Recipe",
+        "r",
+        "namespaces: {}, inputs: [x], module: {files: {main.tf: 'variable \"x\" { %s }'}}, %s"
+            .formatted(variable, Strings.nullToEmpty(terms)));
   }
 
   @Test

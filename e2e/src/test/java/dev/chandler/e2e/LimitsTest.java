@@ -45,6 +45,23 @@ class LimitsTest {
     team.awaitReady("Queue", refused);
   }
 
+  @Test
+  void aPlanAndTheOperatorRefuseAModulesDefaultThatIsOutsideALimit(Team team) {
+    var own = team.namespace();
+    var message = "spec.inputs.shards: would be 16, the Recipe's default";
+    team.declare("Preset", "resource." + own, "{limits: {inputs.shards: {max: 4}}}");
+    team.declare(
+        "Recipe",
+        own,
+        "{namespaces: {}, inputs: [shards], module: {files: {main.tf: 'variable \"shards\" { default = 16 }'}}}");
+    var resource = Team.manifest("Resource", "a", "{preset: %1$s, recipe: %1$s}".formatted(own));
+
+    team.apply(resource);
+
+    assertThat(team.await("Resource", "a", Reason.OutsideLimit)).contains(message);
+    assertThat(team.chandler(resource, "plan", "-f", "-").toString()).contains(message);
+  }
+
   private static boolean isRefused(Team team, String name) {
     return team.status("Queue", name).hasReason(Reason.OverQuota.name());
   }

@@ -1,5 +1,9 @@
 package dev.chandler.manifests;
 
+import java.util.stream.Stream;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.chandler.core.kind.TemplateDefaults;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Json;
@@ -16,7 +20,7 @@ import java.util.Optional;
  * object or an override. Limits and quotas read only this, so that no way of writing a spec avoids
  * them.
  */
-public record ActualSpec<S>(KindType<S, ?> kind, ObjectNode tree) {
+public record ActualSpec<S>(KindType<S, ?> kind, ObjectNode tree, TemplateDefaults defaults) {
   /**
    * Completes a spec.
    *
@@ -31,7 +35,7 @@ public record ActualSpec<S>(KindType<S, ?> kind, ObjectNode tree) {
     if (spec instanceof PlacedSpec placed) {
       regionOf(placed, references, proven).ifPresent(it -> tree.put("region", it));
     }
-    return new ActualSpec<>(kind, tree);
+    return new ActualSpec<>(kind, tree, kind.sizing().templateDefaults(spec, references, proven));
   }
 
   /** Completes a spec of which nothing else is known. */
@@ -48,8 +52,32 @@ public record ActualSpec<S>(KindType<S, ?> kind, ObjectNode tree) {
         .or(() -> account.text("region"));
   }
 
-  /** The values at a path, or those of the override that takes the field's place. */
+  /** The values at a path, with what the spec's template fills in there. */
   public List<FieldPath.Value> values(FieldPath path) {
+    return defaults.completed().entrySet().stream()
+        .filter(it -> path.isWithin(it.getKey()))
+        .findAny()
+        .map(it -> path.valuesIn(specWithOnly(new FieldPath(it.getKey()), it.getValue())))
+        .orElseGet(() -> ownValues(path));
+  }
+
+  private static JsonNode specWithOnly(FieldPath field, JsonNode value) {
+    var spec = JsonNodeFactory.instance.objectNode();
+    spec.putObject(field.root()).set(field.text().substring(field.root().length() + 1), value);
+    return spec;
+  }
+
+  /** Whether the value that {@link #values} has at this place is the template's. */
+  boolean isTemplates(FieldPath path, String field) {
+    return defaults.completed().keySet().stream().anyMatch(path::isWithin)
+        && ownValues(path).stream()
+            .filter(FieldPath.Value::isSet)
+            .flatMap(it -> Stream.concat(Stream.of(it), it.items()))
+            .noneMatch(it -> it.field().equals(field));
+  }
+
+  /** The spec's own values at a path, or those of the override that takes the field's place. */
+  List<FieldPath.Value> ownValues(FieldPath path) {
     return Optional.ofNullable(kind.overrideRules().argumentByField().get(path.text()))
         .map(it -> new FieldPath("overrides." + it).valuesIn(tree))
         .filter(it -> it.stream().anyMatch(FieldPath.Value::isSet))

@@ -29,9 +29,26 @@ public record FieldLimits<S>(KindType<S, ?> kind, String preset, Map<String, Lim
    *
    * @param field where the value is, which may be an override of the limited field
    * @param rule what the Preset does, such as "allows at most 500"
+   * @param source says where the value comes from, after it in a message; empty if from the spec
    */
   public record Breach(
-      FieldPath limited, String field, JsonNode value, AllowedValues allowed, String rule) {
+      FieldPath limited,
+      String field,
+      JsonNode value,
+      AllowedValues allowed,
+      String rule,
+      String source) {
+    private Breach(
+        FieldPath limited, String field, JsonNode value, AllowedValues allowed, String rule) {
+      this(limited, field, value, allowed, rule, "");
+    }
+
+    private Breach withSourceIn(ActualSpec<?> spec) {
+      return spec.isTemplates(limited, field)
+          ? new Breach(limited, field, value, allowed, rule, ", " + templateDefault(spec))
+          : this;
+    }
+
     private String shown() {
       return value.isMissingNode()
           ? "unset"
@@ -100,7 +117,7 @@ public record FieldLimits<S>(KindType<S, ?> kind, String preset, Map<String, Lim
         breach.field(),
         "would be %s, and Preset %s %s%s"
             .formatted(
-                breach.shown(),
+                breach.shown() + breach.source(),
                 preset,
                 breach.rule(),
                 now.map(it -> ". It may keep the " + it.shown() + " that it has").orElse("")));
@@ -109,7 +126,7 @@ public record FieldLimits<S>(KindType<S, ?> kind, String preset, Map<String, Lim
   /** Says that a breach is let stand. */
   public String remark(Breach breach) {
     return "%s is %s, although Preset %s %s. It may stay so, or move towards that limit"
-        .formatted(breach.field(), breach.shown(), preset, breach.rule());
+        .formatted(breach.field(), breach.shown() + breach.source(), preset, breach.rule());
   }
 
   private Stream<Breach> breaches(ActualSpec<S> spec, FieldPath path, Limit limit) {
@@ -125,15 +142,32 @@ public record FieldLimits<S>(KindType<S, ?> kind, String preset, Map<String, Lim
               "has a limit on that field, which needs a plain value"));
     }
     var values = spec.values(path);
+    var outside =
+        Stream.concat(
+            values.stream()
+                .filter(FieldPath.Value::isSet)
+                .flatMap(FieldPath.Value::items)
+                .filter(it -> !allowed.contains(it.node()))
+                .map(it -> new Breach(path, it.field(), it.node(), allowed, "allows " + allowed)),
+            Stream.ofNullable(limit.maxItems()).flatMap(it -> longLists(values, path, it)));
     return Streams.concat(
-        omissions(values, path, limit),
-        values.stream()
-            .filter(FieldPath.Value::isSet)
-            .flatMap(FieldPath.Value::items)
-            .filter(it -> !allowed.contains(it.node()))
-            .map(it -> new Breach(path, it.field(), it.node(), allowed, "allows " + allowed)),
-        Stream.ofNullable(limit.maxItems()).flatMap(it -> longLists(values, path, it)),
+        omissions(spec.ownValues(path), path, limit),
+        unknownDefaults(spec, path, allowed),
+        outside.map(it -> it.withSourceIn(spec)),
         growth(spec, path, allowed));
+  }
+
+  private static String templateDefault(ActualSpec<?> spec) {
+    return "the " + spec.defaults().kind() + "'s default";
+  }
+
+  private static Stream<Breach> unknownDefaults(
+      ActualSpec<?> spec, FieldPath path, AllowedValues allowed) {
+    var rule = "needs a value, since " + templateDefault(spec) + " cannot be checked";
+    return spec.defaults().unknown().stream()
+        .filter(path::isWithin)
+        .sorted()
+        .map(it -> new Breach(path, "spec." + it, MissingNode.getInstance(), allowed, rule));
   }
 
   private Stream<Breach> omissions(List<FieldPath.Value> values, FieldPath path, Limit limit) {

@@ -96,6 +96,11 @@ public record AsFound(AdoptionTerms terms, Set<String> stated) {
     return terms.keeps().stream().filter(it -> it.unless().stream().noneMatch(stated::contains));
   }
 
+  /** Whether the resource keeps a value of its own, because the spec leaves this input out. */
+  boolean keepsWithout(String input) {
+    return kept().anyMatch(it -> it.unless().contains(input));
+  }
+
   /** Whether the resource keeps its policy, which can then take no statements from others. */
   boolean keepsPolicy() {
     return kept().anyMatch(it -> it.arguments().contains("policy"));

@@ -93,6 +93,15 @@ public record RecipeKind(ModuleSources modules)
   }
 
   @Override
+  public Optional<Outputs> outputsWithoutCluster(RecipeSpec spec) {
+    try {
+      return Optional.of(Outputs.of(RecipeOutputs.fetch(spec, RecipeManifests.SOURCES)));
+    } catch (Failure reportedByRecipeManifests) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
   public String listInstancesCommand() {
     return "kubectl get resources.chandler.dev -A";
   }

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.kind.TemplateInstance;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.ReportableSpec;
@@ -36,9 +37,24 @@ import java.util.stream.Stream;
 record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Outputs> references) {
   /** A spec as this object's resource would get it. */
   ActualSpec<S> actual(S spec) {
+    return actual(spec, allReferences());
+  }
+
+  private ActualSpec<S> actual(S spec, Map<Reference, Outputs> all) {
     var proven = ledger.entry().proven();
-    return ActualSpec.of(
-        kind, spec, allReferences(), proven == null ? Outputs.NONE : proven.outputs());
+    return ActualSpec.of(kind, spec, all, proven == null ? Outputs.NONE : proven.outputs());
+  }
+
+  /** A spec that runs has the defaults of the template's revision that was applied with it. */
+  private ActualSpec<S> asApplied(S spec) {
+    var all = allReferences();
+    if (kind.logic() instanceof TemplateInstance<S> instance) {
+      var template = instance.template(spec);
+      basis()
+          .map(it -> it.references().get(template.toString()))
+          .ifPresent(it -> all.put(template, it));
+    }
+    return actual(spec, all);
   }
 
   /** What the Ledger says: the last applied spec, and what an adoption has found. */
@@ -49,12 +65,12 @@ record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Output
             .recorded(LedgerFact.ADOPTED_WITH)
             .filter(_ -> !ledger.entry().served())
             .map(it -> Json.read(it, kind.specType()));
-    return Stream.concat(applied().stream(), adopted.stream()).map(this::actual).toList();
+    return Stream.concat(applied().stream(), adopted.stream()).map(this::asApplied).toList();
   }
 
   /** What the Ledger's resources use. Another tool's resource that is only bound uses nothing. */
   Usage usage(Caps caps) {
-    return applied().filter(_ -> isOwn()).map(it -> caps.usageOf(actual(it))).orElse(Usage.NONE);
+    return applied().filter(_ -> isOwn()).map(it -> caps.usageOf(asApplied(it))).orElse(Usage.NONE);
   }
 
   /** The same, but also by what the cloud says. */
@@ -93,7 +109,7 @@ record RunningSpecs<S>(KindType<S, ?> kind, Ledger ledger, Map<Reference, Output
     return applied()
         .or(() -> Optional.of(wanted).filter(it -> cloud.hasUnrecordedResource(it, ledger, all)))
         .map(it -> Outputs.of(it).plus(observed(cloud, it, all)).as(kind.specType()))
-        .map(this::actual);
+        .map(this::asApplied);
   }
 
   private Outputs observed(CloudKind<S> cloud, S spec, Map<Reference, Outputs> all) {

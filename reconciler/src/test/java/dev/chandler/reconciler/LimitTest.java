@@ -61,6 +61,56 @@ class LimitTest {
     assertThat(cluster.summary(DB)).startsWith("Proven");
   }
 
+  private void recipeWithShards(int shards) {
+    cluster.apply(
+        "Recipe/stream",
+        "namespaces: {}, module: {}, type: v%1$d, values: {shards: %1$d}".formatted(shards));
+    cluster.settle();
+  }
+
+  private void limitShardsTo(int most) {
+    cluster.apply("Preset/resource.std", "limits: {inputs.shards: {max: %d}}".formatted(most));
+    cluster.settle();
+  }
+
+  @Test
+  void aPlanAndAReconcileRefuseARecipesDefaultAlike() {
+    var spec = "preset: std, recipe: stream";
+    var message =
+        "spec.inputs.shards: would be 16, the Recipe's default, and Preset resource.std allows at most 4";
+    recipeWithShards(16);
+    limitShardsTo(4);
+
+    assertThat(cluster.preview("Resource/a", yaml(spec)).error()).startsWith(message);
+    assertThat(summaryAfter("Resource/a", spec)).startsWith("OutsideLimit: " + message);
+    assertThat(cloud.resources).isEmpty();
+
+    cluster.provision("Resource/a", spec + ", inputs: {shards: 4}");
+    assertThat(summaryAfter("Resource/a", spec)).startsWith("OutsideLimit: " + message);
+  }
+
+  @Test
+  void whatRunsKeepsARecipesDefaultButNoRevisionTakesItFurtherOut() {
+    var spec = "preset: std, recipe: stream";
+    recipeWithShards(16);
+    limitShardsTo(16);
+    var resource = cluster.provision("Resource/a", spec);
+
+    limitShardsTo(4);
+    assertThat(summaryAfter("Resource/a", spec + ", tags: {a: b}"))
+        .startsWith("Proven")
+        .contains("spec.inputs.shards is 16, the Recipe's default, although");
+
+    recipeWithShards(32);
+    assertThat(cluster.summary("Resource/a")).contains("would be 32", "It may keep the 16 that");
+    assertThat(cluster.status("Resource/a").is(Status.AVAILABLE)).isTrue();
+    assertThat(resource.settings).containsEntry(Status.REVISION, "v16");
+
+    recipeWithShards(8);
+    assertThat(cluster.summary("Resource/a")).startsWith("Proven");
+    assertThat(resource.settings).containsEntry(Status.REVISION, "v8");
+  }
+
   @Test
   void whatRunsMayKeepItsValueOrMoveTowardsALoweredLimit() {
     var resource = runPastTheLimit("");

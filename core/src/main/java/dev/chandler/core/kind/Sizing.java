@@ -34,6 +34,12 @@ public interface Sizing<S> {
     return Map.of();
   }
 
+  /** What the spec's template fills in. The parameters are those of {@link #actualFields}. */
+  default TemplateDefaults templateDefaults(
+      S spec, Map<Reference, Outputs> references, Outputs proven) {
+    return TemplateDefaults.NONE;
+  }
+
   /** For a field that the cloud raises by itself, the field that says how far. */
   default Map<String, String> ceilings() {
     return Map.of();

@@ -20,6 +20,11 @@ public interface Template<S> extends Kind<S> {
     return Optional.empty();
   }
 
+  /** The outputs that a spec would have, for a check with no cluster. Empty if they are unknown. */
+  default Optional<Outputs> outputsWithoutCluster(S spec) {
+    return Optional.empty();
+  }
+
   /** The command that lists the instances, for messages. */
   String listInstancesCommand();
 }

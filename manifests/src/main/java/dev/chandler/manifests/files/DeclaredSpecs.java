@@ -1,5 +1,7 @@
 package dev.chandler.manifests.files;
 
+import dev.chandler.core.kind.Template;
+import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.NamespaceSelector;
@@ -28,6 +30,7 @@ final class DeclaredSpecs {
   private final String namespace;
   private final FileObjects objects;
   private final Map<ObjectKey, Manifest> declared = new HashMap<>();
+  private final Map<Reference, Optional<Outputs>> templates = new HashMap<>();
 
   /** The namespace is that of the objects which name none. */
   DeclaredSpecs(Kinds kinds, String namespace, List<Manifest> manifests, FileObjects objects) {
@@ -111,7 +114,34 @@ final class DeclaredSpecs {
                       .flatMap(it -> specIfAllowed(kind, it)))
           .ifPresent(it -> references.put(reference, Outputs.of(it)));
     }
+    if (kind.logic() instanceof TemplateInstance<S> instance) {
+      references.compute(
+          instance.template(spec),
+          (template, _) ->
+              templates
+                  .computeIfAbsent(template, it -> declaredTemplate(kinds.get(it.kind()), it))
+                  .or(() -> builtInTemplate(template, spec))
+                  .orElse(null));
+    }
     return ActualSpec.of(kind, spec, references, Outputs.NONE);
+  }
+
+  private <T> Optional<Outputs> declaredTemplate(KindType<T, ?> kind, Reference template) {
+    return kind.logic() instanceof Template<T> logic
+        ? objects
+            .spec(kinds.key(template, ""))
+            .map(kind.specType()::cast)
+            .flatMap(logic::outputsWithoutCluster)
+        : Optional.empty();
+  }
+
+  /** Unless the Account is known to have it on, the cluster may have an object of its name. */
+  private Optional<Outputs> builtInTemplate(Reference template, Object spec) {
+    return spec instanceof PlacedSpec placed
+        ? account(placed)
+            .filter(it -> it.recipes().contains(template.name()))
+            .flatMap(_ -> objects.resolver(_ -> {}).builtIn(template))
+        : Optional.empty();
   }
 
   /** Empty if the Account does not allow the manifest's Preset. */

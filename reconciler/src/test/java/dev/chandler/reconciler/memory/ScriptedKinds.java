@@ -1,5 +1,8 @@
 package dev.chandler.reconciler.memory;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import dev.chandler.core.kind.TemplateDefaults;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -495,6 +498,8 @@ final class ScriptedKinds {
     }
   }
 
+  private record Values(ObjectNode values) {}
+
   /** Its revision is its {@code type}. */
   private record Recipes() implements Template<RecipeSpec> {
     @Override
@@ -511,7 +516,7 @@ final class ScriptedKinds {
     public Blueprint blueprint(RecipeSpec spec, BlueprintContext context) {
       return new Blueprint(
           Map.of(),
-          new Outputs(Map.of(Status.REVISION, spec.type())),
+          new Outputs(Map.of(Status.REVISION, spec.type())).plus(Outputs.of(new Values(spec.values()))),
           List.of(),
           _ -> Optional.empty());
     }
@@ -550,6 +555,22 @@ final class ScriptedKinds {
     public Map<String, String> settings(ResourceSpec spec, BlueprintContext context) {
       return Map.of(
           Status.REVISION, context.outputsOf(template(spec)).text(Status.REVISION).orElseThrow());
+    }
+
+    @Override
+    public Sizing<ResourceSpec> sizing() {
+      return new Sizing<>() {
+        @Override
+        public TemplateDefaults templateDefaults(
+            ResourceSpec spec, Map<Reference, Outputs> references, Outputs proven) {
+          var recipe = references.getOrDefault(template(spec), Outputs.NONE).as(Values.class);
+          var completed = new HashMap<String, JsonNode>();
+          Stream.of(recipe.values(), spec.inputs())
+              .filter(Objects::nonNull)
+              .forEach(it -> it.forEachEntry((key, value) -> completed.put("inputs." + key, value)));
+          return new TemplateDefaults("Recipe", completed, Set.of());
+        }
+      };
     }
 
     /** The name of its state's Secret stands for the one resource in that state. */

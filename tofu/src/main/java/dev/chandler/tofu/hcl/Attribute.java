@@ -61,6 +61,12 @@ public record Attribute(Token name, List<Token> tokens) {
     return parts("[").map(it -> it.stream().map(item -> new Attribute(name, item)).toList());
   }
 
+  /** The arguments, if the value is a call such as {@code list(string)}. Otherwise none. */
+  List<Attribute> arguments() {
+    return new Attribute(name, tokens.stream().skip(1).toList())
+        .parts("(").orElse(List.of()).stream().map(it -> new Attribute(name, it)).toList();
+  }
+
   /** Splits what is inside the value's brackets at its commas and line breaks. */
   private Optional<List<List<Token>>> parts(String bracket) {
     if (tokens.isEmpty() || !tokens.getFirst().is(bracket)) {

@@ -1,5 +1,13 @@
 package dev.chandler.tofu.source;
 
+import dev.chandler.manifests.document.SourceFile;
+import java.util.TreeMap;
+import java.util.HashMap;
+import dev.chandler.tofu.hcl.Outline;
+import dev.chandler.tofu.hcl.Attribute;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -56,8 +64,24 @@ public record ModulePackage(
       boolean required,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ephemeral) {}
 
+  /** The attributes of the top module's blocks of one type, by label, after any overrides. */
+  public Map<String, Map<String, Attribute>> declarations(String type) {
+    var attributes = new TreeMap<String, Map<String, Attribute>>();
+    for (var file : configuration()) {
+      var text = new String(requireNonNull(files.get(file)).getBytes(ISO_8859_1), UTF_8);
+      Outline.of(new SourceFile(file, text))
+          .blocks(type)
+          .forEach(
+              it ->
+                  attributes
+                      .computeIfAbsent(it.label(0), _ -> new HashMap<>())
+                      .putAll(it.attributes()));
+    }
+    return attributes;
+  }
+
   /** The paths of the top module's configuration files, with its override files last. */
-  public List<String> configuration() {
+  private List<String> configuration() {
     return files.keySet().stream()
         .filter(it -> FileTree.folderOf(it).equals(path) && ConfigurationFile.isConfiguration(it))
         .sorted(Comparator.comparing(ConfigurationFile::isOverride).thenComparing(it -> it))
