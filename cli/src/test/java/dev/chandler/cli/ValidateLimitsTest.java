@@ -1,8 +1,8 @@
 package dev.chandler.cli;
 
-import com.google.common.base.Strings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
 import dev.chandler.api.Preset;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,19 +1,19 @@
 package dev.chandler.manifests;
 
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.chandler.core.kind.TemplateDefaults;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.Sizing;
+import dev.chandler.core.kind.TemplateDefaults;
 import dev.chandler.manifests.schema.FieldPath;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A spec with the values that its resource really gets, whether they come from a default, another

@@ -1,6 +1,5 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.credentials.RefreshLoop;
 import com.google.common.io.Closer;
 import dev.chandler.addons.AddonKind;
 import dev.chandler.addons.helm.AddonGateways;
@@ -13,6 +12,7 @@ import dev.chandler.operator.cluster.Controllers;
 import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
+import dev.chandler.operator.credentials.RefreshLoop;
 import dev.chandler.operator.credentials.RenewalMargin;
 import dev.chandler.operator.credentials.Renewals;
 import dev.chandler.operator.ecr.PasswordRequests;

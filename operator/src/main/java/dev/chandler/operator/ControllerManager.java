@@ -1,6 +1,5 @@
 package dev.chandler.operator;
 
-import dev.chandler.operator.cluster.PeriodicJob;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.chandler.addons.helm.AddonGateways;
@@ -20,6 +19,7 @@ import dev.chandler.operator.cluster.KubernetesEvents;
 import dev.chandler.operator.cluster.LiveSharing;
 import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.OptionalCrdController;
+import dev.chandler.operator.cluster.PeriodicJob;
 import dev.chandler.operator.cluster.TokenRequests;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.operator.credentials.RefreshLoop;

@@ -1,12 +1,12 @@
 package dev.chandler.recipes;
 
-import java.util.Optional;
-import dev.chandler.core.kind.TemplateDefaults;
-import dev.chandler.core.Reference;
-import dev.chandler.core.Outputs;
 import dev.chandler.api.ResourceSpec;
+import dev.chandler.core.Outputs;
+import dev.chandler.core.Reference;
 import dev.chandler.core.kind.Sizing;
+import dev.chandler.core.kind.TemplateDefaults;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**

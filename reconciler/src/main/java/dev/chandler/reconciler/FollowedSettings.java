@@ -1,7 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.function.Function;
-
 import dev.chandler.core.ClusterClaim;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
@@ -13,6 +11,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** The revision of each Account and Preset that one referrer is given, which is chosen once. */
 final class FollowedSettings {

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -18,6 +17,7 @@ import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**

@@ -17,7 +17,8 @@ record ProvenOutputs(String namespace, SeenObjects seen, Ledgers ledgers) {
   /** The outputs of an object that exists. */
   Optional<Outputs> of(ObjectKey key) {
     return seen.find(key)
-        .map(it -> it instanceof PlacedObject<?> ? Strings.nullToEmpty(it.status().accountId()) : "")
+        .map(
+            it -> it instanceof PlacedObject<?> ? Strings.nullToEmpty(it.status().accountId()) : "")
         .flatMap(cloudAccount -> in(cloudAccount, key));
   }
 

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.kind.TemplateInstance;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.api.ReportableSpec;
@@ -15,6 +14,7 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.kind.CloudKind;
+import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.ActualSpec;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.SpecLayers;

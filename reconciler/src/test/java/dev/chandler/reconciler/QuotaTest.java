@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -8,6 +7,7 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.CleanupRequest;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.Status;
+import dev.chandler.core.Change;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import dev.chandler.reconciler.quota.Tally;

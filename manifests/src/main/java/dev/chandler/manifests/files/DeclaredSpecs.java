@@ -1,7 +1,5 @@
 package dev.chandler.manifests.files;
 
-import dev.chandler.core.kind.Template;
-import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.api.AccountSpec;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.NamespaceSelector;
@@ -9,6 +7,8 @@ import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import dev.chandler.core.kind.Template;
+import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.ActualSpec;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;

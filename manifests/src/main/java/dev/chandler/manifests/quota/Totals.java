@@ -22,7 +22,10 @@ public record Totals(Map<String, Usage> byName) {
     // The order is fixed, since a sum of fractions depends on it.
     return byName.entrySet().stream()
         .mapToDouble(
-            it -> it.getValue().follows().isEmpty() ? it.getValue().of(total) : amount(it.getKey(), total))
+            it ->
+                it.getValue().follows().isEmpty()
+                    ? it.getValue().of(total)
+                    : amount(it.getKey(), total))
         .sorted()
         .sum();
   }

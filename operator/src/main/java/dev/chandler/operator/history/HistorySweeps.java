@@ -1,10 +1,10 @@
 package dev.chandler.operator.history;
 
-import dev.chandler.operator.cluster.PeriodicJob;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.operator.cluster.PeriodicJob;
 import dev.chandler.operator.cluster.Watches;
 import dev.chandler.reconciler.Environment;
 import dev.chandler.reconciler.history.HistoryExpiry;

@@ -1,9 +1,9 @@
 package dev.chandler.operator.ledger;
 
-import dev.chandler.operator.cluster.PeriodicJob;
 import dev.chandler.api.Account;
 import dev.chandler.api.Api;
 import dev.chandler.operator.cluster.NamespaceOwnership;
+import dev.chandler.operator.cluster.PeriodicJob;
 import dev.chandler.reconciler.quota.TallyExpiry;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;

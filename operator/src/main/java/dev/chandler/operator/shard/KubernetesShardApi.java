@@ -1,8 +1,8 @@
 package dev.chandler.operator.shard;
 
-import dev.chandler.operator.cluster.NamespaceAnnotation;
 import com.google.common.base.Strings;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.operator.cluster.NamespaceAnnotation;
 import dev.chandler.operator.cluster.NamespaceOwnership;
 import dev.chandler.operator.cluster.Watches;
 import io.fabric8.kubernetes.api.model.Namespace;

@@ -1,11 +1,11 @@
 package dev.chandler.reconciler.quota;
 
-import java.time.InstantSource;
 import com.google.common.base.Strings;
 import com.google.common.util.concurrent.Striped;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.manifests.ObjectKey;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.UnaryOperator;

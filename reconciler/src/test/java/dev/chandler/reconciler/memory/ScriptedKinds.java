@@ -1,12 +1,10 @@
 package dev.chandler.reconciler.memory;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import dev.chandler.core.kind.TemplateDefaults;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -59,6 +57,7 @@ import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.core.kind.PinsObjects;
 import dev.chandler.core.kind.Sizing;
 import dev.chandler.core.kind.Template;
+import dev.chandler.core.kind.TemplateDefaults;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
@@ -69,6 +68,7 @@ import dev.chandler.manifests.ReferenceResolver;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -516,7 +516,8 @@ final class ScriptedKinds {
     public Blueprint blueprint(RecipeSpec spec, BlueprintContext context) {
       return new Blueprint(
           Map.of(),
-          new Outputs(Map.of(Status.REVISION, spec.type())).plus(Outputs.of(new Values(spec.values()))),
+          new Outputs(Map.of(Status.REVISION, spec.type()))
+              .plus(Outputs.of(new Values(spec.values()))),
           List.of(),
           _ -> Optional.empty());
     }
@@ -567,7 +568,8 @@ final class ScriptedKinds {
           var completed = new HashMap<String, JsonNode>();
           Stream.of(recipe.values(), spec.inputs())
               .filter(Objects::nonNull)
-              .forEach(it -> it.forEachEntry((key, value) -> completed.put("inputs." + key, value)));
+              .forEach(
+                  it -> it.forEachEntry((key, value) -> completed.put("inputs." + key, value)));
           return new TemplateDefaults("Recipe", completed, Set.of());
         }
       };

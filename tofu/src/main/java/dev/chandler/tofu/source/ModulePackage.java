@@ -1,19 +1,19 @@
 package dev.chandler.tofu.source;
 
-import dev.chandler.manifests.document.SourceFile;
-import java.util.TreeMap;
-import java.util.HashMap;
-import dev.chandler.tofu.hcl.Outline;
-import dev.chandler.tofu.hcl.Attribute;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.chandler.manifests.document.SourceFile;
+import dev.chandler.tofu.hcl.Attribute;
+import dev.chandler.tofu.hcl.Outline;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * An OpenTofu module that has passed {@link ModuleInspection}. This record is stored in Ledgers, so
