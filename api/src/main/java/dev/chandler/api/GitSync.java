@@ -19,9 +19,11 @@ public record GitSync(
         @JsonPropertyDescription(
             "The name of a Secret in Flux's namespace, with the keys that Flux reads.")
         @Nullable String secret,
-    @Pattern("^([0-9]+[smh])+$")
+    @Pattern(GitSync.INTERVAL)
         @JsonPropertyDescription("How often Flux checks the repository, such as 90s. Default: 5m.")
         @Nullable String interval,
     @JsonPropertyDescription(
             "Whether Flux deletes objects that have been removed from the repository. Default: true.")
-        @Nullable Boolean prune) {}
+        @Nullable Boolean prune) {
+  public static final String INTERVAL = "^([0-9]+[smh])+$";
+}

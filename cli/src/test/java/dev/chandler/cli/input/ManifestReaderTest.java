@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.IntNode;
 import dev.chandler.manifests.document.Limits;
 import dev.chandler.manifests.files.ManifestSet;
+import dev.chandler.manifests.schema.SchemaCheck;
+import dev.chandler.operator.kinds.AllKinds;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -346,6 +349,43 @@ class ManifestReaderTest {
               : 1;
     }
     assertThat(refused).isBetween(500, 1499);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Account | a | {region: us-east-1, ephemeral: {namespaces: {matchLabels: {a: b}}, ttl: 72}} | ttl: a duration needs a unit, such as 72h, 72m or 72s",
+        "Database | a | {rotateEvery: '30'} | rotateEvery: a duration needs a unit, such as 30h",
+        "Database | a | {rotateEvery: off} | rotateEvery: must be a duration, not a boolean",
+        "Cache | a | {rotationGrace: 1.5} | rotationGrace: a duration needs a whole number and a unit",
+        "Addon | a | {git: {url: 'https://a.example/b', interval: 5}} | interval: a duration needs a unit",
+        "Preset | cache.a | {defaults: {rotateEvery: 7}} | rotateEvery: a duration needs a unit"
+      })
+  void aDurationIsNeverToldToUseQuotes(String kind, String name, String spec, String error)
+      throws IOException {
+    var text =
+        "{apiVersion: chandler.dev/v1, kind: %s, metadata: {name: %s}, spec: %s}"
+            .formatted(kind, name, spec);
+
+    assertThat(errors(text)).singleElement().asString().contains(error);
+  }
+
+  @Test
+  void everyFieldThatTakesADurationAsksForAUnit() {
+    var fields =
+        AllKinds.OFFLINE.stream()
+            .flatMap(it -> it.schema().at("/properties/spec").findParents("pattern").stream())
+            .filter(it -> it.path("pattern").isTextual())
+            .filter(it -> "72h".matches(it.path("pattern").asText()))
+            .filter(it -> !"72x".matches(it.path("pattern").asText()))
+            .toList();
+
+    assertThat(fields)
+        .hasSizeGreaterThan(10)
+        .flatMap(it -> SchemaCheck.problems(IntNode.valueOf(72), it, "a"))
+        .hasSameSizeAs(fields)
+        .allMatch(it -> it.message().contains("such as 72h"));
   }
 
   private List<String> errors(String text) throws IOException {

@@ -29,6 +29,11 @@ public final class SchemaCheck {
   }
 
   private void check(JsonNode value, JsonNode schema, String path) {
+    var unitless = DurationAdvice.on(value, schema);
+    if (unitless.isPresent()) {
+      fail(path, unitless.get());
+      return;
+    }
     var type = schema.path("type").asText();
     var fits =
         switch (type) {
