@@ -10,6 +10,7 @@ import dev.chandler.manifests.files.Manifest;
 import dev.chandler.manifests.files.ManifestSet;
 import dev.chandler.manifests.kustomize.Kustomize;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
@@ -159,8 +161,56 @@ class KustomizeInputTest {
             "base/app.yaml:2: ");
   }
 
+  @ParameterizedTest
+  @CsvSource({"UTF-8, CR, 1", "UTF-16, LF, 1", "UTF-8, CRLF, 0"})
+  void aFileOfWhichKustomizeWouldLeaveObjectsOutIsRefused(Charset charset, String ends, int status)
+      throws IOException {
+    var text = object("Bucket", "uploads", "{}") + object("Queue", "work", "{}");
+    var end = ends.replace("CR", "\r").replace("LF", "\n");
+    Files.writeString(root.resolve("base/app.yaml"), text.replace("\n", end), charset);
+
+    var result = files.run("validate", "-k", "@prod");
+
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.out() + result.err())
+        .contains(
+            status == 0 ? "2 objects" : "base/app.yaml: has a --- that kustomize cannot find");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          path: p.yaml | {kind: Bucket, metadata: {name: upload}} | prod/p.yaml:1: metadata.name: there is no Bucket upload to patch; did you mean "Bucket uploads"?
+          path: p.yaml | {kind: Bucket, metadata: {}} | prod/p.yaml:1: metadata.name: is required
+          path: p.YAML | {} | patches[0]: there is no file or folder prod/p.YAML; there is one named p.yaml
+          path: p.yaml, target: {kind: Bucket} | [{op: ADD, path: /spec/versioning, value: true}] | unknown op "ADD"; did you mean "add"?
+          path: p.yaml, target: {kind: Bucket} | [{op: add, path: /spec/versioning}] | prod/p.yaml:1: [0]: has no value
+          """)
+  void aWrongPatchIsPlacedAndExplained(String entry, String patch, String error) {
+    var result =
+        files
+            .with("prod/p.yaml", patch)
+            .with("prod/kustomization.yaml", "{resources: [../base], patches: [{" + entry + "}]}")
+            .run("validate", "-k", "@prod");
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains(error);
+  }
+
+  @Test
+  void anObjectWithNoNameIsPlaced() {
+    files.with("base/app.yaml", object("Bucket", "uploads", "{}"), object("Queue", "", "{}"));
+
+    assertThat(files.run("validate", "-k", "@prod").err())
+        .contains("base/app.yaml:9: metadata.name: is required");
+  }
+
   @Test
   void whatIsNoKustomizationIsRefused() {
+    files.with("typo/kustomisation.yaml", "resources: []");
+    assertThat(files.run("validate", "-k", "@typo").err()).contains("one named kustomisation.yaml");
     files.with("plain/app.yaml", object("Bucket", "uploads", "{}"));
 
     assertThat(files.run("validate", "-k", "@plain").err()).contains("plain: has no kustomization");

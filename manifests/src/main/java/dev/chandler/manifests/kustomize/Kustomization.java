@@ -5,7 +5,6 @@ import dev.chandler.manifests.document.DocumentSource;
 import dev.chandler.manifests.document.InputError;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -20,12 +19,13 @@ public record Kustomization(Path folder, Kustomize kustomize) implements Documen
       errors.add(new InputError(folder.toString(), 0, "", whyNone()));
       return List.of();
     }
-    var unreadable = new ArrayList<InputError>();
-    var origins = Origins.of(file, unreadable);
+    var files = new NamedFiles();
+    var origins = Origins.of(file, files);
+    errors.addAll(files.misreadings.stream().distinct().toList());
     var built = kustomize.build(file, errors).orElse(null);
     if (built == null) {
       // These have the file and the line, which kustomize's own message often lacks.
-      errors.addAll(unreadable);
+      errors.addAll(files.causes);
       return List.of();
     }
     return built.documents(errors).stream()
@@ -35,7 +35,10 @@ public record Kustomization(Path folder, Kustomize kustomize) implements Documen
 
   private String whyNone() {
     if (Files.isDirectory(folder)) {
-      return "has no kustomization.yaml; use -f for plain manifests";
+      var usual = folder.resolve("kustomization.yaml");
+      var similar = Files.exists(usual) ? "" : NamedFiles.nearest(usual);
+      return "has no kustomization.yaml"
+          + (similar.isEmpty() ? "; use -f for plain manifests" : similar);
     }
     return Files.exists(folder)
         ? "is a file; give -k the folder that has kustomization.yaml"

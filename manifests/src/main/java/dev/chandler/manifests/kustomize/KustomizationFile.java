@@ -2,13 +2,8 @@ package dev.chandler.manifests.kustomize;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.chandler.manifests.document.Document;
-import dev.chandler.manifests.document.InputError;
-import dev.chandler.manifests.document.SourceFile;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,9 +26,11 @@ public record KustomizationFile(Path path) {
         .filter(_ -> Files.isRegularFile(path))
         .filter(
             it ->
-                read(path, new ArrayList<>()).stream()
-                    .allMatch(
-                        each -> each.tree().path("apiVersion").asText(GROUP).startsWith(GROUP)));
+                new NamedFiles()
+                    .read(path).stream()
+                        .allMatch(
+                            each ->
+                                each.tree().path("apiVersion").asText(GROUP).startsWith(GROUP)));
   }
 
   public Path folder() {
@@ -43,15 +40,5 @@ public record KustomizationFile(Path path) {
   /** Resolves a path that the kustomization names. */
   Path resolve(String name) {
     return folder().resolve(name).normalize();
-  }
-
-  /** Reads a kustomization's own file, or one that it names. */
-  static List<Document> read(Path file, List<InputError> errors) {
-    try {
-      return SourceFile.read(file, errors).map(it -> it.documents(errors)).orElse(List.of());
-    } catch (IOException e) {
-      errors.add(InputError.unreadable(file, e));
-      return List.of();
-    }
   }
 }

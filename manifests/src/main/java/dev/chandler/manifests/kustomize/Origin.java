@@ -2,7 +2,10 @@ package dev.chandler.manifests.kustomize;
 
 import com.google.common.collect.ImmutableList;
 import dev.chandler.manifests.document.Document;
+import dev.chandler.manifests.document.InputError;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An object as the user wrote it, and what the kustomizations so far have made of it.
@@ -20,8 +23,20 @@ record Origin(Document written, List<String> names, String namespace, List<Docum
         List.of());
   }
 
+  /** An error if the document lacks what kustomize tells objects apart by. */
+  static Optional<InputError> lackOfName(Document written) {
+    return Stream.of("kind", "metadata.name")
+        .filter(it -> written.tree().at("/" + it.replace('.', '/')).asText("").isEmpty())
+        .findFirst()
+        .map(it -> written.error(it, "is required"));
+  }
+
   String kind() {
     return written.tree().path("kind").asText();
+  }
+
+  String title() {
+    return kind() + " " + names.getLast();
   }
 
   Origin patched(List<Document> more) {

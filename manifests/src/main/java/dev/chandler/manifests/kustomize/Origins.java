@@ -3,7 +3,6 @@ package dev.chandler.manifests.kustomize;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.core.Problem;
 import dev.chandler.manifests.document.Document;
-import dev.chandler.manifests.document.InputError;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,15 +19,16 @@ final class Origins {
 
   private final List<Origin> all = new ArrayList<>();
   private final List<Patch> patches = new ArrayList<>();
-  private final List<InputError> errors;
+  private final NamedFiles files;
   private final Set<Path> open = new HashSet<>();
+  private boolean hasRemote;
 
-  private Origins(List<InputError> errors) {
-    this.errors = errors;
+  private Origins(NamedFiles files) {
+    this.files = files;
   }
 
-  static Origins of(KustomizationFile file, List<InputError> errors) {
-    var origins = new Origins(errors);
+  static Origins of(KustomizationFile file, NamedFiles files) {
+    var origins = new Origins(files);
     origins.add(file, origins.all);
     return origins;
   }
@@ -67,13 +67,17 @@ final class Origins {
     if (open.size() > MAX_DEPTH || !open.add(folder)) {
       return;
     }
-    for (var settings : KustomizationFile.read(file.path(), errors)) {
+    for (var settings : files.read(file.path())) {
       for (var field : List.of("resources", "bases")) {
         paths(file, settings, field).forEach(it -> objects.addAll(resource(it)));
       }
       paths(file, settings, "components")
           .forEach(it -> KustomizationFile.in(it).ifPresent(each -> add(each, objects)));
-      for (var patch : Patch.in(file, settings, errors)) {
+      for (var patch : Patch.in(file, settings, files)) {
+        // Otherwise its object may be in a file that has not been read.
+        if (!hasRemote && files.causes.isEmpty()) {
+          patch.lackOfObject(objects).ifPresent(files.causes::add);
+        }
         patches.add(patch);
         objects.replaceAll(patch::applyTo);
       }
@@ -87,9 +91,12 @@ final class Origins {
     if (Files.isDirectory(path)) {
       KustomizationFile.in(path).ifPresent(it -> add(it, objects));
     } else {
-      KustomizationFile.read(path, errors).stream()
-          .flatMap(it -> it.objects().stream())
-          .forEach(it -> objects.add(Origin.of(it)));
+      for (var document : files.read(path)) {
+        for (var object : document.objects()) {
+          Origin.lackOfName(object).ifPresent(files.causes::add);
+          objects.add(Origin.of(object));
+        }
+      }
     }
     return objects;
   }
@@ -102,8 +109,10 @@ final class Origins {
       var path = file.resolve(entry);
       if (Files.exists(path)) {
         paths.add(path);
-      } else if (!isRemote(entry)) {
-        errors.add(settings.error(Problem.item(field, i), "there is no file or folder " + path));
+      } else if (isRemote(entry)) {
+        hasRemote = true;
+      } else {
+        files.noteAbsent(path, settings, Problem.item(field, i));
       }
     }
     return paths;

@@ -9,10 +9,12 @@ import dev.chandler.core.Problem;
 import dev.chandler.manifests.document.Document;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.document.SourceFile;
+import dev.chandler.manifests.schema.Spelling;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 
@@ -23,7 +25,14 @@ import java.util.stream.IntStream;
  * @param target the selector that the kustomization gives it; missing if the patch names its object
  */
 record Patch(Document document, JsonNode target) {
-  static List<Patch> in(KustomizationFile file, Document settings, List<InputError> errors) {
+  private static final List<String> WRITING = List.of("add", "replace");
+  private static final List<String> OPERATIONS =
+      List.of("add", "replace", "remove", "move", "copy", "test");
+
+  /** The kinds whose objects may come from a generator. */
+  private static final List<String> GENERATED = List.of("ConfigMap", "Secret");
+
+  static List<Patch> in(KustomizationFile file, Document settings, NamedFiles files) {
     var patches = new ArrayList<Patch>();
     for (var list : List.of("patchesStrategicMerge", "patches", "patchesJson6902")) {
       var entries = settings.tree().path(list);
@@ -35,15 +44,59 @@ record Patch(Document document, JsonNode target) {
         if (entry.has("patch")) {
           documents = inline(settings, field + ".patch", entry.get("patch").asText());
         } else if (Files.isRegularFile(file.resolve(path))) {
-          documents = KustomizationFile.read(file.resolve(path), errors);
-        } else {
+          documents = files.read(file.resolve(path));
+        } else if (path.contains(":")) {
           documents = inline(settings, field, path);
+        } else {
+          files.noteAbsent(file.resolve(path), settings, field);
+          continue;
         }
+        documents.forEach(it -> checkOperations(it, files));
         var target = entry.isObject() ? entry.path("target") : MissingNode.getInstance();
         documents.forEach(it -> patches.add(new Patch(it, target)));
       }
     }
     return patches;
+  }
+
+  private static void checkOperations(Document patch, NamedFiles files) {
+    for (int i = 0; patch.tree().isArray() && i < patch.tree().size(); i++) {
+      var operation = patch.tree().path(i);
+      var name = operation.path("op").asText();
+      var field = Problem.item("", i);
+      if (!OPERATIONS.contains(name)) {
+        files.causes.add(
+            patch.error(field, "unknown op \"" + name + "\"" + Spelling.advice(name, OPERATIONS)));
+      } else if (WRITING.contains(name) && !operation.has("value")) {
+        files.misreadings.add(
+            patch.error(
+                field,
+                "has no value, so kustomize would blank the field; add one, or use op: remove"));
+      }
+    }
+  }
+
+  /** An error if the patch has no target, and names none of these objects. */
+  Optional<InputError> lackOfObject(List<Origin> objects) {
+    var own = Origin.of(document);
+    if (target.isObject()
+        || !document.tree().isObject()
+        || GENERATED.contains(own.kind())
+        || objects.stream().anyMatch(this::selects)) {
+      return Optional.empty();
+    }
+    var name = own.title();
+    var names = objects.stream().map(Origin::title).toList();
+    return Origin.lackOfName(document)
+        .or(
+            () ->
+                Optional.of(
+                    document.error(
+                        "metadata.name",
+                        "there is no "
+                            + name
+                            + " to patch"
+                            + (names.isEmpty() ? "" : Spelling.advice(name, names)))));
   }
 
   /** A patch of several lines starts on the line after its key. */
@@ -59,9 +112,11 @@ record Patch(Document document, JsonNode target) {
   }
 
   Origin applyTo(Origin origin) {
-    return selectsKind(origin.kind()) && origin.names().stream().anyMatch(this::selectsName)
-        ? origin.patched(changes())
-        : origin;
+    return selects(origin) ? origin.patched(changes()) : origin;
+  }
+
+  private boolean selects(Origin origin) {
+    return selectsKind(origin.kind()) && origin.names().stream().anyMatch(this::selectsName);
   }
 
   boolean selectsKind(String kind) {
