@@ -42,7 +42,8 @@ public final class RecipeRules {
 
   private RecipeRules() {}
 
-  static SecretKeys keys(RecipeSpec spec) {
+  /** The keys of the Secret of a Resource that has this Recipe. */
+  public static SecretKeys keys(RecipeSpec spec) {
     return new SecretKeys(
         Stream.concat(OWN_KEYS.stream(), spec.outputs().keySet().stream()).toList());
   }

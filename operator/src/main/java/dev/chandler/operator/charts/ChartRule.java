@@ -40,7 +40,8 @@ public record ChartRule(String namespace) implements ManifestRule {
     }
     var placeholders = new Placeholders(wired);
     var warnings =
-        Stream.concat(
+        Streams.concat(
+            wired.stream().flatMap(it -> new AbsentKeys(it, objects).warnings()),
             wired.stream().flatMap(it -> inWired(it).map(it::warning)),
             others.stream().flatMap(it -> placeholders.in(it).map(it::warning).stream()));
     return new Findings(List.of(), warnings.toList(), List.of(), List.of());

@@ -1,5 +1,6 @@
 package dev.chandler.operator.charts;
 
+import dev.chandler.core.Problem;
 import dev.chandler.manifests.ObjectKey;
 import dev.chandler.manifests.document.InputError;
 import dev.chandler.manifests.files.Manifest;
@@ -27,6 +28,11 @@ record DeclaredWorkload(
 
   Sources sources() {
     return new FileSources(declared, namespace, uses());
+  }
+
+  InputError warningIn(String annotation, String message) {
+    var field = Problem.child(Problem.child(template.path(), "metadata.annotations"), annotation);
+    return manifest.document().error(field, manifest + ": " + message);
   }
 
   InputError warning(String message) {

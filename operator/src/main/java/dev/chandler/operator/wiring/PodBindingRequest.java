@@ -9,6 +9,7 @@ import com.google.common.base.Splitter;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
 import dev.chandler.manifests.KindType;
+import dev.chandler.manifests.schema.Spelling;
 import dev.chandler.operator.environment.PodContents;
 import dev.chandler.operator.environment.Source;
 import dev.chandler.operator.kinds.AllKinds;
@@ -65,7 +66,12 @@ public record PodBindingRequest(
    *
    * @param overrides whether it replaces an entry of that name in a container's own {@code env}
    */
-  public record Variable(String name, PodBinding use, String key, boolean overrides) {}
+  public record Variable(String name, PodBinding use, String key, boolean overrides) {
+    /** The annotation that asks for it. */
+    public String annotation() {
+      return overrides ? OVERRIDE : ENV;
+    }
+  }
 
   /** Thrown for an invalid annotation. The message does not include the annotation's name. */
   public static final class Invalid extends RuntimeException {
@@ -298,11 +304,21 @@ public record PodBindingRequest(
                 () ->
                     new Invalid(
                         annotation,
-                        "\"" + source + "\" is not binding.key for any binding in " + USES));
+                        "\""
+                            + source
+                            + "\" is not binding.key for any binding in "
+                            + USES
+                            + nearestBinding(source, uses)));
     return new Variable(
         parts.group(1),
         use,
         source.substring(use.binding().length() + 1),
         annotation.equals(OVERRIDE));
+  }
+
+  private static String nearestBinding(String source, List<PodBinding> uses) {
+    var names = uses.stream().map(PodBinding::binding).toList();
+    var typed = source.replaceFirst("\\..*", "");
+    return names.isEmpty() || names.contains(typed) ? "" : Spelling.advice(typed, names);
   }
 }

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChartRuleTest {
   private static final String SETTINGS =
@@ -97,6 +99,61 @@ class ChartRuleTest {
         .asString()
         .contains("runs as service account default", "identity/web");
     assertThat(warnings(identity.formatted("serviceAccounts: [web, default]"), job)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          database/pg        | override-env | hots     | chandler.dev/override-env: job/web: Database pg has no key "hots" for X, so the pods would wait; did you mean "host"?
+          database/pg        | env          | HOST     | chandler.dev/env: job/web: Database pg has no key "HOST"
+          database/pg        | env          | primary  | expected one of: ca.crt, database,
+          database/pg        | env          | dsn      |
+          database/elsewhere | env          | pasword  | did you mean "password"?
+          database/elsewhere | env          | primary  |
+          bucket/of-preset   | env          | link     |
+          bucket/of-preset   | env          | lnik     | did you mean "link"?
+          bucket/of-absent   | env          | primary  |
+          bucket/shop/shared | env          | primary  | expected one of: aws_region,
+          configmap/env      | env          | DB_HOTS  | did you mean "DB_HOST"?
+          configmap/env      | env          | DB_POOL  |
+          secret/elsewhere   | env          | anything |
+          secret/blank       | env          | anything |
+          identity/default   | env          | role_arn | did you mean "role-arn"?
+          identity/default   | env          | rds.a.host |
+          resource/key       | env          | arm      | did you mean "arn"?
+          resource/key       | env          | arn      |
+          resource/own       | env          | primary  | expected one of: aws_region, id, provider, type
+          resource/elsewhere | env          | anything |
+          """)
+  void warnsOfAKeyThatTheBindingWillNotHave(
+      String use, String annotation, String key, String expected) throws IOException {
+    var object = "{apiVersion: chandler.dev/v1, kind: %s, metadata: {name: %s}, spec: {%s}}";
+    var onPod = "chandler.dev/uses: a=%s, chandler.dev/%s: X=a.%s".formatted(use, annotation, key);
+
+    var found =
+        warnings(
+            SETTINGS,
+            DATABASE,
+            "{apiVersion: v1, kind: Secret, metadata: {name: blank}}",
+            object.formatted("Preset", "bucket.p", "defaults: {secret: {template: {link: a}}}"),
+            object.formatted("Bucket", "of-preset", "preset: p"),
+            object.formatted("Bucket", "of-absent", "preset: absent"),
+            object.formatted("Identity", "default", ""),
+            object.formatted(
+                "Recipe",
+                "r",
+                "type: a, namespaces: {}, module: {files: {main.tf: ''}}, outputs: {id: id}"),
+            object.formatted("Resource", "own", "recipe: r"),
+            object.formatted("Resource", "key", "recipe: kms-key"),
+            job("web", "", onPod, ""));
+
+    if (expected == null) {
+      assertThat(found).isEmpty();
+    } else {
+      assertThat(found).singleElement().asString().contains(expected);
+    }
   }
 
   @Test

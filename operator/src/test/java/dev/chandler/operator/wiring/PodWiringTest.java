@@ -246,6 +246,7 @@ class PodWiringTest {
         "bucket/a-b, bucket/a.b | '' | '' | both bound",
         "identity/a, identity/b | '' | '' | one Identity",
         "bucket/a | X=b.uri | '' | for any binding",
+        "bucket/uploads | X=uplaods.uri | '' | did you mean \"uploads\"?",
         "bucket/a | X=a.uri, X=a.host | '' | twice",
         "bucket/a | '' | ap | there are: migrate, app"
       })
