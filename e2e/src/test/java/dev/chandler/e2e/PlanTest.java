@@ -116,19 +116,36 @@ class PlanTest {
             rig.read("kubeconfig")
                 .replaceAll("(?s)client-certificate-data.*", "token: " + token + "\n"));
 
-    var plan =
-        Outcome.of(
-            Map.of("KUBECONFIG", kubeconfig.toString()),
-            APP,
-            List.of(
-                Rig.CHECKOUT.resolve("chandler").toString(),
-                "-n",
-                team.namespace(),
-                "plan",
-                "-f",
-                "-"));
+    assertThat(planWith(kubeconfig, team.namespace(), APP).ok()).contains("2 to change");
 
-    assertThat(plan.ok()).contains("2 to change");
+    var future = team.namespace() + "-pr";
+    var declared =
+        APP + "\n---\n{apiVersion: v1, kind: Namespace, metadata: {name: %s}}".formatted(future);
+    assertThat(planWith(kubeconfig, future, declared).failed(1))
+        .contains("If namespace " + future + " does not exist yet", "chandler-system");
+
+    var job = "--serviceaccount=" + team.namespace() + ":default";
+    rig.kubectl("create", "clusterrole", future, "--verb=get", "--resource=namespaces").ok();
+    rig.kubectl("create", "clusterrolebinding", future, "--clusterrole=" + future, job).ok();
+    rig.kubectl("create", "rolebinding", future, "--clusterrole=edit", job, "-n=chandler-system")
+        .ok();
+    assertThat(planWith(kubeconfig, future, declared).ok()).contains("Bucket " + future + "/");
+  }
+
+  private static Outcome planWith(Path kubeconfig, String namespace, String manifests) {
+    return Outcome.of(
+        Map.of("KUBECONFIG", kubeconfig.toString()),
+        manifests,
+        List.of(Rig.CHECKOUT.resolve("chandler").toString(), "-n", namespace, "plan", "-f", "-"));
+  }
+
+  @Test
+  void aNamespaceThatIsNowhereIsNamedOnce(Team team) {
+    var future = team.namespace() + "-pr";
+
+    assertThat(planWith(team.rig().sandbox.kubeconfig(), future, APP).failed(1))
+        .containsOnlyOnce("there is no namespace " + future)
+        .contains("add its Namespace to the files");
   }
 
   @Test

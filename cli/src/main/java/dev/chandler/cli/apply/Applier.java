@@ -57,7 +57,7 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
           var object = object(manifest);
           object.getMetadata().getAnnotations().remove(Annotations.APPROVE);
           var refusal = refusal(manifest, object);
-          if (refusal.filter(NO_RIGHT.asPredicate()).isEmpty()) {
+          if (refusal.filter(Applier::isDenialOfRight).isEmpty()) {
             return refusal;
           }
           notes.accept(
@@ -66,6 +66,11 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
                   + ", so the cluster's policies and quotas were not tried on it");
           return Optional.empty();
         });
+  }
+
+  /** Whether a message of the API server's is RBAC's, and not that of a policy or a quota. */
+  public static boolean isDenialOfRight(String message) {
+    return NO_RIGHT.matcher(message).find();
   }
 
   private void check(Function<Manifest, Optional<String>> refusal) {
@@ -124,8 +129,11 @@ public record Applier(KubernetesClient client, List<Manifest> manifests) {
       serverSide(client.resource(object).dryRun()).serverSideApply();
       return Optional.empty();
     } catch (KubernetesClientException e) {
-      if (e.getCode() == 404
-          && declares("Namespace", manifest.namespace().orElse(client.getNamespace()))) {
+      if (e.getCode() == 404) {
+        var namespace = manifest.namespace().orElse(client.getNamespace());
+        if (!declares("Namespace", namespace)) {
+          throw new AbsentNamespace(namespace).failure();
+        }
         return refusalElsewhere(object);
       }
       var account = manifest.tree().at("/spec/serviceAccountName").asText();

@@ -2,8 +2,11 @@ package dev.chandler.cli.plan;
 
 import dev.chandler.api.Api;
 import dev.chandler.api.PlanRequest;
+import dev.chandler.cli.apply.AbsentNamespace;
+import dev.chandler.cli.apply.Applier;
 import dev.chandler.core.CommandFailure;
 import dev.chandler.manifests.files.Manifest;
+import dev.chandler.operator.command.ClusterOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -62,12 +65,8 @@ public record PlanClient(KubernetesClient client, List<Manifest> manifests, Dura
           Optional.ofNullable(client.namespaces().withName(name).get())
               .map(it -> it.getMetadata().getLabels())
               .or(() -> declaredLabels(name))
-              .orElseThrow(
-                  () ->
-                      new CommandFailure(
-                          "there is no namespace " + name + ", in the cluster or in the files"));
-      return send(
-          Api.NAMESPACE, new PlanRequest.Spec(objects, new PlanRequest.NewNamespace(name, labels)));
+              .orElseThrow(new AbsentNamespace(name)::failure);
+      return sendFor(name, labels, objects);
     }
     try {
       return send(name, new PlanRequest.Spec(objects, null));
@@ -76,10 +75,45 @@ public record PlanClient(KubernetesClient client, List<Manifest> manifests, Dura
         throw new CommandFailure(
             "add-ons are not enabled in this cluster. See --addons of chandler manifests, or of chandler sandbox up");
       }
-      var labels = declaredLabels(name).filter(_ -> e.getCode() == 404).orElseThrow(() -> e);
-      return send(
-          Api.NAMESPACE, new PlanRequest.Spec(objects, new PlanRequest.NewNamespace(name, labels)));
+      if (e.getCode() == 404) {
+        return sendForAbsent(name, objects);
+      }
+      if (!Applier.isDenialOfRight(ClusterOptions.describe(e))
+          || List.of(Api.NAMESPACE, Api.ADDON_NAMESPACE).contains(name)) {
+        throw e;
+      }
+      return sendAfterDenial(name, objects, e);
     }
+  }
+
+  /** RBAC answers before the namespace is looked for, and an absent one has no RoleBinding. */
+  private PlanRequest sendAfterDenial(
+      String namespace, List<PlanRequest.Proposal> objects, KubernetesClientException denial) {
+    try {
+      if (client.namespaces().withName(namespace).get() == null) {
+        return sendForAbsent(namespace, objects);
+      }
+    } catch (KubernetesClientException e) {
+      if (!Applier.isDenialOfRight(ClusterOptions.describe(e))) {
+        throw e;
+      }
+      throw new CommandFailure(
+          "%s. If namespace %s does not exist yet, you need its Namespace among the files, get on namespaces, and the right to plan in %s"
+              .formatted(ClusterOptions.describe(denial), namespace, Api.NAMESPACE));
+    }
+    throw denial;
+  }
+
+  private PlanRequest sendForAbsent(String namespace, List<PlanRequest.Proposal> objects) {
+    var labels = declaredLabels(namespace).orElseThrow(new AbsentNamespace(namespace)::failure);
+    return sendFor(namespace, labels, objects);
+  }
+
+  private PlanRequest sendFor(
+      String namespace, Map<String, String> labels, List<PlanRequest.Proposal> objects) {
+    return send(
+        Api.NAMESPACE,
+        new PlanRequest.Spec(objects, new PlanRequest.NewNamespace(namespace, labels)));
   }
 
   private Optional<Map<String, String>> declaredLabels(String namespace) {
