@@ -1,5 +1,8 @@
 package dev.chandler.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param ended when it was last seen to end; null if it has not
  * @param object the object's name at the time, such as {@code Bucket shop/uploads}
  * @param askedBy the users who asked; empty if it is not a change that a person asks for
- * @param through the other objects through which the change arrived
+ * @param through the other objects that had changed, and may have led to this change; of a move,
+ *     the former name
  * @param changes how the spec changed
  * @param actions what Chandler began to do in the cloud
  * @param held the plan that waits for approval, or was never approved
@@ -70,14 +74,30 @@ public record HistoryEntry(
     Unfinished
   }
 
-  /** Another object, and the users whose edits of it are known to have led to the change. */
+  /** Another object, and the users who are known to have changed it. */
   public record Source(String object, List<String> changedBy) {}
 
   /** An approval that was used. */
   public record Approval(String plan, String by) {}
 
-  /** A value before and after, as JSON, or empty if it is not set. Secrets are masked. */
-  public record Field(String field, String before, String after) {}
+  /**
+   * A value before and after, as JSON, or empty if it is not set. Secrets are masked.
+   *
+   * @param lines for a policy or another document in a plan, how it changes
+   */
+  public record Field(
+      String field,
+      String before,
+      String after,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PlanRequest.PlannedLine> lines) {
+    public Field {
+      lines = requireNonNullElse(lines, List.of());
+    }
+
+    public Field(String field, String before, String after) {
+      this(field, before, after, List.of());
+    }
+  }
 
   /** What was done to one cloud resource. */
   public record Action(String verb, String resource, boolean losesData, List<Field> fields) {}

@@ -231,6 +231,29 @@ class HistoryTest {
 
   @Test
   @Thorough
+  void aPolicyIsShownByStatementAndAnUnrelatedEditOfTheAccountIsNotNamed(Team team) {
+    var account = "account: " + team.namespace();
+    var identity = "{%s, access: [{bucket: a, level: %s}]}";
+    team.declareAccount("");
+    team.provision("Bucket", "a", "{" + account + "}");
+    team.provision("Identity", "app", identity.formatted(account, "Read"));
+    team.provision("Identity", "app", identity.formatted(account, "ReadWrite"));
+    team.assertHeld("Bucket", "a", "{" + account + ", versioning: false}");
+    team.declareAccount("namePrefix: other");
+    team.awaitReady("Account", team.namespace());
+    team.approve("Bucket", "a");
+
+    assertThat(team.chandler("", "history", "identity/app").ok())
+        .contains("      policy:\n", "(widens access)")
+        .containsPattern("\n      \\+ .*s3:PutObject")
+        .doesNotContain("Statement", "(sensitive)");
+    assertThat(team.chandler("", "history", "bucket/a").ok())
+        .contains("Edit: applied")
+        .doesNotContain("Account");
+  }
+
+  @Test
+  @Thorough
   void anAdministratorReadsWhatADeletedNamespaceAndAPresetHaveLeft(Team team) {
     var preset = "bucket." + team.namespace();
     team.declare("Preset", preset, "{defaults: {tags: {a: x}}}");
@@ -249,7 +272,7 @@ class HistoryTest {
 
     var text = team.chandler("", "history", "bucket/a").ok();
     assertThat(text)
-        .contains("through Preset " + preset + ", changed by " + admin, "Delete: retained")
+        .contains("after Preset " + preset + " was changed by " + admin, "Delete: retained")
         .contains("Purge: applied", "approved by " + admin, name + " has been destroyed")
         .doesNotContain(HistoryEntry.UNKNOWN);
     assertThat(lines(team, "preset/" + preset)).hasSize(2).allMatch(it -> it.contains(admin));

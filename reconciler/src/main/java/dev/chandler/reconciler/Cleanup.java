@@ -20,6 +20,7 @@ import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.history.CleanupEntries;
 import dev.chandler.reconciler.ledger.ClusterLedgerStore;
 import dev.chandler.reconciler.ledger.Ledgers;
+import dev.chandler.reconciler.review.PlannedActions;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

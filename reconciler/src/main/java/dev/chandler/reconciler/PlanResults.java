@@ -9,6 +9,7 @@ import dev.chandler.api.PlanRequest.Result;
 import dev.chandler.api.Status;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
+import dev.chandler.reconciler.review.PlannedActions;
 import java.util.List;
 import java.util.function.Supplier;
 

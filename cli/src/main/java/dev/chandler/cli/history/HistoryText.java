@@ -3,8 +3,11 @@ package dev.chandler.cli.history;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import dev.chandler.api.HistoryEntry;
 import dev.chandler.api.HistoryRequest;
+import dev.chandler.api.PlanRequest.PlannedLine;
+import dev.chandler.cli.plan.Marks;
 import dev.chandler.runtime.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,14 +31,7 @@ record HistoryText(HistoryRequest.Answer history) {
     if (!entry.askedBy().isEmpty()) {
       lines.add("  asked by " + String.join(", ", entry.askedBy()));
     }
-    for (var source : entry.through()) {
-      lines.add(
-          (entry.event() == HistoryEntry.Event.Move ? "  from " : "  through ")
-              + source.object()
-              + (source.changedBy().isEmpty()
-                  ? ""
-                  : ", changed by " + String.join(", ", source.changedBy())));
-    }
+    entry.through().forEach(it -> lines.add("  " + text(it, entry.event())));
     entry.approvals().forEach(it -> lines.add("  plan " + it.plan() + " approved by " + it.by()));
     if (!entry.message().isEmpty()) {
       lines.add("  " + entry.message());
@@ -66,12 +62,33 @@ record HistoryText(HistoryRequest.Answer history) {
         + (ended == null || ended.equals(entry.time()) ? "" : " at " + ended);
   }
 
+  /** It says only what came first, since the other object's change need not be the cause. */
+  private static String text(HistoryEntry.Source source, HistoryEntry.Event event) {
+    var users = String.join(", ", source.changedBy());
+    return event == HistoryEntry.Event.Move
+        ? "from " + source.object() + (users.isEmpty() ? "" : ", changed by " + users)
+        : "after " + source.object() + " was changed" + (users.isEmpty() ? "" : " by " + users);
+  }
+
   private static List<String> lines(String indent, HistoryEntry.Action action) {
     var headline =
         action.verb() + " " + action.resource() + (action.losesData() ? " (loses data)" : "");
-    return Stream.concat(Stream.of(headline), action.fields().stream().map(it -> "    " + text(it)))
+    return Stream.concat(
+            Stream.of(headline),
+            action.fields().stream().flatMap(HistoryText::lines).map("    "::concat))
         .map(indent::concat)
         .toList();
+  }
+
+  private static Stream<String> lines(HistoryEntry.Field field) {
+    return field.lines().isEmpty()
+        ? Stream.of(text(field))
+        : Stream.concat(
+            Stream.of(field.field() + ":"), field.lines().stream().map(HistoryText::text));
+  }
+
+  private static String text(PlannedLine line) {
+    return Strings.padEnd(line.sign(), 2, ' ') + line.text() + Marks.suffix(line.marks());
   }
 
   private static String text(HistoryEntry.Field field) {

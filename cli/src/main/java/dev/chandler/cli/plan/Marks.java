@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The marks that the operator puts on changes, and the order that they give a plan. */
-final class Marks {
+public final class Marks {
   /** The gravest first. */
   static final List<String> ALL = Stream.of(Impact.values()).map(Impact::mark).toList();
 
@@ -24,7 +24,7 @@ final class Marks {
   }
 
   /** The text that follows whatever has these marks. */
-  static String suffix(List<String> marks) {
+  public static String suffix(List<String> marks) {
     return marks.isEmpty() ? "" : " (" + String.join(", ", inOrder(marks.stream())) + ")";
   }
 }

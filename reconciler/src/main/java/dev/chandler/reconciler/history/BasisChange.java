@@ -1,13 +1,17 @@
 package dev.chandler.reconciler.history;
 
+import com.google.common.collect.Maps;
 import dev.chandler.api.HistoryEntry;
 import dev.chandler.api.Status;
 import dev.chandler.core.Json;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reference;
+import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.ObjectKey;
+import dev.chandler.manifests.ProvidesAccount;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,16 +21,46 @@ import java.util.stream.Stream;
  * objects have changed this one, and their own histories show who changed them.
  *
  * @param from empty if no basis is in force, as while a change is partly applied
+ * @param changed the other objects that have changed, less an Account that is known to have had no
+ *     effect
  */
 record BasisChange(
-    Optional<LedgerEntry.Basis> from, LedgerEntry.Basis to, Kinds kinds, Histories histories) {
+    Optional<LedgerEntry.Basis> from,
+    LedgerEntry.Basis to,
+    List<Reference> changed,
+    Kinds kinds,
+    Histories histories) {
+
+  static BasisChange of(
+      KindType<?, ?> kind, Ledger ledger, LedgerEntry.Basis to, Kinds kinds, Histories histories) {
+    var from = ledger.entry().basisInForce();
+    var effect = new AccountEffect(kind, ledger);
+    var changed =
+        from.stream()
+            .flatMap(it -> changedReferences(it, to))
+            .filter(it -> !isAccount(it, kinds) || effect.isPossible(it, from.orElseThrow(), to))
+            .toList();
+    return new BasisChange(from, to, changed, kinds, histories);
+  }
+
+  private static Stream<Reference> changedReferences(LedgerEntry.Basis from, LedgerEntry.Basis to) {
+    return Maps.difference(from.references(), to.references()).entriesDiffering().keySet().stream()
+        .sorted()
+        .map(Reference::parse);
+  }
+
+  private static boolean isAccount(Reference reference, Kinds kinds) {
+    return kinds.named(reference.kind()).map(KindType::logic).orElse(null)
+        instanceof ProvidesAccount;
+  }
+
   boolean isNew() {
     return !from.equals(Optional.of(to));
   }
 
   /** Whether any object that this one follows or refers to has changed. */
   boolean comesFromOthers() {
-    return changedReferences().findAny().isPresent();
+    return !changed.isEmpty();
   }
 
   /** Whether such a change alters the spec, as a Preset's defaults do. */
@@ -44,19 +78,9 @@ record BasisChange(
   }
 
   List<HistoryEntry.Source> sources() {
-    return changedReferences()
+    return changed.stream()
         .map(it -> new HistoryEntry.Source(it.toString(), editorsOf(it)))
         .toList();
-  }
-
-  private Stream<Reference> changedReferences() {
-    return from.stream()
-        .flatMap(it -> it.references().entrySet().stream())
-        .filter(
-            it -> !it.getValue().equals(to.references().getOrDefault(it.getKey(), it.getValue())))
-        .map(it -> it.getKey())
-        .sorted()
-        .map(Reference::parse);
   }
 
   /**

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import dev.chandler.api.HistoryEntry;
+import dev.chandler.api.PlanRequest.PlannedLine;
 import dev.chandler.core.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * How large one object's history may be. Entries with an approval have room of their own, so no
@@ -28,17 +30,25 @@ final class Bounds {
   private static final int LONGEST_MESSAGE = 500;
   private static final int MOST_NAMES = 10;
 
-  /** How much of an entry is kept: so many of each list's items, and of each action's fields. */
-  private record Detail(int items, int fields) {
-    static final Detail LEAST = new Detail(2, 0);
+  private static final PlannedLine MORE_LINES =
+      new PlannedLine("", "(more lines have been left out)", List.of());
+
+  /**
+   * How much of an entry is kept: so many of each list's items, of each action's fields, and of
+   * each field's lines.
+   */
+  private record Detail(int items, int fields, int lines) {
+    static final Detail LEAST = new Detail(2, 0, 0);
     static final List<Detail> FALLING =
         List.of(
-            new Detail(100, 30),
-            new Detail(50, 10),
-            new Detail(30, 3),
-            new Detail(30, 0),
-            new Detail(10, 0),
-            new Detail(5, 0));
+            new Detail(100, 30, 100),
+            new Detail(100, 30, 40),
+            new Detail(100, 30, 15),
+            new Detail(50, 10, 10),
+            new Detail(30, 3, 5),
+            new Detail(30, 0, 0),
+            new Detail(10, 0, 0),
+            new Detail(5, 0, 0));
   }
 
   private Bounds() {}
@@ -129,8 +139,24 @@ final class Bounds {
         .map(
             it ->
                 new HistoryEntry.Action(
-                    it.verb(), it.resource(), it.losesData(), first(it.fields(), detail.fields())))
+                    it.verb(),
+                    it.resource(),
+                    it.losesData(),
+                    it.fields().stream()
+                        .limit(detail.fields())
+                        .map(field -> abridge(field, detail))
+                        .toList()))
         .toList();
+  }
+
+  /** The cut is marked where it is, since a statement without its end may seem to allow more. */
+  private static HistoryEntry.Field abridge(HistoryEntry.Field field, Detail detail) {
+    if (field.lines().size() <= detail.lines()) {
+      return field;
+    }
+    var lines =
+        Stream.concat(field.lines().stream().limit(detail.lines() - 1), Stream.of(MORE_LINES));
+    return new HistoryEntry.Field(field.field(), field.before(), field.after(), lines.toList());
   }
 
   private static <T> List<T> first(List<T> all, int count) {

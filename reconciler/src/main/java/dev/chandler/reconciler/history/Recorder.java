@@ -97,7 +97,7 @@ public final class Recorder {
   public void advancing(Ledger own, LedgerEntry.Basis next) {
     see(own);
     redaction = redaction.knowing(next);
-    var change = new BasisChange(own.entry().basisInForce(), next, kinds, histories);
+    var change = BasisChange.of(stored.kind(), own, next, kinds, histories);
     basis = Optional.of(change);
     // Neither change need lead to a plan. And those that follow an object look for its editor as
     // soon as its Ledger has the edit.

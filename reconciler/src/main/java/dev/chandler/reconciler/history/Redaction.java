@@ -4,8 +4,10 @@ import static dev.chandler.core.Action.Difference.MASK;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
 import dev.chandler.api.HistoryEntry;
+import dev.chandler.api.PlanRequest.PlannedAction;
+import dev.chandler.api.PlanRequest.PlannedField;
+import dev.chandler.api.PlanRequest.PlannedLine;
 import dev.chandler.core.Action;
 import dev.chandler.core.Change;
 import dev.chandler.core.Differences;
@@ -13,6 +15,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.kind.TemplateInstance;
 import dev.chandler.manifests.KindType;
+import dev.chandler.reconciler.review.PlannedActions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,12 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param bases these have the values that an edit replaces, and those that other objects supply
  */
 record Redaction(KindType<?, ?> kind, JsonNode spec, List<LedgerEntry.Basis> bases) {
-  /** A shorter value would be found inside ordinary words. */
-  private static final int SHORTEST_SECRET = 6;
-
-  /** A plan cuts long values, so only this much of a secret is looked for in one. */
-  private static final int START_OF_SECRET = 32;
-
   Redaction(KindType<?, ?> kind, JsonNode spec) {
     this(kind, spec, List.of());
   }
@@ -47,77 +44,44 @@ record Redaction(KindType<?, ?> kind, JsonNode spec, List<LedgerEntry.Basis> bas
   }
 
   List<HistoryEntry.Action> actions(Change change) {
-    return masked(change.actions()).stream().map(Redaction::entryOf).toList();
+    var actions = change.actions().stream().map(Redaction::withoutCreatedFields).toList();
+    return masked(actions).stream().map(PlannedActions::of).map(Redaction::entryOf).toList();
   }
 
   /** The spec already says what a new resource is like. */
-  private static HistoryEntry.Action entryOf(Action action) {
+  private static Action withoutCreatedFields(Action action) {
+    return action.verb() == Action.Verb.CREATE
+        ? new Action(action.verb(), action.resource(), action.losesData(), List.of())
+        : action;
+  }
+
+  private static HistoryEntry.Action entryOf(PlannedAction action) {
     return new HistoryEntry.Action(
-        action.verb().word(),
+        action.verb(),
         Bounds.cut(action.resource()),
         action.losesData(),
-        action.differences().stream()
-            .filter(_ -> action.verb() != Action.Verb.CREATE)
+        action.fields().stream().map(Redaction::entryOf).toList());
+  }
+
+  private static HistoryEntry.Field entryOf(PlannedField field) {
+    return new HistoryEntry.Field(
+        Bounds.cut(field.field()),
+        Differences.shown(field.before(), field.after(), "", Bounds.LONGEST_VALUE),
+        Differences.shown(field.after(), field.before(), "", Bounds.LONGEST_VALUE),
+        field.lines().stream()
             .map(
                 it ->
-                    new HistoryEntry.Field(
-                        Bounds.cut(it.field()),
-                        Differences.shown(it.before(), it.after(), "", Bounds.LONGEST_VALUE),
-                        Differences.shown(it.after(), it.before(), "", Bounds.LONGEST_VALUE)))
+                    new PlannedLine(
+                        it.sign(), Bounds.cut(SecretRules.withoutLogins(it.text())), it.marks()))
             .toList());
   }
 
-  /** Masks both sides of each difference that may have a secret on either. */
+  /** The actions, without the values and lines of any field that may have a secret. */
   List<Action> masked(List<Action> actions) {
     // A chart or a module may put any of its values anywhere, in any form.
     var masksAll = kind.isPrivileged() || kind.logic() instanceof TemplateInstance;
-    var traces = masksAll ? List.<String>of() : secrets().map(Redaction::traceOf).toList();
-    return actions.stream()
-        .map(
-            action ->
-                new Action(
-                    action.verb(),
-                    action.resource(),
-                    action.losesData(),
-                    action.differences().stream()
-                        .map(it -> shown(it, masksAll || isSecret(it, action, traces)))
-                        .toList()))
-        .toList();
-  }
-
-  private static String traceOf(String secret) {
-    return secret.length() < SHORTEST_SECRET
-        ? "\"" + secret + "\""
-        : Ascii.truncate(secret, START_OF_SECRET, "");
-  }
-
-  /** Names count too, since the cloud may have a value that no spec has any more. */
-  private static boolean isSecret(Action.Difference it, Action action, List<String> traces) {
-    var pairsName = it.field().replaceFirst("\\.value$", ".name");
-    return SecretRules.namesSecret(it.field())
-        || sides(it).anyMatch(SecretRules::assignsSecret)
-        || sides(it).anyMatch(side -> traces.stream().anyMatch(side::contains))
-        || (!pairsName.equals(it.field())
-            && action.differences().stream()
-                .filter(other -> other.field().equals(pairsName))
-                .flatMap(Redaction::sides)
-                .anyMatch(SecretRules::namesSecret));
-  }
-
-  private static Stream<String> sides(Action.Difference difference) {
-    return Stream.of(difference.before(), difference.after());
-  }
-
-  private static Action.Difference shown(Action.Difference it, boolean isSecret) {
-    return new Action.Difference(
-        it.field(),
-        shown(it.before(), isSecret),
-        shown(it.after(), isSecret),
-        it.forcesReplacement());
-  }
-
-  private static String shown(String value, boolean isSecret) {
-    return isSecret && !value.isEmpty() ? MASK : SecretRules.withoutLogins(value);
+    var mask = new ActionMask(masksAll, masksAll ? List.of() : secrets().toList());
+    return actions.stream().map(mask::apply).toList();
   }
 
   String message(String text) {
@@ -126,7 +90,7 @@ record Redaction(KindType<?, ?> kind, JsonNode spec, List<LedgerEntry.Basis> bas
     }
     var quoted =
         secrets()
-            .filter(it -> it.length() >= SHORTEST_SECRET && text.contains(it))
+            .filter(it -> it.length() >= ActionMask.SHORTEST_SECRET && text.contains(it))
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
     var masked = text;

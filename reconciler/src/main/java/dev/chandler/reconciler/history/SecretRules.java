@@ -23,6 +23,7 @@ final class SecretRules {
 
   private static final Pattern NAME = Pattern.compile(SECRET_WORD + "\"?$");
   private static final Pattern ASSIGNMENT = Pattern.compile(SECRET_WORD + " *=");
+  private static final Pattern LABEL = Pattern.compile(SECRET_WORD + "(: |\":)");
 
   /** A password may have a slash that should have been escaped, but a port is no password. */
   private static final Pattern IN_URL =
@@ -46,6 +47,11 @@ final class SecretRules {
   /** Whether a text sets such a name, as a file of properties or a connection string does. */
   static boolean assignsSecret(String text) {
     return ASSIGNMENT.matcher(text).find();
+  }
+
+  /** Whether a line of a document has a value after such a name and a colon. */
+  static boolean labelsSecret(String line) {
+    return LABEL.matcher(line).find();
   }
 
   /** Masks the login of each URL in a text, and the parameters that are named like secrets. */

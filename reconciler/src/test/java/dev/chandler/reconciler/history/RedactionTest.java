@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
-  private static class Ordinary implements Kind<AddonSpec> {
+  static class Ordinary implements Kind<AddonSpec> {
     @Override
     public List<Reference> references(AddonSpec spec) {
       return List.of();
@@ -42,14 +42,19 @@ class RedactionTest {
     }
   }
 
-  private static final class OfCharts extends Ordinary implements Privileged<AddonSpec> {}
+  static final class OfCharts extends Ordinary implements Privileged<AddonSpec> {}
 
   private final SpecFields fields = new SpecFields(new LedgerKey(LedgerKey.generate()));
 
-  private static Redaction of(Kind<AddonSpec> logic) {
+  static Redaction of(Kind<AddonSpec> logic) {
     return new Redaction(
         new KindType<>(Addon.class, AddonSpec.class, logic),
-        yaml("namespace: tools-ns, values: {auth: [hunter2, 'say \"hi\"', pin]}"));
+        yaml(
+            "namespace: tools-ns, values: {auth: [hunter2, 'say \"hi\"', pin, \"first\\nsecond of two lines\"]}"));
+  }
+
+  static HistoryEntry.Field masked(String field) {
+    return new HistoryEntry.Field(field, "(sensitive)", "(sensitive)");
   }
 
   private static List<HistoryEntry.Field> shown(Action.Difference... differences) {
@@ -73,9 +78,7 @@ class RedactionTest {
             shown(
                 new Action.Difference(field, value, "\"other\"", false),
                 new Action.Difference(field, "", value, false)))
-        .containsExactly(
-            new HistoryEntry.Field(field, "(sensitive)", "(sensitive)"),
-            new HistoryEntry.Field(field, "", "(sensitive)"));
+        .containsExactly(masked(field), new HistoryEntry.Field(field, "", "(sensitive)"));
   }
 
   @Test

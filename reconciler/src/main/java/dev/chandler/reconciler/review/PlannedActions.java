@@ -1,4 +1,4 @@
-package dev.chandler.reconciler;
+package dev.chandler.reconciler.review;
 
 import com.google.common.base.Ascii;
 import dev.chandler.api.PlanRequest.PlannedAction;
@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Converts an action and its review into the form that the status of a request has. */
-final class PlannedActions {
+public final class PlannedActions {
   // A request's answer must fit into one object of the API server.
   private static final int MOST_LINES = 300;
   private static final int LONGEST_VALUE = 2000;
 
   private PlannedActions() {}
 
-  static PlannedAction of(Action action) {
+  public static PlannedAction of(Action action) {
     var details = action.review().details();
     var written = details.stream().filter(it -> !it.lines().isEmpty()).toList();
     var fields =
