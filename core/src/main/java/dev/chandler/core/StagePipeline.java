@@ -172,8 +172,13 @@ public final class StagePipeline {
    * @throws Failure if the removal must wait, for an approval or for a change to take effect
    */
   public boolean remove(Blueprint blueprint) {
+    return remove(blueprint, () -> {});
+  }
+
+  /** The same, with work to do first if the Guard lets the removal go ahead. */
+  public boolean remove(Blueprint blueprint, Runnable onceAdmitted) {
     checkRemovable(blueprint);
-    return new Teardown(ledger, options, observer, () -> steps(blueprint)).run();
+    return new Teardown(ledger, options, observer, () -> steps(blueprint)).run(onceAdmitted);
   }
 
   /**

@@ -13,8 +13,9 @@ record Teardown(
     StagePipeline.Observer observer,
     Supplier<SequencedMap<StepContext, Step>> steps) {
   /** Runs the removal, and returns whether anything was destroyed. */
-  boolean run() {
+  boolean run(Runnable onceAdmitted) {
     steps.get().forEach(this::guard);
+    onceAdmitted.run();
     var ownerCheck = new OwnerCheck();
     var destroyed = false;
     for (var each : steps.get().reversed().entrySet()) {

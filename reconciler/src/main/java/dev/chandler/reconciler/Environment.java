@@ -1,5 +1,10 @@
 package dev.chandler.reconciler;
 
+import dev.chandler.core.StagePipeline;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.Ledger;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Adoption;
 import dev.chandler.core.NameRegistry;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.reconciler.cluster.Consumers;
@@ -25,4 +30,14 @@ public record Environment(
     Consumers consumers,
     EventRecorder events,
     Histories histories,
-    InstantSource clock) {}
+    InstantSource clock) {
+  /** A pipeline for planning on a draft of a Ledger. It has no approval, and reports to nobody. */
+  StagePipeline planner(Ledger draft, Adoption adoption) {
+    return new StagePipeline(
+        draft,
+        names,
+        new Backoff(clock),
+        new ReconcileOptions(true, true, "", adoption),
+        new StagePipeline.Observer() {});
+  }
+}

@@ -44,7 +44,7 @@ record Expiry<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark) {
                 .dividedBy(NOTICE_SHARE)
                 .truncatedTo(ChronoUnit.SECONDS));
     var warnFrom = expiry.minus(notice);
-    if (isPaused(now.isBefore(warnFrom))) {
+    if (isPaused(ledger, now.isBefore(warnFrom))) {
       return postpone(ledger);
     }
     if (now.isBefore(warnFrom)) {
@@ -57,15 +57,15 @@ record Expiry<S>(Pipelines<S> pipelines, ThrowawayMark<S> mark) {
     return !now.isBefore(deletion) || await(deletion, deletion);
   }
 
-  /** Whether the object must outlast its ttl. Finding its residents reads every object. */
-  private boolean isPaused(boolean isEarly) {
+  /** Whether the object must outlast its ttl. Finding its residents reads their Ledgers. */
+  private boolean isPaused(Ledger ledger, boolean isEarly) {
     var stored = pipelines.stored();
     return pipelines.isSuspended()
         || new MoveIntent(stored.object()).to().isPresent()
         || (!isEarly
-            && new Residents(stored.key(), pipelines.reader(), pipelines.environment().kinds())
-                .all().stream()
-                    .anyMatch(it -> it.status().name() != null && it.status().throwaway() == null));
+            && new Residents(ledger, mark.cluster(), pipelines.reader(), pipelines.environment())
+                .lasting()
+                .isPresent());
   }
 
   private boolean postpone(Ledger ledger) {

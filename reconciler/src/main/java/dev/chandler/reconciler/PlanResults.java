@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Annotations;
@@ -78,6 +79,17 @@ final class PlanResults {
       List<String> refusals,
       List<PlanRequest.Origin> origins) {
     var held = changes.stream().filter(it -> guarded && it.needsApproval()).findFirst();
+    return holding(proposal, changes, held, note, refusals, origins);
+  }
+
+  /** The same, given the one of the changes that the Guard would hold, if any. */
+  static Result holding(
+      Proposal proposal,
+      List<Change> changes,
+      Optional<Change> held,
+      String note,
+      List<String> refusals,
+      List<PlanRequest.Origin> origins) {
     var id =
         held.or(() -> changes.stream().filter(it -> !it.isEmpty()).findFirst())
             .map(Change::id)

@@ -139,12 +139,29 @@ public final class Preview {
                   .declared(kind, proposal.name())
                   .filter(ChandlerObject::isMarkedForDeletion)
                   .isPresent();
-      return isGoing
-          ? new RemovalPreview(this, proposals, cluster, environment).result(kind, proposal)
-          : change(kind, proposal);
+      return isGoing ? removal(kind, proposal) : change(kind, proposal);
     } catch (Failure failure) {
       return PlanResults.failed(proposal, failure);
     }
+  }
+
+  private <S> Result removal(KindType<S, ?> kind, Proposal proposal) {
+    var live =
+        cluster
+            .declared(kind, proposal.name())
+            .flatMap(it -> environment.api().fetch(kind, ObjectKey.of(it)))
+            .orElse(null);
+    if (live == null) {
+      return RemovalPreview.nothingMade(proposal);
+    }
+    // A deletion that has begun still honours an edit of the spec, such as setting forceDestroy.
+    var edited =
+        proposal.spec() == null ? live : live.edited(proposals.layersOf(kind, proposal).written());
+    return new RemovalPreview<>(
+            Deletion.planned(edited, cluster, reader, environment),
+            proposal,
+            proposals.claimantOf(live.key()))
+        .result();
   }
 
   private <S> Result change(KindType<S, ?> kind, Proposal proposal) {
@@ -165,7 +182,7 @@ public final class Preview {
     var effects =
         new SpecEffects<>(key, draft.layers(), live, draft.ledger().entry(), reader).change();
     if (spec instanceof ReportableSpec reportable && ReportableSpec.reports(spec)) {
-      var pipeline = pipeline(draft.ledger(), draft.adoption());
+      var pipeline = environment.planner(draft.ledger(), draft.adoption());
       var narrowing =
           new Narrowing<>(kind, environment.kinds(), cluster, resolver.tenancy(reportable), true);
       return new ReportPreview<>(draft.layers(), draft.blueprint(), draft.ledger(), environment)
@@ -181,7 +198,7 @@ public final class Preview {
     var throwaway =
         ThrowawayMark.of(layers, cluster)
             .preview(spec, references, draft.ledger(), live, environment);
-    var pipeline = pipeline(draft.ledger(), draft.adoption());
+    var pipeline = environment.planner(draft.ledger(), draft.adoption());
     var refusals = new ArrayList<String>();
     var changes =
         Streams.concat(
@@ -231,18 +248,6 @@ public final class Preview {
     };
   }
 
-  /**
-   * The outputs of a spec's Account, keyed by the reference to the Account.
-   *
-   * @throws Failure if the Account does not admit the namespace
-   */
-  Map<Reference, Outputs> admittingAccount(PlacedSpec spec) {
-    if (spec instanceof CloudSpec cloud) {
-      var _ = admittedTenancy(cloud);
-    }
-    return Maps.toMap(List.of(ReferenceResolver.accountOf(spec)), resolver::outputs);
-  }
-
   private <S> Draft<S> draft(
       KindType<S, ?> kind,
       Proposal proposal,
@@ -285,7 +290,7 @@ public final class Preview {
     }
 
     if (kind.answersRequests()) {
-      var users = usersOf(key, spec).movedFrom(arrival.from().filter(_ -> arrives));
+      var users = new Users(key, spec, reader, environment).movedFrom(arrival.from().filter(_ -> arrives));
       Requests.receive(ledger, users.requests(ledger.entry()));
     }
     var preparation = new Preparation<>(kind, ledger, references);
@@ -353,10 +358,6 @@ public final class Preview {
                 proposal, () -> draft(kind, proposal, layers, references).blueprint().known()));
   }
 
-  Users usersOf(ObjectKey owner, Object spec) {
-    return new Users(owner, spec, reader, environment);
-  }
-
   private Tenancy admittedTenancy(CloudSpec spec) {
     var tenancy =
         resolver
@@ -367,14 +368,5 @@ public final class Preview {
       throw tenancy.refusal();
     }
     return tenancy;
-  }
-
-  StagePipeline pipeline(Ledger ledger, Adoption adoption) {
-    return new StagePipeline(
-        ledger,
-        environment.names(),
-        new Backoff(environment.clock()),
-        new ReconcileOptions(true, true, "", adoption),
-        new StagePipeline.Observer() {});
   }
 }

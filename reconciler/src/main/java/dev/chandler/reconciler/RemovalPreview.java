@@ -1,134 +1,120 @@
 package dev.chandler.reconciler;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
 import dev.chandler.api.Annotations;
-import dev.chandler.api.DeletionPolicy;
-import dev.chandler.api.ManagedSpec;
-import dev.chandler.api.PlacedSpec;
 import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.PlanRequest.Result;
-import dev.chandler.api.ReportableSpec;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Ledger;
-import dev.chandler.core.Outputs;
-import dev.chandler.core.Reason;
-import dev.chandler.core.Reference;
 import dev.chandler.core.Step;
-import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.MoveIntent;
 import dev.chandler.manifests.ObjectKey;
-import dev.chandler.manifests.SpecLayers;
-import dev.chandler.reconciler.cluster.StoredObject;
+import dev.chandler.reconciler.RemovalDecision.Destroy;
+import dev.chandler.reconciler.RemovalDecision.DropLedger;
+import dev.chandler.reconciler.RemovalDecision.Leave;
+import dev.chandler.reconciler.RemovalDecision.NothingMade;
+import dev.chandler.reconciler.RemovalDecision.Retain;
+import dev.chandler.reconciler.RemovalDecision.RetainUnrecorded;
+import dev.chandler.reconciler.RemovalDecision.Wait;
+import dev.chandler.reconciler.RemovalDecision.Withdraw;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
- * Plans the deletion of an object that has been removed from the manifests, or that is already
- * being deleted.
+ * Shows what {@link RemovalRules} decides for an object that has been removed from the manifests,
+ * or that is already being deleted.
+ *
+ * @param claimant the object of the same request that says it has moved from this one
  */
-record RemovalPreview(
-    Preview preview, PlanProposals proposals, ClusterObjects cluster, Environment environment) {
-  <S> Result result(KindType<S, ?> kind, Proposal proposal) {
-    var live = cluster.declared(kind, proposal.name()).orElse(null);
-    var what = proposal.spec() == null ? "removed" : "is being deleted";
-    if (live == null
-        || !(live.getSpec() instanceof ManagedSpec liveSpec)
-        || (liveSpec instanceof PlacedSpec ? live.status().accountId() : live.status().name())
-            == null) {
-      return PlanResults.noting(proposal, what + ": it has nothing in the cloud");
-    }
-    var successor =
-        new MoveIntent(live)
-            .to()
-            .or(() -> proposals.claimantOf(ObjectKey.of(live)))
-            .filter(_ -> kind.isCloud());
-    var mayBeThrowaway = live.status().throwaway() != null;
-    var isKept =
-        new MoveIntent(live).to().isPresent()
-            || (liveSpec.deletionPolicy() == DeletionPolicy.Retain && !mayBeThrowaway);
-    if (live.status().hasReason(Reason.Moved.name()) || (successor.isPresent() && isKept)) {
-      return PlanResults.noting(
-          proposal,
-          what + successor.map(it -> ": its resource moves to " + it).orElse(": it has moved"));
-    }
-    if (successor.isPresent()) {
-      return PlanResults.failed(
-          proposal,
-          Failure.moveRefused(
-              (mayBeThrowaway ? "It is throwaway" : "Its deletionPolicy is Delete")
-                  + ", so its resource would be destroyed if it went before "
-                  + successor.get()
-                  + " came",
-              "First apply it with the annotation "
-                  + Annotations.MOVE_TO
-                  + ": "
-                  + successor.get().name()));
-    }
-    // A deletion that has begun still honours an edit of the spec, such as setting forceDestroy.
-    var edited =
-        Optional.of(proposal)
-            .filter(it -> it.spec() != null)
-            .map(it -> proposals.layersOf(kind, it));
-    var spec = edited.map(it -> (ManagedSpec) it.spec()).orElse(liveSpec);
-    if (spec.deletionPolicy() == DeletionPolicy.Retain && !mayBeThrowaway) {
-      return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
-    }
-    var account =
-        spec instanceof PlacedSpec placed
-            ? preview.admittingAccount(placed)
-            : Map.<Reference, Outputs>of();
-    var ledger =
-        LedgerLocation.of(
-                environment.ledgers(), ObjectKey.of(live), spec, account, live.status().accountId())
-            .open()
-            .draft();
-    var written =
-        edited
-            .map(SpecLayers::written)
-            .or(() -> environment.api().fetch(kind, ObjectKey.of(live)).map(StoredObject::written))
-            .orElse(MissingNode.getInstance());
-    new ThrowawayMark<>(kind, kind.specType().cast(spec), written, cluster).dropIfKept(ledger);
-    if (spec.deletionPolicy() == DeletionPolicy.Retain && !ledger.entry().isThrowaway()) {
-      return PlanResults.retained(proposal, live.status(), Retention.BY_POLICY);
-    }
-    Retention.migrate(ledger, kind);
-    var kept = new Retention(live, written).reasonToKeep(ledger.entry());
-    if (kept.isPresent()) {
-      return PlanResults.retained(proposal, live.status(), kept.get());
-    }
-    if (ReportableSpec.reports(spec)) {
-      var withdrawals =
-          ReportedWithdrawal.atDeletion(kind, ledger, account)
-              .map(it -> it.preview(environment.names(), new Backoff(environment.clock())))
-              .orElse(List.of());
-      var retained = PlanResults.retained(proposal, live.status(), Retention.ONLY_REPORTS);
-      return withdrawals.stream().allMatch(Change::isEmpty)
-          ? retained
-          : PlanResults.of(proposal, withdrawals, false, retained.note(), List.of(), List.of());
-    }
-    var pinning = preview.usersOf(ObjectKey.of(live), spec).pinning(ledger.entry());
-    var needed = Users.reasonToKeep(pinning);
-    if (needed.isPresent()) {
-      return PlanResults.retained(proposal, live.status(), needed.get());
-    }
-    var when =
-        pinning.stream()
-            .findFirst()
-            .map(it -> ", once " + it.address().describe() + " no longer needs it")
-            .orElse("");
-    return RemovalBlueprint.of(kind, written, ledger, account)
-        .map(it -> destruction(proposal, it, ledger, what + when))
-        .orElse(PlanResults.noting(proposal, what + ": it has nothing in the cloud"));
+record RemovalPreview<S>(Deletion<S> deletion, Proposal proposal, Optional<ObjectKey> claimant) {
+  /** The result for an object that has no resources, or does not exist. */
+  static Result nothingMade(Proposal proposal) {
+    return PlanResults.noting(proposal, subject(proposal) + ": it has nothing in the cloud");
   }
 
-  private Result destruction(Proposal proposal, Blueprint blueprint, Ledger ledger, String what) {
-    var pipeline = preview.pipeline(ledger, Adoption.NOT_ASKED);
+  private static String subject(Proposal proposal) {
+    return proposal.spec() == null ? "removed" : "is being deleted";
+  }
+
+  Result result() {
+    var decision = new RemovalRules<>(deletion).decide();
+    return claimant
+        .filter(_ -> deletion.stored().kind().isCloud())
+        .map(it -> claimed(decision, it))
+        .orElseGet(() -> show(decision, List.of()));
+  }
+
+  /** The claimant does not exist yet, so the deletion may come first and know nothing of it. */
+  private Result claimed(RemovalDecision decision, ObjectKey successor) {
+    return switch (decision) {
+      case NothingMade _, DropLedger _, Leave _, RetainUnrecorded _ -> show(decision, List.of());
+      case Retain _ -> moving(Optional.of(successor));
+      case Wait wait -> claimed(wait.then().get(), successor);
+      case Withdraw _ -> refusal("Its deletionPolicy is Delete", successor);
+      case Destroy destroy ->
+          refusal(
+              destroy.isThrowaway() ? "It is throwaway" : "Its deletionPolicy is Delete",
+              successor);
+    };
+  }
+
+  private Result show(RemovalDecision decision, List<String> waits) {
+    return switch (decision) {
+      case NothingMade _, DropLedger _ -> nothingMade(proposal);
+      case Leave leave ->
+          moving(
+              leave.to().or(() -> new MoveIntent(deletion.stored().object()).to()).or(() -> claimant));
+      case Retain retain -> retained(retain.why());
+      case RetainUnrecorded retain -> retained(retain.why());
+      case Withdraw _ -> withdrawal();
+      case Wait wait ->
+          show(wait.then().get(), Stream.concat(waits.stream(), Stream.of(wait.until())).toList());
+      case Destroy destroy ->
+          deletion
+              .prepare(destroy)
+              .map(it -> destruction(it, destroy.isThrowaway(), waits))
+              .orElseGet(() -> nothingMade(proposal));
+    };
+  }
+
+  private Result moving(Optional<ObjectKey> to) {
+    return PlanResults.noting(
+        proposal,
+        subject(proposal) + to.map(it -> ": its resource moves to " + it).orElse(": it has moved"));
+  }
+
+  private Result refusal(String cause, ObjectKey successor) {
+    return PlanResults.failed(
+        proposal,
+        Failure.moveRefused(
+            cause + ", so its resource would be destroyed if it went before " + successor + " came",
+            "First apply it with the annotation " + Annotations.MOVE_TO + ": " + successor.name()));
+  }
+
+  private Result retained(String why) {
+    return PlanResults.retained(proposal, deletion.stored().object().status(), why);
+  }
+
+  private Result withdrawal() {
+    var environment = deletion.environment();
+    var changes =
+        deletion
+            .prepareWithdrawal()
+            .map(it -> it.preview(environment.names(), new Backoff(environment.clock())))
+            .orElse(List.of());
+    var retained = retained(Retention.ONLY_REPORTS);
+    return changes.stream().allMatch(Change::isEmpty)
+        ? retained
+        : PlanResults.of(proposal, changes, false, retained.note(), List.of(), List.of());
+  }
+
+  private Result destruction(Blueprint blueprint, boolean isThrowaway, List<String> waits) {
+    var pipeline = deletion.environment().planner(deletion.ledger(), Adoption.NOT_ASKED);
     var refusals = new ArrayList<String>();
     try {
       pipeline.checkRemovable(blueprint);
@@ -136,19 +122,34 @@ record RemovalPreview(
       refusals.add(refusal.advice());
     }
     var changes = pipeline.preview(blueprint, Preview.checking(Step::planRemoval, refusals));
-    var guarded = blueprint.steps(ledger.entry()).values().stream().anyMatch(Step::guardsRemoval);
-    return PlanResults.of(
+    var held = held(blueprint, changes);
+    if (isThrowaway && held.isPresent() && waits.isEmpty()) {
+      return retained(ReasonsToRetain.HOLDS_OTHERS_DATA);
+    }
+    var when = waits.isEmpty() ? "" : ", once " + String.join(" and ", waits);
+    return PlanResults.holding(
         proposal,
         changes,
-        guarded && !ledger.entry().isThrowaway(),
-        ledger.entry().isThrowaway()
-            ? what
-                + ": it is throwaway, so its data is destroyed with no approval and no snapshot"
-                + (guarded ? ", unless it holds that of an object which is retained" : "")
-            : what
-                + ": its deletionPolicy is Delete"
-                + (guarded ? "" : ", which needs no approval"),
+        held.filter(_ -> !isThrowaway),
+        subject(proposal) + when + ": " + cause(isThrowaway, held.isPresent()),
         refusals,
         List.of());
+  }
+
+  /** The Guard sees only the changes of the steps that guard their own removal. */
+  private Optional<Change> held(Blueprint blueprint, List<Change> changes) {
+    return Streams.zip(
+            blueprint.steps(deletion.ledger().entry()).values().stream(),
+            changes.stream(),
+            (step, change) -> step.guardsRemoval() ? change : Change.NONE)
+        .filter(Change::needsApproval)
+        .findFirst();
+  }
+
+  private static String cause(boolean isThrowaway, boolean isHeld) {
+    return isThrowaway
+        ? "it is throwaway, so its data is destroyed with no approval and no snapshot"
+            + (isHeld ? ", unless it holds that of an object which is retained" : "")
+        : "its deletionPolicy is Delete" + (isHeld ? "" : ", which needs no approval");
   }
 }

@@ -20,26 +20,23 @@ import org.slf4j.LoggerFactory;
  * Records in the Ledger of a deleted object that its resources have been retained. Without that
  * record, a standby cluster would publish their Secret to a later namespace.
  */
-record RetentionRecord<S>(
-    StoredObject<S> stored,
-    ClusterObjects cluster,
-    Departure<S> departure,
-    Environment environment) {
+record RetentionRecord<S>(Deletion<S> deletion, Departure<S> departure) {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionRecord.class);
   private static final Duration RECORDING_TIME = Duration.ofSeconds(30);
 
   /** A failure of the Ledger delays the deletion only briefly. */
-  void write(PlacedSpec spec, LedgerLocation location) {
+  void write() {
+    var stored = deletion.stored();
     var deleted = stored.object().getMetadata().getDeletionTimestamp();
     try {
-      var ledger = location.open();
-      claimAfterTakeover(spec, location, ledger);
+      var ledger = deletion.ledger();
+      claimAfterTakeover(ledger.entry());
       if (!isOurs(ledger.entry())) {
         return;
       }
       var destination = departure.destination();
       if (destination.filter(it -> it.namespace().equals(stored.key().namespace())).isPresent()) {
-        ThrowawayMark.of(stored, cluster).dropIfKept(ledger);
+        ThrowawayMark.of(stored, deletion.cluster()).dropIfKept(ledger);
       } else {
         ledger.dropThrowawayMark();
       }
@@ -53,61 +50,32 @@ record RetentionRecord<S>(
         ledger.record(LedgerFact.RETAINED_AT, deleted);
       }
     } catch (Failure unreadable) {
-      if (unreadable.isTemporary()
-          && environment.clock().instant().isBefore(Instant.parse(deleted).plus(RECORDING_TIME))) {
+      var now = deletion.environment().clock().instant();
+      if (unreadable.isTemporary() && now.isBefore(Instant.parse(deleted).plus(RECORDING_TIME))) {
         throw unreadable;
       }
-      log(unreadable);
+      LOG.info("Could not record when {} was retained: {}", stored.key(), unreadable.message());
     }
-  }
-
-  /**
-   * Where the Ledger of an object with no status would be. A reconcile may have written one, and
-   * then failed to write the status.
-   */
-  Optional<LedgerLocation> locationWithNoStatus(PlacedSpec spec) {
-    try {
-      return cluster
-          .proven(ReferenceResolver.accountOf(spec))
-          .map(
-              it ->
-                  LedgerLocation.in(
-                      environment.ledgers(),
-                      stored.key(),
-                      LedgerLocation.accountId(it),
-                      Optional.of(it)));
-    } catch (Failure unreadable) {
-      log(unreadable);
-      return Optional.empty();
-    }
-  }
-
-  private void log(Failure unreadable) {
-    LOG.info("Could not record when {} was retained: {}", stored.key(), unreadable.message());
   }
 
   private boolean isOurs(LedgerEntry entry) {
-    var here = environment.ledgers().clusterId();
+    var here = deletion.environment().ledgers().clusterId();
     return entry.owner() != null
         && !new MoveRecord(entry).hasLeft()
         && entry.owner().cluster().equals(here)
-        && Ownership.ofNamespace(cluster, here).inheritance(stored.kind(), entry).isEmpty();
+        && Ownership.ofNamespace(deletion.cluster(), here).inheritance(deletion.stored().kind(), entry).isEmpty();
   }
 
   /**
    * An object that is deleted just after a takeover has not recorded its namespace yet. A later
    * namespace with the same name would then get its resources with no approval.
    */
-  private void claimAfterTakeover(PlacedSpec spec, LedgerLocation location, Ledger ledger) {
-    var here = environment.ledgers().clusterId();
-    var owner = ledger.entry().owner();
-    if (owner == null || owner.cluster().equals(here)) {
-      return;
-    }
-    var ownership = Ownership.of(spec, cluster, here);
-    var storage = location.register(ownership);
-    if (!ownership.isStandby(ledger.entry(), storage)) {
-      ownership.record(ledger, storage);
+  private void claimAfterTakeover(LedgerEntry entry) {
+    var owner = entry.owner();
+    if (owner != null
+        && !owner.cluster().equals(deletion.environment().ledgers().clusterId())
+        && !deletion.isStandby()) {
+      deletion.recordOwner();
     }
   }
 }

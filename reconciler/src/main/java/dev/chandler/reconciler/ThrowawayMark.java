@@ -139,13 +139,7 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
         ((ManagedKind<S>) kind.logic())
             .removalBlueprint(layered, BlueprintContext.of(draft, 0, references));
     draft.save(blueprint.save());
-    return new StagePipeline(
-            draft,
-            environment.names(),
-            new Backoff(environment.clock()),
-            new ReconcileOptions(true, "", Adoption.NOT_ASKED),
-            new StagePipeline.Observer() {})
-        .preview(blueprint, Step::planRemoval).stream().anyMatch(it -> !it.isEmpty());
+    return environment.planner(draft, Adoption.NOT_ASKED).preview(blueprint, Step::planRemoval).stream().anyMatch(it -> !it.isEmpty());
   }
 
   /** Whether a Ledger knows of no resource, and of no name for one. */

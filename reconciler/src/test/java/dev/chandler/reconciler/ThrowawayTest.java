@@ -68,7 +68,7 @@ class ThrowawayTest {
 
     cluster.provision(BUCKET, "");
     cluster.provision("Database/pr/db", "deletionProtection: true");
-    cluster.provision("DatabaseUser/pr/app", "database: db");
+    cluster.provision("LogicalDatabase/pr/app", "server: db");
 
     assertThat(cluster.summary(BUCKET)).contains("It is throwaway");
     assertThat(plan("a", null).note()).contains("it is throwaway");
@@ -107,6 +107,20 @@ class ThrowawayTest {
       cut.pass(Duration.ofMinutes(1));
       check.accept(cut);
     }
+  }
+
+  @Test
+  void aRemovalOpensItsLedgerOnce() {
+    cluster.apply("Account/default", EPHEMERAL.formatted("") + ", state: {bucket: state}");
+    namespaces.create("pr", "preview");
+    cluster.provision(BUCKET, "");
+    cluster.delete(BUCKET);
+    cluster.world.remoteStore.reads.clear();
+
+    cluster.reconcile(cluster.key(BUCKET));
+
+    assertThat(cloud.resources).isEmpty();
+    assertThat(cluster.world.remoteStore.reads).filteredOn(cluster.ledgerOf(BUCKET)).hasSize(1);
   }
 
   @Test
@@ -405,7 +419,7 @@ class ThrowawayTest {
       case "suspend" -> cluster.apply("Database/pr/db", "suspend: true");
       case "typo" -> namespaces.annotate("pr", Annotations.KEEP_UNTIL, "next week");
       case "move" -> cluster.annotate("Database/pr/db", Annotations.MOVE_TO, "shop/db");
-      default -> cluster.provision("DatabaseUser/pr/app", "database: db, deletionPolicy: Retain");
+      default -> cluster.provision("LogicalDatabase/pr/app", "server: db, deletionPolicy: Retain");
     }
 
     cluster.pass(Duration.ofHours(3));

@@ -1,5 +1,6 @@
 package dev.chandler.aws.database;
 
+import dev.chandler.core.LedgerFact;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLogin given) {
 
+  private static final String IF_GONE =
+      ". If the server has gone for good, set spec.deletionPolicy to Retain, so that the deletion can end";
+
   public Dialect dialect() {
     return switch (server.engine()) {
       case postgres -> new Postgres();
@@ -48,6 +52,26 @@ public record ServerAccess(SqlServers gateway, SqlServer server, @Nullable SqlLo
 
   public <T> T read(String tenant, Function<SqlAdmin, T> work) {
     return gateway.read(server, requireAdministrator(), tenant, work);
+  }
+
+  /**
+   * Reads for the plan of a removal. A server that has gone looks like one that is down, so only a
+   * person can end a deletion that cannot log in.
+   */
+  public <T> T readToRemove(StepContext context, Function<SqlAdmin, T> work) {
+    var entry = context.ledger().entry();
+    // A purge, and the check that a new object has nothing yet, plan a removal too.
+    var isDeletion = entry.basis() != null && entry.recorded(LedgerFact.RETAINED_AT).isEmpty();
+    return read(
+        context,
+        admin -> {
+          try {
+            var _ = admin.server();
+          } catch (Failure noLogin) {
+            throw isDeletion ? noLogin.reworded(it -> it + IF_GONE) : noLogin;
+          }
+          return work.apply(admin);
+        });
   }
 
   public void apply(StepContext context, List<SqlChange> changes) {

@@ -48,7 +48,7 @@ record DropStep(SqlServers gateway, Grantee owner, boolean forced) implements Pr
             it ->
                 it.plan(
                     context,
-                    it.read(context, admin -> changes(it, admin, context)),
+                    it.readToRemove(context, admin -> changes(it, admin, context)),
                     () -> Outputs.NONE))
         .orElse(Plan.nothing(Outputs.NONE));
   }

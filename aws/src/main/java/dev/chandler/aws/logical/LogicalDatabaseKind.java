@@ -40,7 +40,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.Exercise;
-import dev.chandler.core.kind.PinsObjects;
+import dev.chandler.core.kind.LivesInHost;
 import dev.chandler.core.kind.StartsAsCopy;
 import dev.chandler.manifests.schema.Spelling;
 import java.util.List;
@@ -56,11 +56,12 @@ import java.util.stream.Stream;
  */
 public record LogicalDatabaseKind(SqlServers gateway)
     implements LoginKind<LogicalDatabaseSpec>,
-        PinsObjects<LogicalDatabaseSpec>,
+        LivesInHost<LogicalDatabaseSpec>,
         StartsAsCopy<LogicalDatabaseSpec>,
         AccessTarget {
 
   static final String KIND = "LogicalDatabase";
+  private static final String SERVER_KIND = "Database";
 
   @Override
   public List<Reference> references(LogicalDatabaseSpec spec) {
@@ -70,7 +71,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
   }
 
   private static Optional<Reference> server(LogicalDatabaseSpec spec) {
-    return Optional.ofNullable(spec.server()).map(it -> new Reference("Database", it));
+    return Optional.ofNullable(spec.server()).map(it -> new Reference(SERVER_KIND, it));
   }
 
   private static Optional<Reference> secret(LogicalDatabaseSpec spec) {
@@ -80,6 +81,11 @@ public record LogicalDatabaseKind(SqlServers gateway)
   @Override
   public Optional<Reference> original(LogicalDatabaseSpec spec) {
     return Optional.ofNullable(spec.cloneOf()).map(it -> new Reference(KIND, it));
+  }
+
+  @Override
+  public String hostKind() {
+    return SERVER_KIND;
   }
 
   /** A deletion leaves the data in a server that is no longer shared with the namespace. */

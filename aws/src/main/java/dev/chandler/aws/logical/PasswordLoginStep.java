@@ -248,7 +248,8 @@ record PasswordLoginStep(
       return Plan.nothing(Outputs.NONE);
     }
     var dialect = access.dialect();
-    var found = access.read(context, admin -> dialect.logins(admin, dialect.loginNames(grantee)));
+    var found =
+        access.readToRemove(context, admin -> dialect.logins(admin, dialect.loginNames(grantee)));
     // The role that holds the rights has a derived name too, and stays with its logins.
     var isAnothers =
         found.stream()

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler.cluster;
 
+import dev.chandler.core.Json;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.manifests.KindType;
@@ -17,5 +19,14 @@ public record StoredObject<S>(
     KindType<S, ?> kind, ChandlerObject<S> object, JsonNode written, Optional<String> unreadable) {
   public ObjectKey key() {
     return ObjectKey.of(object);
+  }
+
+  /** The object as it would be stored with another spec, which must fit the kind's schema. */
+  public StoredObject<S> edited(JsonNode spec) {
+    var copy = Json.convert(Map.of(), kind.objectType());
+    copy.setMetadata(object.getMetadata());
+    copy.setSpec(Json.convert(spec, kind.specType()));
+    copy.setStatus(object.status());
+    return new StoredObject<>(kind, copy, spec, Optional.empty());
   }
 }

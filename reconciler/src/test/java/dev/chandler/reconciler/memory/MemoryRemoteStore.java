@@ -1,5 +1,7 @@
 package dev.chandler.reconciler.memory;
 
+import java.util.Collections;
+import java.util.ArrayList;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Installation;
@@ -12,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** The one store outside the clusters. An Account uses it if it has {@code spec.state}. */
-final class MemoryRemoteStore implements RemoteStores {
+public final class MemoryRemoteStore implements RemoteStores {
+  /** The address of each read, in order. */
+  public final List<Address> reads = Collections.synchronizedList(new ArrayList<>());
+
   private final MemoryLedgerStore ledgers;
   private final Faults faults;
   private String owner;
@@ -62,6 +67,7 @@ final class MemoryRemoteStore implements RemoteStores {
 
       @Override
       public Optional<Stored> read(Address address) {
+        reads.add(address);
         return ledgers.read(address);
       }
 

@@ -1,5 +1,7 @@
 package dev.chandler.reconciler.memory;
 
+import dev.chandler.api.LogicalDatabaseSpec;
+import dev.chandler.api.LogicalDatabase;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -98,6 +100,10 @@ final class ScriptedKinds {
                 new KindType<>(Database.class, DatabaseSpec.class, new Databases(cloud)),
                 new KindType<>(
                     DatabaseUser.class, DatabaseUserSpec.class, new DatabaseUsers(cloud)),
+                new KindType<>(
+                    LogicalDatabase.class,
+                    LogicalDatabaseSpec.class,
+                    new HostedKinds.LogicalDatabases(cloud)),
                 new KindType<>(Cache.class, CacheSpec.class, new Caches(cloud)),
                 new KindType<>(Identity.class, IdentitySpec.class, new Identities(cloud)),
                 new KindType<>(Topic.class, TopicSpec.class, new LinkedKinds.Topics(cloud)),
@@ -343,10 +349,14 @@ final class ScriptedKinds {
 
     @Override
     public Blueprint removalBlueprint(DatabaseSpec spec, BlueprintContext context) {
+      var name = nameOf(spec, context);
       if (!spec.finalSnapshot()) {
-        cloud.removedWithNoSnapshot.add(nameOf(spec, context));
+        cloud.removedWithNoSnapshot.add(name);
       }
-      return blueprint(spec, context);
+      var usual = blueprint(spec, context);
+      var stages = Lists.newArrayList(usual.stages());
+      stages.add(new Stage("hosted", _ -> new HostedKinds.HostedStep(cloud, name)));
+      return new Blueprint(usual.save(), usual.known(), stages, usual.binding());
     }
 
     @Override

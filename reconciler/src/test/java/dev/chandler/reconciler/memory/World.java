@@ -14,7 +14,7 @@ public final class World {
   public final ScriptedCloud cloud = new ScriptedCloud(faults);
 
   final Kinds kinds = ScriptedKinds.of(cloud);
-  final MemoryRemoteStore remoteStore = new MemoryRemoteStore(faults);
+  public final MemoryRemoteStore remoteStore = new MemoryRemoteStore(faults);
   final LedgerKey key = new LedgerKey(LedgerKey.generate());
 
   private Instant now = Instant.parse("2030-01-01T00:00:00Z");
