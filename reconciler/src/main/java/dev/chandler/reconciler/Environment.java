@@ -1,11 +1,11 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.StagePipeline;
-import dev.chandler.core.ReconcileOptions;
-import dev.chandler.core.Ledger;
-import dev.chandler.core.Backoff;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
+import dev.chandler.core.Ledger;
 import dev.chandler.core.NameRegistry;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.StagePipeline;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.reconciler.cluster.Consumers;
 import dev.chandler.reconciler.cluster.EventRecorder;

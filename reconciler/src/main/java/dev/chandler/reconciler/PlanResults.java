@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.chandler.api.Annotations;
@@ -12,6 +11,7 @@ import dev.chandler.core.Change;
 import dev.chandler.core.Failure;
 import dev.chandler.reconciler.review.PlannedActions;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Converts the changes planned for an object into a result in a {@link PlanRequest}'s status. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.Api;
@@ -20,7 +19,6 @@ import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
-import dev.chandler.core.Backoff;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
@@ -28,10 +26,8 @@ import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Reason;
-import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Requests;
-import dev.chandler.core.StagePipeline;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
 import dev.chandler.core.kind.HasPlaceholderOutputs;
@@ -290,7 +286,8 @@ public final class Preview {
     }
 
     if (kind.answersRequests()) {
-      var users = new Users(key, spec, reader, environment).movedFrom(arrival.from().filter(_ -> arrives));
+      var users =
+          new Users(key, spec, reader, environment).movedFrom(arrival.from().filter(_ -> arrives));
       Requests.receive(ledger, users.requests(ledger.entry()));
     }
     var preparation = new Preparation<>(kind, ledger, references);

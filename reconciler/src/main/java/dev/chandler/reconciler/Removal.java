@@ -103,7 +103,8 @@ final class Removal<S> {
         .orElseGet(
             () -> {
               throwaway.forgetIfDangling();
-              return announceRetained(to.map(it -> "it is to move to " + it).orElse("it has moved"));
+              return announceRetained(
+                  to.map(it -> "it is to move to " + it).orElse("it has moved"));
             });
   }
 

@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.stream.Stream;
 import com.google.common.collect.Streams;
 import dev.chandler.api.Annotations;
 import dev.chandler.api.PlanRequest.Proposal;
@@ -24,6 +23,7 @@ import dev.chandler.reconciler.RemovalDecision.Withdraw;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Shows what {@link RemovalRules} decides for an object that has been removed from the manifests,
@@ -68,7 +68,10 @@ record RemovalPreview<S>(Deletion<S> deletion, Proposal proposal, Optional<Objec
       case NothingMade _, DropLedger _ -> nothingMade(proposal);
       case Leave leave ->
           moving(
-              leave.to().or(() -> new MoveIntent(deletion.stored().object()).to()).or(() -> claimant));
+              leave
+                  .to()
+                  .or(() -> new MoveIntent(deletion.stored().object()).to())
+                  .or(() -> claimant));
       case Retain retain -> retained(retain.why());
       case RetainUnrecorded retain -> retained(retain.why());
       case Withdraw _ -> withdrawal();

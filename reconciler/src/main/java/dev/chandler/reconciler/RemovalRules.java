@@ -86,7 +86,11 @@ final class RemovalRules<S> {
     return afterSuspension(
         spec,
         () ->
-            deletion.cluster().resolver().cycle(kind, stored.key().name(), deletion.spec()).isEmpty()
+            deletion
+                    .cluster()
+                    .resolver()
+                    .cycle(kind, stored.key().name(), deletion.spec())
+                    .isEmpty()
                 ? afterDependents(() -> new Destroy(false))
                 : new Destroy(false));
   }
@@ -112,7 +116,10 @@ final class RemovalRules<S> {
                 .pinning(deletion.ledger().entry())
             : List.<User>of();
     return afterUser(
-        pinning.stream().filter(it -> !it.retained()).map(it -> it.address().describe()).findFirst(),
+        pinning.stream()
+            .filter(it -> !it.retained())
+            .map(it -> it.address().describe())
+            .findFirst(),
         () ->
             Users.reasonToKeep(pinning.stream().filter(User::retained).toList())
                 .<RemovalDecision>map(Retain::new)

@@ -53,7 +53,8 @@ record Residents(
   static Stream<Reference> hostsOf(KindType<?, ?> kind, Object spec, Optional<LedgerEntry> entry) {
     var applied =
         entry.stream()
-            .flatMap(it -> Stream.concat(Stream.ofNullable(it.basis()), Stream.ofNullable(it.earlier())))
+            .flatMap(
+                it -> Stream.concat(Stream.ofNullable(it.basis()), Stream.ofNullable(it.earlier())))
             .map(it -> it.spec().as(kind.specType()));
     return Stream.concat(Stream.of(spec), applied).flatMap(it -> kind.pinned(it).stream());
   }

@@ -1,18 +1,13 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Handover;
-import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
 import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Observations;
-import dev.chandler.manifests.ReferenceResolver;
-import dev.chandler.reconciler.cluster.StoredObject;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,7 +58,9 @@ record RetentionRecord<S>(Deletion<S> deletion, Departure<S> departure) {
     return entry.owner() != null
         && !new MoveRecord(entry).hasLeft()
         && entry.owner().cluster().equals(here)
-        && Ownership.ofNamespace(deletion.cluster(), here).inheritance(deletion.stored().kind(), entry).isEmpty();
+        && Ownership.ofNamespace(deletion.cluster(), here)
+            .inheritance(deletion.stored().kind(), entry)
+            .isEmpty();
   }
 
   /**

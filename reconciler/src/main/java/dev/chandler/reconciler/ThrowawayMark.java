@@ -11,7 +11,6 @@ import dev.chandler.api.ReportableSpec;
 import dev.chandler.api.SharedSpec;
 import dev.chandler.api.Status;
 import dev.chandler.core.Adoption;
-import dev.chandler.core.Backoff;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
@@ -19,9 +18,7 @@ import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.MoveRecord;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
-import dev.chandler.core.ReconcileOptions;
 import dev.chandler.core.Reference;
-import dev.chandler.core.StagePipeline;
 import dev.chandler.core.Step;
 import dev.chandler.core.kind.HostsOthers;
 import dev.chandler.core.kind.ManagedKind;
@@ -139,7 +136,11 @@ record ThrowawayMark<S>(KindType<S, ?> kind, S spec, JsonNode written, ClusterOb
         ((ManagedKind<S>) kind.logic())
             .removalBlueprint(layered, BlueprintContext.of(draft, 0, references));
     draft.save(blueprint.save());
-    return environment.planner(draft, Adoption.NOT_ASKED).preview(blueprint, Step::planRemoval).stream().anyMatch(it -> !it.isEmpty());
+    return environment
+        .planner(draft, Adoption.NOT_ASKED)
+        .preview(blueprint, Step::planRemoval)
+        .stream()
+        .anyMatch(it -> !it.isEmpty());
   }
 
   /** Whether a Ledger knows of no resource, and of no name for one. */

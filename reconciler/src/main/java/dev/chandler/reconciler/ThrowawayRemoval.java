@@ -1,13 +1,13 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.core.StagePipeline;
-import dev.chandler.core.ReconcileOptions;
-import dev.chandler.core.Backoff;
 import dev.chandler.api.ManagedSpec;
 import dev.chandler.core.Adoption;
+import dev.chandler.core.Backoff;
 import dev.chandler.core.Failure;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.MoveRecord;
+import dev.chandler.core.ReconcileOptions;
+import dev.chandler.core.StagePipeline;
 import dev.chandler.reconciler.history.History;
 import dev.chandler.reconciler.ledger.Ledgers;
 
@@ -104,9 +104,9 @@ record ThrowawayRemoval<S>(Deletion<S> deletion) {
   }
 
   /**
-   * Deletes the Ledgers and histories that a rename of a throwaway object has left, unless an object
-   * still has the former name. That object would otherwise create a new resource. Call this only
-   * once the destruction may go ahead, since a retained resident may need a former name.
+   * Deletes the Ledgers and histories that a rename of a throwaway object has left, unless an
+   * object still has the former name. That object would otherwise create a new resource. Call this
+   * only once the destruction may go ahead, since a retained resident may need a former name.
    */
   void forgetFormerNames() {
     if (!deletion.ledger().entry().isThrowaway()) {

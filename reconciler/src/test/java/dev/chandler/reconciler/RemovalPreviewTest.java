@@ -1,8 +1,8 @@
 package dev.chandler.reconciler;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.PlanRequest;
 import dev.chandler.api.PlanRequest.PlannedAction;
 import dev.chandler.reconciler.memory.MemoryCluster;

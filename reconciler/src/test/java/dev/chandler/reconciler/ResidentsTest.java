@@ -1,14 +1,14 @@
 package dev.chandler.reconciler;
 
-import dev.chandler.api.PlanRequest.Proposal;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
+import dev.chandler.api.PlanRequest.Proposal;
 import dev.chandler.api.Status;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

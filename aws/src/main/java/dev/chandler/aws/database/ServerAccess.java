@@ -1,6 +1,5 @@
 package dev.chandler.aws.database;
 
-import dev.chandler.core.LedgerFact;
 import dev.chandler.aws.AwsRules;
 import dev.chandler.aws.sql.Dialect;
 import dev.chandler.aws.sql.FoundLogin;
@@ -14,6 +13,7 @@ import dev.chandler.aws.sql.mysql.MySql;
 import dev.chandler.aws.sql.postgres.Postgres;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Impact;
+import dev.chandler.core.LedgerFact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Reason;

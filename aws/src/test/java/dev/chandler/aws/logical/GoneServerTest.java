@@ -10,6 +10,7 @@ import dev.chandler.aws.sql.SqlServers;
 import dev.chandler.core.Address;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.Fence;
+import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
@@ -18,8 +19,8 @@ import dev.chandler.core.Outputs;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
-import dev.chandler.core.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
@@ -45,13 +46,15 @@ class GoneServerTest {
   void aDeletionSaysHowToLetItFinishAndAPurgeDoesNot(Engine engine) throws IOException {
     // The socket keeps the port from others, and accepts no connection.
     try (var port = new Socket()) {
-      port.bind(new InetSocketAddress("127.0.0.1", 0));
-      var steps = stepsFor(new SqlLogin(engine, "127.0.0.1", port.getLocalPort(), "", "a", "b", null));
+      port.bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
+      var steps =
+          stepsFor(new SqlLogin(engine, "127.0.0.1", port.getLocalPort(), "", "a", "b", null));
 
       for (var step : steps) {
         assertThatThrownBy(() -> step.planRemoval(context))
             .hasMessageContaining("no route to Server 127.0.0.1")
-            .hasMessageEndingWith("set spec.deletionPolicy to Retain, so that the deletion can end");
+            .hasMessageEndingWith(
+                "set spec.deletionPolicy to Retain, so that the deletion can end");
       }
       ledger.record(LedgerFact.RETAINED_AT, "2030-01-01T00:00:00Z");
       for (var step : steps) {

@@ -1,11 +1,11 @@
 package dev.chandler.reconciler.cluster;
 
-import dev.chandler.core.Json;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.chandler.api.ChandlerObject;
+import dev.chandler.core.Json;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ObjectKey;
+import java.util.Map;
 import java.util.Optional;
 
 /**

@@ -1,7 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import java.util.Collections;
-import java.util.ArrayList;
 import dev.chandler.core.Address;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Installation;
@@ -10,6 +8,8 @@ import dev.chandler.core.RemoteLedgerStore;
 import dev.chandler.core.RemoteLocation;
 import dev.chandler.core.RemoteStores;
 import dev.chandler.reconciler.ledger.ClusterLedgerStore;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,5 @@
 package dev.chandler.reconciler.memory;
 
-import dev.chandler.api.LogicalDatabaseSpec;
-import dev.chandler.api.LogicalDatabase;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -23,6 +21,8 @@ import dev.chandler.api.DatabaseUser;
 import dev.chandler.api.DatabaseUserSpec;
 import dev.chandler.api.Identity;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.LogicalDatabase;
+import dev.chandler.api.LogicalDatabaseSpec;
 import dev.chandler.api.NamespaceSelector;
 import dev.chandler.api.PasswordSpec;
 import dev.chandler.api.Preset;
