@@ -86,6 +86,11 @@ public final class Backoff {
     return new Progress.Waiting(Reason.Retrying, what, nextAttempt(), null);
   }
 
+  /** The time, for a step that keeps a deadline of its own in the Ledger. */
+  public Instant now() {
+    return clock.instant();
+  }
+
   /** Whether a change made at this time is so recent that the cloud may not show it yet. */
   public boolean isRecent(Instant change) {
     return clock.instant().isBefore(change.plus(DEADLINE));

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CopyStep(ServerAccess access, Reference name, @Nullable Outputs original, SqlLogin writer)
     implements ProofStep {
+  static final String STAGE = "copy";
 
   @Override
   public String fingerprint() {
@@ -74,7 +75,7 @@ record CopyStep(ServerAccess access, Reference name, @Nullable Outputs original,
             reader,
             context.tenant(),
             it -> {
-              access.dialect().checkCopyable(it.server());
+              it.server().onListedObjects(() -> access.dialect().checkCopyable(it.server()));
               return it;
             });
   }

@@ -89,19 +89,32 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
     return Plan.of(
         changes.stream().map(SqlChange::action).toList(),
         () -> {
-          var left = former.map(it -> leave(it, context)).orElse(Outputs.NONE);
-          if (changes.stream().anyMatch(it -> it.action().verb() == Action.Verb.ADOPT)) {
-            context.store(ADOPTED, "");
-          }
-          remember(context);
-          access.apply(context, changes);
-          context.store(ADOPTED, isDerived(owner) ? null : identity(access, owner));
-          return note.plus(left);
+          var formerServers = new FormerServers(access, owner.database(), context);
+          former.ifPresent(formerServers::add);
+          apply(changes, context);
+          return note.plus(formerServers.lockLogins());
         });
   }
 
+  /**
+   * A new database is recorded before it is made. A switch is recorded only once it has been made,
+   * since no later plan would lock the copy's logins.
+   */
+  private void apply(List<SqlChange> changes, StepContext context) {
+    var verbs = changes.stream().map(it -> it.action().verb()).toList();
+    if (verbs.contains(Action.Verb.ADOPT)) {
+      context.store(ADOPTED, "");
+    }
+    if (!verbs.contains(Action.Verb.SWITCH)) {
+      remember(context);
+    }
+    access.apply(context, changes);
+    remember(context);
+    context.store(ADOPTED, isDerived(owner) ? null : identity(access, owner));
+  }
+
   /** A Database that is replaced, or whose port changes, is still the same one. */
-  private static boolean isAnother(ServerAccess access, SqlServer former) {
+  static boolean isAnother(ServerAccess access, SqlServer former) {
     var server = access.server();
     var isSameObject = access.given() == null && former.ledger().equals(server.ledger());
     return !isSameObject
@@ -257,26 +270,6 @@ record DatabaseStep(ServerAccess access, Grantee owner) implements Step {
               + " FROM PUBLIC. Then run chandler reconcile.");
     }
     return Outputs.note("isolation", cause);
-  }
-
-  /**
-   * Locks the database's logins on the server that it leaves, so that a pod which has not rolled
-   * yet gets an error, and does not write where nobody will read. That server may be the very one
-   * that has failed, so a failure is only a note.
-   */
-  private Outputs leave(SqlServer former, StepContext context) {
-    var there = new ServerAccess(access.gateway(), former, null);
-    try {
-      if (!there.hasGone()) {
-        var logins = there.read(context, admin -> there.loginsTo(owner.database(), admin));
-        there.apply(context, there.locking(logins));
-      }
-      return Outputs.NONE;
-    } catch (Failure failure) {
-      return Outputs.note(
-          "former",
-          "Its logins on " + former.name() + " could not be locked: " + failure.message());
-    }
   }
 
   private void remember(StepContext context) {

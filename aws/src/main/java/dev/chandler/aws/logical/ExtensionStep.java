@@ -43,10 +43,12 @@ record ExtensionStep(ServerAccess access, Grantee owner, List<String> wanted) im
             : wanted.stream()
                 .map(it -> SqlChange.of(Action.Verb.CREATE, "extension " + it, _ -> {}))
                 .toList();
-    return access.plan(
-        context,
-        changes,
+    return Plan.of(
+        changes.stream().map(SqlChange::action).toList(),
         () -> {
+          // An extension is recorded before it is installed, so that an undone edit removes it.
+          context.store(LISTED, Json.write(new TreeSet<>(Sets.union(listed, Set.copyOf(wanted)))));
+          access.apply(context, changes);
           context.store(LISTED, wanted.isEmpty() ? null : Json.write(new TreeSet<>(wanted)));
           return Outputs.NONE;
         });

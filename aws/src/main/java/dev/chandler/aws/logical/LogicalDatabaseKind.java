@@ -201,7 +201,12 @@ public record LogicalDatabaseKind(SqlServers gateway)
                 _ ->
                     new PasswordLoginStep(
                         access, database, owner, context.password(), context.claim())));
-    original(spec).ifPresent(it -> stages.add(copy(it, access, owner, context)));
+    if (original(spec).isPresent()) {
+      save.put(AbandonedCopyStep.WAS_COPY, "");
+      stages.add(copy(original(spec).get(), access, owner, context));
+    } else if (context.saved().containsKey(AbandonedCopyStep.WAS_COPY)) {
+      stages.add(new Stage(CopyStep.STAGE, _ -> new AbandonedCopyStep(access, database.name())));
+    }
     if (spec.sharedWith() != null || context.saved().containsKey(SharingStep.WAS_SHARED)) {
       save.put(SharingStep.WAS_SHARED, "");
       stages.add(sharing(spec, access, database));
@@ -314,7 +319,7 @@ public record LogicalDatabaseKind(SqlServers gateway)
   private static Stage copy(
       Reference original, ServerAccess access, Grantee owner, BlueprintContext context) {
     return new Stage(
-        "copy",
+        CopyStep.STAGE,
         made ->
             new CopyStep(
                 access,

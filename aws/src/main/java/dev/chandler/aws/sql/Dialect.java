@@ -68,6 +68,9 @@ public interface Dialect {
   /** Whether a new database has yet to get its copy. */
   boolean awaitsCopy(SqlAdmin admin, String database);
 
+  /** The changes that empty a database which has only a part of its copy. */
+  List<SqlChange> discardUnfinishedCopy(SqlAdmin admin, String database);
+
   /**
    * Checks that a database has nothing that {@link #copy} would refuse.
    *

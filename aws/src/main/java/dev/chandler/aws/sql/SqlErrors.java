@@ -27,6 +27,12 @@ record SqlErrors(SqlServer server, SqlLogin login) {
   private static final Set<Integer> PASSING_CODES =
       Set.of(1040, 1053, 1203, 1205, 1226, 1290, 1317, 1412, 1836);
 
+  /** PostgreSQL's unknown table, schema, column, function, role and database. */
+  private static final String UNKNOWN_OBJECT_STATES = "42P01|3F000|42703|42883|42704|3D000";
+
+  /** MySQL's unknown table, routine and event. */
+  private static final Set<Integer> UNKNOWN_OBJECT_CODES = Set.of(1146, 1305, 1539);
+
   Failure noRoute() {
     return Failure.temporary(
         "The operator has no route to %s at %s:%d. %s"
@@ -49,6 +55,14 @@ record SqlErrors(SqlServer server, SqlLogin login) {
 
   Failure ofStatement(SQLException e) {
     return triage(e, text(e));
+  }
+
+  /** The same for a statement on objects that were just listed, which may have been dropped since. */
+  Failure ofStatementOnListed(SQLException e) {
+    return Strings.nullToEmpty(e.getSQLState()).matches(UNKNOWN_OBJECT_STATES)
+            || UNKNOWN_OBJECT_CODES.contains(e.getErrorCode())
+        ? Failure.temporary(server.name() + " said: " + text(e))
+        : ofStatement(e);
   }
 
   Failure ofSecretStatement(SQLException e, List<String> secrets) {

@@ -197,7 +197,7 @@ public final class SqlServers {
                     .completeOnTimeout(false, LONGEST_COPY.toSeconds(), TimeUnit.SECONDS);
             var _ = finished.thenAccept(inTime -> abortUnless(inTime, original, target));
             try {
-              copy.accept(original, target);
+              original.onListedObjects(() -> copy.accept(original, target));
               return writer;
             } catch (Failure failure) {
               throw finished.isDone() ? tooLong() : failure;

@@ -39,6 +39,7 @@ public final class SqlSession implements AutoCloseable {
 
   private final Connection connection;
   private final SqlErrors errors;
+  private boolean isOnListed;
 
   private SqlSession(Connection connection, SqlErrors errors) {
     this.connection = connection;
@@ -69,7 +70,20 @@ public final class SqlSession implements AutoCloseable {
     try {
       return work.with(connection);
     } catch (SQLException e) {
-      throw errors.ofStatement(e);
+      throw isOnListed ? errors.ofStatementOnListed(e) : errors.ofStatement(e);
+    }
+  }
+
+  /**
+   * Runs work that lists objects and then names them in statements. A migration may drop one in
+   * between, so an unknown object is a temporary failure there.
+   */
+  public void onListedObjects(Runnable work) {
+    isOnListed = true;
+    try {
+      work.run();
+    } finally {
+      isOnListed = false;
     }
   }
 

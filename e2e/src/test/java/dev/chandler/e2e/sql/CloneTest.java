@@ -122,13 +122,7 @@ class CloneTest {
         var statement = migration.createStatement()) {
       statement.execute("begin; alter table t add w float default random()");
       team.declare(DATABASE, "b", tenant.spec("cloneOf: a"));
-      eventually()
-          .until(
-              () ->
-                  original
-                      .sql(
-                          "select count(*) from pg_locks where not granted and relation = 't'::regclass")
-                      .equals("1"));
+      awaitBlockedOn("t", original);
       statement.execute("commit");
     }
 
@@ -160,5 +154,32 @@ class CloneTest {
     team.delete(DATABASE, "a");
     other.assertNoDrift(DATABASE, "copy");
     assertThatThrownBy(() -> guest.owner("copy").sql(READ)).hasMessageContaining("does not exist");
+  }
+
+  private static void awaitBlockedOn(String table, Clients database) {
+    var waiting = "select count(*) from pg_locks where not granted and relation = '%s'::regclass";
+    eventually().until(() -> database.sql(waiting.formatted(table)).equals("1"));
+  }
+
+  @Test
+  void aMySqlCopyThatIsGivenUpHalfWayLeavesAnEmptyDatabase(Team team) throws SQLException {
+    var tenant = new Tenant(team, Engine.mysql);
+    tenant
+        .database("a", "")
+        .sql(
+            FILL[0],
+            FILL[1],
+            "create table old (v int)",
+            "create view broken as select v from old",
+            "drop table old");
+    team.declare(DATABASE, "b", tenant.spec("cloneOf: a"));
+    team.await(DATABASE, "b", Reason.CloudRefused);
+
+    var copy = tenant.database("b", "");
+
+    assertThat(
+            copy.sql(
+                "select count(*) from information_schema.tables where table_schema = database()"))
+        .isEqualTo("0");
   }
 }

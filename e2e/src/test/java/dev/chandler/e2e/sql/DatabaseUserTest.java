@@ -188,4 +188,18 @@ class DatabaseUserTest {
     assertThat(tenant.user("r", "database: a").sql(READ)).isEqualTo("rope");
     team.assertNoDrift(DATABASE, "a");
   }
+
+  @Test
+  void anotherTenantsGrantDoesNotKeepAUserFromBeingDeleted(Team team) throws SQLException {
+    var tenant = new Tenant(team, Engine.postgres);
+    tenant.database("a", "");
+    var login = tenant.user("u", "database: a").secret().get("username");
+    var other = tenant.database("b", "");
+    other.sql(FILL[0], FILL[1], "grant select on t to " + login);
+
+    team.delete(USER, "u");
+
+    assertThat(tenant.users()).doesNotContain("_u_");
+    assertThat(other.sql(READ)).isEqualTo("rope");
+  }
 }

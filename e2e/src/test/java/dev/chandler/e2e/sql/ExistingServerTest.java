@@ -155,8 +155,7 @@ class ExistingServerTest {
   @Test
   void aClientsStatementWithAnEmojiHoldsUpNobody(Team team) throws Throwable {
     var tenant = new Tenant(team, Engine.mysql);
-    whileAStatementHasAnEmoji(
-        team,
+    tenant.whileAStatementHasAnEmoji(
         tenant.database("a", ""),
         () -> {
           assertThat(tenant.user("u", "database: a").sql("select 1")).isEqualTo("1");
@@ -164,7 +163,6 @@ class ExistingServerTest {
         });
   }
 
-  /** RDS's procedure for ending a session fails while any statement has an emoji. */
   @Test
   void aSessionThatCouldNotBeEndedLosesItsPrivilegesLater(Team team) throws Throwable {
     var tenant = new Tenant(team, Engine.mysql);
@@ -174,8 +172,7 @@ class ExistingServerTest {
     var write = "delete from t where v = ''";
     try (var session = writer.connect();
         var statement = session.createStatement()) {
-      whileAStatementHasAnEmoji(
-          team,
+      tenant.whileAStatementHasAnEmoji(
           owner,
           () -> {
             team.declare(USER, "w", "{database: a, level: Read}");
@@ -194,26 +191,6 @@ class ExistingServerTest {
       assertThatThrownBy(() -> statement.execute(write)).isInstanceOf(SQLException.class);
     }
     team.assertNoDrift(USER, "w");
-  }
-
-  private static void whileAStatementHasAnEmoji(Team team, Clients owner, Executable work)
-      throws Throwable {
-    var lock = "'" + team.namespace() + "'";
-    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      var _ =
-          threads.submit(
-              () -> owner.sql("select get_lock(" + lock + ", 0), sleep(300), '\uD83E\uDEA2'"));
-      var id =
-          eventually()
-              .until(
-                  () -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"),
-                  it -> !it.equals("0"));
-      try {
-        work.execute();
-      } finally {
-        owner.sql("kill query " + id);
-      }
-    }
   }
 
   @Test

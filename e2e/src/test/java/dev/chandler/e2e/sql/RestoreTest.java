@@ -1,5 +1,6 @@
 package dev.chandler.e2e.sql;
 
+import dev.chandler.e2e.rig.Thorough;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.e2e.sql.Tenant.DATABASE;
 import static dev.chandler.e2e.sql.Tenant.FILL;
@@ -176,5 +177,50 @@ class RestoreTest {
     team.await(DATABASE, "a", Reason.AwaitingApproval);
     team.approve(DATABASE, "a");
     assertThat(tenant.owner("a").sql(READ)).isEqualTo("rope");
+  }
+
+  @Test
+  @Thorough
+  void aSwitchThatCannotEndSessionsAtFirstEndsThemLaterOnBothServers(Team team) throws Throwable {
+    var tenant = new Tenant(team, Engine.mysql);
+    team.provision("Database", "s", "{engine: mysql}");
+    team.provision(DATABASE, "a", "{server: s}");
+    var owner = tenant.owner("a");
+    var deleted = tenant.user("deleted", "database: a");
+    var time = nextSecond();
+    team.delete(USER, "deleted");
+    team.provision("Database", "r", "{engine: mysql, restore: {from: s, time: '%s'}}".formatted(time));
+    var oldMaster = team.clients("s-database");
+    var newMaster = team.clients("r-database");
+    var url = deleted.secret().get("jdbc-url");
+    var restored =
+        deleted.with(
+            "jdbc-url", url.replace(owner.secret().get("host"), newMaster.secret().get("host")));
+    team.declare(DATABASE, "a", "{server: r}");
+    team.await(DATABASE, "a", Reason.AwaitingApproval);
+    var plan = team.status(DATABASE, "a").plan().id();
+
+    try (var onOld = owner.connect();
+        var onNew = restored.connect()) {
+      tenant.whileAStatementHasAnEmoji(
+          oldMaster,
+          () -> {
+            tenant.whileAStatementHasAnEmoji(
+                newMaster,
+                () -> {
+                  team.annotate(DATABASE, "a", Annotations.APPROVE, plan);
+                  assertThat(team.await(DATABASE, "a", Reason.Retrying))
+                      .contains("could not be ended");
+                });
+            assertThat(team.await(DATABASE, "a", Reason.Proven))
+                .as("the status, while the old server refuses")
+                .contains("could not be locked");
+            assertThat(onNew.isValid(5)).as("a deleted user's session").isFalse();
+          });
+
+      eventually().until(() -> !onOld.isValid(5));
+    }
+    eventually().until(() -> !team.await(DATABASE, "a", Reason.Proven).contains("locked"));
+    team.assertNoDrift(DATABASE, "a");
   }
 }

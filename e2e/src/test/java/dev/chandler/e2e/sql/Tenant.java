@@ -1,5 +1,8 @@
 package dev.chandler.e2e.sql;
 
+import org.junit.jupiter.api.function.Executable;
+import java.util.concurrent.Executors;
+import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Strings;
@@ -84,6 +87,27 @@ record Tenant(Team team, Engine engine) {
                 isPostgres()
                     ? "select string_agg(rolname, ' ') from pg_roles where rolname like " + start
                     : "select group_concat(user) from mysql.user where user like " + start));
+  }
+
+  /** RDS's procedure for ending a MySQL session fails while any statement has an emoji. */
+  void whileAStatementHasAnEmoji(Clients owner, Executable work)
+      throws Throwable {
+    var lock = "'" + team.namespace() + "'";
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      var _ =
+          threads.submit(
+              () -> owner.sql("select get_lock(" + lock + ", 0), sleep(300), '\uD83E\uDEA2'"));
+      var id =
+          eventually()
+              .until(
+                  () -> owner.sql("select coalesce(is_used_lock(" + lock + "), 0)"),
+                  it -> !it.equals("0"));
+      try {
+        work.execute();
+      } finally {
+        owner.sql("kill query " + id);
+      }
+    }
   }
 
   static void assertDenied(Clients login, String... statements) {

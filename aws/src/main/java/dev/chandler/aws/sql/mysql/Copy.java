@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Copy(SqlSession original, SqlSession target) {
   /** A table that exists until the copy is whole, since MySQL commits each definition by itself. */
-  static final String UNFINISHED = "chandler_copy_is_unfinished";
+  private static final String UNFINISHED = "chandler_copy_is_unfinished";
 
   private static final int BATCH_ROWS = 500;
   private static final int BATCH_CHARACTERS = 4_000_000;
@@ -39,6 +39,27 @@ record Copy(SqlSession original, SqlSession target) {
         .forEach(it -> definition(original, it));
   }
 
+  static boolean isUnfinished(SqlSession session, String database) {
+    return session.any(
+        "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+        database,
+        UNFINISHED);
+  }
+
+  /** Empties the database of an unfinished copy. The table that marks it as such goes last. */
+  static void discard(SqlSession target) {
+    dropCopied(target);
+    target.execute("DROP TABLE " + UNFINISHED);
+  }
+
+  private static void dropCopied(SqlSession target) {
+    target.execute("SET foreign_key_checks = 0");
+    objects(target).stream()
+        .filter(it -> !it.name().equals(UNFINISHED))
+        .forEach(
+            it -> target.execute("DROP " + it.type() + " IF EXISTS " + target.name(it.name())));
+  }
+
   void run() {
     for (var session : List.of(original, target)) {
       session.execute(
@@ -49,12 +70,10 @@ record Copy(SqlSession original, SqlSession target) {
             return connection;
           });
     }
-    target.execute("SET foreign_key_checks = 0");
     target.execute("CREATE TABLE IF NOT EXISTS " + UNFINISHED + " (id int PRIMARY KEY)");
-    objects(target).stream()
-        .filter(it -> !it.name().equals(UNFINISHED))
-        .forEach(
-            it -> target.execute("DROP " + it.type() + " IF EXISTS " + target.name(it.name())));
+    dropCopied(target);
+    // Rows are copied table by table, so a child's may arrive before its parent's.
+    target.execute("SET foreign_key_checks = 0");
 
     original.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     original.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");

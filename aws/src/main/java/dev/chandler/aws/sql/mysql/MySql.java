@@ -169,13 +169,18 @@ public record MySql() implements Dialect {
 
   @Override
   public boolean awaitsCopy(SqlAdmin admin, String database) {
-    return isEmpty(admin, database)
-        || admin
-            .server()
-            .any(
-                "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-                database,
-                Copy.UNFINISHED);
+    return isEmpty(admin, database) || Copy.isUnfinished(admin.server(), database);
+  }
+
+  @Override
+  public List<SqlChange> discardUnfinishedCopy(SqlAdmin admin, String database) {
+    return Copy.isUnfinished(admin.server(), database)
+        ? List.of(
+            SqlChange.of(
+                Action.Verb.DELETE,
+                "unfinished copy in " + database,
+                it -> Copy.discard(it.in(database))))
+        : List.of();
   }
 
   @Override

@@ -121,6 +121,7 @@ record Isolation(Grantee owner) {
                       "GRANT CONNECT ON DATABASE " + database + " TO " + session.name(it.name())));
     }
     statements.add("REVOKE CONNECT ON DATABASE " + database + " FROM PUBLIC");
-    Transaction.run(session, Transaction.actingFor(session, open.owner(), statements));
+    session.onListedObjects(
+        () -> Transaction.run(session, Transaction.actingFor(session, open.owner(), statements)));
   }
 }

@@ -180,6 +180,7 @@ public record Postgres() implements Dialect {
         admin.server().texts("SELECT rolname FROM pg_roles WHERE rolname = ANY (?::name[])", all);
     logins.stream().filter(present::contains).forEach(it -> lock(admin, it));
     checkOwnNothing(admin.server(), present, database);
+    revokeElsewhere(admin, present, database);
     var exists = Databases.takesConnections(admin.server(), database);
     var session = exists ? admin.in(database) : admin.server();
     var statements = new ArrayList<String>();
@@ -191,6 +192,29 @@ public record Postgres() implements Dialect {
       statements.addAll(List.of("DROP OWNED BY " + name, "DROP ROLE " + name));
     }
     Transaction.run(session, statements);
+  }
+
+  /** Any database's owner can grant something to any role, and that would block DROP ROLE. */
+  private static void revokeElsewhere(SqlAdmin admin, List<String> roles, String database) {
+    record Grant(String database, String role) {}
+    var grants =
+        admin
+            .server()
+            .rows(
+                Grant.class,
+                """
+                SELECT DISTINCT datname AS database, rolname AS role FROM pg_roles r
+                  JOIN pg_shdepend ON refclassid = 'pg_authid'::regclass AND refobjid = r.oid
+                  JOIN pg_database d ON d.oid = dbid
+                WHERE rolname = ANY (?::name[]) AND datname <> ? AND datallowconn ORDER BY 1
+                """,
+                roles,
+                database);
+    for (var grant : grants) {
+      var session = admin.in(grant.database());
+      var drop = List.of("DROP OWNED BY " + session.name(grant.role()));
+      Transaction.run(session, Transaction.actingFor(session, grant.role(), drop));
+    }
   }
 
   /**
@@ -226,6 +250,11 @@ public record Postgres() implements Dialect {
   @Override
   public boolean awaitsCopy(SqlAdmin admin, String database) {
     return Databases.isUnused(admin.server(), database);
+  }
+
+  @Override
+  public List<SqlChange> discardUnfinishedCopy(SqlAdmin admin, String database) {
+    return List.of();
   }
 
   @Override

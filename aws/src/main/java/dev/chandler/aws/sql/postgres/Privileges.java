@@ -105,7 +105,7 @@ record Privileges(Grantee grantee, List<String> roles) {
       }
       gap.missing().forEach(it -> statements.add(it.grant()));
       if (!statements.isEmpty()) {
-        Transaction.run(session, statements);
+        session.onListedObjects(() -> Transaction.run(session, statements));
       }
     }
   }
