@@ -42,6 +42,11 @@ public record RefusalStep(Reason reason, String cause, String fix) implements Pr
     return Json.digest(this);
   }
 
+  @Override
+  public boolean onlyRefuses() {
+    return true;
+  }
+
   /** Returns a refused plan, so that a preview shows the stall. */
   @Override
   public Plan plan(StepContext context) {

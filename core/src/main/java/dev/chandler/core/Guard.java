@@ -125,6 +125,13 @@ final class Guard {
     return context.stored(SPENT).map(Integer::parseInt).orElse(0);
   }
 
+  /** With no basis in force, an earlier stage has applied its part of the spec. */
+  private String effectSoFar() {
+    return fingerprint.equals(REMOVAL) || context.ledger().entry().basisInForce().isPresent()
+        ? Progress.Stalled.NOTHING_CHANGED
+        : "None of this plan has run.";
+  }
+
   private Progress.Stalled objection(Change change, List<Action> grave) {
     var address = context.ledger().address();
     var approve =
@@ -182,7 +189,7 @@ final class Guard {
           new Progress.Stalled(
               Reason.AwaitingApproval,
               "The plan would " + what + ", which Chandler did not set",
-              "Nothing has been changed. Undo the edit, or run: " + approve,
+              effectSoFar() + " Undo the edit, or run: " + approve,
               change);
       case SWITCH ->
           new Progress.Stalled(
@@ -190,7 +197,7 @@ final class Guard {
               "The plan would "
                   + what
                   + ". Whatever has been written only to the present copy stays behind there",
-              "Nothing has been changed. Undo the edit, or run: " + approve,
+              effectSoFar() + " Undo the edit, or run: " + approve,
               change);
       case INHERIT ->
           new Progress.Stalled(
@@ -207,10 +214,10 @@ final class Guard {
                   + (grave.getFirst().destroys()
                       ? ", and lose its data"
                       : ", and so keep less data than now"),
-              "Nothing has been changed. "
+              effectSoFar()
                   + (fingerprint.equals(REMOVAL)
-                      ? "To keep it, set spec.deletionPolicy to Retain"
-                      : "Undo the edit")
+                      ? " To keep it, set spec.deletionPolicy to Retain"
+                      : " Undo the edit")
                   + ", or run: "
                   + approve,
               change);

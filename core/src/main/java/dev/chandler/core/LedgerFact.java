@@ -61,6 +61,11 @@ public enum LedgerFact {
    * other namespaces that have withdrawn access.
    */
   WITHDRAWALS,
+  /**
+   * The access lists, as JSON, that maintenance has used in place of the basis's, and whether its
+   * withdrawal has been carried out.
+   */
+  NARROWED,
 
   /**
    * The resource that a person has let the object bind without adopting it. It is cleared when

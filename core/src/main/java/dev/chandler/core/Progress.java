@@ -45,6 +45,12 @@ public sealed interface Progress {
    */
   record Stalled(Reason reason, String cause, String fix, @Nullable Change held)
       implements Progress {
+    /**
+     * The sentence with which a fix says that an edit has had no effect. The status corrects these
+     * very words if part of the edit has been applied, because it withdraws access.
+     */
+    public static final String NOTHING_CHANGED = "Nothing has been changed.";
+
     public Stalled(Reason reason, String cause, String fix) {
       this(reason, cause, fix, null);
     }

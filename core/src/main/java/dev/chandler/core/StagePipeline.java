@@ -64,6 +64,7 @@ public final class StagePipeline {
   private @Nullable StageRunner runner;
   private @Nullable Stalled heldRepair;
   private @Nullable Progress unfinishedLink;
+  private @Nullable Progress unfinishedWork;
 
   public StagePipeline(
       Ledger ledger,
@@ -112,6 +113,21 @@ public final class StagePipeline {
   /** What the first {@linkplain Stage#link link} that did not finish is waiting for, if any. */
   public Optional<Progress> unfinishedLink() {
     return Optional.ofNullable(unfinishedLink);
+  }
+
+  /**
+   * Why the first {@linkplain Step#planWithdrawal withdrawal} behind a stall failed, if one did.
+   */
+  public Optional<Progress> failedWithdrawal() {
+    return runner == null ? Optional.empty() : runner.failedWithdrawal();
+  }
+
+  /**
+   * What has kept maintenance from finishing a stage: what stopped the run, or else a held repair
+   * or a link. A refusal that leaves nothing unapplied does not count.
+   */
+  public Optional<Progress> unfinishedWork() {
+    return Optional.ofNullable(unfinishedWork);
   }
 
   /** Whether a drift check failed to run, so that the next reconcile must repeat it. */
@@ -246,6 +262,13 @@ public final class StagePipeline {
       var earlier = blueprint.known().plus(made);
       var progress = each.attempt(stages.get(i), context(stages.get(i).name()), earlier);
       var last = ledger.entry().proven();
+      var leavesWork =
+          maintains()
+              && !(progress instanceof Done)
+              && !endsInRefusal(blueprint, stages.get(i), each);
+      if (leavesWork && unfinishedWork == null) {
+        unfinishedWork = progress;
+      }
       if (progress instanceof Stalled stalled
           && each.isRepair(stalled)
           && isOfSettings(stalled)
@@ -264,11 +287,23 @@ public final class StagePipeline {
           rest.forEach(it -> each.withdraw(it, context(it.name()), last.outputs().plus(earlier)));
         }
         stopShort(rest, progress);
-        return earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
+        var result =
+            earlier.text(Outputs.OTHERS_ADDITIONS).map(progress::withHint).orElse(progress);
+        unfinishedWork = leavesWork ? result : unfinishedWork;
+        return result;
       }
       made = made.plus(done.outputs());
     }
     return finish(blueprint, made, each.steps());
+  }
+
+  /** Whether this stage only refuses, and holds up nothing but proofs. */
+  private boolean endsInRefusal(Blueprint blueprint, Stage stage, StageRunner attempted) {
+    return attempted.onlyRefuses(stage)
+        && (stage.isLink()
+            || blueprint.steps(ledger.entry()).entrySet().stream()
+                .dropWhile(it -> !it.getKey().equals(stage))
+                .allMatch(it -> it.getValue() instanceof ProofStep));
   }
 
   private boolean maintains() {

@@ -38,6 +38,7 @@ final class StageRunner {
   private final Map<StepContext, Step> steps = new LinkedHashMap<>();
   private boolean changed;
   private boolean checkFailed;
+  private @Nullable Progress failedWithdrawal;
 
   StageRunner(
       Ledger ledger,
@@ -59,12 +60,24 @@ final class StageRunner {
     return steps;
   }
 
+  /**
+   * Whether this stage has been attempted, and its step {@linkplain Step#onlyRefuses only refuses}.
+   */
+  boolean onlyRefuses(Stage stage) {
+    return steps.entrySet().stream()
+        .anyMatch(it -> it.getKey().stage().equals(stage.name()) && it.getValue().onlyRefuses());
+  }
+
   boolean hasChanged() {
     return changed;
   }
 
   boolean hasFailedCheck() {
     return checkFailed;
+  }
+
+  Optional<Progress> failedWithdrawal() {
+    return Optional.ofNullable(failedWithdrawal);
   }
 
   boolean isRepair(Stalled objection) {
@@ -234,16 +247,24 @@ final class StageRunner {
     return progress;
   }
 
-  /** A failure must not hide the stall, so it only asks the next reconcile to check again. */
+  /**
+   * A failure must not hide the stall, so it is only kept, and makes the next reconcile check
+   * again.
+   */
   void withdraw(Stage stage, StepContext context, Outputs known) {
+    var isNeeded = false;
     try (var plan = stage.step().apply(known).planWithdrawal(context)) {
-      if (!plan.change().isEmpty()) {
+      isNeeded = !plan.change().isEmpty();
+      if (isNeeded) {
         ownerCheck.beforeWrite(steps);
         begin(context, plan.change(), false);
         plan.apply();
       }
-    } catch (Failure _) {
+    } catch (Failure failure) {
       checkFailed = true;
+      if (isNeeded && failedWithdrawal == null) {
+        failedWithdrawal = failure.progress(backoff);
+      }
     }
   }
 

@@ -84,6 +84,11 @@ public interface Step {
     return onlyWithdraws() ? plan(context) : planWithdrawal(context);
   }
 
+  /** Whether this step only reports what its object may not have, which other steps leave out. */
+  default boolean onlyRefuses() {
+    return false;
+  }
+
   /** Whether each change that this step ever plans takes away access that Chandler granted. */
   default boolean onlyWithdraws() {
     return false;

@@ -126,6 +126,17 @@ class StagePipelineTest {
   }
 
   @Test
+  void aHeldPlanDoesNotDenyWhatAnEarlierStageHasApplied() {
+    first.pending = List.of(CREATE);
+    second.pending = List.of(new Action(Action.Verb.REPLACE, "thing", true, List.of()));
+
+    var stalled = (Progress.Stalled) advance(false);
+
+    assertThat(calls).contains("apply first");
+    assertThat(stalled.fix()).startsWith("None of this plan has run");
+  }
+
+  @Test
   void anApprovalWorksOnceEvenForAnIdenticalPlan() {
     var replace = List.of(new Action(Action.Verb.REPLACE, "thing", true, List.of()));
     first.pending = replace;

@@ -213,6 +213,8 @@ class DeliveryTest {
     team.await(KIND, "a", Reason.NamespaceNotAdmitted);
     eventually()
         .until(() -> team.rig().writes(team.prefix()).contains("DeletePodIdentityAssociation"));
+    team.reconcile(KIND, "a");
+    assertThat(team.await(KIND, "a", Reason.NamespaceNotAdmitted)).doesNotContain("carried out");
 
     team.declare("Account", team.namespace(), account.formatted("namespaces: {}"));
     assertThat(team.await(KIND, "a", Reason.InvalidSpec)).contains("spec.clusters");

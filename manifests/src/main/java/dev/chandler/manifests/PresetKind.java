@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Splitter;
 import dev.chandler.api.Preset;
 import dev.chandler.api.PresetSpec;
-import dev.chandler.core.AccessLists;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Json;
@@ -149,8 +148,9 @@ public record PresetKind(Kinds kinds) implements RolledOutSettings<PresetSpec> {
   @Override
   public Outputs whileWaiting(Outputs older, Outputs newest, Set<String> accessFields) {
     var defaults =
-        AccessLists.narrowed(
-            Json.convert(older, JsonNode.class).path("defaults"),
+        CommonAccess.withReplacements(
+            requireNonNullElse(
+                older.as(PresetSpec.class).defaults(), JsonNodeFactory.instance.objectNode()),
             Json.convert(newest, JsonNode.class).path("defaults"),
             accessFields);
     return newest.plus(Outputs.of(Map.of("defaults", defaults)));

@@ -56,6 +56,11 @@ record ExistingNamesStep(
     }
 
     @Override
+    public boolean onlyRefuses() {
+      return true;
+    }
+
+    @Override
     public Progress prove(StepContext context, Outputs outputs) {
       return cause.isEmpty()
           ? new Progress.Done(Outputs.NONE)

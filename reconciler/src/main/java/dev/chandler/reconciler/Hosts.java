@@ -3,6 +3,7 @@ package dev.chandler.reconciler;
 import dev.chandler.core.Failure;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.Outputs;
+import dev.chandler.core.Progress;
 import dev.chandler.core.Reference;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Movable;
@@ -51,7 +52,8 @@ record Hosts<S>(KindType<S, ?> kind, Environment environment) {
                 throw Failure.invalid(
                     field,
                     "is fixed once the object exists, and is " + before.name(),
-                    "Nothing has been changed. Undo the edit, or declare a second object.");
+                    Progress.Stalled.NOTHING_CHANGED
+                        + " Undo the edit, or declare a second object.");
               }
             });
   }

@@ -1,7 +1,7 @@
 package dev.chandler.reconciler;
 
 import dev.chandler.core.Adoption;
-import dev.chandler.core.Blueprint;
+import dev.chandler.core.Failure;
 import dev.chandler.core.Json;
 import dev.chandler.core.Ledger;
 import dev.chandler.core.LedgerEntry;
@@ -70,27 +70,29 @@ final class Maintenance<S> {
     var answers =
         kind.answersRequests()
             && (mayRepair ? requests.haveChanged() : requests.includeWithdrawal());
+    var withdrawal = new MaintainedWithdrawal(pipelines, ledger, basis, narrowed);
     if ((!narrowed.withdraws() && !checksDrift.get() && !keepsLogin && !answers)
         || isStandby.getAsBoolean()) {
+      withdrawal.reportNotes();
       return;
     }
 
-    Withdrawals.record(ledger, narrowed.references());
     Supplier<Progress> stages =
-        () ->
-            runPipeline(
-                kind.blueprintFrom(
-                    basis, ledger, Outputs.of(narrowed.spec()), narrowed.references()),
-                ledger,
-                checksDrift.getAndSet(false),
-                keepsLogin);
-    var progress = rotation.map(it -> it.around(stages, last)).orElseGet(stages);
-    status.history().maintained(ledger, progress);
-    report(progress, ledger.entry(), keepsLogin, narrowed.withdraws());
+        () -> runPipeline(withdrawal, checksDrift.getAndSet(false), keepsLogin);
+    try {
+      withdrawal.begin();
+      var progress = rotation.map(it -> it.around(stages, last)).orElseGet(stages);
+      status.history().maintained(ledger, progress);
+      report(progress, ledger.entry(), keepsLogin, narrowed.withdraws());
+    } catch (Failure failure) {
+      withdrawal.failed(failure);
+      throw failure;
+    }
   }
 
   private Progress runPipeline(
-      Blueprint blueprint, Ledger ledger, boolean checksDrift, boolean keepsLogin) {
+      MaintainedWithdrawal withdrawal, boolean checksDrift, boolean keepsLogin) {
+    var ledger = withdrawal.ledger();
     var environment = pipelines.environment();
     var started = environment.clock().instant();
     var pipeline =
@@ -100,10 +102,15 @@ final class Maintenance<S> {
             memory.maintenanceBackoff(),
             new ReconcileOptions(checksDrift, "", Adoption.NOT_ASKED),
             status.ofMaintenance(checksDrift));
-    var progress = pipeline.maintain(blueprint, narrowing.isAdmitted());
+    var progress = pipeline.maintain(withdrawal.blueprint(), narrowing.isAdmitted());
+    withdrawal.ran(pipeline, progress);
     if (pipeline.hasChanged()) {
       // A held plan's id depends on the state that it starts from, so requeue to plan it again.
-      memory.requeueBy(environment.clock().instant());
+      // A write that has failed counts as a change too, and must not be repeated without a pause.
+      memory.requeueBy(
+          progress instanceof Progress.Done && pipeline.unfinishedLink().isEmpty()
+              ? environment.clock().instant()
+              : memory.maintenanceBackoff().nextAttempt());
     }
     if (progress instanceof Progress.Done done && done.outputs().is(Outputs.RETRY)) {
       memory.requeueBy(memory.nextPoll());
@@ -115,7 +122,6 @@ final class Maintenance<S> {
     pipelines.recordDriftCheck(pipeline, checksDrift, started);
     if (keepsLogin && progress instanceof Progress.Done) {
       pipelines.publishProven(ledger, publishing);
-      memory.maintenanceBackoff().reset();
     } else if (kind.logic() instanceof TemplateInstance && ledger.entry().hasLostAccess()) {
       // An object that is not Available publishes nothing later, so its Secret would keep what it
       // has lost.

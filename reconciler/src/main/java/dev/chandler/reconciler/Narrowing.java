@@ -15,6 +15,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.kind.GrantsAccess;
 import dev.chandler.core.kind.HasAccessLists;
 import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.CommonAccess;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.Kinds;
 import dev.chandler.manifests.ReferenceResolver;
@@ -34,10 +35,16 @@ final class Narrowing<S> {
   /**
    * The last applied spec and references, without the access that is no longer allowed.
    *
+   * @param fields the access lists in which the present spec differs from the basis, and is
+   *     followed
    * @param references the references whose outputs differ from the basis
    * @param withdraws whether any access must be taken away
    */
-  record Narrowed(ObjectNode spec, Map<Reference, Outputs> references, boolean withdraws) {}
+  record Narrowed(
+      ObjectNode spec,
+      List<String> fields,
+      Map<Reference, Outputs> references,
+      boolean withdraws) {}
 
   private final KindType<S, ?> kind;
   private final Kinds kinds;
@@ -95,12 +102,18 @@ final class Narrowing<S> {
             .map(it -> Json.convert(it, JsonNode.class))
             .orElse(wanted);
     var applied = Json.convert(basis.spec(), ObjectNode.class);
-    var tree = reports ? lessWhatIsTakenAway(applied, ledger) : withNewerLists(applied, ledger);
+    var tree =
+        reports ? lessWhatIsTakenAway(applied, ledger) : withNewerLists(applied, basis, ledger);
+    var fields =
+        trustedFields.stream()
+            .filter(it -> !tree.path(it).equals(applied.path(it)))
+            .sorted()
+            .toList();
     var spec = Json.convert(tree, kind.specType());
     var references = withdrawnReferences(spec, basis, ledger.entry());
     var withdraws = !tree.equals(applied) || !references.isEmpty();
     if (!(spec instanceof PlacedSpec placed)) {
-      return Optional.of(new Narrowed(tree, references, withdraws));
+      return Optional.of(new Narrowed(tree, fields, references, withdraws));
     }
     var account = ReferenceResolver.accountOf(placed);
     var newest =
@@ -128,18 +141,26 @@ final class Narrowing<S> {
                 && proven != null
                 && instance.exceeds(proven.outputs(), granted));
     return Optional.of(
-        new Narrowed(tree, references, withdraws || exceeds || logic.withdraws(older, newest)));
+        new Narrowed(
+            tree, fields, references, withdraws || exceeds || logic.withdraws(older, newest)));
   }
 
   /**
    * A list that takes something away is applied whole, so that whatever replaces the lost entry
-   * works too. One in which an entry has only been widened waits with the rest of its spec.
+   * works too. One in which an entry has only been widened waits with the rest of its spec. A list
+   * that cannot be trusted stays as maintenance last had it, or a typo would give back what an
+   * earlier edit withdrew.
    */
-  private ObjectNode withNewerLists(ObjectNode applied, Ledger ledger) {
+  private ObjectNode withNewerLists(ObjectNode applied, LedgerEntry.Basis basis, Ledger ledger) {
+    if (!(kind.logic() instanceof HasAccessLists<S> logic)) {
+      return applied;
+    }
     var narrower = Sets.filter(trustedFields, it -> !CommonAccess.keepsAll(applied, wanted, it));
-    return kind.logic() instanceof HasAccessLists<S> lists
-        ? lists.narrowed(applied, wanted, narrower, ledger.entry())
-        : applied;
+    var spec = logic.narrowed(applied, wanted, narrower, ledger.entry()).deepCopy();
+    new WithdrawalRecord(ledger, basis)
+        .lists()
+        .ifPresent(it -> spec.setAll(it.remove(trustedFields)));
+    return spec;
   }
 
   /** A newer list may also grant something, which Report must not apply. */

@@ -139,6 +139,12 @@ record Pipelines<S>(
     }
   }
 
+  /** Says in the status that access has not been withdrawn, and schedules the next attempt. */
+  void retryWithdrawal(WithdrawalOutcome.Unfinished unfinished) {
+    status.withdrawal(unfinished);
+    unfinished.scheduleRetry(memory);
+  }
+
   /**
    * Publishes the proven Secrets. Call this once a pipeline has reached its end, which shows that
    * the Ledger's password works.

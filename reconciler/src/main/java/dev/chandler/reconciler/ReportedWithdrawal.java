@@ -16,6 +16,7 @@ import dev.chandler.core.Reference;
 import dev.chandler.core.Requests;
 import dev.chandler.core.StagePipeline;
 import dev.chandler.core.kind.TemplateInstance;
+import dev.chandler.manifests.CommonAccess;
 import dev.chandler.manifests.KindType;
 import dev.chandler.manifests.ReferenceResolver;
 import java.util.HashMap;

@@ -86,6 +86,11 @@ record Reporting<S>(Pipelines<S> pipelines, Narrowing<S> narrowing, Publishing<S
     if (unfinished.orElse(null) instanceof Progress.Waiting waiting && waiting.retryAt() != null) {
       memory.requeueBy(waiting.retryAt());
     }
+    if (unfinished.isEmpty()) {
+      memory.maintenanceBackoff().reset();
+    } else if (withdrawal.stages().hasCause()) {
+      pipelines.retryWithdrawal(WithdrawalOutcome.Unfinished.of(List.of(), unfinished.get()));
+    }
     if (ledger.entry().hasLostAccess()) {
       publishing.publish(ledger.entry());
       pipelines.status().available(false);

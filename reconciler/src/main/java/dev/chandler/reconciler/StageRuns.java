@@ -17,6 +17,7 @@ import dev.chandler.manifests.ProvidesAccount;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -145,6 +146,12 @@ final class StageRuns<S> {
       publishing.withdraw(before);
     }
     maintenance.follow(progress, ledger.entry());
+    if (pipeline.hasChanged() || progress instanceof Progress.Done) {
+      WithdrawalRecord.clear(ledger);
+    }
+    pipeline
+        .failedWithdrawal()
+        .ifPresent(it -> pipelines.retryWithdrawal(WithdrawalOutcome.Unfinished.of(List.of(), it)));
     pipelines.recordDriftCheck(pipeline, recheck, started);
     if (progress instanceof Progress.Done done) {
       afterLastStage(done.outputs(), ledger, target.hasAllDependencies());

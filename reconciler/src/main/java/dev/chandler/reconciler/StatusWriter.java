@@ -57,6 +57,7 @@ final class StatusWriter implements StagePipeline.Observer {
   private Status written;
   private Progress.@Nullable Stalled override;
   private @Nullable Ledger linked;
+  private @Nullable WithdrawalOutcome withdrawal;
 
   StatusWriter(
       StoredObject<?> stored,
@@ -152,6 +153,11 @@ final class StatusWriter implements StagePipeline.Observer {
   /** Reports this stall at the end of the reconcile, in place of any other result. */
   void override(Progress.Stalled stalled) {
     override = stalled;
+  }
+
+  /** Adds this to the message with which the reconcile ends, in place of any earlier outcome. */
+  void withdrawal(WithdrawalOutcome outcome) {
+    withdrawal = outcome;
   }
 
   /**
@@ -290,7 +296,7 @@ final class StatusWriter implements StagePipeline.Observer {
   void finish(Progress result) {
     var progress = override == null ? result : override;
     next.finish(progress);
-    announce(progress);
+    announce(withdrawal == null ? progress : withdrawal.addedTo(progress));
   }
 
   /** Writes the status, and an Event if its reason or message has changed. */
@@ -301,7 +307,9 @@ final class StatusWriter implements StagePipeline.Observer {
       return;
     }
     var ready = written.condition(Status.READY).orElseThrow();
-    if (progress instanceof Progress.Stalled || ready.reason().equals(Reason.Retrying.name())) {
+    if (progress instanceof Progress.Stalled
+        || ready.reason().equals(Reason.Retrying.name())
+        || (withdrawal instanceof WithdrawalOutcome.Unfinished it && it.hasFailed())) {
       environment.events().warning(object, ready.reason(), ready.message());
     } else if (!ready.reason().equals(Reason.Drifted.name())) {
       environment.events().normal(object, ready.reason(), ready.message());

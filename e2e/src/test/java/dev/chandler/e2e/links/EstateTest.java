@@ -15,7 +15,7 @@ class EstateTest {
   private static final String PARTNER = "444444444444";
 
   @Test
-  void aHeldEditDoesNotWidenAStatement(Team team) {
+  void aHeldEditWidensNoStatementAndSaysWhenItHasReplacedOne(Team team) {
     team.declareAccount("allowedPrincipals: [{principal: '" + PARTNER + "', namespaces: {}}]");
     var spec = "{account: %s, versioning: %s, statements: [{principals: ['%s'], actions: [%s]}]}";
     team.provision(
@@ -29,6 +29,17 @@ class EstateTest {
     team.reconcile("Bucket", "drop");
 
     assertThat(team.rig().writes(team.prefix())).isEqualTo(writes);
+
+    team.declare(
+        "Bucket", "drop", spec.formatted(team.namespace(), false, PARTNER, "s3:PutObject"));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(team.await("Bucket", "drop", Reason.AwaitingApproval))
+                    .contains("spec.statements has been applied already"));
+    assertThat(new Linked(team).bucketPolicy("drop"))
+        .contains("PutObject")
+        .doesNotContain("s3:GetObject");
   }
 
   @Test

@@ -50,6 +50,7 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Problem;
 import dev.chandler.core.Progress;
 import dev.chandler.core.ProofStep;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Reference;
 import dev.chandler.core.Stage;
 import dev.chandler.core.StepContext;
@@ -465,7 +466,10 @@ final class ScriptedKinds {
     }
   }
 
-  /** Its setting {@code access} lists the names of the Buckets that it may use. */
+  /**
+   * Its setting {@code access} lists the names of the Buckets that it may use. The tag {@code
+   * retention} gives it that setting, and the tag {@code logins} a {@link LoginsStep}.
+   */
   private record Identities(ScriptedCloud cloud)
       implements InCloud<IdentitySpec>, GrantsAccess<IdentitySpec> {
     @Override
@@ -488,13 +492,33 @@ final class ScriptedKinds {
     @Override
     public Map<String, String> settings(IdentitySpec spec, BlueprintContext context) {
       var isAdmitted = !context.outputsOf(ReferenceResolver.accountOf(spec)).is(Outputs.WITHDRAWN);
-      return Map.of(
+      var settings = new HashMap<>(Maps.filterKeys(spec.tags(), ScriptedCloud.RETENTION::equals));
+      settings.put(
           "access",
           buckets(spec)
               .filter(it -> isAdmitted && !context.outputsOf(it).is(Outputs.WITHDRAWN))
               .map(Reference::name)
               .sorted()
               .collect(joining(",")));
+      return settings;
+    }
+
+    @Override
+    public Blueprint blueprint(IdentitySpec spec, BlueprintContext context) {
+      var usual = InCloud.super.blueprint(spec, context);
+      var stages = Lists.newArrayList(usual.stages());
+      var logins = spec.tags().get("logins");
+      if (logins != null) {
+        var role = usual.known().text("name").orElseThrow();
+        var access = settings(spec, context).get("access");
+        stages.add(
+            new Stage(
+                "logins", _ -> new LoginsStep(cloud, role, access, logins.equals("allowed"))));
+      }
+      if (logins != null && exceeds(spec, context.outputsOf(ReferenceResolver.accountOf(spec)))) {
+        stages.add(new Stage("allowance", _ -> new Refusal()));
+      }
+      return new Blueprint(usual.save(), usual.known(), stages, usual.binding());
     }
 
     @Override
@@ -509,6 +533,24 @@ final class ScriptedKinds {
   }
 
   private record Values(ObjectNode values) {}
+
+  /** Stalls once the earlier stages have withdrawn what the Account does not allow. */
+  private record Refusal() implements ProofStep {
+    @Override
+    public String fingerprint() {
+      return "";
+    }
+
+    @Override
+    public boolean onlyRefuses() {
+      return true;
+    }
+
+    @Override
+    public Progress prove(StepContext context, Outputs outputs) {
+      return new Progress.Stalled(Reason.NotAllowed, "The Account does not allow it", "Ask.");
+    }
+  }
 
   /** Its revision is its {@code type}. */
   private record Recipes() implements Template<RecipeSpec> {

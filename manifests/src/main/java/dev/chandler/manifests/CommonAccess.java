@@ -1,4 +1,4 @@
-package dev.chandler.reconciler;
+package dev.chandler.manifests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * The access that two versions of a spec both grant. An entry that was only widened stays as it
  * was, one that was narrowed is narrowed, and a new one is left out.
  */
-final class CommonAccess {
+public final class CommonAccess {
   private static final String LEVEL = "level";
   private static final String PREFIX = "prefix";
   private static final String CONDITIONS = "conditions";
@@ -28,7 +28,7 @@ final class CommonAccess {
   private CommonAccess() {}
 
   /** A copy of the earlier spec, in which these lists grant only what the later spec does too. */
-  static ObjectNode of(ObjectNode earlier, JsonNode later, Set<String> lists) {
+  public static ObjectNode of(ObjectNode earlier, JsonNode later, Set<String> lists) {
     var spec = earlier.deepCopy();
     for (var field : lists) {
       var before = earlier.path(field).valueStream().toList();
@@ -46,13 +46,39 @@ final class CommonAccess {
     return spec;
   }
 
+  /**
+   * Like {@link #of}, but a list that loses anything also gets the later spec's new entries, since
+   * one of them may replace what is lost. An entry that was only widened still stays as it was.
+   */
+  static ObjectNode withReplacements(ObjectNode earlier, JsonNode later, Set<String> lists) {
+    var spec = of(earlier, later, lists);
+    for (var field : lists) {
+      var before = earlier.path(field).valueStream().toList();
+      var after = later.path(field).valueStream().toList();
+      if (before.stream().anyMatch(it -> whatIsLeftOf(it, after).noneMatch(it::equals))) {
+        var entries = after.stream().flatMap(it -> unwidened(it, before));
+        spec.set(
+            field, array(Stream.concat(entries, before.stream().filter(CommonAccess::denies))));
+      }
+    }
+    return spec;
+  }
+
+  /** The entry itself; or if it widens an earlier entry, as much of it as was granted before. */
+  private static Stream<JsonNode> unwidened(JsonNode entry, List<JsonNode> earlier) {
+    var parts = earlier.stream().flatMap(it -> shared(it, entry).stream()).toList();
+    return denies(entry) || earlier.contains(entry) || parts.stream().noneMatch(earlier::contains)
+        ? Stream.of(entry)
+        : parts.stream();
+  }
+
   /** Whether the later spec's list grants all that the earlier one's does, and so at most more. */
-  static boolean keepsAll(ObjectNode earlier, JsonNode later, String list) {
+  public static boolean keepsAll(ObjectNode earlier, JsonNode later, String list) {
     return earlier.path(list).isArray() && of(earlier, later, Set.of(list)).equals(earlier);
   }
 
   /** A copy of the spec in which these lists grant nothing. */
-  static ObjectNode none(ObjectNode spec, Set<String> lists) {
+  public static ObjectNode none(ObjectNode spec, Set<String> lists) {
     return of(spec, JsonNodeFactory.instance.objectNode(), lists);
   }
 
