@@ -69,7 +69,7 @@ record CatalogParts(
   }
 
   private boolean isHidden(DatabricksSession session, StepContext context) {
-    if (Stream.of(CatalogStep.CREATING, CatalogStep.SEEN)
+    if (Stream.of(CatalogStep.CREATING, CatalogRecord.SEEN)
         .anyMatch(it -> context.ledger().entry().stored("catalog", it).isPresent())) {
       return false;
     }
@@ -83,7 +83,7 @@ record CatalogParts(
   boolean owns(CatalogInfo catalog, StepContext context) {
     return Strings.nullToEmpty(catalog.getStorageRoot()).startsWith(storage.url() + "/")
         || (storage.place().owns(propertiesOf(catalog.getProperties()))
-            && context.ledger().entry().stored("catalog", CatalogStep.SEEN).isPresent());
+            && context.ledger().entry().stored("catalog", CatalogRecord.SEEN).isPresent());
   }
 
   static Map<String, String> propertiesOf(@Nullable Map<String, String> given) {

@@ -19,7 +19,6 @@ import dev.chandler.aws.Tags;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
@@ -35,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,16 +41,8 @@ import org.jspecify.annotations.Nullable;
  * The catalog and its schemas. Schemas and properties that the spec has never had are left alone.
  */
 record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements DatabricksStep {
-  /**
-   * The Ledger key for the catalog and schemas that have been seen to exist. It maps each full name
-   * to the keys of the properties that Chandler set there.
-   */
-  static final String SEEN = "seen";
-
   /** The Ledger key that is set just before the catalog is created. */
   static final String CREATING = "creating";
-
-  private record Seen(Map<String, Set<String>> keys) {}
 
   @Override
   public DatabricksLogin login() {
@@ -66,38 +56,39 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
 
   @Override
   public void compare(DatabricksSession session, StepContext context, PlanBuilder changes) {
-    var seen = context.stored(SEEN).map(it -> Json.read(it, Seen.class).keys()).orElse(Map.of());
+    var record = new CatalogRecord(context);
+    changes.then(() -> record.begin(wanted()));
     var workspace = parts.in(session);
     var found = parts.catalog(session, context);
     var schemas =
         found.isEmpty()
             ? Map.<String, SchemaInfo>of()
             : Maps.uniqueIndex(schemas(workspace), SchemaInfo::getFullName);
-    compareCatalog(found, seen, workspace, context, changes);
+    compareCatalog(found, record, workspace, context, changes);
     for (var wanted : parts.spec().schemas()) {
       // Databricks creates the schema "default" along with the catalog.
       if (found.isPresent() || !wanted.name().equals("default")) {
         compareSchema(
-            wanted, Optional.ofNullable(schemas.get(fullName(wanted))), seen, workspace, changes);
+            wanted, Optional.ofNullable(schemas.get(fullName(wanted))), record, workspace, changes);
       }
     }
     var kept = wanted().keySet();
     schemas.values().stream()
-        .filter(it -> seen.containsKey(it.getFullName()) && !kept.contains(it.getFullName()))
+        .filter(it -> record.mayHaveWritten(it.getFullName()) && !kept.contains(it.getFullName()))
         .forEach(it -> deleteSchema(it, workspace, changes));
     if (found.isEmpty() && kept.contains(parts.name() + ".default")) {
-      changes.then(() -> awaitDefault(context));
+      changes.then(() -> awaitDefault(record));
     }
   }
 
-  private static void awaitDefault(StepContext context) {
-    context.store(SEEN, null);
+  private static void awaitDefault(CatalogRecord record) {
+    record.forgetSeen();
     throw Failure.notYetVisible("Databricks is making the schema default").polledOften();
   }
 
   private void compareCatalog(
       Optional<CatalogInfo> found,
-      Map<String, Set<String>> seen,
+      CatalogRecord record,
       WorkspaceClient workspace,
       StepContext context,
       PlanBuilder changes) {
@@ -113,11 +104,11 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
               .setProperties(wanted)
               .setStorageRoot(parts.storage().url() + "/catalog");
       changes.then(() -> context.store(CREATING, "true"));
-      changes.create(resource, seen.containsKey(name), () -> workspace.catalogs().create(request));
+      changes.create(resource, record.hasSeen(name), () -> workspace.catalogs().create(request));
       return;
     }
     var present = CatalogParts.propertiesOf(found.get().getProperties());
-    var merged = merged(present, seen.getOrDefault(name, Set.of()), wanted);
+    var merged = merged(present, record.keysOf(name), wanted);
     var differences = differences(found.get().getComment(), comment, present, merged);
     Runnable update =
         () ->
@@ -131,7 +122,7 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
     if (parts.owns(found.get(), context)) {
       changes.update(resource, differences, update);
     } else if (context.adoption() == Adoption.ALLOWED) {
-      changes.then(() -> context.store(SEEN, Json.write(new Seen(seen))));
+      changes.then(record::adopt);
       changes.add(new Action(Action.Verb.ADOPT, resource, false, differences), update);
     } else {
       throw Failure.permanent(
@@ -144,7 +135,7 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
   private void compareSchema(
       CatalogSpec.Schema wanted,
       Optional<SchemaInfo> found,
-      Map<String, Set<String>> seen,
+      CatalogRecord record,
       WorkspaceClient workspace,
       PlanBuilder changes) {
     var name = fullName(wanted);
@@ -156,11 +147,11 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
               .setComment(wanted.comment())
               .setProperties(wanted.properties());
       changes.create(
-          "schema " + name, seen.containsKey(name), () -> workspace.schemas().create(request));
+          "schema " + name, record.hasSeen(name), () -> workspace.schemas().create(request));
       return;
     }
     var present = CatalogParts.propertiesOf(found.get().getProperties());
-    var merged = merged(present, seen.getOrDefault(name, Set.of()), wanted.properties());
+    var merged = merged(present, record.keysOf(name), wanted.properties());
     changes.update(
         "schema " + name,
         differences(found.get().getComment(), wanted.comment(), present, merged),
@@ -197,9 +188,7 @@ record CatalogStep(@JsonProperty("holding") CatalogParts parts) implements Datab
             .polledOften();
       }
     }
-    context.store(
-        SEEN,
-        Json.write(new Seen(Maps.transformValues(wanted(), it -> new TreeSet<>(it.keySet())))));
+    new CatalogRecord(context).confirm(wanted());
     return Outputs.NONE;
   }
 

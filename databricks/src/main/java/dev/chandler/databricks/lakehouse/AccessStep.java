@@ -19,6 +19,7 @@ import dev.chandler.core.Failure;
 import dev.chandler.core.Impact;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.StepContext;
+import dev.chandler.core.StoredNames;
 import dev.chandler.databricks.Databricks;
 import dev.chandler.databricks.DatabricksLogin;
 import dev.chandler.databricks.DatabricksSession;
@@ -63,14 +64,14 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
               "USE_SHARE"));
 
   /**
-   * The Ledger key for the group that last got the admin permissions. That group loses them if the
-   * spec names another.
+   * The Ledger key for the groups that may have got the admin permissions. Those that the spec does
+   * not name lose them.
    */
   private static final String GROUP = "group";
 
   /**
-   * The Ledger key for the default catalog that this step last set. That default is unset when the
-   * spec no longer names one.
+   * The Ledger key for the catalogs that this step may have made the default. Such a default is
+   * unset when the spec no longer names one.
    */
   private static final String DEFAULT_CATALOG = "defaultCatalog";
 
@@ -106,11 +107,13 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     } else {
       grantAsAccountAdmin(privileges, session, changes);
     }
+    var groups = new StoredNames(context, GROUP);
     var former =
-        context
-            .stored(GROUP)
+        groups.all().stream()
             .filter(
-                it -> !it.equals(parts.group()) && new Principals(session).group(it).isPresent());
+                it -> !it.equals(parts.group()) && new Principals(session).group(it).isPresent())
+            .toList();
+    changes.then(() -> groups.add(Set.of(parts.group())));
     if (!joins) {
       grant(
           privileges,
@@ -118,18 +121,24 @@ record AccessStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
           parts.spec().owner() == LakehouseSpec.Owner.Chandler ? EVERY : Set.of(),
           Set.of(),
           changes);
-      former.ifPresent(it -> grant(privileges, it, Set.of(), EVERY, changes));
+      former.forEach(it -> grant(privileges, it, Set.of(), EVERY, changes));
     }
     administer(session, parts.group(), true, changes);
-    former.ifPresent(it -> administer(session, it, false, changes));
-    changes.then(() -> context.store(GROUP, parts.group()));
+    former.forEach(it -> administer(session, it, false, changes));
+    changes.then(() -> groups.set(Set.of(parts.group())));
+    compareDefault(workspace, new StoredNames(context, DEFAULT_CATALOG), changes);
+  }
+
+  private void compareDefault(WorkspaceClient workspace, StoredNames given, PlanBuilder changes) {
     var catalog = parts.spec().defaultCatalog();
-    if (catalog != null) {
-      setDefault(workspace, catalog, changes);
+    if (catalog == null) {
+      given.all().forEach(it -> unsetDefault(workspace, it, changes));
+      changes.then(() -> given.set(Set.of()));
     } else {
-      context.stored(DEFAULT_CATALOG).ifPresent(it -> unsetDefault(workspace, it, changes));
+      changes.then(() -> given.add(Set.of(catalog)));
+      setDefault(workspace, catalog, changes);
+      changes.then(() -> given.set(Set.of(catalog)));
     }
-    changes.then(() -> context.store(DEFAULT_CATALOG, catalog));
   }
 
   private static void awaitAssignment() {

@@ -12,7 +12,6 @@ import dev.chandler.api.LakehouseSpec;
 import dev.chandler.core.Action;
 import dev.chandler.core.Adoption;
 import dev.chandler.core.Failure;
-import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Reason;
 import dev.chandler.core.StepContext;
@@ -39,14 +38,6 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
   /** The Ledger key for the name of a group that Chandler created, and therefore may delete. */
   private static final String MADE = "made";
 
-  /**
-   * The Ledger key for the members that Chandler wanted in the group, as names by id. Chandler
-   * removes no other members.
-   */
-  private static final String MEMBERS = "members";
-
-  private record Roll(String group, Map<String, String> members) {}
-
   @Override
   public DatabricksLogin login() {
     return parts.login();
@@ -64,7 +55,8 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
     var name = parts.group();
     var wanted = wanted(principals, session);
     var group = principals.group(name);
-    var roll = Json.write(new Roll(name, wanted));
+    var roll = new AdminRoll(context, name);
+    changes.then(() -> roll.add(wanted));
     if (group.isEmpty()) {
       changes
           .granting()
@@ -72,7 +64,6 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
               "group " + name + " with " + String.join(", ", new TreeSet<>(wanted.values())),
               () -> {
                 context.store(MADE, name);
-                context.store(MEMBERS, roll);
                 var members =
                     wanted.keySet().stream().map(it -> new ComplexValue().setValue(it)).toList();
                 var _ =
@@ -83,17 +74,11 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                             new CreateAccountGroupRequest()
                                 .setDisplayName(name)
                                 .setMembers(members));
+                roll.set(wanted);
               });
       return;
     }
     var present = principals.members(group.get());
-    var earlier =
-        context
-            .stored(MEMBERS)
-            .map(it -> Json.read(it, Roll.class))
-            .filter(it -> it.group().equals(name))
-            .map(Roll::members)
-            .orElse(Map.of());
     Maps.filterKeys(wanted, it -> !present.contains(it))
         .forEach(
             (id, member) ->
@@ -110,7 +95,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                                     .setPath("members")
                                     .setValue(List.of(Map.of("value", id))))));
     // Chandler stays in the group, because the group may own the metastore until the last stage.
-    Maps.filterKeys(earlier, it -> present.contains(it) && !wanted.containsKey(it))
+    Maps.filterKeys(roll.members(), it -> present.contains(it) && !wanted.containsKey(it))
         .entrySet()
         .stream()
         .filter(it -> !it.getValue().equals(session.clientId()))
@@ -128,7 +113,7 @@ record AdminsStep(@JsonProperty("estate") LakehouseParts parts) implements Datab
                                 new Patch()
                                     .setOp(PatchOp.REMOVE)
                                     .setPath("members[value eq \"" + it.getKey() + "\"]"))));
-    changes.then(() -> context.store(MEMBERS, roll));
+    changes.then(() -> roll.set(wanted));
   }
 
   /**

@@ -20,8 +20,11 @@ import java.util.stream.Stream;
 /** Creates the workspace. The step is proven once the workspace is running. */
 record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.Found network)
     implements DatabricksStep {
-  /** The Ledger key that is set once the workspace has run, and so may have held data. */
+  /** The Ledger key for the id of the workspace that has run, and so may have held data. */
   private static final String RAN = "ran";
+
+  /** A record that has this in place of an id holds for whichever workspace is found. */
+  private static final String ANY_WORKSPACE = "true";
 
   @Override
   public DatabricksLogin login() {
@@ -40,16 +43,21 @@ record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.
     }
     var configurations = new Configurations(parts, network, session);
     var found = parts.ownWorkspace(session, context);
-    var ran = context.stored(RAN).isPresent();
+    var recorded = context.stored(RAN);
     if (found.isEmpty()) {
       configurations.createMissing(changes);
-      changes.create(resource(), ran, () -> create(configurations, session, context));
+      changes.create(
+          resource(), recorded.isPresent(), () -> create(configurations, session, context));
       return;
     }
+    var id = found.get().getWorkspaceId().toString();
+    var ran = recorded.filter(it -> it.equals(id) || it.equals(ANY_WORKSPACE)).isPresent();
     var misfit = configurations.misfit(found.get());
     if (found.get().getWorkspaceStatus() == WorkspaceStatus.FAILED
         && !ran
         && (misfit.isPresent() || context.options().asked())) {
+      // The record of an earlier workspace would make this one's deletion look like a loss.
+      changes.then(() -> context.store(RAN, null));
       // A workspace that has never run holds no data, and cannot be fixed in place.
       changes.delete(
           resource() + ", which failed to start", false, () -> delete(found.get(), session));
@@ -90,7 +98,7 @@ record WorkspaceStep(@JsonProperty("estate") LakehouseParts parts, NetworkProof.
     if (status != WorkspaceStatus.RUNNING) {
       throw Failure.inProgress("Databricks is provisioning " + resource()).polledOften();
     }
-    context.store(RAN, "true");
+    context.store(RAN, workspace.getWorkspaceId().toString());
 
     return new Outputs(Map.of("host", DatabricksSession.hostOf(workspace.getDeploymentName())));
   }

@@ -70,6 +70,7 @@ final class Example {
   private final HttpClient http;
   private Predicate<Request> loses = _ -> false;
   private Function<Request, Optional<Response>> answers = _ -> Optional.empty();
+  private ReconcileOptions options = new ReconcileOptions(true, "", Adoption.NOT_ASKED);
   final List<Request> requests = new ArrayList<>();
   final DatabricksSession session;
   final WorkspaceClient workspace;
@@ -148,8 +149,13 @@ final class Example {
         ledger(kind),
         NameRegistry.NONE,
         new Backoff(InstantSource.fixed(Instant.EPOCH)),
-        new ReconcileOptions(true, "", Adoption.NOT_ASKED),
+        options,
         new StagePipeline.Observer() {});
+  }
+
+  /** Makes later runs ones that a person has asked for, with this approval. */
+  void ask(String approval) {
+    options = new ReconcileOptions(true, true, approval, Adoption.NOT_ASKED);
   }
 
   /** Runs the Catalog's Databricks stages as a drift check does, with this password. */
@@ -165,15 +171,16 @@ final class Example {
   Progress poll(String stage) {
     var step = blueprint(kinds.get("Catalog"), Map.of(), stage::equals).stages().getFirst().step();
     var outputs = ledger("Catalog").entry().proven().outputs();
-    return step.apply(outputs)
-        .prove(
-            new StepContext(
-                stage,
-                ledger("Catalog"),
-                NameRegistry.NONE,
-                new Backoff(clock),
-                new ReconcileOptions(false, "", Adoption.NOT_ASKED)),
-            outputs);
+    return step.apply(outputs).prove(context("Catalog", stage), outputs);
+  }
+
+  StepContext context(String kind, String stage) {
+    return new StepContext(
+        stage,
+        ledger(kind),
+        NameRegistry.NONE,
+        new Backoff(clock),
+        new ReconcileOptions(false, "", Adoption.NOT_ASKED));
   }
 
   /** The Secret of the Catalog, as last proven. */
