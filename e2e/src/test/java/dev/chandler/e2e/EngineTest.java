@@ -24,6 +24,7 @@ import dev.chandler.e2e.rig.Team;
 import dev.chandler.operator.ledger.SecretLedgerStore;
 import dev.chandler.sandbox.cloud.Fault;
 import dev.chandler.sandbox.cloud.Keys;
+import dev.chandler.tofu.Attachment;
 import dev.chandler.tofu.Block;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Expression;
@@ -32,6 +33,7 @@ import dev.chandler.tofu.Planner;
 import dev.chandler.tofu.Provider;
 import dev.chandler.tofu.ProviderUse;
 import dev.chandler.tofu.Resource;
+import dev.chandler.tofu.ResourceChange;
 import dev.chandler.tofu.ShippedProviders;
 import dev.chandler.tofu.Stack;
 import dev.chandler.tofu.engine.Deadlines;
@@ -49,6 +51,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -412,6 +415,47 @@ class EngineTest {
     apply(module);
 
     assertThat(List.of(check(module), check(module))).containsExactly("a run", "a run");
+  }
+
+  @Test
+  void whatAModuleAttachesInlineIsItsOwnAlthoughTheApplyEndedBeforeThatWasRead() {
+    var attached = new ArrayList<>(List.of("inline"));
+    var readable = new AtomicBoolean();
+    var rules =
+        new CloudRules() {
+          @Override
+          public Failure classify(String error, boolean justMade) {
+            return Failure.temporary(error);
+          }
+
+          @Override
+          public List<Attachment> additions(ResourceChange resource) {
+            if (!readable.getAndSet(true)) {
+              throw Failure.temporary("cut short");
+            }
+            return attached.stream()
+                .map(
+                    it ->
+                        new Attachment(
+                            it, "{}", () -> false, (_, _) -> false, () -> attached.remove(it)))
+                .toList();
+          }
+        };
+    var module = module("resource \"random_id\" \"this\" { byte_length = 4 }");
+    try (var plan = engine.plan(module, Planner.Goal.PRESENT, context(), rules)) {
+      assertThatThrownBy(plan::apply).hasMessage("cut short");
+    }
+
+    try (var plan = engine.plan(module, Planner.Goal.PRESENT, context(), rules)) {
+      assertThat(plan.change().actions()).isEmpty();
+      plan.apply();
+    }
+    attached.add("foreign");
+    try (var plan = engine.plan(module, Planner.Goal.PRESENT, context(), rules)) {
+      plan.apply();
+    }
+
+    assertThat(attached).containsExactly("inline");
   }
 
   private Stack module(String text) {

@@ -10,6 +10,7 @@ import dev.chandler.core.Impact;
 import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.StepContext;
+import dev.chandler.core.StoredNames;
 import dev.chandler.tofu.Attachment;
 import dev.chandler.tofu.CloudRules;
 import dev.chandler.tofu.Planner;
@@ -31,6 +32,13 @@ import java.util.stream.Stream;
  */
 final class ForeignAttachments {
   private static final String KEY = "additions";
+
+  /**
+   * The Ledger key for the addresses that an OpenTofu module's apply may have written, and whose
+   * attachments have not been recorded since.
+   */
+  private static final String UNREAD = "additionsUnread";
+
   private static final int MAX_CONTENT_LENGTH = 2000;
 
   /**
@@ -52,6 +60,8 @@ final class ForeignAttachments {
   private final List<Action> actions = new ArrayList<>();
   private final List<Attachment> removed = new ArrayList<>();
   private final boolean approved;
+  private final StoredNames unread;
+  private final boolean isWholePlan;
 
   /** Reads the attachments of each resource that the plan has found in the cloud. */
   ForeignAttachments(
@@ -68,6 +78,9 @@ final class ForeignAttachments {
     this.isFirstLook = known.isEmpty();
     this.own = new TreeSet<>(known.map(Known::own).orElse(Set.of()));
     this.approved = isApproved(context);
+    this.unread = new StoredNames(context, UNREAD);
+    this.isWholePlan = excluded.isEmpty();
+    var written = unread.all();
     var present = Stream.concat(state.stream(), plan.stream()).toList();
     for (var resource : plan.stream().filter(it -> it.before().isObject()).toList()) {
       for (var addition : rules.additions(resource)) {
@@ -81,7 +94,9 @@ final class ForeignAttachments {
         if (replaced && addition.content().isEmpty()) {
           continue;
         }
-        if (goal == Planner.Goal.REMOVED) {
+        if (written.contains(resource.address()) && !wasKept && !replaced) {
+          own.add(addition.name());
+        } else if (goal == Planner.Goal.REMOVED) {
           var action = action(Action.Verb.DELETE, addition);
           actions.add(action.with(action.review().without(Impact.WIDENS_ACCESS)));
         } else if (excluded.contains(addition.name())) {
@@ -151,6 +166,7 @@ final class ForeignAttachments {
   /** Whether no attachment is to be removed, and the Ledger already lists all those that stay. */
   boolean isSettled() {
     return actions.isEmpty()
+        && unread.all().isEmpty()
         && known(context).map(Known::kept).orElse(Map.of()).equals(kept)
         && known(context).map(Known::harmless).orElse(Set.of()).equals(harmless);
   }
@@ -158,15 +174,27 @@ final class ForeignAttachments {
   void apply() {
     removed.forEach(it -> it.remove().run());
     context.store(KEY, Json.write(new Known(kept, own, harmless)));
+    if (isWholePlan) {
+      unread.set(Set.of());
+    }
+  }
+
+  /**
+   * Call this before an OpenTofu module's apply writes these resources. If {@link #learnFrom} does
+   * not follow, the next plan does its work.
+   */
+  void expectWritesTo(List<String> addresses) {
+    unread.add(addresses);
   }
 
   /**
    * After an OpenTofu module's apply, records the new attachments of the resources that it wrote as
    * the module's own.
    */
-  void learnFrom(List<ResourceChange> state, Predicate<String> written) {
+  void learnFrom(List<ResourceChange> state) {
+    var written = unread.all();
     state.stream()
-        .filter(it -> written.test(it.address()))
+        .filter(it -> written.contains(it.address()))
         .flatMap(it -> rules.additions(it).stream())
         .filter(
             it ->
@@ -175,11 +203,12 @@ final class ForeignAttachments {
                         .noneMatch(other -> it.isSetBy().test(other.type(), other.before())))
         .forEach(it -> own.add(it.name()));
     context.store(KEY, Json.write(new Known(kept, own, harmless)));
+    unread.set(Set.of());
   }
 
   /** Whether a plan may find work to do even if the cloud has not changed since the last plan. */
   static boolean mayChange(StepContext context) {
-    return known(context).isEmpty() || isApproved(context);
+    return known(context).isEmpty() || isApproved(context) || context.stored(UNREAD).isPresent();
   }
 
   private static boolean isApproved(StepContext context) {

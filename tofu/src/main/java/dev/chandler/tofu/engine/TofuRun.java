@@ -1,7 +1,6 @@
 package dev.chandler.tofu.engine;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import dev.chandler.core.Action;
@@ -341,6 +340,11 @@ final class TofuRun implements StackPlan {
   private Outputs applyInTurn(ShownPlan plan) {
     check();
     plan.prepareRemovals();
+    var mayAttach = stack.module() != null && goal == Planner.Goal.PRESENT;
+    if (mayAttach) {
+      requireNonNull(additions)
+          .expectWritesTo(plan.change().actions().stream().map(Action::resource).toList());
+    }
     Function<@Nullable WriteAhead, Tofu.Result> apply =
         it ->
             tofu.run(
@@ -355,9 +359,8 @@ final class TofuRun implements StackPlan {
       throw state.refusal().get();
     }
     ownership.settleIntent(state.current());
-    if (stack.module() != null) {
-      var written = change.actions().stream().map(Action::resource).collect(toSet());
-      requireNonNull(additions).learnFrom(state.current().resourcesAsTheyAre(), written::contains);
+    if (mayAttach) {
+      requireNonNull(additions).learnFrom(state.current().resourcesAsTheyAre());
     }
     check(result);
     return outputs();
