@@ -2,6 +2,7 @@ package dev.chandler.addons;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import dev.chandler.addons.helm.AddonGateways;
 import dev.chandler.addons.kubernetes.Edit;
 import dev.chandler.addons.kubernetes.Kube;
@@ -17,10 +18,12 @@ import dev.chandler.core.Progress;
 import dev.chandler.core.Reason;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
+import dev.chandler.core.StoredNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Maintains some labels or annotations of a Namespace, and creates the Namespace if it is missing.
@@ -32,7 +35,7 @@ import java.util.Optional;
 record NamespaceStep(
     AddonGateways gateways, ResolvedAddon resolved, Map<String, Map<String, String>> metadata)
     implements Step {
-  /** The Ledger key for the namespace that this step has written to. */
+  /** The Ledger key for the namespaces that this step may have written to. */
   private static final String MARKED = "namespace";
 
   @Override
@@ -45,13 +48,14 @@ record NamespaceStep(
     var kube = gateways.kube();
     var manager = "chandler-" + resolved.name() + "-" + context.stage();
     var edits = new ArrayList<Edit>();
-    context
-        .stored(MARKED)
-        .filter(it -> metadata.isEmpty() || !it.equals(resolved.namespace()))
-        .flatMap(it -> kube.get(ObjectId.namespace(it)))
-        .flatMap(
-            it -> Edit.toMatch(kube, ObjectId.of(it).blank(), Optional.of(it), manager, _ -> false))
-        .ifPresent(edits::add);
+    var marked = new StoredNames(context, MARKED);
+    var toMark = metadata.isEmpty() ? Set.<String>of() : Set.of(resolved.namespace());
+    for (var former : Sets.difference(marked.all(), toMark)) {
+      var id = ObjectId.namespace(former);
+      kube.get(id)
+          .flatMap(it -> Edit.toMatch(kube, id.blank(), Optional.of(it), manager, _ -> false))
+          .ifPresent(edits::add);
+    }
     if (!metadata.isEmpty()) {
       var id = ObjectId.namespace(resolved.namespace());
       var live = kube.get(id);
@@ -70,8 +74,9 @@ record NamespaceStep(
     return Plan.of(
         Edit.actions(edits),
         () -> {
+          marked.add(toMark);
           Edit.make(edits);
-          context.store(MARKED, metadata.isEmpty() ? null : resolved.namespace());
+          marked.set(toMark);
           return Outputs.NONE;
         });
   }

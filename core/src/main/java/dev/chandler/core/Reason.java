@@ -43,6 +43,7 @@ public enum Reason {
   ChartRefused,
   InstallFailed,
   UpgradeFailed,
+  UninstallFailed,
   ModuleUnavailable,
   ModuleRefused,
   ProviderUnavailable,

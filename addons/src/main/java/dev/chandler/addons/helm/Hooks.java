@@ -38,6 +38,14 @@ record Hooks(List<ObjectNode> objects) {
             objects.stream().filter(it -> eventsOf(it).anyMatch(events::contains)).toList());
   }
 
+  /** Returns the hooks that run after an event. */
+  List<ObjectId> after(String event) {
+    return objects.stream()
+        .filter(it -> eventsOf(it).anyMatch(("post-" + event)::equals))
+        .map(ObjectId::of)
+        .toList();
+  }
+
   /**
    * Returns the plan's actions for these hooks. Under every delete policy, including the default,
    * Helm ends up deleting an existing object with a hook's name. The exception is a CRD, which Helm

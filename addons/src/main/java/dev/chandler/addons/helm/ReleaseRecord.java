@@ -17,6 +17,14 @@ record ReleaseRecord(StepContext context) {
   private static final String SECRETS = "secrets";
   private static final String VOLUMES = "volumes";
   private static final String STRAYS = "strays";
+  private static final String UNFINISHED_HOOKS = "unfinishedHooks";
+
+  /**
+   * The post-delete hooks of an uninstall that is not known to have succeeded.
+   *
+   * @param error empty if Helm was not seen to end
+   */
+  record UnfinishedHooks(List<String> names, String error) {}
 
   /**
    * Returns where the release was installed. The spec may say otherwise, after an edit that was
@@ -55,8 +63,20 @@ record ReleaseRecord(StepContext context) {
     store(STRAYS, Stream.concat(list(STRAYS).stream(), more.stream().map(Json::write)));
   }
 
+  Optional<UnfinishedHooks> unfinishedHooks() {
+    return stored(UNFINISHED_HOOKS).map(it -> Json.read(it, UnfinishedHooks.class));
+  }
+
+  /** An empty list drops the record. */
+  void setUnfinishedHooks(List<ObjectId> hooks, String error) {
+    var names = hooks.stream().map(ObjectId::toString).toList();
+    context.store(
+        UNFINISHED_HOOKS, names.isEmpty() ? null : Json.write(new UnfinishedHooks(names, error)));
+  }
+
   /** Records the release's location and secrets. Call this before any of its objects is written. */
   void begin(Release release) {
+    context.store(UNFINISHED_HOOKS, null);
     context.store(PLACE, Json.write(release.place()));
     store(SECRETS, Stream.concat(secrets().stream(), release.secrets().present().stream()));
   }
@@ -73,7 +93,8 @@ record ReleaseRecord(StepContext context) {
   }
 
   void clear() {
-    Stream.of(SECRETS, VOLUMES, STRAYS, PLACE).forEach(it -> context.store(it, null));
+    Stream.of(UNFINISHED_HOOKS, SECRETS, VOLUMES, STRAYS, PLACE)
+        .forEach(it -> context.store(it, null));
   }
 
   /** Reads from the release stage's entry by name, because other stages read this record too. */

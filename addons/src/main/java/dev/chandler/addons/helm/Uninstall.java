@@ -6,6 +6,7 @@ import dev.chandler.core.Json;
 import dev.chandler.core.Outputs;
 import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
+import dev.chandler.core.Reason;
 import dev.chandler.core.Step;
 import dev.chandler.core.StepContext;
 import java.util.ArrayList;
@@ -37,13 +38,15 @@ public record Uninstall(AddonGateways gateways, String owner, ReleaseId place, H
   private Plan planHere(StepContext context) {
     var kube = gateways.kube();
     var helm = gateways.helm();
+    var notes = new ReleaseRecord(context);
     var history = new ReleaseHistory(kube, place);
     var ours = history.isOwnedBy(owner);
+    if (!ours) {
+      requireFinishedHooks(notes);
+    }
     var leftovers =
         ObsoleteObjects.of(
-            ours
-                ? new ReleaseRecord(context).strays().plus(history.possible())
-                : ReleaseManifest.EMPTY,
+            ours ? notes.strays().plus(history.possible()) : ReleaseManifest.EMPTY,
             ReleaseManifest.EMPTY,
             place,
             kube);
@@ -74,20 +77,51 @@ public record Uninstall(AddonGateways gateways, String owner, ReleaseId place, H
           if (ours) {
             now.prepare(leftovers::spares);
             leftovers.deleteAllBut(now.latestManifest(), kube);
-            helm.uninstall(place, flags, hooks).error().ifPresent(this::fail);
+            uninstall(hooks, notes);
           }
-          new ReleaseRecord(context).clear();
+          notes.clear();
           return Outputs.NONE;
         });
   }
 
-  private void fail(String why) {
+  /**
+   * Helm deletes the release's records even if a post-delete hook fails. So only the Ledger can
+   * tell a later plan that the hook's work is undone.
+   */
+  private void uninstall(Hooks hooks, ReleaseRecord notes) {
+    var last = hooks.after("delete");
+    notes.setUnfinishedHooks(last, "");
+    var error = gateways.helm().uninstall(place, flags, hooks).error().orElse(null);
+    if (error == null) {
+      return;
+    }
+    notes.setUnfinishedHooks(last, error);
+    if (!new ReleaseHistory(gateways.kube(), place).exists()) {
+      requireFinishedHooks(notes);
+    }
+    // The next attempt runs the hooks, since the release still exists.
+    notes.setUnfinishedHooks(List.of(), "");
     throw Failure.temporary(
         "Release "
             + place
             + " could not be uninstalled: "
-            + why
+            + error
             + ". If a hook is at fault, set spec.helm.noHooks");
+  }
+
+  private void requireFinishedHooks(ReleaseRecord notes) {
+    var hooks = notes.unfinishedHooks().orElse(null);
+    if (hooks != null && !flags.skipsHooks()) {
+      throw Failure.permanent(
+          Reason.UninstallFailed,
+          "Release "
+              + place
+              + " has been uninstalled, but its post-delete hooks ("
+              + String.join(", ", hooks.names())
+              + ") may not have finished: "
+              + (hooks.error().isEmpty() ? "Helm was interrupted" : hooks.error()),
+          "Helm cannot run them again, because its records of the release have gone. Do what is left of their work by hand, and then set spec.helm.noHooks.");
+    }
   }
 
   @Override

@@ -195,10 +195,12 @@ final class Upgrade {
     var now = history.rereadUnchanged();
     now.prepare(leftovers::spares);
     leftovers.deleteAllBut(inForce, kube);
-    // Helm also applies objects, so hand edits that make an apply invalid are undone first.
-    Repair.of(release, kube)
-        .edits(inForce, _ -> true)
-        .make(it -> it.overwrites() && !it.needsApproval());
+    // Helm also applies objects, so hand edits that make an apply invalid are undone first. If that
+    // fails half-way, Helm must not run, since it would silently keep fields that it should remove.
+    Edit.make(
+        Repair.of(release, kube).edits(inForce, _ -> true).planned().stream()
+            .filter(it -> it.overwrites() && !it.needsApproval())
+            .toList());
     var afresh = command(now).equals("install");
     var rollsBack = release.flags().rollsBack() && now.hasWorked() && !takesOver;
     if (afresh && now.exists()) {

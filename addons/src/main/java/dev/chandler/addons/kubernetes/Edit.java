@@ -15,8 +15,8 @@ import java.util.stream.Stream;
  * An action on one object, and the call that carries it out.
  *
  * @param losses the data that Kubernetes deletes as a result
- * @param overwrites whether the API server would refuse an apply of the object until this edit is
- *     made
+ * @param overwrites whether an apply of the object would be refused, or could not remove a field,
+ *     until this edit is made
  */
 public record Edit(Action action, List<Action> losses, boolean overwrites, Runnable call) {
   /**
@@ -44,13 +44,16 @@ public record Edit(Action action, List<Action> losses, boolean overwrites, Runna
               false,
               apply));
     }
+    var overwrite = new Overwrite(kube, wanted, live.get(), manager);
     return switch (kube.tryApply(wanted, manager)) {
+      case Kube.DryRun.Accepted(var after) when overwrite.isUnfinished() ->
+          Optional.of(overwrite.finishing(after, isSecret));
       case Kube.DryRun.Accepted(var after) ->
           Optional.of(changing(kube, live.get(), after, isSecret, apply))
               .filter(it -> !it.action().differences().isEmpty());
       case Kube.DryRun.Invalid(var refusal) ->
           Optional.of(
-              new Overwrite(kube, wanted, live.get(), manager)
+              overwrite
                   .edit(isSecret)
                   .map(it -> new Edit(it.action(), it.losses(), true, it.call()))
                   .orElseThrow(() -> refusal));

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.chandler.core.Action;
 import dev.chandler.core.Failure;
 import dev.chandler.manifests.document.Merge;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +62,28 @@ record Overwrite(Kube kube, JsonNode wanted, ObjectNode live, String manager) {
                     .as(Action.Verb.REPLACE, false));
   }
 
+  /** Whether an earlier overwrite ended before it had handed its fields over. */
+  boolean isUnfinished() {
+    return live.at("/metadata/managedFields").valueStream().anyMatch(Overwrite::isOwnEntry);
+  }
+
+  /** Returns the edit that hands those fields over, by an apply with this result. */
+  Edit finishing(JsonNode after, Predicate<String> isSecret) {
+    var edit = Edit.changing(kube, live, after, isSecret, this::handOver);
+    var update = edit.action();
+    var differences = new ArrayList<>(update.differences());
+    differences.add(new Action.Difference("metadata.managedFields", MANAGER, manager, false));
+    return new Edit(
+        new Action(update.verb(), update.resource(), false, differences, update.review()),
+        edit.losses(),
+        true,
+        edit.call());
+  }
+
+  private static boolean isOwnEntry(JsonNode managedFields) {
+    return managedFields.path("manager").asText().equals(MANAGER);
+  }
+
   /** Merges the wanted object over the live one. Maps are merged, and lists are replaced whole. */
   private ObjectNode merged() {
     return (ObjectNode) Merge.deep(live.deepCopy(), wanted);
@@ -91,11 +114,7 @@ record Overwrite(Kube kube, JsonNode wanted, ObjectNode live, String manager) {
     for (int attempt = 1; ; attempt++) {
       var metadata = kube.apply(wanted, manager).path("metadata");
       var others =
-          metadata
-              .path("managedFields")
-              .valueStream()
-              .filter(it -> !it.path("manager").asText().equals(MANAGER))
-              .toList();
+          metadata.path("managedFields").valueStream().filter(it -> !isOwnEntry(it)).toList();
       try {
         kube.patch(
             ObjectId.of(live),

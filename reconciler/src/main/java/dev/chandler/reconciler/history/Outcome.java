@@ -32,6 +32,7 @@ record Outcome(Result result, String reason, String message, HistoryEntry.@Nulla
           Reason.ProviderUnavailable,
           Reason.InstallFailed,
           Reason.UpgradeFailed,
+          Reason.UninstallFailed,
           Reason.RolloutStopped);
 
   /** What tells one outcome from another. A message may differ from one attempt to the next. */
