@@ -122,6 +122,11 @@ public final class StagePipeline {
     return runner == null ? Optional.empty() : runner.failedWithdrawal();
   }
 
+  /** Why the first such withdrawal could not be planned, so that it may or may not be needed. */
+  public Optional<Progress> unplannedWithdrawal() {
+    return runner == null ? Optional.empty() : runner.unplannedWithdrawal();
+  }
+
   /**
    * What has kept maintenance from finishing a stage: what stopped the run, or else a held repair
    * or a link. A refusal that leaves nothing unapplied does not count.

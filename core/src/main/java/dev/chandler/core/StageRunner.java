@@ -39,6 +39,7 @@ final class StageRunner {
   private boolean changed;
   private boolean checkFailed;
   private @Nullable Progress failedWithdrawal;
+  private @Nullable Progress unplannedWithdrawal;
 
   StageRunner(
       Ledger ledger,
@@ -78,6 +79,10 @@ final class StageRunner {
 
   Optional<Progress> failedWithdrawal() {
     return Optional.ofNullable(failedWithdrawal);
+  }
+
+  Optional<Progress> unplannedWithdrawal() {
+    return Optional.ofNullable(unplannedWithdrawal);
   }
 
   boolean isRepair(Stalled objection) {
@@ -264,6 +269,8 @@ final class StageRunner {
       checkFailed = true;
       if (isNeeded && failedWithdrawal == null) {
         failedWithdrawal = failure.progress(backoff);
+      } else if (!isNeeded && unplannedWithdrawal == null) {
+        unplannedWithdrawal = failure.progress(backoff);
       }
     }
   }

@@ -25,6 +25,11 @@ record MaintainedWithdrawal(
         .blueprintFrom(basis, ledger, Outputs.of(narrowed.spec()), narrowed.references());
   }
 
+  /** Whether the stages must run for the sake of the withdrawal. */
+  boolean isDue() {
+    return narrowed.withdraws() || record().isOutstanding(narrowed);
+  }
+
   void begin() {
     Withdrawals.record(ledger, narrowed.references());
     record().begin(narrowed);

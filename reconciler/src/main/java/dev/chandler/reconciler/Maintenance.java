@@ -64,14 +64,21 @@ final class Maintenance<S> {
         pipelines
             .rotation(Json.convert(narrowed.spec(), kind.specType()), ledger)
             .filter(_ -> mayRepair);
+    // StageRuns leaves such a change to maintenance, which finishes it even if it may not repair.
+    var finishesPasswordChange =
+        narrowing.isAdmitted()
+            && new WithdrawalRecord(ledger, basis).exists()
+            && pipelines.isChangingPassword(entry, basis);
     var keepsLogin =
-        rotation.isPresent() || (mayRepair && last.hasReason(Reason.LoginRefused.name()));
+        rotation.isPresent()
+            || finishesPasswordChange
+            || (mayRepair && last.hasReason(Reason.LoginRefused.name()));
     var requests = new Requests(entry);
     var answers =
         kind.answersRequests()
             && (mayRepair ? requests.haveChanged() : requests.includeWithdrawal());
     var withdrawal = new MaintainedWithdrawal(pipelines, ledger, basis, narrowed);
-    if ((!narrowed.withdraws() && !checksDrift.get() && !keepsLogin && !answers)
+    if ((!withdrawal.isDue() && !checksDrift.get() && !keepsLogin && !answers)
         || isStandby.getAsBoolean()) {
       withdrawal.reportNotes();
       return;

@@ -9,6 +9,7 @@ import dev.chandler.core.Adoption;
 import dev.chandler.core.Blueprint;
 import dev.chandler.core.BlueprintContext;
 import dev.chandler.core.Ledger;
+import dev.chandler.core.LedgerEntry;
 import dev.chandler.core.LedgerFact;
 import dev.chandler.core.ReceivedRequest;
 import dev.chandler.core.ReconcileOptions;
@@ -87,6 +88,15 @@ record Pipelines<S>(
                     consumers(ledger),
                     environment.clock(),
                     memory));
+  }
+
+  /** Whether a password change has begun, and the Secret's password may no longer work. */
+  boolean isChangingPassword(LedgerEntry entry, LedgerEntry.Basis basis) {
+    var kind = stored.kind();
+    return !Rotation.isBehind(entry, stored.object().status())
+        && kind.passwordRules(basis.spec().as(kind.specType()))
+            .filter(it -> Rotation.isUnfinished(entry, it))
+            .isPresent();
   }
 
   Consumers consumers(Ledger ledger) {

@@ -73,17 +73,16 @@ final class StageRuns<S> {
   /**
    * Finishes a password change using the spec that the change began with, so that a later edit
    * cannot keep the new password out of the Secret. The result is empty unless the reconcile must
-   * wait for the change.
+   * wait for the change. If access has been withdrawn from that spec, running it would give the
+   * access back, so the change is left to {@link Maintenance}.
    */
   Optional<Progress> finishPasswordChange() {
     var ledger = object.status().password() == null ? null : own.open().orElse(null);
     var basis = ledger == null ? null : ledger.entry().basis();
     if (ledger == null
         || basis == null
-        || Rotation.isBehind(ledger.entry(), object.status())
-        || kind.passwordRules(basis.spec().as(kind.specType()))
-            .filter(it -> Rotation.isUnfinished(ledger.entry(), it))
-            .isEmpty()
+        || !pipelines.isChangingPassword(ledger.entry(), basis)
+        || new WithdrawalRecord(ledger, ledger.entry().basisInForce().orElse(basis)).exists()
         || own.isStandby(ledger)) {
       return Optional.empty();
     }
@@ -149,9 +148,8 @@ final class StageRuns<S> {
     if (pipeline.hasChanged() || progress instanceof Progress.Done) {
       WithdrawalRecord.clear(ledger);
     }
-    pipeline
-        .failedWithdrawal()
-        .ifPresent(it -> pipelines.retryWithdrawal(WithdrawalOutcome.Unfinished.of(List.of(), it)));
+    WithdrawalOutcome.Unfinished.after(List.of(), pipeline, progress)
+        .ifPresent(pipelines::retryWithdrawal);
     pipelines.recordDriftCheck(pipeline, recheck, started);
     if (progress instanceof Progress.Done done) {
       afterLastStage(done.outputs(), ledger, target.hasAllDependencies());

@@ -106,12 +106,16 @@ sealed interface WithdrawalOutcome {
       return new Unfinished(fields, obstacle, !isUnderWay && !isHeld);
     }
 
-    /** Empty if the run has applied all that it had to. */
+    /** Empty if the run has left no withdrawal in doubt. A sure failure is told before a doubt. */
     static Optional<Unfinished> after(List<String> fields, StagePipeline run, Progress result) {
+      var work =
+          run.unfinishedWork()
+              .map(it -> it.equals(result) ? of(fields, it) : new Unfinished(fields, it, false));
       return run.failedWithdrawal()
-          .or(() -> run.unfinishedWork().filter(result::equals))
           .map(it -> of(fields, it))
-          .or(() -> run.unfinishedWork().map(it -> new Unfinished(fields, it, false)));
+          .or(() -> work.filter(Unfinished::hasFailed))
+          .or(() -> run.unplannedWithdrawal().map(it -> new Unfinished(fields, it, false)))
+          .or(() -> work);
     }
 
     /** Requeues the object for the next attempt, unless only a person or an event can help. */

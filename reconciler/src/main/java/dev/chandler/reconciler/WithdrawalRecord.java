@@ -30,9 +30,19 @@ record WithdrawalRecord(Ledger ledger, LedgerEntry.Basis basis) {
     return stored().map(Stored::lists);
   }
 
+  /** Whether the cloud may differ from the basis because of a withdrawal. */
+  boolean exists() {
+    return stored().isPresent();
+  }
+
+  /**
+   * Whether access may still have to go. A list is applied with whatever it adds, so putting it
+   * back as the basis has it is a withdrawal too.
+   */
   boolean isOutstanding(Narrowing.Narrowed narrowed) {
     return narrowed.withdraws()
-        && stored().filter(it -> it.done() && it.withdrawal().equals(digest(narrowed))).isEmpty();
+        ? stored().filter(it -> it.done() && it.withdrawal().equals(digest(narrowed))).isEmpty()
+        : stored().filter(it -> !it.done() || !it.lists().isEmpty()).isPresent();
   }
 
   /** Call this before the stages run. */
@@ -45,7 +55,7 @@ record WithdrawalRecord(Ledger ledger, LedgerEntry.Basis basis) {
   }
 
   private void write(Narrowing.Narrowed narrowed, boolean done) {
-    if (!narrowed.withdraws()) {
+    if (done && !narrowed.withdraws()) {
       clear(ledger);
       return;
     }

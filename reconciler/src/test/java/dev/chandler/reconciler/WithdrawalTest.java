@@ -8,6 +8,7 @@ import dev.chandler.core.Reason;
 import dev.chandler.reconciler.memory.MemoryCluster;
 import dev.chandler.reconciler.memory.ScriptedCloud;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,6 +104,63 @@ class WithdrawalTest {
     assertThat(granted()).isEqualTo("a,b");
   }
 
+  @Test
+  void whatAListHasAddedGoesWhenTheListIsPutBackWhereverThatIsInterrupted() {
+    MemoryCluster.withAFaultAtEachWrite(
+        it -> {
+          provision(it);
+          replaceAndPutBack(it);
+        },
+        it -> {
+          assertThat(it.resource(ROLE).settings).containsEntry("access", "a");
+          assertThat(it.summary(ROLE)).contains("Nothing has been changed");
+        });
+  }
+
+  @Test
+  void aLaterInvalidEditDoesNotKeepWhatAListHasAdded() {
+    replaceAndPutBack(cluster);
+    cloud.denied.add(cluster.status(ROLE).name());
+    cluster.pass(Duration.ofSeconds(1));
+    assertThat(summary()).contains(NOT_DONE).doesNotContain("Nothing has been changed");
+
+    edit(INVALID + access("a"));
+    assertThat(summary()).startsWith("InvalidSpec").contains(NOT_DONE);
+
+    cloud.denied.clear();
+    cluster.pass(Duration.ofSeconds(5));
+    assertThat(granted()).isEqualTo("a");
+    assertThat(summary()).doesNotContain(NOT_DONE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tags: {invalid: x}", "suspend: true"})
+  void finishingAPasswordChangeGivesNothingBack(String later) {
+    var user = "KafkaUser/app";
+    var kept = "passwordSecret: mine, topics: [{prefix: x, level: Read}";
+    cluster.setSecret("mine", Map.of("password", "First0password"));
+    var login = cluster.provision(user, kept + ", {prefix: z, level: Read}], kafkaCluster: a");
+    cluster.apply(user, kept + "], kafkaCluster: missing");
+    cluster.settle();
+    assertThat(login.settings).containsEntry("access", "x");
+
+    cloud.onWrite(
+        it -> {
+          assertThat(it.verb()).isEqualTo(ScriptedCloud.Verb.SET_PASSWORD);
+          throw Failure.temporary("The cloud did not answer");
+        });
+    cluster.setSecret("mine", Map.of("password", "Second0password"));
+    cluster.settle();
+    cluster.apply(user, kept + "], kafkaCluster: a, " + later);
+    cluster.pass(Duration.ofSeconds(5));
+
+    cloud.onWrite(_ -> {});
+    cluster.pass(Duration.ofSeconds(10));
+    assertThat(login.settings).containsEntry("access", "x");
+    assertThat(login.passwords).containsExactly("Second0password");
+    assertThat(cluster.secret(user)).containsEntry("password", "Second0password");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aWithdrawalThatFailsIsInTheStatusAndIsRetriedWithBackoff(boolean stalls) {
@@ -190,6 +248,25 @@ class WithdrawalTest {
   }
 
   @Test
+  void soIsOneThatCannotEvenBePlannedThere() {
+    cluster.provision(ROLE, "tags: {retention: '7', logins: allowed}, " + access("a", "b"));
+    cloud.isReachable = false;
+
+    edit("tags: {retention: '7', logins: refused}, " + access("a"));
+    assertThat(summary())
+        .startsWith("NotAllowed")
+        .contains("may not have been carried out", "The server did not answer");
+    cluster.pass(Duration.ofMinutes(1));
+    cluster.skip(Duration.ofSeconds(1));
+    assertThat(cluster.due()).doesNotContain(cluster.key(ROLE));
+
+    cloud.isReachable = true;
+    cluster.pass(Duration.ofMinutes(1));
+    assertThat(cluster.resource(ROLE).settings).containsEntry("logins", "a");
+    assertThat(summary()).startsWith("NotAllowed").doesNotContain("carried out");
+  }
+
+  @Test
   void aWithdrawalBehindAHeldRepairIsInTheStatusAndIsNotRetried() {
     cluster.resource(ROLE).settings.put(ScriptedCloud.RETENTION, "30");
 
@@ -238,6 +315,15 @@ class WithdrawalTest {
     cloud.isReachable = true;
     cluster.check("Database/db");
     assertThat(cluster.summary("Database/db")).doesNotContain("A login may be left");
+  }
+
+  /** A held edit replaces Read with Write, and then has Read again. */
+  private static void replaceAndPutBack(MemoryCluster cluster) {
+    cluster.provision(ROLE, KEEPS + access("a"));
+    cluster.apply(ROLE, HELD + "access: [{bucket: a, level: Write}]");
+    cluster.settle();
+    assertThat(cluster.resource(ROLE).settings).containsEntry("access", "a:Write");
+    cluster.apply(ROLE, HELD + access("a"));
   }
 
   private void edit(String fields) {

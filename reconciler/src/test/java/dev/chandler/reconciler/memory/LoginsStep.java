@@ -31,6 +31,9 @@ record LoginsStep(ScriptedCloud cloud, String role, String logins, boolean isAll
 
   @Override
   public Plan planWithdrawal(StepContext context) {
+    if (!cloud.isReachable) {
+      throw Failure.temporary("The server did not answer");
+    }
     var settings = cloud.read(role).settings;
     if (logins.equals(settings.get("logins"))) {
       return Plan.nothing(Outputs.NONE);

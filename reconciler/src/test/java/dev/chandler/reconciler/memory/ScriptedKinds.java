@@ -21,6 +21,8 @@ import dev.chandler.api.DatabaseUser;
 import dev.chandler.api.DatabaseUserSpec;
 import dev.chandler.api.Identity;
 import dev.chandler.api.IdentitySpec;
+import dev.chandler.api.KafkaUser;
+import dev.chandler.api.KafkaUserSpec;
 import dev.chandler.api.LogicalDatabase;
 import dev.chandler.api.LogicalDatabaseSpec;
 import dev.chandler.api.NamespaceSelector;
@@ -84,7 +86,7 @@ import java.util.stream.Stream;
  * they have each capability that the reconciler knows.
  */
 final class ScriptedKinds {
-  private static final PasswordRules.Form FORM =
+  static final PasswordRules.Form FORM =
       new PasswordRules.Form("\\w{8,}", "8 or more letters and digits");
 
   private static final int DEFAULT_STORAGE = 20;
@@ -107,6 +109,7 @@ final class ScriptedKinds {
                     new HostedKinds.LogicalDatabases(cloud)),
                 new KindType<>(Cache.class, CacheSpec.class, new Caches(cloud)),
                 new KindType<>(Identity.class, IdentitySpec.class, new Identities(cloud)),
+                new KindType<>(KafkaUser.class, KafkaUserSpec.class, new KafkaUsers(cloud)),
                 new KindType<>(Topic.class, TopicSpec.class, new LinkedKinds.Topics(cloud)),
                 new KindType<>(Queue.class, QueueSpec.class, new LinkedKinds.Queues(cloud)),
                 new KindType<>(Recipe.class, RecipeSpec.class, new Recipes()),
@@ -485,6 +488,10 @@ final class ScriptedKinds {
           .toList();
     }
 
+    private boolean onlyWrites(IdentitySpec spec, Reference bucket) {
+      return extentsOf(spec, bucket).stream().noneMatch(it -> it.level().reads());
+    }
+
     private static Stream<Reference> buckets(IdentitySpec spec) {
       return spec.access().stream().map(it -> new Reference("Bucket", it.bucket())).distinct();
     }
@@ -497,7 +504,7 @@ final class ScriptedKinds {
           "access",
           buckets(spec)
               .filter(it -> isAdmitted && !context.outputsOf(it).is(Outputs.WITHDRAWN))
-              .map(Reference::name)
+              .map(it -> it.name() + (onlyWrites(spec, it) ? ":Write" : ""))
               .sorted()
               .collect(joining(",")));
       return settings;
