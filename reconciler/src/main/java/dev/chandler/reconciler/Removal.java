@@ -73,7 +73,10 @@ final class Removal<S> {
       case Retain retain -> retain(retain.why());
       case RetainUnrecorded retain -> announceRetained(retain.why());
       case Withdraw _ -> withdraw();
-      case Wait wait -> wait.progress();
+      case Wait wait -> {
+        throwaway.dropMarkIfKept();
+        yield wait.progress();
+      }
       case Destroy destroy -> destroy(destroy);
     };
   }
@@ -173,9 +176,11 @@ final class Removal<S> {
   /** The resources themselves may show a reason to keep them, which no Ledger has. */
   private Progress afterObjection(Failure failure, Destroy decision) {
     if (decision.isThrowaway() && failure.reason() == Reason.AwaitingApproval) {
-      // A resident may have been created since the decision.
-      return Residents.of(deletion)
+      // A resident may have been created since the decision, or may not name its host.
+      var residents = Residents.of(deletion);
+      return residents
           .any()
+          .or(residents::possible)
           .map(RemovalRules::inUse)
           .orElseGet(() -> retain(ReasonsToRetain.HOLDS_OTHERS_DATA));
     }

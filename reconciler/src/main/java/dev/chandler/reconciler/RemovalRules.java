@@ -82,17 +82,18 @@ final class RemovalRules<S> {
     if (kept.isPresent()) {
       return new RetainUnrecorded(kept.get());
     }
-    // Do not wait in a dependency cycle, where each object would wait for the next for ever.
     return afterSuspension(
         spec,
-        () ->
-            deletion
-                    .cluster()
-                    .resolver()
-                    .cycle(kind, stored.key().name(), deletion.spec())
-                    .isEmpty()
-                ? afterDependents(() -> new Destroy(false))
-                : new Destroy(false));
+        () -> {
+          var decision = afterDependents(() -> new Destroy(false));
+          return decision instanceof Wait && isInCycle() ? new Destroy(false) : decision;
+        });
+  }
+
+  /** In a dependency cycle, each object would wait for the next for ever. */
+  private boolean isInCycle() {
+    var resolver = deletion.cluster().resolver();
+    return !resolver.cycle(kind, stored.key().name(), deletion.spec()).isEmpty();
   }
 
   /** A resource that is moving or has moved is left alone, whatever the deletion policy. */

@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import java.util.List;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Failure;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 /**
  * The objects that live inside one object's resource, as a database lives in its server. They may
  * name it in their specs or through a Preset, and by any name that it has had. An answer subscribes
- * to the changes of the object that it gives.
+ * to the changes of every object that may be one, since the Guard may hold the host for its sake.
  *
  * <p>Only the host's own namespace counts, so that no other can hold it up by naming it. A shared
  * host is never throwaway, and the Guard protects the data that others have in it.
@@ -64,6 +65,19 @@ record Residents(
     return first(Resident::mayHaveData);
   }
 
+  /**
+   * One that is going too, and names no host. It may reach this one through a Secret, which only
+   * the host's resource can show.
+   */
+  Optional<ObjectKey> possible() {
+    return candidates()
+        .filter(it -> pinnedBy(it).isEmpty() && it.status().name() != null)
+        .filter(it -> it.isMarkedForDeletion() || it.status().throwaway() != null)
+        .map(ObjectKey::of)
+        .filter(this::exists)
+        .findFirst();
+  }
+
   /** One that is not throwaway, and so outlasts the namespace's ttl. */
   Optional<ObjectKey> lasting() {
     return first(it -> it.object().status().throwaway() == null && it.mayHaveData());
@@ -82,20 +96,49 @@ record Residents(
   }
 
   private Optional<ObjectKey> first(Predicate<Resident> wanted) {
-    var kinds = environment.kinds();
-    return kinds.stream()
-        .filter(
-            it ->
-                it.logic() instanceof LivesInHost<?> logic
-                    && logic.hostKind().equals(host.address().kind()))
-        .flatMap(it -> reader.listWithoutSubscribing(it).stream())
-        .filter(it -> ObjectKey.of(it).namespace().equals(host.address().namespace()))
-        .sorted(Comparator.comparing(it -> ObjectKey.of(it).toString()))
+    return candidates()
         .filter(it -> asResident(it).filter(wanted).isPresent())
         .map(ObjectKey::of)
-        // This read subscribes, and leaves out an object whose deletion would have been missed.
-        .filter(it -> reader.object(kinds.get(it.kind()), it.namespace(), it.name()).isPresent())
+        .filter(this::exists)
         .findFirst();
+  }
+
+  /** The objects of the host's namespace whose kinds can live in it, in a fixed order. */
+  private Stream<ChandlerObject<?>> candidates() {
+    var all =
+        environment.kinds().stream()
+            .filter(
+                it ->
+                    it.logic() instanceof LivesInHost<?> logic
+                        && logic.hostKind().equals(host.address().kind()))
+            .flatMap(it -> reader.listWithoutSubscribing(it).stream())
+            .toList();
+    all.stream()
+        .filter(it -> namesHost(it) || (isInHostsNamespace(it) && pinnedBy(it).isEmpty()))
+        .forEach(it -> reader.subscribe(ObjectKey.of(it)));
+    return all.stream()
+        .filter(this::isInHostsNamespace)
+        .sorted(Comparator.comparing(it -> ObjectKey.of(it).toString()));
+  }
+
+  /** This read subscribes, and leaves out an object whose deletion would have been missed. */
+  private boolean exists(ObjectKey key) {
+    return reader
+        .object(environment.kinds().get(key.kind()), key.namespace(), key.name())
+        .isPresent();
+  }
+
+  private boolean isInHostsNamespace(ChandlerObject<?> object) {
+    return ObjectKey.of(object).namespace().equals(host.address().namespace());
+  }
+
+  private List<Reference> pinnedBy(ChandlerObject<?> object) {
+    return hostsOf(environment.kinds().get(object.getKind()), object.getSpec(), Optional.empty())
+        .toList();
+  }
+
+  private boolean namesHost(ChandlerObject<?> object) {
+    return pinnedBy(object).stream().anyMatch(it -> isHost(it, object));
   }
 
   private Optional<Resident> asResident(ChandlerObject<?> object) {
@@ -104,10 +147,11 @@ record Residents(
     try {
       entry = entryOf(object);
     } catch (Failure unreadable) {
-      return Optional.of(new Resident(object, true));
+      return Optional.of(new Resident(object, true))
+          .filter(_ -> pinnedBy(object).isEmpty() || namesHost(object));
     }
     var isFormerName = entry.flatMap(it -> new MoveRecord(it).movedTo()).isPresent();
-    if (isFormerName || hostsOf(kind, object.getSpec(), entry).noneMatch(this::isHost)) {
+    if (isFormerName || hostsOf(kind, object.getSpec(), entry).noneMatch(it -> isHost(it, object))) {
       return Optional.empty();
     }
     var isRecorded = entry.filter(it -> new RecordedResources(kind, it).any()).isPresent();
@@ -130,9 +174,9 @@ record Residents(
         .map(it -> it.open().entry());
   }
 
-  private boolean isHost(Reference reference) {
+  private boolean isHost(Reference reference, ChandlerObject<?> from) {
     var own = Ledgers.keyOf(host.address());
-    var named = environment.kinds().key(reference, own.namespace());
+    var named = environment.kinds().key(reference, ObjectKey.of(from).namespace());
     return named.equals(own)
         || environment.ledgers().aliases(host.entry(), own).stream()
             .map(Ledgers::keyOf)

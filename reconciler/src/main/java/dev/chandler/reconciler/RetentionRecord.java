@@ -25,7 +25,7 @@ record RetentionRecord<S>(Deletion<S> deletion, Departure<S> departure) {
     var deleted = stored.object().getMetadata().getDeletionTimestamp();
     try {
       var ledger = deletion.ledger();
-      claimAfterTakeover(ledger.entry());
+      recordOwnerIfNew(ledger.entry());
       if (!isOurs(ledger.entry())) {
         return;
       }
@@ -64,14 +64,16 @@ record RetentionRecord<S>(Deletion<S> deletion, Departure<S> departure) {
   }
 
   /**
-   * An object that is deleted just after a takeover has not recorded its namespace yet. A later
-   * namespace with the same name would then get its resources with no approval.
+   * An object that is deleted just after a takeover or an upgrade has not recorded its namespace
+   * yet. A later namespace with the same name would then get its resources with no approval.
    */
-  private void claimAfterTakeover(LedgerEntry entry) {
+  private void recordOwnerIfNew(LedgerEntry entry) {
     var owner = entry.owner();
-    if (owner != null
-        && !owner.cluster().equals(deletion.environment().ledgers().clusterId())
-        && !deletion.isStandby()) {
+    var isNew =
+        owner == null
+            ? entry.basis() != null && deletion.stored().object().status().name() != null
+            : !owner.cluster().equals(deletion.environment().ledgers().clusterId());
+    if (isNew && !deletion.isStandby()) {
       deletion.recordOwner();
     }
   }

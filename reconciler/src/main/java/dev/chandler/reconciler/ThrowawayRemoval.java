@@ -32,6 +32,13 @@ record ThrowawayRemoval<S>(Deletion<S> deletion) {
         && deletion.ledger().entry().isThrowaway();
   }
 
+  /** Clears the mark for good if the spec has been edited to keep the resources. */
+  void dropMarkIfKept() {
+    if (isMarkedInStatus() && mark().reasonToKeep().isPresent()) {
+      deletion.ledger().dropThrowawayMark();
+    }
+  }
+
   /** Whether the status or the namespace says that the object is throwaway, or was to become so. */
   boolean isLikely() {
     return isMarkedInStatus() || mark().namespace().isPresent();

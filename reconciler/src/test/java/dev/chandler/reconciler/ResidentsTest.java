@@ -1,5 +1,6 @@
 package dev.chandler.reconciler;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.chandler.api.Annotations;
@@ -167,6 +168,66 @@ class ResidentsTest {
 
     assertThat(cluster.find(SERVER)).isEmpty();
     assertThat(cloud.resources).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {RESIDENT, "LogicalDatabase/theirs"})
+  void aServerThatIsHeldForADatabaseGoesAsSoonAsThatHas(String resident) {
+    cluster.namespaces().create("pr");
+    cluster.provision(SERVER, "sharedWith: {}, " + DELETE);
+    cluster.provision(resident, "server: pr/db, " + DELETE);
+    cluster.delete(SERVER);
+    cluster.settle();
+    assertThat(cluster.summary(SERVER)).startsWith("AwaitingApproval");
+
+    cluster.delete(resident);
+    cluster.settle();
+
+    assertThat(cluster.find(SERVER)).isEmpty();
+    assertThat(cloud.resources).isEmpty();
+  }
+
+  @Test
+  void aThrowawayServerWaitsForADatabaseThatReachesItThroughASecret() {
+    cluster.namespaces().create("pr", "preview");
+    cluster.provision(SERVER, "");
+    cluster.provision(RESIDENT, "serverSecret: " + cluster.status(SERVER).name());
+
+    cluster.namespaces().delete("pr");
+    cluster.reconcile(cluster.key(SERVER));
+    cluster.settle();
+
+    assertThat(cloud.resources).isEmpty();
+  }
+
+  @Test
+  void anUnreadableLedgerOfADatabaseInAnotherServerHoldsNothingUp() {
+    cluster.namespaces().create("pr", "preview");
+    provision(Naming.SPEC, "", "");
+    cluster.provision("Database/pr/other", "");
+    cluster.ledgerStore.breakReads(cluster.ledgerOf(RESIDENT));
+
+    cluster.delete("Database/pr/other");
+    cluster.reconcile(cluster.key("Database/pr/other"));
+
+    assertThat(cluster.find("Database/pr/other")).isEmpty();
+  }
+
+  @Test
+  void aServerThatIsSharedWhileItWaitsIsNeverThrowawayAgain() {
+    cluster.namespaces().create("pr", "preview");
+    provision(Naming.SPEC, DELETE, "");
+    cluster.delete(SERVER);
+    cluster.delete(RESIDENT);
+
+    cluster.apply(SERVER, "sharedWith: {}, " + DELETE);
+    cluster.reconcile(cluster.key(SERVER));
+
+    assertThat(cluster.summary(SERVER)).contains("Waiting for the deletion of");
+    assertThat(cluster.ledgerStore.backup().keySet())
+        .filteredOn(cluster.ledgerOf(SERVER))
+        .singleElement()
+        .matches(it -> !cluster.ledgers.open(it).entry().isThrowaway());
   }
 
   @Test

@@ -35,11 +35,17 @@ record FormerServers(ServerAccess access, String database, StepContext context) 
    */
   private record Former(SqlServer server, @Nullable SqlLogin administrator, long leftAt) {}
 
-  /** Records the server that the database is about to leave, while its login is still stored. */
+  /**
+   * Records the server that the database is about to leave, while its login is still stored. An
+   * interrupted switch may have replaced that login already, and then its record stays.
+   */
   void add(SqlServer server) {
     var isOwnLedger = context.ledger().lineage().isOwner(server.ledger());
     var administrator = isOwnLedger ? access.gateway().administratorOf(server).orElse(null) : null;
     var all = stored();
+    if (administrator == null && all.stream().anyMatch(it -> it.server().equals(server))) {
+      return;
+    }
     all.removeIf(it -> it.server().equals(server));
     all.add(new Former(server, administrator, context.backoff().now().getEpochSecond()));
     store(all);
@@ -68,13 +74,17 @@ record FormerServers(ServerAccess access, String database, StepContext context) 
             .plus(new Outputs(Map.of(Outputs.RETRY, !left.isEmpty())));
   }
 
-  /** The database may have gone back to that server since. */
+  /** The database may have gone back to that server, or its host name may now lead to this one. */
   private void lockOn(Former former) {
     var there = new ServerAccess(access.gateway(), former.server(), former.administrator());
-    if (DatabaseStep.isAnother(access, former.server()) && !there.hasGone()) {
+    if (DatabaseStep.isAnother(access, former.server()) && !there.hasGone() && !processOf(there).equals(processOf(access))) {
       var logins = there.read(context, admin -> there.loginsTo(database, admin));
       there.apply(context, there.locking(logins));
     }
+  }
+
+  private String processOf(ServerAccess server) {
+    return server.read(context, server.dialect()::process);
   }
 
   private List<Former> stored() {

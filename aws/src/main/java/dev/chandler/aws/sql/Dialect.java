@@ -65,6 +65,9 @@ public interface Dialect {
    */
   void dropLogins(SqlAdmin admin, String role, List<String> logins, String database, String owner);
 
+  /** What tells the running server from every other, even from a restored copy of it. */
+  String process(SqlAdmin admin);
+
   /** Whether a new database has yet to get its copy. */
   boolean awaitsCopy(SqlAdmin admin, String database);
 

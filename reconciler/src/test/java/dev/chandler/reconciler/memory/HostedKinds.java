@@ -21,7 +21,7 @@ final class HostedKinds {
 
   private HostedKinds() {}
 
-  /** Its setting {@code server} is the name of its host's resource. */
+  /** Its setting {@code server} is the name of its host's resource, as is any serverSecret. */
   record LogicalDatabases(ScriptedCloud cloud)
       implements ScriptedKinds.InCloud<LogicalDatabaseSpec>, LivesInHost<LogicalDatabaseSpec> {
     @Override
@@ -42,7 +42,11 @@ final class HostedKinds {
 
     @Override
     public Map<String, String> settings(LogicalDatabaseSpec spec, BlueprintContext context) {
-      return Map.of(SERVER, context.outputsOf(pinned(spec).getFirst()).text("name").orElseThrow());
+      return Map.of(
+          SERVER,
+          spec.serverSecret() != null
+              ? spec.serverSecret()
+              : context.outputsOf(pinned(spec).getFirst()).text("name").orElseThrow());
     }
   }
 

@@ -183,6 +183,15 @@ public record MySql() implements Dialect {
         : List.of();
   }
 
+  /** A copy of the data directory has the same UUID. */
+  @Override
+  public String process(SqlAdmin admin) {
+    return admin
+        .server()
+        .texts("SELECT CONCAT_WS(' ', @@server_uuid, @@hostname, @@datadir)")
+        .getFirst();
+  }
+
   @Override
   public void checkCopyable(SqlSession original) {
     Copy.check(original);

@@ -242,6 +242,11 @@ public record Postgres() implements Dialect {
   }
 
   @Override
+  public String process(SqlAdmin admin) {
+    return admin.server().texts("SELECT extract(epoch FROM pg_postmaster_start_time())").getFirst();
+  }
+
+  @Override
   public void checkCopyable(SqlSession original) {
     Copy.check(original);
   }
