@@ -1,6 +1,5 @@
 package dev.chandler.reconciler;
 
-import java.util.List;
 import dev.chandler.api.ChandlerObject;
 import dev.chandler.api.PlacedSpec;
 import dev.chandler.core.Failure;
@@ -15,6 +14,7 @@ import dev.chandler.manifests.ReferenceResolver;
 import dev.chandler.reconciler.cluster.ClusterReader;
 import dev.chandler.reconciler.ledger.Ledgers;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -151,7 +151,8 @@ record Residents(
           .filter(_ -> pinnedBy(object).isEmpty() || namesHost(object));
     }
     var isFormerName = entry.flatMap(it -> new MoveRecord(it).movedTo()).isPresent();
-    if (isFormerName || hostsOf(kind, object.getSpec(), entry).noneMatch(it -> isHost(it, object))) {
+    if (isFormerName
+        || hostsOf(kind, object.getSpec(), entry).noneMatch(it -> isHost(it, object))) {
       return Optional.empty();
     }
     var isRecorded = entry.filter(it -> new RecordedResources(kind, it).any()).isPresent();

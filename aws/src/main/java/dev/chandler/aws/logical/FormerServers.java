@@ -77,7 +77,9 @@ record FormerServers(ServerAccess access, String database, StepContext context) 
   /** The database may have gone back to that server, or its host name may now lead to this one. */
   private void lockOn(Former former) {
     var there = new ServerAccess(access.gateway(), former.server(), former.administrator());
-    if (DatabaseStep.isAnother(access, former.server()) && !there.hasGone() && !processOf(there).equals(processOf(access))) {
+    if (DatabaseStep.isAnother(access, former.server())
+        && !there.hasGone()
+        && !processOf(there).equals(processOf(access))) {
       var logins = there.read(context, admin -> there.loginsTo(database, admin));
       there.apply(context, there.locking(logins));
     }

@@ -57,7 +57,9 @@ record SqlErrors(SqlServer server, SqlLogin login) {
     return triage(e, text(e));
   }
 
-  /** The same for a statement on objects that were just listed, which may have been dropped since. */
+  /**
+   * The same for a statement on objects that were just listed, which may have been dropped since.
+   */
   Failure ofStatementOnListed(SQLException e) {
     return Strings.nullToEmpty(e.getSQLState()).matches(UNKNOWN_OBJECT_STATES)
             || UNKNOWN_OBJECT_CODES.contains(e.getErrorCode())

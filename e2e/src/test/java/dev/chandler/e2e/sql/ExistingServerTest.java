@@ -15,16 +15,13 @@ import dev.chandler.api.Annotations;
 import dev.chandler.api.DatabaseSpec.Engine;
 import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
-import dev.chandler.e2e.rig.Clients;
 import dev.chandler.e2e.rig.Team;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 

@@ -1,6 +1,5 @@
 package dev.chandler.e2e.sql;
 
-import dev.chandler.e2e.rig.Thorough;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static dev.chandler.e2e.sql.Tenant.DATABASE;
 import static dev.chandler.e2e.sql.Tenant.FILL;
@@ -15,6 +14,7 @@ import dev.chandler.api.Status;
 import dev.chandler.core.Reason;
 import dev.chandler.e2e.rig.Rig;
 import dev.chandler.e2e.rig.Team;
+import dev.chandler.e2e.rig.Thorough;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
@@ -189,7 +189,8 @@ class RestoreTest {
     var deleted = tenant.user("deleted", "database: a");
     var time = nextSecond();
     team.delete(USER, "deleted");
-    team.provision("Database", "r", "{engine: mysql, restore: {from: s, time: '%s'}}".formatted(time));
+    team.provision(
+        "Database", "r", "{engine: mysql, restore: {from: s, time: '%s'}}".formatted(time));
     var oldMaster = team.clients("s-database");
     var newMaster = team.clients("r-database");
     var url = deleted.secret().get("jdbc-url");

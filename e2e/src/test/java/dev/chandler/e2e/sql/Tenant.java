@@ -1,7 +1,5 @@
 package dev.chandler.e2e.sql;
 
-import org.junit.jupiter.api.function.Executable;
-import java.util.concurrent.Executors;
 import static dev.chandler.e2e.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +11,8 @@ import dev.chandler.e2e.rig.Team;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.sql.SQLException;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.function.Executable;
 
 /** A team with databases in a server that the platform team shares with it. */
 record Tenant(Team team, Engine engine) {
@@ -90,8 +90,7 @@ record Tenant(Team team, Engine engine) {
   }
 
   /** RDS's procedure for ending a MySQL session fails while any statement has an emoji. */
-  void whileAStatementHasAnEmoji(Clients owner, Executable work)
-      throws Throwable {
+  void whileAStatementHasAnEmoji(Clients owner, Executable work) throws Throwable {
     var lock = "'" + team.namespace() + "'";
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       var _ =
