@@ -157,8 +157,9 @@ class CloneTest {
   }
 
   private static void awaitBlockedOn(String table, Clients database) {
-    var waiting = "select count(*) from pg_locks where not granted and relation = '%s'::regclass";
-    eventually().until(() -> database.sql(waiting.formatted(table)).equals("1"));
+    var waiting =
+        "select count(*) from pg_locks where not granted and relation = '" + table + "'::regclass";
+    eventually().until(() -> database.sql(waiting).equals("1"));
   }
 
   @Test
