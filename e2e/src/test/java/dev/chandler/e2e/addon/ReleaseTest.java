@@ -74,7 +74,7 @@ class ReleaseTest {
     assertThat(addon.names("deployments,networkpolicies,secrets,services")).isEmpty();
     assertThat(addon.get("namespace/" + addon.name()).at("/metadata/labels")).hasSize(1);
     assertThat(addon.rig().chandler("history", "addon/" + addon.name()).ok())
-        .contains("Create: applied", "through Secret", "Delete: applied")
+        .contains("Create: applied", "after Secret", "Delete: applied")
         .contains("spec.values.greeting: (sensitive) -> (sensitive)")
         .doesNotContain("hunter2", "\"two\"", "(unknown)");
   }
