@@ -12,9 +12,9 @@ import dev.chandler.core.Plan;
 import dev.chandler.core.Progress;
 import dev.chandler.core.ProofStep;
 import dev.chandler.core.StepContext;
+import dev.chandler.core.StoredNames;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** Installs the extensions that the spec lists, and removes those that it no longer does. */
 record ExtensionStep(ServerAccess access, Grantee owner, List<String> wanted) implements ProofStep {
@@ -28,8 +28,8 @@ record ExtensionStep(ServerAccess access, Grantee owner, List<String> wanted) im
 
   @Override
   public Plan plan(StepContext context) {
-    var listed =
-        context.stored(LISTED).map(it -> Set.of(Json.read(it, String[].class))).orElse(Set.of());
+    var recorded = new StoredNames(context, LISTED);
+    var listed = recorded.all();
     if (wanted.isEmpty() && listed.isEmpty()) {
       return Plan.nothing(Outputs.NONE);
     }
@@ -47,9 +47,9 @@ record ExtensionStep(ServerAccess access, Grantee owner, List<String> wanted) im
         changes.stream().map(SqlChange::action).toList(),
         () -> {
           // An extension is recorded before it is installed, so that an undone edit removes it.
-          context.store(LISTED, Json.write(new TreeSet<>(Sets.union(listed, Set.copyOf(wanted)))));
+          recorded.add(wanted);
           access.apply(context, changes);
-          context.store(LISTED, wanted.isEmpty() ? null : Json.write(new TreeSet<>(wanted)));
+          recorded.set(Set.copyOf(wanted));
           return Outputs.NONE;
         });
   }

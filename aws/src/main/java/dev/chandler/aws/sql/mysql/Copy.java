@@ -48,12 +48,12 @@ record Copy(SqlSession original, SqlSession target) {
 
   /** Empties the database of an unfinished copy. The table that marks it as such goes last. */
   static void discard(SqlSession target) {
+    target.execute("SET foreign_key_checks = 0");
     dropCopied(target);
     target.execute("DROP TABLE " + UNFINISHED);
   }
 
   private static void dropCopied(SqlSession target) {
-    target.execute("SET foreign_key_checks = 0");
     objects(target).stream()
         .filter(it -> !it.name().equals(UNFINISHED))
         .forEach(
@@ -70,10 +70,10 @@ record Copy(SqlSession original, SqlSession target) {
             return connection;
           });
     }
+    // Tables are dropped and filled in any order, so a child may come before its parent.
+    target.execute("SET foreign_key_checks = 0");
     target.execute("CREATE TABLE IF NOT EXISTS " + UNFINISHED + " (id int PRIMARY KEY)");
     dropCopied(target);
-    // Rows are copied table by table, so a child's may arrive before its parent's.
-    target.execute("SET foreign_key_checks = 0");
 
     original.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     original.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
